@@ -1,0 +1,3 @@
+from blindtaste.cli import main
+
+main()

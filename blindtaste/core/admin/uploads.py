@@ -1,0 +1,82 @@
+"""Taking files in the admin: a job reads them, a page shows what was read, and only then are they kept."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+from django.db import transaction
+from django.http import HttpResponseBase
+from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
+
+from blindtaste.core import datasets, jobs
+from blindtaste.core.admin.pages import Request, bound, form_page, until_done
+from blindtaste.core.errors import Refusal
+from blindtaste.core.models import Dataset, Job
+from blindtaste.core.sources import Source, check_size
+
+READ_AT_ONCE_BYTES = 3 * 2**20
+
+
+class SeveralFiles(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class FilesField(forms.FileField):
+    def clean(self, data: Any, initial: Any = None) -> list[Any]:
+        files = data if isinstance(data, list) else [data]
+        return [forms.FileField.clean(self, file) for file in files or [None]]
+
+
+def upload_page(
+    request: Request, title: Any, handler: str, several: bool = False, page: Any = None, **arguments: Any
+) -> HttpResponseBase:
+    form = forms.Form(**bound(request))
+    form.fields["files"] = FilesField(
+        label=_("Files") if several else _("File"),
+        widget=SeveralFiles if several else forms.FileInput,
+        help_text=_("CSV, Excel, Parquet or JSON Lines, up to 500 MB. You will see what was read before it is kept."),
+    )
+
+    def start() -> HttpResponseBase:
+        files = form.cleaned_data["files"]
+        for file in files:
+            check_size(file.name, file.size)
+        uploads = [datasets.store_upload(Source(file.name, file.read())).pk for file in files]
+        subject, small = getattr(request, "subject", None), sum(file.size for file in files) < READ_AT_ONCE_BYTES
+        job = jobs.enqueue(
+            handler, subject.scope if subject else "", request.user, inline=small, uploads=uploads, **arguments
+        )
+        if job.state == Job.State.FAILED:
+            raise Refusal(job.error)
+        return redirect(f"{request.path}{job.pk}/")
+
+    return form_page(
+        request, title, form, start, _("Read the files") if several else _("Read the file"), **(page or {})
+    )
+
+
+@contextmanager
+def taken(job: Job | None) -> Iterator[list[Dataset]]:
+    """The staged datasets, once: a double click finds the job gone."""
+    with transaction.atomic():
+        ids = job.result["datasets"] if job and job.result else []
+        staged = list(Dataset.objects.filter(pk__in=ids).order_by("pk"))
+        if job and not (Job.objects.filter(pk=job.pk).delete()[0] and len(staged) == len(ids)):
+            raise Refusal(_("The upload is no longer here. Please upload it again."))
+        yield staged
+
+
+def review_page(
+    request: Request, job: Job, keep: Callable[[], HttpResponseBase], form: forms.BaseForm | None = None, **context: Any
+) -> HttpResponseBase:
+    if waiting := until_done(request, job, _("Reading")):
+        return waiting
+    assert job.result
+    if "discard" in request.POST:
+        job.delete()
+        datasets.discard_unused(job.result["datasets"])
+        return redirect(getattr(request, "subject", "admin:index"))
+    context = {"button": _("Keep"), "template": "admin/review.html", "previews": job.result["previews"]} | context
+    return form_page(request, _("Check what was read"), form or forms.Form(**bound(request)), keep, **context)

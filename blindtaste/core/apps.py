@@ -1,0 +1,30 @@
+from django.apps import AppConfig
+from django.conf import settings
+from django.contrib.admin import apps as admin_apps
+from django.core import checks
+from django.utils.translation import gettext
+
+from blindtaste.core import translation
+
+
+def compiled_translations(**kwargs: object) -> list[checks.CheckMessage]:
+    """Without its .mo file a language silently turns into English."""
+    return [
+        checks.Error(f"{source} is not compiled.", hint="Install the project again: pip install -e .", id="core.E001")
+        for folder in settings.LOCALE_PATHS
+        for source in folder.rglob("*.po")
+        if not source.with_suffix(".mo").exists()
+    ]
+
+
+class SiteConfig(admin_apps.AdminConfig):
+    default_site = "blindtaste.core.site.Site"
+
+
+class CoreConfig(AppConfig):
+    name = "blindtaste.core"
+    verbose_name = "blindtaste"
+
+    def ready(self) -> None:
+        translation.use(gettext)
+        checks.register(compiled_translations)

@@ -1,0 +1,52 @@
+"""Celery carries job ids from the ledger to the workers.
+
+Import this after django.setup(): Celery puts the current folder first on sys.path, where a researcher's own
+analysis.py would replace the app of that name.
+"""
+
+import logging
+
+from celery import Celery
+from django.conf import settings
+from django.db import close_old_connections
+from kombu.exceptions import OperationalError
+
+from blindtaste.core import jobs
+
+logger = logging.getLogger(__name__)
+app = Celery("blindtaste", broker=settings.CELERY_BROKER_URL)
+app.conf.update(
+    task_default_queue="blindtaste",
+    task_ignore_result=True,
+    task_publish_retry=False,
+    broker_connection_max_retries=None,
+    broker_transport_options={"socket_connect_timeout": 2, "socket_timeout": 10},
+    worker_prefetch_multiplier=1,
+    worker_hijack_root_logger=False,
+    worker_redirect_stdouts=False,
+    beat_scheduler="celery.beat:Scheduler",  # in memory: the ledger already remembers what is due
+    beat_schedule={"sweep": {"task": "sweep", "schedule": jobs.SWEEP_SECONDS, "options": {"expires": 30}}},
+)
+
+
+@app.task(name="run")
+def run(job_id: int) -> None:
+    close_old_connections()
+    jobs.run(job_id)
+
+
+@app.task(name="sweep")
+def sweep() -> None:
+    close_old_connections()
+    jobs.sweep()
+    for job_id in jobs.due().values_list("pk", flat=True):
+        send(job_id)
+
+
+def send(job_id: int) -> None:
+    try:
+        with app.connection_for_write() as broker:
+            broker.ensure_connection(max_retries=0)
+            run.apply_async([job_id], connection=broker)
+    except OperationalError as error:
+        logger.warning("Job %s stays queued until the broker is back: %s", job_id, error)

@@ -1,0 +1,109 @@
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+class User(AbstractUser):
+    """A researcher. Participants have links, not accounts."""
+
+
+class Role(models.TextChoices):
+    OWNER = "owner", _("Owner")
+    EDITOR = "editor", _("Editor")
+    ANALYST = "analyst", _("Analyst")
+    INTERVIEWER = "interviewer", _("Interviewer")
+
+
+class OwnedManager(models.Manager[Any]):
+    def visible_to(self, user: Any, roles: Any = tuple(Role)) -> models.QuerySet[Any]:
+        allowed = Q(owner=user) | Q(pk__in=self.model.objects.filter(members__user=user, members__role__in=roles))
+        if user.is_superuser:
+            allowed |= Q(owner=None) | Q(owner__is_active=False)
+        return self.filter(allowed)
+
+
+class Owned(models.Model):
+    """Belongs to one team. Superusers own only what nobody else does, such as what the command line loaded."""
+
+    owner = models.ForeignKey(User, null=True, editable=False, on_delete=models.SET_NULL, related_name="+")
+    created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
+    members: Any
+
+    objects = OwnedManager()
+
+    class Meta:
+        abstract = True
+
+    @property
+    def scope(self) -> str:
+        """What its jobs are filed under."""
+        return f"{self._meta.model_name}:{self.pk}"
+
+    def log(self, user: User | None, action: str, detail: str = "") -> None:
+        """Adds a line to the audit log, where there is one."""
+
+    def role_of(self, user: Any) -> str | None:
+        if self.owner_id == user.pk or (user.is_superuser and not (self.owner and self.owner.is_active)):
+            return Role.OWNER
+        return self.members.filter(user=user).values_list("role", flat=True).first()
+
+
+class Membership(models.Model):
+    user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+")
+    role = models.CharField(_("role"), max_length=12, choices=Role.choices[1:])
+
+    class Meta:
+        abstract = True
+
+
+class Job(models.Model):
+    """The truth about a piece of background work; the broker only carries its id."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    handler = models.CharField(max_length=100)
+    arguments = models.JSONField(default=dict)
+    scope = models.CharField(max_length=40, db_index=True)
+    user = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="+")
+    language = models.CharField(max_length=12, default=settings.LANGUAGE_CODE)
+    state = models.CharField(max_length=8, choices=State, default=State.QUEUED)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    # Queued: when it may start. Running: when its lease ends. Otherwise: when it ended.
+    due_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(default=timezone.now)
+    progress = models.FloatField(default=0)
+    result = models.JSONField(null=True)
+    error = models.TextField(blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["state", "due_at"])]
+
+    @property
+    def pending(self) -> bool:
+        return self.state in {self.State.QUEUED, self.State.RUNNING}
+
+
+class Dataset(models.Model):
+    """One imported file. It is written unseen, then attached in one step; copies of a study share it."""
+
+    kind = models.CharField(max_length=16)
+    name = models.CharField(max_length=255)
+    rows = models.PositiveIntegerField(default=0)
+    details = models.JSONField(default=dict)
+    created_at = models.DateTimeField(default=timezone.now)
+
+
+class Blob(models.Model):
+    """A dataset's bytes, apart from its row so that listing datasets stays cheap."""
+
+    dataset = models.OneToOneField(Dataset, primary_key=True, on_delete=models.CASCADE)
+    content = models.BinaryField()

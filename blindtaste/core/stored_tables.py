@@ -1,0 +1,35 @@
+"""Tables that are only ever read whole (panels, population counts, ratings) are kept as Parquet in the database."""
+
+import io
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from blindtaste.core import datasets
+from blindtaste.core.models import Dataset
+from blindtaste.core.tables.table import Table
+
+
+def store_table(kind: str, table: Table, **details: Any) -> Dataset:
+    details |= {"separator": table.separator, "headers": table.headers}
+    return datasets.store(kind, table.name, table.frame.to_parquet(index=True), len(table), details)
+
+
+def load_table(dataset: Dataset, columns: Sequence[str] | None = None) -> Table:
+    frame = pd.read_parquet(io.BytesIO(datasets.content_of(dataset)), columns=columns and list(columns))
+    return Table(dataset.name, frame, dataset.details["separator"], dataset.details["headers"])
+
+
+def preview(table: Table, *facts: str) -> dict[str, Any]:
+    """What the researcher sees of an upload before keeping it."""
+    head = table.frame.iloc[:5, :12].astype("str").fillna("")
+    return {
+        "name": table.name,
+        "count": len(table),
+        "columns": [
+            {"header": table.headers.get(name, name), "read_as": name * (name in table.headers)} for name in head
+        ],
+        "rows": [[cell[:120] for cell in row] for row in head.to_numpy().tolist()],
+        "facts": list(facts),
+    }

@@ -1,0 +1,1 @@
+"""One reader for every upload and command, and the writers for every export."""

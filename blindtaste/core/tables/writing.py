@@ -1,0 +1,87 @@
+"""Writes tables so that text stays text and numbers keep every digit."""
+
+import io
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping
+
+import pandas as pd
+import xlsxwriter
+
+from blindtaste.core.errors import Refusal
+from blindtaste.core.tables.table import NUMBER
+from blindtaste.core.translation import gettext as _
+
+# Apostrophes already in front are counted in, so that reading an export takes off exactly the one that was added.
+FORMULA = r"'*[=+\-@\t\r]"
+CHUNK_ROWS = 100_000
+SHEET_ROWS = 1_048_575
+BYTE_ORDER_MARK = b"\xef\xbb\xbf"  # Excel needs it to read UTF-8; other readers trip over it
+
+
+def escaped(values: pd.Series) -> pd.Series:
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        return values.cat.rename_categories(list(escaped(pd.Series(values.cat.categories))))
+    if pd.api.types.is_numeric_dtype(values):
+        return values
+    text = values.astype("str")
+    return text.mask(text.str.match(FORMULA) & ~text.str.fullmatch("-" + NUMBER.removeprefix("[+-]?")), "'" + text)
+
+
+def unescaped(text: pd.Series) -> pd.Series:
+    return text.mask(text.str.match("'" + FORMULA), text.str[1:])
+
+
+def csv_chunks(frame: pd.DataFrame, for_excel: bool = False) -> Iterator[bytes]:
+    safe = frame.apply(escaped) if len(frame) else frame
+    safe = safe.set_axis(escaped(pd.Series(frame.columns, dtype="str")), axis=1)
+    if for_excel:
+        yield BYTE_ORDER_MARK
+    for start in range(0, max(len(safe), 1), CHUNK_ROWS):
+        chunk = safe.iloc[start : start + CHUNK_ROWS]
+        yield chunk.to_csv(index=False, header=start == 0, lineterminator="\r\n").encode()
+
+
+class Pipe(io.RawIOBase):
+    """Holds what ZipFile writes until the response takes it."""
+
+    def __init__(self) -> None:
+        self.chunks: list[bytes] = []
+
+    def write(self, data: bytes) -> int:  # type: ignore[override]
+        self.chunks.append(bytes(data))
+        return len(data)
+
+    def take(self) -> bytes:
+        chunks, self.chunks = self.chunks, []
+        return b"".join(chunks)
+
+
+def zip_chunks(files: Iterable[tuple[str, Iterable[bytes]]]) -> Iterator[bytes]:
+    pipe = Pipe()
+    with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, chunks in files:
+            with archive.open(name, "w") as member:
+                for chunk in chunks:
+                    member.write(chunk)
+                    yield pipe.take()
+    yield pipe.take()
+
+
+def workbook(tables: Mapping[str, pd.DataFrame]) -> bytes:
+    for name, frame in tables.items():
+        if len(frame) > SHEET_ROWS:
+            raise Refusal(_("The table “%(name)s” has more rows than an Excel sheet holds. Use CSV.") % {"name": name})
+    output = io.BytesIO()
+    options = {"strings_to_formulas": False, "strings_to_urls": False, "constant_memory": True}
+    with xlsxwriter.Workbook(output, options) as book:
+        bold = book.add_format({"bold": True})
+        for name, frame in tables.items():
+            sheet = book.add_worksheet(name)
+            sheet.freeze_panes(1, 0)
+            # write() alone would still turn {=…} into an array formula.
+            sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
+            sheet.write_row(0, 0, list(frame.columns), bold)
+            cells = frame.astype(object).where(frame.notna() & (frame != ""), None)
+            for number, row in enumerate(cells.itertuples(index=False), 1):
+                sheet.write_row(number, 0, row)
+    return output.getvalue()

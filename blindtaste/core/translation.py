@@ -1,0 +1,32 @@
+"""gettext for code that also runs without Django: English until the app installs its translator."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+_translate: Callable[[str], str] = str
+
+
+def use(translate: Callable[[str], str]) -> None:
+    global _translate
+    _translate = translate
+
+
+def gettext(message: str) -> str:
+    return _translate(message)
+
+
+def gettext_noop(message: str) -> str:
+    """Marks a message for the catalogue; it is translated where it is shown."""
+    return message
+
+
+@dataclass(frozen=True)
+class Message:
+    """A sentence that is stored now and read later, in the reader's language."""
+
+    text: str
+    values: dict[str, Any] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return gettext(self.text) % self.values

@@ -1,0 +1,17 @@
+from django.contrib import admin
+from django.urls import include, path
+from django.views.generic import RedirectView
+from django.views.i18n import set_language
+
+from blindtaste.core.web import health
+
+urlpatterns = [
+    path("", include("surveys.urls")),
+    path("", RedirectView.as_view(url="/admin/"), name="root"),
+    path("health", health, name="health"),
+    path("language/", set_language, name="set_language"),
+    path("admin/", include("panels.admin.urls")),
+    path("admin/", include("surveys.admin.urls")),
+    path("admin/", include("analysis.admin.urls")),
+    path("admin/", admin.site.urls),
+]
