@@ -1,0 +1,89 @@
+"""Reads panel files and population tables."""
+
+import re
+from dataclasses import replace
+
+import pandas as pd
+
+from blindtaste.core.errors import Refusal
+from blindtaste.core.sources import Source
+from blindtaste.core.tables import columns
+from blindtaste.core.tables.columns import Layout, plain, words
+from blindtaste.core.tables.reading import as_text, read_table
+from blindtaste.core.tables.table import GROUPED_BY_POINTS, NUMBER, Table
+from blindtaste.core.translation import gettext as _
+
+PANEL = Layout({"user_id": columns.USER + columns.ID, "email": columns.EMAIL}, [["user_id"]])
+POPULATION = Layout(
+    {
+        "variable": words("attribute dimension 变量 變數 属性 屬性"),
+        "category": words("level value group 类别 類別"),
+        "count": words("n population total percent percentage share proportion freq frequency 人数 人數 比例 百分比"),
+    },
+    [["variable"], ["category"], ["count"]],
+)
+IDENTIFYING = re.compile(
+    r"(first|last|full|given|family|user|nick|display|sur)?name|.*(phone|address|email|birthday|birthdate).*"
+    r"|tel|mobilenumber|ip|dob|dateofbirth|ssn|prolificpid|latitude|longitude|.*(姓名|电话|電話|手机号|手機號|地址|身份证|身分證).*"
+)
+ID_HEADER = re.compile(r"(?i:(^|[\W_])(id|uuid|pid|number|no)$)|[a-z](Id|ID)$|编号$|編號$")
+ADDRESS = r"[^@\s<>,;]+@[^@\s<>,;]+\.[^@\s<>,;]+"
+
+
+def read_panel(source: Source) -> Table:
+    table = read_table(source, PANEL)
+    table.ids("user_id")
+    table.unique(["user_id"])
+    emails = table.optional("email")
+    wrong = (emails != "") & (~emails.str.fullmatch(ADDRESS) | (emails.str.len() > 254))
+    table.refuse(wrong, "email", _("“%(value)s” is not an email address."))
+    return table
+
+
+def identifies(table: Table, column: str) -> bool:
+    """Names, contact details and outside ids must not travel with the answers as attributes."""
+    if column in {"user_id", "email"} or IDENTIFYING.fullmatch(plain(column)):
+        return True
+    values = table.frame[column].iloc[:5000]
+    values = values[values != ""]
+    if values.str.fullmatch(ADDRESS).any():
+        return True
+    if ID_HEADER.search(column):
+        return values.nunique() > 0.9 * len(values)
+    mostly_unique = values.nunique() > max(20, 0.8 * len(values))
+    return mostly_unique and values.str.fullmatch(r"[-+\d.,eE %$€£¥]+").mean() < 0.5
+
+
+def attributes_of(table: Table) -> list[str]:
+    return [column for column in table.frame.columns if not identifies(table, column)]
+
+
+def make_numeric(table: Table, column: str) -> bool:
+    """If the column holds numbers, rewrites those with decimal commas and the like in the plain way."""
+    if not table.is_numeric(column):
+        return False
+    odd = ~table.frame[column].str.fullmatch(NUMBER) | table.frame[column].str.contains(",").any()
+    if odd.any():
+        table.frame.loc[odd, column] = as_text(table.numbers(column, required=False)[odd])
+    return True
+
+
+def read_population(source: Source) -> Table:
+    return checked_population(read_table(source, POPULATION))
+
+
+def checked_population(table: Table) -> Table:
+    """Counts or percentages: only the shares within each variable matter."""
+    variables, categories = table.filled("variable"), table.filled("category")
+    table.unique(["variable", "category"])
+    counts = table.numbers("count", least=0)
+    totals = counts.groupby(variables).transform("sum")
+    shares = totals.between(99, 101) | totals.between(0.99, 1.01)
+    text = table.frame["count"].astype("str")
+    whole = text.str.fullmatch(r"\d{1,3}")
+    unclear = text.str.fullmatch(GROUPED_BY_POINTS) & (counts < 1000) & ~shares
+    cause = _("“%(value)s” in “%(column)s” can be read in two ways. Use a decimal point and no other marks.")
+    table.refuse(unclear & (unclear | whole).groupby(variables).transform("all"), "count", cause)
+    for variable in variables[totals == 0]:
+        raise Refusal(_("%(file)s: every count for “%(variable)s” is 0.") % {"file": table.name, "variable": variable})
+    return replace(table, frame=pd.DataFrame({"variable": variables, "category": categories, "count": counts}))

@@ -1,0 +1,46 @@
+from django.db import models
+from django.urls import reverse
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext_lazy as _
+
+from blindtaste.core.models import Dataset, Membership, Owned
+
+
+class Panel(Owned):
+    """People who may be invited. A study snapshots it on opening, so a new import changes no open study."""
+
+    name = models.CharField(_("name"), max_length=200)
+    people = models.ForeignKey(Dataset, editable=False, on_delete=models.PROTECT, related_name="panels")
+
+    class Meta:
+        verbose_name = _("panel")
+        verbose_name_plural = _("panels")
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("panel", args=[self.pk])
+
+    @property
+    def attributes(self) -> list[str]:
+        """The columns that describe people without identifying them."""
+        return self.people.details["attributes"]
+
+
+class PanelMember(Membership):
+    team = models.ForeignKey(Panel, on_delete=models.CASCADE, related_name="members")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["team", "user"], name="one_role_per_panel")]
+
+
+class Unsubscribed(models.Model):
+    """An address that no study may mail. Only its digest is kept, so the wish outlives the person's erasure."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+
+    @staticmethod
+    def digest_of(email: str) -> str:
+        # Not keyed by SECRET_KEY: changing that key must not subscribe everyone again.
+        return salted_hmac("unsubscribed", email.strip().lower(), secret="blindtaste", algorithm="sha256").hexdigest()

@@ -1,0 +1,118 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from blindtaste.core.errors import Refusal
+from panels import sampling
+from panels.bands import band_of, stratum_label
+from surveys import sample
+from surveys.blueprint import Blueprint
+
+STRATA = pd.Series(["a"] * 60 + ["b"] * 30 + ["c"] * 10)
+
+
+@given(st.lists(st.tuples(st.integers(1, 300), st.floats(0, 50)), min_size=1, max_size=12), st.integers(1, 2000))
+def test_the_total_is_exact_and_no_stratum_is_overdrawn_or_skipped(strata, total):
+    sizes, claims = map(np.array, zip(*strata, strict=True))
+    counts = sampling.allocate(total, sizes, claims)
+    assert counts.sum() == min(total, sizes.sum()) and (counts <= sizes).all()
+    assert counts.min() >= (total >= len(sizes))
+
+
+@pytest.mark.parametrize(
+    ("rule", "total", "measure", "counts"),
+    [
+        ("proportional", 20, None, [12, 6, 2]),
+        ("equal", 21, None, [7, 7, 7]),
+        ("equal", 50, None, [20, 20, 10]),
+        ("importance", 30, [1] * 60 + [2] * 30 + [3] * 10, [12, 12, 6]),
+        ("neyman", 22, [0, 2] * 30 + [0, 8] * 15 + [0, 8] * 5, [6, 12, 4]),
+    ],
+)
+def test_allocations(rule, total, measure, counts):
+    assert sampling.allocation(STRATA, total, rule, measure and pd.Series(measure)).tolist() == counts
+
+
+def test_expected_effective_n_of_an_equal_allocation():
+    counts = pd.Series({"a": 10, "b": 10, "c": 10})
+    assert sampling.expected_effective_n(STRATA, counts) == pytest.approx(100**2 / (10 * (36 + 9 + 1)))
+
+
+def test_a_cut_point_belongs_to_the_band_above():
+    values = pd.Series([29.9, 30, 50, np.nan])
+    assert sampling.banded(values, [30, 50]).tolist() == ["<30", "30 to <50", "50+", ""]
+    assert [band_of(value, [30, 50]) for value in values[:3]] == ["<30", "30 to <50", "50+"]
+
+
+def test_different_cells_never_share_a_label():
+    assert stratum_label(["a / b", "c"]) != stratum_label(["a", "b / c"])
+
+
+def drawn(studies, slug, seed, **options):
+    study = studies.open(
+        slug=slug, people=90, sample={"strata": ["activity", "gender"], "size": 20, "seed": seed}, **options
+    )
+    return set(study.participations.values_list("user_id", flat=True))
+
+
+def test_the_draw_depends_on_the_seed_and_not_on_the_order_of_rows(studies, tmp_path):
+    first = drawn(studies, "a", 7)
+    header, *rows = (tmp_path / "panel.csv").read_text().splitlines()
+    assert drawn(studies, "b", 7, files={"panel.csv": "\n".join([header, *reversed(rows)])}) == first
+    assert len(first) == 20 and drawn(studies, "c", 8) != first
+
+
+def test_everyone_is_equally_likely_to_be_drawn():
+    ids = pd.Series([str(n) for n in range(20)])
+    firsts = np.concatenate([np.argsort(sampling.random_keys(ids, seed))[:5] for seed in range(2000)])
+    assert np.abs(np.bincount(firsts) - 500).max() < 70
+
+
+def test_numeric_attributes_are_cut_into_bands(studies):
+    study = studies.open(people=100, sample={"strata": ["age"], "bands": {"age": [30, 50]}, "size": 10})
+    assert list(study.cells.values_list("label", "population", "drawn")) == [
+        ("<30", 20, 2),
+        ("30 to <50", 40, 4),
+        ("50+", 40, 4),
+    ]
+
+
+def test_a_population_table_sets_the_bands_and_the_strata_sizes(studies):
+    population = "Variable,Category,Percent\nAge,20-39,70\nAge,40+,30\nactivity,heavy,10\nactivity,light,90\n"
+    study = studies.open(
+        people=100, sample={"strata": ["activity"]}, weighting={"population": "p.csv"}, files={"p.csv": population}
+    )
+    assert study.frozen["sizes"] == pytest.approx({"heavy": 10, "light": 90})
+    assert study.frozen["rake"] == ["age"] and study.frozen["margins"]["age"] == {"<40": 70, "40+": 30}
+
+
+def test_skewed_importance_brings_a_suggestion(studies):
+    panel = "user_id,spend\n" + "".join(f"u{n:03},{2000 // (n + 1)}\n" for n in range(300))
+    study = studies.draft(
+        people=300, files={"panel.csv": panel}, sample={"size": 40}, weighting={"importance": "spend"}
+    )
+    plan = sample.eligible(Blueprint(study)).describe()
+    assert plan["effective"] < 5 and plan["better"] > 15
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"), [("-2", "must not be negative"), ("", "needs a number"), ("lots", "must be a number")]
+)
+def test_a_bad_weight_is_named(studies, cell, cause):
+    with pytest.raises(Refusal, match=rf"panel\.csv, row 3: “spend” {cause}"):
+        studies.draft(files={"panel.csv": f"user_id,spend\nu000,1\nu001,{cell}\n"}, weighting={"importance": "spend"})
+
+
+def test_identifying_columns_never_reach_an_export(studies):
+    from tests.support.visitor import Visitor
+
+    rows = "".join(
+        f"u{n:03},Name {n},+49 30 {n},{9000 + n},alt{n}@example.org,{'ab'[n % 2]},{n % 3}\n" for n in range(12)
+    )
+    study = studies.open(files={"panel.csv": "user_id,Full name,Phone,crm_id,contact,status,weight\n" + rows})
+    Visitor(studies.links(study)[1]).finish()
+    people = studies.export(study)["participants"]
+    assert list(people)[:4] == ["participant", "panel_status", "panel_weight", "included"]
+    assert people.iloc[0][["panel_status", "panel_weight", "status", "weight"]].tolist() == ["b", 1, "complete", 1]
