@@ -1,0 +1,35 @@
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+
+from blindtaste.core.admin import OwnedAdmin
+from surveys.models import Kind, Status, Study
+
+
+@admin.register(Study)
+class StudyAdmin(OwnedAdmin):
+    list_display = ["link", "stage", "completed", "created_at"]
+    search_fields = ["slug", "title"]
+    list_per_page = 30
+    new_page = ("new_study", _("New study"))
+    introduction = _("Start with a file of recommendations from each of two algorithms.")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet:
+        return super().get_queryset(request).filter(rehearsal_of=None)
+
+    @admin.display(description=_("title"), ordering="slug")
+    def link(self, study: Study) -> str:
+        return format_html(
+            '<a href="{}">{}</a><span class="soft">{}</span>', study.get_absolute_url(), study, study.slug
+        )
+
+    @admin.display(description=_("state"), ordering="state")
+    def stage(self, study: Study) -> str:
+        return format_html('<span class="pill {}">{}</span>', study.state, study.get_state_display())
+
+    @admin.display(description=_("completed"))
+    def completed(self, study: Study) -> str:
+        count = study.participations.filter(status=Status.COMPLETE).exclude(kind=Kind.PREVIEW).count()
+        return _("%(count)s (simulated)") % {"count": count} if study.simulated else f"{count:,}"

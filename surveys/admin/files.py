@@ -1,0 +1,86 @@
+"""Uploading a study's files."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpResponseBase
+from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
+
+from blindtaste.core.admin import uploads as admin_uploads
+from blindtaste.core.admin.pages import Request, confirm_page, own_job
+from blindtaste.core.errors import Refusal, some
+from panels.admin.views import PANEL_FILE
+from surveys import editing, uploads
+from surveys.models import Event, Study
+
+STAGE = "surveys.uploads.stage"
+# Kind of file: its title, what it holds, and the page to go back to. Other apps add theirs.
+KINDS: dict[str, tuple[Any, Any, str]] = {
+    "catalogue": (
+        _("Catalogue"),
+        _(
+            "A row per item: item_id and title, and if you have them year, subtitle, categories, description, image and popularity."
+        ),
+        "study",
+    ),
+    "lists": (
+        _("Lists"),
+        _(
+            "A row per recommended item: item_id or title, and rank or score. Add user_id for personal lists. A file's name becomes the algorithm's, unless it has an algorithm column."
+        ),
+        "algorithms",
+    ),
+    "panel": (_("Panel"), PANEL_FILE, "sample"),
+    "population": (
+        _("Population counts"),
+        _("The columns variable, category and count. Percentages work too."),
+        "sample",
+    ),
+    "vouchers": (_("Vouchers"), _("One column, code. Each code is given once."), "recruitment"),
+}
+
+
+def upload(request: Request, study: Study, kind: str) -> HttpResponseBase:
+    if kind not in KINDS:
+        raise Http404
+    title, lead, _back = KINDS[kind]
+    algorithm = request.GET.get("algorithm", "")
+    several = kind == "lists" and not algorithm
+    page = {"lead": lead, "removable": study.is_draft and study.dataset(kind) and f"{request.path}remove/"}
+    title = f"{title}: {algorithm}" if algorithm else title
+    return admin_uploads.upload_page(
+        request, title, STAGE, several, page, kind=kind, study_id=study.pk, algorithm=algorithm
+    )
+
+
+def review(request: Request, study: Study, kind: str, job_id: int) -> HttpResponseBase:
+    job = own_job(request, job_id, STAGE)
+
+    def keep() -> HttpResponseBase:
+        with editing.changing(study), admin_uploads.taken(job) as staged:
+            if study.opened_at and job.created_at < study.opened_at:
+                raise Refusal(_("The study was opened after this upload. Please upload it again."))
+            uploads.keep_all(study, staged)
+            if study.is_draft:
+                editing.drop_previews(study)
+            else:
+                study.log(request.user, Event.Action.IMPORTED, some(dataset.name for dataset in staged))
+        messages.success(request, _("The file is kept."))
+        return redirect(KINDS[job.arguments["kind"]][2], study.pk)
+
+    adds_only = not study.is_draft and kind in {"lists", "catalogue"}
+    lead = _("The study is open, so only new people's lists and new items are added. Nothing that is there changes.")
+    return admin_uploads.review_page(request, job, keep, lead=lead if adds_only else "")
+
+
+def remove(request: Request, study: Study, kind: str) -> HttpResponseBase:
+    if kind not in KINDS:
+        raise Http404
+
+    def act() -> HttpResponseBase:
+        with editing.editing(study):
+            editing.detach(study, kind)
+        return redirect(KINDS[kind][2], study.pk)
+
+    return confirm_page(request, _("Remove the file"), KINDS[kind][0], act, danger=True)

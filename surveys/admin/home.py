@@ -1,0 +1,114 @@
+"""A study's home page: its state, what is missing and the next step."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import urlsplit
+
+import segno
+from django.conf import settings
+from django.db.models import Count
+from django.http import HttpResponseBase
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from blindtaste.core.admin.pages import INTERVIEWERS, Request, page
+from blindtaste.core.errors import some
+from surveys import bank, checks, platforms
+from surveys.blueprint import Blueprint
+from surveys.models import Kind, Status, Study
+
+
+@dataclass
+class Stage:
+    title: str
+    summary: str
+    links: list[tuple[str, str]] = field(default_factory=list)  # label and URL; the first is the main one
+    problems: list[str] = field(default_factory=list)
+    done: bool = False
+    optional: bool = False
+
+
+# Other apps add their stages here: those of a draft stand before "open", the others after it.
+PANELS: list[Callable[[Request, Study], Stage | None]] = []
+
+
+def sharing(link: str) -> dict[str, Any]:
+    return {
+        "link": link,
+        "qr": segno.make(link, error="m").svg_data_uri(scale=4, border=2, light="#fff"),
+        "only_here": urlsplit(link).hostname in {"127.0.0.1", "localhost", "::1"},
+    }
+
+
+def building_stages(blueprint: Blueprint, problems: list[checks.Problem]) -> list[Stage]:
+    study, catalogue = blueprint.study, blueprint.study.dataset("catalogue")
+
+    def url(name: str, *arguments: str) -> str:
+        return reverse(name, args=[study.pk, *arguments])
+
+    if catalogue:
+        items = _("%(count)s items from %(file)s.") % {"count": f"{catalogue.rows:,}", "file": catalogue.name}
+    else:
+        items = _("The titles come from the list files.") if blueprint.item_sources else ""
+    constructs = [bank.display_name(name) for name in study.constructs.values_list("name", flat=True)]
+    questions = _("%(count)s questions. %(constructs)s") % {
+        "count": study.questions.count(),
+        "constructs": some(constructs, 12),
+    }
+    if blueprint.open_link:
+        people = _("Anyone with the link can take part.")
+    else:
+        people = _("Private links for people from %(source)s.") % {"source": study.panel or _("the lists")}
+    change = _("Edit") if study.is_draft else _("View")
+    stages = {
+        "catalogue": Stage(
+            _("Catalogue"),
+            items,
+            [(_("Replace") if catalogue and study.is_draft else _("Upload"), url("upload", "catalogue"))],
+        ),
+        "lists": Stage(
+            _("Algorithms and lists"),
+            some(sorted(a.name for a in blueprint.algorithms), 12),
+            [(change, url("algorithms"))],
+        ),
+        "questions": Stage(
+            _("Questionnaire"), questions, [(change, url("questionnaire")), (_("Title and consent"), url("texts"))]
+        ),
+        "sample": Stage(_("Panel and sample"), people, [(_("Recruitment"), url("recruitment"))]),
+    }
+    if study.is_draft:
+        stages["lists"].summary += f". {study.get_design_display()}." if blueprint.algorithms else ""
+        stages["lists"].links.append((_("Design"), url("design")))
+        stages["sample"].links.insert(0, (change, url("sample")))
+    for section, stage in stages.items():
+        stage.problems = [problem.text for problem in problems if problem.section == section]
+        stage.done = not stage.problems
+    return list(stages.values())
+
+
+def home(request: Request, study: Study) -> HttpResponseBase:
+    blueprint = Blueprint(study)
+    problems = checks.problems(blueprint) if study.is_draft else []
+    stages = building_stages(blueprint, problems)
+    counts = dict(study.participations.exclude(kind=Kind.PREVIEW).values_list("status").annotate(Count("pk")))
+    shares = study.state == Study.State.OPEN and blueprint.open_link and not study.simulated
+    return page(
+        request,
+        "surveys/admin/home.html",
+        str(study),
+        is_home=True,
+        study=study,
+        stages=stages,
+        next_stage=next((stage for stage in stages if stage.problems), None),
+        panels=[stage for make in PANELS if (stage := make(request, study))],
+        open_link=blueprint.open_link,
+        share=sharing(settings.PUBLIC_URL + platforms.entry_path(study)) if shares else None,
+        counts={
+            "invited": sum(counts.values()) - counts.get(Status.WAITING, 0),
+            "started": counts.get(Status.STARTED, 0),
+            "complete": counts.get(Status.COMPLETE, 0),
+        },
+        arms=study.algorithms.all() if study.double_blind and not study.blind else [],
+        can_interview=request.role in INTERVIEWERS and study.state == Study.State.OPEN,
+    )

@@ -1,0 +1,69 @@
+"""Copying, downloading and deleting a study, and its audit log."""
+
+from django import forms
+from django.core.paginator import Paginator
+from django.http import HttpResponseBase
+from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
+
+from blindtaste.core.admin.pages import EDITORS, Request, bound, confirm_page, form_page, page
+from blindtaste.core.errors import Refusal
+from blindtaste.core.tables.writing import zip_chunks
+from blindtaste.core.web import download
+from surveys import editing
+from surveys.models import Event, Study
+from surveys.studyfile import writing
+
+
+def may_use_panel(request: Request, study: Study) -> bool:
+    """A study's team sees the people invited to it, but the whole panel is its own team's."""
+    return bool(study.panel and study.panel.role_of(request.user) in EDITORS)
+
+
+def copy(request: Request, study: Study) -> HttpResponseBase:
+    def act() -> HttpResponseBase:
+        return redirect(
+            editing.copy(study, request.user, panel_id=study.panel_id if may_use_panel(request, study) else None)
+        )
+
+    return confirm_page(
+        request, _("Copy the study"), _("The copy is a draft of yours, with new arm codes and no answers."), act
+    )
+
+
+def download_file(request: Request, study: Study) -> HttpResponseBase:
+    if "tables" not in request.GET:
+        return download(f"{study.slug}.yaml", "application/yaml", [writing.study_yaml(study).encode()])
+    study.log(request.user, Event.Action.EXPORTED, "study file with tables")
+    return download(
+        f"{study.slug}.zip", "application/zip", zip_chunks(writing.study_folder(study, may_use_panel(request, study)))
+    )
+
+
+def delete(request: Request, study: Study) -> HttpResponseBase:
+    form = forms.Form(**bound(request))
+    form.fields["slug"] = forms.CharField(label=_("Type %(slug)s to confirm") % {"slug": study.slug})
+
+    def act() -> HttpResponseBase:
+        if form.cleaned_data["slug"] != study.slug:
+            raise Refusal(_("That is not the study's short name."))
+        if study.state == Study.State.OPEN:
+            raise Refusal(_("Close the study first."))
+        editing.delete(study)
+        return redirect("admin:index")
+
+    title = _("Delete the study")
+    return form_page(
+        request,
+        title,
+        form,
+        act,
+        title,
+        lead=_("All its answers are deleted with it. This cannot be undone."),
+        danger=True,
+    )
+
+
+def log(request: Request, study: Study) -> HttpResponseBase:
+    events = Paginator(study.events.select_related("user").order_by("-pk"), 100).get_page(request.GET.get("page"))
+    return page(request, "surveys/admin/log.html", _("Audit log"), events=events)

@@ -1,0 +1,119 @@
+"""Answer quality and interviews. These pages show neither an arm nor a pseudonym beside an identity."""
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from blindtaste.core.admin.pages import Request, bound, form_page, page
+from blindtaste.core.errors import Refusal
+from surveys import enrolment, invitations
+from surveys.blueprint import Blueprint
+from surveys.models import Kind, Participation, Status, Study
+from surveys.quality import FLAGS, set_exclusion
+
+
+def quality(request: Request, study: Study) -> HttpResponseBase:
+    people = study.participations.filter(status=Status.COMPLETE).exclude(kind=Kind.PREVIEW).order_by("pseudonym")
+    everyone = "all" in request.GET
+    shown = Paginator(people if everyone else people.exclude(flags=[], exclusion=""), 50).get_page(
+        request.GET.get("page")
+    )
+    rows = [(person, [FLAGS[flag] for flag in person.flags], minutes(person)) for person in shown]
+    return page(
+        request,
+        "surveys/admin/quality.html",
+        _("Answer quality"),
+        study=study,
+        people=shown,
+        rows=rows,
+        everyone=everyone,
+    )
+
+
+def minutes(person: Participation) -> float | None:
+    return (
+        (person.finished_at - person.consented_at).total_seconds() / 60
+        if person.finished_at and person.consented_at
+        else None
+    )
+
+
+def exclusion(request: Request, study: Study, person_id: int) -> HttpResponseBase:
+    person = get_object_or_404(study.participations.exclude(kind=Kind.PREVIEW), pk=person_id)
+    form, undo = forms.Form(**bound(request)), bool(person.exclusion)
+    if not undo:
+        form.fields["reason"] = forms.CharField(label=_("Reason"), max_length=500)
+
+    def save() -> HttpResponseBase:
+        set_exclusion(person, form.cleaned_data.get("reason", ""), request.user)
+        return redirect("quality", study.pk)
+
+    button = _("Undo the exclusion") if undo else _("Exclude")
+    lead = person.exclusion or _(
+        "The person is still paid, and their place is freed. The exclusion is logged and can be undone."
+    )
+    return form_page(request, f"{button}: {person.pseudonym}", form, save, button, lead=lead)
+
+
+class InterviewForm(forms.Form):
+    user_id = forms.CharField(label=_("The person's user id"), max_length=200)
+    mode = forms.ChoiceField(label=_("Mode"), choices=Participation.Mode.choices[1:])
+
+
+def interviews(request: Request, study: Study) -> HttpResponseBase:
+    form, open_link = InterviewForm(**bound(request)), Blueprint(study).open_link
+    if open_link:
+        del form.fields["user_id"]
+
+    def start() -> HttpResponseBase:
+        if not study.takes_answers or study.simulated:
+            raise Refusal(_("“%(study)s” is not open.") % {"study": study.slug})
+        session = {"mode": form.cleaned_data["mode"], "interviewer": request.user}
+        with enrolment.locked(study.pk):
+            if open_link:
+                return redirect("interview", study.pk, study.participations.create(**session).pk)
+            unfinished = invitations.invited(study).filter(
+                user_id=form.cleaned_data["user_id"], status__in=[Status.INVITED, Status.STARTED]
+            )
+            if not unfinished.update(**session):
+                raise Refusal(_("Nobody with that id is invited and still to finish."))
+            return redirect("interview", study.pk, unfinished.get().pk)
+
+    own = study.participations.filter(interviewer=request.user).order_by("-pk")[:50]
+    return form_page(
+        request,
+        _("Interviews"),
+        form,
+        start,
+        _("Start an interview"),
+        "surveys/admin/interviews.html",
+        study=study,
+        sessions=own,
+    )
+
+
+def interview(request: Request, study: Study, person_id: int) -> HttpResponseBase:
+    person = get_object_or_404(study.participations, pk=person_id, interviewer=request.user)
+    form = forms.Form(initial={"notes": person.notes}, **bound(request))
+    form.fields["notes"] = forms.CharField(
+        label=_("Notes"),
+        required=False,
+        max_length=20_000,
+        widget=forms.Textarea,
+        help_text=_("They are exported after unblinding, so write no names."),
+    )
+
+    def save() -> HttpResponseBase:
+        study.participations.filter(pk=person.pk).exclude(status=Status.WITHDRAWN).update(
+            notes=form.cleaned_data["notes"]
+        )
+        messages.success(request, _("Saved."))
+        return redirect(reverse("interviews", args=[study.pk]))
+
+    return form_page(
+        request, _("Interview"), form, save, _("Save the notes"), "surveys/admin/interview.html", person=person
+    )

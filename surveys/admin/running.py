@@ -1,0 +1,104 @@
+"""Previewing, opening, closing and unblinding, and the private links."""
+
+import pandas as pd
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpResponseBase
+from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
+
+from blindtaste.core import jobs
+from blindtaste.core.admin.pages import Request, confirm_page, own_job, page, until_done
+from blindtaste.core.errors import Refusal
+from blindtaste.core.models import Job
+from blindtaste.core.tables.writing import csv_chunks
+from blindtaste.core.web import download
+from surveys import checks, editing, invitations, lifecycle
+from surveys.admin.home import sharing
+from surveys.blueprint import Blueprint
+from surveys.models import Event, Study
+
+OPEN = "surveys.lifecycle.open_job"
+OPENED_AT_ONCE_ROWS = 100_000
+
+
+def csv_download(request: Request, study: Study, name: str, frame: pd.DataFrame) -> HttpResponseBase:
+    study.log(request.user, Event.Action.EXPORTED, name)
+    return download(f"{study.slug}-{name}.csv", "text/csv; charset=utf-8", csv_chunks(frame))
+
+
+def preview(request: Request, study: Study) -> HttpResponseBase:
+    return redirect(lifecycle.start_preview(study).path if request.method == "POST" else study)
+
+
+def open_(request: Request, study: Study) -> HttpResponseBase:
+    editing.require_draft(study)
+    blueprint = Blueprint(study)
+    lifecycle.require_ready(blueprint)
+
+    def act() -> HttpResponseBase:
+        rows = sum(dataset.rows for dataset in blueprint.list_datasets) + (
+            study.panel.people.rows if study.panel else 0
+        )
+        job = jobs.enqueue(
+            OPEN,
+            study.scope,
+            request.user,
+            inline=rows < OPENED_AT_ONCE_ROWS,
+            study_id=study.pk,
+            user_id=request.user.pk,
+        )
+        if job.state == Job.State.FAILED:
+            raise Refusal(job.error)
+        return redirect("opening", study.pk, job.pk)
+
+    text = _(
+        "Opening checks every list, draws the sample and freezes the study. After that only its wording can be fixed."
+    )
+    return confirm_page(request, _("Open the study"), text, act, warnings=checks.giveaways(blueprint))
+
+
+def opening(request: Request, study: Study, job_id: int) -> HttpResponseBase:
+    if waiting := until_done(request, own_job(request, job_id, OPEN), _("Open the study")):
+        return waiting
+    messages.success(request, _("The study is open."))
+    return redirect(study)
+
+
+def close(request: Request, study: Study) -> HttpResponseBase:
+    def act() -> HttpResponseBase:
+        lifecycle.close_study(study, request.user)
+        return redirect(study)
+
+    return confirm_page(
+        request, _("Close the study"), _("It will take no more answers, and cannot be opened again."), act
+    )
+
+
+def unblind(request: Request, study: Study) -> HttpResponseBase:
+    def act() -> HttpResponseBase:
+        lifecycle.unblind(study, request.user)
+        return redirect(study)
+
+    text = _(
+        "Results and exports will name the algorithms. This is logged and cannot be undone, so settle your exclusions first."
+    )
+    return confirm_page(request, _("Unblind"), text, act)
+
+
+def links(request: Request, study: Study) -> HttpResponseBase:
+    if "csv" in request.GET:
+        return csv_download(request, study, "links", invitations.links(study))
+    people, query = invitations.invited(study), request.GET.get("q", "").strip()
+    if query:
+        people = people.filter(Q(user_id=query) | Q(email__iexact=query))
+    shown = Paginator(people, 50).get_page(request.GET.get("page"))
+    share = sharing(shown[0].link) if len(shown) else {}
+    return page(
+        request, "surveys/admin/links.html", _("Private links"), study=study, people=shown, query=query, share=share
+    )
+
+
+def sampled_ids(request: Request, study: Study) -> HttpResponseBase:
+    return csv_download(request, study, "sampled-ids", invitations.ids_needing_lists(study))

@@ -1,0 +1,197 @@
+"""A study's settings, a page for each concern."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpResponseBase
+from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
+
+from blindtaste.core.admin.pages import EDITORS, Request, bound, form_page
+from blindtaste.core.errors import Refusal
+from panels.models import Panel
+from surveys import checks, editing, platforms, rewards
+from surveys import sample as sampling
+from surveys.admin.forms import StudyPartForm
+from surveys.admin.questionnaire import wording_page
+from surveys.blueprint import Blueprint
+from surveys.models import Event, Study
+from surveys.quality import FLAGS
+
+
+class TextsForm(StudyPartForm):
+    folded = {
+        _("More texts"): ["instructions", "debrief", "item_name"],
+        _("Languages and short name"): ["language", "languages", "slug"],
+    }
+
+    class Meta:
+        model = Study
+        fields = [
+            "title",
+            "item_kind",
+            "consent",
+            "instructions",
+            "debrief",
+            "item_name",
+            "language",
+            "languages",
+            "slug",
+        ]
+
+
+class DesignForm(StudyPartForm):
+    folded = {
+        _("Subsets, rounds and order"): ["algorithms_per_person", "pairs_per_person", "rounds", "shuffle"],
+        _("Live recommenders"): ["preferences", "rate_preferences"],
+        _("Answer quality"): ["seconds_per_question", "exclude_on"],
+        _("Composite score"): ["composite"],
+    }
+
+    class Meta:
+        model = Study
+        fields = "design list_length scale primary double_blind algorithms_per_person pairs_per_person rounds shuffle preferences rate_preferences seconds_per_question exclude_on composite".split()
+
+    def __init__(self, study: Study, **options: Any) -> None:
+        super().__init__(study, **options)
+        blueprint = Blueprint(study)
+        self.offer("scale", blueprint.scales)
+        self.offer("primary", blueprint.constructs, blank="–")
+        self.offer("exclude_on", FLAGS, several=True)
+
+
+class SampleForm(StudyPartForm):
+    folded = {
+        _("Weighting"): ["rake", "importance"],
+        _("Who is eligible"): ["filters", "skip_studies", "rest_days", "only_with_lists"],
+        _("Bands, spread and seed"): ["bands", "spread", "seed"],
+        _("Beside a production A/B test"): ["arm_column", "planned_split"],
+    }
+
+    class Meta:
+        model = Study
+        fields = "panel strata sample_size target allocation rake importance filters skip_studies rest_days only_with_lists bands spread seed arm_column planned_split".split()
+
+    def __init__(self, study: Study, request: Request, **options: Any) -> None:
+        super().__init__(study, **options)
+        blueprint, panel = Blueprint(study), study.panel
+        own = Panel.objects.visible_to(request.user, EDITORS) | Panel.objects.filter(pk=study.panel_id or 0)
+        self.fields["panel"].queryset = own  # type: ignore[attr-defined]
+        attributes, numeric = (panel.attributes, panel.people.details["numeric"]) if panel else ([], [])
+        self.offer("strata", blueprint.profile if blueprint.open_link else attributes, several=True)
+        self.offer("rake", [*attributes, *blueprint.profile], several=True)
+        for name, columns in {"importance": numeric, "spread": numeric, "arm_column": attributes}.items():
+            self.offer(name, columns, blank="–")
+        others = checks.related_studies(study).filter(
+            pk__in=Study.objects.visible_to(request.user, EDITORS), simulated=False
+        )
+        self.offer("skip_studies", others.exclude(state=Study.State.DRAFT).values_list("slug", flat=True), several=True)
+        if blueprint.open_link:
+            for name in [
+                "sample_size",
+                "allocation",
+                "filters",
+                "skip_studies",
+                "rest_days",
+                "only_with_lists",
+                "planned_split",
+            ]:
+                if getattr(study, name) == Study._meta.get_field(name).get_default():  # type: ignore[union-attr]
+                    self.fields.pop(name, None)
+
+
+class RecruitmentForm(StudyPartForm):
+    folded = {
+        _("Platform and exits"): ["platform", "id_parameter", "exits"],
+        _("Reward"): ["reward", "currency"],
+        _("Quotas and places"): ["quotas", "hold_minutes", "entries_per_address", "shared_devices"],
+    }
+    for_open_link = [
+        "capacity",
+        "platform",
+        "id_parameter",
+        "quotas",
+        "hold_minutes",
+        "entries_per_address",
+        "shared_devices",
+    ]
+
+    class Meta:
+        model = Study
+        fields = "capacity opens_at closes_at platform id_parameter exits reward currency quotas hold_minutes entries_per_address shared_devices".split()
+
+    def __init__(self, study: Study, **options: Any) -> None:
+        super().__init__(study, **options)
+        for name in ("opens_at", "closes_at"):
+            self.fields[name].help_text = _("Time zone: %(zone)s") % {"zone": settings.TIME_ZONE}
+        if not Blueprint(study).open_link and not (study.limited or study.platform):
+            for name in self.for_open_link:
+                del self.fields[name]
+
+    def clean_quotas(self) -> list[dict[str, Any]]:
+        quotas = self.cleaned_data["quotas"]
+        if not self.study.is_draft and [q["when"] for q in quotas] != [q["when"] for q in self.study.quotas]:
+            self.add_error("quotas", _("Once a study is open, only the quotas' numbers can change."))
+        return quotas
+
+
+def settings_page(
+    request: Request, study: Study, title: Any, form: StudyPartForm, back: str = "study", **context: Any
+) -> HttpResponseBase:
+    def save() -> HttpResponseBase:
+        with editing.changing(study) if isinstance(form, RecruitmentForm) else editing.editing(study):
+            form.apply_to(study)
+            if not study.is_draft and form.changed_data:
+                study.log(request.user, Event.Action.SETTINGS, ", ".join(form.changed_data))
+        messages.success(request, _("Saved."))
+        return redirect(back, study.pk)
+
+    return form_page(request, title, form, save, study=study, **context)
+
+
+def scratch(request: Request, study: Study) -> dict[str, Any]:
+    """Validation writes to a form's instance, so the form gets a copy."""
+    return {"instance": Study.objects.get(pk=study.pk), **bound(request)}
+
+
+def texts(request: Request, study: Study) -> HttpResponseBase:
+    if not study.is_draft:
+        return wording_page(request, study, study, "study")
+    return settings_page(request, study, _("Title and consent"), TextsForm(study, **scratch(request, study)))
+
+
+def design(request: Request, study: Study) -> HttpResponseBase:
+    editing.require_draft(study)
+    return settings_page(request, study, _("Design"), DesignForm(study, **scratch(request, study)))
+
+
+def sample(request: Request, study: Study) -> HttpResponseBase:
+    editing.require_draft(study)
+    blueprint, context = Blueprint(study), dict[str, Any]()
+    if request.method != "POST" and not blueprint.open_link:
+        try:
+            context["plan"] = sampling.eligible(blueprint).describe()
+        except Refusal as refusal:
+            context["plan_problem"] = str(refusal)
+    form = SampleForm(study, request, **scratch(request, study))
+    context |= {
+        "template": "surveys/admin/sample.html",
+        "population": study.dataset("population"),
+        "open_link": blueprint.open_link,
+    }
+    return settings_page(request, study, _("Panel and sample"), form, "sample", **context)
+
+
+def recruitment(request: Request, study: Study) -> HttpResponseBase:
+    return settings_page(
+        request,
+        study,
+        _("Recruitment"),
+        RecruitmentForm(study, **scratch(request, study)),
+        template="surveys/admin/recruitment.html",
+        open_link=Blueprint(study).open_link,
+        entry=settings.PUBLIC_URL + platforms.entry_path(study),
+        vouchers={"all": study.vouchers.count(), "left": study.vouchers.filter(given=False).count()},
+        payable=rewards.payable(study).count(),
+    )

@@ -1,0 +1,241 @@
+"""What stands between a draft and its opening, and what could give an algorithm away."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Count, QuerySet
+from django.utils.translation import gettext as _
+
+from blindtaste.core.errors import Refusal, some
+from surveys import endpoints, lists, questionnaire
+from surveys.blueprint import Blueprint
+from surveys.models import Algorithm, Design, Item, Place, Question, RankedList, Study
+
+LISTS_SAMPLED_FOR_IMAGES = 100
+
+
+@dataclass(frozen=True)
+class Problem:
+    section: str  # the part of the study's home page that can mend it
+    text: str
+
+
+def related_studies(study: Study) -> QuerySet[Study]:
+    """The studies whose participants this one may know of: those that its owner can edit."""
+    if study.owner:
+        return Study.objects.visible_to(study.owner, ["editor"]).exclude(pk=study.pk)
+    return Study.objects.filter(owner=None).exclude(pk=study.pk)
+
+
+def problems(blueprint: Blueprint) -> list[Problem]:
+    """Everything that can be told without reading the panel or the lists."""
+    sections = {
+        "catalogue": catalogue_problems,
+        "lists": list_problems,
+        "questions": question_problems,
+        "sample": sample_problems,
+    }
+    found = []
+    for section, finder in sections.items():
+        found += [Problem(section, text) for text in finder(blueprint)]
+        if any(problem.section == "questions" for problem in found):
+            break  # the sample's checks read the questions
+    return found
+
+
+def catalogue_problems(blueprint: Blueprint) -> Iterator[str]:
+    if blueprint.study.dataset("catalogue"):
+        return
+    if not blueprint.item_sources or not all(dataset.details["titled"] for dataset in blueprint.list_datasets):
+        yield _("Add a catalogue that gives each item's title, or use lists with a title column.")
+    items = Item.objects.filter(dataset__in=blueprint.item_sources)
+    if clashes := list(
+        items.values_list("key", flat=True).annotate(titles=Count("title", distinct=True)).filter(titles__gt=1)[:9]
+    ):
+        yield _("The list files give different titles to the same ids: %(ids)s. Use common ids, or none.") % {
+            "ids": some(clashes)
+        }
+
+
+def list_problems(blueprint: Blueprint) -> Iterator[str]:
+    study = blueprint.study
+    if not 2 <= len(blueprint.algorithms) <= 12:
+        yield _("A study needs 2 to 12 algorithms, and this one has %(count)s.") % {"count": len(blueprint.algorithms)}
+    for algorithm in blueprint.algorithms:
+        if algorithm.source == Algorithm.Source.FILE and not algorithm.datasets.all():
+            yield _("“%(name)s” has no lists yet.") % {"name": algorithm.name}
+        if algorithm.source == Algorithm.Source.ENDPOINT:
+            try:
+                endpoints.check_allowed(algorithm.endpoint)
+            except Refusal as refusal:
+                yield str(refusal)
+    catalogue = study.dataset("catalogue")
+    ranked = study.dataset("history") or (catalogue and catalogue.details["by_popularity"])
+    if blueprint.with_source(Algorithm.Source.POPULAR) and not ranked:
+        yield _("The popular arm needs a history file, or a popularity column in the catalogue.")
+    anchored = blueprint.with_source(Algorithm.Source.POPULAR) or blueprint.with_source(Algorithm.Source.RANDOM)
+    needed = blueprint.preferences + (blueprint.list_length * study.rounds if anchored else 0)
+    if (
+        needed
+        and Item.objects.filter(dataset__in=blueprint.item_sources).values("key").distinct()[:needed].count() < needed
+    ):
+        yield _("The catalogue needs at least %(count)s items.") % {"count": needed}
+    if study.arm_column and study.design != Design.BETWEEN:
+        yield _("A column of production arms needs the design in which each person rates one algorithm.")
+    if study.double_blind and study.arm_column in {*study.strata, *study.rake}:
+        yield _("Stratifying or raking on the production arm would put the algorithms' names into blind results.")
+    if unknown := study.planned_split.keys() ^ {a.name for a in blueprint.algorithms} if study.planned_split else None:
+        yield _("The planned split must name every algorithm, and no other: %(names)s.") % {
+            "names": some(sorted(unknown))
+        }
+
+
+def question_problems(blueprint: Blueprint) -> Iterator[str]:
+    study = blueprint.study
+    try:
+        for name in {
+            study.scale,
+            *study.constructs.values_list("scale", flat=True),
+            *study.questions.values_list("scale", flat=True),
+        }:
+            questionnaire.check_scale_name(blueprint, name)
+    except Refusal as refusal:
+        yield str(refusal)
+        return
+    scales = defaultdict(set)
+    for asked in blueprint.questions.values():
+        try:
+            questionnaire.check_question(blueprint, asked.question)
+        except Refusal as refusal:
+            yield f"{asked.code}: {refusal}"
+        scales[asked.construct].add(asked.points)
+        lists_shown = (1 + study.paired) * (blueprint.screens if asked.question.place == Place.END else 1)
+        if asked.question.type in {Question.Type.CHOOSE, Question.Type.RANK} and lists_shown < 2:
+            yield _("%(code)s: people need at least two lists to choose from.") % {"code": asked.code}
+        if asked.construct and not asked.question.construct and study.constructs.filter(name=asked.code).exists():
+            yield _("%(code)s: a construct has the same name.") % {"code": asked.code}
+    for construct, points in scales.items():
+        if construct and len(points) > 1:
+            yield _("The questions of “%(name)s” must share one scale.") % {"name": construct}
+    if not any(not asked.question.show_if for asked in blueprint.asked_at(Place.LIST) + blueprint.asked_at(Place.ITEM)):
+        yield _("Add at least one construct or question about the lists.")
+    for name in {study.primary, *study.composite} - {"", *blueprint.constructs}:
+        yield _("“%(name)s” is not one of the study's constructs.") % {"name": name}
+    roles = [asked.question.role for asked in blueprint.asked_at(Place.ITEM) if asked.question.role]
+    if len(roles) > len(set(roles)):
+        yield _("Two questions on each item have the same special use.")
+
+
+def sample_problems(blueprint: Blueprint) -> Iterator[str]:
+    study, profile = blueprint.study, blueprint.profile
+    if study.opens_at and study.closes_at and study.closes_at <= study.opens_at:
+        yield _("The study would close before it opens.")
+    known = set(related_studies(study).filter(slug__in=study.skip_studies).values_list("slug", flat=True))
+    for slug in set(study.skip_studies) - known:
+        yield _("There is no study “%(slug)s”.") % {"slug": slug}
+    if not blueprint.open_link:
+        if study.limited or study.platform:
+            yield _("Capacity, quotas and platforms are for an open link, and this study has private links.")
+        for name in profile.keys() & (study.panel.attributes if study.panel else []):
+            yield _("%(code)s: the panel has a column of the same name.") % {"code": name}
+        return
+    if study.sample_size or study.filters or study.arm_column or study.importance:
+        yield _("A sample size, filters, importance and production arms need a panel.")
+    quota_names = [name for quota in study.quotas for name in quota["when"]]
+    for name in dict.fromkeys([*study.strata, *study.rake, *quota_names]):
+        if name not in profile:
+            yield _("With an open link, “%(name)s” must be a question that is asked before the lists.") % {"name": name}
+    if study.rake and not study.dataset("population"):
+        yield _("Raking an open-link study needs a population table.")
+
+
+def people_lacking_lists(blueprint: Blueprint, people: Any) -> dict[str, str]:
+    """Why each of these people (a frame with `user_id`) could not be shown all their lists."""
+    known, study = set(blueprint.item_keys), blueprint.study
+    arms = dict(zip(people["user_id"], people[study.arm_column], strict=True)) if study.arm_column in people else {}
+    reasons: dict[str, str] = {}
+    for batch in lists.in_batches(people["user_id"]):
+        found = lists.imported_lists(blueprint, batch)
+        for algorithm in blueprint.with_source(Algorithm.Source.FILE):
+            for user_id in (user_id for user_id in batch if arms.get(user_id, algorithm.name) == algorithm.name):
+                for number in range(1, study.rounds + 1):
+                    items = lists.imported_list(blueprint, found, algorithm, user_id, number).items
+                    if len(items) < blueprint.list_length or not known.issuperset(items):
+                        reasons.setdefault(user_id, list_fault(blueprint, algorithm, user_id, items, known))
+    return reasons
+
+
+def list_fault(blueprint: Blueprint, algorithm: Algorithm, user_id: str, items: list[str], known: set[str]) -> str:
+    files = some(dataset.name for dataset in algorithm.datasets.all())
+    values = {
+        "name": algorithm.name,
+        "file": files,
+        "user": user_id or "*",
+        "count": len(items),
+        "length": blueprint.list_length,
+    }
+    if len(items) < blueprint.list_length:
+        return _("%(file)s: “%(name)s” has %(count)s of %(length)s items for user %(user)s.") % values
+    unknown = some(item for item in items if item not in known)
+    return _("%(file)s: the list for user %(user)s has items that are not in the catalogue: %(items)s.") % (
+        values | {"items": unknown}
+    )
+
+
+def giveaways(blueprint: Blueprint) -> list[str]:
+    """Content by which participants could tell the algorithms apart. The researcher decides whether it matters."""
+    if not blueprint.algorithms:
+        return []
+    names = "|".join(re.escape(algorithm.name) for algorithm in blueprint.algorithms)
+    naming = re.compile(
+        rf"(?<![a-z0-9])({names})(?![a-z0-9])",
+        re.IGNORECASE if min(len(a.name) for a in blueprint.algorithms) > 1 else 0,
+    )
+    study, warnings = blueprint.study, []
+    own_texts = [
+        study.title,
+        study.consent,
+        study.instructions,
+        *study.questions.filter(construct=None).values_list("text", flat=True),
+    ]
+    if named := sorted({name for text in own_texts for name in naming.findall(" ".join(text.values()))}):
+        warnings.append(_("The study's own text names an algorithm: %(names)s.") % {"names": some(named)})
+    images, lengths, contexts = {}, {}, {}
+    for algorithm in blueprint.with_source(Algorithm.Source.FILE):
+        datasets = list(algorithm.datasets.all())
+        worded = RankedList.objects.filter(dataset__in=[dataset for dataset in datasets if dataset.details["worded"]])
+        for context, explanations in worded.values_list("context", "explanations").iterator():
+            if found := naming.search(" ".join([context, *explanations])):
+                warnings.append(
+                    _("Explanations or contexts of “%(name)s” name an algorithm: %(found)s.")
+                    % {"name": algorithm.name, "found": found[0]}
+                )
+                break
+        rows = list(
+            RankedList.objects.filter(dataset__in=datasets).values_list("items", "context")[:LISTS_SAMPLED_FOR_IMAGES]
+        )
+        keys = [key for items, _context in rows for key in items[: blueprint.list_length]]
+        pictured = {key for key, item in lists.items_by_key(blueprint, keys).items() if item.image}
+        if keys:
+            images[algorithm.name] = sum(key in pictured for key in keys) / len(keys)
+            lengths[algorithm.name] = min(dataset.details["shortest"] for dataset in datasets)
+            contexts[algorithm.name] = any(context for _items, context in rows)
+    if images and max(images.values()) - min(images.values()) > 0.1:
+        shares = some((f"{name} {share:.0%}" for name, share in images.items()), 12)
+        warnings.append(_("The share of items with an image differs by algorithm: %(shares)s.") % {"shares": shares})
+    if len(set(lengths.values())) > 1:
+        warnings.append(
+            _(
+                "The algorithms' shortest lists differ in length (%(lengths)s). Everyone is shown %(length)s items of each."
+            )
+            % {
+                "lengths": some((f"{name} {length}" for name, length in lengths.items()), 12),
+                "length": blueprint.list_length,
+            }
+        )
+    if len(set(contexts.values())) > 1:
+        warnings.append(_("Only some algorithms' lists have a context above them."))
+    return warnings

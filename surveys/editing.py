@@ -1,0 +1,207 @@
+"""Changes to a study: building a draft, copying, and the little that an open study still allows."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import models, transaction
+from django.db.models import Max
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+
+from blindtaste.core.datasets import discard_unused
+from blindtaste.core.errors import Refusal
+from blindtaste.core.models import Dataset, User
+from blindtaste.core.texts import Text, lines
+from panels.models import Panel
+from surveys import bank, enrolment, wording
+from surveys.models import Algorithm, Construct, Design, Event, Kind, Question, Study, Tally
+
+MOST_QUESTIONS = 300
+
+
+@contextmanager
+def changing(study: Study) -> Iterator[None]:
+    """Locks and reloads the study, and saves it afterwards, so that two people's changes never undo each other."""
+    with enrolment.locked(study.pk):
+        study.refresh_from_db()
+        yield
+        study.save()
+
+
+@contextmanager
+def editing(study: Study) -> Iterator[None]:
+    with changing(study):
+        require_draft(study)
+        drop_previews(study)
+        yield
+
+
+def drop_previews(study: Study) -> None:
+    study.participations.filter(kind=Kind.PREVIEW).delete()  # they follow the old questions and lists
+
+
+def require_draft(study: Study) -> None:
+    if not study.is_draft:
+        raise Refusal(_("“%(study)s” has been opened and is frozen. Make a copy to change it.") % {"study": study.slug})
+
+
+def free_slug(wish: str) -> str:
+    stem = slugify(wish)[:60].strip("-") or "study"
+    taken = set(Study.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
+    return next(slug for slug in (stem, *(f"{stem}-{n}" for n in range(2, len(taken) + 3))) if slug not in taken)
+
+
+def create(study: Study) -> Study:
+    with transaction.atomic():
+        study.save()
+        Tally.objects.create(study=study)
+    return study
+
+
+def add_questions(study: Study, questions: Sequence[Question]) -> None:
+    taken = set(study.questions.values_list("code", flat=True))
+    last = study.questions.aggregate(last=Max("order"))["last"] or 0
+    if len(taken) + len(questions) > MOST_QUESTIONS:
+        raise Refusal(_("A study can have at most 300 questions."))
+    for question in questions:
+        if question.code in taken:
+            raise Refusal(_("The code “%(code)s” is used twice.") % {"code": question.code})
+        taken.add(question.code)
+        last = question.order = last + 1
+    Question.objects.bulk_create(questions)
+
+
+def add_construct(study: Study, name: str, scale: str = "") -> Construct:
+    if study.constructs.filter(name=name).exists():
+        raise Refusal(_("The construct “%(name)s” is there already.") % {"name": name})
+    return study.constructs.create(name=name, scale=scale)
+
+
+def add_bank_construct(study: Study, name: str, scale: str = "") -> None:
+    add_questions(study, bank.construct_questions(add_construct(study, name, scale)))
+
+
+def apply_one_pair_template(study: Study) -> None:
+    """After Ekstrand et al. (2014): one pair of lists, a first impression, comparative items and a forced choice."""
+    study.design, study.pairs_per_person = Design.SIDE_BY_SIDE, 1
+    if not study.constructs.exists():
+        for name in ["accuracy", "diversity", "personalisation", "satisfaction", "novelty"]:
+            add_bank_construct(study, name)
+    wanted = [bank.question(study, "first-impression"), bank.question(study, "favourite")]
+    add_questions(study, [question for question in wanted if not study.questions.filter(code=question.code).exists()])
+    study.questions.filter(code=wanted[0].code).update(order=0)
+
+
+def discard_later(datasets: Iterable[Dataset]) -> None:
+    ids = [dataset.pk for dataset in datasets]
+    transaction.on_commit(lambda: discard_unused(ids))
+
+
+def datasets_of(study: Study) -> list[Dataset]:
+    return [*study.datasets.all(), *Dataset.objects.filter(algorithms__study=study)]
+
+
+def attach_lists(study: Study, dataset: Dataset) -> None:
+    name = dataset.details["algorithm"]
+    if study.is_draft:
+        algorithm, _created = study.algorithms.update_or_create(name=name, defaults={"source": Algorithm.Source.FILE})
+        discard_later(algorithm.datasets.all())
+        algorithm.datasets.set([dataset])
+        return
+    existing = study.algorithms.filter(name=name, datasets__details__personal=True).first()
+    if not (existing and dataset.details["personal"]):
+        raise Refusal(
+            _("An open study only takes further people's lists for its algorithms, not “%(name)s”.") % {"name": name}
+        )
+    existing.datasets.add(dataset)
+
+
+def attach(study: Study, dataset: Dataset) -> None:
+    """Call inside `changing`. A draft's file replaces the last of its kind; an open study's can only add."""
+    if dataset.kind == "lists":
+        attach_lists(study, dataset)
+    elif dataset.kind == "panel":
+        require_draft(study)
+        study.panel = Panel.objects.create(
+            name=f"{study.slug}: {dataset.name}"[:200], people=dataset, owner=study.owner
+        )
+    elif dataset.kind == "catalogue" and not study.is_draft:
+        study.datasets.add(dataset)
+    else:
+        if dataset.kind == "population":
+            require_draft(study)
+        if study.item_kind == Study.ItemKind.ITEM:
+            study.item_kind = dataset.details.get("item_kind") or study.item_kind
+        detach(study, dataset.kind)
+        study.datasets.add(dataset)
+
+
+def detach(study: Study, kind: str) -> None:
+    old = list(study.datasets.filter(kind=kind))
+    study.datasets.remove(*old)
+    discard_later(old)
+
+
+def delete(study: Study) -> None:
+    with transaction.atomic():
+        discard_later(datasets_of(study))
+        for rehearsal in Study.objects.filter(rehearsal_of=study):
+            delete(rehearsal)
+        study.delete()
+
+
+def settings_of(instance: models.Model) -> dict[str, Any]:
+    """What a researcher can set, as opposed to what the product keeps for itself: codes, tokens and state."""
+    fields = instance._meta.concrete_fields
+    return {
+        f.attname: getattr(instance, f.attname)
+        for f in fields
+        if f.editable and not f.primary_key and f.name != "study"
+    }
+
+
+def copy(study: Study, owner: User | None, **changes: Any) -> Study:
+    """A new draft with arm codes and links of its own, and no answers."""
+    with transaction.atomic():
+        fresh = {"slug": free_slug(f"{study.slug}-copy"), "opens_at": None, "closes_at": None, "owner": owner}
+        new = create(Study(**settings_of(study) | fresh | changes))
+        new.datasets.set(study.datasets.exclude(kind__in=["frame", "outcomes"]))
+        for algorithm in study.algorithms.all():
+            new.algorithms.create(**settings_of(algorithm)).datasets.set(algorithm.datasets.all())
+        for scale in study.scales.all():
+            new.scales.create(**settings_of(scale))
+        constructs = {old.pk: new.constructs.create(**settings_of(old)).pk for old in study.constructs.all()}
+        questions = [Question(study=new, **settings_of(question)) for question in study.questions.all()]
+        for question in questions:
+            question.construct_id = constructs.get(question.construct_id or 0)
+        add_questions(new, questions)
+    return new
+
+
+def record_consent(study: Study) -> None:
+    text = dict(wording.text_of(study, "consent"))
+    if study.consents[-1:] != [text]:
+        study.consents = [*study.consents, text]
+
+
+def fix_wording(study: Study, holder: models.Model, name: str, text: Text, user: User | None) -> None:
+    """Call inside `changing`. Changes words, never the number of choices or points, and logs both versions."""
+    old = getattr(holder, name)
+    if old == text:
+        return
+    if name in {"choices", "labels"} and {len(lines(t)) for t in text.values()} != {
+        len(lines(t)) for t in old.values()
+    }:
+        raise Refusal(_("An open study must keep its number of choices and points."))
+    setattr(holder, name, dict(text))
+    holder.save()
+    record_consent(study)
+    for language in sorted({*old, *text}):
+        if old.get(language) != text.get(language):
+            what = getattr(holder, "code", None) or getattr(holder, "name", study.slug)
+            study.log(
+                user,
+                Event.Action.WORDING,
+                f"{what} {name} [{language}]: “{old.get(language, '')}” → “{text.get(language, '')}”",
+            )

@@ -1,0 +1,155 @@
+"""Reads catalogues and recommendation lists as toolkits save them. No Django."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from blindtaste.core.errors import Refusal, some
+from blindtaste.core.sources import Source
+from blindtaste.core.tables import columns
+from blindtaste.core.tables.columns import Layout, words
+from blindtaste.core.tables.reading import read_table
+from blindtaste.core.tables.table import NO_VALUE, Table
+from blindtaste.core.translation import gettext as _
+
+DETAILS = {
+    "title": columns.TITLE,
+    "subtitle": words("author authors artist artist_name brand director 作者 副标题 副標題"),
+    "year": words("release_year publication_year 年份"),
+    "categories": words("category genres genre tags class 类别 類別 类型 類型 分类 分類"),
+    "description": words("overview summary synopsis abstract plot 简介 簡介 描述"),
+    "image": words("image_url poster poster_url cover cover_url thumbnail picture img 图片 圖片 封面"),
+}
+# MovieLens 100K marks its genres with one column each, in this order.
+GENRES = words(
+    "unknown Action Adventure Animation Children's Comedy Crime Documentary Drama Fantasy Film-Noir Horror Musical "
+    "Mystery Romance Sci-Fi Thriller War Western"
+)
+CATALOGUE = Layout(
+    {
+        "item_id": columns.ITEM + columns.ID,
+        **DETAILS,
+        "popularity": words("count ratings_count num_ratings plays 热度 熱度"),
+    },
+    required=[["item_id"], ["title"]],
+    headerless=[
+        (r"[^:]+::.*::.*", "::", ["item_id", "title", "categories"]),
+        (r"\d+(\|[^|]*){4}(\|[01]){19}", r"\|", ["item_id", "title", "released", "on video", "link", *GENRES]),
+    ],
+)
+LISTS = Layout(
+    {
+        "user_id": columns.USER,
+        "item_id": columns.ITEM + columns.ID,
+        "algorithm": columns.ALGORITHM,
+        "rank": columns.RANK,
+        "score": columns.SCORE,
+        "round": words("轮次 輪次"),
+        "context": words("query because seed_title 情境"),
+        "explanation": words("reason why 解释 解釋 推荐理由 推薦理由"),
+        **DETAILS,
+    },
+    required=[["item_id", "title"]],
+    headerless=[
+        (
+            r"\S+\s+Q0\s+\S+\s+\d+\s+\S+\s+\S+",
+            r"\s+",
+            ["user_id", "iteration", "item_id", "rank", "score", "algorithm"],
+        ),
+        (r"[^\t]+\t[^\t]+\t-?[\d.]+([eE][+-]?\d+)?", r"\t", ["user_id", "item_id", "score"]),
+    ],
+)
+MAX_ROUNDS = 10
+
+
+def read_catalogue(source: Source) -> Table:
+    table = read_table(source, CATALOGUE)
+    table.ids("item_id")
+    table.unique(["item_id"])
+    if all(genre in table for genre in GENRES):
+        names = sum(((table.frame[genre] == "1").map({True: genre + "|", False: ""}) for genre in GENRES[1:]), "")
+        table = replace(table, frame=table.frame.drop(columns=list(GENRES)).assign(categories=names))
+    return table
+
+
+def item_details(table: Table) -> pd.DataFrame:
+    """One row per item, most popular first where the file says."""
+    table.filled("title")
+    first = ~table.frame["item_id"].duplicated()
+    retitled = ~table.frame.duplicated(["item_id", "title"]) & ~first
+    table.refuse(retitled, "item_id", _("item “%(value)s” has another title in an earlier row."))
+    table = table.only(first)
+    year, image = (table.optional(name).mask(table.optional(name).isin(NO_VALUE), "") for name in ("year", "image"))
+    table.refuse((image != "") & ~image.str.match(r"https?://\S"), "image", _("“%(value)s” is not an http(s) address."))
+    subtitle, categories = table.optional("subtitle"), table.optional("categories")
+    between = ((subtitle != "") & (year != "")).map({True: " · ", False: ""})
+    separator = (
+        "|" if categories.str.contains("|", regex=False).any() else ";" if categories.str.contains(";").any() else ","
+    )
+    items = pd.DataFrame(
+        {
+            "key": table.frame["item_id"],
+            "title": table.frame["title"],
+            "subtitle": subtitle + between + year.str.removesuffix(".0"),
+            "categories": [
+                [name.strip() for name in cell.split(separator) if name.strip() not in {"", "(no genres listed)"}]
+                for cell in categories
+            ],
+            "description": table.optional("description"),
+            "image": image,
+        }
+    )
+    if "popularity" in table:
+        items = items.loc[table.numbers("popularity", required=False).sort_values(ascending=False, kind="stable").index]
+    return items
+
+
+def read_lists(source: Source) -> dict[str, Table]:
+    return by_algorithm(read_table(source, LISTS), source.stem)
+
+
+def by_algorithm(table: Table, default_name: str) -> dict[str, Table]:
+    """Each algorithm's rows, in the order of showing: by rank, else by score, else as in the file."""
+    if "algorithm" not in table:
+        return {default_name: ranked(table)}
+    names = table.filled("algorithm")
+    table.refuse(names.str.len() > 100, "algorithm", _("“%(column)s” is longer than 100 characters."))
+    if names.nunique() > 100:
+        raise Refusal(
+            _("%(file)s names more than 100 algorithms: %(names)s.")
+            % {"file": table.name, "names": some(names.unique())}
+        )
+    return {name: ranked(table.only(names == name)) for name in names.unique()}
+
+
+def ranked(table: Table) -> Table:
+    frame = table.frame.assign(
+        user_id=table.ids("user_id") if "user_id" in table else "",
+        item_id=table.ids("item_id") if "item_id" in table else table.filled("title"),
+    )
+    keys = pd.DataFrame({"user": frame["user_id"].factorize()[0], "round": rounds(table, frame)}, frame.index)
+    table = replace(table, frame=frame.assign(round=keys["round"]))
+    table.unique(["user_id", "round", "item_id"], _("item “%(value)s” appears twice in one list."))
+    if "rank" in table:
+        keys["rank"] = table.numbers("rank")
+    if "score" in table and ("rank" not in table or keys.duplicated().any()):
+        keys["score"] = -table.numbers("score")
+    elif "rank" in table:
+        # Most likely several lists in one file, told apart by a column that is not known.
+        table.refuse(keys.duplicated(), "rank", _("rank %(value)s appears twice in one list."))
+    return replace(table, frame=table.frame.loc[keys.sort_values(list(keys.columns), kind="stable").index])
+
+
+def rounds(table: Table, frame: pd.DataFrame) -> pd.Series:
+    if "round" in table:
+        numbers = table.numbers("round")
+        table.refuse(~numbers.isin(range(1, MAX_ROUNDS + 1)), "round", _("the round must be 1 to 10, not “%(value)s”."))
+        return numbers.astype(int)
+    if "context" in table:
+        # Alphabetical, so that a context falls in the same round for every algorithm.
+        contexts = pd.Series(frame["context"].factorize(sort=True)[0], frame.index)
+        some_blank = (frame["context"] == "").groupby(frame["user_id"]).transform("any")
+        several = contexts.groupby(frame["user_id"]).transform("nunique") > 1
+        table.refuse(some_blank & several & (frame["context"] == ""), "context", _("“%(column)s” is empty."))
+        return contexts.groupby(frame["user_id"]).rank(method="dense").astype(int)
+    return pd.Series(1, frame.index)

@@ -1,0 +1,131 @@
+"""A participant's way through a study: which page is next, saving a page, and the end."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from surveys import enrolment, quality
+from surveys.blueprint import CONSENT, DONE, Blueprint, Step
+from surveys.models import Event, Kind, Page, Participation, Place, Question, Status
+from surveys.questions.base import DONT_KNOW, Asked
+
+Earlier = dict[int, dict[str, Any]]  # answers so far by position; 0 holds those before and after the lists
+
+
+def earlier_answers(blueprint: Blueprint, person: Participation) -> Earlier:
+    earlier: Earlier = {}
+    if blueprint.conditional and person.step != CONSENT:
+        for position, answers in person.pages.values_list("position", "answers"):
+            earlier.setdefault(position, {}).update(answers)
+    return earlier
+
+
+def visible_questions(blueprint: Blueprint, step: Step, earlier: Earlier) -> list[Asked]:
+    known = earlier.get(0, {}) | earlier.get(step.position, {})
+    return [
+        asked
+        for asked in step.questions
+        if all(
+            code in known and blueprint.questions[code].type.matches(blueprint.questions[code], known[code], wanted)
+            for code, wanted in asked.question.show_if.items()
+        )
+    ]
+
+
+def step_after(blueprint: Blueprint, step: Step, earlier: Earlier) -> Step:
+    steps = list(blueprint.steps.values())
+    later = steps[list(blueprint.steps).index(step.key) + 1 :]
+    return next(step for step in later if not step.questions or visible_questions(blueprint, step, earlier))
+
+
+def passes_screening(step: Step, answers: Mapping[str, Any]) -> bool:
+    return all(
+        asked.type.matches(asked, answers[asked.code], asked.question.accept)
+        for asked in step.questions
+        if asked.question.role == Question.Role.SCREENING and asked.code in answers
+    )
+
+
+def profile_attributes(blueprint: Blueprint, answers: Mapping[str, Any]) -> dict[str, str]:
+    return {
+        code: f"{value:.15g}" if isinstance(value, float) else str(value)
+        for code, value in answers.items()
+        if code in blueprint.profile and value not in (None, DONT_KNOW)
+    }
+
+
+def arrive(blueprint: Blueprint, person: Participation) -> None:
+    """Does what reaching the current step calls for. The caller holds the lock and saves."""
+    step = blueprint.steps[person.step]
+    person.status = Status.STARTED
+    if step.needs_place and not enrolment.admit(blueprint, person):
+        person.status = Status.FULL
+    elif step.section == DONE:
+        quality.apply_rules(blueprint, person, list(person.pages.all()))
+        if person.exclusion and person.kind != Kind.PREVIEW:
+            blueprint.study.log(None, Event.Action.EXCLUDED, f"{person.pseudonym}: {person.exclusion}")
+        enrolment.finish(person, Status.COMPLETE)
+
+
+def current(person: Participation, **expected: Any) -> Participation | None:
+    """The row as it is now, locked; None if a double submit or another device has moved it on."""
+    return Participation.objects.select_for_update().filter(pk=person.pk, **expected).first()
+
+
+def consent(blueprint: Blueprint, person: Participation, language: str, version: int | None) -> None:
+    with enrolment.lock_for(person):
+        if fresh := current(person, step=CONSENT, status__in=[Status.INVITED, Status.DECLINED]):
+            fresh.consented_at = fresh.seen_at = timezone.now()
+            fresh.language, fresh.consent_version = language, version
+            fresh.step = step_after(blueprint, blueprint.steps[CONSENT], {}).key
+            arrive(blueprint, fresh)
+            fresh.save()
+
+
+def decline(person: Participation, language: str) -> None:
+    with enrolment.lock_for(person):
+        Participation.objects.filter(pk=person.pk, status=Status.INVITED).update(
+            status=Status.DECLINED, language=language
+        )
+
+
+def reclaim(blueprint: Blueprint, person: Participation) -> None:
+    """For someone who found the study full, or whose place has lapsed."""
+    with enrolment.lock_for(person):
+        if fresh := current(person, status__in=[Status.FULL, Status.STARTED]):
+            fresh.seen_at = timezone.now()
+            arrive(blueprint, fresh)
+            fresh.save()
+
+
+def save_page(
+    blueprint: Blueprint, person: Participation, page: Page, language: str, earlier: Earlier | None = None
+) -> None:
+    """Commits the page and moves on. The first answer to a step is kept; a repeat changes nothing."""
+    now, step = timezone.now(), blueprint.steps[page.step]
+    earlier = earlier_answers(blueprint, person) if earlier is None else earlier
+    following = step_after(blueprint, step, earlier | {step.position: earlier.get(step.position, {}) | page.answers})
+    page.participation, page.position = person, step.position
+    page.seconds = round((now - (person.seen_at or now)).total_seconds(), 3)
+    expected = {"step": step.key, "status": Status.STARTED}
+    moved = {"step": following.key, "seen_at": now, "language": language}
+
+    if step.needs_place and following.section != DONE and not blueprint.study.limited:
+        with transaction.atomic():  # nothing to count, so no need to queue for the study's lock
+            if Participation.objects.filter(pk=person.pk, **expected).update(**moved):
+                page.save()
+        return
+    with enrolment.lock_for(person):
+        if fresh := current(person, **expected):
+            page.save()
+            for name, value in moved.items():
+                setattr(fresh, name, value)
+            if step.section == Place.BEFORE:
+                fresh.attributes |= profile_attributes(blueprint, page.answers)
+            if passes_screening(step, page.answers):
+                arrive(blueprint, fresh)
+            else:
+                enrolment.finish(fresh, Status.SCREENED_OUT)
+            fresh.save()

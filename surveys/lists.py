@@ -1,0 +1,141 @@
+"""Finds the list that an algorithm has for a person, and turns stored lists into what a page shows."""
+
+import random
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from surveys.assignment import Plan
+from surveys.blueprint import Blueprint
+from surveys.models import Algorithm, Exposure, Item, Participation, RankedList
+from surveys.questions.base import Card, ShownList
+
+IDS_PER_QUERY = 900
+
+
+@dataclass
+class Content:
+    items: list[str] = field(default_factory=list)
+    explanations: list[str] = field(default_factory=list)
+    context: str = ""
+
+
+Imported = dict[tuple[int, str], dict[int, Content]]  # (algorithm id, user id) -> round -> list
+
+
+def in_batches(values: Iterable[Any]) -> Iterator[list[Any]]:
+    remaining = iter(values)
+    while batch := list(islice(remaining, IDS_PER_QUERY)):
+        yield batch
+
+
+def imported_lists(blueprint: Blueprint, user_ids: Iterable[str]) -> Imported:
+    owners = defaultdict(list)
+    for algorithm in blueprint.algorithms:
+        for dataset in algorithm.datasets.all():
+            owners[dataset.pk].append(algorithm.pk)
+    rows = RankedList.objects.filter(dataset__in=list(owners), user_id__in=list({"", *user_ids})).order_by("dataset")
+    found: Imported = defaultdict(dict)
+    for dataset_id, user_id, number, items, explanations, context in rows.values_list(
+        "dataset", "user_id", "round", "items", "explanations", "context"
+    ):
+        for algorithm_id in owners[dataset_id]:
+            found[algorithm_id, user_id].setdefault(
+                number, Content(items, explanations, context)
+            )  # a later file never replaces a list
+    return found
+
+
+def imported_list(blueprint: Blueprint, found: Imported, algorithm: Algorithm, user_id: str, number: int) -> Content:
+    """The list for round `number`. Where a file has one long list instead of rounds, each round takes its next part."""
+    rounds = found.get((algorithm.pk, user_id)) or found.get((algorithm.pk, ""), {})
+    whole, start = (rounds[1], (number - 1) * blueprint.list_length) if set(rounds) == {1} else (rounds.get(number), 0)
+    if whole is None:
+        return Content()
+    shown = slice(start, start + blueprint.list_length)
+    return Content(whole.items[shown], whole.explanations[shown], whole.context)
+
+
+def anchor_list(
+    blueprint: Blueprint, algorithm: Algorithm, person: Participation, number: int, picked: Collection[str] = ()
+) -> list[str]:
+    wanted = blueprint.list_length * blueprint.study.rounds + len(picked)
+    if algorithm.source == Algorithm.Source.POPULAR:
+        ranking = algorithm.ranking
+    else:
+        rng = random.Random(f"{blueprint.study.seed}/{person.pseudonym}/{algorithm.code}")
+        ranking = rng.sample(blueprint.item_keys, min(wanted, len(blueprint.item_keys)))
+    fresh = [key for key in ranking[:wanted] if key not in picked]
+    return fresh[(number - 1) * blueprint.list_length : number * blueprint.list_length]
+
+
+def exposures_for(
+    blueprint: Blueprint, person: Participation, plans: Sequence[Plan], found: Imported
+) -> list[Exposure]:
+    exposures = []
+    screens = [(number, screen) for number, plan in enumerate(plans, 1) for screen in plan]
+    for position, (number, screen) in enumerate(screens, 1):
+        contents = [imported_list(blueprint, found, arm, person.user_id, number) for arm in blueprint.algorithms]
+        for side, arm in enumerate(screen):
+            algorithm, content = blueprint.algorithms[arm], contents[arm]
+            if algorithm.source in {Algorithm.Source.RANDOM, Algorithm.Source.POPULAR}:
+                # An anchor borrows the others' context, or the missing heading would give it away.
+                context = next((other.context for other in contents if other.context), "")
+                content = Content(anchor_list(blueprint, algorithm, person, number), context=context)
+            exposures.append(
+                Exposure(
+                    participation=person,
+                    algorithm=algorithm,
+                    position=position,
+                    side=side,
+                    round=number,
+                    **vars(content),
+                )
+            )
+    mark_shared(exposures)
+    return exposures
+
+
+def mark_shared(exposures: Sequence[Exposure]) -> None:
+    arms = defaultdict(set)
+    for exposure in exposures:
+        arms[tuple(exposure.items), tuple(exposure.explanations)].add(exposure.algorithm_id)
+    for exposure in exposures:
+        exposure.shared = bool(exposure.items) and len(arms[tuple(exposure.items), tuple(exposure.explanations)]) > 1
+
+
+def items_by_key(blueprint: Blueprint, keys: Iterable[str]) -> dict[str, Item]:
+    sources = blueprint.item_sources
+    items = [
+        item for batch in in_batches(set(keys)) for item in Item.objects.filter(dataset__in=sources, key__in=batch)
+    ]
+    return {item.key: item for item in sorted(items, key=lambda item: -sources.index(item.dataset_id))}
+
+
+def card(item: Item, explanation: str = "") -> Card:
+    return Card(item.title, item.subtitle, item.categories, item.description, item.image, explanation)
+
+
+def list_label(blueprint: Blueprint, position: int, side: int, among_all: bool) -> str:
+    if not blueprint.study.paired:
+        return _("List %(name)s") % {"name": position} if blueprint.screens > 1 else _("Your list")
+    return _("List %(name)s") % {"name": (str(position) if among_all and blueprint.screens > 1 else "") + "AB"[side]}
+
+
+def shown_lists(blueprint: Blueprint, person: Participation, position: int) -> list[ShownList]:
+    """The lists at one position; at position 0, all of the person's lists."""
+    exposures = Exposure.objects.filter(participation=person, **({"position": position} if position else {}))
+    rows = list(exposures.values_list("position", "side", "items", "explanations", "context"))
+    items = items_by_key(blueprint, (key for row in rows for key in row[2]))
+    return [
+        ShownList(
+            list_label(blueprint, at, side, among_all=not position),
+            context,
+            [card(items[key], explanations[rank] if explanations else "") for rank, key in enumerate(keys)],
+        )
+        for at, side, keys, explanations, context in rows
+    ]

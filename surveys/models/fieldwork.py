@@ -1,0 +1,205 @@
+import secrets
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from blindtaste.core.models import User
+from surveys.models.lists import Algorithm
+from surveys.models.study import Study, new_token
+
+
+def new_pseudonym() -> str:
+    return "p" + secrets.token_hex(6)
+
+
+class Kind(models.TextChoices):
+    REAL = "real"
+    PREVIEW = "preview"
+    SIMULATED = "simulated"
+
+
+class Status(models.TextChoices):
+    WAITING = "waiting", _("Waiting for lists")
+    INVITED = "invited", _("Invited")
+    STARTED = "started", _("Started")
+    COMPLETE = "complete", _("Complete")
+    SCREENED_OUT = "screened-out", _("Screened out")
+    FULL = "full", _("Study was full")
+    DECLINED = "declined", _("Declined")
+    WITHDRAWN = "withdrawn", _("Withdrew")
+    FAILED = "failed", _("Lists failed")
+
+
+class Tally(models.Model):
+    """The row that is locked while places are counted. Apart from Study, so that saving a form cannot rewind it."""
+
+    study = models.OneToOneField(Study, primary_key=True, on_delete=models.CASCADE, related_name="tally")
+    version = models.PositiveBigIntegerField(default=0)  # rises whenever a report would change
+    erasures = models.PositiveIntegerField(default=0)
+
+
+class Stratum(models.Model):
+    study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="cells")
+    label = models.TextField()
+    values = models.JSONField(default=dict)  # open link: the answers that define the cell
+    population = models.PositiveIntegerField(default=0)
+    target = models.PositiveIntegerField(default=0)
+    drawn = models.PositiveIntegerField(default=0)  # how far waves have gone in the stratum's seeded order
+    started = models.PositiveIntegerField(default=0)  # the next start's place in the permuted blocks
+    held = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["study", "label"], name="stratum_label")]
+
+
+class Participation(models.Model):
+    class Mode(models.TextChoices):
+        WEB = "web", _("Web")
+        PHONE = "phone", _("Phone")
+        FACE_TO_FACE = "face-to-face", _("Face to face")
+
+    study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="participations", db_index=False)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.REAL)
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+    pseudonym = models.CharField(max_length=16, default=new_pseudonym)
+
+    # Who it is. Anonymising empties these three.
+    user_id = models.TextField(blank=True)
+    email = models.TextField(blank=True)
+    outside_id = models.TextField(blank=True)
+
+    stratum = models.ForeignKey(Stratum, null=True, on_delete=models.CASCADE, related_name="+")
+    wave = models.PositiveIntegerField(default=0)
+    attributes = models.JSONField(default=dict)
+    status = models.CharField(max_length=12, choices=Status, default=Status.INVITED)
+    step = models.CharField(max_length=20, default="consent")
+    language = models.CharField(max_length=12, blank=True)
+    assigned = models.BooleanField(default=False)
+    holds_place = models.BooleanField(default=False)
+    payable = models.BooleanField(default=False)
+    consent_version = models.PositiveIntegerField(null=True)
+    invited_at = models.DateTimeField(null=True)
+    consented_at = models.DateTimeField(null=True)
+    seen_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+    fetch_attempts = models.PositiveSmallIntegerField(default=0)
+    fetching_until = models.DateTimeField(null=True)
+    flags = models.JSONField(default=list)
+    exclusion = models.TextField(blank=True)  # the reason; empty for people who count
+    mode = models.CharField(_("mode"), max_length=12, choices=Mode, default=Mode.WEB)
+    interviewer = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="+")
+    notes = models.TextField(_("notes"), blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["study", "status"])]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["study", "user_id"], condition=Q(kind="real", user_id__gt=""), name="one_per_user"
+            ),
+            models.UniqueConstraint(
+                fields=["study", "outside_id"], condition=Q(outside_id__gt=""), name="one_per_outside_id"
+            ),
+        ]
+
+    @property
+    def path(self) -> str:
+        return f"/p/{self.token}/"
+
+    @property
+    def link(self) -> str:
+        return settings.PUBLIC_URL + self.path
+
+
+class Exposure(models.Model):
+    """One person seeing one algorithm's list at one position, with the items as shown."""
+
+    participation = models.ForeignKey(Participation, models.CASCADE, related_name="exposures", db_index=False)
+    algorithm = models.ForeignKey(Algorithm, on_delete=models.CASCADE, related_name="+")
+    position = models.PositiveSmallIntegerField()
+    side = models.PositiveSmallIntegerField(default=0)
+    round = models.PositiveSmallIntegerField(default=1)
+    items = models.JSONField(default=list)  # empty until a live recommender has answered
+    explanations = models.JSONField(default=list)
+    context = models.TextField(blank=True)
+    shared = models.BooleanField(default=False)  # another arm gave this person the very same list
+    latency = models.FloatField(null=True)
+
+    class Meta:
+        ordering = ["position", "side"]
+        constraints = [models.UniqueConstraint(fields=["participation", "position", "side"], name="one_list_per_slot")]
+
+
+class Page(models.Model):
+    """The answers of one page, by question code: a value, or one per list, or one per list and item."""
+
+    participation = models.ForeignKey(Participation, models.CASCADE, related_name="pages", db_index=False)
+    step = models.CharField(max_length=20)
+    position = models.PositiveSmallIntegerField(default=0)  # of the lists that it asked about; 0 for none
+    answers = models.JSONField()
+    order = models.JSONField(default=dict)  # of questions and choices, where they were shuffled
+    seconds = models.FloatField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["participation", "step"], name="one_answer_per_page")]
+
+
+class EndpointFailure(models.Model):
+    algorithm = models.ForeignKey(Algorithm, on_delete=models.CASCADE, related_name="failures")
+    cause = models.CharField(max_length=20)
+
+
+class EntryCount(models.Model):
+    """Entries from one address in one hour. The key is a keyed hash, and nothing ties it to a participation."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    count = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+
+
+class Voucher(models.Model):
+    study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="vouchers")
+    code = models.TextField()
+    given = models.BooleanField(default=False)  # stays set when the person is erased
+    participation = models.OneToOneField(Participation, null=True, on_delete=models.SET_NULL, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "code"], name="voucher_code")]
+        indexes = [models.Index(fields=["study", "given"])]
+
+
+class Mailing(models.Model):
+    class Purpose(models.TextChoices):
+        INVITATION = "invitation", _("Invitation")
+        REMINDER = "reminder", _("Reminder")
+
+    study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="mailings")
+    purpose = models.CharField(max_length=10, choices=Purpose)
+    subject = models.CharField(_("subject"), max_length=200)
+    body = models.TextField(_("message"), help_text=_("{link} becomes the private link, {title} the study's title."))
+    per_minute = models.PositiveIntegerField(_("messages per minute"), default=60)
+    language = models.CharField(max_length=12)
+    created_at = models.DateTimeField(default=timezone.now)
+    next_at = models.DateTimeField(default=timezone.now)  # when the rate allows the next message
+
+
+class Mail(models.Model):
+    class State(models.TextChoices):
+        QUEUED = "queued", _("Queued")
+        SENDING = "sending", _("Not confirmed")
+        SENT = "sent", _("Sent")
+        SKIPPED = "skipped", _("Skipped")
+        FAILED = "failed", _("Failed")
+
+    mailing = models.ForeignKey(Mailing, on_delete=models.CASCADE, related_name="mails", db_index=False)
+    participation = models.ForeignKey(Participation, on_delete=models.CASCADE, related_name="mails")
+    state = models.CharField(max_length=8, choices=State, default=State.QUEUED)
+    error = models.TextField(blank=True)
+    sent_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["mailing", "participation"], name="one_mail_per_mailing")]
+        indexes = [models.Index(fields=["state", "mailing"])]

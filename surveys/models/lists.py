@@ -1,0 +1,79 @@
+import secrets
+import unicodedata
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from blindtaste.core.models import Dataset
+from surveys.models.study import Study
+
+
+def new_arm_code() -> str:
+    # The hyphen keeps a spreadsheet from reading a code as a number or a date.
+    return "arm-" + "".join(secrets.choice("BCDFGHJKMNPQRSTVWXZ") + secrets.choice("23456789") for _pair in range(2))
+
+
+class Algorithm(models.Model):
+    class Source(models.TextChoices):
+        FILE = "file", _("Imported lists")
+        ENDPOINT = "endpoint", _("Live recommender")
+        RANDOM = "random", _("Random items")
+        POPULAR = "popular", _("Most popular items")
+
+    study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="algorithms")
+    name = models.CharField(_("name"), max_length=100)
+    code = models.CharField(max_length=10, default=new_arm_code, editable=False)
+    source = models.CharField(_("source"), max_length=10, choices=Source, default=Source.FILE)
+    endpoint = models.CharField(_("endpoint URL"), max_length=1000, blank=True)
+    secret = models.CharField(
+        _("secret"), max_length=1000, blank=True, help_text=_("Sent as a bearer token. Never shown or exported.")
+    )
+    ranking = models.JSONField(default=list, editable=False)  # the popular arm's items, fixed at opening
+    datasets = models.ManyToManyField(Dataset, editable=False, related_name="algorithms")
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [
+            models.UniqueConstraint(fields=["study", "name"], name="algorithm_name"),
+            models.UniqueConstraint(fields=["study", "code"], name="algorithm_code"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Item(models.Model):
+    dataset = models.ForeignKey(Dataset, on_delete=models.CASCADE, db_index=False)
+    key = models.TextField()
+    number = models.PositiveIntegerField()  # the order for browsing: most popular first, else the file's
+    title = models.TextField()
+    subtitle = models.TextField(blank=True)
+    categories = models.JSONField(default=list)
+    description = models.TextField(blank=True)
+    image = models.TextField(blank=True)
+    search_text = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["dataset", "key"], name="item_key")]
+        indexes = [models.Index(fields=["dataset", "number"])]
+
+    @staticmethod
+    def searchable(text: str) -> str:
+        """Without case or accents, so that "amelie" finds Amélie on every database."""
+        return "".join(
+            letter for letter in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(letter)
+        )
+
+
+class RankedList(models.Model):
+    """One algorithm's list for one person; with no user id, for everyone."""
+
+    dataset = models.ForeignKey(Dataset, on_delete=models.CASCADE, db_index=False)
+    user_id = models.TextField(blank=True)
+    round = models.PositiveSmallIntegerField(default=1)
+    context = models.TextField(blank=True)
+    items = models.JSONField()
+    explanations = models.JSONField(default=list)  # one per item, or none at all
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["dataset", "user_id", "round"], name="one_list_per_round")]

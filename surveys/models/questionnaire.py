@@ -1,0 +1,102 @@
+from django.core.validators import RegexValidator
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from blindtaste.core.texts import TextField
+from surveys.models.study import Study, between
+
+CODE = RegexValidator(r"^\w[\w.-]*\Z", _("Use letters, digits, _, . and - only."))
+
+
+class Place(models.TextChoices):
+    BEFORE = "before", _("Before the lists")
+    ITEM = "item", _("On each item")
+    LIST = "list", _("After each list")
+    END = "end", _("At the end")
+
+
+class Scale(models.Model):
+    study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="scales")
+    name = models.CharField(_("name"), max_length=50, validators=[CODE])
+    labels = TextField(
+        _("labels"), rows=7, help_text=_("2 to 11 lines, lowest first. Side by side, the lowest favours list A.")
+    )
+    start = models.SmallIntegerField(
+        _("lowest value"), default=1, validators=between(-10, 10), help_text=_("-3 with seven labels gives -3 to +3.")
+    )
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["study", "name"], name="scale_name")]
+
+
+class Construct(models.Model):
+    study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="constructs")
+    name = models.CharField(_("name"), max_length=50)
+    scale = models.CharField(_("scale"), max_length=50, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["study", "name"], name="construct_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Question(models.Model):
+    class Type(models.TextChoices):
+        SCALE = "scale", _("Graded scale")
+        TWO_ENDED = "two-ended", _("Two-ended scale")
+        YES_NO = "yes-no", _("Yes or no")
+        CHOICE = "choice", _("Single choice")
+        MULTIPLE = "multiple", _("Multiple choice")
+        NUMBER = "number", _("Number")
+        TEXT = "text", _("Free text")
+        PICK = "pick", _("Pick items from the list")
+        CHOOSE = "choose-list", _("Choose one of the lists")
+        RANK = "rank", _("Rank the lists")
+
+    class Role(models.TextChoices):
+        SCREENING = "screening", _("Screening: other answers end the study")
+        ATTENTION = "attention", _("Attention check: other answers are flagged")
+        KNOWN = "known", _("Item was already known")
+        LIKED = "liked", _("Item is liked")
+        UNEXPECTED = "unexpected", _("Item is unexpected")
+        UNWANTED = "unwanted", _("Item should not be recommended")
+
+    study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="questions")
+    construct = models.ForeignKey(
+        Construct, models.CASCADE, verbose_name=_("construct"), null=True, blank=True, related_name="questions"
+    )
+    order = models.PositiveIntegerField(default=0, editable=False)
+    code = models.CharField(_("code"), max_length=50, validators=[CODE], help_text=_("Its name in exports."))
+    text = TextField(_("text"), rows=2, help_text=_("{item} and {items} become the study's kind of item."))
+    paired_text = TextField(_("text when side by side"), rows=2, blank=True)
+    type = models.CharField(_("type"), max_length=12, choices=Type, default=Type.SCALE)
+    place = models.CharField(_("asked"), max_length=8, choices=Place, default=Place.LIST)
+    scale = models.CharField(_("scale"), max_length=50, blank=True)
+    reversed = models.BooleanField(_("reversed"), default=False, help_text=_("Agreeing means less of the construct."))
+    choices = TextField(
+        _("choices"), rows=4, blank=True, help_text=_("One per line. For a two-ended scale, its two ends.")
+    )
+    # The choices as worded at opening. Answers store these, so neither a language nor a wording fix splits a count.
+    codes = models.JSONField(default=list, editable=False)
+    shuffle = models.BooleanField(_("shuffle the choices"), default=False)
+    required = models.BooleanField(_("required"), default=True)
+    dont_know = models.BooleanField(_("offer “don't know”"), default=False)
+    minimum = models.FloatField(_("minimum"), null=True, blank=True)
+    maximum = models.FloatField(_("maximum"), null=True, blank=True)
+    role = models.CharField(_("special use"), max_length=12, choices=Role, blank=True)
+    accept = models.JSONField(
+        _("accepted answers"), default=list, blank=True, help_text=_("One per line: a choice, a value, or 18..65.")
+    )
+    show_if = models.JSONField(
+        _("show only if"), default=dict, blank=True, help_text=_("An earlier question and its answers: listens: yes")
+    )
+
+    class Meta:
+        ordering = ["order", "pk"]
+        constraints = [models.UniqueConstraint(fields=["study", "code"], name="question_code")]
+
+    def __str__(self) -> str:
+        return self.code

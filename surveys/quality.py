@@ -1,0 +1,64 @@
+"""Flags for careless answers, and exclusions. A flag excludes nobody unless the study said so before opening."""
+
+from collections.abc import Sequence
+
+from django.utils.translation import gettext_lazy as _
+
+from blindtaste.core.errors import Refusal
+from blindtaste.core.models import User
+from surveys import enrolment
+from surveys.blueprint import Blueprint
+from surveys.models import Event, Page, Participation, Place, Question, Status
+
+FLAGS = {
+    "attention": _("Failed an attention check"),
+    "speeding": _("Speeding"),
+    "straight-lining": _("Straight-lining"),
+}
+
+
+def failed_check(blueprint: Blueprint, page: Page) -> bool:
+    checks = (blueprint.questions.get(code) for code in page.answers)
+    return any(
+        not asked.type.matches(asked, page.answers[asked.code], asked.question.accept)
+        for asked in checks
+        if asked and asked.question.role == Question.Role.ATTENTION
+    )
+
+
+def straight_lined(blueprint: Blueprint, page: Page) -> bool:
+    """The same answer to a statement and its opposite contradicts itself, unless that answer is the midpoint."""
+    graded = [(blueprint.questions[code], value) for code, value in page.answers.items() if isinstance(value, int)]
+    leanings = {(asked.question.reversed, value - asked.midpoint) for asked, value in graded if asked.construct}
+    distances = {distance for _reversed, distance in leanings}
+    return len(leanings) == 2 and len(distances) == 1 and 0 not in distances
+
+
+def flags_for(blueprint: Blueprint, pages: Sequence[Page]) -> list[str]:
+    rated = [page for page in pages if blueprint.steps[page.step].section == Place.LIST]
+    least_seconds = blueprint.study.seconds_per_question * sum(len(page.answers) for page in rated)
+    lined = sum(straight_lined(blueprint, page) for page in rated)
+    raised = {
+        "attention": any(failed_check(blueprint, page) for page in pages),
+        "speeding": sum(page.seconds for page in rated) < least_seconds,
+        "straight-lining": lined > 0 and 2 * lined >= len({page.position for page in rated}),
+    }
+    return [flag for flag in FLAGS if raised[flag]]
+
+
+def apply_rules(blueprint: Blueprint, person: Participation, pages: Sequence[Page]) -> None:
+    person.flags = flags_for(blueprint, pages)
+    person.exclusion = ", ".join(flag for flag in person.flags if flag in blueprint.study.exclude_on)
+
+
+def set_exclusion(person: Participation, reason: str, user: User | None) -> None:
+    """Excludes for that reason; with none, undoes the exclusion."""
+    with enrolment.locked(person.study_id):
+        person.refresh_from_db()
+        if person.status != Status.COMPLETE:
+            raise Refusal(_("Only people who completed the study can be excluded."))
+        person.exclusion = reason
+        enrolment.set_place(person, not reason)
+        person.save()
+        action = Event.Action.EXCLUDED if reason else Event.Action.RESTORED
+        person.study.log(user, action, f"{person.pseudonym}: {reason}" if reason else person.pseudonym)

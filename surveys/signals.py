@@ -1,0 +1,4 @@
+from django.dispatch import Signal
+
+# Sent with `study_id`, inside the erasing transaction: whatever was computed from the answers must go too.
+answers_erased = Signal()

@@ -1,0 +1,111 @@
+"""What every participant page shares. Templates get plain values from here, never a model that knows an algorithm."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
+from django.template.loader import render_to_string
+from django.utils import translation
+from django.utils.safestring import SafeString
+from django.views.decorators.csrf import csrf_exempt
+
+from blindtaste.core.texts import language_name
+from surveys import platforms, wording
+from surveys.blueprint import Blueprint
+from surveys.models import Kind, Participation, Status, Voucher
+
+
+def participant_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """The token in the address is the only credential, so a CSRF cookie would add nothing but a way to lose a page."""
+
+    @wraps(view)
+    def wrapped(request: HttpRequest, **arguments: str) -> HttpResponse:
+        if request.method not in {"GET", "HEAD", "POST"}:
+            return HttpResponseNotAllowed(["GET", "HEAD", "POST"])
+        response = view(request, **arguments)
+        response["Cache-Control"] = "no-store"
+        response["X-Robots-Tag"] = "noindex"
+        return response
+
+    return csrf_exempt(wrapped)
+
+
+@dataclass
+class Visit:
+    request: HttpRequest
+    blueprint: Blueprint
+    person: Participation | None = None
+
+    def __post_init__(self) -> None:
+        study = self.study = self.blueprint.study
+        wishes = [self.request.POST.get("lang"), self.request.GET.get("lang"), self.person and self.person.language]
+        offered = study.offered_languages
+        self.language: str = next((str(code) for code in wishes if code in offered), "") or wording.browser_language(
+            study, self.request.headers.get("Accept-Language", "")
+        )
+        translation.activate(self.language)
+
+    def rich_text(self, name: str) -> SafeString:
+        key = (name, self.language)
+        if key not in self.blueprint.rendered:
+            consents = self.study.consents
+            text = consents[-1] if name == "consent" and consents else wording.text_of(self.study, name)
+            self.blueprint.rendered[key] = wording.markdown(self.blueprint.fill(text, self.language))
+        return SafeString(self.blueprint.rendered[key])
+
+    def language_links(self) -> list[dict[str, str]]:
+        query = self.request.GET.copy()
+        links = []
+        for code in self.study.offered_languages:
+            query["lang"] = code
+            if code != self.language:
+                links.append({"code": code, "name": language_name(code), "href": "?" + query.urlencode()})
+        return links
+
+    def render(self, template: str, status: int = 200, **context: Any) -> HttpResponse:
+        person = self.person
+        context |= {
+            "title": self.blueprint.fill(self.study.title, self.language),
+            "language": self.language,
+            "bidi": self.language.partition("-")[0] in settings.LANGUAGES_BIDI,
+            "languages": self.language_links(),
+            "path": person.path if person else "",
+            "can_withdraw": bool(person and person.consented_at and person.status != Status.WITHDRAWN),
+            "preview": bool(person and person.kind == Kind.PREVIEW),
+        }
+        return HttpResponse(render_to_string(f"surveys/{template}.html", context), status=status)
+
+    def consent_page(self, **context: Any) -> HttpResponse:
+        version = len(self.study.consents)
+        return self.render(
+            "consent", consent=self.rich_text("consent"), version=version, reward=self.reward(), **context
+        )
+
+    def consent_version(self) -> int | None:
+        """The version that the person saw, which a wording fix may have overtaken."""
+        versions = [str(number) for number in range(1, len(self.study.consents) + 1)]
+        seen = self.request.POST.get("version")
+        return int(seen) if seen and seen in versions else len(versions) or None
+
+    def reward(self) -> str:
+        return f"{self.study.reward} {self.study.currency}".strip() if self.study.reward else ""
+
+    def outcome_page(self, outcome: str, outside_id: str = "", **context: Any) -> HttpResponse:
+        person, study = self.person, self.study
+        if person and person.payable:
+            context["voucher"] = Voucher.objects.filter(participation=person).values_list("code", flat=True).first()
+            context["voucher_due"] = not context["voucher"] and study.vouchers.exists()
+            context["reward"] = self.reward()
+        if outcome in {Status.COMPLETE, Status.FAILED}:
+            context["debrief"] = self.rich_text("debrief")
+        if not (person and person.kind == Kind.PREVIEW):  # a preview link must not hand out completion codes
+            earned = Status.COMPLETE if person and person.payable and outcome == Status.WITHDRAWN else outcome
+            context["exit"] = platforms.exit_for(
+                study, earned, (person.outside_id or person.user_id) if person else outside_id
+            )
+        return self.render(
+            "outcome", outcome=outcome, not_yet_open=study.not_yet_open, opens_at=study.opens_at, **context
+        )

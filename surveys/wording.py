@@ -1,0 +1,58 @@
+"""The standard texts of a study, and which language a person gets."""
+
+from django.utils import translation
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation.trans_real import parse_accept_lang_header
+from markdown_it import MarkdownIt
+
+from blindtaste.core.texts import Text
+from surveys.models import Study
+
+STANDARD = {
+    "consent": _(
+        "We will show you suggested {items} and ask what you think of them. Taking part is voluntary. "
+        "Your answers are analysed under a pseudonym. You can stop at any time and have them erased."
+    ),
+    "instructions": _("There are no right or wrong answers. Criticism is welcome and never affects any reward."),
+    "debrief": _(
+        "This study compares methods of making suggestions. We did not say which method made which list, "
+        "so that only the suggestions themselves were judged."
+    ),
+}
+CHINESE = {
+    "zh-tw": "zh-hant",
+    "zh-hk": "zh-hant",
+    "zh-mo": "zh-hant",
+    "zh-cn": "zh-hans",
+    "zh-sg": "zh-hans",
+    "zh": "zh-hans",
+}
+# This preset leaves HTML as text and refuses script links. Images stay off: they would call third parties.
+MARKDOWN = MarkdownIt("js-default").disable("image")
+
+
+def text_of(study: Study, name: str) -> Text:
+    if own := getattr(study, name):
+        return own
+    texts = {}
+    for language in study.offered_languages:
+        with translation.override(language):
+            texts[language] = str(STANDARD[name])
+    return texts
+
+
+def markdown(text: str) -> SafeString:
+    return mark_safe(MARKDOWN.render(text))
+
+
+def browser_language(study: Study, accept_language: str) -> str:
+    offered = study.offered_languages
+    for tag, _quality in parse_accept_lang_header(accept_language):
+        parts = tag.lower().split("-")
+        for length in range(len(parts), 0, -1):
+            code = "-".join(parts[:length])
+            for candidate in (code, CHINESE.get(code)):
+                if candidate in offered:
+                    return str(candidate)
+    return study.language
