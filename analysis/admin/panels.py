@@ -1,0 +1,37 @@
+"""What this app adds to a study's home page."""
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from blindtaste.core.admin.pages import EDITORS, Request
+from surveys.admin.home import Stage
+from surveys.models import Study
+
+
+def results(request: Request, study: Study) -> Stage | None:
+    if study.is_draft:
+        return None
+    summary = (
+        _("Under arm codes until the study is closed and unblinded.")
+        if study.blind
+        else _("Verdicts, charts and a methods paragraph.")
+    )
+    links = [
+        (_("See the results"), reverse("results", args=[study.pk])),
+        (_("Export"), reverse("export", args=[study.pk])),
+    ]
+    return Stage(_("Results and export"), summary, links)
+
+
+def planning(request: Request, study: Study) -> Stage | None:
+    if study.state == Study.State.CLOSED:
+        return None
+    links = [(_("How many people?"), reverse("planning", args=[study.pk]))]
+    if request.role in EDITORS:
+        links.append((_("Rehearse"), reverse("rehearse", args=[study.pk])))
+    return Stage(
+        _("Planning"), _("Work out the sample size, or try the study on simulated people."), links, optional=True
+    )
+
+
+PANELS = [results, planning]

@@ -1,0 +1,94 @@
+"""The results page, and downloads."""
+
+from django.http import Http404, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext_lazy as _
+
+from analysis import tasks
+from analysis.exports import Export
+from analysis.models import Report
+from analysis.report.document import Document
+from analysis.results import Results
+from blindtaste.core import jobs
+from blindtaste.core.admin.pages import Request, page
+from blindtaste.core.errors import Refusal
+from blindtaste.core.models import Job
+from blindtaste.core.tables.writing import zip_chunks
+from blindtaste.core.web import download
+from surveys.models import Event, Study
+
+FORMATS = {
+    "csv": (_("CSV tables"), _("Plain UTF-8, for R, Python and analyze.")),
+    "excel-csv": (_("CSV for Excel"), _("The same tables, marked so that Excel reads them as UTF-8.")),
+    "xlsx": (_("Excel workbook"), _("One sheet per table.")),
+    "sav": (_("SPSS file"), _("A row per person and list, with labels.")),
+}
+
+
+def results(request: Request, study: Study) -> HttpResponseBase:
+    if study.is_draft:
+        raise Refusal(_("“%(study)s” has not been opened, so it has no answers.") % {"study": study.slug})
+    if request.method == "POST":
+        tasks.queue(study)
+        return redirect(request.path)
+    report, job = Report.objects.filter(study=study).first(), jobs.latest(tasks.AGGREGATE, study.scope)
+    stale = report is None or report.version != study.tally.version
+    failed = stale and job and job.state == Job.State.FAILED
+    response = page(
+        request,
+        "analysis/results.html",
+        _("Rehearsal") if study.rehearsal_of_id else _("Results"),
+        study=study,
+        stored=report,
+        report=report and Document(Results.from_stored(report.results)),
+        chart_url=f"{request.path}download/",
+        stale=stale,
+        job=job,
+        failed=failed,
+    )
+    # Reloading under a reader's eyes is rude, so a running study that has a report waits to be asked.
+    if stale and not failed and (report is None or study.state == Study.State.CLOSED or (job and job.pending)):
+        response["Refresh"] = "2"
+    return response
+
+
+def report_download(request: Request, study: Study) -> HttpResponseBase:
+    document = Document(Results.from_stored(get_object_or_404(Report, study=study).results))
+    if "chart" not in request.GET:
+        study.log(request.user, Event.Action.EXPORTED, "report")
+        return download(f"{study.slug}-report.html", "text/html; charset=utf-8", [document.html()])
+    name, _dot, suffix = request.GET["chart"].partition(".")
+    chart = next((chart for chart in document.charts() if chart.name == name), None)
+    if chart is None or suffix not in {"svg", "png"}:
+        raise Http404
+    content_type, content = ("image/png", chart.png()) if suffix == "png" else ("image/svg+xml", chart.svg.encode())
+    return download(f"{study.slug}-{name}.{suffix}", content_type, [content])
+
+
+def rehearsal(request: Request, study: Study) -> HttpResponseBase:
+    return results(request, get_object_or_404(Study, rehearsal_of=study))
+
+
+def rehearsal_download(request: Request, study: Study) -> HttpResponseBase:
+    return report_download(request, get_object_or_404(Study, rehearsal_of=study))
+
+
+def export(request: Request, study: Study) -> HttpResponseBase:
+    wanted = request.GET.get("format")
+    if wanted not in FORMATS:
+        return page(request, "analysis/export.html", _("Export"), study=study, formats=FORMATS)
+    tables = Export(study)
+    if wanted == "xlsx":
+        response = download(
+            f"{study.slug}.xlsx",
+            "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+            [tables.workbook()],
+        )
+    elif wanted == "sav":
+        response = download(f"{study.slug}.sav", "application/x-spss-sav", [tables.spss()])
+    else:
+        response = download(
+            f"{study.slug}-tables.zip", "application/zip", zip_chunks(tables.files(for_excel=wanted == "excel-csv"))
+        )
+    study.log(request.user, Event.Action.EXPORTED, str(wanted))
+    return response

@@ -1,0 +1,16 @@
+from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
+
+
+class AnalysisConfig(AppConfig):
+    name = "analysis"
+    verbose_name = _("Analysis")
+
+    def ready(self) -> None:
+        from analysis.admin import panels
+        from analysis.tasks import delete_report
+        from surveys.admin.home import PANELS
+        from surveys.signals import answers_erased
+
+        answers_erased.connect(delete_report)
+        PANELS.extend(panels.PANELS)

@@ -1,0 +1,1 @@
+"""Turns results into words, tables and charts, in the active language."""

@@ -1,0 +1,111 @@
+"""The whole report: the answer first, the detail below."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+from django.contrib.staticfiles import finders
+from django.template.loader import render_to_string
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from analysis.report import paper, sections, verdicts
+from analysis.report.blocks import Chart, Charts, Section, number
+from analysis.results import Results
+
+DETAIL = [
+    sections.side_by_side,
+    sections.items,
+    sections.choices,
+    sections.answers,
+    sections.weights,
+    sections.subgroups,
+    sections.measurement,
+    sections.drivers,
+    sections.threats,
+    sections.behaviour,
+    paper.paper,
+]
+
+
+class Document:
+    def __init__(self, results: Results) -> None:
+        self.results, self.study, self.summary = results, results.settings.study, results.summary
+        self.estimated = "n_eff" in results.summary
+        self.constructs = results.summary["constructs"] if self.estimated else []
+
+    @property
+    def title(self) -> str:
+        return self.study.get("title") or _("Results")
+
+    @property
+    def true_effects(self) -> list[str]:
+        return [
+            f"{arm}{f' ({topic})' if topic else ''}: {number(shift)}"
+            for arm, topic, shift in self.study.get("true_effects", [])
+        ]
+
+    @property
+    def cautions(self) -> list[str]:
+        study, importance = self.study, self.results.settings.importance
+        standing = [
+            (
+                study.get("interim"),
+                _(
+                    "Interim results: the study is still running, and stopping when a difference shows makes false findings more likely."
+                ),
+            ),
+            (
+                study.get("same_lists"),
+                _(
+                    "Everyone saw the same lists, so the verdicts are about those lists, not about the algorithms in general."
+                ),
+            ),
+            (
+                study.get("open_link"),
+                _("People chose to take part through an open link. The intervals do not cover that self-selection."),
+            ),
+            (
+                importance,
+                _("Scores are weighted by importance (%(name)s), so they are not the average person's.")
+                % {"name": importance},
+            ),
+        ]
+        return [*(text for applies, text in standing if applies and self.estimated), *map(str, self.results.notes)]
+
+    @property
+    def headlines(self) -> list[tuple[Section, str]]:
+        return [(section, section.blocks[0].text) for section in self.verdicts]
+
+    @cached_property
+    def overview(self) -> list[Chart]:
+        return verdicts.overview(self.results) if self.estimated else []
+
+    @cached_property
+    def verdicts(self) -> list[Section]:
+        return [verdicts.construct_section(self.results, name, index) for index, name in enumerate(self.constructs, 1)]
+
+    @cached_property
+    def details(self) -> list[Section]:
+        if not self.estimated:
+            return [Section("flow", _("Participant flow"), [paper.participant_flow(self.results)])]
+        return [section for make in DETAIL if (section := make(self.results)).blocks]
+
+    def charts(self) -> Iterator[Chart]:
+        yield from self.overview
+        for section in [*self.verdicts, *self.details]:
+            for block in section.blocks:
+                yield from block.charts if isinstance(block, Charts) else []
+
+    def html(self) -> bytes:
+        """One file that needs nothing else."""
+        style = Path(str(finders.find("blindtaste/report.css"))).read_text(encoding="utf-8")
+        return render_to_string(
+            "analysis/report_file.html", {"report": self, "style": style, "language": get_language()}
+        ).encode()
+
+    def files(self) -> Iterator[tuple[str, list[bytes]]]:
+        yield "report.html", [self.html()]
+        for chart in self.charts():
+            yield f"charts/{chart.name}.svg", [chart.svg.encode()]
+            yield f"charts/{chart.name}.png", [chart.png()]

@@ -1,0 +1,83 @@
+"""Analyses a study in the database: gathers its tables and facts, and hands them to the one analysis."""
+
+from typing import Any
+
+import pandas as pd
+from django.db.models import Count
+
+from analysis import derived
+from analysis.details import analyse
+from analysis.frames import Collected
+from analysis.inputs import MEASURE_COLUMNS, Settings, Tables
+from analysis.results import Results
+from blindtaste.core import progress
+from blindtaste.core.texts import pick
+from surveys.models import Event, Status, Study
+
+
+def facts_of(collected: Collected) -> dict[str, Any]:
+    """For the report's words. It travels in analysis.json, so it names no arm that is still blind."""
+    study, blueprint, everyone = collected.study, collected.blueprint, collected.everyone
+    statuses = dict(everyone.values_list("status").annotate(Count("pk")))
+    finished = collected.participants[collected.participants["status"] == Status.COMPLETE]
+    return {
+        "title": pick(study.title, study.language),
+        "design": study.design,
+        "interim": study.state != Study.State.CLOSED,
+        "blind": study.blind,
+        "double_blind": study.double_blind,
+        "simulated": study.simulated,
+        "true_effects": study.frozen.get("true_effects", []),
+        "open_link": blueprint.open_link,
+        "same_lists": study.frozen.get("same_lists", False),
+        "production_arms": bool(study.arm_column),
+        "list_length": blueprint.list_length,
+        "shown": blueprint.screens_per_round,
+        "rounds": study.rounds,
+        "strata": study.strata,
+        "allocation": study.allocation,
+        "frame": sum(study.cells.values_list("population", flat=True)),
+        "exclude_on": study.exclude_on,
+        "wording_fixes": study.events.filter(action=Event.Action.WORDING).count(),
+        "opened": study.opened_at and study.opened_at.date().isoformat(),
+        "closed": study.closed_at and study.closed_at.date().isoformat(),
+        "invited": 0 if blueprint.open_link else sum(statuses.values()) - statuses.get(Status.WAITING, 0),
+        "consented": everyone.exclude(consented_at=None).count(),
+        "statuses": statuses,
+        "flags": finished["flags"].str.split("|").explode().value_counts().drop("", errors="ignore").to_dict(),
+    }
+
+
+def settings_of(collected: Collected) -> Settings:
+    study = collected.study
+    return Settings(
+        strata="stratum" if study.frozen.get("sizes") and study.strata else None,
+        rake=[collected.category_column(name) for name in study.frozen.get("rake", [])],
+        importance=collected.column_for(study.importance) if study.importance else None,
+        primary=next(iter(collected.blueprint.constructs), None),
+        composite=study.composite,
+        algorithms=sorted(collected.labels.values()),
+        study=facts_of(collected),
+    )
+
+
+def tables_of(collected: Collected) -> Tables:
+    frames = [frame for frame in derived.measures(collected) if len(frame)]
+    measures = pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=MEASURE_COLUMNS)
+    return Tables(
+        collected.responses,
+        collected.questions,
+        collected.participants,
+        collected.population,
+        measures,
+        collected.assignments,
+    )
+
+
+def analyse_study(collected: Collected) -> tuple[Tables, Results]:
+    with progress.part(0, 0.5):
+        tables = tables_of(collected)
+    with progress.part(0.5, 1):
+        results = analyse(tables, settings_of(collected))
+    results.worst_items = derived.worst_items(collected)
+    return tables, results

@@ -1,0 +1,64 @@
+"""Keeps each study's report up to date. Web servers import this, so pandas is loaded only inside the job."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+from django.utils import timezone
+
+from analysis.models import Report
+from blindtaste.core import jobs
+from blindtaste.core.models import Job
+from surveys.models import Study, Tally
+
+AGGREGATE = "analysis.tasks.aggregate"
+
+
+def aggregate(study_id: int) -> None:
+    from analysis.frames import Collected
+    from analysis.studies import analyse_study
+
+    # Read before the data: whatever changes meanwhile leaves this report marked as stale.
+    if before := Tally.objects.filter(study=study_id).first():
+        _tables, results = analyse_study(Collected(Study.objects.get(pk=study_id)))
+        store(before, results.to_stored())
+
+
+def store(before: Tally, results: dict[str, Any]) -> None:
+    with transaction.atomic():
+        now = Tally.objects.select_for_update().filter(pk=before.pk).first()
+        overtaken = Report.objects.filter(study=before.study_id, version__gt=before.version).exists()
+        if now and now.erasures == before.erasures and not overtaken:
+            Report(study_id=before.study_id, version=before.version, results=results).save()
+
+
+def delete_report(study_id: int, **kwargs: object) -> None:
+    Report.objects.filter(study=study_id).delete()
+
+
+def queue(study: Study, inline: bool = False) -> Job:
+    waiting = Job.objects.filter(handler=AGGREGATE, scope=study.scope, state=Job.State.QUEUED, attempts=0).first()
+    return waiting if waiting and not inline else jobs.enqueue(AGGREGATE, study.scope, inline=inline, study_id=study.pk)
+
+
+def queue_stale_reports() -> None:
+    fresh = Report.objects.filter(study=OuterRef("pk"), version=OuterRef("tally__version"))
+    for study in Study.objects.exclude(state=Study.State.DRAFT).exclude(Exists(fresh)):
+        last = jobs.latest(AGGREGATE, study.scope)
+        if last is None or not (last.pending or resting(study, last)):
+            Job.objects.filter(handler=AGGREGATE, scope=study.scope).exclude(state__in=jobs.PENDING).filter(
+                due_at__lt=jobs.after(-600)
+            ).delete()
+            queue(study)
+
+
+def resting(study: Study, last: Job) -> bool:
+    """A failed job keeps showing its error for a while, and a large running study is not recomputed without pause."""
+    if last.state == Job.State.FAILED:
+        pause = timedelta(minutes=5)
+    elif study.state == Study.State.OPEN and Report.objects.filter(study=study).exists():
+        pause = min(4 * (last.due_at - last.created_at), timedelta(minutes=5))
+    else:
+        return False
+    return timezone.now() < last.due_at + pause

@@ -1,0 +1,26 @@
+from typing import Any
+
+from analysis import tasks
+from analysis.models import Report
+from analysis.report.document import Document
+from analysis.results import Results
+from blindtaste.core import jobs
+from blindtaste.core.errors import Refusal
+from blindtaste.management.printing import print_verdicts
+from surveys.commands import StudyCommand
+from surveys.models import Study
+
+
+class Command(StudyCommand):
+    help = "Queues the aggregation job and waits for it. With no broker it needs no running server."
+    shows_progress = True
+
+    def run(self, study: Study, **options: Any) -> None:
+        if study.is_draft:
+            raise Refusal(f"“{study.slug}” has not been opened, so it has no answers.")
+        report = None
+        while report is None:  # a job that an erasure overtakes stores nothing
+            jobs.wait(tasks.queue(study))
+            study.refresh_from_db()
+            report = Report.objects.filter(study=study).first()
+        print_verdicts(self, Document(Results.from_stored(report.results)))

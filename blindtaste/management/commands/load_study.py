@@ -1,0 +1,31 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from blindtaste.core import commands
+from blindtaste.core.errors import Refusal
+from blindtaste.core.models import User
+from surveys import checks
+from surveys.blueprint import Blueprint
+from surveys.studyfile.loading import load_study
+
+
+class Command(commands.Command):
+    help = "Creates or updates a draft from a study file, and imports the files that it names: all or nothing."
+    shows_progress = True
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+        parser.add_argument("--owner", help="an account's name; with none, superusers see the study")
+
+    def handle(self, file: Path, owner: str | None, **options: Any) -> None:
+        user = User.objects.filter(username=owner).first()
+        if owner and not user:
+            raise Refusal(f"There is no account “{owner}”.")
+        blueprint = Blueprint(load_study(file, user))
+        counts = f"{len(blueprint.algorithms)} algorithms, {len(blueprint.questions)} questions"
+        self.stdout.write(f"Loaded the draft “{blueprint.study.slug}”: {counts}.")
+        for problem in checks.problems(blueprint):
+            self.stderr.write(f"Before it can open: {problem.text}", self.style.WARNING)
+        for warning in checks.giveaways(blueprint):
+            self.stderr.write(f"This could break the blind: {warning}", self.style.WARNING)

@@ -1,0 +1,17 @@
+import os
+import sys
+import threading
+from typing import Any
+
+from blindtaste.core import commands, jobs
+
+
+class Command(commands.Command):
+    help = "Runs jobs without a broker, until stdin closes. serve starts it by itself."
+
+    def handle(self, **options: Any) -> None:
+        if hasattr(os, "nice"):
+            os.nice(10)  # participants come first
+        threading.Thread(target=jobs.poll, daemon=True).start()
+        sys.stdin.read()
+        os._exit(0)  # at once: an interrupted job's lease runs out, and it is taken again

@@ -1,0 +1,14 @@
+from typing import Any
+
+from surveys import lifecycle
+from surveys.commands import StudyCommand
+from surveys.models import Study
+
+
+class Command(StudyCommand):
+    help = "Reveals which algorithm is which. The study must be closed."
+
+    def run(self, study: Study, **options: Any) -> None:
+        lifecycle.unblind(study)
+        for algorithm in study.algorithms.all():
+            self.stdout.write(f"{algorithm.code}  {algorithm.name}")

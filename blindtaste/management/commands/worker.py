@@ -1,0 +1,24 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.db import connection
+
+from blindtaste.core import commands
+from blindtaste.core.errors import Refusal
+
+
+class Command(commands.Command):
+    help = "Runs a Celery worker with the periodic sweep, for CELERY_BROKER_URL."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--concurrency", type=int, default=2, help="jobs at a time")
+
+    def handle(self, concurrency: int, **options: Any) -> None:
+        if not settings.CELERY_BROKER_URL:
+            raise Refusal("CELERY_BROKER_URL is not set. Without a broker, serve runs the jobs itself.")
+        from blindtaste.core.celery import app
+
+        connection.close()  # the pool's processes must not inherit it
+        quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+        app.worker_main(["worker", "--beat", f"--concurrency={concurrency}", "--loglevel=WARNING", *quiet])
