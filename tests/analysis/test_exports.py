@@ -1,0 +1,88 @@
+import io
+import json
+
+import pandas as pd
+import pyreadstat
+import pytest
+from django.core.management import call_command
+from python_calamine import CalamineWorkbook
+
+from analysis.exports import identifiers
+from tests.support.studies import LIKING, maker_of, middle_or, unzipped
+from tests.support.visitor import Visitor
+
+TEXT = '=1+1, "quoted"\n第二行 {=A1}'
+
+
+@pytest.fixture
+def study(studies, owner):
+    algorithms = [{"name": "=first", "lists": "alpha-mf.csv"}, {"name": "-second", "lists": "beta-knn.csv"}]
+    scale = {"name": "centred", "start": -2, "labels": ["--", "-", "o", "+", "++"]}
+    liking = LIKING | {
+        "name": "weekend-fit",
+        "questions": [question | {"dont_know": True} for question in LIKING["questions"]],
+    }
+    study = studies.open(
+        owner,
+        algorithms=algorithms,
+        scales=[scale],
+        scale="centred",
+        constructs=[liking],
+        questions=["guess"],
+        shuffle=True,
+    )
+    for link in studies.links(study)[:6]:
+        answers = {
+            "Good": lambda page: 2 - 3 * maker_of(page.lists[0]),
+            "Bad": lambda page: "?",
+            "What": lambda page: TEXT,
+        }
+        Visitor(link).finish(middle_or(answers))
+    studies.unblind(study)
+    return study
+
+
+def test_text_stays_text_and_whole_in_csv_and_negative_numbers_stay_numbers(study, studies, tmp_path):
+    tables = studies.export(study)
+    assert set(tables["free_text"]["value"]) == {"'" + TEXT}
+    assert tables["scores"][["algorithm", "estimate"]].to_numpy().tolist() == [["'-second", -1], ["'=first", 2]]
+    assert set(tables["responses"]["value"]) == {-1, 2} and set(tables["other_answers"]["value"]) == {"?"}
+    call_command("analyze", studies.out, out=tmp_path / "again")
+    assert (tmp_path / "again/scores.csv").read_bytes() == (studies.out / "scores.csv").read_bytes()
+
+
+def test_long_and_wide_tables_have_names_that_r_accepts(study, studies):
+    tables = studies.export(study)
+    assert len(tables["long"]) == 12 and set(tables["long"]["weekend_fit"]) == {-1, 2}
+    assert len(tables["wide"]) == 6 and set(tables["wide"]["good._first"]) == {2}
+    assert set(tables["page_times"]["question_order"].dropna()) <= {"good|bad", "bad|good"}
+    assert tables["codebook"].query("question == 'good'")["value"].tolist() == ["-2", "-1", "0", "1", "2", "?"]
+    assert identifiers(["a-b", "a b", "1", "by"]) == ["a_b", "a_b_2", "x1", "by_"]
+
+
+def test_no_export_holds_an_address_an_id_or_a_link(study, studies):
+    studies.export(study)
+    everything = "".join(path.read_text() for path in studies.out.rglob("*.*"))
+    assert json.loads((studies.out / "analysis.json").read_text())["primary"] == "weekend-fit"
+    for person in study.participations.all():
+        assert person.user_id not in everything and person.token not in everything and "@example" not in everything
+
+
+def test_the_forms_for_excel_and_spss(study, as_owner, tmp_path):
+    def download(format_):
+        return as_owner.get(f"{study.get_absolute_url()}export/?format={format_}").streaming_content
+
+    assert unzipped(download("csv"))["free_text.csv"].startswith(b"participant")
+    assert unzipped(download("excel-csv"))["free_text.csv"].startswith(b"\xef\xbb\xbfparticipant")
+    book = b"".join(download("xlsx"))
+    assert CalamineWorkbook.from_filelike(io.BytesIO(book)).get_sheet_by_name("free_text").to_python()[1][-1] == TEXT
+    assert not any(b"<f>" in part or b"<f " in part for part in unzipped([book]).values())
+    assert pd.read_excel(io.BytesIO(book), "scores", engine="calamine")["estimate"].tolist() == [-1, 2]
+    (tmp_path / "s.sav").write_bytes(b"".join(download("sav")))
+    frame, labels = pyreadstat.read_sav(tmp_path / "s.sav")
+    assert (
+        len(frame) == 12
+        and labels.column_names_to_labels["good"] == "Good list."
+        and labels.variable_value_labels["good"][2] == "++"
+    )
+    assert study.events.filter(action="exported").count() == 4

@@ -1,0 +1,170 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from analysis.details import analyse
+from analysis.inputs import Settings
+from analysis.reading import frame_reader, read_tables
+from analysis.report.document import Document
+from analysis.stats.jackknife import holm
+from analysis.stats.weighting import Stop, weigh
+from blindtaste.api import Refusal, analyze
+
+QUESTIONS = pd.DataFrame({"question": ["q"], "construct": ["liking"], "reversed": [0], "min": [1], "max": [5]})
+
+
+def responses(**answers):
+    rows = [(f"p{n}", algorithm, "q", value) for algorithm, values in answers.items() for n, value in enumerate(values)]
+    return pd.DataFrame(rows, columns=["participant", "algorithm", "question", "value"]).dropna()
+
+
+def report(results):
+    return Document(results).html().decode()
+
+
+def categories(**counts):
+    return pd.DataFrame({"group": [name.replace("_", "") for name, count in counts.items() for _ in range(count)]})
+
+
+def test_with_equal_weights_it_is_the_paired_t_test():
+    a, b = np.random.default_rng(1).integers(1, 6, (2, 25))
+    difference, t = analyze(responses(a=a, b=b), QUESTIONS).differences.iloc[0], stats.ttest_rel(a, b)
+    assert [difference.p, difference.low, difference.high] == pytest.approx([t.pvalue, *t.confidence_interval()])
+    assert difference.d == pytest.approx((a - b).mean() / np.sqrt((a.var(ddof=1) + b.var(ddof=1)) / 2))
+
+
+def test_holm_counts_only_the_p_values_that_exist():
+    # R: p.adjust(c(0.01, NA, 0.04, 0.03), "holm")
+    assert holm([0.01, np.nan, 0.04, 0.03]) == pytest.approx([0.03, np.nan, 0.06, 0.06], nan_ok=True)
+
+
+def test_scoring_reverses_needs_half_and_averages_repeats_first():
+    questions = pd.DataFrame(
+        {"question": list("wxyz"), "construct": "c", "reversed": [0, 1, 0, 0], "min": -3, "max": 3}
+    )
+    rows = [("p1", 1, "w", 3), ("p1", 1, "x", -1), ("p1", 2, "w", 0), ("p1", 2, "y", 0), ("p2", 1, "w", -3)]
+    rows += [("p3", 1, "w", -2), ("p3", 1, "z", -2)]
+    frame = pd.DataFrame(rows, columns=["participant", "position", "question", "value"]).assign(algorithm="a")
+    score = analyze(frame, questions).scores.iloc[0]
+    assert (score.n, score.estimate) == (2, ((2 + 0) / 2 - 2) / 2)
+
+
+def test_a_small_category_joins_the_smallest_other():
+    weights = weigh(categories(a=9, b=4, c=2), {"group": {"a": 90, "b": 100, "c": 200, "d": 300}}, "group")
+    assert weights.margins[0].merged == ["b + c + d"]
+    assert weights.w.tolist() == [10] * 9 + [100] * 6
+
+
+def test_an_ordered_category_joins_its_neighbour():
+    people = pd.DataFrame({"age": ["<30"] * 2 + ["30-49"] * 9 + ["50+"] * 3})
+    assert weigh(people, {"age": {"50+": 1, "<30": 1, "30-49": 1}}, rake=["age"]).margins[0].labels == [
+        "<30 + 30-49",
+        "50+",
+    ]
+
+
+def test_a_merge_is_reported():
+    people = categories(a=6, b=2).assign(participant=[f"p{n}" for n in range(8)])
+    population = pd.DataFrame({"variable": "group", "category": ["a", "b"], "count": [5, 5]})
+    results = analyze(responses(x=[1, 2] * 4), QUESTIONS, people, population, strata="group")
+    assert "were merged: a + b" in report(results)
+
+
+def test_no_value_holds_its_sample_share():
+    weights = weigh(categories(a=3, b=3, _=4), {"group": {"a": 75, "b": 25}}, rake=["group"])
+    assert np.bincount(weights.margins[0].codes, weights.w) == pytest.approx([45, 15, 40])
+
+
+def test_an_unknown_category_stops_and_is_named():
+    with pytest.raises(Stop, match="“b” as “group”"):
+        weigh(categories(a=3, b=3), {"group": {"a": 1}}, rake=["group"])
+
+
+def test_raking_that_cannot_converge_stops_and_names_the_margin():
+    people = categories(a=5, b=5).assign(twin=list("xxxxxyyyyy"))
+    with pytest.raises(Stop, match=r"does not converge on “(group|twin)”"):
+        weigh(people, {"group": {"a": 8, "b": 2}, "twin": {"x": 2, "y": 8}}, rake=["group", "twin"])
+
+
+def test_a_respondent_who_alone_links_two_margins_stops():
+    people = categories(a=5, b=5).assign(twin=list("xxxxyyyyyy"))
+    with pytest.raises(Stop, match="One respondent alone"):
+        weigh(people, {"group": {"a": 6, "b": 4}, "twin": {"x": 4, "y": 6}}, rake=["group", "twin"])
+
+
+def test_a_stop_becomes_a_report_that_explains_it():
+    people = categories(a=3, b=3).assign(participant=[f"p{n}" for n in range(6)])
+    population = pd.DataFrame({"variable": "group", "category": ["a"], "count": [5]})
+    frames = {
+        "responses": responses(x=[1, 2] * 3),
+        "questions": QUESTIONS,
+        "participants": people,
+        "population": population,
+    }
+    settings = Settings(rake=["group"])
+    results = analyse(read_tables(frame_reader(frames), settings), settings)
+    assert results.scores["estimate"].isna().all()
+    assert "not in the population table" in report(results)
+    with pytest.raises(Refusal, match="not in the population table"):
+        analyze(*frames.values(), rake=["group"])
+
+
+@pytest.mark.parametrize(
+    ("answers", "says"),
+    [
+        ({"a": [4], "b": [2]}, "Only one person"),
+        ({"a": [4, 5, 3, 4], "b": [2, 1, 2, 3]}, "effective n is below 5"),
+        ({"a": [4] * 20, "b": [2] * 20}, "answers are identical"),
+    ],
+)
+def test_no_interval_is_invented(answers, says):
+    results = analyze(responses(**answers), QUESTIONS)
+    assert results.differences.estimate[0] == 2
+    assert results.scores[["se", "low", "high"]].isna().all(axis=None)
+    assert results.differences[["se", "low", "p", "p_holm"]].isna().all(axis=None)
+    assert says in report(results) and "No verdict" in report(results)
+
+
+def test_an_arm_with_nobody_is_reported_and_the_others_are_still_compared():
+    results = analyze(responses(a=[4, 5] * 5, b=[1, 2, 2, 3, 1] * 2), QUESTIONS, algorithms=["a", "b", "c"])
+    assert results.scores.n.tolist() == [10, 10, 0]
+    assert results.differences.p_holm.notna().tolist() == [True, False, False]
+    assert "Nobody has rated: c" in report(results)
+
+
+def test_a_deletion_that_leaves_no_weight_gives_no_interval():
+    from analysis.stats.jackknife import means
+
+    y = np.array([[3.0]] + [[np.nan]] * 9)
+    fit = means(weigh(pd.DataFrame(index=range(10)), {}), y)
+    assert fit.theta[0] == 3 and np.isnan(fit.delta).all()
+
+
+def test_small_effective_n_and_large_design_effect_are_said_beside_the_figure():
+    people = pd.DataFrame({"participant": [f"p{n}" for n in range(60)], "spend": [100] * 10 + [1] * 50})
+    html = report(analyze(responses(a=[4, 5, 3] * 20, b=[1, 2] * 30), QUESTIONS, people, importance="spend"))
+    assert "effective n is below 30" in html and "design effect is above 3" in html and "weighted by importance" in html
+
+
+def test_comparisons_that_do_not_connect_are_refused():
+    pairs = [("a", "b"), ("b", "a"), ("c", "d")] * 5
+    frame = pd.DataFrame([(f"p{n}", *pair, "q", 1 + n % 5) for n, pair in enumerate(pairs)])
+    frame.columns = ["participant", "left", "right", "question", "value"]
+    with pytest.raises(Refusal, match="nothing links c, d"):
+        analyze(frame, QUESTIONS)
+
+
+def test_sides_that_never_changed_give_strengths_and_say_so():
+    frame = responses(b=[4, 5, 4, 3, 4, 4]).rename(columns={"algorithm": "right"}).assign(left="a")
+    results = analyze(frame, QUESTIONS)
+    assert results.differences.estimate[0] == pytest.approx(-1)
+    assert "never changed sides" in report(results)
+
+
+def test_people_who_gave_no_answer_take_no_share_of_the_weights():
+    people = pd.DataFrame({"participant": [f"p{n}" for n in range(9)], "group": list("aaabbbbbb")})
+    population = pd.DataFrame({"variable": "group", "category": ["a", "b"], "count": [50, 50]})
+    assert (
+        analyze(responses(x=[5, 5, 5, 1, 1, 1]), QUESTIONS, people, population, strata="group").scores.estimate[0] == 3
+    )

@@ -1,0 +1,63 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from blindtaste.core import jobs
+from blindtaste.core.errors import Refusal
+from blindtaste.core.models import Job
+
+calls = []
+
+
+def work(outcome):
+    calls.append(outcome)
+    if outcome == "overtaken":
+        Job.objects.update(attempts=2, state="done", result="newer")
+    if outcome in {"refused", "broken"}:
+        raise Refusal("No.") if outcome == "refused" else ValueError("a bug")
+    return outcome
+
+
+@pytest.fixture
+def start(db):
+    calls.clear()
+    return lambda outcome: jobs.enqueue(f"{__name__}.work", "", outcome=outcome)
+
+
+def run_when_due(job, times=1):
+    for _ in range(times):
+        Job.objects.update(due_at=timezone.now())
+        jobs.run(job.pk)
+    return Job.objects.get()
+
+
+def test_a_job_that_is_delivered_twice_runs_once(start):
+    job = run_when_due(start("fine"), times=2)
+    assert (job.state, job.result, calls) == ("done", "fine", ["fine"])
+
+
+def test_a_refusal_fails_at_once_and_a_bug_after_three_attempts(start):
+    assert (run_when_due(start("refused"), 5).error, len(calls)) == ("No.", 1)
+    Job.objects.all().delete()
+    job = run_when_due(start("broken"), 5)
+    assert (job.state, job.error, len(calls)) == ("failed", "ValueError: a bug", 4)
+    jobs.retry(job)
+    assert run_when_due(job).attempts == 1
+
+
+def test_a_lease_protects_a_running_job_until_it_runs_out(start):
+    job = start("fine")
+    Job.objects.update(state="running", attempts=1, due_at=timezone.now() + timedelta(minutes=1))
+    jobs.run(job.pk)
+    assert calls == [] and run_when_due(job).state == "done"
+
+
+def test_a_job_that_keeps_killing_its_worker_ends_with_an_error(start):
+    job = start("fine")
+    Job.objects.update(state="running", attempts=3)
+    assert "worker stopped" in run_when_due(job).error and calls == []
+
+
+def test_a_worker_that_lost_its_lease_cannot_write(start):
+    assert run_when_due(start("overtaken")).result == "newer"

@@ -1,0 +1,46 @@
+"""Fills in an admin page's form as a browser would: what a test does not name keeps the value shown."""
+
+from contextlib import ExitStack
+from html.parser import HTMLParser
+
+
+class Values(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.values, self.open = {}, None
+        self.feed(html[html.index('id="content"') :])
+
+    def handle_starttag(self, tag, pairs):
+        attributes = dict(pairs)
+        if tag == "input" and attributes.get("type") != "file":
+            if attributes.get("type") != "checkbox" or "checked" in attributes:
+                self.values.setdefault(attributes["name"], []).append(
+                    attributes.get("value", "on" * ("checked" in attributes))
+                )
+        elif tag in {"select", "textarea"}:
+            self.open = (tag, attributes["name"])
+        elif tag == "option" and (self.open[1] not in self.values or "selected" in attributes):
+            self.values[self.open[1]] = [attributes["value"]]
+
+    def handle_data(self, data):
+        if self.open and self.open[0] == "textarea":
+            self.values[self.open[1]] = [data.removeprefix("\n")]
+
+    def handle_endtag(self, tag):
+        if tag in {"select", "textarea"}:
+            self.open = None
+
+
+def submit(client, url, **changes):
+    page = client.get(url)
+    assert page.status_code == 200, page
+    response = client.post(url, Values(page.text).values | changes, follow=True)
+    assert response.status_code == 200
+    return response
+
+
+def upload(client, url, *paths, **changes):
+    with ExitStack() as files:
+        read = client.post(url, {"files": [files.enter_context(path.open("rb")) for path in paths]})
+    assert read.status_code == 302, read.text
+    return submit(client, read.url, **changes)

@@ -1,0 +1,47 @@
+"""Steps that several browser journeys share."""
+
+from tests.support.services import PASSWORD
+
+PHONE = {"viewport": {"width": 360, "height": 740}}
+
+
+def new_page(browser, problems, **options):
+    """`problems` collects what the browser complains of, such as a breach of the content security policy."""
+    page = browser.new_context(**options).new_page()
+    page.set_default_timeout(30_000)
+    page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+    return page
+
+
+def log_in(page, url, password=PASSWORD):
+    page.goto(f"{url}/admin/")
+    page.fill("#id_username", "admin")
+    page.fill("#id_password", password)
+    page.click("[type=submit]")
+
+
+def forward(page):
+    with page.expect_navigation():
+        page.locator("main form [type=submit]").first.click()
+
+
+def outcome(page):
+    return page.locator("main").get_attribute("data-outcome")
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def take(page, link=None, choose=lambda titles, question: 2):
+    """`choose` gives the index of the radio button to click."""
+    if link:
+        page.goto(link)
+    while not outcome(page):
+        titles = page.locator(".lists .title").all_inner_texts()
+        for group in page.locator("fieldset").all():
+            options = group.locator("input")
+            options.nth(min(choose(titles, group.locator("legend").inner_text()), options.count() - 1)).check()
+        assert fits(page)
+        forward(page)
+    return outcome(page)

@@ -1,0 +1,100 @@
+import pytest
+
+from tests.support.studies import ALGORITHMS, maker_of, planted
+from tests.support.visitor import Visitor
+
+LEVELS = [2, 5, 3, 1]  # so the order is beta, gamma, alpha, extra
+
+
+def judge(page, question):
+    if len(page.lists) == 1:
+        return planted(LEVELS)(page, question)
+    left, right = (LEVELS[maker_of(titles)] for titles in page.lists)
+    if question.label.startswith("If you could keep"):
+        return 1 + (right > left)
+    lean = max(-2, min(2, right - left))
+    return 3 - lean if question.label.startswith("Bad") else 3 + lean
+
+
+@pytest.mark.parametrize(
+    ("design", "screens"),
+    [
+        ({"design": "within"}, 4),
+        ({"design": "between"}, 1),
+        ({"algorithms_per_person": 2}, 2),
+        ({"rounds": 2, "list_length": 2}, 8),
+        ({"design": "side-by-side"}, 6),
+        ({"design": "side-by-side", "pairs_per_person": 2, "rounds": 2, "list_length": 2}, 4),
+        ({"template": "one-pair"}, 1),
+    ],
+    ids=str,
+)
+def test_a_planted_ordering_is_recovered_through_the_pages(studies, design, screens):
+    study = studies.open(arms=4, double_blind=False, **design)
+    for link in studies.links(study):
+        visitor = Visitor(link)
+        visitor.finish(judge)
+        assert len([page for page in visitor.seen if (page.step or "").startswith("list")]) == screens
+    scores = studies.export(study)["scores"].query("construct == 'liking'").sort_values("estimate", ascending=False)
+    assert scores["algorithm"].tolist() == ["beta-knn", "gamma-pop", "alpha-mf", "extra-0"]
+
+
+def test_the_one_pair_template(studies):
+    study = studies.open(template="one-pair", constructs=None, item_kind="film", arms=2, double_blind=False)
+    for link in studies.links(study):
+        visitor = Visitor(link)
+        visitor.finish(judge)
+    compared, chosen = visitor.seen[1:3]
+    labels = [field.label for field in compared.fields.values()]
+    assert labels[:2] == [
+        "At first sight, which list appeals to you more?",
+        "Which list has more films that you expect to enjoy?",
+    ]
+    assert "Much more A A bit more A About the same" in compared.text and chosen.lists == compared.lists
+    tables = studies.export(study)
+    assert tables["measure_scores"].query("measure == 'favourite'")["estimate"].tolist() == [0, 1]
+    assert tables["win_shares"].iloc[0][["a", "win_n", "loss_n"]].tolist() == ["alpha-mf", 0, 12]
+    assert tables["responses"]["left"].value_counts().nunique() == 1
+
+
+def test_each_round_has_its_own_list_and_context(studies):
+    def lists(shelf):
+        rows = [
+            f"{shelf + n},Because you watched {title}" for title, ns in [("Up", (0, 1)), ("Heat", (2, 3))] for n in ns
+        ]
+        return "\n".join(["item_id,context", *rows])
+
+    algorithms = [{"name": "a", "lists": "a.csv"}, {"name": "chance", "builtin": "random"}]
+    study = studies.open(people=0, rounds=2, algorithms=algorithms, files={"a.csv": lists(100)})
+    visitor = Visitor(studies.links(study)[0])
+    visitor.finish()
+    pages = visitor.seen[1:5]
+    assert ["watched Heat" in page.text for page in pages] == [True, True, False, False] and "watched Up" in pages[
+        3
+    ].text
+    assert ["Title 102", "Title 103"] in [page.lists[0] for page in pages[:2]]
+    assert len({tuple(page.lists[0]) for page in pages}) == 4
+
+
+def test_arms_can_differ_only_in_explanations_and_a_shared_list_is_recorded(studies):
+    files = {
+        "alpha-mf.csv": "item_id,why\n100,Like Heat\n101,\n",
+        "beta-knn.csv": "item_id\n100\n101\n",
+        "gamma-pop.csv": "item_id\n100\n101\n",
+    }
+    study = studies.open(people=0, double_blind=False, files=files)
+    visitor = Visitor(studies.links(study)[0])
+    visitor.finish()
+    assert sum("Like Heat" in page.text for page in visitor.seen) == 1
+    shared = studies.export(study)["items_shown"].groupby("algorithm")["shared"].max()
+    assert shared.to_dict() == dict(zip(ALGORITHMS, [0, 1, 1], strict=True))
+
+
+def test_the_anchor_arms(studies):
+    items = "item_id,title,popularity\n" + "".join(f"{n},Title {n},{n}\n" for n in range(100, 400))
+    algorithms = [{"name": "top", "builtin": "popular"}, {"name": "chance", "builtin": "random"}]
+    study = studies.open(people=0, algorithms=algorithms, list_length=3, double_blind=False, files={"items.csv": items})
+    for _ in range(3):
+        Visitor(studies.links(study)[0]).finish()
+    lists = studies.export(study)["items_shown"].groupby(["algorithm", "participant"])["item_id"].agg(tuple)
+    assert set(lists["top"]) == {(399, 398, 397)} and len(set(lists["chance"])) == 3

@@ -1,0 +1,76 @@
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from babel.messages.pofile import read_po
+
+from tests.support.services import ROOT, program
+from tests.support.visitor import Visitor
+
+CATALOGUES = sorted((ROOT / "blindtaste/locale").glob("*/LC_MESSAGES/django.po"))
+
+
+def messages(path):
+    with path.open("rb") as file:
+        return {message.id: message for message in read_po(file) if message.id}
+
+
+@pytest.mark.parametrize(
+    ("header", "question"),
+    [
+        ("zh-CN,en;q=0.5", "这些电影中"),
+        ("zh-TW", "這些電影中"),
+        ("zh-Hant-HK", "這些電影中"),
+        ("fr, zh;q=0.3", "这些电影中"),
+        ("fr", "Many of these films"),
+    ],
+)
+def test_the_language_follows_the_browser(studies, header, question):
+    link = studies.links(studies.open(constructs=None, item_kind="film"))[0]
+    assert Visitor(link, Accept_Language=header).submit().fields["q1"].label.startswith(question)
+
+
+def test_a_switched_language_stays_with_the_participation(studies):
+    link = studies.links(studies.open(constructs=None))[0]
+    visitor = Visitor(link + "?lang=zh-hant", Accept_Language="en")
+    visitor.submit()
+    elsewhere = Visitor(link, Accept_Language="en")
+    assert "請" in elsewhere.submit().text
+    elsewhere.get(link)
+    elsewhere.finish()
+    for page in elsewhere.seen:
+        assert 'lang="zh-hant"' in page.html and not re.search(r"Continue|Page \d|agree|Thank|Withdraw", page.text)
+
+
+def test_own_text_can_be_in_any_language(studies):
+    study = studies.open(languages=["de"], title={"en": "Films", "de": "Filme"}, consent="Only in English")
+    page = Visitor(studies.links(study)[0], Accept_Language="de-AT").page
+    assert "Filme" in page.text and "Only in English" in page.text and 'lang="de"' in page.html
+
+
+def test_the_admin_speaks_chinese(studies, owner, as_owner):
+    assert "问卷" in as_owner.get(studies.draft(owner).get_absolute_url(), headers={"Accept-Language": "zh-CN"}).text
+
+
+def test_every_message_is_translated_with_its_placeholders(tmp_path):
+    program("xgettext")
+    for folder in ["blindtaste", "panels", "surveys", "analysis", "templates"]:
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__", "locale"))
+    (tmp_path / "locale").mkdir()
+    code = "from django.core.management import execute_from_command_line as run; run(['', 'makemessages', '-l', 'xx'])"
+    subprocess.run(
+        [sys.executable, "-I", "-c", f"from django.conf import settings; settings.configure(); {code}"],
+        cwd=tmp_path,
+        check=True,
+    )
+    wanted = messages(tmp_path / "locale/xx/LC_MESSAGES/django.po")
+    assert len(CATALOGUES) == 2 and len(wanted) > 500
+    for translated in map(messages, CATALOGUES):
+        assert [
+            text for text in wanted if text not in translated or not translated[text].string or translated[text].fuzzy
+        ] == []
+        for text, message in translated.items():
+            marks = r"%\(\w+\)s|\{\w+\}|%%"
+            assert set(re.findall(marks, text)) == set(re.findall(marks, message.string)), text
