@@ -8,9 +8,10 @@ class AnalysisConfig(AppConfig):
 
     def ready(self) -> None:
         from analysis.admin import panels
-        from analysis.tasks import delete_report
+        from analysis.tasks import delete_report, keep_offline_measures
         from surveys.admin.home import PANELS
-        from surveys.signals import answers_erased
+        from surveys.signals import anonymising, answers_erased
 
         answers_erased.connect(delete_report)
+        anonymising.connect(keep_offline_measures)
         PANELS.extend(panels.PANELS)

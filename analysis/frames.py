@@ -40,7 +40,7 @@ class Collected:
         self.everyone: QuerySet[Participation] = study.participations.filter(kind=self.kind)
         # People are read first: whoever is complete by then has all their pages, whenever those are read.
         consented = self.everyone.exclude(consented_at=None).exclude(status=Status.WITHDRAWN)
-        columns = "pk pseudonym attributes stratum__label status step exclusion flags mode language consent_version consented_at finished_at"
+        columns = "pk pseudonym attributes stratum__label status step exclusion flags mode language consent_version consented_at seconds"
         self.people = frame_of(consented, columns.split()).sort_values("pseudonym").set_index("pk")
 
     def column_for(self, attribute: str) -> str:
@@ -59,8 +59,7 @@ class Collected:
     @cached_property
     def participants(self) -> pd.DataFrame:
         people, study = self.people.reset_index(drop=True), self.study
-        frame = study.dataset("frame")
-        expected = [*(frame.details["attributes"] if frame else []), *self.blueprint.profile]
+        expected = [*study.frozen["attributes"], *self.blueprint.profile]
         given = people["attributes"].tolist()
         attributes = pd.DataFrame(
             {name: [row.get(name, "") for row in given] for name in expected}, people.index, dtype="str"
@@ -68,7 +67,7 @@ class Collected:
         for name, cuts in study.frozen.get("cuts", {}).items():
             attributes[f"{name}_band"] = sampling.banded(pd.to_numeric(attributes[name], errors="coerce"), cuts)
         attributes = attributes.drop(columns=study.arm_column, errors="ignore").rename(columns=self.column_for)
-        consented, finished = (pd.to_datetime(people[name], utc=True) for name in ("consented_at", "finished_at"))
+        consented = pd.to_datetime(people["consented_at"], utc=True)
         attributes.insert(0, "participant", people["pseudonym"].astype("str"))
         return attributes.assign(
             included=(people["status"] == Status.COMPLETE) & (people["exclusion"] == ""),
@@ -81,7 +80,7 @@ class Collected:
             exclusion=people["exclusion"].astype("str"),
             consent_version=people["consent_version"].astype("Int64"),
             consented_on=consented.dt.strftime("%Y-%m-%d"),  # a time of day could be matched with a platform's log
-            seconds=(finished - consented).dt.total_seconds().round(),
+            seconds=people["seconds"].astype(float),
         )
 
     @cached_property

@@ -11,3 +11,13 @@ class Report(models.Model):
     version = models.PositiveBigIntegerField()  # of the study's tally when the answers were read
     results = models.JSONField()
     created_at = models.DateTimeField(default=timezone.now)
+
+
+class Evaluation(models.Model):
+    """Offline measures and A/B outcomes, under the algorithms' names. They join a report only after unblinding."""
+
+    study = models.OneToOneField(Study, primary_key=True, on_delete=models.CASCADE, related_name="+")
+    inputs = models.CharField(max_length=64)  # a digest of the files and settings that it was made from
+    results = models.JSONField()
+    # Once the study is anonymised: the measures of each list that was shown, which can no longer be worked out.
+    shown = models.BinaryField(null=True)

@@ -21,8 +21,8 @@ def table() -> Any:
 class Results:
     """Every table is a DataFrame; docs/analysis.md lists their columns. One that does not apply is empty."""
 
-    scores: pd.DataFrame
-    differences: pd.DataFrame
+    scores: pd.DataFrame = field(default_factory=pd.DataFrame)
+    differences: pd.DataFrame = field(default_factory=pd.DataFrame)
     settings: Settings = field(default_factory=Settings, repr=False)
     summary: dict[str, Any] = field(default_factory=dict, repr=False)
     notes: list[Message] = field(default_factory=list)
@@ -53,6 +53,8 @@ class Results:
     associations: pd.DataFrame = table()
     worst_items: pd.DataFrame = table()
     offline: pd.DataFrame = table()
+    curves: pd.DataFrame = table()
+    split: pd.DataFrame = table()
     outcomes: pd.DataFrame = table()
     outcome_differences: pd.DataFrame = table()
 

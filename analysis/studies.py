@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 from django.db.models import Count
 
-from analysis import derived
+from analysis import derived, offline
 from analysis.details import analyse
 from analysis.frames import Collected
 from analysis.inputs import MEASURE_COLUMNS, Settings, Tables
@@ -62,7 +62,7 @@ def settings_of(collected: Collected) -> Settings:
 
 
 def tables_of(collected: Collected) -> Tables:
-    frames = [frame for frame in derived.measures(collected) if len(frame)]
+    frames = [frame for frame in [*derived.measures(collected), offline.shown_measures(collected)] if len(frame)]
     measures = pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=MEASURE_COLUMNS)
     return Tables(
         collected.responses,
@@ -80,4 +80,5 @@ def analyse_study(collected: Collected) -> tuple[Tables, Results]:
     with progress.part(0.5, 1):
         results = analyse(tables, settings_of(collected))
     results.worst_items = derived.worst_items(collected)
+    offline.join(collected.study, results)
     return tables, results

@@ -12,7 +12,7 @@ from blindtaste.core import jobs
 from blindtaste.core.models import Job
 from surveys.models import Study, Tally
 
-AGGREGATE = "analysis.tasks.aggregate"
+AGGREGATE, EVALUATE = "analysis.tasks.aggregate", "analysis.tasks.evaluate"
 
 
 def aggregate(study_id: int) -> None:
@@ -31,6 +31,19 @@ def store(before: Tally, results: dict[str, Any]) -> None:
         overtaken = Report.objects.filter(study=before.study_id, version__gt=before.version).exists()
         if now and now.erasures == before.erasures and not overtaken:
             Report(study_id=before.study_id, version=before.version, results=results).save()
+
+
+def evaluate(study_id: int) -> None:
+    from analysis import offline
+
+    for study in Study.objects.filter(pk=study_id):
+        offline.evaluation(study)
+
+
+def keep_offline_measures(study: Study, **kwargs: object) -> None:
+    from analysis import offline
+
+    offline.keep_for_anonymous(study)
 
 
 def delete_report(study_id: int, **kwargs: object) -> None:

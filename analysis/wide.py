@@ -21,6 +21,8 @@ USUAL_LABELS = {
     f"|{NEUTRAL}|somewhat agree/slightly agree/有点同意/有點同意|agree/同意|strongly agree/非常同意",
 }
 
+NUMERAL = r"[-+−]?[\d.,]+([eE][-+]?\d+)?"
+
 
 def tidy(label: str) -> str:
     return " ".join(label.casefold().replace("’", "'").split())
@@ -43,7 +45,7 @@ def answer_values(table: Table, questions: pd.DataFrame) -> pd.Series:
     worded = set(
         distinct.loc[
             ~distinct["value"].isin(NO_VALUE)
-            & ~distinct["value"].str.fullmatch(r"[-+−]?[\d.,]+")
+            & ~distinct["value"].str.fullmatch(NUMERAL)
             & ~distinct["value"].map(tidy).isin(NO_ANSWER),
             "question",
         ]
@@ -60,7 +62,7 @@ def answer_values(table: Table, questions: pd.DataFrame) -> pd.Series:
     numbers = pd.Series([as_number(*pair) for pair in distinct.to_numpy()], dtype="str")
     text = numbers.take(pairs.groupby(["question", "value"], sort=False).ngroup()).set_axis(pairs.index)
     table.refuse(
-        ~text.isin(NO_VALUE) & ~text.str.fullmatch(r"[-+−]?[\d.,]+"),
+        ~text.isin(NO_VALUE) & ~text.str.fullmatch(NUMERAL),
         "value",
         _("“%(value)s” is neither a number nor a known label. List the scale's labels in the questions table."),
     )

@@ -6,11 +6,14 @@ import pandas as pd
 
 from analysis.details import analyse
 from analysis.inputs import Settings
+from analysis.metrics.coding import Options
+from analysis.metrics.evaluation import ListMetrics
+from analysis.metrics.reading import Given, measure_lists
 from analysis.reading import frame_reader, read_tables
 from analysis.results import Results
 from blindtaste.core.errors import Refusal
 
-__all__ = ["Refusal", "Results", "analyze"]
+__all__ = ["ListMetrics", "Refusal", "Results", "analyze", "list_metrics"]
 
 
 def analyze(
@@ -38,3 +41,27 @@ def analyze(
     if results.stop:
         raise Refusal(str(results.stop))
     return results
+
+
+def list_metrics(
+    lists: pd.DataFrame | Mapping[str, pd.DataFrame],
+    holdout: pd.DataFrame | None = None,
+    history: pd.DataFrame | None = None,
+    catalogue: pd.DataFrame | None = None,
+    predictions: pd.DataFrame | Mapping[str, pd.DataFrame] | None = None,
+    *,
+    k: int = Options.k,
+    relevant: float = Options.relevant,
+    neutral: float | None = None,
+    half_life: float = Options.half_life,
+    cold_below: int = Options.cold_below,
+) -> ListMetrics:
+    """Offline measures of the top k. Lists and predictions come by algorithm, or as one frame with that column."""
+
+    def named(name: str, frames: pd.DataFrame | Mapping[str, pd.DataFrame] | None) -> list[Given]:
+        return [(name, frames)] if isinstance(frames, pd.DataFrame) else list((frames or {}).items())
+
+    single = {"holdout": holdout, "history": history, "catalogue": catalogue}
+    given = {name: None if frame is None else (name, frame) for name, frame in single.items()}
+    options = Options(k, relevant, neutral, half_life, cold_below)
+    return measure_lists(named("lists", lists), **given, predictions=named("predictions", predictions), options=options)

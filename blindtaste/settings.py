@@ -83,8 +83,22 @@ SWEEPS = [
     "blindtaste.core.datasets.discard_abandoned",
     "surveys.lifecycle.close_due_studies",
     "surveys.entry.forget_old_entries",
+    "surveys.mail.sending.queue_due_batches",
     "analysis.tasks.queue_stale_reports",
 ]
+MAIL_CONFIGURED = bool(env.str("EMAIL_URL", ""))
+if MAIL_CONFIGURED:
+    # The console and dummy backends would report mail as sent that nobody gets.
+    if urlsplit(env.str("EMAIL_URL")).scheme not in {"smtp", "smtp+tls", "smtp+ssl"}:
+        raise ImproperlyConfigured("EMAIL_URL must start with smtp://, smtp+tls:// or smtp+ssl://.")
+    mail = env.email_url("EMAIL_URL")
+    login = mail["EMAIL_HOST_USER"] or ""
+    DEFAULT_FROM_EMAIL = mail.pop("OPTIONS", {}).get("FROM") or (
+        login if "@" in login else f"blindtaste@{public.hostname}"
+    )
+    globals().update(mail)
+EMAIL_TIMEOUT = 20
+
 ALLOWED_ENDPOINTS = [address.strip().lower() for address in env.list("BLINDTASTE_ENDPOINTS", default=[])]
 ENDPOINT_TIMEOUT = env.float("BLINDTASTE_ENDPOINT_TIMEOUT", 10)
 

@@ -23,6 +23,6 @@ class StudyCommand(Command):
     def run(self, study: Study, **options: Any) -> None:
         raise NotImplementedError
 
-    def write_csv(self, frame: pd.DataFrame) -> None:
-        for chunk in csv_chunks(frame):
+    def write_csv(self, frame: pd.DataFrame, header: bool = True) -> None:
+        for chunk in csv_chunks(frame, header=header):
             self.stdout.write(chunk.decode().replace("\r\n", "\n"), ending="")

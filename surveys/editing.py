@@ -119,6 +119,8 @@ def attach_lists(study: Study, dataset: Dataset) -> None:
 
 def attach(study: Study, dataset: Dataset) -> None:
     """Call inside `changing`. A draft's file replaces the last of its kind; an open study's can only add."""
+    if study.anonymised_at:
+        raise Refusal(_("An anonymised study takes no more files."))
     if dataset.kind == "lists":
         attach_lists(study, dataset)
     elif dataset.kind == "panel":

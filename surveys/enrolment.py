@@ -132,6 +132,7 @@ def admit(blueprint: Blueprint, person: Participation) -> bool:
 def finish(person: Participation, outcome: Status) -> None:
     """Paying and analysing are apart: a failed or excluded session is paid, but holds no place."""
     person.status, person.finished_at = outcome, timezone.now()
+    person.seconds = round((person.finished_at - (person.consented_at or person.finished_at)).total_seconds())
     if outcome != Status.COMPLETE or person.exclusion:
         set_place(person, False)
     if outcome in {Status.COMPLETE, Status.FAILED} and person.kind == Kind.REAL:

@@ -1,5 +1,6 @@
 """Reads catalogues and recommendation lists as toolkits save them. No Django."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 import pandas as pd
@@ -63,13 +64,32 @@ MAX_ROUNDS = 10
 
 
 def read_catalogue(source: Source) -> Table:
-    table = read_table(source, CATALOGUE)
+    return checked_catalogue(read_table(source, CATALOGUE))
+
+
+def checked_catalogue(table: Table) -> Table:
     table.ids("item_id")
     table.unique(["item_id"])
     if all(genre in table for genre in GENRES):
         names = sum(((table.frame[genre] == "1").map({True: genre + "|", False: ""}) for genre in GENRES[1:]), "")
         table = replace(table, frame=table.frame.drop(columns=list(GENRES)).assign(categories=names))
     return table
+
+
+def categories_of(table: Table) -> list[list[str]]:
+    cells = table.optional("categories")
+    separator = next((mark for mark in "|;" if cells.str.contains(mark, regex=False).any()), ",")
+    return [
+        [name.strip() for name in cell.split(separator) if name.strip() not in {"", "(no genres listed)"}]
+        for cell in cells
+    ]
+
+
+def require_known(table: Table, known: Collection[str]) -> None:
+    in_file_order = replace(table, frame=table.frame[["item_id"]].sort_index())
+    in_file_order.refuse(
+        ~in_file_order.frame["item_id"].isin(known), "item_id", _("item “%(value)s” is not in the catalogue.")
+    )
 
 
 def item_details(table: Table) -> pd.DataFrame:
@@ -81,20 +101,14 @@ def item_details(table: Table) -> pd.DataFrame:
     table = table.only(first)
     year, image = (table.optional(name).mask(table.optional(name).isin(NO_VALUE), "") for name in ("year", "image"))
     table.refuse((image != "") & ~image.str.match(r"https?://\S"), "image", _("“%(value)s” is not an http(s) address."))
-    subtitle, categories = table.optional("subtitle"), table.optional("categories")
+    subtitle = table.optional("subtitle")
     between = ((subtitle != "") & (year != "")).map({True: " · ", False: ""})
-    separator = (
-        "|" if categories.str.contains("|", regex=False).any() else ";" if categories.str.contains(";").any() else ","
-    )
     items = pd.DataFrame(
         {
             "key": table.frame["item_id"],
             "title": table.frame["title"],
             "subtitle": subtitle + between + year.str.removesuffix(".0"),
-            "categories": [
-                [name.strip() for name in cell.split(separator) if name.strip() not in {"", "(no genres listed)"}]
-                for cell in categories
-            ],
+            "categories": categories_of(table),
             "description": table.optional("description"),
             "image": image,
         }

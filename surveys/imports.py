@@ -1,6 +1,7 @@
 """Stores files as datasets that nothing uses yet. `editing.attach` then switches a study to them in one step."""
 
 from collections.abc import Callable, Collection, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from blindtaste.core.tables.columns import Layout, plain, words
 from blindtaste.core.tables.reading import read_table
 from blindtaste.core.tables.table import Table
 from panels.imports import stage_panel, stage_population
-from surveys import files
+from surveys import files, user_files
 from surveys.models import Item, RankedList, Study
 
 KINDS_BY_ID_HEADER = {
@@ -59,9 +60,7 @@ def catalogue_keys(catalogues: Collection[Dataset]) -> list[str] | None:
 def store_lists(name: str, table: Table, known: list[str] | None) -> Dataset:
     frame = table.frame
     if known is not None and "title" not in table:
-        in_file_order = Table(table.name, frame[["item_id"]].sort_index(), headers=table.headers)
-        unknown = ~in_file_order.frame["item_id"].isin(known)
-        in_file_order.refuse(unknown, "item_id", _("item “%(value)s” is not in the catalogue."))
+        files.require_known(table, known)
     starts = np.flatnonzero(~frame.duplicated(["user_id", "round"]))
     ends = np.append(starts[1:], len(frame))
     details = {
@@ -132,10 +131,33 @@ def stage_vouchers(source: Source) -> Staged:
     return [store_table("vouchers", table)], preview(table)
 
 
+def stage_ratings(kind: str, source: Source) -> Staged:
+    table, facts = user_files.checked_ratings(read_table(source, user_files.RATINGS), graded=kind == "holdout")
+    return [store_table(kind, table)], preview(table, *facts)
+
+
+def stage_predictions(source: Source, algorithms: Collection[str]) -> Staged:
+    table = user_files.checked_predictions(read_table(source, user_files.PREDICTIONS), algorithms)
+    return [store_table("predictions", table)], preview(table)
+
+
+def stage_outcomes(source: Source, algorithms: Collection[str]) -> Staged:
+    table = user_files.checked_outcomes(read_table(source, user_files.OUTCOMES), algorithms)
+    return [store_table("outcomes", table)], preview(
+        table, _("Measures: %(names)s.") % {"names": some(table.frame["measure"].unique(), 30)}
+    )
+
+
+NAME_ALGORITHMS = ["predictions", "outcomes"]  # their readers need the study's algorithms
+PER_USER = ["history", "holdout", *NAME_ALGORITHMS]
 STAGERS: dict[str, Callable[..., Staged]] = {
     "catalogue": stage_catalogue,
     "lists": stage_lists,
     "panel": stage_panel,
     "population": stage_population,
     "vouchers": stage_vouchers,
+    "history": partial(stage_ratings, "history"),
+    "holdout": partial(stage_ratings, "holdout"),
+    "predictions": stage_predictions,
+    "outcomes": stage_outcomes,
 }

@@ -15,6 +15,7 @@ from blindtaste.core.models import User
 from blindtaste.core.stored_tables import load_table, store_table
 from panels.bands import band_labels
 from panels.margins import Margins, read_margins
+from panels.sampling import expected_effective_n
 from surveys import checks, editing, sample
 from surveys.blueprint import Blueprint
 from surveys.models import Algorithm, Event, Kind, Participation, Question, RankedList, Status, Stratum, Study
@@ -96,13 +97,15 @@ def weighting_facts(blueprint: Blueprint, frame: sample.Frame | None) -> dict[st
         "margins": margins,
         "cuts": cuts,
         "sizes": frame.stratum_sizes() if frame else {},
+        "attributes": frame.attributes if frame else [],
+        "planned_n_eff": expected_effective_n(frame.strata, frame.targets, frame.importance) if frame else None,
     }
 
 
 def first_wave(blueprint: Blueprint) -> tuple[sample.Frame, pd.DataFrame]:
     frame = sample.eligible(blueprint)
     frame.check()
-    return frame, sample.next_people(frame.in_draw_order().frame, {}, frame.first_wave.to_dict())
+    return frame, sample.first_of_each_stratum(frame.in_draw_order().frame, frame.first_wave.to_dict())
 
 
 def invite(study: Study, people: pd.DataFrame, wave: int, status: Status) -> None:
@@ -144,7 +147,7 @@ def open_study(study: Study, user: User | None = None) -> None:
         "item_sources": blueprint.item_sources,
     }
     ranking = popular_ranking(blueprint) if blueprint.with_source(Algorithm.Source.POPULAR) else []
-    snapshot = frame and store_table("frame", frame.in_draw_order(), attributes=frame.attributes)
+    snapshot = frame and store_table("frame", frame.in_draw_order())
     strata = strata_of(study, frame) if frame else []
     with editing.editing(study):
         if study.revision != checked_revision:

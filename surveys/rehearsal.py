@@ -110,7 +110,8 @@ def take_part(
     pages += [page for step in steps if step.needs_place and (page := respondent.page(step))]
     quality.apply_rules(blueprint, person, pages)
     person.finished_at = person.seen_at = timezone.now()
-    person.consented_at = person.finished_at - timedelta(seconds=sum(page.seconds for page in pages))
+    person.seconds = round(sum(page.seconds for page in pages))
+    person.consented_at = person.finished_at - timedelta(seconds=person.seconds)
     return pages
 
 

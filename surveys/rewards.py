@@ -1,8 +1,8 @@
 """What people are owed. It is listed by who they are, never beside a pseudonym or an answer."""
 
 from collections.abc import Iterable
-from typing import Any
 
+import pandas as pd
 from django.db.models import QuerySet
 
 from surveys import enrolment
@@ -24,7 +24,8 @@ def add_vouchers(study: Study, codes: Iterable[str]) -> None:
         enrolment.give_voucher(person)  # those who finished while the pool was empty
 
 
-def payments(study: Study) -> list[tuple[str, Any]]:
+def payments(study: Study) -> pd.DataFrame:
     """Prolific's bonus format: id and amount. Sorted by id, so that the order says nothing of the answers."""
     ids = (outside_id or user_id for outside_id, user_id in payable(study).values_list("outside_id", "user_id"))
-    return [(person_id, study.reward or 0) for person_id in sorted(filter(None, ids))]
+    rows = [(person_id, f"{study.reward or 0:.2f}") for person_id in sorted(filter(None, ids))]
+    return pd.DataFrame(rows, columns=["participant_id", "amount"], dtype="str")

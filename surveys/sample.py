@@ -177,7 +177,7 @@ def frame_of(study: Study, panel: Dataset, population: Dataset | None) -> Frame:
                 )
             table = table.only(table.frame[name].isin(wanted))
     margins = read_margins(population, [*table.frame.columns, *study.rake])
-    return Frame(study, table.only(table.frame["user_id"] != ""), numeric, margins)
+    return Frame(study, table, numeric, margins)
 
 
 def without_recent(study: Study, people: Table) -> Table:
@@ -197,6 +197,18 @@ def without_recent(study: Study, people: Table) -> Table:
     return people.only(~people.frame["user_id"].isin(ids) & ~people.optional("email").str.lower().isin(emails))
 
 
+def require_even_arms(study: Study, sizes: pd.Series) -> None:
+    """Blind results give each arm's n, which would name an arm that is known to be the larger."""
+    largest, smallest = sizes.max(), sizes.min()
+    beyond_chance = largest - smallest > 3 * (largest + smallest) ** 0.5
+    if study.double_blind and largest > 1.2 * smallest and beyond_chance:
+        raise Refusal(
+            _(
+                "Production arms of unequal size give themselves away by their n. Turn off double blind, or give a panel with equally many from each arm."
+            )
+        )
+
+
 def eligible(blueprint: Blueprint) -> Frame:
     study, population = blueprint.study, blueprint.study.dataset("population")
     if study.panel:
@@ -213,15 +225,12 @@ def eligible(blueprint: Blueprint) -> Frame:
     if study.arm_column:
         unknown = ~frame.people.frame[study.arm_column].isin([algorithm.name for algorithm in blueprint.algorithms])
         frame.people.refuse(unknown, study.arm_column, _("“%(value)s” is not one of the study's algorithms."))
+        require_even_arms(study, frame.people.frame[study.arm_column].value_counts())
     if study.only_with_lists:
         lacking = checks.people_lacking_lists(blueprint, frame.people.frame)
         frame.people = frame.people.only(~frame.people.frame["user_id"].isin(list(lacking)))
     return frame
 
 
-def next_people(ordered: pd.DataFrame, drawn: dict[str, int], counts: dict[str, int]) -> pd.DataFrame:
-    """The next `counts` of each stratum in the seeded order. An erased person leaves a gap, and is not replaced."""
-    place = ordered.groupby("_stratum").cumcount()
-    start = ordered["_stratum"].map(drawn).fillna(0)
-    chosen = (place >= start) & (place < start + ordered["_stratum"].map(counts).fillna(0))
-    return ordered[chosen & (ordered["user_id"] != "")]
+def first_of_each_stratum(ordered: pd.DataFrame, counts: dict[str, int]) -> pd.DataFrame:
+    return ordered[ordered.groupby("_stratum").cumcount() < ordered["_stratum"].map(counts).fillna(0)]

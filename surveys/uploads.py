@@ -1,24 +1,34 @@
 """An upload is read by a job, shown to the researcher, and only then kept."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from blindtaste.core import datasets
 from blindtaste.core.errors import Refusal, some
-from blindtaste.core.models import Dataset
+from blindtaste.core.models import Dataset, User
+from blindtaste.core.sources import Source
 from blindtaste.core.stored_tables import load_table
-from surveys import editing, imports, rewards
-from surveys.models import Study
+from surveys import editing, imports, rewards, waves
+from surveys.models import Event, Study
+
+
+def stager(kind: str, study: Study | None, algorithm: str = "") -> Callable[[Source], datasets.Staged]:
+    """The reader for this kind of file, told what it must check the file against."""
+    options: dict[str, Any] = {}
+    if kind == "lists":
+        catalogues = list(study.datasets.filter(kind="catalogue")) if study else []
+        options = {"known": imports.catalogue_keys(catalogues), "algorithm": algorithm}
+    elif kind in imports.NAME_ALGORITHMS and study:
+        options = {"algorithms": list(study.algorithms.values_list("name", flat=True))}
+    return partial(imports.STAGERS[kind], **options)
 
 
 def stage(kind: str, uploads: list[int], study_id: int | None = None, algorithm: str = "") -> dict[str, Any]:
     """The job. Its result names the staged datasets, and holds what to show of them."""
-    options: dict[str, Any] = {}
-    if kind == "lists":
-        catalogues = list(Dataset.objects.filter(studies=study_id or 0, kind="catalogue"))
-        options = {"known": imports.catalogue_keys(catalogues), "algorithm": algorithm}
-    return datasets.stage_uploads(uploads, lambda source: imports.STAGERS[kind](source, **options))
+    return datasets.stage_uploads(uploads, stager(kind, Study.objects.filter(pk=study_id or 0).first(), algorithm))
 
 
 def keep(study: Study, dataset: Dataset) -> None:
@@ -30,9 +40,15 @@ def keep(study: Study, dataset: Dataset) -> None:
         editing.attach(study, dataset)
 
 
-def keep_all(study: Study, staged: list[Dataset]) -> None:
+def keep_all(study: Study, staged: list[Dataset], user: User | None = None) -> None:
+    """Call inside `editing.changing`."""
     names = [dataset.details["algorithm"] for dataset in staged if dataset.kind == "lists"]
     if twice := {name for name in names if names.count(name) > 1}:
         raise Refusal(_("Two files hold lists for “%(name)s”. Rename one, or join them.") % {"name": some(twice)})
     for dataset in staged:
         keep(study, dataset)
+    if study.is_draft:
+        editing.drop_previews(study)
+    else:
+        study.log(user, Event.Action.IMPORTED, some(dataset.name for dataset in staged))
+        waves.release_waiting(study)

@@ -61,6 +61,13 @@ def postgres(processes):
 
 
 @pytest.fixture
+def smtp():
+    server = services.MailServer()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
 def site(processes):
     """The product as its users run it: commands and servers in processes of their own."""
     return services.Site(processes)

@@ -34,4 +34,9 @@ def planning(request: Request, study: Study) -> Stage | None:
     )
 
 
-PANELS = [results, planning]
+def offline(request: Request, study: Study) -> Stage:
+    summary = _("Accuracy, novelty and overlap of the lists, and the outcomes of an A/B test.")
+    return Stage(_("Offline measures"), summary, [(_("View"), reverse("offline", args=[study.pk]))], optional=True)
+
+
+PANELS = [results, planning, offline]

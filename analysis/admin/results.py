@@ -1,5 +1,7 @@
 """The results page, and downloads."""
 
+from collections.abc import Iterable
+
 from django.http import Http404, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
@@ -7,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from analysis import tasks
 from analysis.exports import Export
 from analysis.models import Report
+from analysis.report.blocks import Chart
 from analysis.report.document import Document
 from analysis.results import Results
 from blindtaste.core import jobs
@@ -57,8 +60,12 @@ def report_download(request: Request, study: Study) -> HttpResponseBase:
     if "chart" not in request.GET:
         study.log(request.user, Event.Action.EXPORTED, "report")
         return download(f"{study.slug}-report.html", "text/html; charset=utf-8", [document.html()])
-    name, _dot, suffix = request.GET["chart"].partition(".")
-    chart = next((chart for chart in document.charts() if chart.name == name), None)
+    return chart_download(study, document.charts(), request.GET["chart"])
+
+
+def chart_download(study: Study, charts: Iterable[Chart], file_name: str) -> HttpResponseBase:
+    name, _dot, suffix = file_name.partition(".")
+    chart = next((chart for chart in charts if chart.name == name), None)
     if chart is None or suffix not in {"svg", "png"}:
         raise Http404
     content_type, content = ("image/png", chart.png()) if suffix == "png" else ("image/svg+xml", chart.svg.encode())

@@ -3,9 +3,11 @@ from surveys.admin.urls import study_route
 
 PACKAGE = "analysis.admin"
 urlpatterns = [
+    study_route("fieldwork/", "fieldwork.fieldwork", "fieldwork", READERS, PACKAGE),
     study_route("results/", "results.results", "results", READERS, PACKAGE),
     study_route("results/download/", "results.report_download", "report_download", READERS, PACKAGE),
     study_route("export/", "results.export", "export", READERS, PACKAGE),
+    study_route("offline/", "offline.overview", "offline", READERS, PACKAGE),
     study_route("planning/", "planning.planning", "planning", READERS, PACKAGE),
     study_route("rehearse/", "planning.rehearse", "rehearse", EDITORS, PACKAGE),
     study_route("rehearse/<int:job_id>/", "planning.rehearsing", "rehearsing", EDITORS, PACKAGE),

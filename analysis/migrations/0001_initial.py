@@ -13,6 +13,15 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name='Evaluation',
+            fields=[
+                ('study', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='surveys.study')),
+                ('inputs', models.CharField(max_length=64)),
+                ('results', models.JSONField()),
+                ('shown', models.BinaryField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Report',
             fields=[
                 ('study', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='surveys.study')),

@@ -140,3 +140,10 @@ class Section:
     title: str
     blocks: list[Any] = field(default_factory=list)
     badge: str = ""
+    unfolded: bool = False
+
+
+def charts_in(sections: Sequence[Section]) -> list[Chart]:
+    return [
+        chart for section in sections for block in section.blocks if isinstance(block, Charts) for chart in block.charts
+    ]

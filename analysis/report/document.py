@@ -9,21 +9,24 @@ from django.template.loader import render_to_string
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from analysis.report import paper, sections, verdicts
-from analysis.report.blocks import Chart, Charts, Section, number
+from analysis.report import offline, other_measures, paper, scorecard, sections, verdicts
+from analysis.report.blocks import Chart, Section, charts_in, number
 from analysis.results import Results
 
 DETAIL = [
+    scorecard.scorecard,
+    scorecard.links,
+    offline.outcomes,
     sections.side_by_side,
-    sections.items,
-    sections.choices,
+    other_measures.items,
+    other_measures.choices,
     sections.answers,
     sections.weights,
     sections.subgroups,
     sections.measurement,
     sections.drivers,
     sections.threats,
-    sections.behaviour,
+    other_measures.behaviour,
     paper.paper,
 ]
 
@@ -91,11 +94,8 @@ class Document:
             return [Section("flow", _("Participant flow"), [paper.participant_flow(self.results)])]
         return [section for make in DETAIL if (section := make(self.results)).blocks]
 
-    def charts(self) -> Iterator[Chart]:
-        yield from self.overview
-        for section in [*self.verdicts, *self.details]:
-            for block in section.blocks:
-                yield from block.charts if isinstance(block, Charts) else []
+    def charts(self) -> list[Chart]:
+        return [*self.overview, *charts_in([*self.verdicts, *self.details])]
 
     def html(self) -> bytes:
         """One file that needs nothing else."""

@@ -16,8 +16,42 @@ NAMES = {
     "first pick": _("Position of the first pick"),
 }
 
+OFFLINE = {
+    "ndcg": "nDCG",
+    "precision": _("Precision"),
+    "recall": _("Recall"),
+    "f1": "F1",
+    "hit_rate": _("Hit rate"),
+    "map": "MAP",
+    "mrr": "MRR",
+    "r_score": _("R-score"),
+    "ndpm": "NDPM",
+    "rmse": "RMSE",
+    "mae": "MAE",
+    "nrmse": _("Normalised RMSE"),
+    "nmae": _("Normalised MAE"),
+    "auc": "AUC",
+    "prediction_coverage": _("Share of ratings predicted"),
+    "diversity": _("Intra-list diversity"),
+    "category_coverage": _("Category coverage"),
+    "novelty": _("Item novelty (bits)"),
+    "popularity": _("Item popularity"),
+    "long_tail": _("Long-tail share"),
+    "unexpectedness": _("Unexpectedness"),
+    "serendipity": _("Offline serendipity"),
+    "catalogue_coverage": _("Catalogue coverage"),
+    "gini": _("Gini of exposure"),
+    "entropy": _("Entropy of exposure"),
+    "user_coverage": _("User coverage"),
+    "cold_item_coverage": _("Coverage of cold items"),
+    "cold_user_coverage": _("Coverage of cold users"),
+}
+LOWER_IS_BETTER = {"ndpm", "rmse", "mae", "nrmse", "nmae", "gini", "latency", "first pick"}
+
 
 def measure_name(measure: str, kind: str) -> str:
+    if kind == measures.OFFLINE:
+        return str(OFFLINE.get(measure, measure))
     if kind == measures.RANK:
         return _("%(question)s: mean rank (1 is best)") % {"question": measure}
     if kind in {measures.SHARE, measures.MEAN}:

@@ -2,7 +2,6 @@
 
 from django.utils.translation import gettext as _
 
-from analysis import measures
 from analysis.report import charts
 from analysis.report.blocks import (
     MISSING,
@@ -14,7 +13,6 @@ from analysis.report.blocks import (
     Text,
     absent,
     clear,
-    digits_for,
     interval,
     number,
     p_value,
@@ -22,8 +20,7 @@ from analysis.report.blocks import (
     rows_of,
     with_interval,
 )
-from analysis.report.measure_names import measure_name
-from analysis.report.verdicts import effective_n, name_of, pair_label, points_of, variant_names, verdict_of
+from analysis.report.verdicts import effective_n, name_of, pair_label, variant_names, verdict_of
 from analysis.results import Results
 
 HIGH_CEILING = 0.15
@@ -82,65 +79,6 @@ def answers(results: Results) -> Section:
         figures.append(Chart(f"answers-{index}", charts.diverging(title, list(bars.items()), labels), table))
     blocks = [Text(_("Weighted shares of the answers as given, before any reversing.")), Charts(figures)]
     return Section("answers", _("Answers to each question"), blocks if figures else [])
-
-
-def measure_chart(results: Results, measure: str, kind: str, name: str) -> Chart:
-    rows = rows_of(results.measure_scores, measure=measure, kind=kind)
-    digits = digits_for(results.measure_scores.query("measure == @measure and kind == @kind")["estimate"])
-    share = kind in {measures.SHARE, measures.ITEM_RATE}
-
-    def show(value: float) -> str:
-        return percent(value) if share else number(value, digits)
-
-    rows = [row | {"algorithm": row["algorithm"] or _("Everyone")} for row in rows]
-    cells = [[row["algorithm"], with_interval(row, show), effective_n(row), ""] for row in rows]
-    pairs = rows_of(results.measure_differences, measure=measure, kind=kind)
-    cells += [[pair_label(row), with_interval(row, show), "", p_value(row["p_holm"])] for row in pairs]
-    title = measure_name(measure, kind)
-    table = Grid(
-        title,
-        ["", _("Estimate"), _("Effective n"), _("Holm p")],
-        cells,
-        strong=[False] * len(rows) + [clear(row) for row in pairs],
-    )
-    return Chart(name, charts.intervals(title, points_of(rows), (0, 1) if share else (), show), table)
-
-
-def measure_charts(results: Results, kinds: set[str], prefix: str) -> list[Charts]:
-    found = dict.fromkeys(
-        (row["measure"], row["kind"]) for row in rows_of(results.measure_scores) if row["kind"] in kinds
-    )
-    return (
-        [Charts([measure_chart(results, *key, f"{prefix}-{index}") for index, key in enumerate(found, 1)])]
-        if found
-        else []
-    )
-
-
-def items(results: Results) -> Section:
-    section = Section(
-        "items", _("Answers about single items"), [*measure_charts(results, {measures.ITEM_RATE}, "items")]
-    )
-    if worst := rows_of(results.worst_items):
-        cells = [[row["algorithm"], row["title"], row["unwanted"], row["shown"]] for row in worst]
-        section.blocks.append(
-            Grid(
-                _("Items that people said should not be recommended"),
-                [_("Algorithm"), _("Item"), _("Objections"), _("Shown")],
-                cells,
-                2,
-            )
-        )
-    return section
-
-
-def choices(results: Results) -> Section:
-    kinds = {measures.SHARE, measures.MEAN, measures.RANK}
-    return Section("choices", _("Choices, ranks and other questions"), [*measure_charts(results, kinds, "choices")])
-
-
-def behaviour(results: Results) -> Section:
-    return Section("behaviour", _("Behaviour"), [*measure_charts(results, {measures.BEHAVIOUR}, "behaviour")])
 
 
 def variant_grid(results: Results, caption: str, variants: list[str]) -> list[Grid]:

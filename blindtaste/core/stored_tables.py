@@ -1,13 +1,14 @@
 """Tables that are only ever read whole (panels, population counts, ratings) are kept as Parquet in the database."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import pandas as pd
+from django.db import transaction
 
 from blindtaste.core import datasets
-from blindtaste.core.models import Dataset
+from blindtaste.core.models import Blob, Dataset
 from blindtaste.core.tables.table import Table
 
 
@@ -19,6 +20,15 @@ def store_table(kind: str, table: Table, **details: Any) -> Dataset:
 def load_table(dataset: Dataset, columns: Sequence[str] | None = None) -> Table:
     frame = pd.read_parquet(io.BytesIO(datasets.content_of(dataset)), columns=columns and list(columns))
     return Table(dataset.name, frame, dataset.details["separator"], dataset.details["headers"])
+
+
+def rewrite_table(dataset: Dataset, change: Callable[[pd.DataFrame], pd.DataFrame]) -> None:
+    """Only erasing a person changes a stored table; every study that shares it loses the rows too."""
+    with transaction.atomic():
+        locked = Dataset.objects.select_for_update().get(pk=dataset.pk)
+        frame = change(load_table(locked).frame)
+        Blob.objects.filter(dataset=locked).update(content=frame.to_parquet(index=True))
+        Dataset.objects.filter(pk=locked.pk).update(rows=len(frame))
 
 
 def preview(table: Table, *facts: str) -> dict[str, Any]:

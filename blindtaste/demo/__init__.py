@@ -69,6 +69,7 @@ def finished_study(tables: dict[str, pd.DataFrame]) -> Study:
         panel="panel.csv",
         sample={"strata": ["reading"], "size": 180, "allocation": "equal", "seed": 1},
         weighting={"rake": ["age"]},
+        offline={"history": "history.csv", "holdout": "holdout.csv"},
     )
     with editing.editing(study):
         study.simulated = True

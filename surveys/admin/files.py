@@ -9,13 +9,13 @@ from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.admin import uploads as admin_uploads
 from blindtaste.core.admin.pages import Request, confirm_page, own_job
-from blindtaste.core.errors import Refusal, some
+from blindtaste.core.errors import Refusal
 from panels.admin.views import PANEL_FILE
 from surveys import editing, uploads
-from surveys.models import Event, Study
+from surveys.models import Study
 
 STAGE = "surveys.uploads.stage"
-# Kind of file: its title, what it holds, and the page to go back to. Other apps add theirs.
+# Kind of file: its title, what it holds, and the page to go back to.
 KINDS: dict[str, tuple[Any, Any, str]] = {
     "catalogue": (
         _("Catalogue"),
@@ -36,6 +36,18 @@ KINDS: dict[str, tuple[Any, Any, str]] = {
         _("Population counts"),
         _("The columns variable, category and count. Percentages work too."),
         "sample",
+    ),
+    "history": (_("History"), _("What users had before the lists were made: user_id and item_id."), "offline"),
+    "holdout": (_("Holdout"), _("What users went on to like: user_id, item_id and an optional rating."), "offline"),
+    "predictions": (
+        _("Predicted ratings"),
+        _("For the holdout: algorithm, user_id, item_id and prediction."),
+        "offline",
+    ),
+    "outcomes": (
+        _("A/B test outcomes"),
+        _("user_id, algorithm, measure and value; or user_id, algorithm and a column per measure. Give zeros too."),
+        "offline",
     ),
     "vouchers": (_("Vouchers"), _("One column, code. Each code is given once."), "recruitment"),
 }
@@ -61,11 +73,7 @@ def review(request: Request, study: Study, kind: str, job_id: int) -> HttpRespon
         with editing.changing(study), admin_uploads.taken(job) as staged:
             if study.opened_at and job.created_at < study.opened_at:
                 raise Refusal(_("The study was opened after this upload. Please upload it again."))
-            uploads.keep_all(study, staged)
-            if study.is_draft:
-                editing.drop_previews(study)
-            else:
-                study.log(request.user, Event.Action.IMPORTED, some(dataset.name for dataset in staged))
+            uploads.keep_all(study, staged, request.user)
         messages.success(request, _("The file is kept."))
         return redirect(KINDS[job.arguments["kind"]][2], study.pk)
 

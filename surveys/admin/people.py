@@ -22,7 +22,7 @@ def quality(request: Request, study: Study) -> HttpResponseBase:
     shown = Paginator(people if everyone else people.exclude(flags=[], exclusion=""), 50).get_page(
         request.GET.get("page")
     )
-    rows = [(person, [FLAGS[flag] for flag in person.flags], minutes(person)) for person in shown]
+    rows = [(person, [FLAGS[flag] for flag in person.flags], (person.seconds or 0) / 60) for person in shown]
     return page(
         request,
         "surveys/admin/quality.html",
@@ -31,14 +31,6 @@ def quality(request: Request, study: Study) -> HttpResponseBase:
         people=shown,
         rows=rows,
         everyone=everyone,
-    )
-
-
-def minutes(person: Participation) -> float | None:
-    return (
-        (person.finished_at - person.consented_at).total_seconds() / 60
-        if person.finished_at and person.consented_at
-        else None
     )
 
 

@@ -14,7 +14,7 @@ from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Job
 from blindtaste.core.tables.writing import csv_chunks
 from blindtaste.core.web import download
-from surveys import checks, editing, invitations, lifecycle
+from surveys import checks, editing, invitations, lifecycle, rewards
 from surveys.admin.home import sharing
 from surveys.blueprint import Blueprint
 from surveys.models import Event, Study
@@ -23,9 +23,11 @@ OPEN = "surveys.lifecycle.open_job"
 OPENED_AT_ONCE_ROWS = 100_000
 
 
-def csv_download(request: Request, study: Study, name: str, frame: pd.DataFrame) -> HttpResponseBase:
+def csv_download(
+    request: Request, study: Study, name: str, frame: pd.DataFrame, header: bool = True
+) -> HttpResponseBase:
     study.log(request.user, Event.Action.EXPORTED, name)
-    return download(f"{study.slug}-{name}.csv", "text/csv; charset=utf-8", csv_chunks(frame))
+    return download(f"{study.slug}-{name}.csv", "text/csv; charset=utf-8", csv_chunks(frame, header=header))
 
 
 def preview(request: Request, study: Study) -> HttpResponseBase:
@@ -102,3 +104,7 @@ def links(request: Request, study: Study) -> HttpResponseBase:
 
 def sampled_ids(request: Request, study: Study) -> HttpResponseBase:
     return csv_download(request, study, "sampled-ids", invitations.ids_needing_lists(study))
+
+
+def payments(request: Request, study: Study) -> HttpResponseBase:
+    return csv_download(request, study, "payments", rewards.payments(study), header=False)

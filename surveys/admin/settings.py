@@ -47,11 +47,12 @@ class DesignForm(StudyPartForm):
         _("Live recommenders"): ["preferences", "rate_preferences"],
         _("Answer quality"): ["seconds_per_question", "exclude_on"],
         _("Composite score"): ["composite"],
+        _("Offline measures"): ["relevant_rating"],
     }
 
     class Meta:
         model = Study
-        fields = "design list_length scale primary double_blind algorithms_per_person pairs_per_person rounds shuffle preferences rate_preferences seconds_per_question exclude_on composite".split()
+        fields = "design list_length scale primary double_blind algorithms_per_person pairs_per_person rounds shuffle preferences rate_preferences seconds_per_question exclude_on composite relevant_rating".split()
 
     def __init__(self, study: Study, **options: Any) -> None:
         super().__init__(study, **options)

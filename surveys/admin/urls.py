@@ -13,6 +13,7 @@ def study_route(
 
 
 urlpatterns = [
+    route("people/", "surveys.admin.privacy.person", "person"),
     route("studies/new/", "surveys.admin.start.upload", "new_study"),
     route("studies/new/empty/", "surveys.admin.start.create", "empty_study"),
     route("studies/new/<int:job_id>/", "surveys.admin.start.create", "review_new_study"),
@@ -38,6 +39,13 @@ urlpatterns = [
     study_route("close/", "running.close", "close"),
     study_route("unblind/", "running.unblind", "unblind"),
     study_route("links/", "running.links", "links"),
+    study_route("payments/", "running.payments", "payments"),
+    study_route("mail/", "mail.overview", "mail"),
+    study_route("mail/<slug:purpose>/", "mail.write", "mailing"),
+    study_route("wave/", "waves.plan", "wave"),
+    study_route("wave/<int:job_id>/", "waves.drawing", "drawing"),
+    study_route("anonymise/", "privacy.anonymise", "anonymise", OWNERS),
+    study_route("anonymise/<int:job_id>/", "privacy.anonymised", "anonymised", OWNERS),
     study_route("copy/", "manage.copy", "copy"),
     study_route("download/", "manage.download_file", "study_file"),
     study_route("delete/", "manage.delete", "delete", OWNERS),

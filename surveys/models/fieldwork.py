@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.models import User
 from surveys.models.lists import Algorithm
-from surveys.models.study import Study, new_token
+from surveys.models.study import Study, between, new_token
 
 
 def new_pseudonym() -> str:
@@ -86,6 +86,7 @@ class Participation(models.Model):
     consented_at = models.DateTimeField(null=True)
     seen_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
+    seconds = models.FloatField(null=True)  # from consent to the end
     fetch_attempts = models.PositiveSmallIntegerField(default=0)
     fetching_until = models.DateTimeField(null=True)
     flags = models.JSONField(default=list)
@@ -180,7 +181,8 @@ class Mailing(models.Model):
     purpose = models.CharField(max_length=10, choices=Purpose)
     subject = models.CharField(_("subject"), max_length=200)
     body = models.TextField(_("message"), help_text=_("{link} becomes the private link, {title} the study's title."))
-    per_minute = models.PositiveIntegerField(_("messages per minute"), default=60)
+    per_minute = models.PositiveIntegerField(_("messages per minute"), default=60, validators=between(1, 100_000))
+    site_url = models.TextField()  # as the researcher saw it, which a worker's own settings may not know
     language = models.CharField(max_length=12)
     created_at = models.DateTimeField(default=timezone.now)
     next_at = models.DateTimeField(default=timezone.now)  # when the rate allows the next message

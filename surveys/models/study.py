@@ -199,7 +199,7 @@ class Study(Owned):
     anonymised_at = models.DateTimeField(null=True, editable=False)
     simulated = models.BooleanField(default=False, editable=False)
     rehearsal_of = models.OneToOneField("self", models.CASCADE, null=True, editable=False, related_name="rehearsal")
-    # Fixed at opening: open_link, same_lists, cuts, margins, and for a rehearsal its true effects.
+    # Fixed at opening: what `lifecycle.open_study` found of the lists and the sample; for a rehearsal, its true effects.
     frozen = models.JSONField(default=dict, editable=False)
     consents = models.JSONField(default=list, editable=False)  # every version of the consent text; the first is 1
 

@@ -41,6 +41,10 @@ FILES = {
     "panel": "panel",
     "weighting.population": "population",
     "reward.vouchers": "vouchers",
+    "offline.history": "history",
+    "offline.holdout": "holdout",
+    "offline.predictions": "predictions",
+    "experiment.outcomes": "outcomes",
 }
 LISTS = ["template", "algorithms", "scales", "constructs", "questions", "order"]
 SCALE = ["name", "labels", "start"]

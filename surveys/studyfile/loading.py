@@ -152,7 +152,14 @@ def check_questionnaire(blueprint: Blueprint, nodes: Nodes, origins: Nodes) -> N
 def stage_files(
     read: Callable[[Node], Source], nodes: Nodes, algorithms: list[tuple[Algorithm, Node | None]]
 ) -> list[Dataset]:
-    staged = [imports.STAGERS[kind](read(nodes[key]))[0][0] for key, kind in keys.FILES.items() if key in nodes]
+    options = {
+        kind: {"algorithms": [algorithm.name for algorithm, _lists in algorithms]} for kind in imports.NAME_ALGORITHMS
+    }
+    staged = [
+        imports.STAGERS[kind](read(nodes[key]), **options.get(kind, {}))[0][0]
+        for key, kind in keys.FILES.items()
+        if key in nodes
+    ]
     known = imports.catalogue_keys([dataset for dataset in staged if dataset.kind == "catalogue"])
     parsed = cache(files.read_lists)
     for number, (algorithm, node) in enumerate(algorithms, 1):

@@ -15,10 +15,23 @@ from blindtaste.core.errors import Refusal, shortened, some
 MAX_BYTES = 2**20
 MAX_ENTRIES = 1000
 MAX_ALIASES = 100
+MAX_DEPTH = 20
 
 
 class Located(Refusal):
     """A refusal that already names its file and line."""
+
+
+def check_limits(file: str, text: str) -> None:
+    """Aliases are never expanded, but each is read again, so their number bounds the work."""
+    aliases = depth = 0
+    for event in yaml.parse(text, yaml.BaseLoader):
+        aliases += isinstance(event, yaml.AliasEvent)
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if aliases > MAX_ALIASES:
+            raise Located(_("%(file)s has more than 100 YAML aliases.") % {"file": file})
+        if depth > MAX_DEPTH:
+            raise Located(_("%(file)s is nested more than 20 levels deep.") % {"file": file})
 
 
 @dataclass(frozen=True)
@@ -30,17 +43,15 @@ class Node:
     @classmethod
     def parse(cls, file: str, text: str) -> Self:
         try:
-            # Aliases are never expanded, but each is read again, so their number bounds the work.
-            if sum(isinstance(event, yaml.AliasEvent) for event in yaml.parse(text, yaml.BaseLoader)) > MAX_ALIASES:
-                raise Located(_("%(file)s has more than 100 YAML aliases.") % {"file": file})
+            check_limits(file, text)
             root = yaml.compose(text, yaml.BaseLoader)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             raise Located(
                 _("%(file)s, line %(line)s: %(cause)s") % {"file": file, "line": line, "cause": error.problem}
             ) from None
-        except (yaml.YAMLError, RecursionError, ValueError, OverflowError):
-            raise Located(_("%(file)s is not YAML, or is nested too deeply.") % {"file": file}) from None
+        except (yaml.YAMLError, ValueError, OverflowError):
+            raise Located(_("%(file)s is not YAML.") % {"file": file}) from None
         if root is None:
             raise Located(_("%(file)s is empty.") % {"file": file})
         return cls(file, "", root)

@@ -1,6 +1,7 @@
 """Real servers on loopback, started for one test and ended by their ids. Also used by the benchmarks."""
 
 import csv
+import email.policy
 import io
 import os
 import shutil
@@ -15,6 +16,7 @@ from pathlib import Path
 
 import httpx
 import pytest
+from aiosmtpd.controller import Controller
 
 ROOT = Path(__file__).resolve().parents[2]
 PASSWORD = "a test password"
@@ -145,6 +147,37 @@ class Postgres:
     def sql(self, statement):
         command = [program("psql"), "-At", "-v", "ON_ERROR_STOP=1", "-d", self.url, "-c", statement]
         return subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
+
+
+class MailServer:
+    """Takes mail on loopback. `on_recipient` may answer for an address instead of accepting it."""
+
+    def __init__(self):
+        self.port, self.received, self.on_recipient = free_port(), [], lambda address: None
+        self.url = f"smtp://127.0.0.1:{self.port}"
+        self.start()
+
+    def start(self):
+        self.controller = Controller(self, hostname="127.0.0.1", port=self.port)
+        self.controller.start()
+
+    def stop(self):
+        self.controller.stop(no_assert=True)
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if reply := self.on_recipient(address):
+            return reply
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
+    async def handle_DATA(self, server, session, envelope):
+        self.received.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        self.raw = envelope.content
+        return "250 OK"
+
+    @property
+    def addresses(self):
+        return sorted(str(message["To"]) for message in self.received)
 
 
 class Site:

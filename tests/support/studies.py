@@ -87,6 +87,15 @@ def write_study(folder, people=12, arms=3, personal=True, length=4, files=None, 
     return folder / "study.yaml"
 
 
+def database_text():
+    """Everything that is stored, with the Parquet tables unpacked."""
+    from django.apps import apps
+
+    cells = [cell for model in apps.get_models() for row in model.objects.values_list() for cell in row]
+    tables = [pd.read_parquet(io.BytesIO(cell)).to_csv() for cell in cells if isinstance(cell, bytes | memoryview)]
+    return "\n".join([*(str(cell) for cell in cells if not isinstance(cell, bytes | memoryview)), *tables])
+
+
 def unzipped(chunks):
     with zipfile.ZipFile(io.BytesIO(b"".join(chunks))) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
@@ -112,6 +121,13 @@ class StudyMaker:
         from surveys.invitations import links
 
         return list(links(study)["link"])
+
+    def command(self, *arguments):
+        from django.core.management import call_command
+
+        out = io.StringIO()
+        call_command(*map(str, arguments), stdout=out, stderr=out)
+        return out.getvalue()
 
     def unblind(self, study):
         from surveys import lifecycle

@@ -68,7 +68,7 @@ def test_a_broken_table_names_file_row_and_cause_and_imports_nothing(db, tmp_pat
         ("questions:\n- {code: a, text: A, show_if: {b: 1}}", "line 4: questions: “b” must be an earlier question"),
         ("catalogue: nowhere.csv", "line 3: catalogue: "),
         ("title: [unclosed", "line 3: expected ','"),
-        ("title: " + "[" * 5000, "study.yaml"),
+        pytest.param("title: " + "[" * 5000, "nested more than 20 levels", id="deep"),
         ("title: &a x\nquestions: [" + "*a," * 200 + "]", "more than 100 YAML aliases"),
         ("#" * 2**21, "larger than the limit of 1 MB"),
     ],

@@ -84,14 +84,15 @@ def form_page(
     request: Request,
     title: Any,
     form: forms.BaseForm,
-    save: Callable[[], HttpResponseBase],
+    save: Callable[[], HttpResponseBase | None],
     button: Any = _("Save"),
     template: str = "admin/form_page.html",
     **context: Any,
 ) -> HttpResponseBase:
     if form.is_valid():
         try:
-            return save()
+            if response := save():
+                return response
         except Refusal as refusal:
             form.add_error(None, str(refusal))
     return page(request, template, title, form=form, sections=list(sections(form)), button=button, **context)

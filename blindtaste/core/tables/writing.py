@@ -31,14 +31,14 @@ def unescaped(text: pd.Series) -> pd.Series:
     return text.mask(text.str.match("'" + FORMULA), text.str[1:])
 
 
-def csv_chunks(frame: pd.DataFrame, for_excel: bool = False) -> Iterator[bytes]:
+def csv_chunks(frame: pd.DataFrame, for_excel: bool = False, header: bool = True) -> Iterator[bytes]:
     safe = frame.apply(escaped) if len(frame) else frame
     safe = safe.set_axis(escaped(pd.Series(frame.columns, dtype="str")), axis=1)
     if for_excel:
         yield BYTE_ORDER_MARK
     for start in range(0, max(len(safe), 1), CHUNK_ROWS):
         chunk = safe.iloc[start : start + CHUNK_ROWS]
-        yield chunk.to_csv(index=False, header=start == 0, lineterminator="\r\n").encode()
+        yield chunk.to_csv(index=False, header=header and start == 0, lineterminator="\r\n").encode()
 
 
 class Pipe(io.RawIOBase):

@@ -1,0 +1,28 @@
+"""The fieldwork page. It lives here because its effective n is the report's, with the real weights."""
+
+from django.http import HttpResponseBase
+from django.utils.translation import gettext as _
+
+from analysis.models import Report
+from blindtaste.core.admin.pages import Request, page
+from blindtaste.core.errors import Refusal
+from surveys.fieldwork import Fieldwork
+from surveys.models import Study
+
+
+def fieldwork(request: Request, study: Study) -> HttpResponseBase:
+    if study.is_draft:
+        raise Refusal(_("“%(study)s” has not been opened, so it has no answers.") % {"study": study.slug})
+    state = Fieldwork(study)
+    summary = Report.objects.filter(study=study).values_list("results__summary", flat=True).first() or {}
+    return page(
+        request,
+        "analysis/fieldwork.html",
+        _("Fieldwork"),
+        study=study,
+        state=state,
+        open_link=state.blueprint.open_link,
+        running=study.state == Study.State.OPEN and not study.simulated,
+        n_eff=summary.get("n_eff"),
+        planned_n_eff=study.frozen["planned_n_eff"] or state.total.target,
+    )

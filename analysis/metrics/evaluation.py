@@ -1,0 +1,136 @@
+"""Every measure that the given files allow, per list and per algorithm."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from analysis.metrics import exposure
+from analysis.metrics.accuracy import Holdout
+from analysis.metrics.coding import Coded, Data, Lists
+from analysis.metrics.content import Categories, History
+from analysis.stats.jackknife import means
+from analysis.stats.scoring import person_means
+from analysis.stats.weighting import weigh
+from blindtaste.core import progress
+from blindtaste.core.errors import some
+from blindtaste.core.translation import Message, gettext_noop
+
+COLUMNS = ["algorithm", "measure", "value", "n", "low", "high"]
+OVERLAP = "overlap:"
+
+
+@dataclass
+class ListMetrics:
+    values: pd.DataFrame  # COLUMNS; only a mean over people has an interval
+    curves: pd.DataFrame  # algorithm, k, precision, recall, false_positive_rate
+    notes: list[Message]  # what was left out, and why
+
+
+class Evaluator:
+    def __init__(self, data: Data) -> None:
+        self.data, self.coded = data, Coded(data)
+        self.holdout = None if data.holdout is None or data.holdout.empty else Holdout(self.coded, data.holdout)
+        self.history = None if data.history is None or data.history.empty else History(self.coded, data.history)
+        described = data.catalogue is not None and data.catalogue["categories"].map(len).any()
+        self.categories = Categories(self.coded, data.catalogue) if described else None
+
+    def per_list(self, lists: Lists) -> dict[str, np.ndarray]:
+        found: dict[str, np.ndarray] = {}
+        for source in filter(None, [self.holdout, self.categories, self.history]):
+            found |= source.measures(lists)
+        if self.history and self.categories:
+            distances = self.history.distances(lists, self.categories)
+            found["unexpectedness"] = lists.mean(distances)
+            if self.holdout:
+                judged = self.holdout.relevant_per_user[lists.users] > 0
+                found["serendipity"] = np.where(judged, lists.mean(distances * self.holdout.hits(lists)), np.nan)
+        return found
+
+    def averaged(self, lists: Lists) -> list[tuple[str, float, int, float, float]]:
+        if not (measures := self.per_list(lists)):
+            return []
+        people, person = np.unique(lists.users, return_inverse=True)
+        table = np.hstack([person_means(person, 0 * person, values, (len(people), 1)) for values in measures.values()])
+        fit = means(weigh(pd.DataFrame(index=people), {}), table)
+        return [(name, fit.theta[k], fit.n[k], fit.one(k).low, fit.one(k).high) for k, name in enumerate(measures)]
+
+    def pooled(self, name: str, lists: Lists) -> dict[str, tuple[float, int]]:
+        found, predictions = dict[str, tuple[float, int]](), self.data.predictions
+        if (
+            self.holdout
+            and self.holdout.graded
+            and predictions is not None
+            and (predictions["algorithm"] == name).any()
+        ):
+            found |= self.holdout.prediction_errors(predictions[predictions["algorithm"] == name])
+        if self.history or self.data.catalogue is not None:
+            found |= exposure.spread(self.coded, lists)
+        if self.history or self.holdout:
+            found |= exposure.reach(self.coded, lists, self.history)
+        return found
+
+    def notes(self, lists: dict[str, Lists]) -> list[Message]:
+        lacking = [
+            (not self.holdout, gettext_noop("Accuracy and serendipity are left out: they need a holdout.")),
+            (
+                self.holdout and not self.holdout.graded,
+                gettext_noop("R-score, NDPM and prediction errors are left out: the holdout has no ratings."),
+            ),
+            (
+                self.holdout and self.data.predictions is None,
+                gettext_noop("RMSE, MAE and AUC are left out: they need predicted ratings."),
+            ),
+            (
+                not self.history,
+                gettext_noop("Novelty, unexpectedness and cold-start coverage are left out: they need a history."),
+            ),
+            (
+                not self.categories,
+                gettext_noop("Diversity and unexpectedness are left out: they need a catalogue with categories."),
+            ),
+        ]
+        notes = [Message(text) for applies, text in lacking if applies]
+        if self.holdout:
+            unjudged = {
+                name: int((self.holdout.relevant_per_user[np.unique(own.users)] == 0).sum())
+                for name, own in lists.items()
+            }
+            if any(unjudged.values()):
+                text = gettext_noop("People with no relevant item in the holdout are left out of accuracy: %(counts)s.")
+                notes.append(
+                    Message(text, {"counts": some((f"{name} {count}" for name, count in unjudged.items()), 12)})
+                )
+        for name, source in [("holdout", self.holdout), ("history", self.history)]:
+            ids = getattr(self.data, name)["item_id"] if source else None
+            if (
+                ids is not None
+                and self.data.catalogue is not None
+                and len(unknown := ids[~ids.isin(self.data.catalogue["item_id"])].unique())
+            ):
+                text = gettext_noop(
+                    "Items in the %(file)s that the catalogue lacks still count, but have no categories: %(items)s."
+                )
+                notes.append(Message(text, {"file": name, "items": some(unknown)}))
+        return notes
+
+
+def evaluate(data: Data) -> ListMetrics:
+    evaluator = Evaluator(data)
+    lists = {name: evaluator.coded.for_each_user(evaluator.coded.lists(name)) for name in data.lists}
+    rows: list[tuple[object, ...]] = []
+    curves = [pd.DataFrame(columns=["algorithm"])] * (not evaluator.holdout or not lists)
+    for number, (name, own) in enumerate(lists.items(), 1):
+        rows += [(name, *row) for row in evaluator.averaged(own)]
+        rows += [(name, measure, *figure, np.nan, np.nan) for measure, figure in evaluator.pooled(name, own).items()]
+        if evaluator.holdout:
+            curves.append(evaluator.holdout.curves(own).assign(algorithm=name))
+        progress.report(number / (len(lists) + 1))
+    for one, other in combinations(lists, 2):
+        figure = exposure.overlap(lists[one], lists[other])
+        rows += [(a, OVERLAP + b, *figure, np.nan, np.nan) for a, b in [(one, other), (other, one)]]
+    curve = pd.concat(curves, ignore_index=True).reindex(
+        columns=["algorithm", "k", "precision", "recall", "false_positive_rate"]
+    )
+    return ListMetrics(pd.DataFrame(rows, columns=COLUMNS), curve, evaluator.notes(lists))

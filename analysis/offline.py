@@ -1,0 +1,194 @@
+"""A study's offline measures and A/B outcomes, from its stored files."""
+
+import hashlib
+import io
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+import pandas as pd
+
+from analysis.frames import Collected, frame_of
+from analysis.inputs import MEASURE_COLUMNS
+from analysis.measures import OFFLINE
+from analysis.metrics.coding import Data, Options
+from analysis.metrics.evaluation import Evaluator, evaluate
+from analysis.models import Evaluation
+from analysis.results import Results
+from analysis.stats import outcomes
+from analysis.stats.weighting import Stop, weigh
+from blindtaste.core import progress
+from blindtaste.core.stored_tables import load_table
+from blindtaste.core.translation import Message, gettext_noop
+from panels import sampling
+from surveys import editing, lifecycle
+from surveys.blueprint import Blueprint
+from surveys.imports import PER_USER
+from surveys.models import Algorithm, Item, RankedList, Study
+
+JOINED = ["offline", "curves", "split", "outcomes", "outcome_differences"]
+
+
+def stored(study: Study, kind: str) -> pd.DataFrame | None:
+    dataset = study.dataset(kind)
+    return load_table(dataset).frame if dataset else None
+
+
+def flattened(lists: pd.DataFrame, k: int) -> pd.DataFrame:
+    """From a row per list, with its `items`, to a row per item."""
+    items = [own[:k] for own in lists["items"]]
+    rows = (
+        lists[["user_id", "round"]]
+        .astype({"user_id": "str", "round": int})
+        .take(np.repeat(np.arange(len(items)), list(map(len, items))))
+    )
+    return rows.assign(item_id=pd.array(list(chain.from_iterable(items)), dtype="str"))
+
+
+def imported_lists(blueprint: Blueprint, algorithm: Algorithm) -> pd.DataFrame:
+    if algorithm.source == Algorithm.Source.POPULAR:
+        ranking = algorithm.ranking if not blueprint.study.is_draft else lifecycle.popular_ranking(blueprint)
+        return flattened(pd.DataFrame({"user_id": [""], "round": [1], "items": [ranking]}), blueprint.list_length)
+    rows = frame_of(
+        RankedList.objects.filter(dataset__algorithms=algorithm).order_by("pk"), ["user_id", "round", "items"]
+    )
+    return flattened(rows.drop_duplicates(["user_id", "round"]), blueprint.list_length)  # a later file replaces no list
+
+
+def data_of(blueprint: Blueprint, lists: dict[str, pd.DataFrame]) -> Data:
+    study, sources = blueprint.study, blueprint.item_sources
+    items = [row for source in sources for row in Item.objects.filter(dataset=source).values_list("key", "categories")]
+    catalogue = (
+        pd.DataFrame(items, columns=["item_id", "categories"]).astype({"item_id": "str"}).drop_duplicates("item_id")
+    )
+    options = Options(blueprint.list_length, study.relevant_rating)
+    return Data(
+        lists, stored(study, "holdout"), stored(study, "history"), catalogue if items else None, options=options
+    )
+
+
+def add_list_metrics(blueprint: Blueprint, results: Results) -> None:
+    lists = {algorithm.name: imported_lists(blueprint, algorithm) for algorithm in blueprint.study.algorithms.all()}
+    data = data_of(blueprint, {name: rows for name, rows in lists.items() if len(rows)})
+    metrics = evaluate(replace(data, predictions=stored(blueprint.study, "predictions")))
+    results.offline, results.curves, results.notes = metrics.values, metrics.curves, metrics.notes
+    if unlisted := [name for name in lists if name not in data.lists]:
+        text = gettext_noop("These have no imported lists, and are measured on what people were shown: %(names)s.")
+        results.notes.append(Message(text, {"names": ", ".join(unlisted)}))
+
+
+def add_outcomes(study: Study, results: Results) -> None:
+    """With production arms, people are weighted to the study's population by its strata and raking variables."""
+    rows, frame = stored(study, "outcomes"), stored(study, "frame") if study.arm_column else None
+    if rows is None or rows.empty:
+        return
+    algorithms = sorted({*study.algorithms.values_list("name", flat=True), *rows["algorithm"].unique()})
+    results.split = outcomes.split(
+        rows.groupby("algorithm")["user_id"].nunique().reindex(algorithms, fill_value=0), study.planned_split
+    )
+    people, strata, rake = rows[["user_id"]].drop_duplicates(), None, []
+    if frame is not None:
+        matching = (
+            rows["user_id"].map(frame[frame["user_id"] != ""].set_index("user_id")[study.arm_column])
+            == rows["algorithm"]
+        )
+        if strangers := rows.loc[~matching, "user_id"].nunique():
+            text = gettext_noop(
+                "Users left out of the outcomes, because the eligible panel lacks them or has them in another arm: %(count)s."
+            )
+            results.notes.append(Message(text, {"count": strangers}))
+        rows = rows[matching]
+        people, strata = frame[frame["user_id"].isin(rows["user_id"].unique())], "_stratum"
+        rake = [name for name in study.frozen["rake"] if name in people]
+        for name in set(rake) & set(study.frozen["cuts"]):
+            people[name] = sampling.banded(pd.to_numeric(people[name], errors="coerce"), study.frozen["cuts"][name])
+    if len(rows):
+        try:
+            weights = weigh(
+                people, study.frozen.get("margins", {}) | {"_stratum": study.frozen.get("sizes")}, strata, rake
+            )
+        except Stop as stop:
+            results.notes.append(stop.message)
+            return
+        results.outcomes, results.outcome_differences = map(
+            pd.DataFrame, outcomes.compare(rows, people["user_id"], algorithms, weights)
+        )
+
+
+def inputs_of(study: Study) -> str:
+    files = sorted((dataset.pk, dataset.rows) for dataset in editing.datasets_of(study))
+    settings = [
+        study.list_length,
+        study.relevant_rating,
+        study.planned_split,
+        list(study.algorithms.values_list("name", "source")),
+    ]
+    return hashlib.sha256(repr([files, settings]).encode()).hexdigest()
+
+
+def stored_evaluation(study: Study) -> Results | None:
+    """If it is up to date. An anonymised study's can never be made again."""
+    fresh = Evaluation.objects.filter(study=study, **({} if study.anonymised_at else {"inputs": inputs_of(study)}))
+    found = fresh.values_list("results", flat=True).first()
+    return Results.from_stored(found) if found else None
+
+
+def evaluation(study: Study) -> Results:
+    if results := stored_evaluation(study):
+        return results
+    inputs, results = inputs_of(study), Results()
+    add_list_metrics(Blueprint(study), results)
+    add_outcomes(study, results)
+    # A job that began before the study was anonymised must not replace what was kept.
+    Evaluation.objects.get_or_create(study=study, defaults={"results": {}})
+    Evaluation.objects.filter(study=study, shown=None).update(inputs=inputs, results=results.to_stored())
+    return results
+
+
+def has_files(study: Study) -> bool:
+    return (
+        study.datasets.filter(kind__in=PER_USER).exists()
+        or Evaluation.objects.filter(study=study).exclude(shown=None).exists()
+    )
+
+
+def measure_shown(collected: Collected) -> pd.DataFrame:
+    """A row per list that was shown, and a column per measure."""
+    shown = collected.exposure_rows("items", "participation__user_id").rename(
+        columns={"participation__user_id": "user_id"}
+    )
+    shown = shown[shown["items"].map(len) > 0]
+    keys = shown[["participant", "position", "side"]].reset_index(drop=True)
+    if not len(shown):
+        return keys
+    lists = flattened(shown.assign(round=np.arange(len(shown))), collected.blueprint.list_length)
+    evaluator = Evaluator(data_of(collected.blueprint, {"shown": lists}))
+    return keys.assign(**evaluator.per_list(evaluator.coded.lists("shown")))
+
+
+def shown_measures(collected: Collected) -> pd.DataFrame:
+    """Never while blind: the same figures under codes and under names would match the two up."""
+    if collected.study.blind or not has_files(collected.study):
+        return pd.DataFrame(columns=MEASURE_COLUMNS)
+    kept = Evaluation.objects.filter(study=collected.study).values_list("shown", flat=True).first()
+    per_list = pd.read_parquet(io.BytesIO(kept)) if kept and collected.study.anonymised_at else measure_shown(collected)
+    keys = ["participant", "position", "side", "algorithm"]
+    rows = collected.exposures[keys].merge(per_list.astype({"participant": collected.exposures["participant"].dtype}))
+    rows = rows.melt(keys, var_name="measure").dropna(subset="value")
+    return rows.assign(kind=OFFLINE)[MEASURE_COLUMNS]
+
+
+def join(study: Study, results: Results) -> None:
+    if not study.blind and has_files(study):
+        with progress.listening(lambda share: None):
+            found = evaluation(study)
+        for name in JOINED:
+            setattr(results, name, getattr(found, name))
+
+
+def keep_for_anonymous(study: Study) -> None:
+    if has_files(study):
+        evaluation(study)
+        Evaluation.objects.filter(study=study).update(shown=measure_shown(Collected(study)).to_parquet())
+    else:
+        Evaluation.objects.filter(study=study).delete()

@@ -1,0 +1,32 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from blindtaste.core.datasets import discarding_on_error
+from blindtaste.core.errors import Refusal
+from blindtaste.core.sources import Source
+from surveys import editing, imports, uploads
+from surveys.commands import StudyCommand
+from surveys.models import Study
+
+
+class Command(StudyCommand):
+    help = "Imports files into a study, as an upload in the admin does: all or nothing."
+    shows_progress = True
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("kind", choices=list(imports.STAGERS))
+        parser.add_argument("files", type=Path, nargs="+")
+        parser.add_argument("--algorithm", default="", help="whose lists these are; default: the file's name or column")
+
+    def run(self, study: Study, **options: Any) -> None:
+        if len(options["files"]) > 1 and options["kind"] != "lists":
+            raise Refusal("Only lists can come in several files.")
+        stage = uploads.stager(options["kind"], study, options["algorithm"])
+        with discarding_on_error():
+            staged = [stage(Source.from_path(path)) for path in options["files"]]
+            with editing.changing(study):
+                uploads.keep_all(study, [dataset for datasets, _preview in staged for dataset in datasets])
+        for _datasets, preview in staged:
+            self.stdout.write(" ".join([f"{preview['name']}: {preview['count']} rows.", *preview["facts"]]))

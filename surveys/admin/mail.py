@@ -1,0 +1,89 @@
+"""Writing, testing and following invitations and reminders."""
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponseBase
+from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
+
+from blindtaste.core import jobs
+from blindtaste.core.admin.pages import Request, bound, form_page, page
+from blindtaste.core.errors import Refusal
+from blindtaste.core.models import Job
+from surveys import lifecycle
+from surveys.admin.home import sharing
+from surveys.mail import sending
+from surveys.mail.messages import draft
+from surveys.models import Mail, Mailing, Study
+
+
+class MailingForm(forms.ModelForm):
+    test_address = forms.EmailField(
+        label=_("Address for a test"),
+        required=False,
+        help_text=_("A test carries a preview link, which counts nowhere."),
+    )
+
+    class Meta:
+        model = Mailing
+        fields = ["subject", "body", "per_minute"]
+
+
+def overview(request: Request, study: Study) -> HttpResponseBase:
+    job = jobs.latest(sending.SEND, study.scope)
+    if request.method == "POST":
+        if "stop" in request.POST:
+            sending.stop(study)
+        elif job:
+            jobs.retry(job)
+        return redirect(request.path)
+    active = sending.queued(study).exists()
+    troubled = Mail.objects.filter(mailing__study=study, state__in=[Mail.State.FAILED, Mail.State.SENDING])
+    response = page(
+        request,
+        "surveys/admin/mail.html",
+        _("Email"),
+        study=study,
+        configured=settings.MAIL_CONFIGURED,
+        reach={purpose: sending.recipients(study, purpose).count() for purpose in Mailing.Purpose.values},
+        mailings=[(mailing, sending.counts(mailing)) for mailing in study.mailings.order_by("-pk")[:20]],
+        active=active,
+        error=job.error if active and job and job.state == Job.State.FAILED else "",
+        troubled=Paginator(troubled.select_related("participation").order_by("-pk"), 50).get_page(
+            request.GET.get("page")
+        ),
+    )
+    if active:
+        response["Refresh"] = "3"
+    return response
+
+
+def write(request: Request, study: Study, purpose: str) -> HttpResponseBase:
+    if purpose not in Mailing.Purpose.values:
+        raise Http404
+    form = MailingForm(instance=draft(study, purpose), initial={"test_address": request.user.email}, **bound(request))
+    count = sending.recipients(study, purpose).count()
+
+    def send() -> HttpResponseBase | None:
+        if "send" in request.POST:
+            sending.start(form.instance, request.user)
+            return redirect("mail", study.pk)
+        if not (address := form.cleaned_data["test_address"]):
+            raise Refusal(_("Give an address for the test."))
+        sending.send_test(form.instance, address, lifecycle.start_preview(study).path)
+        messages.success(request, _("The mail server took the test for %(address)s.") % {"address": address})
+        return None
+
+    # The first button is the test, so that the Enter key never mails the sample.
+    return form_page(
+        request,
+        Mailing.Purpose(purpose).label,
+        form,
+        send,
+        _("Send a test"),
+        "surveys/admin/mailing.html",
+        count=count,
+        share=sharing(settings.PUBLIC_URL),
+    )

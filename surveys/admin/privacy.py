@@ -1,0 +1,72 @@
+"""Requests about personal data: one person across studies, and anonymising a study."""
+
+import json
+
+from django import forms
+from django.contrib import messages
+from django.core.serializers.json import DjangoJSONEncoder
+from django.http import HttpResponseBase
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from blindtaste.core import jobs
+from blindtaste.core.admin.pages import EDITORS, Request, bound, confirm_page, own_job, page, until_done
+from blindtaste.core.web import download
+from panels.models import Panel
+from surveys import anonymising, people
+from surveys.models import Study
+
+ANONYMISE = "surveys.anonymising.anonymise_job"
+
+
+def person(request: Request) -> HttpResponseBase:
+    """Searches by POST, so that no address or id lands in a server's log."""
+    form = forms.Form(**bound(request))
+    form.fields["query"] = forms.CharField(label=_("User id, email address or platform id"), max_length=254)
+    matches, chosen = [], []
+    if form.is_valid():
+        studies, panels = (model.objects.visible_to(request.user, EDITORS).order_by("pk") for model in (Study, Panel))
+        matches = people.find(form.cleaned_data["query"], studies, panels)
+        chosen = [match for match in matches if match.key in request.POST.getlist("match")]
+    action = request.POST.get("action")
+    if action and not chosen:
+        messages.error(request, _("Tick the places where this is the right person."))
+    elif action == "export":
+        records = [people.export(match, request.user) for match in chosen]
+        return download(
+            "person.json",
+            "application/json",
+            [json.dumps(records, cls=DjangoJSONEncoder, indent=2, ensure_ascii=False).encode()],
+        )
+    elif action == "erase":
+        for match in chosen:
+            people.erase(match, request.user)
+        messages.success(request, _("The person is erased from the places that you ticked."))
+        return redirect(request.path)
+    confirming = action == "confirm" and bool(chosen)
+    rows = [(match, isinstance(match.holder, Study)) for match in (chosen if confirming else matches)]
+    return page(
+        request,
+        "surveys/admin/person.html",
+        _("Find, export or erase a person"),
+        form=form,
+        rows=rows,
+        confirming=confirming,
+    )
+
+
+def anonymise(request: Request, study: Study) -> HttpResponseBase:
+    anonymising.require_closed(study)
+
+    def act() -> HttpResponseBase:
+        job = jobs.enqueue(ANONYMISE, study.scope, request.user, study_id=study.pk, user_id=request.user.pk)
+        return redirect("anonymised", study.pk, job.pk)
+
+    text = _(
+        "Ids, addresses, links, personal files and the tie to the panel are removed; answers, attributes and results stay. Nobody can be paid, found or withdraw afterwards, so download the payment list first. This cannot be undone."
+    )
+    return confirm_page(request, _("Anonymise"), text, act, danger=True)
+
+
+def anonymised(request: Request, study: Study, job_id: int) -> HttpResponseBase:
+    return until_done(request, own_job(request, job_id, ANONYMISE), _("Anonymise")) or redirect(study)

@@ -1,0 +1,1 @@
+"""Invitations and reminders by email."""

@@ -1,0 +1,151 @@
+"""Finding, exporting and erasing one person, across studies and panels."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import pandas as pd
+from django.db.models import Q, QuerySet
+
+from blindtaste.core.models import Dataset, User
+from blindtaste.core.stored_tables import load_table, rewrite_table
+from panels.models import Panel
+from surveys import editing, enrolment, lists, withdrawal
+from surveys.blueprint import Blueprint
+from surveys.imports import PER_USER
+from surveys.models import Event, Kind, Participation, Question, RankedList, Study
+from surveys.models.study import new_token
+
+
+@dataclass(frozen=True)
+class Match:
+    """One person in one study or panel. The same id may be somebody else in another, so each is chosen by itself."""
+
+    holder: Study | Panel
+    user_id: str = ""
+    email: str = ""
+    participation: Participation | None = None
+
+    @property
+    def key(self) -> str:
+        return f"{self.holder.scope}:{self.user_id or (self.participation and self.participation.outside_id)}"
+
+
+def rows_named(dataset: Dataset, query: str) -> dict[str, str]:
+    """The ids, with their addresses, of the rows that have this id or address."""
+    table = load_table(dataset, ["user_id", *(["email"] * ("email" in dataset.details["headers"]))])
+    table = table.only((table.frame["user_id"] == query) | (table.optional("email").str.lower() == query.lower()))
+    return dict(zip(table.frame["user_id"], table.optional("email"), strict=True))
+
+
+def personal_tables(study: Study) -> QuerySet[Dataset]:
+    return study.datasets.filter(kind__in=["frame", *PER_USER]).order_by("-pk")
+
+
+def personal_lists(study: Study, user_id: str) -> QuerySet[RankedList]:
+    return RankedList.objects.filter(dataset__algorithms__study=study, user_id=user_id)
+
+
+def in_study(study: Study, query: str) -> Iterator[Match]:
+    named = Q(user_id=query) | Q(email__iexact=query) | Q(outside_id=query)
+    if people := list(study.participations.filter(named, kind=Kind.REAL)):
+        yield from (Match(study, person.user_id, person.email, person) for person in people)
+        return
+    # Somebody who was never invited may still be in the study's files.
+    found = rows_named(study.panel.people, query) if study.panel and study.is_draft else {}
+    if personal_lists(study, query).exists():
+        found.setdefault(query, "")
+    for dataset in personal_tables(study):
+        found |= {user_id: email or found.get(user_id, "") for user_id, email in rows_named(dataset, query).items()}
+    yield from (Match(study, user_id, email) for user_id, email in found.items())
+
+
+def find(query: str, studies: Iterable[Study], panels: Iterable[Panel]) -> list[Match]:
+    """By user id, email address or platform id."""
+    if not (query := query.strip()):
+        return []
+    matches = [match for study in studies if not study.rehearsal_of_id for match in in_study(study, query)]
+    return matches + [Match(panel, *row) for panel in panels for row in rows_named(panel.people, query).items()]
+
+
+def rows_of(dataset: Dataset, user_id: str) -> list[dict[Any, Any]]:
+    frame = load_table(dataset).frame.drop(columns="_stratum", errors="ignore")
+    return frame[frame["user_id"] == user_id].to_dict("records") if user_id else []
+
+
+def session_of(study: Study, person: Participation) -> dict[str, Any]:
+    """With neither pseudonym nor algorithm. While the study is blind, also without what would tell the arms apart."""
+    blueprint = Blueprint(study)
+    facts = "user_id email outside_id status language attributes flags exclusion mode payable invited_at consented_at finished_at"
+    record = {name: getattr(person, name) for name in facts.split()}
+    record["consent_text"] = study.consents[person.consent_version - 1] if person.consent_version else None
+    record["mail"] = list(person.mails.values("mailing__purpose", "state", "sent_at"))
+    record["answers"] = [
+        {"page": page.step, "question": asked.text(person.language) if asked else code, "answer": answer}
+        for page in person.pages.order_by("pk")
+        for code, answer in page.answers.items()
+        if not ((asked := blueprint.questions.get(code)) and study.blind and asked.question.type == Question.Type.TEXT)
+    ]
+    if study.blind:
+        return record | {"withheld_until_unblinding": ["lists_shown", "free text", "interview_notes"]}
+    shown = [[card.title for card in one.cards] for one in lists.shown_lists(blueprint, person, 0)]
+    return record | {"lists_shown": shown, "interview_notes": person.notes}
+
+
+def export(match: Match, user: User | None = None) -> dict[str, Any]:
+    holder = match.holder
+    if isinstance(holder, Panel):
+        return {"panel": holder.name, "rows": rows_of(holder.people, match.user_id)}
+    holder.log(user, Event.Action.EXPORTED, "one person")
+    record: dict[str, Any] = {"study": str(holder)}
+    if match.participation:
+        record["participation"] = session_of(holder, match.participation)
+    record |= {dataset.kind: rows_of(dataset, match.user_id) for dataset in personal_tables(holder)}
+    if match.user_id:
+        record["imported_lists"] = sorted(personal_lists(holder, match.user_id).values_list("items", flat=True))
+    return record
+
+
+def without(user_id: str, frame: pd.DataFrame) -> pd.DataFrame:
+    theirs = frame["user_id"] == user_id
+    if "_stratum" not in frame:
+        return frame[~theirs]
+    frame.loc[theirs, frame.columns != "_stratum"] = ""  # the empty row keeps everyone else's place in the draw
+    return frame
+
+
+def erase(match: Match, user: User | None = None) -> None:
+    """The files go first: if this is interrupted, the person can still be found, and erased again."""
+    holder, user_id = match.holder, match.user_id
+    if isinstance(holder, Panel):
+        rewrite_table(holder.people, partial(without, user_id))
+        return
+    if user_id:
+        for rehearsal in Study.objects.filter(rehearsal_of=holder):
+            editing.delete(rehearsal)
+        for dataset in personal_tables(holder):
+            rewrite_table(dataset, partial(without, user_id))
+    with enrolment.locked(holder.pk):
+        if match.participation:
+            forget(match.participation, user)
+        if user_id:
+            holder.participations.filter(kind=Kind.PREVIEW, user_id=user_id).delete()
+            # A copy of the study shares these lists, and must keep them while it has invited the same person.
+            invited = Participation.objects.filter(
+                user_id=user_id, study__in=Study.objects.filter(algorithms__datasets__algorithms__study=holder)
+            )
+            personal_lists(holder, user_id).exclude(dataset__algorithms__study__in=invited.values("study")).delete()
+        if not (match.participation and match.participation.consented_at):
+            holder.log(user, Event.Action.ERASED)
+            withdrawal.announce_erasure(holder.pk)
+
+
+def forget(person: Participation, user: User | None) -> None:
+    row = Participation.objects.filter(pk=person.pk)
+    if row.filter(consented_at=None).delete()[0]:
+        return
+    withdrawal.withdraw(person, user)
+    person.mails.all().delete()
+    person.study.vouchers.filter(participation=person).update(participation=None)
+    row.update(user_id="", email="", outside_id="", token=new_token(), payable=False)

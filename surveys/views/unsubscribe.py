@@ -1,0 +1,19 @@
+"""One-click unsubscribing (RFC 8058). Mail scanners open links, so only a POST changes anything."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import get_language
+
+from panels.models import Unsubscribed
+from surveys.mail.messages import digest_in
+from surveys.views.visit import participant_view
+
+
+@participant_view
+def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
+    if not (digest := digest_in(token)):
+        raise Http404
+    if request.method == "POST":
+        Unsubscribed.objects.get_or_create(digest=digest)
+    done = Unsubscribed.objects.filter(digest=digest).exists()
+    return render(request, "surveys/unsubscribe.html", {"done": done, "language": get_language()})

@@ -1,0 +1,114 @@
+import random
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from analysis import offline, tasks
+from blindtaste.core.errors import Refusal
+from surveys import lifecycle
+from tests.support.admin import upload
+from tests.support.studies import LIKING, maker_of, write_csv
+from tests.support.visitor import Visitor
+
+NEW = {"name": "novelty", "questions": [{"code": "new", "text": "New to me."}]}
+
+
+def users_of(item):
+    return 1 + (item * 7) % 100 // 4 if item % 100 < 64 else 0
+
+
+def test_the_report_finds_the_planted_link_and_disagreement_but_only_after_unblinding(studies, owner, as_owner):
+    history = "".join(f"u{user:03},{item}\n" for item in range(100, 300) for user in range(users_of(item)))
+    holdout = "".join(f"u{user:03},{100 + user + user % 3}\n" for user in range(60))
+    files = {"history.csv": "user_id,item_id\n" + history, "holdout.csv": "user_id,item_id\n" + holdout}
+    for arm, name in enumerate(["alpha-mf", "beta-knn"], 1):
+        rows = (f"u{user:03},{100 * arm + (arm * user + rank) % 64}\n" for user in range(60) for rank in range(3))
+        files[f"{name}.csv"] = "user_id,item_id\n" + "".join(rows)
+    given = {"history": "history.csv", "holdout": "holdout.csv"}
+    study = studies.draft(owner, people=60, arms=2, constructs=[LIKING, NEW], offline=given, files=files)
+    named = as_owner.get(f"{study.get_absolute_url()}offline/").text
+    assert all(word in named for word in ["nDCG", "alpha-mf", "Accuracy against"]) and "arm-" not in named
+    lifecycle.open_study(study)
+    rng = random.Random(0)
+
+    def answer(page, question):
+        if question.label.startswith("New"):
+            popularity = np.mean([users_of(int(title.split()[1])) for title in page.lists[0]])
+            return min(max(round(6 - popularity / 4 + rng.gauss(0, 0.4)), 1), 5)
+        level = 1 + maker_of(page.lists[0]) + rng.randint(1, 2)
+        return level if question.label.startswith("Good") else 6 - level
+
+    for link in studies.links(study):
+        Visitor(link).finish(answer)
+    tasks.queue(study, inline=True)
+    blind = studies.export(study)
+    assert "offline" not in blind and set(blind["measures"]["kind"]) == {"behaviour"}
+    assert "nDCG" not in as_owner.get(f"{study.get_absolute_url()}results/").text
+    studies.unblind(study)
+    tasks.queue(study, inline=True)
+    page = as_owner.get(f"{study.get_absolute_url()}results/").text
+    assert "nDCG is higher for alpha-mf than for beta-knn, but people put beta-knn higher on liking." in page
+    assert "Novelty goes most with Item popularity: −" in page and "liking goes most with" not in page
+    tables = studies.export(study)
+    imported = tables["offline"].set_index(["algorithm", "measure"])["value"]
+    for row in tables["measure_scores"].query("kind == 'offline'").itertuples():
+        assert row.estimate == pytest.approx(imported[row.algorithm, row.measure])  # everyone answered
+
+
+def test_a_study_without_such_files_has_no_scorecard_but_warns_of_twin_arms(studies, owner, as_owner):
+    twins = [{"name": name, "lists": "alpha-mf.csv"} for name in "ab"]
+    study = studies.open(owner, algorithms=twins, double_blind=False)
+    assert "a and b share 100% of their items" in as_owner.get(f"{study.get_absolute_url()}offline/").text
+    for link in studies.links(study)[:6]:
+        Visitor(link).finish()
+    tasks.queue(study, inline=True)
+    page = as_owner.get(f"{study.get_absolute_url()}results/").text
+    assert "At a glance" in page and "Scorecard" not in page and "offline" not in page.lower()
+
+
+def production(studies, owner, share_of_first, **options):
+    arms = {f"u{n:03}": "alpha-mf" if n < 200 * share_of_first else "beta-knn" for n in range(200)}
+    panel = "user_id,arm\n" + "".join(f"{user},{arm}\n" for user, arm in arms.items())
+    options = {"experiment": {"arm_column": "arm"}, "files": {"panel.csv": panel}} | options
+    return studies.open(owner, people=200, arms=2, design="between", **options), arms
+
+
+def test_people_rate_their_production_arm_and_its_outcomes_are_compared(studies, owner, as_owner):
+    study, arms = production(studies, owner, 0.5)
+    for user, expected in [("u000", 0), ("u001", 0), ("u199", 1)]:
+        assert maker_of(Visitor(study.participations.get(user_id=user).link).submit().lists[0]) == expected
+    revenue = np.random.default_rng(1).exponential(np.repeat([10, 16], 100))
+    rows = [(user, arm, "revenue", value) for (user, arm), value in zip(arms.items(), revenue, strict=True)]
+    write_csv(
+        studies.folder / "ab.csv",
+        [("user_id", "algorithm", "measure", "value"), *rows, ("nobody", "beta-knn", "revenue", 1e6)],
+    )
+    page = upload(as_owner, f"{study.get_absolute_url()}files/outcomes/", studies.folder / "ab.csv").text
+    assert "in line with the plan" in page and "has them in another arm: 1." in page
+    results, first, second = offline.evaluation(study), revenue[:100], revenue[100:]
+    assert results.outcomes[["estimate", "sd"]].to_numpy().ravel() == pytest.approx(
+        [first.mean(), first.std(ddof=1), second.mean(), second.std(ddof=1)]
+    )
+    assert results.outcome_differences["se"][0] == pytest.approx(
+        np.hypot(stats.sem(first), stats.sem(second)), rel=0.005
+    )
+    assert not any("alpha-mf" in table.to_csv() for table in studies.export(study).values())
+
+
+def test_a_split_that_misses_the_plan_is_called_out(studies, owner, as_owner):
+    study, arms = production(studies, owner, 0.35, double_blind=False)
+    write_csv(
+        studies.folder / "ab.csv",
+        [("user", "variant", "clicks"), *((user, arm, len(arm)) for user, arm in arms.items())],
+    )
+    assert (
+        "does not match the plan"
+        in upload(as_owner, f"{study.get_absolute_url()}files/outcomes/", studies.folder / "ab.csv").text
+    )
+    assert offline.evaluation(study).split["p"][0] == pytest.approx(stats.chisquare([70, 130]).pvalue)
+
+
+def test_arms_whose_size_names_them_cannot_pass_for_blind(studies, owner):
+    with pytest.raises(Refusal, match="give themselves away"):
+        production(studies, owner, 0.1)
