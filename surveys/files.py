@@ -71,7 +71,7 @@ def checked_catalogue(table: Table) -> Table:
     table.ids("item_id")
     table.unique(["item_id"])
     if all(genre in table for genre in GENRES):
-        names = sum(((table.frame[genre] == "1").map({True: genre + "|", False: ""}) for genre in GENRES[1:]), "")
+        names = (table.frame[list(GENRES[1:])] == "1").apply(lambda flags: "|".join(flags.index[flags]) + "|", axis=1)
         table = replace(table, frame=table.frame.drop(columns=list(GENRES)).assign(categories=names))
     return table
 

@@ -46,7 +46,7 @@ def test_the_round_trip_with_a_code_per_outcome(site, browser):
             content_type="text/html", body=f'<link rel="icon" href="data:,"><a href="{link}">Open study link</a>'
         )
 
-    for person, (adult, expected) in enumerate([(0, "complete"), (1, "screened-out"), (0, "complete")]):
+    for person, (adult, expected) in enumerate([(1, "complete"), (0, "screened-out"), (1, "complete")]):
         page = new_page(browser, problems, **PHONE)
         page.route(lambda url: not url.startswith(site.url), stand_in)
         page.goto(f"{PROLIFIC}/studies?{person % 2}")  # the third is the first again, on another device

@@ -1,0 +1,1 @@
+"""Speed and statistical checks. docs/performance.md and docs/method.md say how to run each."""

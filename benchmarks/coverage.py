@@ -1,0 +1,120 @@
+"""Coverage and error rates of the product's own estimator on simulated answers: python -m benchmarks.coverage [RUNS]
+
+A finite population answers in advance, so every true value is known exactly. Its rare stratum and rare age group
+make the merge rule fire in small samples. Of the four algorithms, three are equally good for everyone.
+"""
+
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from analysis.stats import associations, comparisons, subgroups
+from analysis.stats.scoring import Ratings
+from analysis.stats.weighting import Stop, weigh
+
+POPULATION, ALGORITHMS, MEASURES = 200_000, ["a", "b", "c", "d"], 14
+DESIGNS, SIZES = ["within", "between", "side-by-side"], [30, 60, 120, 300, 1000]
+PAIRS = np.array([pair for pair in product(range(4), repeat=2) if pair[0] != pair[1]])
+
+
+def graded(latent: np.ndarray, cuts: list[float]) -> np.ndarray:
+    """The mean of three five-point items."""
+    noise = np.random.default_rng(len(cuts) + latent.shape[1]).normal(0, 0.5, (3, *latent.shape))
+    return (1 + np.digitize(latent + noise, cuts)).mean(axis=0)
+
+
+class Population:
+    def __init__(self, design: str) -> None:
+        rng, self.design = np.random.default_rng(0), design
+        stratum = rng.choice(4, POPULATION, p=[0.55, 0.3, 0.12, 0.03])
+        age = rng.choice(3, POPULATION, p=[0.6, 0.32, 0.08])
+        self.people = pd.DataFrame({"stratum": stratum, "age": age, "half": rng.integers(0, 2, POPULATION)}).astype(
+            "str"
+        )
+        self.counts = {name: self.people[name].value_counts().to_dict() for name in ("stratum", "age")}
+        chance = np.array([1, 2, 4, 2])[stratum] * np.array([1, 0.7, 0.7])[age]
+        self.cumulative = np.cumsum(chance) / chance.sum()
+        latent = rng.normal(0, 0.65, (POPULATION, 1)) + 0.2 * age[:, None] + rng.normal(0, 0.65, (POPULATION, 4))
+        latent[:, 0] += np.array([0.5, 0.1, -0.2, 0.3])[stratum] - 0.15 * age
+        if design == "side-by-side":
+            self.y = graded(latent[:, PAIRS[:, 1]] - latent[:, PAIRS[:, 0]] + 0.1, [-1.5, -0.5, 0.5, 1.5]) - 3
+            z = np.eye(4)[PAIRS[:, 1]] - np.eye(4)[PAIRS[:, 0]]
+            self.truth = np.linalg.lstsq(np.column_stack([z, np.ones(len(z))]), self.y.mean(axis=0))[0][:4]
+        else:
+            self.y = graded(latent, [-1.9, -1.2, -0.4, 0.7])  # skewed towards agreeing
+            self.truth = self.y.mean(axis=0)
+
+    def sample(self, n: int, rng: np.random.Generator) -> tuple[pd.DataFrame, Ratings, np.ndarray]:
+        drawn, each = (
+            np.searchsorted(self.cumulative, rng.random(n)),
+            {"within": 4, "between": 1, "side-by-side": 2}[self.design],
+        )
+        person = np.repeat(np.arange(n), each)
+        if self.design == "within":
+            shown = rng.permuted(np.tile(np.arange(4), (n, 1)), axis=1).ravel()
+        else:
+            shown = rng.permutation(np.arange(n * each) % self.y.shape[1])
+        left, arm = PAIRS[shown].T if self.design == "side-by-side" else (None, shown)
+        ratings = Ratings(
+            ALGORITHMS, pd.DataFrame(), n, person, np.tile(np.arange(each), n), arm, left, np.empty((len(arm), 0)), {}
+        )
+        return self.people.iloc[drawn].reset_index(drop=True), ratings, self.y[drawn[person], shown]
+
+
+def one_run(population: Population, n: int, rng: np.random.Generator, links: bool) -> dict[str, float]:
+    people, ratings, y = population.sample(n, rng)
+    try:
+        weights = weigh(people, population.counts, "stratum", ["age"])
+    except Stop:
+        return {"stopped": 1}
+    rows = pd.DataFrame(comparisons.difference_rows(comparisons.score(ratings, y, weights), ALGORITHMS)).dropna(
+        subset="se"
+    )
+    truth = rows["a"].map(ALGORITHMS.index).map(population.truth.item) - rows["b"].map(ALGORITHMS.index).map(
+        population.truth.item
+    )
+    # Two correlated predictors, of which the first has a slope of 0.5 and the second none.
+    x = rng.normal(size=(n, 1))[ratings.person] + rng.normal(size=(len(y), 2)) @ [[1, 0.5], [0, 1]]
+    slopes = associations.associate(ratings, y + 0.5 * x[:, 0], x, weights)
+    found = {
+        "stopped": 0,
+        "merged": any(margin.merged for margin in weights.margins),
+        "with interval": len(rows) / 6,
+        "coverage": truth.between(rows["low"], rows["high"]).mean(),
+        "family-wise error": (rows.loc[rows["a"] != "a", "p_holm"] < 0.05).any(),
+        "subgroup error": np.where(
+            np.isnan(p := subgroups.by_subgroup(ratings, y, weights, people["half"]).test["p"]), np.nan, p < 0.05
+        ),
+        "slope coverage": np.nan if np.isnan(slopes.one(0).low) else slopes.one(0).low < 0.5 < slopes.one(0).high,
+        "slope error": slopes.one(1).p < 0.05,
+    }
+    if links:
+        # As offline measures are: half of them mostly zero, the others skewed. None has anything to do with the answers.
+        measures = rng.exponential(size=(MEASURES, len(y))) * (
+            rng.random((MEASURES, len(y))) < np.resize([0.15, 1], MEASURES)[:, None]
+        )
+        tests = comparisons.with_holm([associations.standardised_slope(ratings, y, x, weights) for x in measures])
+        found["false link"] = any(test["p_holm"] < 0.05 for test in tests)
+    return {name: float(value) for name, value in found.items()}
+
+
+def setting(design: str, n: int, runs: int) -> pd.Series:
+    population, rng = Population(design), np.random.default_rng([DESIGNS.index(design), n])
+    return (
+        pd.DataFrame([one_run(population, n, rng, links=run % 2 == 0) for run in range(runs)])
+        .mean()
+        .rename((design, n))
+    )
+
+
+if __name__ == "__main__":
+    runs = int(sys.argv[1]) if len(sys.argv) > 1 else 2000
+    with ProcessPoolExecutor() as pool:
+        table = pd.DataFrame(pool.map(setting, *zip(*product(DESIGNS, SIZES, [runs]), strict=True)))
+    print((100 * table).round(1).to_string())
+    print(
+        f"Monte Carlo standard error at 5%: {100 * (0.05 * 0.95 / runs) ** 0.5:.1f} points; for false links, with half the runs, 1.4 times that."
+    )

@@ -1,0 +1,32 @@
+import os
+import sqlite3
+from argparse import ArgumentParser
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from django.db import connection
+
+from blindtaste.core import commands
+from blindtaste.core.errors import Refusal
+
+
+class Command(commands.Command):
+    help = "Writes a consistent copy of the SQLite database, even while people answer. For PostgreSQL, use pg_dump."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, help="must not exist yet")
+
+    def handle(self, file: Path, **options: Any) -> None:
+        if connection.vendor != "sqlite":
+            raise Refusal("This backs up SQLite. For PostgreSQL, use pg_dump.")
+        os.close(os.open(file, os.O_CREAT | os.O_EXCL, 0o600))
+        connection.ensure_connection()
+        try:
+            with closing(sqlite3.connect(file)) as copy:
+                connection.connection.backup(copy)
+                copy.execute("PRAGMA journal_mode=DELETE")  # one file, with no log beside it
+        except sqlite3.Error as error:
+            file.unlink()
+            raise Refusal(f"{file} could not be written: {error}.") from None
+        self.stdout.write(f"Wrote {file}. Keep the secret key with it.")
