@@ -12,7 +12,7 @@ from blindtaste.core.texts import Text, lines, pick
 from surveys import bank
 from surveys.models import Algorithm, Design, Item, Place, Question, Scale, Study
 from surveys.questions import TYPES
-from surveys.questions.base import Asked
+from surveys.questions.base import Asked, Card
 
 CONSENT, PREFERENCES, FETCH, DONE = "consent", "preferences", "fetch", "done"
 USUAL_LIST_LENGTH = 10
@@ -36,6 +36,8 @@ class Blueprint:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.rendered: dict[Any, str] = {}  # HTML that is the same for everyone
+        self.fields: dict[Any, Any] = {}  # and so are these form fields
+        self.cards: dict[str, Card] = {}
 
     @cached_property
     def algorithms(self) -> list[Algorithm]:
@@ -93,6 +95,10 @@ class Blueprint:
     @property
     def screens(self) -> int:
         return self.screens_per_round * self.study.rounds
+
+    @cached_property
+    def has_vouchers(self) -> bool:
+        return self.study.vouchers.exists()
 
     @cached_property
     def live(self) -> bool:
@@ -171,6 +177,6 @@ class Blueprint:
         return {step.key: step for step in steps}
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=32)
 def blueprint_at(study_id: int, revision: str) -> Blueprint:
     return Blueprint(Study.objects.get(pk=study_id))

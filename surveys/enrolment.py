@@ -14,10 +14,10 @@ from django.db.models import Count, F, QuerySet, Sum
 from django.utils import timezone
 
 from panels.bands import band_of, stratum_label
-from surveys import lists
+from surveys import lists, queries
 from surveys.assignment import Plan, plan_for
 from surveys.blueprint import Blueprint
-from surveys.models import Exposure, Kind, Participation, Status, Stratum, Study, Tally, Voucher
+from surveys.models import Exposure, Kind, Participation, Status, Stratum, Study, Tally
 
 
 @contextmanager
@@ -137,9 +137,4 @@ def finish(person: Participation, outcome: Status) -> None:
         set_place(person, False)
     if outcome in {Status.COMPLETE, Status.FAILED} and person.kind == Kind.REAL:
         person.payable = True
-        give_voucher(person)
-
-
-def give_voucher(person: Participation) -> None:
-    free = Voucher.objects.filter(study=person.study_id, given=False).order_by("pk")
-    Voucher.objects.filter(pk__in=free.values("pk")[:1]).update(given=True, participation=person)
+        queries.give_voucher(person)

@@ -6,7 +6,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from surveys import enrolment, quality
+from surveys import enrolment, quality, queries
 from surveys.blueprint import CONSENT, DONE, Blueprint, Step
 from surveys.models import Event, Kind, Page, Participation, Place, Question, Status
 from surveys.questions.base import DONT_KNOW, Asked
@@ -109,19 +109,16 @@ def save_page(
     following = step_after(blueprint, step, earlier | {step.position: earlier.get(step.position, {}) | page.answers})
     page.participation, page.position = person, step.position
     page.seconds = round((now - (person.seen_at or now)).total_seconds(), 3)
-    expected = {"step": step.key, "status": Status.STARTED}
-    moved = {"step": following.key, "seen_at": now, "language": language}
 
     if step.needs_place and following.section != DONE and not blueprint.study.limited:
         with transaction.atomic():  # nothing to count, so no need to queue for the study's lock
-            if Participation.objects.filter(pk=person.pk, **expected).update(**moved):
+            if queries.move_on(person, step.key, following.key, now, language):
                 page.save()
         return
     with enrolment.lock_for(person):
-        if fresh := current(person, **expected):
+        if fresh := current(person, step=step.key, status=Status.STARTED):
             page.save()
-            for name, value in moved.items():
-                setattr(fresh, name, value)
+            fresh.step, fresh.seen_at, fresh.language = following.key, now, language
             if step.section == Place.BEFORE:
                 fresh.attributes |= profile_attributes(blueprint, page.answers)
             if passes_screening(step, page.answers):

@@ -28,6 +28,10 @@ class Slot:
     rank: int | None = None
 
     @property
+    def same_for_everyone(self) -> bool:
+        return self.side is None and not (self.asked.question.shuffle or self.asked.type.needs_lists)
+
+    @property
     def name(self) -> str:
         return "-".join([self.asked.name, *(str(part + 1) for part in (self.side, self.rank) if part is not None)])
 
@@ -81,6 +85,12 @@ class PageForm(forms.Form):
         return options
 
     def field_for(self, slot: Slot) -> forms.Field:
+        if not slot.same_for_everyone:
+            return self.new_field(slot)
+        key = (slot.name, self.language)
+        return self.blueprint.fields.get(key) or self.blueprint.fields.setdefault(key, self.new_field(slot))
+
+    def new_field(self, slot: Slot) -> forms.Field:
         asked = slot.asked
         field: Any = asked.type.field(asked, self.options_for(slot))
         field.required = asked.question.required
@@ -113,9 +123,7 @@ class PageForm(forms.Form):
         return Page(step=step, answers=self.answers, order=self.order)
 
     def html(self, slot: Slot) -> str:
-        asked = slot.asked
-        reusable = not self.is_bound and slot.side is None and not (asked.question.shuffle or asked.type.needs_lists)
-        key = (slot.name, self.language)
+        reusable, key = slot.same_for_everyone and not self.is_bound, (slot.name, self.language)
         if reusable and key in self.blueprint.rendered:
             return self.blueprint.rendered[key]
         if not self.is_bound:

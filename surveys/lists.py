@@ -3,18 +3,20 @@
 import random
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
 
 from django.utils.translation import gettext as _
 
+from surveys import queries
 from surveys.assignment import Plan
 from surveys.blueprint import Blueprint
 from surveys.models import Algorithm, Exposure, Item, Participation, RankedList
 from surveys.questions.base import Card, ShownList
 
 IDS_PER_QUERY = 900
+MOST_CARDS_KEPT = 5000
 
 
 @dataclass
@@ -116,8 +118,17 @@ def items_by_key(blueprint: Blueprint, keys: Iterable[str]) -> dict[str, Item]:
     return {item.key: item for item in sorted(items, key=lambda item: -sources.index(item.dataset_id))}
 
 
-def card(item: Item, explanation: str = "") -> Card:
-    return Card(item.title, item.subtitle, item.categories, item.description, item.image, explanation)
+def card(item: Item) -> Card:
+    return Card(item.title, item.subtitle, item.categories, item.description, item.image)
+
+
+def cards_by_key(blueprint: Blueprint, keys: set[str]) -> dict[str, Card]:
+    """The first few thousand are kept: a small share of the items makes up most lists."""
+    cards = {key: blueprint.cards[key] for key in keys if key in blueprint.cards}
+    cards |= {key: card(item) for key, item in items_by_key(blueprint, keys - cards.keys()).items()}
+    if len(blueprint.cards) < MOST_CARDS_KEPT:
+        blueprint.cards |= cards
+    return cards
 
 
 def list_label(blueprint: Blueprint, position: int, side: int, among_all: bool) -> str:
@@ -128,14 +139,16 @@ def list_label(blueprint: Blueprint, position: int, side: int, among_all: bool) 
 
 def shown_lists(blueprint: Blueprint, person: Participation, position: int) -> list[ShownList]:
     """The lists at one position; at position 0, all of the person's lists."""
-    exposures = Exposure.objects.filter(participation=person, **({"position": position} if position else {}))
-    rows = list(exposures.values_list("position", "side", "items", "explanations", "context"))
-    items = items_by_key(blueprint, (key for row in rows for key in row[2]))
+    rows = queries.lists_at(person, position)
+    cards = cards_by_key(blueprint, {key for row in rows for key in row[2]})
     return [
         ShownList(
             list_label(blueprint, at, side, among_all=not position),
             context,
-            [card(items[key], explanations[rank] if explanations else "") for rank, key in enumerate(keys)],
+            [
+                replace(cards[key], explanation=explanations[rank]) if explanations else cards[key]
+                for rank, key in enumerate(keys)
+            ],
         )
         for at, side, keys, explanations, context in rows
     ]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import pandas as pd
 from django.db.models import QuerySet
 
-from surveys import enrolment
+from surveys import queries
 from surveys.models import Kind, Participation, Study, Voucher
 
 
@@ -21,7 +21,7 @@ def add_vouchers(study: Study, codes: Iterable[str]) -> None:
     """Call inside the study's lock. A code that the pool has had before is not added again."""
     Voucher.objects.bulk_create([Voucher(study=study, code=code) for code in codes], ignore_conflicts=True)
     for person in without_voucher(study).order_by("finished_at")[: study.vouchers.filter(given=False).count()]:
-        enrolment.give_voucher(person)  # those who finished while the pool was empty
+        queries.give_voucher(person)  # those who finished while the pool was empty
 
 
 def payments(study: Study) -> pd.DataFrame:

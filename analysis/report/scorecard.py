@@ -143,7 +143,7 @@ def links(results: Results) -> Section:
         ),
         Grid(
             _("Every measure with every construct"),
-            [_("Measure"), _("Construct"), _("Estimate"), _("95% interval"), _("Holm p")],
+            [_("Measure"), _("Construct"), _("Estimate"), _("Interval (95%)"), _("Holm p")],
             cells,
             2,
             [clear(row) for row in rows],

@@ -51,7 +51,7 @@ def side_by_side(results: Results) -> Section:
             ),
             Grid(
                 _("Position bias: above 0 favours the list on the right"),
-                [_("Construct"), _("Estimate"), _("95% interval"), "p"],
+                [_("Construct"), _("Estimate"), _("Interval (95%)"), "p"],
                 sides,
             ),
         ]
@@ -252,7 +252,7 @@ def drivers(results: Results) -> Section:
         ),
         Grid(
             _("Points of %(outcome)s per point of each construct") % outcome,
-            [_("Construct"), _("Estimate"), _("95% interval"), _("Holm p")],
+            [_("Construct"), _("Estimate"), _("Interval (95%)"), _("Holm p")],
             [
                 [name_of(row["construct"]), number(row["estimate"]), interval(row), p_value(row["p_holm"])]
                 for row in slopes
@@ -275,7 +275,7 @@ def threats(results: Results) -> Section:
             [name_of(r["construct"]), r["position"], number(r["estimate"]), interval(r), p_value(r["p_holm"])]
             for r in order
         ]
-        headers = [_("Construct"), _("Position"), _("Estimate"), _("95% interval"), _("Holm p")]
+        headers = [_("Construct"), _("Position"), _("Estimate"), _("Interval (95%)"), _("Holm p")]
         section.blocks.append(
             Grid(
                 _("Order effects: a later list against the first"), headers, cells, strong=[clear(row) for row in order]

@@ -110,7 +110,7 @@ def score_grid(results: Results, construct: str | None = None) -> Grid:
     ]
     figure = _("Strength") if results.summary["design"] == "side-by-side" else _("Score")
     headers, skip = (
-        [_("Construct"), _("Algorithm"), figure, _("95% interval"), "n", _("Effective n")],
+        [_("Construct"), _("Algorithm"), figure, _("Interval (95%)"), "n", _("Effective n")],
         int(bool(construct)),
     )
     return Grid(_("Scores"), headers[skip:], [row[skip:] for row in cells], labels=2 - skip)
@@ -136,7 +136,7 @@ def difference_grid(results: Results, construct: str | None = None) -> Grid:
         for r in rows
     ]
     headers, skip = (
-        [_("Construct"), _("Pair"), _("Difference"), _("95% interval"), _("Holm p"), "d"],
+        [_("Construct"), _("Pair"), _("Difference"), _("Interval (95%)"), _("Holm p"), "d"],
         int(bool(construct)),
     )
     return Grid(_("Differences"), headers[skip:], [row[skip:] for row in cells], 2 - skip, [clear(row) for row in rows])

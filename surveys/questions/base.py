@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
+from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal
@@ -25,6 +26,10 @@ class Card:
     description: str = ""
     image: str = ""
     explanation: str = ""
+
+    @cached_property
+    def html(self) -> str:
+        return render_to_string("surveys/card.html", {"card": self})
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,8 @@
 """The pages behind a private link. GET changes nothing; a POST names its step, commits, and redirects."""
 
-from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
 
-from surveys import flow, lists, live, withdrawal
+from surveys import flow, lists, live, queries, withdrawal
 from surveys.blueprint import CONSENT, FETCH, PREFERENCES, Step, blueprint_at
 from surveys.forms import PageForm
 from surveys.models import Kind, Participation, Place, Status
@@ -14,10 +13,9 @@ FINAL = {Status.COMPLETE, Status.SCREENED_OUT, Status.WITHDRAWN, Status.FAILED}
 
 
 def visit_for(request: HttpRequest, token: str) -> tuple[Visit, Participation]:
-    found = list(Participation.objects.filter(token=token).annotate(revision=F("study__revision")))
-    if not found or found[0].status == Status.WAITING or found[0].kind == Kind.SIMULATED:
+    person = queries.person_with_revision(token)
+    if not person or person.status == Status.WAITING or person.kind == Kind.SIMULATED:
         raise Http404
-    person = found[0]
     return Visit(request, blueprint_at(person.study_id, person.revision), person), person
 
 

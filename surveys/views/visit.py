@@ -96,9 +96,10 @@ class Visit:
     def outcome_page(self, outcome: str, outside_id: str = "", **context: Any) -> HttpResponse:
         person, study = self.person, self.study
         if person and person.payable:
-            context["voucher"] = Voucher.objects.filter(participation=person).values_list("code", flat=True).first()
-            context["voucher_due"] = not context["voucher"] and study.vouchers.exists()
             context["reward"] = self.reward()
+            if self.blueprint.has_vouchers:
+                context["voucher"] = Voucher.objects.filter(participation=person).values_list("code", flat=True).first()
+                context["voucher_due"] = not context["voucher"]
         if outcome in {Status.COMPLETE, Status.FAILED}:
             context["debrief"] = self.rich_text("debrief")
         if not (person and person.kind == Kind.PREVIEW):  # a preview link must not hand out completion codes
