@@ -96,7 +96,9 @@ def worst_items(collected: Collected) -> pd.DataFrame:
         return pd.DataFrame()
     rows = verdicts[Role.UNWANTED].dropna().rename("unwanted").reset_index()
     included = collected.participants.loc[collected.participants["included"], "participant"]
-    rows = rows[rows["participant"].isin(included)].merge(collected.shown[["participant", "position", "side", "items"]])
+    rows = rows[rows["participant"].isin(included)].merge(
+        pd.concat(chunk[["participant", "position", "side", "items"]] for chunk in collected.shown())
+    )
     rows["item_id"] = [items[int(rank) - 1] for items, rank in zip(rows["items"], rows["rank"], strict=True)]
     counts = rows.groupby(["algorithm", "item_id"], as_index=False)["unwanted"].agg(shown="size", unwanted="sum")
     worst = counts[counts["unwanted"] > 0].sort_values(

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -159,8 +160,7 @@ class Export:
             ],
         )
 
-    def items_shown(self) -> pd.DataFrame:
-        shown = self.collected.shown
+    def items_in(self, shown: pd.DataFrame) -> pd.DataFrame:
         shown = shown[shown["items"].map(len) > 0]
         texts = [
             text
@@ -209,14 +209,20 @@ class Export:
             rows, columns="question construct type place reversed use language text value label".split()
         )
 
-    def tables(self) -> Iterator[tuple[str, pd.DataFrame]]:
+    def tables(self) -> Iterator[tuple[str, Iterable[pd.DataFrame]]]:
+        """Each in one or more parts."""
+        yield from ((name, [frame]) for name, frame in self.whole_tables())
+        if not self.study.blind:
+            yield "items_shown", map(self.items_in, self.collected.shown())
+
+    def whole_tables(self) -> Iterator[tuple[str, pd.DataFrame]]:
         """One at a time, so that only one large table is in memory."""
         yield from {"responses": self.inputs.responses, "questions": self.inputs.questions}.items()
         yield from {"participants": self.participants, "population": self.inputs.population}.items()
         yield from {"measures": self.inputs.measures, "assignments": self.inputs.assignments}.items()
         makers = [self.long, self.wide, self.other_answers, self.page_times, self.codebook]
         makers += [self.preferences] if self.collected.blueprint.preferences else []
-        makers += [] if self.study.blind else [self.items_shown, self.free_text]
+        makers += [] if self.study.blind else [self.free_text]
         for make in makers:
             yield make.__name__, make()
         if self.study.double_blind and not self.study.blind:
@@ -225,13 +231,17 @@ class Export:
     def files(self, for_excel: bool = False) -> Files:
         yield "analysis.json", [self.results.settings.to_json().encode()]
         yield from result_files(self.results, for_excel)
-        for name, frame in self.tables():
-            yield f"{name}.csv", writing.csv_chunks(frame, for_excel)
+        for name, parts in self.tables():
+            chunks = (
+                writing.csv_chunks(part, for_excel and not index, header=not index) for index, part in enumerate(parts)
+            )
+            yield f"{name}.csv", chain.from_iterable(chunks)
 
     def workbook(self) -> bytes:
-        return writing.workbook(
-            {"scores": self.results.scores, "differences": self.results.differences, **dict(self.tables())}
-        )
+        sheets = {"scores": self.results.scores, "differences": self.results.differences}
+        for name, parts in self.tables():
+            sheets[name] = writing.fitting_a_sheet(name, pd.concat(parts))
+        return writing.workbook(sheets)
 
     def spss(self) -> bytes:
         try:

@@ -97,23 +97,24 @@ class Collected:
         frame = pd.DataFrame(rows, columns=["variable", "category", "count"])
         return frame.astype({"count": int}) if (frame["count"] % 1 == 0).all() else frame
 
-    def exposure_rows(self, *extra: str) -> pd.DataFrame:
-        rows = Exposure.objects.filter(participation__study=self.study, participation__kind=self.kind).order_by()
-        frame = self.named(frame_of(rows, ["participation", "position", "side", "algorithm", *extra]))
-        frame["algorithm"] = pd.Categorical(frame["algorithm"].map(self.labels), sorted(self.labels.values()))
-        return frame.astype({"position": int, "side": int}).sort_values(
-            ["participant", "position", "side"], ignore_index=True
-        )
+    def exposure_chunks(self, *extra: str) -> Iterator[pd.DataFrame]:
+        """By pseudonym, position and side. With their items, all of a large study's lists would fill the memory."""
+        rows = Exposure.objects.filter(participation__study=self.study, participation__kind=self.kind)
+        rows = rows.order_by("participation__pseudonym", "position", "side")
+        for chunk in chunks(rows, ["participation", "position", "side", "algorithm", *extra]):
+            frame = self.named(chunk).astype({"position": int, "side": int})
+            yield frame.assign(
+                algorithm=pd.Categorical(frame["algorithm"].map(self.labels), sorted(self.labels.values()))
+            )
 
     @cached_property
     def exposures(self) -> pd.DataFrame:
-        return self.exposure_rows("round", "latency")
+        return pd.concat(self.exposure_chunks("round", "latency"), ignore_index=True)
 
-    @cached_property
-    def shown(self) -> pd.DataFrame:
+    def shown(self) -> Iterator[pd.DataFrame]:
         """With the items, which would tell the arms apart: never while the study is blind."""
         assert not self.study.blind
-        return self.exposure_rows("round", "items", "explanations", "context", "shared")
+        return self.exposure_chunks("round", "items", "explanations", "context", "shared")
 
     @cached_property
     def _pages_and_answers(self) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -154,15 +154,19 @@ def has_files(study: Study) -> bool:
 
 def measure_shown(collected: Collected) -> pd.DataFrame:
     """A row per list that was shown, and a column per measure."""
-    shown = collected.exposure_rows("items", "participation__user_id").rename(
-        columns={"participation__user_id": "user_id"}
-    )
-    shown = shown[shown["items"].map(len) > 0]
-    keys = shown[["participant", "position", "side"]].reset_index(drop=True)
-    if not len(shown):
+    slots, parts = [], []
+    for chunk in collected.exposure_chunks("items", "participation__user_id"):
+        shown = chunk[chunk["items"].map(len) > 0]
+        slots.append(shown[["participant", "position", "side"]])
+        # The round only has to tell one person's lists apart.
+        shown = shown.assign(
+            user_id=shown["participation__user_id"], round=sum(map(len, slots)) + np.arange(-len(shown), 0)
+        )
+        parts.append(flattened(shown, collected.blueprint.list_length))
+    keys = pd.concat(slots, ignore_index=True)
+    if not len(keys):
         return keys
-    lists = flattened(shown.assign(round=np.arange(len(shown))), collected.blueprint.list_length)
-    evaluator = Evaluator(data_of(collected.blueprint, {"shown": lists}))
+    evaluator = Evaluator(data_of(collected.blueprint, {"shown": pd.concat(parts)}))
     return keys.assign(**evaluator.per_list(evaluator.coded.lists("shown")))
 
 

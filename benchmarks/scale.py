@@ -77,16 +77,15 @@ def entry_milliseconds(site: Site) -> float:
     return 1000 * statistics.median(times)
 
 
-def admin_seconds(site: Site) -> dict[str, float]:
-    site.create_admin()
+def time_admin(site: Site, pages: list[str]) -> None:
     server, client, found = site.gunicorn(workers=1), site.client(), {}
     client.get(f"{site.url}/admin/")
     login = {"username": "admin", "password": PASSWORD, "csrfmiddlewaretoken": client.cookies["csrftoken"]}
     client.post(f"{site.url}/admin/login/", data=login)
-    for page in ADMIN_PAGES * 2:  # the first visit also imports code
+    for page in pages * 2:  # the first visit also imports code
         found[page] = client.get(f"{site.url}/admin/{page}").raise_for_status().elapsed.total_seconds()
     site.processes.kill(server)
-    return found
+    print("admin pages:", ", ".join(f"/{page} {seconds:.2f} s" for page, seconds in found.items()))
 
 
 def page_during_aggregation(site: Site) -> float:
@@ -111,14 +110,16 @@ def main_job(people: int, postgresql: bool) -> tuple[float, float]:
         study = write_study(
             site.folder, people + ENTRANTS, arms=4, sample=SAMPLE, weighting={"rake": ["gender", "age"]}
         )
-        steps = {"import": run("load_study", study), "sample": run("open_study", "s")}
+        steps = {"import": run("load_study", study)}
+        if people >= 100_000:
+            site.create_admin()
+            time_admin(site, [f"studies/1/{page}" for page in ["", "sample/", "planning/", "open/"]])
+        steps["sample"] = run("open_study", "s")
         site.shell(FILL.format(spare=ENTRANTS))
         steps["aggregate"] = run("aggregate", "s")
         entry = entry_milliseconds(site)
         if people >= 100_000:
-            print(
-                "admin pages:", ", ".join(f"/{page} {seconds:.2f} s" for page, seconds in admin_seconds(site).items())
-            )
+            time_admin(site, ADMIN_PAGES)
             print(f"slowest answer page during an aggregation: {page_during_aggregation(site):.0f} ms")
         site.run("close_study", "s")
         site.run("unblind", "s")

@@ -143,7 +143,9 @@ def ranked(table: Table) -> Table:
     )
     keys = pd.DataFrame({"user": frame["user_id"].factorize()[0], "round": rounds(table, frame)}, frame.index)
     table = replace(table, frame=frame.assign(round=keys["round"]))
-    table.unique(["user_id", "round", "item_id"], _("item “%(value)s” appears twice in one list."))
+    table.refuse(
+        keys.assign(item=frame["item_id"]).duplicated(), "item_id", _("item “%(value)s” appears twice in one list.")
+    )
     if "rank" in table:
         keys["rank"] = table.numbers("rank")
     if "score" in table and ("rank" not in table or keys.duplicated().any()):

@@ -1,6 +1,6 @@
 """Measures against a holdout. People with no relevant item get NaN."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,7 @@ class Holdout:
         self.relevant = self.ratings >= self.options.relevant if self.graded else np.ones(len(frame), bool)
         self.relevant_per_user = self.per_user(self.relevant)
         self.ranks = np.arange(1, self.options.k + 1)
+        self.listed_rows = lru_cache(1)(lambda lists: self.rows(lists.users[:, None], lists.items))
 
     def per_user(self, values: np.ndarray) -> np.ndarray:
         return np.bincount(self.users, values, len(self.coded.users))
@@ -30,8 +31,8 @@ class Holdout:
         return np.where((self.keys[rows] == keys) & (items != NONE), rows, NONE)
 
     def measures(self, lists: Lists) -> dict[str, np.ndarray]:
-        rows, k = self.rows(lists.users[:, None], lists.items), self.options.k
-        hit, wanted = (rows != NONE) & self.relevant[rows], self.relevant_per_user[lists.users]
+        rows, k = self.listed_rows(lists), self.options.k
+        hit, wanted = self.hits(lists), self.relevant_per_user[lists.users]
         so_far, discount = hit.cumsum(axis=1), 1 / np.log2(self.ranks + 1)
         hits, ideal = so_far[:, -1], np.append(0, discount.cumsum())[np.minimum(wanted, k).astype(int)]
         found = {
@@ -48,7 +49,7 @@ class Holdout:
         return {name: np.where(wanted > 0, values, np.nan) for name, values in found.items()}
 
     def hits(self, lists: Lists) -> np.ndarray:
-        rows = self.rows(lists.users[:, None], lists.items)
+        rows = self.listed_rows(lists)
         return (rows != NONE) & self.relevant[rows]
 
     @cached_property

@@ -31,7 +31,7 @@ class Data:
     options: Options = field(default_factory=Options)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Lists:
     users: np.ndarray
     rounds: np.ndarray

@@ -38,7 +38,7 @@ OFFLINE = {
     "popularity": _("Item popularity"),
     "long_tail": _("Long-tail share"),
     "unexpectedness": _("Unexpectedness"),
-    "serendipity": _("Offline serendipity"),
+    "serendipity": _("Unexpected hits"),
     "catalogue_coverage": _("Catalogue coverage"),
     "gini": _("Gini of exposure"),
     "entropy": _("Entropy of exposure"),

@@ -43,9 +43,9 @@ def by_measure(rows: pd.DataFrame, value: str, key: str = "measure") -> dict[str
 
 def ranked_cells(measure: str, values: Mapping[str, float], algorithms: Sequence[str]) -> list[str]:
     digits, lower = digits_for(pd.Series(values)), measure.rpartition(": ")[2] in LOWER_IS_BETTER
-    best = (min if lower else max)(values.values())
+    best = number((min if lower else max)(values.values()), digits)
     mark = ("▼ " if lower else "▲ ") * (len({number(value, digits) for value in values.values()}) > 1)
-    return [mark * (values.get(name) == best) + number(values.get(name), digits) for name in algorithms]
+    return [mark * (cell == best) + cell for cell in (number(values.get(name), digits) for name in algorithms)]
 
 
 def measure_grid(

@@ -60,6 +60,13 @@ def sample_sentences(results: Results) -> Iterator[str]:
     study, summary = results.settings.study, results.summary
     if "shown" in study:
         values = study | {"strata": ", ".join(study["strata"]), "complete": summary["n"] + summary["excluded"]}
+        allocations = {
+            "proportional": _("proportional"),
+            "equal": _("equal"),
+            "importance": _("importance-based"),
+            "neyman": "Neyman",
+        }
+        values["allocation"] = allocations[study["allocation"]]
         if study["open_link"]:
             yield _("Participants came through an open link.")
         elif study["invited"] >= study["frame"]:

@@ -116,4 +116,10 @@ def test_every_participant_page_passes_axe_and_works_by_keyboard(site, browser):
     check()
     page.goto(f"{site.url}/p/{'0' * 32}/")
     check()
-    assert len(checked) == 13
+    page.goto(
+        f"{site.url}/u/{'0' * 64}" + site.shell("from surveys.mail.messages import seal; print(seal('0' * 64))") + "/"
+    )
+    check()
+    by_keyboard(page)
+    check()
+    assert len(checked) == 14  # pages with different headings

@@ -1,0 +1,51 @@
+"""The statements that nearly every participant's page runs. Built by the ORM each time, they took a third of its CPU."""
+
+import json
+from datetime import datetime
+from typing import Any
+
+from django.db import connection
+
+from surveys.models import Participation, Status
+
+PERSON = """
+    SELECT p.*, s.revision FROM surveys_participation p JOIN surveys_study s ON s.id = p.study_id WHERE p.token = %s"""
+MOVE_ON = """
+    UPDATE surveys_participation SET step = %s, seen_at = %s, language = %s WHERE id = %s AND step = %s AND status = %s"""
+LISTS = """
+    SELECT position, side, items, explanations, context FROM surveys_exposure
+    WHERE participation_id = %s AND %s IN (position, 0) ORDER BY position, side"""
+GIVE_VOUCHER = """
+    UPDATE surveys_voucher SET given = TRUE, participation_id = %s
+    WHERE id = (SELECT id FROM surveys_voucher WHERE study_id = %s AND given = FALSE ORDER BY id LIMIT 1)"""
+
+
+def person_with_revision(token: str) -> Any:
+    """The participation, with its study's `revision`; or None."""
+    return next(iter(Participation.objects.raw(PERSON, [token])), None)
+
+
+def move_on(person: Participation, step: str, following: str, now: datetime, language: str) -> bool:
+    """False if a double submit or another device has moved the person already."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            MOVE_ON,
+            [following, connection.ops.adapt_datetimefield_value(now), language, person.pk, step, Status.STARTED.value],
+        )
+        return bool(cursor.rowcount)
+
+
+def lists_at(person: Participation, position: int) -> list[tuple[int, int, list[str], list[str], str]]:
+    """Position, side, items, explanations and context. Position 0 stands for all."""
+    with connection.cursor() as cursor:
+        cursor.execute(LISTS, [person.pk, position])
+        return [
+            (at, side, json.loads(items), json.loads(reasons), context)
+            for at, side, items, reasons, context in cursor.fetchall()
+        ]
+
+
+def give_voucher(person: Participation) -> None:
+    """Call inside the study's lock."""
+    with connection.cursor() as cursor:
+        cursor.execute(GIVE_VOUCHER, [person.pk, person.study_id])
