@@ -24,6 +24,7 @@ from surveys.models import Event, Kind, Mail, Mailing, Participation, Status, St
 SEND = "surveys.mail.sending.send_batch"
 BATCH_SECONDS = 5  # then other jobs get their turn
 RETRY_SECONDS = 60
+UNSUBSCRIBED = "unsubscribed"
 UNFINISHED = [Status.INVITED, Status.STARTED]
 
 
@@ -31,6 +32,7 @@ def recipients(study: Study, purpose: str) -> QuerySet[Participation]:
     """Invitations go to those whom none has reached; reminders to those whom one has, and who have not finished."""
     reached = Exists(Mail.objects.filter(participation=OuterRef("pk"), state__in=[Mail.State.SENT, Mail.State.SENDING]))
     people = study.participations.filter(kind=Kind.REAL, status__in=UNFINISHED).exclude(email="")
+    people = people.exclude(Exists(Mail.objects.filter(participation=OuterRef("pk"), error=UNSUBSCRIBED)))
     return people.filter(reached if purpose == Mailing.Purpose.REMINDER else ~reached)
 
 
@@ -94,7 +96,7 @@ def take_turn(mailing: Mailing) -> bool:
 def reason_to_skip(person: Participation) -> str:
     if person.status not in UNFINISHED or not person.email:
         return "finished"
-    return "unsubscribed" if Unsubscribed.objects.filter(pk=Unsubscribed.digest_of(person.email)).exists() else ""
+    return UNSUBSCRIBED if Unsubscribed.objects.filter(pk=Unsubscribed.digest_of(person.email)).exists() else ""
 
 
 def deliver(server: Any, mailing: Mailing, mail: Mail) -> None:

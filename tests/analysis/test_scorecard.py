@@ -112,3 +112,20 @@ def test_a_split_that_misses_the_plan_is_called_out(studies, owner, as_owner):
 def test_arms_whose_size_names_them_cannot_pass_for_blind(studies, owner):
     with pytest.raises(Refusal, match="give themselves away"):
         production(studies, owner, 0.1)
+
+
+@pytest.mark.parametrize(
+    "algorithms",
+    [
+        [{"name": "a"}, {"name": "b"}],
+        [{"name": "a", "builtin": "random"}, {"name": "b", "builtin": "popular"}],
+        [{"name": "a", "lists": "alpha-mf.csv"}, {"name": "b", "builtin": "popular"}],
+    ],
+)
+@pytest.mark.parametrize("catalogue", ["items.csv", None])
+@pytest.mark.parametrize("given", [None, {"history": "h.csv", "holdout": "h.csv"}])
+def test_the_offline_page_says_what_an_unfinished_draft_lacks(studies, owner, as_owner, algorithms, catalogue, given):
+    files = {"h.csv": "user_id,item_id,rating\nu000,100,2\n"}
+    study = studies.draft(owner, algorithms=algorithms, catalogue=catalogue, offline=given, files=files)
+    page = as_owner.get(f"{study.get_absolute_url()}offline/").text
+    assert "are left out" in page and "failed" not in page

@@ -137,7 +137,7 @@ def test_unsubscribing_takes_one_post_and_holds_across_studies(studies, owner, a
     Participation.objects.filter(user_id="u000").update(email="U000@Example.org")
     mail.received.clear()
     send(as_owner, other)
-    assert mail.addresses == ["u001@example.org"]
+    assert mail.addresses == ["u001@example.org"] and not sending.recipients(other, "invitation").exists()
 
 
 def test_without_a_mail_server_nothing_is_pretended(studies, owner, as_owner):
