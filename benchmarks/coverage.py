@@ -73,9 +73,8 @@ def one_run(population: Population, n: int, rng: np.random.Generator, links: boo
     rows = pd.DataFrame(comparisons.difference_rows(comparisons.score(ratings, y, weights), ALGORITHMS)).dropna(
         subset="se"
     )
-    truth = rows["a"].map(ALGORITHMS.index).map(population.truth.item) - rows["b"].map(ALGORITHMS.index).map(
-        population.truth.item
-    )
+    true_scores = pd.Series(population.truth, ALGORITHMS)
+    truth = pd.Series(true_scores[rows["a"]].to_numpy() - true_scores[rows["b"]].to_numpy(), rows.index)
     # Two correlated predictors, of which the first has a slope of 0.5 and the second none.
     x = rng.normal(size=(n, 1))[ratings.person] + rng.normal(size=(len(y), 2)) @ [[1, 0.5], [0, 1]]
     slopes = associations.associate(ratings, y + 0.5 * x[:, 0], x, weights)

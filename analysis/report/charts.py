@@ -111,11 +111,11 @@ class Canvas:
         x = 4.0
         self.y += 18
         for index, label in enumerate(fitted(label, WIDTH - 40) for label in labels):
-            if x + 22 + text_width(label) * 0.9 > WIDTH:
+            if x + 22 + text_width(label) > WIDTH:
                 x, self.y = 4.0, self.y + 16
             mark(index, x, self.y - 4)
             self.text(label, x + 22, self.y, fill=SOFT, font_size=11)
-            x += 32 + text_width(label) * 0.9
+            x += 32 + text_width(label)
 
     def svg(self) -> str:
         height = round(self.y + 10)

@@ -23,7 +23,7 @@ def design_sentences(results: Results) -> Iterator[str]:
     if study["design"] == "side-by-side":
         yield (
             _(
-                "We compared %(arms)s algorithms side by side; each participant judged %(shown)s pair(s) of lists of %(list_length)s items."
+                "We compared %(arms)s algorithms side by side, in lists of %(list_length)s items; each participant judged %(shown)s of the pairs."
             )
             % values
         )
@@ -53,7 +53,7 @@ def design_sentences(results: Results) -> Iterator[str]:
     if study["same_lists"]:
         yield _("Everyone saw the same lists, so the results describe those lists.")
     if study["wording_fixes"]:
-        yield _("The wording was corrected %(wording_fixes)s time(s) after opening.") % values
+        yield _("The wording was corrected after opening (changes: %(wording_fixes)s).") % values
 
 
 def sample_sentences(results: Results) -> Iterator[str]:
@@ -97,7 +97,9 @@ def analysis_sentences(results: Results) -> Iterator[str]:
             "high": number(question["max"], 0),
         }
         alpha = "" if absent(row["alpha"]) else f", α = {number(row['alpha'])}"
-        measured.append(_("%(name)s (%(items)s item(s), %(low)s to %(high)s%(alpha)s)") % (values | {"alpha": alpha}))
+        measured.append(
+            _("%(name)s (%(items)s-item scale, %(low)s to %(high)s%(alpha)s)") % (values | {"alpha": alpha})
+        )
     if measured:
         yield _("We measured %(constructs)s; the first was primary.") % {"constructs": ", ".join(measured)}
         yield _("A score is the mean of a construct's items, reversed where needed, if at least half were answered.")
