@@ -3,7 +3,7 @@
 import re
 import tempfile
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -24,6 +24,7 @@ from surveys.models import Question, Study
 from surveys.questions.base import DONT_KNOW, Asked
 
 Files = Iterator[tuple[str, Iterable[bytes]]]
+OPTIONAL_FILES = ["arms.csv", "items_shown.csv", "free_text.csv", "preferences.csv"]
 ANSWER_COLUMNS = ["participant", "algorithm", "position", "rank", "question", "value"]
 
 
@@ -48,6 +49,15 @@ def result_files(results: Results, for_excel: bool = False) -> Files:
                 f"{'' if name in {'scores', 'differences'} else 'details/'}{name}.csv",
                 writing.csv_chunks(frame, for_excel),
             )
+
+
+def remove_earlier(folder: Path, names: Iterable[str] = ()) -> None:
+    """What only some runs write must not outlive a later run into the same folder. No other file is touched."""
+    report = folder / "report.html"
+    charts = re.findall(r'download="([\w-]+)\.svg"', report.read_text("utf-8", "replace")) if report.is_file() else []
+    details = [f"details/{known.name}.csv" for known in fields(Results)]
+    for name in [*names, *details, *(f"charts/{chart}.{suffix}" for chart in charts for suffix in ("svg", "png"))]:
+        (folder / name).unlink(missing_ok=True)
 
 
 def write_files(folder: Path, files: Files) -> None:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from blindtaste.core.errors import Refusal
 from blindtaste.core.sources import Source
+from blindtaste.core.translation import Message
 from blindtaste.core.translation import gettext as _
 
 # Columns of the participants' table that are bookkeeping, not something to split people by.
@@ -76,6 +77,7 @@ class Tables:
     # Anything else that can be averaged per person and algorithm; with no algorithm, over everyone.
     measures: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=MEASURE_COLUMNS))
     assignments: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=ASSIGNMENT_COLUMNS))
+    notes: list[Message] = field(default_factory=list)  # from reading them
 
     def population_counts(self) -> Mapping[str, Mapping[str, float]]:
         return {

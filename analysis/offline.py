@@ -26,7 +26,7 @@ from surveys.blueprint import Blueprint
 from surveys.imports import PER_USER
 from surveys.models import Algorithm, Item, RankedList, Study
 
-JOINED = ["offline", "curves", "split", "outcomes", "outcome_differences"]
+JOINED = ["offline", "curves", "split", "outcomes", "outcome_differences", "offline_notes"]
 
 
 def stored(study: Study, kind: str) -> pd.DataFrame | None:
@@ -71,10 +71,10 @@ def add_list_metrics(blueprint: Blueprint, results: Results) -> None:
     lists = {algorithm.name: imported_lists(blueprint, algorithm) for algorithm in blueprint.study.algorithms.all()}
     data = data_of(blueprint, {name: rows for name, rows in lists.items() if len(rows)})
     metrics = evaluate(replace(data, predictions=stored(blueprint.study, "predictions")))
-    results.offline, results.curves, results.notes = metrics.values, metrics.curves, metrics.notes
+    results.offline, results.curves, results.offline_notes = metrics.values, metrics.curves, metrics.notes
     if unlisted := [name for name in lists if name not in data.lists]:
         text = gettext_noop("These have no imported lists, and are measured on what people were shown: %(names)s.")
-        results.notes.append(Message(text, {"names": ", ".join(unlisted)}))
+        results.offline_notes.append(Message(text, {"names": ", ".join(unlisted)}))
 
 
 def add_outcomes(study: Study, results: Results) -> None:
@@ -188,6 +188,7 @@ def join(study: Study, results: Results) -> None:
             found = evaluation(study)
         for name in JOINED:
             setattr(results, name, getattr(found, name))
+        results.notes += found.notes
 
 
 def keep_for_anonymous(study: Study) -> None:

@@ -108,6 +108,7 @@ def blank_results(analysis: Analysis) -> Results:
         pd.DataFrame(pairs, columns=DIFFERENCE_COLUMNS),
         analysis.settings,
         summary,
+        notes=list(analysis.tables.notes),
         questions=analysis.tables.questions,
     )
 

@@ -1,6 +1,6 @@
 """Checks answers from anywhere, as files or DataFrames, and turns them into the analysis's tables. No Django."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from blindtaste.core.tables.columns import Layout, plain, words
 from blindtaste.core.tables.reading import as_text, from_frame, read_table
 from blindtaste.core.tables.table import NO_VALUE, Table
 from blindtaste.core.tables.writing import unescaped
+from blindtaste.core.translation import as_messages
 from blindtaste.core.translation import gettext as _
 from panels.files import POPULATION, checked_population, identifies
 
@@ -24,7 +25,9 @@ QUESTIONS = Layout(
     {
         "question": words("code item variable"),
         "construct": words("factor dimension"),
-        "reversed": words("reverse reverse_coded"),
+        "reversed": words(
+            "reverse reverse_coded reverse_scored reverse_keyed is_reversed is_reverse rev 反向 反向计分 反向計分"
+        ),
         "min": words("minimum lowest"),
         "max": words("maximum highest"),
         "labels": (),
@@ -41,7 +44,10 @@ RESPONSES = {
     "question": words("item code"),
     "value": words("answer response rating"),
 }
-PARTICIPANTS = Layout({"participant": PARTICIPANT, "included": (), "status": ()}, [["participant"]])
+PARTICIPANTS = Layout(
+    {"participant": PARTICIPANT, "included": words("include"), "excluded": words("exclude"), "status": ()},
+    [["participant"]],
+)
 SUFFIXES = [".csv", ".tsv", ".txt", ".xlsx", ".xls", ".parquet", ".jsonl", ".json"]
 
 
@@ -76,7 +82,7 @@ def checked_questions(table: Table) -> pd.DataFrame:
     questions = pd.DataFrame(
         {
             "question": table.ids("question"),
-            "construct": table.ids("construct"),
+            "construct": table.names("construct"),
             "reversed": table.flags("reversed", False).astype(int),
             "min": table.numbers("min"),
             "max": table.numbers("max"),
@@ -100,7 +106,7 @@ def checked_questions(table: Table) -> pd.DataFrame:
 
 def checked_responses(table: Table, questions: pd.DataFrame) -> pd.DataFrame:
     shown = ["left", "right"] if "left" in table or "right" in table else ["algorithm"]
-    responses = pd.DataFrame({name: table.ids(name) for name in ["participant", *shown]})
+    responses = pd.DataFrame({"participant": table.ids("participant"), **{name: table.names(name) for name in shown}})
     if len(shown) == 2:
         table.refuse(responses["left"] == responses["right"], "left", _("“%(value)s” is on both sides."))
     if len(names := pd.unique(responses[shown].to_numpy().ravel())) > 50:
@@ -138,10 +144,11 @@ def checked_participants(table: Table | None, responses: Table, settings: Settin
     )
     # Without the column, whoever gave no answer at all is a non-respondent and must not take a share of the weights.
     included = table.flags("included", True) if "included" in table else table.frame["participant"].isin(answering)
+    included &= ~table.flags("excluded", False)
     for name in named:
         table.require(name)
     kept = [name for name in table.frame if name in {"participant", "status", *named} or not identifies(table, name)]
-    people = table.frame[kept].assign(included=included)
+    people = table.frame[kept].drop(columns="excluded", errors="ignore").assign(included=included)
     for name in people.columns.difference(["participant", "included", settings.strata or "", *settings.rake]):
         if table.is_numeric(name):
             people[name] = as_text(table.numbers(name, required=False))
@@ -170,12 +177,32 @@ def detail_table(read: Reader, name: str, names: list[str], numeric: set[str]) -
     }
 
 
+def doubts(questions: Table, people: pd.DataFrame, settings: Settings) -> Iterator[str]:
+    """Columns that look as if they were meant to count, and do not."""
+    unread = [name for name in questions.frame if name not in questions.headers]
+    if unread and "reversed" not in questions:
+        yield _("%(file)s has no column “reversed”, so nothing is reversed. Not used: %(columns)s.") % {
+            "file": questions.name,
+            "columns": some(unread),
+        }
+    if (
+        "weight" in people
+        and people.loc[people["included"], "weight"].nunique() > 1
+        and not (settings.strata or settings.rake or settings.importance)
+    ):
+        yield _("The participants' weight column is not used. To use it, give it as the importance.")
+
+
 def read_tables(read: Reader, settings: Settings, pair: str | None = None) -> Tables:
-    questions = checked_questions(needed(read, "questions", QUESTIONS))
+    asked = needed(read, "questions", QUESTIONS)
+    questions = checked_questions(asked)
     for name in {settings.primary, *settings.composite} - {None, *questions["construct"]}:
         raise Refusal(_("“%(name)s” is not one of the study's constructs.") % {"name": name})
     given = needed(read, "responses", Layout(dict.fromkeys(questions["question"], ()) | RESPONSES, []))
     participants = read("participants", PARTICIPANTS)
+    for table in (asked, participants):
+        if table is not None and len(given) and not len(table):
+            raise Refusal(_("%(file)s has a header but no rows.") % {"file": table.name})
     if pair:
         given = wide.with_sides(given, pair, settings.algorithms)
     if not ("question" in given and "value" in given):
@@ -193,6 +220,7 @@ def read_tables(read: Reader, settings: Settings, pair: str | None = None) -> Ta
         questions,
         with_missing_as_blank(people, population, margins),
         population,
+        notes=as_messages(doubts(asked, people, settings)),
         **detail_table(read, "measures", MEASURE_COLUMNS, {"position", "value"}),
         **detail_table(read, "assignments", ASSIGNMENT_COLUMNS, {"position", "reached"}),
     )

@@ -26,6 +26,7 @@ class Results:
     settings: Settings = field(default_factory=Settings, repr=False)
     summary: dict[str, Any] = field(default_factory=dict, repr=False)
     notes: list[Message] = field(default_factory=list)
+    offline_notes: list[Message] = field(default_factory=list, repr=False)
     stop: Message | None = None
     weights: pd.Series = field(
         default_factory=lambda: pd.Series(dtype=float), repr=False
@@ -67,7 +68,7 @@ class Results:
             "tables": {name: storable(frame.to_dict("split", index=False)) for name, frame in self.tables().items()},
             "settings": asdict(self.settings),
             "summary": storable(self.summary),
-            "notes": [storable(asdict(note)) for note in self.notes],
+            **{name: [storable(asdict(note)) for note in getattr(self, name)] for name in ("notes", "offline_notes")},
             "stop": self.stop and asdict(self.stop),
         }
 
@@ -84,6 +85,7 @@ class Results:
             settings=Settings(**stored["settings"]),
             summary=stored["summary"],
             notes=[Message(**note) for note in stored["notes"]],
+            offline_notes=[Message(**note) for note in stored["offline_notes"]],
             stop=stored["stop"] and Message(**stored["stop"]),
         )
 

@@ -35,6 +35,23 @@ def label_values(labels: str, low: float, high: float) -> dict[str, float]:
     return {label: low + step for step, point in enumerate(points) for label in point.split("/") if label}
 
 
+def refuse_answers(table: Table, bad: pd.Series, cause: str) -> None:
+    """A wide row has many answers, so the question is named too."""
+    if bad.any():
+        table.refuse(bad, "value", f"{cause} ({table.frame['question'][bad.to_numpy()].iloc[0].replace('%', '%%')})")
+
+
+def check_seven_points(table: Table, codes: set[str]) -> None:
+    """“Agree” is 4 of 5 or 6 of 7. If many answers never say “somewhat”, the scale is probably not what it claims."""
+    answers = table.frame.loc[table.frame["question"].isin(codes), "value"]
+    given, seven = {tidy(answer) for answer in answers.unique()}, label_values("", 1, 7)
+    if len(answers) >= 50 and given & seven.keys() and not {seven.get(label) for label in given} & {3, 5}:
+        text = _(
+            "%(file)s has only five of a seven-point scale's labels. Check min and max, or list the labels in the questions table."
+        )
+        raise Refusal(text % {"file": table.name})
+
+
 def answer_values(table: Table, questions: pd.DataFrame) -> pd.Series:
     """Numbers, labels, or both as in "4 - Agree". NaN for no answer."""
     scales = {row["question"]: row for row in questions.to_dict("records")}
@@ -59,17 +76,17 @@ def answer_values(table: Table, questions: pd.DataFrame) -> pd.Series:
         both = re.fullmatch(r"\(?([-+]?\d+)\)?(?:\s*[-=:.]\s*|\s+)[^\d\s].*|\D+\(([-+]?\d+)\)", answer)
         return both[1] or both[2] if both else answer
 
+    check_seven_points(
+        table,
+        {code for code in worded if not scales[code]["labels"] and scales[code]["max"] - scales[code]["min"] == 6},
+    )
     numbers = pd.Series([as_number(*pair) for pair in distinct.to_numpy()], dtype="str")
     text = numbers.take(pairs.groupby(["question", "value"], sort=False).ngroup()).set_axis(pairs.index)
-    table.refuse(
-        ~text.isin(NO_VALUE) & ~text.str.fullmatch(NUMERAL),
-        "value",
-        _("“%(value)s” is neither a number nor a known label. List the scale's labels in the questions table."),
-    )
+    cause = _("“%(value)s” is neither a number nor a known label. List the scale's labels in the questions table.")
+    refuse_answers(table, ~text.isin(NO_VALUE) & ~text.str.fullmatch(NUMERAL), cause)
     values = replace(table, frame=pairs.assign(value=text)).numbers("value", required=False)
-    limits = questions.set_index("question")
-    outside = (values < pairs["question"].map(limits["min"])) | (values > pairs["question"].map(limits["max"]))
-    table.refuse(outside, "value", _("%(value)s is outside the question's scale."))
+    low, high = (pairs["question"].map(questions.set_index("question")[end]).astype(float) for end in ("min", "max"))
+    refuse_answers(table, (values < low) | (values > high), _("%(value)s is outside the question's scale."))
     return values
 
 
@@ -86,7 +103,11 @@ def with_sides(table: Table, column: str, algorithms: Sequence[str]) -> Table:
         split = re.split(r"\s+vs\.?\s+|\s*[|/,;]\s*", cell)
         if len(joined) == 1 or (not algorithms and len(split) == 2):
             sides[cell] = joined[0] if joined else tuple(split)
-    table.refuse(~cells.isin(list(sides)), column, _("“%(value)s” does not name two algorithms. List their names."))
+    table.refuse(
+        ~cells.isin(list(sides)),
+        column,
+        _("“%(value)s” does not name two algorithms. List their names with --algorithms."),
+    )
     frame = table.frame.drop(columns=column).assign(
         left=cells.map(lambda c: sides[c][0]), right=cells.map(lambda c: sides[c][1])
     )
@@ -121,7 +142,7 @@ def lengthened(table: Table, codes: Sequence[str]) -> tuple[Table, Table]:
         raise Refusal(
             _(
                 "%(file)s needs the columns question and value, or a column for each question: %(codes)s. With a row per "
-                "person, add an algorithm column or put the algorithm into each header, as in %(example)s."
+                "person, add an algorithm column or put the algorithm into each header, as in %(example)s. If one column names a pair, give it as --pair."
             )
             % {"file": table.name, "codes": some(sorted(missing)), "example": f"{codes[0]}.als"}
         )
@@ -130,6 +151,13 @@ def lengthened(table: Table, codes: Sequence[str]) -> tuple[Table, Table]:
             table.require("participant")
         frame, keys = frame.assign(participant=frame.index.astype("str")), ["participant", *keys]
     spelling = {plain(algorithm): algorithm for _code, algorithm in reversed(answers.values())}
+    present = {(code, plain(algorithm)) for code, algorithm in answers.values()}
+    for header, (_code, algorithm) in answers.items():
+        if lacking := [code for code in codes if (code, plain(algorithm)) not in present]:
+            text = _(
+                "%(file)s: the column “%(column)s” makes “%(name)s” an algorithm, but it has no column for: %(codes)s."
+            )
+            raise Refusal(text % {"file": table.name, "column": header, "name": algorithm, "codes": some(lacking)})
     long = pd.concat(
         frame[keys].assign(
             question=code, value=frame[header], **({} if per_list else {"algorithm": spelling[plain(algorithm)]})

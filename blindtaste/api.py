@@ -34,6 +34,8 @@ def analyze(
 
     Raises Refusal, naming the cause, for a faulty table or for weights that cannot be met.
     """
+    if not isinstance(strata, str | None):
+        raise Refusal("strata is the name of one column. Join several into one, or rake on them.")
     rake = [rake] if isinstance(rake, str) else list(rake)
     settings = Settings(strata, rake, importance, primary, dict(composite or {}), list(algorithms))
     frames = {"responses": responses, "questions": questions, "participants": participants, "population": population}
@@ -59,7 +61,7 @@ def list_metrics(
     """Offline measures of the top k. Lists and predictions come by algorithm, or as one frame with that column."""
 
     def named(name: str, frames: pd.DataFrame | Mapping[str, pd.DataFrame] | None) -> list[Given]:
-        return [(name, frames)] if isinstance(frames, pd.DataFrame) else list((frames or {}).items())
+        return list(frames.items()) if isinstance(frames, Mapping) else [] if frames is None else [(name, frames)]
 
     single = {"holdout": holdout, "history": history, "catalogue": catalogue}
     given = {name: None if frame is None else (name, frame) for name, frame in single.items()}

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import textwrap
 
 import django
 from django.conf import settings
@@ -33,11 +34,19 @@ def prepare_database(command: str) -> None:
     call_command("migrate", verbosity=0)
 
 
+def print_commands() -> None:
+    own = [name for name, app in get_commands().items() if app == "blindtaste" and name != "poll_jobs"]
+    names = " ".join(sorted([*own, "createsuperuser", "changepassword", "migrate", "check"]))
+    print(f"Usage: blindtaste COMMAND [--help]\n\n{textwrap.fill(names, initial_indent='  ', subsequent_indent='  ')}")
+
+
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "blindtaste.settings"
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
     try:
         django.setup()
+        if command in {"help", "-h", "--help"} and len(sys.argv) <= 2:
+            return print_commands()
         if command in get_commands() and command not in WITHOUT_DATABASE and not {"-h", "--help"} & set(sys.argv):
             settings.HOME.mkdir(parents=True, exist_ok=True, mode=0o700)
             prepare_database(command)

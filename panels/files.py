@@ -72,10 +72,24 @@ def read_population(source: Source) -> Table:
     return checked_population(read_table(source, POPULATION))
 
 
+def without_totals(table: Table) -> Table:
+    total = table.frame["category"].str.casefold().isin(["total", "sum", "合计", "总计", "合計", "總計"])
+    counts = table.numbers("count", least=0)
+    parts = counts.mask(total, 0).groupby(table.frame["variable"]).transform("sum")
+    table.refuse(
+        total & ((counts - parts).abs() > 0.02 * counts),
+        "count",
+        _("the total %(value)s is not the sum of its categories."),
+    )
+    return table.only(~total)
+
+
 def checked_population(table: Table) -> Table:
     """Counts or percentages: only the shares within each variable matter."""
-    variables, categories = table.filled("variable"), table.filled("category")
+    table.filled("variable")
     table.unique(["variable", "category"])
+    table = without_totals(table)
+    variables, categories = table.frame["variable"], table.filled("category")
     counts = table.numbers("count", least=0)
     totals = counts.groupby(variables).transform("sum")
     shares = totals.between(99, 101) | totals.between(0.99, 1.01)

@@ -10,6 +10,7 @@ from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal, some
+from blindtaste.core.tables.columns import plain
 from surveys import endpoints, lists, questionnaire
 from surveys.blueprint import Blueprint
 from surveys.models import Algorithm, Design, Item, Place, Question, RankedList, Study
@@ -139,6 +140,11 @@ def sample_problems(blueprint: Blueprint) -> Iterator[str]:
     if not blueprint.open_link:
         if study.limited or study.platform:
             yield _("Capacity, quotas and platforms are for an open link, and this study has private links.")
+        columns = {plain(name) for name in [*profile, *(study.panel.attributes if study.panel else [])]}
+        for name in (name for name in study.rake if plain(name) not in columns):
+            yield _("To rake on “%(name)s”, it must be in the panel, or a profile question with population counts.") % {
+                "name": name
+            }
         for name in profile.keys() & (study.panel.attributes if study.panel else []):
             yield _("%(code)s: the panel has a column of the same name.") % {"code": name}
         return

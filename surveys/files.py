@@ -78,6 +78,9 @@ def checked_catalogue(table: Table) -> Table:
 
 def categories_of(table: Table) -> list[list[str]]:
     cells = table.optional("categories")
+    # As Python prints a list or an array: ['Comedy', 'Drama'].
+    printed = cells.str.replace(r"""['"],?\s+['"]""", "|", regex=True).str.strip("[]").str.strip("'\"") + "|"
+    cells = cells.mask(cells.str.fullmatch(r"""\[(['"].*['"])?\]"""), printed)
     separator = next((mark for mark in "|;" if cells.str.contains(mark, regex=False).any()), ",")
     return [
         [name.strip() for name in cell.split(separator) if name.strip() not in {"", "(no genres listed)"}]
@@ -126,7 +129,7 @@ def by_algorithm(table: Table, default_name: str) -> dict[str, Table]:
     """Each algorithm's rows, in the order of showing: by rank, else by score, else as in the file."""
     if "algorithm" not in table:
         return {default_name: ranked(table)}
-    names = table.filled("algorithm")
+    names = table.names("algorithm")
     table.refuse(names.str.len() > 100, "algorithm", _("“%(column)s” is longer than 100 characters."))
     if names.nunique() > 100:
         raise Refusal(
@@ -141,11 +144,14 @@ def ranked(table: Table) -> Table:
         user_id=table.ids("user_id") if "user_id" in table else "",
         item_id=table.ids("item_id") if "item_id" in table else table.filled("title"),
     )
+    if "user_id" in table and "item_id" in table and not frame["user_id"].head(1000).duplicated().any():
+        packed = frame["item_id"].str.fullmatch(r"\[.*[,\s].*\]|[^|]+(\|[^|]+){2,}")
+        table.refuse(packed, "item_id", _("“%(value)s” is a whole list. Give a row per item."))
     keys = pd.DataFrame({"user": frame["user_id"].factorize()[0], "round": rounds(table, frame)}, frame.index)
     table = replace(table, frame=frame.assign(round=keys["round"]))
-    table.refuse(
-        keys.assign(item=frame["item_id"]).duplicated(), "item_id", _("item “%(value)s” appears twice in one list.")
-    )
+    twice = _("item “%(value)s” appears twice in one list.")
+    twice += "" if "user_id" in table.headers else " " + _("Personal lists need a column user_id.")
+    table.refuse(keys.assign(item=frame["item_id"]).duplicated(), "item_id", twice)
     if "rank" in table:
         keys["rank"] = table.numbers("rank")
     if "score" in table and ("rank" not in table or keys.duplicated().any()):
@@ -154,6 +160,13 @@ def ranked(table: Table) -> Table:
         # Most likely several lists in one file, told apart by a column that is not known.
         table.refuse(keys.duplicated(), "rank", _("rank %(value)s appears twice in one list."))
     return replace(table, frame=table.frame.loc[keys.sort_values(list(keys.columns), kind="stable").index])
+
+
+def order_doubts(table: Table) -> list[str]:
+    if "rank" in table or "score" in table or not (unread := table.unread_numbers()):
+        return []
+    text = _("%(file)s has no rank or score, so its order is kept. Not used: %(columns)s.")
+    return [text % {"file": table.name, "columns": some(unread)}]
 
 
 def rounds(table: Table, frame: pd.DataFrame) -> pd.Series:

@@ -12,7 +12,7 @@ from blindtaste.core.datasets import Staged, create, insert_rows
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.models import Dataset
 from blindtaste.core.sources import Source
-from blindtaste.core.stored_tables import preview, store_table
+from blindtaste.core.stored_tables import load_table, preview, store_table
 from blindtaste.core.tables.columns import Layout, plain, words
 from blindtaste.core.tables.reading import read_table
 from blindtaste.core.tables.table import Table
@@ -71,6 +71,7 @@ def store_lists(name: str, table: Table, known: list[str] | None) -> Dataset:
         "users": int(frame["user_id"].nunique()),
         "shortest": int((ends - starts).min()),
         "longest": int((ends - starts).max()),
+        "notes": files.order_doubts(table),
     }
     dataset = create("lists", table.name, len(table), details)
     if "title" in table:
@@ -118,7 +119,8 @@ def stage_lists(source: Source, known: list[str] | None = None, algorithm: str =
         facts.append(fact % datasets[-1].details)
     first = next(iter(tables.values()))
     if "rank" not in first:
-        facts.append(_("Ordered by score, highest first.") if "score" in first else _("Ordered as in the file."))
+        order = _("Ordered by score, highest first.") if "score" in first else _("Ordered as in the file.")
+        facts += datasets[0].details["notes"] or [order]
     added = [column for column in ("user_id", "item_id", "round") if column not in first.headers]
     shown = preview(Table(first.name, first.frame.drop(columns=added), headers=first.headers), *facts)
     return datasets, shown | {"count": sum(map(len, tables.values()))}
@@ -133,7 +135,7 @@ def stage_vouchers(source: Source) -> Staged:
 
 def stage_ratings(kind: str, source: Source) -> Staged:
     table, facts = user_files.checked_ratings(read_table(source, user_files.RATINGS), graded=kind == "holdout")
-    return [store_table(kind, table)], preview(table, *facts)
+    return [store_table(kind, table, notes=facts)], preview(table, *facts)
 
 
 def stage_predictions(source: Source, algorithms: Collection[str]) -> Staged:
@@ -141,15 +143,22 @@ def stage_predictions(source: Source, algorithms: Collection[str]) -> Staged:
     return [store_table("predictions", table)], preview(table)
 
 
-def stage_outcomes(source: Source, algorithms: Collection[str]) -> Staged:
+def stage_outcomes(
+    source: Source, algorithms: Collection[str], people: Dataset | None = None, arm_column: str = ""
+) -> Staged:
     table = user_files.checked_outcomes(read_table(source, user_files.OUTCOMES), algorithms)
-    return [store_table("outcomes", table)], preview(
-        table, _("Measures: %(names)s.") % {"names": some(table.frame["measure"].unique(), 30)}
-    )
+    notes = user_files.check_arms(table, load_table(people), arm_column) if people and arm_column else []
+    measures = _("Measures: %(names)s.") % {"names": some(table.frame["measure"].unique(), 30)}
+    return [store_table("outcomes", table, notes=notes)], preview(table, measures, *notes)
 
 
-NAME_ALGORITHMS = ["predictions", "outcomes"]  # their readers need the study's algorithms
-PER_USER = ["history", "holdout", *NAME_ALGORITHMS]
+def options_for(kind: str, algorithms: Collection[str], people: Dataset | None, arm_column: str) -> dict[str, Any]:
+    """What a file that names algorithms is checked against."""
+    named = {"algorithms": algorithms}
+    return {"predictions": named, "outcomes": named | {"people": people, "arm_column": arm_column}}.get(kind, {})
+
+
+PER_USER = ["history", "holdout", "predictions", "outcomes"]
 STAGERS: dict[str, Callable[..., Staged]] = {
     "catalogue": stage_catalogue,
     "lists": stage_lists,

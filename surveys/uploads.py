@@ -21,8 +21,11 @@ def stager(kind: str, study: Study | None, algorithm: str = "") -> Callable[[Sou
     if kind == "lists":
         catalogues = list(study.datasets.filter(kind="catalogue")) if study else []
         options = {"known": imports.catalogue_keys(catalogues), "algorithm": algorithm}
-    elif kind in imports.NAME_ALGORITHMS and study:
-        options = {"algorithms": list(study.algorithms.values_list("name", flat=True))}
+    elif study:
+        people = study.dataset("frame") or (study.panel.people if study.panel else None)
+        options = imports.options_for(
+            kind, list(study.algorithms.values_list("name", flat=True)), people, study.arm_column
+        )
     return partial(imports.STAGERS[kind], **options)
 
 

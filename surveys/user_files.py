@@ -13,7 +13,7 @@ from blindtaste.core.translation import gettext as _
 
 PAIR = {"user_id": columns.USER, "item_id": columns.ITEM}
 RATINGS = Layout(
-    PAIR | {"rating": words("stars relevance score 评分 評分")},
+    PAIR | {"rating": words("stars relevance label score 评分 評分")},
     [["user_id"], ["item_id"]],
     headerless=[
         (r"[^:]+::[^:]+::[\d.]+(::\d+)?", "::", ["user_id", "item_id", "rating", "timestamp"]),
@@ -40,21 +40,31 @@ def checked_ratings(table: Table, graded: bool) -> tuple[Table, list[str]]:
     frame = pd.DataFrame({name: table.ids(name) for name in PAIR})
     if graded and "rating" in table:
         frame["rating"] = table.numbers("rating")
-    repeated = frame.duplicated(list(PAIR))
+    repeated, facts = frame.duplicated(list(PAIR)), []
+    if graded and "rating" not in table and (unread := table.unread_numbers()):
+        fact = _("%(file)s has no rating, so every row is relevant. Not used: %(columns)s.")
+        facts.append(fact % {"file": table.name, "columns": some(unread)})
     if not repeated.any():
-        return replace(table, frame=frame), []
+        return replace(table, frame=frame), facts
     table.refuse(
         repeated & ~frame.duplicated(),
         "item_id",
         _("item “%(value)s” has another rating from this user in an earlier row."),
     )
     fact = _("%(file)s repeats a user and item in rows %(rows)s. Each pair counts once.")
-    return replace(table, frame=frame[~repeated]), [fact % {"file": table.name, "rows": some(frame.index[repeated])}]
+    return replace(table, frame=frame[~repeated]), [
+        *facts,
+        fact % {"file": table.name, "rows": some(frame.index[repeated])},
+    ]
 
 
 def algorithms_in(table: Table, known: Collection[str]) -> pd.Series:
     names = table.filled("algorithm")
-    table.refuse(~names.isin(known), "algorithm", _("“%(value)s” is not one of the study's algorithms."))
+    table.refuse(
+        ~names.isin(known),
+        "algorithm",
+        _("“%(value)s” is not one of the algorithms:") + f" {some(known, 12)}.".replace("%", "%%"),
+    )
     return names
 
 
@@ -78,3 +88,22 @@ def checked_outcomes(table: Table, known: Collection[str]) -> Table:
     if frame["measure"].nunique() > MOST_OUTCOMES:
         raise Refusal(_("%(file)s has more than 30 measures.") % {"file": table.name})
     return replace(table, frame=frame)
+
+
+def check_arms(outcomes: Table, people: Table, arm_column: str) -> list[str]:
+    """Outcomes must agree with the panel on who has which arm. Users whom it lacks are named."""
+    people = people.respelled([arm_column])[0]
+    people.require(arm_column)
+    users = outcomes.frame["user_id"]
+    arms = users.map(people.frame.drop_duplicates("user_id").set_index("user_id")[arm_column])
+    outcomes.refuse(
+        arms.notna() & (arms != outcomes.frame["algorithm"]),
+        "user_id",
+        _("the panel has user “%(value)s” in another arm."),
+    )
+    outcomes.refuse(
+        arms.isna() & arms.isna().all(), "user_id", _("“%(value)s” is not in the panel, and nor is any other user.")
+    )
+    strangers = users[arms.isna()].unique()
+    text = _("%(file)s: users who are not in the panel will be left out (%(count)s): %(users)s.")
+    return [text % {"file": outcomes.name, "count": len(strangers), "users": some(strangers)}] if len(strangers) else []

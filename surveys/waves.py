@@ -65,7 +65,7 @@ def draw(study: Study, counts: Mapping[str, int], wave: int, user: User | None =
         if last_wave(study) >= wave:
             return
         if not len(people):
-            raise Refusal(_("Nobody was drawn: the targets are met, or these strata have nobody left."))
+            raise Refusal(_("Nobody was drawn: the targets are met, enough people wait for lists, or nobody is left."))
         lifecycle.invite(study, people[~lacking], wave, Status.INVITED)
         lifecycle.invite(study, people[lacking], wave, Status.WAITING)
         for label, count in reached.items():

@@ -14,7 +14,7 @@ class Holdout:
         users, items = coded.pairs(frame)
         keys = users * len(coded.items) + items
         order = np.argsort(keys)
-        self.keys, self.users = keys[order], users[order]
+        self.keys, self.users, self.items = keys[order], users[order], items[order]
         self.ratings = frame["rating"].to_numpy(float)[order] if self.graded else np.ones(len(frame))
         self.relevant = self.ratings >= self.options.relevant if self.graded else np.ones(len(frame), bool)
         self.relevant_per_user = self.per_user(self.relevant)

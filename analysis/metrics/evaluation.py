@@ -1,6 +1,8 @@
 """Every measure that the given files allow, per list and per algorithm."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -71,6 +73,45 @@ class Evaluator:
             found |= exposure.reach(self.coded, lists, self.history)
         return found
 
+    @cached_property
+    def known_codes(self) -> dict[tuple[str, str], np.ndarray]:
+        """For each file, a flag on every user and item that it has."""
+        found = {}
+        for file, source in {"holdout": self.holdout, "history": self.history}.items():
+            if isinstance(source, Holdout | History):
+                found[file, "user_id"] = np.bincount(source.users, minlength=len(self.coded.users)) > 0
+                found[file, "item_id"] = np.bincount(source.items, minlength=len(self.coded.items)) > 0
+        return found
+
+    def doubts(self, lists: dict[str, Lists]) -> Iterator[Message]:
+        """Signs that a figure is low for a reason other than the algorithm."""
+        for name, own in lists.items():
+            if (longest := int(own.filled.sum(axis=1).max())) < self.data.options.k and self.holdout:
+                text = gettext_noop(
+                    "No list of %(name)s has more than %(length)s items, and precision still divides by %(k)s."
+                )
+                yield Message(text, {"name": name, "length": longest, "k": self.data.options.k})
+            listed = {"user_id": own.users, "item_id": own.items[own.filled]}
+            for (file, column), known in self.known_codes.items():
+                if not known[listed[column]].any():
+                    ids = (self.coded.users if column == "user_id" else self.coded.items).ids
+                    text = gettext_noop(
+                        "%(name)s and the %(file)s have no %(column)s in common: “%(ours)s” against “%(theirs)s”. Are the ids written alike?"
+                    )
+                    yield Message(
+                        text,
+                        {
+                            "name": name,
+                            "file": file,
+                            "column": column,
+                            "ours": ids[listed[column][0]],
+                            "theirs": ids[known.argmax()],
+                        },
+                    )
+        if self.holdout and not self.holdout.relevant.any():
+            text = gettext_noop("No rating in the holdout reaches %(rating)s, the lowest that counts as relevant.")
+            yield Message(text, {"rating": f"{self.data.options.relevant:g}"})
+
     def notes(self, lists: dict[str, Lists]) -> list[Message]:
         lacking = [
             (not self.holdout, gettext_noop("Accuracy and serendipity are left out: they need a holdout.")),
@@ -91,7 +132,7 @@ class Evaluator:
                 gettext_noop("Diversity and unexpectedness are left out: they need a catalogue with categories."),
             ),
         ]
-        notes = [Message(text) for applies, text in lacking if applies]
+        notes = [*self.doubts(lists), *(Message(text) for applies, text in lacking if applies)]
         if self.holdout:
             unjudged = {
                 name: int((self.holdout.relevant_per_user[np.unique(own.users)] == 0).sum())

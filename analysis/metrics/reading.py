@@ -14,7 +14,7 @@ from blindtaste.core.sources import Source
 from blindtaste.core.tables.columns import Layout
 from blindtaste.core.tables.reading import from_frame, read_table
 from blindtaste.core.tables.table import Table
-from blindtaste.core.translation import Message
+from blindtaste.core.translation import as_messages
 from blindtaste.core.translation import gettext as _
 from surveys import files, user_files
 
@@ -30,18 +30,19 @@ def name_of(given: Given) -> str:
     return PurePath(given.name).stem if isinstance(given, Source) else given[0]
 
 
-def read_lists(given: Sequence[Given], catalogue: pd.DataFrame | None) -> dict[str, pd.DataFrame]:
-    lists = {}
+def read_lists(given: Sequence[Given], catalogue: pd.DataFrame | None) -> tuple[dict[str, pd.DataFrame], list[str]]:
+    lists, doubts = {}, []
     for one in given:
         if not len(table := table_of(one, files.LISTS)):
             raise Refusal(_("%(file)s has a header but no rows.") % {"file": table.name})
+        doubts += files.order_doubts(table)
         for name, rows in files.by_algorithm(table, name_of(one)).items():
             if name in lists:
                 raise Refusal(_("Two files hold lists for “%(name)s”. Rename one, or join them.") % {"name": name})
             if catalogue is not None:
                 files.require_known(rows, catalogue["item_id"])
             lists[name] = rows.frame[["user_id", "round", "item_id"]]
-    return lists
+    return lists, doubts
 
 
 def read_predictions(given: Sequence[Given], algorithms: list[str]) -> pd.DataFrame | None:
@@ -70,16 +71,16 @@ def measure_lists(
         1 <= options.k <= 1000 and options.half_life > 1 and math.isfinite(options.relevant + (options.neutral or 0))
     ):
         raise Refusal(_("k must be 1 to 1000, the half-life above 1, and the ratings numbers."))
-    items, ratings, facts = None, {}, []
+    items, ratings = None, {}
     if catalogue:
         table = files.checked_catalogue(table_of(catalogue, UNTITLED_CATALOGUE))
         items = pd.DataFrame({"item_id": table.frame["item_id"], "categories": files.categories_of(table)})
-    ranked = read_lists(lists, items)
+    ranked, facts = read_lists(lists, items)
     for name, given in {"holdout": holdout, "history": history}.items():
         if given:
             table, said = user_files.checked_ratings(table_of(given, user_files.RATINGS), graded=name == "holdout")
             ratings[name] = table.frame
-            facts += [Message("%(fact)s", {"fact": fact}) for fact in said]
+            facts += said
     metrics = evaluate(
         Data(
             ranked,
@@ -90,4 +91,4 @@ def measure_lists(
             options,
         )
     )
-    return replace(metrics, notes=[*facts, *metrics.notes])
+    return replace(metrics, notes=[*as_messages(facts), *metrics.notes])

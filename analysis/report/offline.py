@@ -192,7 +192,8 @@ def sections(results: Results) -> list[Section]:
             *measure_grid(marks_note(), figures, HEADLINE_MEASURES, algorithms),
             *trade_offs(figures, algorithms),
             *measure_grid(_("All offline measures"), figures, list(OFFLINE), algorithms, folded=True),
-            *(Text(str(note), "made") for note in results.notes),
+            *(Text(str(note), "caution") for note in results.notes),
+            *(Text(str(note), "made") for note in results.offline_notes),
         ],
     )
     return [

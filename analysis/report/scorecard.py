@@ -100,6 +100,7 @@ def scorecard(results: Results) -> Section:
             ),
             "made",
         ),
+        *(Text(str(note), "made") for note in results.offline_notes),
     ]
     return section
 

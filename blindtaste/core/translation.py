@@ -1,6 +1,6 @@
 """gettext for code that also runs without Django: English until the app installs its translator."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -21,7 +21,7 @@ def gettext_noop(message: str) -> str:
     return message
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Message:
     """A sentence that is stored now and read later, in the reader's language."""
 
@@ -30,3 +30,10 @@ class Message:
 
     def __str__(self) -> str:
         return gettext(self.text) % self.values
+
+    def __repr__(self) -> str:
+        return repr(str(self))
+
+
+def as_messages(sentences: Iterable[str]) -> list[Message]:
+    return [Message("%(text)s", {"text": text}) for text in sentences]

@@ -67,7 +67,9 @@ def read_algorithms(node: Node) -> list[tuple[Algorithm, Node | None]]:
         if "secret_env" in given:
             algorithm.secret = os.environ.get(given["secret_env"].text(), "")
             if not algorithm.secret:
-                raise given["secret_env"].refusal(_("this environment variable is not set."))
+                raise given["secret_env"].refusal(
+                    _("the environment variable %(name)s is not set.") % {"name": given["secret_env"].text()}
+                )
         algorithms.append((algorithm, given.get("lists")))
     return algorithms
 
@@ -152,14 +154,13 @@ def check_questionnaire(blueprint: Blueprint, nodes: Nodes, origins: Nodes) -> N
 def stage_files(
     read: Callable[[Node], Source], nodes: Nodes, algorithms: list[tuple[Algorithm, Node | None]]
 ) -> list[Dataset]:
-    options = {
-        kind: {"algorithms": [algorithm.name for algorithm, _lists in algorithms]} for kind in imports.NAME_ALGORITHMS
-    }
-    staged = [
-        imports.STAGERS[kind](read(nodes[key]), **options.get(kind, {}))[0][0]
-        for key, kind in keys.FILES.items()
-        if key in nodes
-    ]
+    staged: list[Dataset] = []
+    names, arm_column = [algorithm.name for algorithm, _lists in algorithms], nodes.get("experiment.arm_column")
+    for key, kind in keys.FILES.items():
+        if key in nodes:
+            panel = next((dataset for dataset in staged if dataset.kind == "panel"), None)
+            options = imports.options_for(kind, names, panel, arm_column.text() if arm_column else "")
+            staged += imports.STAGERS[kind](read(nodes[key]), **options)[0]
     known = imports.catalogue_keys([dataset for dataset in staged if dataset.kind == "catalogue"])
     parsed = cache(files.read_lists)
     for number, (algorithm, node) in enumerate(algorithms, 1):

@@ -47,8 +47,9 @@ class Node:
             root = yaml.compose(text, yaml.BaseLoader)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
+            cause = f"{error.problem}. " + _("Put quotes around text that has a question mark, a comma or a colon.")
             raise Located(
-                _("%(file)s, line %(line)s: %(cause)s") % {"file": file, "line": line, "cause": error.problem}
+                _("%(file)s, line %(line)s: %(cause)s") % {"file": file, "line": line, "cause": cause}
             ) from None
         except (yaml.YAMLError, ValueError, OverflowError):
             raise Located(_("%(file)s is not YAML.") % {"file": file}) from None

@@ -86,3 +86,14 @@ def test_the_forms_for_excel_and_spss(study, as_owner, tmp_path):
         and labels.variable_value_labels["good"][2] == "++"
     )
     assert study.events.filter(action="exported").count() == 4
+
+
+def test_an_export_leaves_nothing_of_an_earlier_one_but_other_files_alone(studies):
+    studies.unblind(studies.open(slug="earlier"))
+    studies.open()
+    out = studies.folder / "out"
+    studies.command("export", "earlier", "--out", out)
+    (out / "mine.csv").write_text("mine")
+    assert (out / "arms.csv").exists()
+    studies.command("export", "s", "--out", out)
+    assert (out / "mine.csv").exists() and not any("alpha-mf" in path.read_text() for path in out.rglob("*.csv"))

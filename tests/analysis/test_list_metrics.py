@@ -146,3 +146,22 @@ def test_repeats_are_named_and_contradictions_refused():
         list_metrics({"x": pairs(ann="a")}, twice.assign(rating=[5, 5, 1]))
     with pytest.raises(Refusal, match="x, row 2: item “q” is not in the catalogue"):
         list_metrics({"x": pairs(ann="aq")}, catalogue=CATALOGUE)
+
+
+def test_files_as_pandas_saves_them_give_the_same_figures():
+    catalogue = pd.DataFrame({"item_id": [1, 2, 3], "genres": ["['Film Noir', \"Kids'\"]", "['Film Noir']", "[]"]})
+    holdout = pd.DataFrame({"user_id": ["7.0"] * 2, "item_id": ["2.0", "1.0"], "Rating (1-5)": [5, 1]})
+    lists = pd.DataFrame({"user_id": 7, "item_id": [1, 2, 3], "pred_score": [0.2, 0.9, 0.1]})
+    found = measured(lists, holdout, None, catalogue, k=3)
+    assert (found["mrr"], found["precision"], found["diversity"]) == (1, 1 / 3, 0.5)
+    with pytest.raises(Refusal, match="row 1: “\\[1, 2\\]” is a whole list"):
+        measured(pd.DataFrame({"user_id": [7], "item_id": ["[1, 2]"]}))
+
+
+def test_what_could_make_a_figure_wrong_is_said():
+    lists, holdout = pairs(ann="ab").assign(fit=[1, 2]), pairs(ann="YZ").assign(thumbs=[0, 1])
+    notes = " ".join(map(str, list_metrics({"x": lists}, holdout).notes))
+    assert all(
+        part in notes for part in ["Not used: fit", "Not used: thumbs", "“a” against “Y”", "still divides by 10"]
+    )
+    assert "reaches 4" in repr(list_metrics({"x": lists}, pairs(ann={"a": 1})).notes)

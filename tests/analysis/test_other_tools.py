@@ -83,3 +83,46 @@ results = analyze(*(pd.read_csv(r"{REFERENCE}/within/" + name + ".csv") for name
 print(round(results.scores.estimate[0], 4), "django" in sys.modules)
 """
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "3.879 False\n"
+
+
+def test_tables_as_people_type_them_give_the_same_scores():
+    responses, questions, participants, population = tables("between")
+    clean = analyze(responses, questions, participants.assign(included=[0] + [1] * 89), population, strata="activity")
+    total = population.query("variable == 'activity'")["count"].sum()
+    population = pd.concat([population, pd.DataFrame([{"variable": "activity", "category": "Total", "count": total}])])
+    typed = analyze(
+        responses.assign(value=responses["value"].map(dict(enumerate("０１２３４５")))),
+        questions.rename(columns={"reversed": "Reverse scored"}),
+        participants.assign(excluded=[1] + [0] * 89, activity=participants["activity"] + "o\u0308"),
+        population.assign(
+            category=population["category"].where(population["category"] == "Total", population["category"] + "ö")
+        ),
+        strata="activity",
+    )
+    pd.testing.assert_frame_equal(typed.scores, clean.scores)
+
+
+def test_slips_that_would_change_the_scores_are_refused_or_named():
+    responses, questions, participants, _population = tables("within")
+    wide = responses.pivot(index="participant", columns=["question", "algorithm"], values="value")
+    wide = wide.set_axis([".".join(column) for column in wide.columns], axis=1).reset_index()
+    words = dict(enumerate(["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"], 1))
+    for given, asked, cause in [
+        (
+            wide.rename(columns={"trust_1.als": "turst_1.als"}),
+            questions,
+            "“als” an algorithm, but it has no column for: trust_1",
+        ),
+        (wide.assign(trust_1_time=3), questions, "“trust_1_time” makes “time” an algorithm"),
+        (responses.assign(value=responses["value"].map(words)), questions.assign(max=7), "only five of a seven-point"),
+        (responses.replace({"algorithm": {"popular": "ALS"}}), questions, "in another case"),
+        (responses, questions.head(0), "questions has a header but no rows"),
+        ("responses.csv", questions, "must be a DataFrame"),
+    ]:
+        with pytest.raises(Refusal, match=cause):
+            analyze(given, asked)
+    notes = analyze(
+        responses, questions.rename(columns={"reversed": "flip"}), participants.assign(weight=range(240))
+    ).notes
+    assert "Not used: flip" in str(notes[0]) and "weight column is not used" in str(notes[1])
+    assert "Nobody has completed" in str(analyze(responses.head(0), questions).notes[0])

@@ -2,6 +2,7 @@ import random
 
 import numpy as np
 import pytest
+from django.core.management import CommandError
 from scipy import stats
 
 from analysis import offline, tasks
@@ -86,6 +87,9 @@ def test_people_rate_their_production_arm_and_its_outcomes_are_compared(studies,
     )
     page = upload(as_owner, f"{study.get_absolute_url()}files/outcomes/", studies.folder / "ab.csv").text
     assert "in line with the plan" in page and "has them in another arm: 1." in page
+    write_csv(studies.folder / "swapped.csv", [("user_id", "algorithm", "clicks"), ("u000", "beta-knn", 1)])
+    with pytest.raises(CommandError, match="row 2: the panel has user “u000” in another arm"):
+        studies.command("add_file", "s", "outcomes", studies.folder / "swapped.csv")
     results, first, second = offline.evaluation(study), revenue[:100], revenue[100:]
     assert results.outcomes[["estimate", "sd"]].to_numpy().ravel() == pytest.approx(
         [first.mean(), first.std(ddof=1), second.mean(), second.std(ddof=1)]
@@ -94,6 +98,8 @@ def test_people_rate_their_production_arm_and_its_outcomes_are_compared(studies,
         np.hypot(stats.sem(first), stats.sem(second)), rel=0.005
     )
     assert not any("alpha-mf" in table.to_csv() for table in studies.export(study).values())
+    studies.unblind(study)
+    assert "has them in another arm: 1." in studies.command("aggregate", "s")
 
 
 def test_a_split_that_misses_the_plan_is_called_out(studies, owner, as_owner):

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 
 def words(names: str) -> tuple[str, ...]:
@@ -11,7 +12,7 @@ def words(names: str) -> tuple[str, ...]:
 
 
 USER = words(
-    "user_id user uid customer_id member_id account_id person_id participant_id participant query_id qid "
+    "user_id user uid customer_id customer visitor_id visitor member_id account_id person_id participant_id participant query_id qid "
     "用户 用户id 用户编号 用戶 用戶id 用戶編號 使用者 使用者id"
 )
 ITEM = words(
@@ -25,7 +26,9 @@ TITLE = words(
 )
 ALGORITHM = words("algorithm algo model recommender system method arm variant 算法 演算法 模型")
 RANK = words("rank position ranking pos order 排名 排序 名次")
-SCORE = words("score prediction predicted predicted_rating pred est rating 分数 分數 得分")
+SCORE = words(
+    "score prediction predicted predicted_rating pred pred_score predicted_score similarity relevance est rating 分数 分數 得分"
+)
 EMAIL = words("email email_address mail 邮箱 电子邮件 電子郵件 郵箱 信箱")
 
 
@@ -44,9 +47,19 @@ class Layout:
     # Toolkits write some files without a header: a pattern for the first line, its separator and its columns.
     headerless: Sequence[tuple[str, str, Sequence[str]]] = field(default=())
 
-    def match(self, headers: Iterable[str]) -> dict[str, int]:
+    @cached_property
+    def known(self) -> set[str]:
+        return {plain(name) for column, aliases in self.aliases.items() for name in [column, *aliases]}
+
+    def match(self, headers: Sequence[str]) -> dict[str, int]:
         """The position of each known column among these headers."""
         names = [plain(header) for header in headers]
+        # “Rating (1-5)” is the rating, unless there is a plain one too.
+        bare = [plain(re.sub(r"[(（\[].*[)）\]]\s*$", "", header)) for header in headers]
+        names = [
+            short if short in self.known and short not in names and name not in self.known else name
+            for name, short in zip(names, bare, strict=True)
+        ]
         found: dict[str, int] = {}
         for column, aliases in self.aliases.items():
             for alias in map(plain, [column, *aliases]):

@@ -35,6 +35,8 @@ def read_table(source: Source, layout: Layout, empty_ok: bool = False) -> Table:
         headers, cells = from_parquet(source)
     elif source.data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         headers, cells = from_workbook(source, layout)
+    elif source.data.startswith(b"\x1f\x8b"):
+        raise unreadable(source, _("it is compressed, so unpack it first"))
     else:
         text = source.text()
         if "\0" in text:
@@ -51,6 +53,8 @@ def read_table(source: Source, layout: Layout, empty_ok: bool = False) -> Table:
 
 def from_frame(name: str, frame: pd.DataFrame, layout: Layout) -> Table:
     """A caller's DataFrame goes through the same checks as a file."""
+    if not isinstance(frame, pd.DataFrame):
+        raise Refusal(f"{name} must be a DataFrame, not a {type(frame).__name__}.")
     cells = pd.DataFrame({position: as_text(frame.iloc[:, position]) for position in range(frame.shape[1])})
     return labelled(name, [str(header) for header in frame.columns], numbered(cells, 1), layout)
 
@@ -236,6 +240,18 @@ def from_json(source: Source, text: str) -> tuple[Sequence[str], pd.DataFrame]:
     return headers, cells
 
 
+def tidied(column: pd.Series) -> pd.Series:
+    """Stripped, and with one spelling for each accented letter: macOS likes the other."""
+    column = column.str.strip()
+    return column if column.str.isascii().all() else column.str.normalize("NFC")
+
+
+def whole_ids(column: pd.Series) -> pd.Series:
+    """pandas saves ids as 7.0 once a column has had a gap. Only a column that is like that throughout is mended."""
+    floats = column.head(100).str.endswith(".0").all() and column.str.fullmatch(r"[0-9]+\.0").all()
+    return column.str.removesuffix(".0") if floats else column
+
+
 def labelled(name: str, headers: Sequence[str], cells: pd.DataFrame, layout: Layout, separator: str = ",") -> Table:
     headers = [header.strip().replace("\0", "") for header in headers]
     found = layout.match(headers)
@@ -244,7 +260,7 @@ def labelled(name: str, headers: Sequence[str], cells: pd.DataFrame, layout: Lay
             _("%(file)s has no column “%(column)s”. It has: %(columns)s.")
             % {"file": name, "column": group[0], "columns": some(filter(None, headers), 20)}
         )
-    cells = pd.DataFrame({position: cells[position].str.strip() for position in cells}, index=cells.index)
+    cells = pd.DataFrame({position: tidied(cells[position]) for position in cells}, index=cells.index)
     raw = Table(name, cells[(cells != "").any(axis=1)])
     names = {position: column for column, position in found.items()}
     known = {plain(headers[position]) for position in names}
@@ -260,4 +276,5 @@ def labelled(name: str, headers: Sequence[str], cells: pd.DataFrame, layout: Lay
                 raise Refusal(_("%(file)s has two columns named “%(column)s”.") % {"file": name, "column": header})
             names[position] = header
     frame = raw.frame[sorted(names)].rename(columns=names)
+    frame = frame.assign(**{name: whole_ids(frame[name]) for name in ("user_id", "item_id") if name in found})
     return Table(name, frame, separator, {column: headers[position] for column, position in found.items()})

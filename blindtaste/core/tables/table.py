@@ -1,5 +1,6 @@
 """A table of text that remembers where each row came from, so that every error names file, row and cause."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
@@ -13,7 +14,7 @@ from blindtaste.core.translation import gettext as _
 
 MAX_ID_LENGTH = 200
 NO_VALUE = ["", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "None", "#N/A", "."]
-NUMBER = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
+NUMBER = r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?"
 EITHER_WAY = r"[+-]?[1-9]\d{0,2},\d{3}"
 DECIMAL_COMMA = r"[+-]?(\d*|[1-9]\d{0,2}(\.\d{3})+),\d+([eE][+-]?\d+)?"
 GROUPED_BY_COMMAS = r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?"
@@ -78,6 +79,23 @@ class Table:
     def unique(self, columns: Sequence[str], cause: str = "") -> None:
         cause = cause or _("%(column)s “%(value)s” appears twice.")
         self.refuse(self.frame.duplicated(list(columns)), columns[-1], cause)
+
+    def names(self, column: str) -> pd.Series:
+        """Ids of which there are few, such as algorithms: two that differ only in case are a slip."""
+        values = self.ids(column)
+        distinct = values.drop_duplicates()
+        slips = distinct[distinct.str.casefold().duplicated()]
+        self.refuse(values.isin(slips), column, _("“%(value)s” is written in another case in an earlier row."))
+        return values
+
+    def unread_numbers(self) -> list[str]:
+        """Numeric columns under no known name. One of them may be what a missing optional column was meant to be."""
+        unread = [
+            name
+            for name in self.frame
+            if name not in self.headers and not re.search("time|date|^round$|_id$", name.lower())
+        ]
+        return [name for name in unread if self.is_numeric(name)]
 
     def flags(self, column: str, default: bool) -> pd.Series:
         values = self.optional(column).str.lower()

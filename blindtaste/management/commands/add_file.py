@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from blindtaste.core.datasets import discarding_on_error
-from blindtaste.core.errors import Refusal
+from blindtaste.core.errors import Refusal, some
 from blindtaste.core.sources import Source
 from surveys import editing, imports, uploads
 from surveys.commands import StudyCommand
@@ -26,7 +26,15 @@ class Command(StudyCommand):
         stage = uploads.stager(options["kind"], study, options["algorithm"])
         with discarding_on_error():
             staged = [stage(Source.from_path(path)) for path in options["files"]]
+            datasets = [dataset for own, _preview in staged for dataset in own]
+            known = set(study.algorithms.values_list("name", flat=True))
+            if not options["algorithm"] and (
+                new := {dataset.details.get("algorithm") for dataset in datasets} - {None, *known}
+            ):
+                raise Refusal(
+                    f"The study has no algorithm “{some(new)}”, but {some(sorted(known), 12)}. Say whose lists these are with --algorithm."
+                )
             with editing.changing(study):
-                uploads.keep_all(study, [dataset for datasets, _preview in staged for dataset in datasets])
+                uploads.keep_all(study, datasets)
         for _datasets, preview in staged:
             self.stdout.write(" ".join([f"{preview['name']}: {preview['count']} rows.", *preview["facts"]]))

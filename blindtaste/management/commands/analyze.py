@@ -7,7 +7,7 @@ from django.conf import settings as django_settings
 from django.utils import translation
 
 from analysis.details import analyse
-from analysis.exports import result_files, write_files
+from analysis.exports import remove_earlier, result_files, write_files
 from analysis.inputs import Settings
 from analysis.reading import folder_reader, read_tables
 from analysis.report.document import Document
@@ -49,6 +49,8 @@ class Command(commands.Command):
         settings = Settings.from_json(Source.from_path(stored)) if stored.exists() else Settings()
         weighting = {name: options[name] for name in ("strata", "rake", "importance")}
         if options["unweighted"] or any(weighting.values()):
+            if settings.strata or settings.rake or settings.importance:
+                self.stdout.write("The flags replace all of the weighting in analysis.json.")
             settings = replace(settings, **weighting)
         settings = replace(
             settings, **{name: options[name] for name in ("primary", "composite", "algorithms") if options[name]}
@@ -56,6 +58,7 @@ class Command(commands.Command):
         with translation.override(options["language"]):
             results = analyse(read_tables(folder_reader(folder), settings, options["pair"]), settings)
             document = Document(results)
+            remove_earlier(out)
             write_files(out, result_files(results))
             write_files(out, document.files())
             if results.stop:

@@ -5,10 +5,13 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.db import connection
 
 from blindtaste.core import commands
 from blindtaste.core.errors import Refusal
+from blindtaste.core.models import User
+from surveys.models import Study
 
 
 class Command(commands.Command):
@@ -20,6 +23,10 @@ class Command(commands.Command):
     def handle(self, file: Path, **options: Any) -> None:
         if connection.vendor != "sqlite":
             raise Refusal("This backs up SQLite. For PostgreSQL, use pg_dump.")
+        if file.exists():
+            raise Refusal(f"{file} exists already.")
+        if not (Study.objects.exists() or User.objects.exists()):
+            raise Refusal(f"There is nothing to back up in {settings.HOME}.")
         os.close(os.open(file, os.O_CREAT | os.O_EXCL, 0o600))
         connection.ensure_connection()
         try:
@@ -29,4 +36,6 @@ class Command(commands.Command):
         except sqlite3.Error as error:
             file.unlink()
             raise Refusal(f"{file} could not be written: {error}.") from None
-        self.stdout.write(f"Wrote {file}. Keep the secret key with it.")
+        self.stdout.write(
+            f"Wrote {file}. Keep the secret key with it: SECRET_KEY, or else {settings.HOME / 'secret-key'}."
+        )

@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.utils import translation
 
-from analysis.exports import Export, write_files
+from analysis.exports import OPTIONAL_FILES, Export, remove_earlier, write_files
 from analysis.report.document import Document
 from surveys.commands import StudyCommand
 from surveys.models import Event, Study
@@ -29,6 +29,7 @@ class Command(StudyCommand):
             extras = {"report.html": Document(export.results).html()}
         extras |= {f"{study.slug}.xlsx": export.workbook()} if options["xlsx"] else {}
         extras |= {f"{study.slug}.sav": export.spss()} if options["spss"] else {}
+        remove_earlier(out, OPTIONAL_FILES)
         write_files(out, export.files(options["for_excel"]))
         write_files(out, ((name, [content]) for name, content in extras.items()))
         study.log(None, Event.Action.EXPORTED, "csv")

@@ -5,7 +5,7 @@ from typing import Any
 from blindtaste.core import commands
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import User
-from surveys import checks
+from surveys import checks, editing
 from surveys.blueprint import Blueprint
 from surveys.studyfile.loading import load_study
 
@@ -25,6 +25,10 @@ class Command(commands.Command):
         blueprint = Blueprint(load_study(file, user))
         counts = f"{len(blueprint.algorithms)} algorithms, {len(blueprint.questions)} questions"
         self.stdout.write(f"Loaded the draft “{blueprint.study.slug}”: {counts}.")
+        for note in dict.fromkeys(
+            note for dataset in editing.datasets_of(blueprint.study) for note in dataset.details.get("notes", [])
+        ):
+            self.stderr.write(f"Note: {note}", self.style.WARNING)
         for problem in checks.problems(blueprint):
             self.stderr.write(f"Before it can open: {problem.text}", self.style.WARNING)
         for warning in checks.giveaways(blueprint):

@@ -1,0 +1,30 @@
+"""The manual's examples of study files must load."""
+
+import re
+
+import pytest
+import yaml
+
+from tests.support.services import ROOT
+
+EXAMPLES = [
+    (page.name, text)
+    for page in sorted((ROOT / "docs").glob("*.md"))
+    for text in re.findall(r"```yaml\n(.*?)```", page.read_text(), re.S)
+]
+PAIRS = "user_id,item_id,algorithm,prediction\n1,100,als,3\n"
+FILES = {
+    "movies.csv": "item_id,title\n100,One\n",
+    **dict.fromkeys(["history.csv", "holdout.csv", "predicted.csv"], PAIRS),
+    **dict.fromkeys(["panel.csv", "users.csv"], "user_id,activity,joined,variant\n1,light,early,als\n"),
+    **dict.fromkeys(["lists/als.csv", "lists/item-knn.csv"], "item_id\n100\n"),
+    "outcomes.csv": "user_id,algorithm,clicks\n1,als,2\n",
+    "population.csv": "variable,category,count\ngender,Woman,1\n",
+}
+
+
+@pytest.mark.parametrize(("page", "text"), EXAMPLES, ids=[page for page, _text in EXAMPLES])
+def test_an_example_loads(studies, page, text):
+    (studies.folder / "lists").mkdir()
+    content = {"algorithms": [{"name": "als"}, {"name": "knn"}]} | yaml.safe_load(text)
+    assert studies.draft(people=0, files=FILES, **content).algorithms.count() == 2
