@@ -26,11 +26,12 @@ def add(analysis: Analysis, results: Results) -> None:
         rows = rows[rows["arm"] >= 0]
         person, arm, values = rows["person"].to_numpy(), rows["arm"].to_numpy(), rows["value"].to_numpy(float)
         scored = from_table(analysis.weights, person_means(person, arm, values, (ratings.people, len(arms))))
-        found = score_rows(scored.fit, arms)
+        found, gaps = score_rows(scored.fit, arms), difference_rows(scored, arms)
         if kind in {SHARE, ITEM_RATE}:
             found = [row | {end: np.clip(row[end], 0, 1) for end in ("low", "high")} for row in found]
+            gaps = [row | {end: np.clip(row[end], -1, 1) for end in ("low", "high")} for row in gaps]
         scores += labelled(found, measure=measure, kind=kind)
-        differences += labelled(difference_rows(scored, arms), measure=measure, kind=kind)
+        differences += labelled(gaps, measure=measure, kind=kind)
         if kind == OFFLINE:
             x = beside_ratings(ratings, rows)
             for construct in ratings.constructs:

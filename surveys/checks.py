@@ -154,6 +154,14 @@ def sample_problems(blueprint: Blueprint) -> Iterator[str]:
     for name in dict.fromkeys([*study.strata, *study.rake, *quota_names]):
         if name not in profile:
             yield _("With an open link, “%(name)s” must be a question that is asked before the lists.") % {"name": name}
+    for name, value in (pair for quota in study.quotas for pair in quota["when"].items() if pair[0] in profile):
+        options = [str(option) for option, _label in profile[name].type.options(profile[name], study.language)]
+        if options and value not in options:
+            yield _("A quota names “%(value)s”, but “%(name)s” can be: %(values)s.") % {
+                "value": value,
+                "name": name,
+                "values": some(options, 20),
+            }
     if study.rake and not study.dataset("population"):
         yield _("Raking an open-link study needs a population table.")
 

@@ -68,7 +68,8 @@ def add_questions(study: Study, questions: Sequence[Question]) -> None:
         if question.code in taken:
             raise Refusal(_("The code “%(code)s” is used twice.") % {"code": question.code})
         taken.add(question.code)
-        last = question.order = last + 1
+        last += 1
+        question.order = 0 if question.goes_first else last
     Question.objects.bulk_create(questions)
 
 

@@ -39,7 +39,7 @@ def page_name(step: Step) -> str:
         Place.ITEM: _("Items of list %(number)s") % {"number": step.position},
         Place.LIST: _("List %(name)s") % {"name": step.position},
         Place.END: _("At the end"),
-        DONE: _("Complete"),
+        DONE: _("Last page"),
     }
     part = step.key.partition(".")[2]
     return names[step.section] + (f" ({part})" if part else "")
@@ -106,7 +106,13 @@ class Fieldwork:
     @property
     def funnel(self) -> list[dict[str, Any]]:
         """How many got as far as each page, and how many of them are still on it."""
-        at = self.tally(lambda group: [group["step"]])
+        keys = list(self.blueprint.steps)
+
+        def last_seen(group: Any) -> list[str]:
+            turned_away = group["status"] in {Status.SCREENED_OUT, Status.FULL}  # before the page that they are at
+            return [] if group["status"] == Status.WITHDRAWN else [keys[keys.index(group["step"]) - turned_away]]
+
+        at = self.tally(last_seen)
         idle = self.tally(lambda group: [group["step"]] * (group["status"] == Status.STARTED))
         steps = [step for step in self.blueprint.steps.values() if step.section != CONSENT]
         return [
@@ -162,6 +168,10 @@ class Fieldwork:
                     "slots": started,
                 }
             )
+        if self.study.blind:
+            # Whoever has tried the study knows which list came first, so the rows go by their counts and carry no code.
+            arms.sort(key=lambda arm: (arm["complete"], arm["started"], arm["slots"]), reverse=True)
+            return [arm | {"label": "•"} for arm in arms]
         return arms
 
     @cached_property

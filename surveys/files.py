@@ -162,6 +162,19 @@ def ranked(table: Table) -> Table:
     return replace(table, frame=table.frame.loc[keys.sort_values(list(keys.columns), kind="stable").index])
 
 
+def is_catalogue(table: Table) -> bool:
+    """Ids and titles with no user, rank or algorithm, and more of them than any study could show."""
+    return len(table) > 1000 and table.headers.keys() & {
+        "item_id",
+        "title",
+        "user_id",
+        "rank",
+        "algorithm",
+        "round",
+        "context",
+    } == {"item_id", "title"}
+
+
 def order_doubts(table: Table) -> list[str]:
     if "rank" in table or "score" in table or not (unread := table.unread_numbers()):
         return []

@@ -8,6 +8,7 @@ from typing import Any
 
 from crispy_forms.templatetags.crispy_forms_filters import as_crispy_field
 from django import forms
+from django.forms.utils import ErrorDict
 from django.http import QueryDict
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext_lazy as _
@@ -102,6 +103,12 @@ class PageForm(forms.Form):
             field.list_label = self.lists[slot.side].label
         return field
 
+    def full_clean(self) -> None:
+        if "switch" in self.data:  # another language: the ticks stay, and nothing is missing yet
+            self._errors = ErrorDict()
+        else:
+            super().full_clean()
+
     def clean(self) -> None:
         self.answers: dict[str, Any] = {}
         for asked in self.questions:
@@ -115,7 +122,12 @@ class PageForm(forms.Form):
 
     def answer_from(self, asked: Asked, values: list[Any]) -> Any:
         if asked.question.place != Place.ITEM:
-            return asked.type.gather(values, len(self.lists))
+            answer = asked.type.gather(values, len(self.lists))
+            if not asked.type.needs_lists:
+                return answer
+            # A list that stood in several pairs is judged once, and its other places stay empty.
+            by_index = {shown.index: value for shown, value in zip(self.lists, answer, strict=True)}
+            return [by_index.get(index) for index in range(max(by_index) + 1)]
         length = len(values) // len(self.lists)
         return [values[start : start + length] for start in range(0, len(values), length)]
 

@@ -106,6 +106,9 @@ def rows_for(name: str, tables: dict[str, Table]) -> Table:
 
 def stage_lists(source: Source, known: list[str] | None = None, algorithm: str = "") -> Staged:
     tables = files.read_lists(source)
+    if not algorithm and files.is_catalogue(next(iter(tables.values()))):
+        staged, shown = stage_catalogue(source)
+        return staged, shown | {"facts": [_("This is too long to be one list, so it is read as the catalogue.")]}
     if algorithm:
         tables = {algorithm: rows_for(algorithm, tables)}
     datasets, facts = [], []
@@ -114,6 +117,8 @@ def stage_lists(source: Source, known: list[str] | None = None, algorithm: str =
             datasets.append(store_lists(name[:100], table, known))
         if datasets[-1].details["personal"]:
             fact = _("%(algorithm)s: lists for %(users)s people, of %(shortest)s to %(longest)s items.")
+            if datasets[-1].details["shortest"] == datasets[-1].details["longest"]:
+                fact = _("%(algorithm)s: lists for %(users)s people, of %(longest)s items.")
         else:
             fact = _("%(algorithm)s: one list for everyone, of %(longest)s items.")
         facts.append(fact % datasets[-1].details)
@@ -154,7 +159,7 @@ def stage_outcomes(
 
 def options_for(kind: str, algorithms: Collection[str], people: Dataset | None, arm_column: str) -> dict[str, Any]:
     """What a file that names algorithms is checked against."""
-    named = {"algorithms": algorithms}
+    named: dict[str, Any] = {"algorithms": algorithms}
     return {"predictions": named, "outcomes": named | {"people": people, "arm_column": arm_column}}.get(kind, {})
 
 

@@ -149,6 +149,7 @@ def shown_lists(blueprint: Blueprint, person: Participation, position: int) -> l
                 replace(cards[key], explanation=explanations[rank]) if explanations else cards[key]
                 for rank, key in enumerate(keys)
             ],
+            side if position else (at - 1) * (1 + blueprint.study.paired) + side,
         )
         for at, side, keys, explanations, context in rows
     ]

@@ -97,7 +97,7 @@ def export(match: Match, user: User | None = None) -> dict[str, Any]:
     holder = match.holder
     if isinstance(holder, Panel):
         return {"panel": holder.name, "rows": rows_of(holder.people, match.user_id)}
-    holder.log(user, Event.Action.EXPORTED, "one person")
+    holder.log(user, Event.Action.EXPORTED, "person.json")
     record: dict[str, Any] = {"study": str(holder)}
     if match.participation:
         record["participation"] = session_of(holder, match.participation)

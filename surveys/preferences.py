@@ -33,7 +33,7 @@ class PreferenceForm:
         searched = "search" in data or self.query != data.get("shown_query", "")
         wanted_page = data.get("page", "")
         self.page = int(wanted_page) if re.fullmatch(r"[0-9]{1,5}", wanted_page) and not searched else 0
-        self.moves_on = bool(data) and not searched and "page" not in data
+        self.moves_on = bool(data) and not searched and not {"page", "switch"} & data.keys()
         values = {
             int(name[5:]): str(data[name])
             for name in data

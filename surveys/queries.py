@@ -13,7 +13,7 @@ PERSON = """
 MOVE_ON = """
     UPDATE surveys_participation SET step = %s, seen_at = %s, language = %s WHERE id = %s AND step = %s AND status = %s"""
 LISTS = """
-    SELECT position, side, items, explanations, context FROM surveys_exposure
+    SELECT position, side, items, explanations, context, algorithm_id, round FROM surveys_exposure
     WHERE participation_id = %s AND %s IN (position, 0) ORDER BY position, side"""
 GIVE_VOUCHER = """
     UPDATE surveys_voucher SET given = TRUE, participation_id = %s
@@ -36,13 +36,13 @@ def move_on(person: Participation, step: str, following: str, now: datetime, lan
 
 
 def lists_at(person: Participation, position: int) -> list[tuple[int, int, list[str], list[str], str]]:
-    """Position, side, items, explanations and context. Position 0 stands for all."""
+    """Position, side, items, explanations and context. Position 0 gives all, but a list in several pairs only once."""
     with connection.cursor() as cursor:
         cursor.execute(LISTS, [person.pk, position])
-        return [
-            (at, side, json.loads(items), json.loads(reasons), context)
-            for at, side, items, reasons, context in cursor.fetchall()
-        ]
+        first: dict[tuple[int, int], Any] = {}
+        for at, side, items, reasons, context, algorithm, number in cursor.fetchall():
+            first.setdefault((algorithm, number), (at, side, json.loads(items), json.loads(reasons), context))
+        return list(first.values())
 
 
 def give_voucher(person: Participation) -> None:

@@ -46,10 +46,18 @@ class Respondent:
         own = LIST_SD * self.noise[shown] + CONSTRUCT_SD * self.noise[shown, topic]
         return effects.get(topic, effects.get(ALL, 0)) + self.mood + own
 
+    def shown_at(self, step: Step) -> dict[int, Exposure]:
+        """By index. At the end, each list once."""
+        first: dict[tuple[int, int], tuple[int, Exposure]] = {}
+        for index, exposure in enumerate(
+            e for e in self.exposures if step.position == e.position or step.section == Place.END
+        ):
+            first.setdefault((exposure.algorithm_id, exposure.round), (index, exposure))
+        return dict(first.values())
+
     def answer(self, asked: Asked, step: Step, form: PageForm) -> Any:
         question, topic = asked.question, asked.construct or asked.code
-        shown = [e for e in self.exposures if step.position == e.position or (step.section == Place.END and form.lists)]
-        levels = [self.feeling(exposure, topic) for exposure in shown] or [self.mood]
+        levels = [self.feeling(exposure, topic) for exposure in self.shown_at(step).values()] or [self.mood]
         if question.accept:
             value = asked.type.meaning(asked, self.rng.choice(question.accept))
             return [value] if question.type == Question.Type.MULTIPLE else value
@@ -57,7 +65,7 @@ class Respondent:
             ranks = [
                 1 + sum((other, j) > (level, i) for j, other in enumerate(levels)) for i, level in enumerate(levels)
             ]
-            return ranks if question.type == Question.Type.RANK else [int(rank == 1) for rank in ranks]
+            return form.answer_from(asked, ranks if question.type == Question.Type.RANK else [ranks.index(1) + 1])
         about_page = levels[1] - levels[0] if step.position and len(levels) == 2 else levels[0]
         sign = -1 if question.role in {Question.Role.KNOWN, Question.Role.UNWANTED} else 1
         values = [
@@ -72,10 +80,8 @@ class Respondent:
         questions = flow.visible_questions(self.blueprint, step, self.earlier)
         if not questions:
             return None
-        count = (1 + self.blueprint.study.paired) * (
-            1 if step.position else self.blueprint.screens * (step.section == Place.END)
-        )
-        blank = [ShownList("", "", [Card("")] * self.blueprint.list_length)] * count
+        cards = [Card("")] * self.blueprint.list_length
+        blank = [ShownList("", "", cards, index) for index in self.shown_at(step)]
         form = PageForm(self.blueprint, self.person, questions, blank, self.blueprint.study.language)
         answers = {asked.code: self.answer(asked, step, form) for asked in questions}
         self.earlier.setdefault(step.position, {}).update(answers)

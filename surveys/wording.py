@@ -1,12 +1,11 @@
 """The standard texts of a study, and which language a person gets."""
 
-from django.utils import translation
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation.trans_real import parse_accept_lang_header
 from markdown_it import MarkdownIt
 
-from blindtaste.core.texts import Text
+from blindtaste.core.texts import Text, in_each_language
 from surveys.models import Study
 
 STANDARD = {
@@ -33,13 +32,7 @@ MARKDOWN = MarkdownIt("js-default").disable("image")
 
 
 def text_of(study: Study, name: str) -> Text:
-    if own := getattr(study, name):
-        return own
-    texts = {}
-    for language in study.offered_languages:
-        with translation.override(language):
-            texts[language] = str(STANDARD[name])
-    return texts
+    return getattr(study, name) or in_each_language(study.offered_languages, STANDARD[name])
 
 
 def markdown(text: str) -> SafeString:

@@ -18,7 +18,7 @@ def fieldwork(request: Request, study: Study) -> HttpResponseBase:
     return page(
         request,
         "analysis/fieldwork.html",
-        _("Fieldwork"),
+        _("Progress"),
         study=study,
         state=state,
         open_link=state.blueprint.open_link,

@@ -36,7 +36,7 @@ def overview(request: Request, study: Study) -> HttpResponseBase:
     if "csv" in request.GET:
         if not results:
             raise Http404
-        study.log(request.user, Event.Action.EXPORTED, "offline measures")
+        study.log(request.user, Event.Action.EXPORTED, "offline.csv")
         return download(f"{study.slug}-offline.csv", "text/csv; charset=utf-8", csv_chunks(results.offline))
     files = [] if study.anonymised_at else [(kind, *KINDS[kind][:2], study.dataset(kind)) for kind in PER_USER]
     waiting = job if results is None and not study.anonymised_at else None

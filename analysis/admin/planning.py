@@ -71,7 +71,7 @@ def from_pilot(report: Report) -> dict[str, Any]:
 def planning(request: Request, study: Study) -> HttpResponseBase:
     blueprint = Blueprint(study)
     pilots = Study.objects.visible_to(request.user, READERS).filter(
-        simulated=False, pk__in=Report.objects.values("study")
+        simulated=False, pk__in=Report.objects.filter(results__summary__n__gte=5).values("study")
     )
     values = (
         {name: field.initial for name, field in PlanForm.base_fields.items()}

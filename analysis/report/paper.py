@@ -46,7 +46,14 @@ def design_sentences(results: Results) -> Iterator[str]:
     if study["production_arms"]:
         yield _("Each participant rated the algorithm that they already had in production.")
     else:
-        yield _("Algorithms, orders (a Williams design) and sides were assigned in permuted blocks within strata.")
+        assigned = {
+            "within": _("Algorithms and their orders (a Williams design) were assigned in permuted blocks."),
+            "between": _("Algorithms were assigned in permuted blocks."),
+            "side-by-side": _("Pairs, their orders and their sides were assigned in permuted blocks."),
+        }
+        yield assigned[study["design"]]
+        if study["strata"]:
+            yield _("Each stratum had its own blocks.")
     yield _("Participants were not told which algorithm made a list.")
     if study["double_blind"]:
         yield _("The researchers saw results under random codes until the study was closed.")
@@ -112,6 +119,7 @@ def analysis_sentences(results: Results) -> Iterator[str]:
         yield _("Respondents were weighted to the sizes of their strata.")
     if settings.rake:
         yield _("Weights were raked to the population's margins of %(names)s.") % {"names": ", ".join(settings.rake)}
+    yield from (str(note) for note in results.notes if "groups" in note.values)  # merged categories
     if settings.importance:
         yield _("Weights were then multiplied by %(name)s, so estimates are importance-weighted means.") % {
             "name": settings.importance

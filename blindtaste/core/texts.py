@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.db import models
+from django.utils import translation
 from django.utils.translation import get_language_info
 
 Text = Mapping[str, str]
@@ -17,6 +18,15 @@ def pick(text: Text, *languages: str) -> str:
         if text.get(language):
             return text[language]
     return text[min(text)] if text else ""
+
+
+def in_each_language(languages: Sequence[str], message: object) -> dict[str, str]:
+    """One of our own lazily translated messages, as a text."""
+    texts = {}
+    for language in languages:
+        with translation.override(language):
+            texts[language] = str(message)
+    return texts
 
 
 def lines(text: str) -> list[str]:

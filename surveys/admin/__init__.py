@@ -31,5 +31,5 @@ class StudyAdmin(OwnedAdmin):
 
     @admin.display(description=_("completed"))
     def completed(self, study: Study) -> str:
-        count = study.participations.filter(status=Status.COMPLETE).exclude(kind=Kind.PREVIEW).count()
+        count = study.participations.filter(status=Status.COMPLETE, exclusion="").exclude(kind=Kind.PREVIEW).count()
         return _("%(count)s (simulated)") % {"count": count} if study.simulated else f"{count:,}"

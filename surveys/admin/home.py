@@ -50,7 +50,11 @@ def building_stages(blueprint: Blueprint, problems: list[checks.Problem]) -> lis
     if catalogue:
         items = _("%(count)s items from %(file)s.") % {"count": f"{catalogue.rows:,}", "file": catalogue.name}
     else:
-        items = _("The titles come from the list files.") if blueprint.item_sources else ""
+        items = (
+            _("The titles come from the list files.")
+            if blueprint.item_sources and not any(p.section == "catalogue" for p in problems)
+            else ""
+        )
     constructs = [bank.display_name(name) for name in study.constructs.values_list("name", flat=True)]
     questions = _("%(count)s questions. %(constructs)s") % {
         "count": study.questions.count(),
@@ -91,7 +95,8 @@ def home(request: Request, study: Study) -> HttpResponseBase:
     blueprint = Blueprint(study)
     problems = checks.problems(blueprint) if study.is_draft else []
     stages = building_stages(blueprint, problems)
-    counts = dict(study.participations.exclude(kind=Kind.PREVIEW).values_list("status").annotate(Count("pk")))
+    people = study.participations.exclude(kind=Kind.PREVIEW)
+    counts = dict(people.values_list("status").annotate(Count("pk")))
     shares = study.state == Study.State.OPEN and blueprint.open_link and not study.simulated
     return page(
         request,
@@ -107,7 +112,7 @@ def home(request: Request, study: Study) -> HttpResponseBase:
         counts={
             "invited": sum(counts.values()) - counts.get(Status.WAITING, 0),
             "started": counts.get(Status.STARTED, 0),
-            "complete": counts.get(Status.COMPLETE, 0),
+            "complete": people.filter(status=Status.COMPLETE, exclusion="").count(),
         },
         arms=study.algorithms.all() if study.double_blind and not study.blind else [],
         can_interview=request.role in INTERVIEWERS and study.state == Study.State.OPEN,

@@ -34,7 +34,7 @@ def copy(request: Request, study: Study) -> HttpResponseBase:
 def download_file(request: Request, study: Study) -> HttpResponseBase:
     if "tables" not in request.GET:
         return download(f"{study.slug}.yaml", "application/yaml", [writing.study_yaml(study).encode()])
-    study.log(request.user, Event.Action.EXPORTED, "study file with tables")
+    study.log(request.user, Event.Action.EXPORTED, f"{study.slug}.zip")
     return download(
         f"{study.slug}.zip", "application/zip", zip_chunks(writing.study_folder(study, may_use_panel(request, study)))
     )

@@ -100,6 +100,11 @@ def interview(request: Request, study: Study, person_id: int) -> HttpResponseBas
     )
 
     def save() -> HttpResponseBase:
+        if "cancel" in request.POST:
+            untouched = study.participations.filter(pk=person.pk).exclude(status=Status.COMPLETE)
+            untouched.filter(user_id="", consented_at=None).delete()
+            untouched.update(mode=Participation.Mode.WEB, interviewer=None, notes="")
+            return redirect("interviews", study.pk)
         study.participations.filter(pk=person.pk).exclude(status=Status.WITHDRAWN).update(
             notes=form.cleaned_data["notes"]
         )

@@ -134,6 +134,11 @@ class RecruitmentForm(StudyPartForm):
         quotas = self.cleaned_data["quotas"]
         if not self.study.is_draft and [q["when"] for q in quotas] != [q["when"] for q in self.study.quotas]:
             self.add_error("quotas", _("Once a study is open, only the quotas' numbers can change."))
+        for name in {name for quota in quotas for name in quota["when"]} - Blueprint(self.study).profile.keys():
+            self.add_error(
+                "quotas",
+                _("With an open link, “%(name)s” must be a question that is asked before the lists.") % {"name": name},
+            )
         return quotas
 
 

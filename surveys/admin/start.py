@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.admin import uploads as admin_uploads
 from blindtaste.core.admin.pages import Request, bound, form_page, own_job
+from blindtaste.core.texts import in_each_language
 from surveys import bank, editing, uploads
 from surveys.admin.files import STAGE
 from surveys.admin.forms import checkboxes
@@ -43,6 +44,8 @@ def create(request: Request, job_id: int | None = None) -> HttpResponseBase:
     def save() -> HttpResponseBase:
         given, language = form.cleaned_data, request.LANGUAGE_CODE
         study = Study(slug=editing.free_slug(given["title"]), title={language: given["title"]}, language=language)
+        if given["title"] == StartForm.base_fields["title"].initial:
+            study.title = in_each_language(study.offered_languages, StartForm.base_fields["title"].initial)
         study.item_kind, study.owner = given["item_kind"], request.user
         with admin_uploads.taken(job) as staged, editing.editing(editing.create(study)):
             uploads.keep_all(study, staged)

@@ -89,4 +89,6 @@ def question_names() -> list[str]:
 
 
 def question(study: Study, name: str) -> Question:
-    return as_question(study, name, contents()["questions"][name])
+    found = as_question(study, name, contents()["questions"][name])
+    found.goes_first = name == "first-impression"
+    return found

@@ -1,8 +1,9 @@
 from django.core.validators import RegexValidator
 from django.db import models
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
-from blindtaste.core.texts import TextField
+from blindtaste.core.texts import TextField, lines, pick
 from surveys.models.study import Study, between
 
 CODE = RegexValidator(r"^\w[\w.-]*\Z", _("Use letters, digits, _, . and - only."))
@@ -28,6 +29,10 @@ class Scale(models.Model):
     class Meta:
         ordering = ["pk"]
         constraints = [models.UniqueConstraint(fields=["study", "name"], name="scale_name")]
+
+    def __str__(self) -> str:
+        labels = lines(pick(self.labels, get_language() or ""))
+        return f"{self.name} ({' … '.join(labels[:1] + labels[-1:])})"
 
 
 class Construct(models.Model):
@@ -93,6 +98,8 @@ class Question(models.Model):
     show_if = models.JSONField(
         _("show only if"), default=dict, blank=True, help_text=_("An earlier question and its answers: listens: yes")
     )
+
+    goes_first = False  # when it is added to a study
 
     class Meta:
         ordering = ["order", "pk"]

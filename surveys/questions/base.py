@@ -39,6 +39,7 @@ class ShownList:
     label: str
     context: str
     cards: Sequence[Card]
+    index: int = 0  # its place in an answer that has a value per list
 
 
 @dataclass(frozen=True, eq=False)

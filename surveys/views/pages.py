@@ -57,6 +57,8 @@ def submit(visit: Visit, person: Participation) -> HttpResponse | None:
     """Returns a page only to show errors or search results; anything else is answered with the current step."""
     blueprint, data = visit.blueprint, visit.request.POST
     step = blueprint.steps[person.step]
+    if "switch" in data:
+        Participation.objects.filter(pk=person.pk).update(language=visit.language)
     if data.get("step") == "return":
         flow.reclaim(blueprint, person)
     elif data.get("step") != step.key or person.status == Status.FULL:
@@ -73,7 +75,7 @@ def submit(visit: Visit, person: Participation) -> HttpResponse | None:
     elif step.questions:
         earlier = flow.earlier_answers(blueprint, person)
         form = page_form(visit, person, step, earlier, data)
-        if not form.is_valid():
+        if "switch" in data or not form.is_valid():
             form.lists = form.lists or shown_at(visit, person, step)
             return question_page(visit, step, form)
         flow.save_page(blueprint, person, form.page(step.key), visit.language, earlier)

@@ -41,7 +41,13 @@ class Visit:
 
     def __post_init__(self) -> None:
         study = self.study = self.blueprint.study
-        wishes = [self.request.POST.get("lang"), self.request.GET.get("lang"), self.person and self.person.language]
+        posted = self.request.POST
+        wishes = [
+            posted.get("switch"),
+            posted.get("lang"),
+            self.request.GET.get("lang"),
+            self.person and self.person.language,
+        ]
         offered = study.offered_languages
         self.language: str = next((str(code) for code in wishes if code in offered), "") or wording.browser_language(
             study, self.request.headers.get("Accept-Language", "")

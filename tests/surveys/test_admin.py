@@ -128,3 +128,25 @@ def test_deleting_a_study_removes_its_data(studies, owner, as_owner, django_capt
     with django_capture_on_commit_callbacks(execute=True):
         submit(as_owner, f"{study.get_absolute_url()}delete/", slug="s")
     assert not Study.objects.exists() and not Dataset.objects.exists()
+
+
+@pytest.mark.parametrize("page", ["design/", "questions/question/new/", "sample/", "planning/", "algorithms/new/"])
+def test_menus_have_readable_names(studies, owner, as_owner, page):
+    response = as_owner.get(studies.draft(owner).get_absolute_url() + page)
+    assert response.status_code == 200 and " object (" not in response.text
+
+
+def test_a_catalogue_among_the_list_files_is_not_taken_for_an_algorithm(as_owner, tmp_path):
+    (tmp_path / "films.csv").write_text("movieId,title\n" + "".join(f"{n},Film {n}\n" for n in range(1200)))
+    for name in "ab":
+        (tmp_path / f"{name}.csv").write_text(f"movieId\n{ord(name)}\n")
+    page = upload(as_owner, "/admin/studies/new/", *sorted(tmp_path.glob("*.csv"))).text
+    assert "1,200 items from films.csv" in page and "Nothing is missing" in page
+
+
+def test_an_interview_that_did_not_take_place_leaves_no_mark(studies, owner, as_owner):
+    study = studies.open(owner)
+    submit(as_owner, f"{study.get_absolute_url()}interviews/", user_id="u001")
+    person = study.participations.get(mode="phone")
+    submit(as_owner, f"{study.get_absolute_url()}interviews/{person.pk}/", cancel="")
+    assert set(study.participations.values_list("mode", "interviewer")) == {("web", None)}

@@ -98,3 +98,24 @@ def test_the_anchor_arms(studies):
         Visitor(studies.links(study)[0]).finish()
     lists = studies.export(study)["items_shown"].groupby(["algorithm", "participant"])["item_id"].agg(tuple)
     assert set(lists["top"]) == {(399, 398, 397)} and len(set(lists["chance"])) == 3
+
+
+def test_lists_that_stood_in_several_pairs_are_ranked_once(studies):
+    study = studies.open(people=6, design="side-by-side", questions=["ranking", "favourite"], double_blind=False)
+
+    def choose(page, question):
+        makers = [maker_of(titles) for titles in page.lists]
+        if page.step != "end":
+            return 3
+        assert sorted(makers) == [0, 1, 2]
+        return 1 + makers[int(question.name[-1]) - 1] if "-" in question.name else 1 + makers.index(2)
+
+    for link in studies.links(study):
+        Visitor(link).finish(choose)
+    scores = studies.export(study)["measure_scores"].set_index("measure")["estimate"]
+    assert list(scores["ranking"]) == [1, 2, 3] and list(scores["favourite"]) == [0, 0, 1]
+
+
+def test_a_first_impression_is_asked_first(studies):
+    study = studies.draft(questions=["first-impression"])
+    assert [question.code for question in study.questions.all()] == ["first_impression", "good", "bad"]

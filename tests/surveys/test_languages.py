@@ -74,3 +74,13 @@ def test_every_message_is_translated_with_its_placeholders(tmp_path):
         for text, message in translated.items():
             marks = r"%\(\w+\)s|\{\w+\}|%%"
             assert set(re.findall(marks, text)) == set(re.findall(marks, message.string)), text
+
+
+def test_switching_the_language_keeps_the_ticks_and_stores_no_answer(studies):
+    study = studies.open(constructs=["trust"])
+    visitor = Visitor(studies.links(study)[0])
+    visitor.submit()
+    page = visitor.submit({"q1": 4, "switch": "zh-hans"})
+    assert page.fields["q1"].checked == ["4"] and "同意" in page.text and 'role="alert"' not in page.html
+    assert visitor.submit({"q1": 4, "q2": 4, "q3": 4, "switch": "zh-hant"}).step == "list-1"
+    assert 'lang="zh-hant"' in Visitor(studies.links(study)[0]).page.html.splitlines()[1]

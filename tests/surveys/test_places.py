@@ -152,3 +152,24 @@ def test_a_signed_link_finds_the_member_and_returns_them_to_the_app(studies):
     assert study.participations.get(status="complete").user_id == "u003"
     assert Visitor(link("u004", soon, "u003")).page.status == Visitor(link("u004", soon - 7200)).page.status == 403
     assert Visitor(link("not-sampled", soon)).page.outcome == "screened-out"
+
+
+def test_progress_counts_only_pages_that_people_saw_and_names_no_arm_code(studies, owner, as_owner):
+    screening = {
+        "code": "age",
+        "text": "Age?",
+        "place": "before",
+        "type": "number",
+        "role": "screening",
+        "accept": ["18..99"],
+    }
+    study = studies.open(owner, people=0, arms=2, questions=[GENDER, screening], quotas={"gender=F": 2})
+    visitors = [Visitor(studies.links(study)[0]) for _person in range(4)]
+    outcomes = [
+        visitor.finish(middle_or({"Gender": "F", "Age": age}))
+        for visitor, age in zip(visitors, [17, 20, 30, 40], strict=True)
+    ]
+    assert outcomes == ["screened-out", "complete", "complete", "full"]
+    visitors[1].client.post(visitors[1].page.url + "withdraw/")
+    page = as_owner.get(f"{study.get_absolute_url()}fieldwork/")
+    assert [row["reached"] for row in page.context["state"].funnel] == [3, 1, 1, 1] and "arm-" not in page.text

@@ -35,6 +35,8 @@ def read_table(source: Source, layout: Layout, empty_ok: bool = False) -> Table:
         headers, cells = from_parquet(source)
     elif source.data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         headers, cells = from_workbook(source, layout)
+    elif source.name.lower().endswith((".yaml", ".yml")):
+        raise unreadable(source, _("it is not a table. A study file goes to the command load_study"))
     elif source.data.startswith(b"\x1f\x8b"):
         raise unreadable(source, _("it is compressed, so unpack it first"))
     else:
