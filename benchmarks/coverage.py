@@ -97,6 +97,9 @@ def one_run(population: Population, n: int, rng: np.random.Generator, links: boo
         )
         tests = comparisons.with_holm([associations.standardised_slope(ratings, y, x, weights) for x in measures])
         found["false link"] = any(test["p_holm"] < 0.05 for test in tests)
+        # Now the answers do follow one measure, by 0.3 points per standard deviation.
+        tests[1] = associations.standardised_slope(ratings, y + 0.3 * measures[1], measures[1], weights)
+        found["true link found"] = comparisons.with_holm(tests)[1]["p_holm"] < 0.05
     return {name: float(value) for name, value in found.items()}
 
 

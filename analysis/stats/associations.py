@@ -8,7 +8,7 @@ import numpy as np
 from analysis.stats.comparisons import Rows, Scored, sum_to_zero, weighted_sd, with_holm
 from analysis.stats.jackknife import ROUNDING, Fit, figure, nothing, regress
 from analysis.stats.scoring import Ratings
-from analysis.stats.weighting import Weights
+from analysis.stats.weighting import Weights, kish
 
 
 def independent_columns(z: np.ndarray) -> list[int]:
@@ -33,7 +33,19 @@ def design_effects(ratings: Ratings, positions: bool) -> np.ndarray:
     return np.hstack([np.ones((len(algorithm), 1)), algorithm, position])
 
 
-def associate(ratings: Ratings, y: np.ndarray, x: np.ndarray, weights: Weights, positions: bool = True) -> Fit:
+def informants(z: np.ndarray, person: np.ndarray, weights: Weights, columns: int) -> np.ndarray:
+    """The effective number of people behind each of the last slopes, after Bell and McCaffrey's degrees of freedom.
+
+    A predictor that is mostly zero, as hits are, rests on the few people for whom it is not.
+    """
+    weighted = z * weights.a[person, None]
+    influence = weighted @ np.linalg.pinv(weighted.T @ z, hermitian=True)[:, -columns:]
+    return np.array([kish(np.bincount(person, column**2)) for column in influence.T])
+
+
+def associate(
+    ratings: Ratings, y: np.ndarray, x: np.ndarray, weights: Weights, positions: bool = True, skewed: bool = False
+) -> Fit:
     """The coefficients of the columns of `x`; NaN for a column that the design or the earlier ones fully explain."""
     table = np.column_stack([design_effects(ratings, positions), x, y])
     complete = ~np.isnan(table).any(axis=1) & (weights.a[ratings.person] > 0)
@@ -51,6 +63,8 @@ def associate(ratings: Ratings, y: np.ndarray, x: np.ndarray, weights: Weights, 
         fit = regress(weights, person, table[:, kept], table[:, -1])[-len(wanted) :]
         result.theta[wanted], result.delta[:, wanted] = fit.theta, fit.delta
         result.n[wanted], result.n_eff[wanted] = fit.n, fit.n_eff
+        if skewed:
+            result.n_eff[wanted] = np.minimum(fit.n_eff, informants(table[:, kept], person, weights, len(wanted)))
     return result
 
 
@@ -89,5 +103,5 @@ def order_effects(ratings: Ratings, y: np.ndarray, weights: Weights) -> Rows:
 def standardised_slope(ratings: Ratings, y: np.ndarray, x: np.ndarray, weights: Weights) -> dict[str, float]:
     """Points of the construct per standard deviation of a list measure."""
     spread = weighted_sd(x, weights.a[ratings.person])
-    fit = associate(ratings, y, (x / (spread if spread > ROUNDING else np.nan))[:, None], weights)
+    fit = associate(ratings, y, (x / (spread if spread > ROUNDING else np.nan))[:, None], weights, skewed=True)
     return {"n": int(fit.n[0]), **vars(fit.one(0))}

@@ -18,7 +18,7 @@ BOOKS = Path(__file__).with_name("books.csv")
 READERS, LIST_LENGTH = 600, 8
 TRUE_EFFECTS = {
     "bestsellers": {"": 0.15, "novelty": -0.7, "serendipity": -0.4, "trust": 0.4},
-    "same-shelf": {"": 0.6, "novelty": 0.1, "serendipity": 0.3, "trust": 0.45},
+    "same-shelf": {"": 0.8, "novelty": 0.1, "serendipity": 0.3, "trust": 0.45},
     "hidden-gems": {"": 0.1, "novelty": 0.8, "serendipity": 0.4, "trust": -0.2},
 }
 

@@ -1,11 +1,15 @@
 import random
 
 import numpy as np
+import pandas as pd
 import pytest
 from django.core.management import CommandError
 from scipy import stats
 
 from analysis import offline, tasks
+from analysis.stats.associations import standardised_slope
+from analysis.stats.scoring import Ratings
+from analysis.stats.weighting import weigh
 from blindtaste.core.errors import Refusal
 from surveys import lifecycle
 from tests.support.admin import upload
@@ -31,9 +35,9 @@ def test_the_report_finds_the_planted_link_and_disagreement_but_only_after_unbli
     named = as_owner.get(f"{study.get_absolute_url()}offline/").text
     assert all(word in named for word in ["nDCG", "alpha-mf", "Accuracy against"]) and "arm-" not in named
     lifecycle.open_study(study)
-    rng = random.Random(0)
 
     def answer(page, question):
+        rng = random.Random(page.lists[0][0] + question.label)  # the same whatever order the lists come in
         if question.label.startswith("New"):
             popularity = np.mean([users_of(int(title.split()[1])) for title in page.lists[0]])
             return min(max(round(6 - popularity / 4 + rng.gauss(0, 0.4)), 1), 5)
@@ -135,3 +139,11 @@ def test_the_offline_page_says_what_an_unfinished_draft_lacks(studies, owner, as
     study = studies.draft(owner, algorithms=algorithms, catalogue=catalogue, offline=given, files=files)
     page = as_owner.get(f"{study.get_absolute_url()}offline/").text
     assert "are left out" in page and "failed" not in page
+
+
+def test_a_measure_that_three_people_have_a_hit_on_gives_no_link():
+    people, hits = np.arange(200), (np.arange(200) < 3) * 1.0
+    ratings = Ratings(["a", "b"], pd.DataFrame(), 200, people, 0 * people, people % 2, None, np.empty((200, 0)), {})
+    y = np.where(hits, 5, 1 + people % 5)
+    slope = standardised_slope(ratings, y, hits, weigh(pd.DataFrame(index=people), {}))
+    assert slope["estimate"] > 0 and np.isnan(slope["p"])
