@@ -24,7 +24,7 @@ Start = Callable[[Site, int], tuple[int, list[str]]]  # gives the server's proce
 
 def start_blindtaste(site: Site, people: int) -> tuple[int, list[str]]:
     paths = [urlsplit(row["link"]).path for row in site.open_study(write_study(site.folder, people))]
-    return (site.gunicorn(workers=2, threads=8) if "DATABASE_URL" in site.env else site.serve()).pid, paths
+    return (site.gunicorn(workers=3, threads=4) if "DATABASE_URL" in site.env else site.serve()).pid, paths
 
 
 def start_otree(program: Path, project: Path, site: Site, people: int) -> tuple[int, list[str]]:

@@ -5,4 +5,4 @@ WORKDIR /app
 COPY . .
 RUN pip install --no-cache-dir -r requirements.txt "gunicorn>=23" && useradd --create-home blindtaste
 USER blindtaste
-CMD ["gunicorn", "blindtaste.wsgi", "--bind", "0.0.0.0:8000", "--workers", "2", "--threads", "8"]
+CMD ["gunicorn", "blindtaste.wsgi", "--bind", "0.0.0.0:8000", "--workers", "3", "--threads", "4"]

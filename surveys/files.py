@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from blindtaste.core.errors import Refusal, some
@@ -151,7 +152,10 @@ def ranked(table: Table) -> Table:
     table = replace(table, frame=frame.assign(round=keys["round"]))
     twice = _("item “%(value)s” appears twice in one list.")
     twice += "" if "user_id" in table.headers else " " + _("Personal lists need a column user_id.")
-    table.refuse(keys.assign(item=frame["item_id"]).duplicated(), "item_id", twice)
+    items = frame["item_id"].factorize()[0]
+    table.refuse(
+        ((keys["user"] * (keys["round"].max() + 1) + keys["round"]) * len(frame) + items).duplicated(), "item_id", twice
+    )
     if "rank" in table:
         keys["rank"] = table.numbers("rank")
     if "score" in table and ("rank" not in table or keys.duplicated().any()):
@@ -159,7 +163,8 @@ def ranked(table: Table) -> Table:
     elif "rank" in table:
         # Most likely several lists in one file, told apart by a column that is not known.
         table.refuse(keys.duplicated(), "rank", _("rank %(value)s appears twice in one list."))
-    return replace(table, frame=table.frame.loc[keys.sort_values(list(keys.columns), kind="stable").index])
+    order = np.lexsort([keys[name].to_numpy() for name in reversed(keys.columns)])
+    return table if (np.diff(order) > 0).all() else replace(table, frame=table.frame.take(order))
 
 
 def is_catalogue(table: Table) -> bool:

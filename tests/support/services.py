@@ -75,6 +75,7 @@ class Processes:
             )
 
     def start(self, *command, port=None, **options):
+        eventually(lambda: not (port and listens(port)))  # a killed server's workers take a moment to go
         with self.log.open("ab") as log:
             options = {"cwd": self.folder, "stdout": log, "stderr": log, "stdin": subprocess.DEVNULL} | options
             process = subprocess.Popen(list(map(str, command)), start_new_session=True, **options)

@@ -263,7 +263,8 @@ def labelled(name: str, headers: Sequence[str], cells: pd.DataFrame, layout: Lay
             % {"file": name, "column": group[0], "columns": some(filter(None, headers), 20)}
         )
     cells = pd.DataFrame({position: tidied(cells[position]) for position in cells}, index=cells.index)
-    raw = Table(name, cells[(cells != "").any(axis=1)])
+    filled = (cells != "").any(axis=1)
+    raw = Table(name, cells if filled.all() else cells[filled])
     names = {position: column for column, position in found.items()}
     known = {plain(headers[position]) for position in names}
     for position in cells:
