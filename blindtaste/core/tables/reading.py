@@ -169,7 +169,7 @@ def from_workbook(source: Source, layout: Layout) -> tuple[Sequence[str], pd.Dat
                         with archive.open(entry) as sheet_file:
                             check_declared_size(source.name, sheet_file.read(4000))
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
-        sheets = [workbook.get_sheet_by_name(name) for name in workbook.sheet_names]
+        sheets = [workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names]
     except (CalamineError, zipfile.BadZipFile, OSError, RuntimeError, ValueError, EOFError, zlib.error) as error:
         raise unreadable(source, error) from None
     candidates = (
