@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
@@ -170,16 +171,20 @@ def measure_shown(collected: Collected) -> pd.DataFrame:
     return keys.assign(**evaluator.per_list(evaluator.coded.lists("shown")))
 
 
-def shown_measures(collected: Collected) -> pd.DataFrame:
+def shown_measures(collected: Collected) -> Iterator[pd.DataFrame]:
     """Never while blind: the same figures under codes and under names would match the two up."""
     if collected.study.blind or not has_files(collected.study):
-        return pd.DataFrame(columns=MEASURE_COLUMNS)
+        return
     kept = Evaluation.objects.filter(study=collected.study).values_list("shown", flat=True).first()
     per_list = pd.read_parquet(io.BytesIO(kept)) if kept and collected.study.anonymised_at else measure_shown(collected)
     keys = ["participant", "position", "side", "algorithm"]
     rows = collected.exposures[keys].merge(per_list.astype({"participant": collected.exposures["participant"].dtype}))
-    rows = rows.melt(keys, var_name="measure").dropna(subset="value")
-    return rows.assign(kind=OFFLINE)[MEASURE_COLUMNS]
+    for name in rows.columns.difference(keys, sort=False):
+        yield (
+            rows.assign(measure=name, kind=OFFLINE, value=rows[name])[MEASURE_COLUMNS]
+            .dropna(subset="value")
+            .astype({"measure": "category", "kind": "category"})
+        )
 
 
 def join(study: Study, results: Results) -> None:

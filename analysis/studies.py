@@ -61,9 +61,21 @@ def settings_of(collected: Collected) -> Settings:
     )
 
 
+def stacked(frames: list[pd.DataFrame]) -> pd.DataFrame:
+    """With the words as categories: a large study has millions of rows."""
+    if not (frames := [frame for frame in frames if len(frame)]):
+        return pd.DataFrame(columns=MEASURE_COLUMNS)
+    words = {
+        name: pd.CategoricalDtype(
+            pd.Index(sorted({word for frame in frames for word in frame[name].unique()}), dtype="str")
+        )
+        for name in ("algorithm", "measure", "kind")
+    }
+    return pd.concat([frame.astype(words) for frame in frames], ignore_index=True)
+
+
 def tables_of(collected: Collected) -> Tables:
-    frames = [frame for frame in [*derived.measures(collected), offline.shown_measures(collected)] if len(frame)]
-    measures = pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=MEASURE_COLUMNS)
+    measures = stacked([*derived.measures(collected), *offline.shown_measures(collected)])
     return Tables(
         collected.responses,
         collected.questions,

@@ -146,10 +146,11 @@ def test_a_scale_from_minus_three(studies):
 
 
 def test_an_answer_page_takes_at_most_eight_queries(studies):
-    link = studies.links(studies.open(constructs=None))[0]
+    first, link = studies.links(studies.open(constructs=None))[:2]
+    Visitor(first).finish()  # a server reads the study itself only once
     visitor = Visitor(link)
     visitor.submit()
-    for _ in range(2):
+    for _ in range(3):
         with CaptureQueriesContext(connection) as queries:
             visitor.answer()
         assert len([query for query in queries if "SAVEPOINT" not in query["sql"]]) <= 8
