@@ -1,6 +1,7 @@
 """Building and running a study through the admin's forms."""
 
 import pytest
+import yaml
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from blindtaste.core.models import Dataset
@@ -88,10 +89,10 @@ def test_saving_a_form_unchanged_changes_nothing(studies, owner, as_owner):
     study = studies.draft(
         owner, sample=sample, questions=[question], composite={"liking": 1}, quality={"exclude_on": "speeding"}
     )
-    before = study_yaml(study)
+    before = yaml.safe_load(study_yaml(study))  # PostgreSQL does not keep the order of keys
     for page in ["texts/", "design/", "sample/", "recruitment/", f"questions/question/{study.questions.last().pk}/"]:
         assert submit(as_owner, study.get_absolute_url() + page).redirect_chain
-    assert study_yaml(Study.objects.get()) == before
+    assert yaml.safe_load(study_yaml(Study.objects.get())) == before
 
 
 def test_a_wording_fix_reaches_participants_is_logged_and_splits_no_count(studies, owner, as_owner):
