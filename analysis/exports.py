@@ -20,6 +20,7 @@ from blindtaste.core.errors import Refusal
 from blindtaste.core.tables import writing
 from surveys import lists
 from surveys.blueprint import PREFERENCES
+from surveys.editing import require_opened
 from surveys.models import Question, Study
 from surveys.questions.base import DONT_KNOW, Asked
 
@@ -72,8 +73,7 @@ class Export:
     study: Study
 
     def __post_init__(self) -> None:
-        if self.study.is_draft:
-            raise Refusal(_("“%(study)s” has not been opened, so it has no answers.") % {"study": self.study.slug})
+        require_opened(self.study)
         self.collected = Collected(self.study)
         self.inputs, self.results = analyse_study(self.collected)
         self.questions = list(self.collected.blueprint.questions.values())
@@ -249,9 +249,7 @@ class Export:
 
     def workbook(self) -> bytes:
         sheets = {"scores": self.results.scores, "differences": self.results.differences}
-        for name, parts in self.tables():
-            sheets[name] = writing.fitting_a_sheet(name, pd.concat(parts))
-        return writing.workbook(sheets)
+        return writing.workbook(sheets | {name: pd.concat(parts) for name, parts in self.tables()})
 
     def spss(self) -> bytes:
         try:

@@ -35,7 +35,7 @@ class Collected:
 
     def __init__(self, study: Study) -> None:
         self.study, self.blueprint = study, Blueprint(study)
-        self.kind = Kind.SIMULATED if study.simulated else Kind.REAL
+        self.kind = Kind.counted_in(study)
         self.labels = {algorithm.pk: self.blueprint.arm_label(algorithm) for algorithm in self.blueprint.algorithms}
         self.everyone: QuerySet[Participation] = study.participations.filter(kind=self.kind)
         # People are read first: whoever is complete by then has all their pages, whenever those are read.

@@ -80,9 +80,10 @@ def add_list_metrics(blueprint: Blueprint, results: Results) -> None:
 
 def add_outcomes(study: Study, results: Results) -> None:
     """With production arms, people are weighted to the study's population by its strata and raking variables."""
-    rows, frame = stored(study, "outcomes"), stored(study, "frame") if study.arm_column else None
+    rows = stored(study, "outcomes")
     if rows is None or rows.empty:
         return
+    frame = stored(study, "frame") if study.arm_column else None
     algorithms = sorted({*study.algorithms.values_list("name", flat=True), *rows["algorithm"].unique()})
     results.split = outcomes.split(
         rows.groupby("algorithm")["user_id"].nunique().reindex(algorithms, fill_value=0), study.planned_split

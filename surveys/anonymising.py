@@ -42,8 +42,7 @@ def anonymise(study: Study, user: User | None = None) -> None:
     personal = [dataset for dataset in blueprint.list_datasets if dataset.details["personal"]]
     catalogue = one_catalogue(blueprint) if any(dataset.details["titled"] for dataset in personal) else None
     with editing.changing(study):
-        for rehearsal in Study.objects.filter(rehearsal_of=study):
-            editing.delete(rehearsal)
+        editing.drop_rehearsal(study)
         editing.drop_previews(study)
         Mail.objects.filter(mailing__study=study).delete()
         study.vouchers.update(participation=None)

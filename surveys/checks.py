@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.tables.columns import plain
+from panels.bands import band_labels
 from surveys import endpoints, lists, questionnaire
 from surveys.blueprint import Blueprint
 from surveys.models import Algorithm, Design, Item, Place, Question, RankedList, Study
@@ -154,16 +155,26 @@ def sample_problems(blueprint: Blueprint) -> Iterator[str]:
     for name in dict.fromkeys([*study.strata, *study.rake, *quota_names]):
         if name not in profile:
             yield _("With an open link, “%(name)s” must be a question that is asked before the lists.") % {"name": name}
-    for name, value in (pair for quota in study.quotas for pair in quota["when"].items() if pair[0] in profile):
-        options = [str(option) for option, _label in profile[name].type.options(profile[name], study.language)]
-        if options and value not in options:
-            yield _("A quota names “%(value)s”, but “%(name)s” can be: %(values)s.") % {
-                "value": value,
-                "name": name,
-                "values": some(options, 20),
-            }
+    yield from quota_problems(blueprint, {})
     if study.rake and not study.dataset("population"):
         yield _("Raking an open-link study needs a population table.")
+
+
+def profile_categories(blueprint: Blueprint, name: str, cuts: Mapping[str, Sequence[float]]) -> list[str]:
+    """What a profile answer can be. A number has no categories until its cuts are known."""
+    if name in cuts:
+        return band_labels(cuts[name])
+    asked = blueprint.profile[name]
+    return [str(value) for value, _label in asked.type.options(asked, blueprint.study.language)]
+
+
+def quota_problems(blueprint: Blueprint, cuts: Mapping[str, Sequence[float]]) -> Iterator[str]:
+    for quota in blueprint.study.quotas:
+        for name, value in quota["when"].items():
+            known = profile_categories(blueprint, name, cuts) if name in blueprint.profile else []
+            if known and value not in known:
+                values = {"value": value, "name": name, "values": some(known, 20)}
+                yield _("A quota names “%(value)s”, but “%(name)s” can be: %(values)s.") % values
 
 
 def people_lacking_lists(blueprint: Blueprint, people: Any) -> dict[str, str]:

@@ -46,6 +46,11 @@ def require_draft(study: Study) -> None:
         raise Refusal(_("“%(study)s” has been opened and is frozen. Make a copy to change it.") % {"study": study.slug})
 
 
+def require_opened(study: Study) -> None:
+    if study.is_draft:
+        raise Refusal(_("“%(study)s” has not been opened, so it has no answers.") % {"study": study.slug})
+
+
 def free_slug(wish: str) -> str:
     stem = slugify(wish)[:60].strip("-") or "study"
     taken = set(Study.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
@@ -149,9 +154,13 @@ def detach(study: Study, kind: str) -> None:
 def delete(study: Study) -> None:
     with transaction.atomic():
         discard_later(datasets_of(study))
-        for rehearsal in Study.objects.filter(rehearsal_of=study):
-            delete(rehearsal)
+        drop_rehearsal(study)
         study.delete()
+
+
+def drop_rehearsal(study: Study) -> None:
+    for rehearsal in Study.objects.filter(rehearsal_of=study):
+        delete(rehearsal)
 
 
 def settings_of(instance: models.Model) -> dict[str, Any]:

@@ -32,7 +32,6 @@ class Counts:
 
 def page_name(step: Step) -> str:
     names = {
-        CONSENT: _("Consent"),
         Place.BEFORE: _("Before the lists"),
         PREFERENCES: _("Picking items"),
         FETCH: _("Waiting for lists"),
@@ -48,7 +47,7 @@ def page_name(step: Step) -> str:
 class Fieldwork:
     def __init__(self, study: Study) -> None:
         self.study, self.blueprint = study, Blueprint(study)
-        self.kind = Kind.SIMULATED if study.simulated else Kind.REAL
+        self.kind = Kind.counted_in(study)
         self.people = study.participations.filter(kind=self.kind)
 
     @cached_property

@@ -169,15 +169,8 @@ def ranked(table: Table) -> Table:
 
 def is_catalogue(table: Table) -> bool:
     """Ids and titles with no user, rank or algorithm, and more of them than any study could show."""
-    return len(table) > 1000 and table.headers.keys() & {
-        "item_id",
-        "title",
-        "user_id",
-        "rank",
-        "algorithm",
-        "round",
-        "context",
-    } == {"item_id", "title"}
+    of_lists = any(name in table.headers for name in ("user_id", "rank", "algorithm", "round", "context"))
+    return len(table) > 1000 and {"item_id", "title"} <= table.headers.keys() and not of_lists
 
 
 def order_doubts(table: Table) -> list[str]:

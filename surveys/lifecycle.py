@@ -13,7 +13,6 @@ from blindtaste.core.datasets import insert_rows
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.models import User
 from blindtaste.core.stored_tables import load_table, store_table
-from panels.bands import band_labels
 from panels.margins import Margins, read_margins
 from panels.sampling import expected_effective_n
 from surveys import checks, editing, sample
@@ -62,35 +61,24 @@ def weighting_facts(blueprint: Blueprint, frame: sample.Frame | None) -> dict[st
     study, population = blueprint.study, blueprint.study.dataset("population")
     given = frame.given_margins if frame else read_margins(population, blueprint.profile)
     rake = frame.rake if frame else study.rake or list(given.counts)
-    wanted = [(name, value) for quota in study.quotas for name, value in quota["when"].items()]
-    cuts = profile_cuts(blueprint, given, [*study.strata, *rake, *(name for name, _value in wanted)])
+    in_quotas = [name for quota in study.quotas for name in quota["when"]]
+    cuts = profile_cuts(blueprint, given, [*study.strata, *rake, *in_quotas])
     cuts |= frame.cuts if frame else {}
     margins = (frame.margins if frame else {}) | given.banded(cuts)
 
-    def categories(name: str) -> list[str]:
-        asked = blueprint.profile[name]
-        return (
-            band_labels(cuts[name])
-            if name in cuts
-            else [str(v) for v, _label in asked.type.options(asked, study.language)]
-        )
-
-    for name, value in wanted:
-        if value not in categories(name):
-            raise Refusal(
-                _("A quota names “%(value)s”, but “%(name)s” can be: %(values)s.")
-                % {"value": value, "name": name, "values": some(categories(name), 20)}
-            )
+    for problem in checks.quota_problems(blueprint, cuts):
+        raise Refusal(problem)
     for name in rake:
         if name not in margins or not (name in blueprint.profile or (frame and name in frame.people)):
             raise Refusal(
                 _("To rake on “%(name)s”, it must be in the panel, or a profile question with population counts.")
                 % {"name": name}
             )
-        if name in blueprint.profile and (unknown := margins[name].keys() - set(categories(name))):
+        known = checks.profile_categories(blueprint, name, cuts) if name in blueprint.profile else margins[name]
+        if unknown := margins[name].keys() - set(known):
             raise Refusal(
                 _("The population table names “%(value)s”, but “%(name)s” can be: %(values)s.")
-                % {"value": some(unknown), "name": name, "values": some(categories(name), 20)}
+                % {"value": some(unknown), "name": name, "values": some(known, 20)}
             )
     return {
         "rake": rake,
@@ -121,7 +109,7 @@ def invite(study: Study, people: pd.DataFrame, wave: int, status: Status) -> Non
     )
     template = Participation(
         study=study,
-        kind=Kind.SIMULATED if study.simulated else Kind.REAL,
+        kind=Kind.counted_in(study),
         wave=wave,
         status=status,
         invited_at=timezone.now() if status == Status.INVITED else None,

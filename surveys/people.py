@@ -1,11 +1,13 @@
 """Finding, exporting and erasing one person, across studies and panels."""
 
+import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import pandas as pd
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import Q, QuerySet
 
 from blindtaste.core.models import Dataset, User
@@ -93,7 +95,7 @@ def session_of(study: Study, person: Participation) -> dict[str, Any]:
     return record | {"lists_shown": shown, "interview_notes": person.notes}
 
 
-def export(match: Match, user: User | None = None) -> dict[str, Any]:
+def record_of(match: Match, user: User | None) -> dict[str, Any]:
     holder = match.holder
     if isinstance(holder, Panel):
         return {"panel": holder.name, "rows": rows_of(holder.people, match.user_id)}
@@ -105,6 +107,12 @@ def export(match: Match, user: User | None = None) -> dict[str, Any]:
     if match.user_id:
         record["imported_lists"] = sorted(personal_lists(holder, match.user_id).values_list("items", flat=True))
     return record
+
+
+def export(matches: Iterable[Match], user: User | None = None) -> str:
+    return json.dumps(
+        [record_of(match, user) for match in matches], cls=DjangoJSONEncoder, indent=2, ensure_ascii=False
+    )
 
 
 def without(user_id: str, frame: pd.DataFrame) -> pd.DataFrame:
@@ -122,8 +130,7 @@ def erase(match: Match, user: User | None = None) -> None:
         rewrite_table(holder.people, partial(without, user_id))
         return
     if user_id:
-        for rehearsal in Study.objects.filter(rehearsal_of=holder):
-            editing.delete(rehearsal)
+        editing.drop_rehearsal(holder)
         for dataset in personal_tables(holder):
             rewrite_table(dataset, partial(without, user_id))
     with enrolment.locked(holder.pk):

@@ -183,8 +183,7 @@ def rehearse(
         raise Refusal(_("The study has no algorithm or construct “%(names)s”.") % {"names": some(sorted(unknown))})
     if study.simulated:
         raise Refusal(_("This study is simulated already. Make a copy to rehearse it."))
-    for old in Study.objects.filter(rehearsal_of=study):
-        editing.delete(old)
+    editing.drop_rehearsal(study)
     changes: dict[str, Any] = {"skip_studies": [], "rest_days": None}
     if not blueprint.open_link:
         changes["sample_size"] = min(people or study.sample_size or study.target or 10 * USUAL_PEOPLE, MOST_PEOPLE)

@@ -5,14 +5,13 @@ from django.utils.translation import gettext as _
 
 from analysis.models import Report
 from blindtaste.core.admin.pages import Request, page
-from blindtaste.core.errors import Refusal
+from surveys.editing import require_opened
 from surveys.fieldwork import Fieldwork
 from surveys.models import Study
 
 
 def fieldwork(request: Request, study: Study) -> HttpResponseBase:
-    if study.is_draft:
-        raise Refusal(_("“%(study)s” has not been opened, so it has no answers.") % {"study": study.slug})
+    require_opened(study)
     state = Fieldwork(study)
     summary = Report.objects.filter(study=study).values_list("results__summary", flat=True).first() or {}
     return page(

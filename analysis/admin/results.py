@@ -14,10 +14,10 @@ from analysis.report.document import Document
 from analysis.results import Results
 from blindtaste.core import jobs
 from blindtaste.core.admin.pages import Request, page
-from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Job
 from blindtaste.core.tables.writing import zip_chunks
 from blindtaste.core.web import download
+from surveys.editing import require_opened
 from surveys.models import Event, Study
 
 FORMATS = {
@@ -29,8 +29,7 @@ FORMATS = {
 
 
 def results(request: Request, study: Study) -> HttpResponseBase:
-    if study.is_draft:
-        raise Refusal(_("“%(study)s” has not been opened, so it has no answers.") % {"study": study.slug})
+    require_opened(study)
     if request.method == "POST":
         tasks.queue(study)
         return redirect(request.path)

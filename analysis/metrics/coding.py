@@ -73,8 +73,7 @@ class Vocabulary:
 class Coded:
     def __init__(self, data: Data) -> None:
         self.data, self.options = data, data.options
-        self.interactions = [frame for frame in (data.history, data.holdout) if frame is not None]
-        frames = [*self.interactions, *data.lists.values()]
+        frames = [frame for frame in (data.history, data.holdout, *data.lists.values()) if frame is not None]
         self.users = Vocabulary(frame["user_id"] for frame in frames)
         # The catalogue comes first, so that its items are the lowest codes.
         self.items = Vocabulary(frame["item_id"] for frame in [data.catalogue, *frames] if frame is not None)

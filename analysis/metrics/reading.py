@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import PurePath
 
 import pandas as pd
 
@@ -27,7 +26,7 @@ def table_of(given: Given, layout: Layout) -> Table:
 
 
 def name_of(given: Given) -> str:
-    return PurePath(given.name).stem if isinstance(given, Source) else given[0]
+    return given.stem if isinstance(given, Source) else given[0]
 
 
 def read_lists(given: Sequence[Given], catalogue: pd.DataFrame | None) -> tuple[dict[str, pd.DataFrame], list[str]]:

@@ -14,16 +14,15 @@ from analysis.report.blocks import (
     Section,
     Text,
     absent,
-    clear,
     digits_for,
     number,
     p_value,
     percent,
     rows_of,
-    with_interval,
 )
 from analysis.report.measure_names import LOWER_IS_BETTER, OFFLINE
-from analysis.report.verdicts import higher_first, pair_label, points_of
+from analysis.report.other_measures import estimate_chart
+from analysis.report.verdicts import higher_first
 from analysis.results import Results
 
 HEADLINE_MEASURES = ["ndcg", "rmse", "diversity", "novelty", "serendipity", "catalogue_coverage"]
@@ -114,24 +113,9 @@ def curves(results: Results) -> Section:
 
 
 def outcome_chart(results: Results, measure: str, name: str) -> Chart:
-    rows, pairs = (
-        rows_of(results.outcomes, measure=measure),
-        [higher_first(row) for row in rows_of(results.outcome_differences, measure=measure)],
-    )
-    digits = digits_for(pd.Series([row["estimate"] for row in rows]))
-
-    def show(value: float) -> str:
-        return number(value, digits)
-
-    cells = [[row["algorithm"], with_interval(row, show), number(row["n"], 0), ""] for row in rows]
-    cells += [[pair_label(row), with_interval(row, show), "", p_value(row["p_holm"])] for row in pairs]
-    table = Grid(
-        measure,
-        ["", _("Estimate"), "n", _("Holm p")],
-        cells,
-        strong=[False] * len(rows) + [clear(row) for row in pairs],
-    )
-    return Chart(name, charts.intervals(measure, points_of(rows), (), show), table)
+    rows = rows_of(results.outcomes, measure=measure)
+    pairs = [higher_first(row) for row in rows_of(results.outcome_differences, measure=measure)]
+    return estimate_chart(name, measure, rows, pairs, ("n", [number(row["n"], 0) for row in rows]))
 
 
 def outcomes(results: Results) -> Section:

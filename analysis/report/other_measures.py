@@ -1,5 +1,6 @@
 """The sections on what is not a construct: single items, choices, ranks and behaviour."""
 
+import pandas as pd
 from django.utils.translation import gettext as _
 
 from analysis import measures
@@ -8,6 +9,7 @@ from analysis.report.blocks import (
     Chart,
     Charts,
     Grid,
+    Row,
     Section,
     clear,
     digits_for,
@@ -22,26 +24,30 @@ from analysis.report.verdicts import effective_n, pair_label, points_of
 from analysis.results import Results
 
 
-def measure_chart(results: Results, measure: str, kind: str, name: str) -> Chart:
-    rows = rows_of(results.measure_scores, measure=measure, kind=kind)
-    digits = digits_for(results.measure_scores.query("measure == @measure and kind == @kind")["estimate"])
-    share = kind in {measures.SHARE, measures.ITEM_RATE}
+def estimate_chart(
+    name: str, title: str, rows: list[Row], pairs: list[Row], sizes: tuple[str, list[str]], share: bool = False
+) -> Chart:
+    """Each algorithm's estimate, with the pairs' differences in the table behind. `sizes` is a heading and its cells."""
+    digits = digits_for(pd.Series([row["estimate"] for row in rows]))
 
     def show(value: float) -> str:
         return percent(value) if share else number(value, digits)
 
-    rows = [row | {"algorithm": row["algorithm"] or _("Everyone")} for row in rows]
-    cells = [[row["algorithm"], with_interval(row, show), effective_n(row), ""] for row in rows]
-    pairs = rows_of(results.measure_differences, measure=measure, kind=kind)
+    cells = [[row["algorithm"], with_interval(row, show), size, ""] for row, size in zip(rows, sizes[1], strict=True)]
     cells += [[pair_label(row), with_interval(row, show), "", p_value(row["p_holm"])] for row in pairs]
-    title = measure_name(measure, kind)
-    table = Grid(
-        title,
-        ["", _("Estimate"), _("Effective n"), _("Holm p")],
-        cells,
-        strong=[False] * len(rows) + [clear(row) for row in pairs],
-    )
+    strong = [False] * len(rows) + [clear(row) for row in pairs]
+    table = Grid(title, ["", _("Estimate"), sizes[0], _("Holm p")], cells, strong=strong)
     return Chart(name, charts.intervals(title, points_of(rows), (0, 1) if share else (), show), table)
+
+
+def measure_chart(results: Results, measure: str, kind: str, name: str) -> Chart:
+    rows = rows_of(results.measure_scores, measure=measure, kind=kind)
+    rows = [row | {"algorithm": row["algorithm"] or _("Everyone")} for row in rows]
+    pairs = rows_of(results.measure_differences, measure=measure, kind=kind)
+    sizes = (_("Effective n"), [effective_n(row) for row in rows])
+    return estimate_chart(
+        name, measure_name(measure, kind), rows, pairs, sizes, kind in {measures.SHARE, measures.ITEM_RATE}
+    )
 
 
 def measure_charts(results: Results, kinds: set[str], prefix: str) -> list[Charts]:

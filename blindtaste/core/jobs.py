@@ -38,6 +38,12 @@ def enqueue(handler: str, scope: str, user: User | None = None, *, inline: bool 
     return job
 
 
+def unless_failed(job: Job) -> Job:
+    if job.state == Job.State.FAILED:
+        raise Refusal(job.error)
+    return job
+
+
 def latest(handler: str, scope: str) -> Job | None:
     return Job.objects.filter(handler=handler, scope=scope).order_by("pk").last()
 
@@ -156,6 +162,4 @@ def wait(job: Job, patience: float = 60) -> Job:
             waiting_since = time.monotonic()
         elif job.pending and time.monotonic() - waiting_since > patience:
             raise Refusal(_("No worker has taken the job, which stays queued. Start one with `blindtaste worker`."))
-    if job.state == Job.State.FAILED:
-        raise Refusal(job.error)
-    return job
+    return unless_failed(job)

@@ -1,10 +1,7 @@
 """Requests about personal data: one person across studies, and anonymising a study."""
 
-import json
-
 from django import forms
 from django.contrib import messages
-from django.core.serializers.json import DjangoJSONEncoder
 from django.http import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -32,12 +29,7 @@ def person(request: Request) -> HttpResponseBase:
     if action and not chosen:
         messages.error(request, _("Tick the places where this is the right person."))
     elif action == "export":
-        records = [people.export(match, request.user) for match in chosen]
-        return download(
-            "person.json",
-            "application/json",
-            [json.dumps(records, cls=DjangoJSONEncoder, indent=2, ensure_ascii=False).encode()],
-        )
+        return download("person.json", "application/json", [people.export(chosen, request.user).encode()])
     elif action == "erase":
         for match in chosen:
             people.erase(match, request.user)

@@ -10,8 +10,6 @@ from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core import jobs
 from blindtaste.core.admin.pages import Request, confirm_page, own_job, page, until_done
-from blindtaste.core.errors import Refusal
-from blindtaste.core.models import Job
 from blindtaste.core.tables.writing import csv_chunks
 from blindtaste.core.web import download
 from surveys import checks, editing, invitations, lifecycle, rewards
@@ -51,8 +49,7 @@ def open_(request: Request, study: Study) -> HttpResponseBase:
             study_id=study.pk,
             user_id=request.user.pk,
         )
-        if job.state == Job.State.FAILED:
-            raise Refusal(job.error)
+        jobs.unless_failed(job)
         return redirect("opening", study.pk, job.pk)
 
     text = _(

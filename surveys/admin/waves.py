@@ -8,8 +8,6 @@ from django.utils.translation import gettext as _
 
 from blindtaste.core import jobs
 from blindtaste.core.admin.pages import Request, bound, form_page, own_job, until_done
-from blindtaste.core.errors import Refusal
-from blindtaste.core.models import Job
 from surveys import waves
 from surveys.admin.running import OPENED_AT_ONCE_ROWS
 from surveys.fieldwork import Fieldwork
@@ -40,8 +38,7 @@ def plan(request: Request, study: Study) -> HttpResponseBase:
             "user_id": request.user.pk,
         }
         job = jobs.enqueue(DRAW, study.scope, request.user, inline=small, **arguments)
-        if job.state == Job.State.FAILED:
-            raise Refusal(job.error)
+        jobs.unless_failed(job)
         return redirect("drawing", study.pk, job.pk)
 
     rows = [(row, form[f"stratum-{number}"]) for number, row in enumerate(fieldwork.strata)]

@@ -20,6 +20,10 @@ class Kind(models.TextChoices):
     PREVIEW = "preview"
     SIMULATED = "simulated"
 
+    @classmethod
+    def counted_in(cls, study: Study) -> "Kind":
+        return cls.SIMULATED if study.simulated else cls.REAL
+
 
 class Status(models.TextChoices):
     WAITING = "waiting", _("Waiting for lists")

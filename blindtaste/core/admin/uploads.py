@@ -48,8 +48,7 @@ def upload_page(
         job = jobs.enqueue(
             handler, subject.scope if subject else "", request.user, inline=small, uploads=uploads, **arguments
         )
-        if job.state == Job.State.FAILED:
-            raise Refusal(job.error)
+        jobs.unless_failed(job)
         return redirect(f"{request.path}{job.pk}/")
 
     return form_page(

@@ -67,13 +67,10 @@ def zip_chunks(files: Iterable[tuple[str, Iterable[bytes]]]) -> Iterator[bytes]:
     yield pipe.take()
 
 
-def fitting_a_sheet(name: str, frame: pd.DataFrame) -> pd.DataFrame:
-    if len(frame) > SHEET_ROWS:
-        raise Refusal(_("The table “%(name)s” has more rows than an Excel sheet holds. Use CSV.") % {"name": name})
-    return frame
-
-
 def workbook(tables: Mapping[str, pd.DataFrame]) -> bytes:
+    for name, frame in tables.items():
+        if len(frame) > SHEET_ROWS:
+            raise Refusal(_("The table “%(name)s” has more rows than an Excel sheet holds. Use CSV.") % {"name": name})
     output = io.BytesIO()
     options = {"strings_to_formulas": False, "strings_to_urls": False, "constant_memory": True}
     with xlsxwriter.Workbook(output, options) as book:

@@ -1,8 +1,5 @@
-import json
 from argparse import ArgumentParser
 from typing import Any
-
-from django.core.serializers.json import DjangoJSONEncoder
 
 from blindtaste.core import commands
 from blindtaste.core.errors import Refusal
@@ -45,11 +42,7 @@ class Command(commands.Command):
                 "This id is in several panels, where it may be different people. Give an email address, or --study."
             )
         if export:
-            self.stdout.write(
-                json.dumps(
-                    [people.export(match) for match in matches], cls=DjangoJSONEncoder, indent=2, ensure_ascii=False
-                )
-            )
+            self.stdout.write(people.export(matches))
         if erase:
             for match in matches:
                 people.erase(match)
