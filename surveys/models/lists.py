@@ -1,5 +1,6 @@
 import secrets
 import unicodedata
+from typing import Any
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -40,6 +41,12 @@ class Algorithm(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def save(self, *args: Any, **options: Any) -> None:
+        # Codes are short, so two arms of one study do sometimes draw the same.
+        while self._state.adding and self.study.algorithms.filter(code=self.code).exists():
+            self.code = new_arm_code()
+        super().save(*args, **options)
 
 
 class Item(models.Model):

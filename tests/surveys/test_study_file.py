@@ -220,3 +220,9 @@ def test_content_that_gives_an_algorithm_away_is_flagged_before_opening(studies)
     )
     assert "name an algorithm: Beta-KNN" in warnings and "alpha-mf 100%" in warnings and "beta-knn 3" in warnings
     assert checks.giveaways(Blueprint(studies.draft(people=0))) == []
+
+
+def test_an_arm_that_draws_a_code_in_use_gets_another(studies):
+    study = studies.draft()
+    study.algorithms.create(name="late", code=study.algorithms.first().code)
+    assert len(set(study.algorithms.values_list("code", flat=True))) == 4
