@@ -56,6 +56,7 @@ def test_in_the_production_layout_each_part_is_killed_while_people_answer(site, 
     crowd.answers_more()
     assert crowd.errors == 0  # the other server took over
     site.gunicorn(ports[0], workers=1)
+    crowd.answers_more()  # else a request that has just found the first server down meets the second's death too
     kill(webs[1])
     kill(workers[0])
     crowd.answers_more()

@@ -1,7 +1,9 @@
 import re
+from contextlib import suppress
 
 import pandas as pd
 import pytest
+from playwright.sync_api import Error as PlaywrightError
 
 from tests.support.browser import PHONE, fits, forward, log_in, new_page, take
 from tests.support.services import ROOT, eventually
@@ -17,7 +19,11 @@ def press(page, name):
 
 
 def shows(page, text):
-    return eventually(lambda: text.encode() in page.request.get(page.url).body()) and page.reload()
+    def reloaded():
+        with suppress(PlaywrightError):  # a stale results page reloads itself, which can cut this reload short
+            return page.reload()
+
+    return eventually(lambda: text.encode() in page.request.get(page.url).body()) and eventually(reloaded)
 
 
 def test_a_study_is_built_in_the_admin_taken_on_a_phone_and_read(site, browser):
