@@ -31,6 +31,10 @@ class Step:
     def needs_place(self) -> bool:
         return self.section not in {CONSENT, Place.BEFORE}
 
+    @property
+    def takes_answers(self) -> bool:
+        return bool(self.questions) or self.section == PREFERENCES
+
 
 class Blueprint:
     def __init__(self, study: Study) -> None:

@@ -9,6 +9,7 @@ from django.utils.crypto import salted_hmac
 
 from surveys import enrolment
 from surveys.models import EntryCount, Participation, Study
+from surveys.models.study import new_token
 
 
 def returning(study: Study, token: str, outside_id: str) -> Participation | None:
@@ -27,6 +28,12 @@ def within_rate(study: Study, address: str) -> bool:
     return bool(EntryCount.objects.filter(key=key, count__lt=study.entries_per_address).update(count=F("count") + 1))
 
 
+def usable_ticket(study: Study, ticket: str, outside_id: str) -> str:
+    """The consent form's ticket, unless it is missing or has become somebody else's token."""
+    others = Participation.objects.filter(token=ticket).exclude(study=study, outside_id=outside_id)
+    return ticket if ticket and not others.exists() else new_token()
+
+
 def enter(study: Study, token: str, outside_id: str, address: str) -> Participation | None:
     """The token comes from the consent form, so a double submit makes one participation. None: too many entries."""
     with enrolment.locked(study.pk):
@@ -34,8 +41,7 @@ def enter(study: Study, token: str, outside_id: str, address: str) -> Participat
             return person
         if not within_rate(study, address):
             return None
-        taken = Participation.objects.filter(token=token).exists()
-        return study.participations.create(outside_id=outside_id, **({} if taken else {"token": token}))
+        return study.participations.create(outside_id=outside_id, token=token)
 
 
 def forget_old_entries() -> None:

@@ -74,7 +74,7 @@ def current(person: Participation, **expected: Any) -> Participation | None:
     return Participation.objects.select_for_update().filter(pk=person.pk, **expected).first()
 
 
-def consent(blueprint: Blueprint, person: Participation, language: str, version: int | None) -> None:
+def consent(blueprint: Blueprint, person: Participation, language: str, version: int | None) -> Participation | None:
     with enrolment.lock_for(person):
         if fresh := current(person, step=CONSENT, status__in=[Status.INVITED, Status.DECLINED]):
             fresh.consented_at = fresh.seen_at = timezone.now()
@@ -82,6 +82,7 @@ def consent(blueprint: Blueprint, person: Participation, language: str, version:
             fresh.step = step_after(blueprint, blueprint.steps[CONSENT], {}).key
             arrive(blueprint, fresh)
             fresh.save()
+        return fresh
 
 
 def decline(person: Participation, language: str) -> None:
@@ -94,16 +95,22 @@ def decline(person: Participation, language: str) -> None:
 def reclaim(blueprint: Blueprint, person: Participation) -> None:
     """For someone who found the study full, or whose place has lapsed."""
     with enrolment.lock_for(person):
-        if fresh := current(person, status__in=[Status.FULL, Status.STARTED]):
+        if fresh := current(person, status__in=[Status.FULL, Status.STARTED], holds_place=False):
             fresh.seen_at = timezone.now()
             arrive(blueprint, fresh)
             fresh.save()
 
 
+def keep_unsaved(person: Participation, entries: str, language: str) -> None:
+    """Remembers a page that is not finished: one with errors, a search or a change of language."""
+    still_there = Participation.objects.filter(pk=person.pk, step=person.step, status=Status.STARTED)
+    still_there.update(unsaved=entries, language=language)
+
+
 def save_page(
     blueprint: Blueprint, person: Participation, page: Page, language: str, earlier: Earlier | None = None
-) -> None:
-    """Commits the page and moves on. The first answer to a step is kept; a repeat changes nothing."""
+) -> Participation | None:
+    """Commits the page and gives the person at their next step; None if the page had been answered before."""
     now, step = timezone.now(), blueprint.steps[page.step]
     earlier = earlier_answers(blueprint, person) if earlier is None else earlier
     following = step_after(blueprint, step, earlier | {step.position: earlier.get(step.position, {}) | page.answers})
@@ -112,13 +119,18 @@ def save_page(
 
     if step.needs_place and following.section != DONE and not blueprint.study.limited:
         with transaction.atomic():  # nothing to count, so no need to queue for the study's lock
-            if queries.move_on(person, step.key, following.key, now, language):
-                page.save()
-        return
+            if not queries.move_on(person, step.key, following.key, now, language):
+                return None
+            page.save()
+        person.step = following.key
+        return person
     with enrolment.lock_for(person):
         if fresh := current(person, step=step.key, status=Status.STARTED):
             page.save()
-            fresh.step, fresh.seen_at, fresh.language = following.key, now, language
+            fresh.step = following.key
+            fresh.seen_at = now
+            fresh.language = language
+            fresh.unsaved = ""
             if step.section == Place.BEFORE:
                 fresh.attributes |= profile_attributes(blueprint, page.answers)
             if passes_screening(step, page.answers):
@@ -126,3 +138,4 @@ def save_page(
             else:
                 enrolment.finish(fresh, Status.SCREENED_OUT)
             fresh.save()
+        return fresh

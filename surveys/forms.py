@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
+from urllib.parse import urlencode
 
 from crispy_forms.templatetags.crispy_forms_filters import as_crispy_field
 from django import forms
@@ -103,11 +104,9 @@ class PageForm(forms.Form):
             field.list_label = self.lists[slot.side].label
         return field
 
-    def full_clean(self) -> None:
-        if "switch" in self.data:  # another language: the ticks stay, and nothing is missing yet
-            self._errors = ErrorDict()
-        else:
-            super().full_clean()
+    def hide_errors(self) -> None:
+        """The ticks stay, but nothing is missing yet."""
+        self._errors = ErrorDict()
 
     def clean(self) -> None:
         self.answers: dict[str, Any] = {}
@@ -130,6 +129,11 @@ class PageForm(forms.Form):
             return [by_index.get(index) for index in range(max(by_index) + 1)]
         length = len(values) // len(self.lists)
         return [values[start : start + length] for start in range(0, len(values), length)]
+
+    def entries(self) -> str:
+        """What was sent for this page, URL-encoded. A form that is bound to it looks as this one does."""
+        sent: Any = self.data
+        return urlencode({name: sent.getlist(name) for name in ["step", *self.fields]}, doseq=True)
 
     def page(self, step: str) -> Page:
         return Page(step=step, answers=self.answers, order=self.order)

@@ -8,7 +8,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import connection
-from django.db.models import F, Q
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
@@ -18,6 +18,8 @@ from surveys.models import Algorithm, EndpointFailure, Exposure, Kind, Participa
 
 TRIES_PER_ATTEMPT = 2
 MOST_ATTEMPTS = 3
+# An attempt that failed at once would show its button again in time for the second half of a double tap.
+SECONDS_BETWEEN_TRIES = 2.0
 logger = logging.getLogger(__name__)
 pool = ThreadPoolExecutor(max_workers=256, thread_name_prefix="live")
 
@@ -27,13 +29,18 @@ def is_fetching(person: Participation) -> bool:
     return bool(person.fetching_until and person.fetching_until > timezone.now())
 
 
-def start(blueprint: Blueprint, person: Participation) -> None:
+def start(blueprint: Blueprint, person: Participation, after_attempts: int = 0) -> None:
+    """Starts the attempt that follows `after_attempts`, so a repeated press uses up no further one."""
     now = timezone.now()
     lease = now + timedelta(seconds=TRIES_PER_ATTEMPT * settings.ENDPOINT_TIMEOUT + 10)
     idle = Participation.objects.filter(
-        Q(fetching_until=None) | Q(fetching_until__lte=now), pk=person.pk, step=FETCH, status=Status.STARTED
+        Q(fetching_until=None) | Q(fetching_until__lte=now),
+        pk=person.pk,
+        step=FETCH,
+        status=Status.STARTED,
+        fetch_attempts=after_attempts,
     )
-    if idle.update(fetching_until=lease, fetch_attempts=F("fetch_attempts") + 1):
+    if idle.update(fetching_until=lease, fetch_attempts=after_attempts + 1):
         pool.submit(fetch_in_background, blueprint, person.pk)
 
 
@@ -68,7 +75,9 @@ def fetch(blueprint: Blueprint, person: Participation) -> None:
     connection.close()  # many waiting threads must not use up the database's connections
 
     async def one(session: Any, algorithm_id: int, number: int) -> endpoints.Reply | None:
-        for _try in range(TRIES_PER_ATTEMPT):
+        for earlier_tries in range(TRIES_PER_ATTEMPT):
+            if earlier_tries:
+                await asyncio.sleep(SECONDS_BETWEEN_TRIES)
             try:
                 reply = await endpoints.ask(session, algorithms[algorithm_id], request | {"round": number})
                 if not known.issuperset(reply.content.items):

@@ -1,8 +1,10 @@
 """The step in which a stranger searches or browses the catalogue, and picks or rates what they know."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from urllib.parse import urlencode
 
 from django.http import QueryDict
 
@@ -13,6 +15,7 @@ from surveys.questions.base import Card
 
 PAGE_SIZE = 20
 MOST_PICKS = 200
+ITEM_FIELD = re.compile(r"item-[0-9]{1,15}")
 
 
 @dataclass(frozen=True)
@@ -22,25 +25,42 @@ class Offer:
     value: str
 
 
-class PreferenceForm:
-    """Picks travel in the form from search to search, and are stored when the person goes on."""
+def picks_in(data: QueryDict) -> dict[str, str]:
+    """Each picked item's field, with its rating; a plain pick is 1."""
+    return {name: str(data[name]) for name in data if ITEM_FIELD.fullmatch(name) and data[name] in list("12345")}
 
-    def __init__(self, blueprint: Blueprint, data: QueryDict) -> None:
-        self.blueprint, self.rating = blueprint, blueprint.study.rate_preferences
+
+def picks_after(earlier: QueryDict, sent: QueryDict) -> dict[str, str]:
+    """A page speaks only for the items that it offered, so one from the browser's history loses no later pick."""
+    offered = sent.get("offered", "").split()
+    return {name: value for name, value in picks_in(earlier).items() if name not in offered} | picks_in(sent)
+
+
+def query_in(data: QueryDict) -> str:
+    return data.get("query", "").replace("\0", "").strip()[:100]
+
+
+def is_search(sent: QueryDict) -> bool:
+    # Enter in the search box presses the first button, which otherwise moves forward.
+    return "search" in sent or query_in(sent) != sent.get("shown_query", "")
+
+
+class PreferenceForm:
+    """The picks so far, beside one page of the items that `browsing` asks for with its `query` and `page`."""
+
+    def __init__(self, blueprint: Blueprint, picks: Mapping[str, str], browsing: QueryDict) -> None:
+        self.blueprint = blueprint
+        self.rating = blueprint.study.rate_preferences
         self.items = Item.objects.filter(dataset__in=blueprint.item_sources)
-        self.query = data.get("query", "").replace("\0", "").strip()[:100]
-        # Enter in the search box presses the first button, which otherwise moves forward.
-        searched = "search" in data or self.query != data.get("shown_query", "")
-        wanted_page = data.get("page", "")
-        self.page = int(wanted_page) if re.fullmatch(r"[0-9]{1,5}", wanted_page) and not searched else 0
-        self.moves_on = bool(data) and not searched and not {"page", "switch"} & data.keys()
-        values = {
-            int(name[5:]): str(data[name])
-            for name in data
-            if re.fullmatch(r"item-[0-9]{1,15}", name) and data[name] in list("12345")
-        }
+        self.query = query_in(browsing)
+        wanted_page = browsing.get("page", "")
+        self.page = int(wanted_page) if re.fullmatch(r"[0-9]{1,5}", wanted_page) else 0
+        values = {int(name.removeprefix("item-")): value for name, value in picks.items()}
         chosen = self.items.filter(pk__in=list(values)[:MOST_PICKS]).order_by("number") if values else []
         self.picked = {item.key: self.offer(item, values[item.pk]) for item in chosen}
+
+    def entries(self) -> str:
+        return urlencode({offer.name: offer.value for offer in self.picked.values()})
 
     def offer(self, item: Item, value: str = "") -> Offer:
         return Offer(f"item-{item.pk}", lists.card(item), value)
@@ -67,15 +87,18 @@ class PreferenceForm:
     def has_more(self) -> bool:
         return len(self.found) > PAGE_SIZE
 
-    def save(self, person: Participation, language: str) -> None:
+    @property
+    def offered(self) -> str:
+        return " ".join(offer.name for offer in [*self.picked.values(), *self.offers])
+
+    def save(self, person: Participation, language: str) -> Participation | None:
         picks = [[key, int(offer.value) if self.rating else None] for key, offer in self.picked.items()]
+        page = Page(step=PREFERENCES, answers={"*preferences": picks})  # no question's code can start with a star
         with enrolment.lock_for(person):
-            if flow.current(person, step=PREFERENCES):
-                self.clear_anchors_of_picks(person)
-                # No question's code can start with a star.
-                flow.save_page(
-                    self.blueprint, person, Page(step=PREFERENCES, answers={"*preferences": picks}), language
-                )
+            if not flow.current(person, step=PREFERENCES):
+                return None
+            self.clear_anchors_of_picks(person)
+            return flow.save_page(self.blueprint, person, page, language)
 
     def clear_anchors_of_picks(self, person: Participation) -> None:
         """A recommender leaves out what the person has just picked; an anchor that did not would stand out."""

@@ -11,7 +11,8 @@ from surveys.models import Participation, Status
 PERSON = """
     SELECT p.*, s.revision FROM surveys_participation p JOIN surveys_study s ON s.id = p.study_id WHERE p.token = %s"""
 MOVE_ON = """
-    UPDATE surveys_participation SET step = %s, seen_at = %s, language = %s WHERE id = %s AND step = %s AND status = %s"""
+    UPDATE surveys_participation SET step = %s, seen_at = %s, language = %s, unsaved = ''
+    WHERE id = %s AND step = %s AND status = %s"""
 LISTS = """
     SELECT position, side, items, explanations, context, algorithm_id, round FROM surveys_exposure
     WHERE participation_id = %s AND %s IN (position, 0) ORDER BY position, side"""

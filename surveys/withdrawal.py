@@ -25,7 +25,7 @@ def withdraw(person: Participation, user: User | None = None) -> None:
         person.exposures.all().delete()
         enrolment.set_place(person, False)
         person.status, person.attributes, person.flags = Status.WITHDRAWN, {}, []
-        person.exclusion = person.notes = ""
+        person.exclusion = person.notes = person.unsaved = ""
         person.seen_at = timezone.now()
         person.save()
         if person.kind != Kind.PREVIEW:

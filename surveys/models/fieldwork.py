@@ -81,6 +81,8 @@ class Participation(models.Model):
     attributes = models.JSONField(default=dict)
     status = models.CharField(max_length=12, choices=Status, default=Status.INVITED)
     step = models.CharField(max_length=20, default="consent")
+    # What was sent for the current step without finishing it, URL-encoded. It lets every POST end in a redirect.
+    unsaved = models.TextField(blank=True)
     language = models.CharField(max_length=12, blank=True)
     assigned = models.BooleanField(default=False)
     holds_place = models.BooleanField(default=False)

@@ -32,7 +32,12 @@ class Number(QuestionType):
 
     def field(self, asked: Asked, options: Options) -> forms.Field:
         low, high = asked.question.minimum, asked.question.maximum
-        return forms.FloatField(min_value=-LARGEST if low is None else low, max_value=LARGEST if high is None else high)
+        return forms.FloatField(
+            min_value=-LARGEST if low is None else low,
+            max_value=LARGEST if high is None else high,
+            # On a shared computer, the browser would suggest what the last person typed.
+            widget=forms.NumberInput({"autocomplete": "off"}),
+        )
 
     def simulate(self, asked: Asked, options: Options, rng: random.Random, level: float) -> float:
         low = asked.question.minimum or 0

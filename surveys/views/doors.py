@@ -1,18 +1,21 @@
 """A study's one shared address: the open link, or for a panel the signed in-app link."""
 
 import re
+from dataclasses import replace
 
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 
 from blindtaste.core.web import client_address
 from surveys import enrolment, entry, flow, live, platforms
-from surveys.blueprint import blueprint_at
+from surveys.blueprint import FETCH, blueprint_at
 from surveys.models import Kind, Participation, Status, Study
 from surveys.models.study import new_token
 from surveys.views.visit import Visit, participant_view
 
 COOKIE = "participation"
+COOKIE_SECONDS = 365 * 24 * 3600
+MOST_REMEMBERED = 20
 
 
 def token_in(text: str) -> str:
@@ -50,41 +53,57 @@ def open_link(visit: Visit) -> HttpResponse:
     outside_id = request.GET.get(platforms.id_parameter(study), "").strip() if study.platform else ""
     if study.platform and not platforms.OUTSIDE_ID.fullmatch(outside_id):
         return visit.render("notice", 400, reason="no id")
-    remembered, ticket = token_in(request.COOKIES.get(COOKIE, "")), token_in(request.POST.get("ticket", ""))
-    known = entry.returning(study, ticket, outside_id) or (
-        None if study.shared_devices else entry.returning(study, remembered, "")
-    )
-    if known:
-        return hand_over(visit, known, {remembered, ticket})
-    if not study.takes_answers:
-        return visit.outcome_page("closed", outside_id)
-    if enrolment.is_full(study):
-        return visit.outcome_page(Status.FULL, outside_id)
+    ticket = token_in(request.POST.get("ticket", ""))
+    person = entry.returning(study, ticket, outside_id)
+    if not (person or outside_id or study.shared_devices):  # with an id, the id alone says who this is
+        person = entry.returning(study, next(iter(remembered_tokens(request)), ""), "")
+    if person:
+        return hand_over(visit, person, ticket)
+    shut = shut_outcome(study)
     if request.method != "POST":
+        if shut or "declined" in request.GET:
+            return visit.outcome_page(shut or Status.DECLINED, outside_id)
         return visit.consent_page(ticket=new_token())
-    if "decline" in request.POST:
-        return visit.outcome_page(Status.DECLINED, outside_id)
-    ticket = ticket or new_token()
+    if shut or "decline" in request.POST:
+        query = request.GET.copy()
+        query["lang"] = visit.language
+        if not shut:
+            query["declined"] = "1"
+        return HttpResponseRedirect(f"{request.path}?{query.urlencode()}")
+    ticket = entry.usable_ticket(study, ticket, outside_id)
     if not (person := entry.enter(study, ticket, outside_id, client_address(request))):
         return visit.render("notice", 429, reason="too many")
-    return hand_over(visit, person, {ticket})
+    return hand_over(visit, person, ticket)
 
 
-def hand_over(visit: Visit, person: Participation, own_tokens: set[str]) -> HttpResponse:
-    preset = platforms.preset_of(visit.study)
-    if preset and preset.guessable and person.token not in own_tokens:
+def shut_outcome(study: Study) -> str | None:
+    """Why nobody new can enter now."""
+    if not study.takes_answers:
+        return "closed"
+    return Status.FULL if enrolment.is_full(study) else None
+
+
+def remembered_tokens(request: HttpRequest) -> list[str]:
+    """Of the people who entered in this browser, the latest first."""
+    return [token for token in request.COOKIES.get(COOKIE, "").split(".") if token_in(token)]
+
+
+def hand_over(visit: Visit, person: Participation, ticket: str) -> HttpResponse:
+    request, preset = visit.request, platforms.preset_of(visit.study)
+    remembered = remembered_tokens(request)
+    if preset and preset.guessable and person.token not in [ticket, *remembered]:
         return visit.render("notice", 403, reason="elsewhere")
-    if visit.request.method == "POST" and "decline" not in visit.request.POST and visit.study.takes_answers:
-        flow.consent(visit.blueprint, person, visit.language, visit.consent_version())
-        if visit.blueprint.live:
+    if request.method == "POST" and "decline" not in request.POST and visit.study.takes_answers:
+        person = flow.consent(visit.blueprint, person, visit.language, visit.consent_version()) or person
+        if person.step == FETCH:
             live.start(visit.blueprint, person)
-    response = HttpResponseRedirect(person.path)
-    year = 365 * 24 * 3600
+    response = replace(visit, token=person.token).redirect(person)
+    tokens = list(dict.fromkeys([person.token, *remembered]))
     response.set_cookie(
         COOKIE,
-        person.token,
-        year,
-        path=visit.request.path,
+        ".".join(tokens[:MOST_REMEMBERED]),
+        COOKIE_SECONDS,
+        path=request.path,
         secure=settings.SESSION_COOKIE_SECURE,
         httponly=True,
         samesite="Lax",

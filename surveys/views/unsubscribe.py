@@ -1,6 +1,6 @@
 """One-click unsubscribing (RFC 8058). Mail scanners open links, so only a POST changes anything."""
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.utils.translation import get_language
 
@@ -15,5 +15,7 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
         raise Http404
     if request.method == "POST":
         Unsubscribed.objects.get_or_create(digest=digest)
+        if "from_page" in request.POST:  # a mail program's one-click request must not be redirected
+            return HttpResponseRedirect(request.path)
     done = Unsubscribed.objects.filter(digest=digest).exists()
     return render(request, "surveys/unsubscribe.html", {"done": done, "language": get_language()})

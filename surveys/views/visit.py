@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
 from typing import Any
+from urllib.parse import urlencode
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, HttpResponseRedirect
 from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.safestring import SafeString
@@ -38,6 +39,7 @@ class Visit:
     request: HttpRequest
     blueprint: Blueprint
     person: Participation | None = None
+    token: str = ""  # of the link by which the person came
 
     def __post_init__(self) -> None:
         study = self.study = self.blueprint.study
@@ -53,6 +55,16 @@ class Visit:
             study, self.request.headers.get("Accept-Language", "")
         )
         translation.activate(self.language)
+
+    @property
+    def path(self) -> str:
+        return f"/p/{self.token}/" if self.token else ""
+
+    def redirect(self, person: Participation, **query: str | None) -> HttpResponse:
+        """To the address of the person's current step. Consent and the outcomes are at the link itself."""
+        path = f"{self.path}{person.step}/" if person.status == Status.STARTED else self.path
+        given = {name: value for name, value in query.items() if value}
+        return HttpResponseRedirect(f"{path}?{urlencode(given)}" if given else path)
 
     def rich_text(self, name: str) -> SafeString:
         key = (name, self.language)
@@ -78,7 +90,8 @@ class Visit:
             "language": self.language,
             "bidi": self.language.partition("-")[0] in settings.LANGUAGES_BIDI,
             "languages": self.language_links(),
-            "path": person.path if person else "",
+            "path": self.path,
+            "repeated": "repeated" in self.request.GET,
             "can_withdraw": bool(person and person.consented_at and person.status != Status.WITHDRAWN),
             "preview": bool(person and person.kind == Kind.PREVIEW),
         }

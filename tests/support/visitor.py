@@ -60,6 +60,11 @@ class Page(HTMLParser):
         return self.hidden.get("step")
 
     @property
+    def link(self):
+        """The person's link, without the step."""
+        return re.match(r".*?/p/\w+/", self.url)[0]
+
+    @property
     def text(self):
         return " ".join(re.sub(r"<[^>]+>", " ", self.html).split())
 

@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from blindtaste.core.errors import Refusal
+from surveys import live
 from surveys.models import EndpointFailure, Participation
 from surveys.studyfile.writing import study_yaml
 from tests.support.services import eventually
@@ -50,7 +51,8 @@ class Recommender(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def server(settings):
+def server(settings, monkeypatch):
+    monkeypatch.setattr(live, "SECONDS_BETWEEN_TRIES", 0)
     with ThreadingHTTPServer(("127.0.0.1", 0), Recommender) as server:
         server.calls, server.fault, server.release = [], None, threading.Event()
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
@@ -150,3 +152,18 @@ def test_only_the_allow_list_is_called(open_live, studies, server, settings):
     algorithms = [{"name": name, "endpoint": f"http://127.0.0.1:{server.server_port}/"} for name in "ab"]
     with pytest.raises(Refusal, match=f"BLINDTASTE_ENDPOINTS=127.0.0.1:{server.server_port}"):
         studies.open(slug="other", people=0, algorithms=algorithms)
+
+
+def test_a_double_tap_on_try_again_uses_one_attempt(open_live, studies, server):
+    server.fault = "error"
+    visitor = Visitor(studies.links(open_live())[0])
+    consent = visitor.page
+    visitor.submit()
+    failed = settled(visitor)
+    for page in [failed, failed, consent, failed]:
+        visitor.submit(page=page)
+        settled(visitor)
+    assert Participation.objects.get().fetch_attempts == 2
+    server.fault = None
+    visitor.submit()
+    assert settled(visitor).step == "list-1"

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import pytest
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
@@ -161,3 +162,39 @@ def test_serving_participants_loads_neither_pandas_nor_scipy():
         "import sys, blindtaste.wsgi, blindtaste.urls; print({'pandas', 'scipy', 'numpy', 'celery'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+
+
+def test_an_address_shows_only_its_own_page_and_says_when_that_is_saved(studies):
+    visitor = Visitor(studies.links(studies.open())[0])
+    first = visitor.submit()
+    second = visitor.answer()
+    assert first.url != second.url
+    back = visitor.get(first.url)
+    assert "already saved" in back.text
+    assert not back.fields
+    assert visitor.submit().lists == second.lists
+    assert visitor.get(first.link + "list-3/").lists == second.lists
+
+
+@pytest.mark.parametrize("pages_ahead", [1, 3])
+def test_a_stale_page_from_another_device_is_dropped_with_a_word(studies, pages_ahead):
+    link = studies.links(studies.open())[0]
+    laptop, phone = Visitor(link), Visitor(link)
+    laptop.submit()
+    phone.get()
+    for _page in range(pages_ahead):
+        assert "already saved" not in phone.submit({"q1": "5", "q2": "1"}).text
+    assert "first answers to it were kept" in laptop.submit({"q1": "1", "q2": "5"}).text
+    assert [page.answers for page in Page.objects.all()] == [{"good": 5, "bad": 1}] * pages_ahead
+
+
+def test_an_unfinished_page_is_remembered_for_its_own_step_only(studies):
+    visitor = Visitor(studies.links(studies.open())[0])
+    visitor.submit()
+    visitor.submit({"q1": "4"})
+    assert visitor.response.redirect_chain
+    assert Visitor(visitor.page.link).page.fields["q1"].checked == ["4"]
+    assert visitor.submit({"q1": "4", "q2": "2"}).fields["q1"].checked == []
+    visitor.submit({"q1": "3"})
+    visitor.client.post(visitor.page.link + "withdraw/")
+    assert Participation.objects.get(status="withdrawn").unsaved == ""

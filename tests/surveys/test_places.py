@@ -3,6 +3,7 @@ import hmac
 import time
 from datetime import timedelta
 
+import pytest
 from django.test import Client
 from django.utils import timezone
 
@@ -22,7 +23,7 @@ def entered(link, **headers):
 
 
 def idle(visitor):
-    Participation.objects.filter(token=visitor.page.url.split("/")[-2]).update(
+    Participation.objects.filter(token=visitor.page.link.split("/")[-2]).update(
         seen_at=timezone.now() - timedelta(hours=12)
     )
 
@@ -173,3 +174,18 @@ def test_progress_counts_only_pages_that_people_saw_and_names_no_arm_code(studie
     visitors[1].client.post(visitors[1].page.url + "withdraw/")
     page = as_owner.get(f"{study.get_absolute_url()}fieldwork/")
     assert [row["reached"] for row in page.context["state"].funnel] == [3, 1, 1, 1] and "arm-" not in page.text
+
+
+@pytest.mark.parametrize(("platform", "parameter"), [("prolific", "PROLIFIC_PID"), ("sona", "id")])
+def test_a_second_id_in_one_browser_is_a_second_person(studies, platform, parameter):
+    study = studies.open(people=0, fieldwork={"platform": platform, "exits": {"complete": "DONE1"}})
+    link, browser = f"/s/{study.token}/?{parameter}=", Client()
+    first = Visitor(link + "111", browser)
+    first_consent = first.page
+    first.finish()
+    second = Visitor(link + "222", browser)
+    assert second.page.step == "consent"
+    assert second.submit({"ticket": first_consent.hidden["ticket"]}).step == "list-1"
+    assert second.page.link != first.page.link
+    assert Visitor(link + "111", browser).page.link == first.page.link
+    assert Visitor(link + "222", browser).page.link == second.page.link
