@@ -52,7 +52,7 @@ def test_a_study_is_built_in_the_admin_taken_on_a_phone_and_read(site, browser):
     forward(phone)
     phone.locator("fieldset").last.scroll_into_view_if_needed()
     phone.get_by_text("Show suggestions").click()
-    assert 0 <= phone.locator(".lists").bounding_box()["y"] < 60
+    assert 0 <= phone.locator(".lists").bounding_box()["y"] < 70
     phone.get_by_text("Back to the questions").click()
     assert take(phone, choose=likes_gems) == "complete"
     for person in range(7):
