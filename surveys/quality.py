@@ -57,6 +57,8 @@ def set_exclusion(person: Participation, reason: str, user: User | None) -> None
         person.refresh_from_db()
         if person.status != Status.COMPLETE:
             raise Refusal(_("Only people who completed the study can be excluded."))
+        if person.exclusion == reason:
+            return
         person.exclusion = reason
         enrolment.set_place(person, not reason)
         person.save()

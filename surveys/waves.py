@@ -47,7 +47,7 @@ def suggest(fieldwork: Fieldwork) -> dict[str, int]:
 
 
 def draw(study: Study, counts: Mapping[str, int], wave: int, user: User | None = None) -> None:
-    """Draws wave number `wave`. If that has been drawn already, as after a double click, nothing happens."""
+    """Draws wave number `wave`. A form that still offers an earlier number is stale, and is refused."""
     require_panel(study)
     snapshot = study.dataset("frame")
     assert snapshot
@@ -63,7 +63,10 @@ def draw(study: Study, counts: Mapping[str, int], wave: int, user: User | None =
     reached = place[people.index].groupby(people["_stratum"]).max() + 1
     with enrolment.locked(study.pk):
         if last_wave(study) >= wave:
-            return
+            text = _(
+                "Wave %(number)s has been drawn already, so nobody was drawn now. Open Top-up wave again for another."
+            )
+            raise Refusal(text % {"number": wave})
         if not len(people):
             raise Refusal(_("Nobody was drawn: the targets are met, enough people wait for lists, or nobody is left."))
         lifecycle.invite(study, people[~lacking], wave, Status.INVITED)

@@ -14,6 +14,7 @@ from analysis.report.document import Document
 from analysis.results import Results
 from blindtaste.core import jobs
 from blindtaste.core.admin.pages import Request, page
+from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Job
 from blindtaste.core.tables.writing import zip_chunks
 from blindtaste.core.web import download
@@ -54,8 +55,20 @@ def results(request: Request, study: Study) -> HttpResponseBase:
     return response
 
 
+def stored_document(study: Study, any_age: bool) -> Document:
+    """Computed now if it is stale, or for `any_age` only if it still has codes where the study has names."""
+    require_opened(study)
+    reports = Report.objects.filter(study=study, results__settings__study__blind=study.blind)
+    usable = reports if any_age else reports.filter(version__gte=study.tally.version)
+    if not usable.exists():
+        jobs.unless_failed(tasks.queue(study, inline=True))
+    if not (report := usable.first()):
+        raise Refusal(_("The results are being computed."))
+    return Document(Results.from_stored(report.results))
+
+
 def report_download(request: Request, study: Study) -> HttpResponseBase:
-    document = Document(Results.from_stored(get_object_or_404(Report, study=study).results))
+    document = stored_document(study, any_age="chart" in request.GET)  # a chart is the one that the page shows
     if "chart" not in request.GET:
         study.log(request.user, Event.Action.EXPORTED, "report")
         return download(f"{study.slug}-report.html", "text/html; charset=utf-8", [document.html()])

@@ -107,3 +107,12 @@ class Blob(models.Model):
 
     dataset = models.OneToOneField(Dataset, primary_key=True, on_delete=models.CASCADE)
     content = models.BinaryField()
+
+
+class Press(models.Model):
+    """A form that was sent in the admin, and where it led, so that sending it again does no more."""
+
+    key = models.CharField(max_length=64, primary_key=True)  # a keyed hash of who sent what
+    location = models.TextField(blank=True)  # empty while the first request is at work
+    messages = models.JSONField(default=list)
+    created_at = models.DateTimeField(default=timezone.now)

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from blindtaste.core.admin.pages import Request, bound, form_page, page
+from blindtaste.core.admin.pages import Request, bound, confirm_page, form_page, page
 from blindtaste.core.errors import Refusal
 from surveys import enrolment, invitations
 from surveys.blueprint import Blueprint
@@ -34,21 +34,32 @@ def quality(request: Request, study: Study) -> HttpResponseBase:
     )
 
 
-def exclusion(request: Request, study: Study, person_id: int) -> HttpResponseBase:
-    person = get_object_or_404(study.participations.exclude(kind=Kind.PREVIEW), pk=person_id)
-    form, undo = forms.Form(**bound(request)), bool(person.exclusion)
-    if not undo:
-        form.fields["reason"] = forms.CharField(label=_("Reason"), max_length=500)
+def completer(study: Study, person_id: int) -> Participation:
+    return get_object_or_404(study.participations.exclude(kind=Kind.PREVIEW), pk=person_id)
+
+
+def exclude(request: Request, study: Study, person_id: int) -> HttpResponseBase:
+    person, form = completer(study, person_id), forms.Form(**bound(request))
+    form.fields["reason"] = forms.CharField(label=_("Reason"), max_length=500, initial=person.exclusion)
 
     def save() -> HttpResponseBase:
-        set_exclusion(person, form.cleaned_data.get("reason", ""), request.user)
+        set_exclusion(person, form.cleaned_data["reason"], request.user)
         return redirect("quality", study.pk)
 
-    button = _("Undo the exclusion") if undo else _("Exclude")
-    lead = person.exclusion or _(
-        "The person is still paid, and their place is freed. The exclusion is logged and can be undone."
-    )
+    button = _("Exclude")
+    lead = _("The person is still paid, and their place is freed. The exclusion is logged and can be undone.")
     return form_page(request, f"{button}: {person.pseudonym}", form, save, button, lead=lead)
+
+
+def undo_exclusion(request: Request, study: Study, person_id: int) -> HttpResponseBase:
+    person = completer(study, person_id)
+
+    def act() -> HttpResponseBase:
+        set_exclusion(person, "", request.user)
+        return redirect("quality", study.pk)
+
+    button = _("Undo the exclusion")
+    return confirm_page(request, f"{button}: {person.pseudonym}", person.exclusion, act, button=button)
 
 
 class InterviewForm(forms.Form):

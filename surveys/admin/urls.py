@@ -33,7 +33,7 @@ urlpatterns = [
     study_route("texts/", "settings.texts", "texts"),
     study_route("design/", "settings.design", "design"),
     study_route("recruitment/", "settings.recruitment", "recruitment"),
-    study_route("preview/", "running.preview", "preview", MEMBERS),
+    route("studies/<int:pk>/preview/", "surveys.admin.running.preview", "preview", Study, MEMBERS, repeatable=True),
     study_route("open/", "running.open_", "open"),
     study_route("open/<int:job_id>/", "running.opening", "opening"),
     study_route("close/", "running.close", "close"),
@@ -52,7 +52,8 @@ urlpatterns = [
     study_route("log/", "manage.log", "log", READERS),
     study_route("team/", "team.team", "team", OWNERS, "blindtaste.core.admin"),
     study_route("quality/", "people.quality", "quality", READERS),
-    study_route("quality/<int:person_id>/", "people.exclusion", "exclusion"),
+    study_route("quality/<int:person_id>/", "people.exclude", "exclusion"),
+    study_route("quality/<int:person_id>/undo/", "people.undo_exclusion", "undo_exclusion"),
     study_route("interviews/", "people.interviews", "interviews", INTERVIEWERS),
     study_route("interviews/<int:person_id>/", "people.interview", "interview", INTERVIEWERS),
 ]

@@ -19,7 +19,7 @@ TEAM = {
         EDITORS
     ): "upload review remove_file algorithms new_algorithm algorithm questionnaire bank new_part part sample "
     "sampled_ids texts design recruitment open opening close unblind links payments mail mailing wave drawing copy "
-    "study_file exclusion rehearse rehearsing update_panel review_panel",
+    "study_file exclusion undo_exclusion rehearse rehearsing update_panel review_panel",
     (
         *EDITORS,
         "analyst",

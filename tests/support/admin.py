@@ -31,16 +31,37 @@ class Values(HTMLParser):
             self.open = None
 
 
+class Form:
+    """A form that stays open in a tab, and can be sent later, or more than once."""
+
+    def __init__(self, client, url):
+        page = client.get(url)
+        assert page.status_code == 200, page
+        self.client, self.url, self.values = client, url, Values(page.text).values
+
+    def send(self, **changes):
+        response = self.client.post(self.url, self.values | changes, follow=True)
+        assert response.status_code == 200
+        return response
+
+    def send_and_confirm(self, **changes):
+        asked = self.send(**changes)
+        self.values = Values(asked.text).values
+        assert "confirmed" in self.values
+        return self.send()
+
+
 def submit(client, url, **changes):
-    page = client.get(url)
-    assert page.status_code == 200, page
-    response = client.post(url, Values(page.text).values | changes, follow=True)
-    assert response.status_code == 200
-    return response
+    return Form(client, url).send(**changes)
 
 
-def upload(client, url, *paths, **changes):
+def read_files(client, url, *paths):
+    """Gives the form of the page that shows what was read."""
     with ExitStack() as files:
         read = client.post(url, {"files": [files.enter_context(path.open("rb")) for path in paths]})
     assert read.status_code == 302, read.text
-    return submit(client, read.url, **changes)
+    return Form(client, read.url)
+
+
+def upload(client, url, *paths, **changes):
+    return read_files(client, url, *paths).send(**changes)

@@ -1,6 +1,8 @@
 """The frame of every custom admin page: who may open it, and the few kinds of page there are."""
 
+import hashlib
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -14,6 +16,7 @@ from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core import jobs
+from blindtaste.core.admin import presses
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Job, Owned, Role, User
 
@@ -31,10 +34,28 @@ class Request(HttpRequest):
     subject: Owned
 
 
-def route(pattern: str, view: str, name: str, model: Any = None, roles: Collection[str] = ()) -> URLPattern:
+class Unconfirmed(Exception):
+    """What saving a form would destroy. The form comes back with this, and a button to go on."""
+
+    @property
+    def key(self) -> str:
+        return hashlib.sha256(str(self).encode()).hexdigest()[:16]
+
+
+def ask_first(request: Request, consequence: str) -> None:
+    """For a form's `save`: goes on only if the person has seen this very consequence, and pressed again."""
+    question = Unconfirmed(consequence)
+    if request.POST.get("confirmed") != question.key:
+        raise question
+
+
+def route(
+    pattern: str, view: str, name: str, model: Any = None, roles: Collection[str] = (), repeatable: bool = False
+) -> URLPattern:
     """A page for signed-in people; with `model`, for those with one of the roles in the team of `pk`.
 
-    The view is imported on first use, so that a server with only participants never loads pandas.
+    A form that is sent twice acts once, unless the page is `repeatable`. The view is imported on first use, so that
+    a server with only participants never loads pandas.
     """
 
     def guarded(request: Any, pk: int | None = None, **arguments: Any) -> HttpResponseBase:
@@ -44,13 +65,17 @@ def route(pattern: str, view: str, name: str, model: Any = None, roles: Collecti
             request.role, subjects = request.subject.role_of(request.user), [request.subject]
             if request.role not in roles:
                 raise PermissionDenied
+        return import_string(view)(request, *subjects, **arguments)
+
+    def answer(request: Any, **arguments: Any) -> HttpResponseBase:
+        act = partial(guarded, request, **arguments)
         try:
-            return import_string(view)(request, *subjects, **arguments)
+            return act() if repeatable else presses.once(request, act)
         except Refusal as refusal:
             messages.error(request, str(refusal))
             return redirect(request.subject if model else "admin:index")
 
-    return path(pattern, admin.site.admin_view(guarded), name=name)
+    return path(pattern, admin.site.admin_view(answer), name=name)
 
 
 def page(request: Request, template: str, title: Any, **context: Any) -> HttpResponse:
@@ -70,7 +95,7 @@ def sections(form: Any) -> Iterator[dict[str, Any]]:
     """A form's `folded` maps a heading to the advanced fields under it; the others stay in view."""
     folded: dict[Any, Sequence[str]] = getattr(form, "folded", {})
     hidden = {name for names in folded.values() for name in names}
-    yield {"fields": [field for field in form if field.name not in hidden]}
+    yield {"fields": [field for field in form.visible_fields() if field.name not in hidden]}
     for title, names in folded.items():
         if fields := [form[name] for name in names if name in form.fields]:
             yield {"title": title, "fields": fields, "open": any(field.errors for field in fields)}
@@ -95,6 +120,9 @@ def form_page(
                 return response
         except Refusal as refusal:
             form.add_error(None, str(refusal))
+        except Unconfirmed as question:
+            context |= {"question": question, "danger": True}
+            button = _("Yes, go on")
     return page(request, template, title, form=form, sections=list(sections(form)), button=button, **context)
 
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.db import transaction
 from django.http import HttpResponseBase
 from django.shortcuts import redirect
@@ -58,11 +59,17 @@ def upload_page(
 
 @contextmanager
 def taken(job: Job | None) -> Iterator[list[Dataset]]:
-    """The staged datasets, once: a double click finds the job gone."""
+    """The staged datasets, once. The job forgets what it showed of them, which may be personal."""
     with transaction.atomic():
-        ids = job.result["datasets"] if job and job.result else []
+        ids = []
+        if job:
+            result = Job.objects.select_for_update().filter(pk=job.pk).values_list("result", flat=True).first()
+            if not result:
+                raise Refusal(_("This upload has been kept or discarded already."))
+            ids = result["datasets"]
+            Job.objects.filter(pk=job.pk).update(result=None)
         staged = list(Dataset.objects.filter(pk__in=ids).order_by("pk"))
-        if job and not (Job.objects.filter(pk=job.pk).delete()[0] and len(staged) == len(ids)):
+        if len(staged) < len(ids):
             raise Refusal(_("The upload is no longer here. Please upload it again."))
         yield staged
 
@@ -72,10 +79,13 @@ def review_page(
 ) -> HttpResponseBase:
     if waiting := until_done(request, job, _("Reading")):
         return waiting
-    assert job.result
-    if "discard" in request.POST:
-        job.delete()
-        datasets.discard_unused(job.result["datasets"])
+    if not job.result or "discard" in request.POST:
+        if job.result:
+            with taken(job) as staged:
+                ids = [dataset.pk for dataset in staged]
+            datasets.discard_unused(ids)
+        else:
+            messages.info(request, _("This upload has been kept or discarded already."))
         return redirect(getattr(request, "subject", "admin:index"))
     context = {"button": _("Keep"), "template": "admin/review.html", "previews": job.result["previews"]} | context
     return form_page(request, _("Check what was read"), form or forms.Form(**bound(request)), keep, **context)
