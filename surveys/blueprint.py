@@ -45,8 +45,13 @@ class Blueprint:
 
     @cached_property
     def algorithms(self) -> list[Algorithm]:
-        """In the order of their random codes, so that no order anywhere follows the names."""
-        return sorted(self.study.algorithms.prefetch_related("datasets"), key=lambda algorithm: algorithm.code)
+        """By name. Names that were listed in the order of their codes would be the whole key to the blind."""
+        return sorted(self.study.algorithms.prefetch_related("datasets"), key=lambda algorithm: algorithm.name)
+
+    @cached_property
+    def arms(self) -> list[Algorithm]:
+        """By code, for assignment alone: its plans hold places in this list."""
+        return sorted(self.algorithms, key=lambda algorithm: algorithm.code)
 
     def arm_label(self, algorithm: Algorithm) -> str:
         """The one place that decides whether researchers see an arm's code or its name."""
@@ -155,6 +160,29 @@ class Blueprint:
     @cached_property
     def profile(self) -> dict[str, Asked]:
         return {asked.code: asked for asked in self.asked_at(Place.BEFORE) if asked.type.describes_person}
+
+    @cached_property
+    def own_texts(self) -> list[Text]:
+        """All that participants read, apart from our standard texts and the items."""
+        study = self.study
+        texts = [study.title, study.item_name, study.consent, study.instructions, study.debrief]
+        for asked in self.questions.values():
+            texts += [asked.wording, asked.question.choices]
+            if asked.question.type == Question.Type.SCALE and asked.scale.pk:
+                texts.append(asked.scale.labels)
+        return [text for text in texts if text]
+
+    @cached_property
+    def languages(self) -> list[str]:
+        """Those offered to participants, the main one first."""
+        study = self.study
+        if study.languages is not None:
+            return study.possible_languages
+        untitled = {study.language: study.slug}
+        worded = [text for text in self.own_texts if text != untitled and any(map(str.isalpha, pick(text)))]
+        return [
+            code for code in study.possible_languages if code == study.language or all(code in text for text in worded)
+        ]
 
     @cached_property
     def conditional(self) -> bool:

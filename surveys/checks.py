@@ -1,6 +1,5 @@
-"""What stands between a draft and its opening, and what could give an algorithm away."""
+"""What stands between a draft and its opening."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,9 +13,7 @@ from blindtaste.core.tables.columns import plain
 from panels.bands import band_labels
 from surveys import endpoints, lists, questionnaire
 from surveys.blueprint import Blueprint
-from surveys.models import Algorithm, Design, Item, Place, Question, RankedList, Study
-
-LISTS_SAMPLED_FOR_IMAGES = 100
+from surveys.models import Algorithm, Design, Item, Place, Question, Study
 
 
 @dataclass(frozen=True)
@@ -208,59 +205,3 @@ def list_fault(blueprint: Blueprint, algorithm: Algorithm, user_id: str, items: 
     return _("%(file)s: the list for user %(user)s has items that are not in the catalogue: %(items)s.") % (
         values | {"items": unknown}
     )
-
-
-def giveaways(blueprint: Blueprint) -> list[str]:
-    """Content by which participants could tell the algorithms apart. The researcher decides whether it matters."""
-    if not blueprint.algorithms:
-        return []
-    names = "|".join(re.escape(algorithm.name) for algorithm in blueprint.algorithms)
-    naming = re.compile(
-        rf"(?<![a-z0-9])({names})(?![a-z0-9])",
-        re.IGNORECASE if min(len(a.name) for a in blueprint.algorithms) > 1 else 0,
-    )
-    study, warnings = blueprint.study, []
-    own_texts = [
-        study.title,
-        study.consent,
-        study.instructions,
-        *study.questions.filter(construct=None).values_list("text", flat=True),
-    ]
-    if named := sorted({name for text in own_texts for name in naming.findall(" ".join(text.values()))}):
-        warnings.append(_("The study's own text names an algorithm: %(names)s.") % {"names": some(named)})
-    images, lengths, contexts = {}, {}, {}
-    for algorithm in blueprint.with_source(Algorithm.Source.FILE):
-        datasets = list(algorithm.datasets.all())
-        worded = RankedList.objects.filter(dataset__in=[dataset for dataset in datasets if dataset.details["worded"]])
-        for context, explanations in worded.values_list("context", "explanations").iterator():
-            if found := naming.search(" ".join([context, *explanations])):
-                warnings.append(
-                    _("Explanations or contexts of “%(name)s” name an algorithm: %(found)s.")
-                    % {"name": algorithm.name, "found": found[0]}
-                )
-                break
-        rows = list(
-            RankedList.objects.filter(dataset__in=datasets).values_list("items", "context")[:LISTS_SAMPLED_FOR_IMAGES]
-        )
-        keys = [key for items, _context in rows for key in items[: blueprint.list_length]]
-        pictured = {key for key, item in lists.items_by_key(blueprint, keys).items() if item.image}
-        if keys:
-            images[algorithm.name] = sum(key in pictured for key in keys) / len(keys)
-            lengths[algorithm.name] = min(dataset.details["shortest"] for dataset in datasets)
-            contexts[algorithm.name] = any(context for _items, context in rows)
-    if images and max(images.values()) - min(images.values()) > 0.1:
-        shares = some((f"{name} {share:.0%}" for name, share in images.items()), 12)
-        warnings.append(_("The share of items with an image differs by algorithm: %(shares)s.") % {"shares": shares})
-    if len(set(lengths.values())) > 1:
-        warnings.append(
-            _(
-                "The algorithms' shortest lists differ in length (%(lengths)s). Everyone is shown %(length)s items of each."
-            )
-            % {
-                "lengths": some((f"{name} {length}" for name, length in lengths.items()), 12),
-                "length": blueprint.list_length,
-            }
-        )
-    if len(set(contexts.values())) > 1:
-        warnings.append(_("Only some algorithms' lists have a context above them."))
-    return warnings

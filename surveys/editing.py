@@ -1,6 +1,6 @@
-"""Changes to a study: building a draft, copying, and the little that an open study still allows."""
+"""Changes to a study: building a draft, and the little that an open study still allows."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -12,9 +12,9 @@ from django.utils.translation import gettext as _
 from blindtaste.core.datasets import discard_unused
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Dataset, User
-from blindtaste.core.texts import Text, lines
+from blindtaste.core.texts import Text, lines, lines_with_gaps
 from panels.models import Panel
-from surveys import bank, enrolment, wording
+from surveys import bank, enrolment, references, wording
 from surveys.models import Algorithm, Construct, Design, Event, Kind, Question, Study, Tally
 
 MOST_QUESTIONS = 300
@@ -173,39 +173,34 @@ def settings_of(instance: models.Model) -> dict[str, Any]:
     }
 
 
-def copy(study: Study, owner: User | None, **changes: Any) -> Study:
-    """A new draft with arm codes and links of its own, and no answers."""
-    with transaction.atomic():
-        fresh = {"slug": free_slug(f"{study.slug}-copy"), "opens_at": None, "closes_at": None, "owner": owner}
-        new = create(Study(**settings_of(study) | fresh | changes))
-        new.datasets.set(study.datasets.exclude(kind__in=["frame", "outcomes"]))
-        for algorithm in study.algorithms.all():
-            new.algorithms.create(**settings_of(algorithm)).datasets.set(algorithm.datasets.all())
-        for scale in study.scales.all():
-            new.scales.create(**settings_of(scale))
-        constructs = {old.pk: new.constructs.create(**settings_of(old)).pk for old in study.constructs.all()}
-        questions = [Question(study=new, **settings_of(question)) for question in study.questions.all()]
-        for question in questions:
-            question.construct_id = constructs.get(question.construct_id or 0)
-        add_questions(new, questions)
-    return new
-
-
 def record_consent(study: Study) -> None:
     text = dict(wording.text_of(study, "consent"))
     if study.consents[-1:] != [text]:
         study.consents = [*study.consents, text]
 
 
+def require_same_answers(old: Text, new: Text, split: Callable[[str], list[str]], ids: Sequence[str]) -> None:
+    """Stored answers and settings name choices and points by their place, so each line must keep its meaning."""
+    if {len(split(version)) for version in new.values()} != {len(split(version)) for version in old.values()}:
+        raise Refusal(_("An open study must keep its number of choices and points."))
+    for version in new.values():
+        labels = split(version)
+        earlier = [*map(split, old.values()), *([list(ids)] if ids else [])]
+        if labels not in earlier and any(references.reordered(known, labels) for known in earlier):
+            raise Refusal(_("An open study must keep its choices and points in their order, and all different."))
+        if ids and len(set(labels)) < len(labels):
+            raise Refusal(_("Give at least two choices, all different."))
+
+
 def fix_wording(study: Study, holder: models.Model, name: str, text: Text, user: User | None) -> None:
-    """Call inside `changing`. Changes words, never the number of choices or points, and logs both versions."""
+    """Call inside `changing`. Changes words, never the choices or points themselves, and logs both versions."""
     old = getattr(holder, name)
     if old == text:
         return
-    if name in {"choices", "labels"} and {len(lines(t)) for t in text.values()} != {
-        len(lines(t)) for t in old.values()
-    }:
-        raise Refusal(_("An open study must keep its number of choices and points."))
+    if isinstance(holder, Question) and name == "choices":
+        require_same_answers(old, text, lines, holder.codes)
+    if name == "labels":
+        require_same_answers(old, text, lines_with_gaps, ())
     setattr(holder, name, dict(text))
     holder.save()
     record_consent(study)

@@ -95,7 +95,7 @@ def set_place(person: Participation, holds: bool) -> None:
 def plans_for(blueprint: Blueprint, person: Participation, label: str, start: int) -> list[Plan]:
     study = blueprint.study
     if study.arm_column in person.attributes:
-        names = [algorithm.name for algorithm in blueprint.algorithms]
+        names = [algorithm.name for algorithm in blueprint.arms]
         return [((names.index(person.attributes[study.arm_column]),),)] * study.rounds
     arms, screens = len(blueprint.algorithms), blueprint.screens_per_round
     return plan_for(f"{study.seed}/{label}", start, arms, screens, study.paired, study.rounds)

@@ -28,7 +28,7 @@ def visible_questions(blueprint: Blueprint, step: Step, earlier: Earlier) -> lis
         asked
         for asked in step.questions
         if all(
-            code in known and blueprint.questions[code].type.matches(blueprint.questions[code], known[code], wanted)
+            code in known and blueprint.questions[code].type.matches(known[code], wanted)
             for code, wanted in asked.question.show_if.items()
         )
     ]
@@ -42,7 +42,7 @@ def step_after(blueprint: Blueprint, step: Step, earlier: Earlier) -> Step:
 
 def passes_screening(step: Step, answers: Mapping[str, Any]) -> bool:
     return all(
-        asked.type.matches(asked, answers[asked.code], asked.question.accept)
+        asked.type.matches(answers[asked.code], asked.question.accept)
         for asked in step.questions
         if asked.question.role == Question.Role.SCREENING and asked.code in answers
     )

@@ -83,6 +83,8 @@ class PageForm(forms.Form):
         options = asked.type.options(asked, self.language, [self.lists[slot.side or 0]] if own_list else self.lists)
         if asked.question.shuffle:
             random.Random(f"{self.seed}/{asked.code}").shuffle(options)
+            staying = [code for code in asked.codes if code in {*asked.question.last, *asked.question.exclusive}]
+            options.sort(key=lambda option: staying.index(option[0]) if option[0] in staying else -1)
             self.order.setdefault("choices", {})[asked.code] = [value for value, _label in options]
         return options
 

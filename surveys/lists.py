@@ -81,9 +81,9 @@ def exposures_for(
     exposures = []
     screens = [(number, screen) for number, plan in enumerate(plans, 1) for screen in plan]
     for position, (number, screen) in enumerate(screens, 1):
-        contents = [imported_list(blueprint, found, arm, person.user_id, number) for arm in blueprint.algorithms]
+        contents = [imported_list(blueprint, found, arm, person.user_id, number) for arm in blueprint.arms]
         for side, arm in enumerate(screen):
-            algorithm, content = blueprint.algorithms[arm], contents[arm]
+            algorithm, content = blueprint.arms[arm], contents[arm]
             if algorithm.source in {Algorithm.Source.RANDOM, Algorithm.Source.POPULAR}:
                 # An anchor borrows the others' context, or the missing heading would give it away.
                 context = next((other.context for other in contents if other.context), "")

@@ -20,7 +20,7 @@ FLAGS = {
 def failed_check(blueprint: Blueprint, page: Page) -> bool:
     checks = (blueprint.questions.get(code) for code in page.answers)
     return any(
-        not asked.type.matches(asked, page.answers[asked.code], asked.question.accept)
+        not asked.type.matches(page.answers[asked.code], asked.question.accept)
         for asked in checks
         if asked and asked.question.role == Question.Role.ATTENTION
     )

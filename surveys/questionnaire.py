@@ -1,9 +1,11 @@
 """What makes a scale or a question sound. The admin's forms, the study file and opening all ask here."""
 
+from collections.abc import Callable
+
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal, some
-from blindtaste.core.texts import Text, lines
+from blindtaste.core.texts import Text, lines, lines_with_gaps
 from surveys.blueprint import Blueprint
 from surveys.models import Place, Question, Scale
 from surveys.questions.base import Asked
@@ -25,16 +27,18 @@ RESERVED_CODES = {
 }
 
 
-def line_count(text: Text) -> int:
-    counts = {len(lines(version)) for version in text.values()}
+def line_count(text: Text, split: Callable[[str], list[str]] = lines) -> int:
+    counts = {len(split(version)) for version in text.values()}
     if len(counts) > 1:
         raise Refusal(_("Every translation needs the same number of lines."))
     return counts.pop() if counts else 0
 
 
 def check_scale(scale: Scale) -> None:
-    if not 2 <= line_count(scale.labels) <= 11:
-        raise Refusal(_("A scale needs 2 to 11 labels."))
+    if any(labels != labels.strip() for labels in scale.labels.values()):
+        raise Refusal(_("Both ends of a scale need a label."))
+    if not 2 <= line_count(scale.labels, lines_with_gaps) <= 11:
+        raise Refusal(_("A scale needs 2 to 11 points."))
 
 
 def check_scale_name(blueprint: Blueprint, name: str) -> None:
@@ -59,6 +63,12 @@ def check_question(blueprint: Blueprint, question: Question) -> None:
         raise Refusal(_("Only a graded question that is asked after each list can belong to a construct."))
     if question.shuffle and question.type not in {Type.CHOICE, Type.MULTIPLE}:
         raise Refusal(_("Only single and multiple choices can be shuffled."))
+    if question.last and not question.shuffle:
+        raise Refusal(_("Choices can be kept last only where they are shuffled."))
+    if question.exclusive and question.type != Type.MULTIPLE:
+        raise Refusal(_("Only a multiple choice can have choices that go with no other."))
+    for choice in [*question.last, *question.exclusive]:
+        asked.type.meaning(asked, choice)
     if question.dont_know and question.type in {Type.NUMBER, Type.TEXT, Type.RANK}:
         raise Refusal(_("This type has no “don't know”. Make the question optional instead."))
     check_role(asked)

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from blindtaste.core import progress
 from blindtaste.core.datasets import insert_rows
 from blindtaste.core.errors import Refusal, some
-from surveys import editing, enrolment, flow, lifecycle, lists, quality
+from surveys import copying, editing, enrolment, flow, lifecycle, lists, quality
 from surveys.blueprint import DONE, Blueprint, Step
 from surveys.forms import PageForm
 from surveys.models import Exposure, Kind, Page, Participation, Place, Question, Status, Study
@@ -188,7 +188,7 @@ def rehearse(
     if not blueprint.open_link:
         changes["sample_size"] = min(people or study.sample_size or study.target or 10 * USUAL_PEOPLE, MOST_PEOPLE)
     # No researcher's slug has a dot, so this one is always free.
-    rehearsal = editing.copy(
+    rehearsal = copying.copy(
         study, study.owner, slug=f"{study.slug[:69]}.rehearsal", simulated=True, rehearsal_of=study, **changes
     )
     try:

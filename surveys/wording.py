@@ -1,5 +1,7 @@
 """The standard texts of a study, and which language a person gets."""
 
+from collections.abc import Sequence
+
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation.trans_real import parse_accept_lang_header
@@ -32,15 +34,15 @@ MARKDOWN = MarkdownIt("js-default").disable("image")
 
 
 def text_of(study: Study, name: str) -> Text:
-    return getattr(study, name) or in_each_language(study.offered_languages, STANDARD[name])
+    return getattr(study, name) or in_each_language(study.possible_languages, STANDARD[name])
 
 
 def markdown(text: str) -> SafeString:
     return mark_safe(MARKDOWN.render(text))
 
 
-def browser_language(study: Study, accept_language: str) -> str:
-    offered = study.offered_languages
+def browser_language(offered: Sequence[str], accept_language: str) -> str:
+    """The first of those offered is the fallback."""
     for tag, _quality in parse_accept_lang_header(accept_language):
         parts = tag.lower().split("-")
         for length in range(len(parts), 0, -1):
@@ -48,4 +50,4 @@ def browser_language(study: Study, accept_language: str) -> str:
             for candidate in (code, CHINESE.get(code)):
                 if candidate in offered:
                     return str(candidate)
-    return study.language
+    return offered[0]

@@ -33,11 +33,24 @@ def lines(text: str) -> list[str]:
     return [line.strip() for line in text.splitlines() if line.strip()]
 
 
+def lines_with_gaps(text: str) -> list[str]:
+    """With the empty lines between the first and the last."""
+    return [line.strip() for line in text.strip().splitlines()]
+
+
 def language_name(code: str) -> str:
     try:
         return dict(settings.LANGUAGES).get(code) or get_language_info(code)["name_local"]
     except KeyError:
         return code
+
+
+class LinesField(forms.CharField):
+    """Browsers send a line break as two characters, but count it as one against the limit."""
+
+    def to_python(self, value: Any) -> str | None:
+        text = super().to_python(value)
+        return text and text.replace("\r\n", "\n")
 
 
 class TextWidget(forms.MultiWidget):
@@ -68,11 +81,11 @@ class TextFormField(forms.MultiValueField):
 
     def __init__(self, languages: Sequence[str], rows: int = 1, **options: Any) -> None:
         self.languages = languages
-        boxes = [forms.CharField(required=False, max_length=TextField.MAX_LENGTH) for _code in languages]
+        boxes = [LinesField(required=False, max_length=TextField.MAX_LENGTH) for _code in languages]
         super().__init__(boxes, require_all_fields=False, widget=TextWidget(languages, rows), **options)
 
     def compress(self, data_list: Sequence[str]) -> dict[str, str]:
-        return {code: text.replace("\r\n", "\n") for code, text in zip(self.languages, data_list, strict=False) if text}
+        return {code: text for code, text in zip(self.languages, data_list, strict=False) if text}
 
 
 class TextField(models.JSONField):

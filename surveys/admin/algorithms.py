@@ -6,8 +6,8 @@ from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
 
-from blindtaste.core.admin.pages import Request, bound, form_page, page
-from blindtaste.core.errors import Refusal
+from blindtaste.core.admin.pages import Request, ask_first, bound, confirm_page, form_page, page
+from blindtaste.core.errors import Refusal, some
 from surveys import editing, endpoints
 from surveys.admin.forms import StudyPartForm
 from surveys.models import Algorithm, EndpointFailure, Study
@@ -57,20 +57,36 @@ def edit(request: Request, study: Study, part_id: int | None = None) -> HttpResp
         if part_id
         else Algorithm(study=study, source=Algorithm.Source.ENDPOINT)
     )
-    if part_id and "delete" in request.POST:
-        with editing.editing(study):
-            editing.discard_later(algorithm.datasets.all())
-            algorithm.delete()
-        return redirect("algorithms", study.pk)
     form = AlgorithmForm(study, instance=algorithm, **bound(request))
 
     def save() -> HttpResponseBase:
         with editing.editing(study):
             form.apply_to(algorithm)
             algorithm.save()
-            if algorithm.source != Algorithm.Source.FILE:
+            if algorithm.source != Algorithm.Source.FILE and algorithm.datasets.exists():
+                ask_first(request, loss_of_lists(algorithm))
                 editing.discard_later(algorithm.datasets.all())
                 algorithm.datasets.clear()
         return redirect("algorithms", study.pk)
 
     return form_page(request, _("Algorithm"), form, save, deletable=bool(part_id))
+
+
+def loss_of_lists(algorithm: Algorithm) -> str:
+    files = some(algorithm.datasets.values_list("name", flat=True))
+    return _("The lists of “%(name)s” from %(files)s will be deleted.") % {"name": algorithm.name, "files": files}
+
+
+def delete(request: Request, study: Study, part_id: int) -> HttpResponseBase:
+    editing.require_draft(study)
+    algorithm = get_object_or_404(study.algorithms, pk=part_id)
+
+    def act() -> HttpResponseBase:
+        with editing.editing(study):
+            editing.discard_later(algorithm.datasets.all())
+            algorithm.delete()
+        return redirect("algorithms", study.pk)
+
+    text = loss_of_lists(algorithm) if algorithm.datasets.exists() else _("This cannot be undone.")
+    title = _("Delete “%(name)s”") % {"name": algorithm.name}
+    return confirm_page(request, title, text, act, button=_("Delete"), danger=True)

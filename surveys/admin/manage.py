@@ -10,7 +10,7 @@ from blindtaste.core.admin.pages import EDITORS, Request, bound, confirm_page, f
 from blindtaste.core.errors import Refusal
 from blindtaste.core.tables.writing import zip_chunks
 from blindtaste.core.web import download
-from surveys import editing
+from surveys import copying, editing
 from surveys.models import Event, Study
 from surveys.studyfile import writing
 
@@ -23,7 +23,7 @@ def may_use_panel(request: Request, study: Study) -> bool:
 def copy(request: Request, study: Study) -> HttpResponseBase:
     def act() -> HttpResponseBase:
         return redirect(
-            editing.copy(study, request.user, panel_id=study.panel_id if may_use_panel(request, study) else None)
+            copying.copy(study, request.user, panel_id=study.panel_id if may_use_panel(request, study) else None)
         )
 
     return confirm_page(

@@ -3,15 +3,16 @@
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.http import Http404, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from blindtaste.core.admin.pages import Request, bound, form_page, page
-from blindtaste.core.errors import Refusal
+from blindtaste.core.admin.pages import Request, bound, confirm_page, form_page, page
+from blindtaste.core.errors import Refusal, some
 from blindtaste.core.texts import TextField, lines
-from surveys import bank, editing, questionnaire
+from surveys import bank, editing, giveaways, questionnaire, references
 from surveys.admin.forms import StudyPartForm, checkboxes
 from surveys.blueprint import Blueprint
 from surveys.models import Construct, Place, Question, Scale, Study
@@ -35,17 +36,30 @@ class PartForm(StudyPartForm):
         self.apply_to(self.instance)
         self.instance.save()
 
+    def check(self) -> None:
+        """Refuses what is stored, if it is not sound."""
+
 
 class QuestionForm(PartForm):
     unique = "code"
     folded = {
-        _("Answer options"): ["scale", "required", "dont_know", "shuffle", "minimum", "maximum", "paired_text"],
+        _("Answer options"): [
+            "scale",
+            "required",
+            "dont_know",
+            "shuffle",
+            "last",
+            "exclusive",
+            "minimum",
+            "maximum",
+            "paired_text",
+        ],
         _("Screening, checks and conditions"): ["role", "accept", "show_if"],
     }
 
     class Meta:
         model = Question
-        fields = "text code construct reversed type place choices scale required dont_know shuffle minimum maximum paired_text role accept show_if".split()
+        fields = "text code construct reversed type place choices scale required dont_know shuffle last exclusive minimum maximum paired_text role accept show_if".split()
 
     def __init__(self, study: Study, **options: Any) -> None:
         super().__init__(study, **options)
@@ -57,7 +71,9 @@ class QuestionForm(PartForm):
             self.instance.save()
         else:
             editing.add_questions(self.study, [self.instance])
-        questionnaire.check_question(Blueprint(self.study), self.instance)
+
+    def check(self) -> None:
+        questionnaire.check_question(Blueprint(self.study), self.study.questions.get(code=self.instance.code))
 
 
 class ConstructForm(PartForm):
@@ -165,6 +181,9 @@ def wording_page(request: Request, study: Study, holder: Any, back: str) -> Http
         with editing.changing(study):
             for name, text in form.cleaned_data.items():
                 editing.fix_wording(study, holder, name, text, request.user)
+        form.tell_of_removals(request)
+        for warning in giveaways.in_own_text(Blueprint(study)):
+            messages.warning(request, f"{_('This could break the blind.')} {warning}")
         return redirect(back, study.pk)
 
     lead = _(
@@ -182,20 +201,38 @@ def edit(request: Request, study: Study, kind: str, part_id: int | None = None) 
     if part_id and not study.is_draft and model is not Construct:
         return wording_page(request, study, part, "questionnaire")
     editing.require_draft(study)
-    if part_id and "delete" in request.POST:
-        with editing.editing(study):
-            if model is Scale:
-                require_unused(study, part.name)
-            part.delete()
-        return redirect("questionnaire", study.pk)
     initial = {} if part_id else {"construct": request.GET.get("construct"), "code": f"q{study.questions.count() + 1}"}
     form = form_class(study, instance=part, initial=initial, **bound(request))
 
     def save() -> HttpResponseBase:
         with editing.editing(study):
-            form.store()
+            with references.following(study):
+                form.store()
+            form.check()
+        form.tell_of_removals(request)
         if model is Construct and not part_id:
             return redirect(reverse("new_part", args=[study.pk, "question"], query={"construct": part.pk}))
         return redirect("questionnaire", study.pk)
 
     return form_page(request, title, form, save, deletable=bool(part_id))
+
+
+def delete(request: Request, study: Study, kind: str, part_id: int) -> HttpResponseBase:
+    if kind not in FORMS:
+        raise Http404
+    editing.require_draft(study)
+    part = get_object_or_404(FORMS[kind][0]._meta.model, study=study, pk=part_id)
+    text = _("This cannot be undone.")
+    if isinstance(part, Construct):
+        codes = some(part.questions.values_list("code", flat=True), 20) or "–"
+        text = _("Its questions are deleted with it: %(codes)s. This cannot be undone.") % {"codes": codes}
+
+    def act() -> HttpResponseBase:
+        with editing.editing(study):
+            if isinstance(part, Scale):
+                require_unused(study, part.name)
+            part.delete()
+        return redirect("questionnaire", study.pk)
+
+    title = _("Delete “%(name)s”") % {"name": part}
+    return confirm_page(request, title, text, act, button=_("Delete"), danger=True)

@@ -12,7 +12,7 @@ from blindtaste.core import jobs
 from blindtaste.core.admin.pages import Request, confirm_page, own_job, page, until_done
 from blindtaste.core.tables.writing import csv_chunks
 from blindtaste.core.web import download
-from surveys import checks, editing, invitations, lifecycle, rewards
+from surveys import editing, giveaways, invitations, lifecycle, rewards
 from surveys.admin.home import sharing
 from surveys.blueprint import Blueprint
 from surveys.models import Event, Study
@@ -55,7 +55,7 @@ def open_(request: Request, study: Study) -> HttpResponseBase:
     text = _(
         "Opening checks every list, draws the sample and freezes the study. After that only its wording can be fixed."
     )
-    return confirm_page(request, _("Open the study"), text, act, warnings=checks.giveaways(blueprint))
+    return confirm_page(request, _("Open the study"), text, act, warnings=giveaways.warnings(blueprint))
 
 
 def opening(request: Request, study: Study, job_id: int) -> HttpResponseBase:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from blindtaste.core.admin.pages import EDITORS, Request, bound, form_page
 from blindtaste.core.errors import Refusal
 from panels.models import Panel
-from surveys import checks, editing, platforms, rewards
+from surveys import checks, editing, platforms, references, rewards
 from surveys import sample as sampling
 from surveys.admin.forms import StudyPartForm
 from surveys.admin.questionnaire import wording_page
@@ -131,7 +131,7 @@ class RecruitmentForm(StudyPartForm):
                 del self.fields[name]
 
     def clean_quotas(self) -> list[dict[str, Any]]:
-        quotas = self.cleaned_data["quotas"]
+        quotas = references.of_quotas(self.cleaned_data["quotas"], references.to_ids(Blueprint(self.study)))
         if not self.study.is_draft and [q["when"] for q in quotas] != [q["when"] for q in self.study.quotas]:
             self.add_error("quotas", _("Once a study is open, only the quotas' numbers can change."))
         for name in {name for quota in quotas for name in quota["when"]} - Blueprint(self.study).profile.keys():
@@ -147,10 +147,12 @@ def settings_page(
 ) -> HttpResponseBase:
     def save() -> HttpResponseBase:
         with editing.changing(study) if isinstance(form, RecruitmentForm) else editing.editing(study):
-            form.apply_to(study)
+            with references.following(study):
+                form.apply_to(study)
             if not study.is_draft and form.changed_data:
                 study.log(request.user, Event.Action.SETTINGS, ", ".join(form.changed_data))
         messages.success(request, _("Saved."))
+        form.tell_of_removals(request)
         return redirect(back, study.pk)
 
     return form_page(request, title, form, save, study=study, **context)

@@ -45,7 +45,7 @@ def create(request: Request, job_id: int | None = None) -> HttpResponseBase:
         given, language = form.cleaned_data, request.LANGUAGE_CODE
         study = Study(slug=editing.free_slug(given["title"]), title={language: given["title"]}, language=language)
         if given["title"] == StartForm.base_fields["title"].initial:
-            study.title = in_each_language(study.offered_languages, StartForm.base_fields["title"].initial)
+            study.title = in_each_language(study.possible_languages, StartForm.base_fields["title"].initial)
         study.item_kind, study.owner = given["item_kind"], request.user
         with admin_uploads.taken(job) as staged, editing.editing(editing.create(study)):
             uploads.keep_all(study, staged)

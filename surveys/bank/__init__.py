@@ -1,6 +1,7 @@
 """The built-in constructs, questions and scales. A study gets its own copy, so later edits here never change it."""
 
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -82,6 +83,12 @@ def construct_questions(construct: Construct) -> list[Question]:
         as_question(construct.study, f"{construct.name}_{number}", entry, construct)
         for number, entry in enumerate(entries, 1)
     ]
+
+
+def sentences() -> set[str]:
+    """Every question's wording, in every language."""
+    entries = [*chain.from_iterable(contents()["constructs"].values()), *contents()["questions"].values()]
+    return {text for entry in entries for key in ("text", "paired_text") for text in entry.get(key, [])}
 
 
 def question_names() -> list[str]:

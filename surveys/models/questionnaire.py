@@ -20,7 +20,11 @@ class Scale(models.Model):
     study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="scales")
     name = models.CharField(_("name"), max_length=50, validators=[CODE])
     labels = TextField(
-        _("labels"), rows=7, help_text=_("2 to 11 lines, lowest first. Side by side, the lowest favours list A.")
+        _("labels"),
+        rows=7,
+        help_text=_(
+            "A line per point, 2 to 11, lowest first. An empty line is a point with no label. Side by side, the lowest favours list A."
+        ),
     )
     start = models.SmallIntegerField(
         _("lowest value"), default=1, validators=between(-10, 10), help_text=_("-3 with seven labels gives -3 to +3.")
@@ -84,9 +88,18 @@ class Question(models.Model):
     choices = TextField(
         _("choices"), rows=4, blank=True, help_text=_("One per line. For a two-ended scale, its two ends.")
     )
-    # The choices as worded at opening. Answers store these, so neither a language nor a wording fix splits a count.
+    # The choices' ids: their wording at opening. Answers and settings hold these, whatever the wording becomes.
     codes = models.JSONField(default=list, editable=False)
     shuffle = models.BooleanField(_("shuffle the choices"), default=False)
+    last = models.JSONField(
+        _("choices that stay last"), default=list, blank=True, help_text=_("One per line, such as Other.")
+    )
+    exclusive = models.JSONField(
+        _("choices that go with no other"),
+        default=list,
+        blank=True,
+        help_text=_("One per line, such as None of these."),
+    )
     required = models.BooleanField(_("required"), default=True)
     dont_know = models.BooleanField(_("offer “don't know”"), default=False)
     minimum = models.FloatField(_("minimum"), null=True, blank=True)

@@ -89,10 +89,10 @@ class Study(Owned):
     language = models.CharField(_("main language"), max_length=12, default="en", validators=[LANGUAGE_CODE])
     languages = models.JSONField(
         _("languages offered"),
-        default=built_in_languages,
+        null=True,
         blank=True,
         help_text=_(
-            "Codes such as en, zh-hans, zh-hant, de. Text that you do not translate stays in the main language."
+            "Default: those in which all your own text exists. Or give codes such as en, zh-hans, de; text that you do not translate then stays in the main language."
         ),
     )
 
@@ -243,8 +243,10 @@ class Study(Owned):
         return self.state == self.State.OPEN and not self.not_yet_open and not over
 
     @property
-    def offered_languages(self) -> list[str]:
-        return list(dict.fromkeys([self.language, *self.languages]))
+    def possible_languages(self) -> list[str]:
+        """Those that texts can be written in, the main one first. `Blueprint.languages` says which are offered."""
+        others = [*built_in_languages(), *sorted(self.title)] if self.languages is None else self.languages
+        return list(dict.fromkeys([self.language, *others]))
 
     def dataset(self, kind: str) -> Dataset | None:
         return self.datasets.filter(kind=kind).order_by("pk").last()

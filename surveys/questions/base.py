@@ -7,15 +7,22 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.template.loader import render_to_string
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal
-from blindtaste.core.texts import Text, lines, pick
+from blindtaste.core.texts import Text, lines, lines_with_gaps, pick
 from surveys.models import Place, Question, Scale
 
 DONT_KNOW = "?"
 Options = list[tuple[Any, str]]
+
+
+def joined(choices: Sequence[Any]) -> str:
+    """For one cell of an export. A backslash marks a bar, or a backslash, that is part of a choice."""
+    return "|".join(str(choice).replace("\\", "\\\\").replace("|", "\\|") for choice in choices)
 
 
 @dataclass(frozen=True)
@@ -62,14 +69,14 @@ class Asked:
         return self.fill(self.wording, language)
 
     def labels(self, language: str) -> list[str]:
-        return lines(self.fill(self.scale.labels, language))
+        return lines_with_gaps(self.fill(self.scale.labels, language))
 
     def choices(self, language: str) -> list[str]:
         return lines(self.fill(self.question.choices, language))
 
     @cached_property
     def points(self) -> range:
-        return range(self.scale.start, self.scale.start + len(lines(pick(self.scale.labels))))
+        return range(self.scale.start, self.scale.start + len(lines_with_gaps(pick(self.scale.labels))))
 
     @property
     def midpoint(self) -> float:
@@ -116,20 +123,33 @@ class QuestionType:
         return {"": value}
 
     def cell(self, value: Any) -> Any:
-        return "|".join(map(str, value)) if isinstance(value, list) else value
+        return joined(value) if isinstance(value, list) else value
 
     def simulate(self, asked: Asked, options: Options, rng: random.Random, level: float) -> Any:
         """An answer from someone whose feeling stands at `level`, in standard deviations."""
         return rng.choice(options)[0]
 
-    def matches(self, asked: Asked, value: Any, wanted: Sequence[str]) -> bool:
+    def matches(self, value: Any, wanted: Sequence[str]) -> bool:
+        """Whether a stored answer is among these ids."""
         given = value if isinstance(value, list) else [value]
-        return any(self.meaning(asked, answer) in given for answer in wanted)
+        return any(str(one) in wanted for one in given if one is not None)
+
+    def id_of(self, asked: Asked, answer: str) -> str:
+        return str(self.meaning(asked, answer))
 
     def meaning(self, asked: Asked, answer: str) -> Any:
-        """The stored value that a researcher means by a value or a label, in screening and show-if."""
-        options = self.options(asked, asked.main_language)
-        for value, label in [*((value, str(value)) for value, _label in options), *options]:
-            if answer.casefold().removeprefix("+") == label.casefold().removeprefix("+"):
-                return value
+        """The stored value that a researcher means by an id, or by a label in any language."""
+        names = [(value, str(value)) for value, _label in self.options(asked, asked.main_language)]
+        languages = [asked.main_language, *asked.question.choices, *asked.scale.labels, *dict(settings.LANGUAGES)]
+        for language in dict.fromkeys(languages):
+            with translation.override(language):
+                names += self.options(asked, language)
+        for spelling in (str, loosely):
+            for value, name in names:
+                if spelling(answer) == spelling(name):
+                    return value
         raise Refusal(_("“%(answer)s” is not an answer to “%(code)s”.") % {"answer": answer, "code": asked.code})
+
+
+def loosely(name: str) -> str:
+    return name.casefold().removeprefix("+")

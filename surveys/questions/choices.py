@@ -44,10 +44,16 @@ class SingleChoice(QuestionType):
 class Checkboxes(forms.TypedMultipleChoiceField):
     widget = forms.CheckboxSelectMultiple
 
+    def __init__(self, exclusive: Sequence[str], **options: Any) -> None:
+        super().__init__(**options)
+        self.exclusive = exclusive
+
     def clean(self, value: Any) -> Any:
         chosen = list(dict.fromkeys(super().clean(value)))
-        if DONT_KNOW in chosen and len(chosen) > 1:
-            raise forms.ValidationError(_("Choose either answers or “Don't know”."))
+        alone = [choice for choice in chosen if choice in self.exclusive]
+        if alone and len(chosen) > 1:
+            label = dict(self.choices)[alone[0]]  # type: ignore[arg-type]
+            raise forms.ValidationError(_("“%(choice)s” cannot be ticked with other answers.") % {"choice": label})
         return DONT_KNOW if DONT_KNOW in chosen else chosen
 
 
@@ -56,7 +62,8 @@ class MultipleChoice(SingleChoice):
 
     def field(self, asked: Asked, options: Options) -> forms.Field:
         single: Any = super().field(asked, options)
-        return Checkboxes(choices=single.choices, coerce=single.coerce)
+        return Checkboxes([DONT_KNOW, *asked.question.exclusive], choices=single.choices, coerce=single.coerce)
 
     def simulate(self, asked: Asked, options: Options, rng: random.Random, level: float) -> list[Any]:
-        return [value for value, _label in options if rng.gauss(level / 2, 1) > 0.7] or [rng.choice(options)[0]]
+        ticked = [value for value, _label in options if rng.gauss(level / 2, 1) > 0.7]
+        return [value for value in ticked if value not in asked.question.exclusive] or [rng.choice(options)[0]]

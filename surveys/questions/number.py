@@ -43,8 +43,12 @@ class Number(QuestionType):
         low = asked.question.minimum or 0
         return round(rng.uniform(low, low + 100 if asked.question.maximum is None else asked.question.maximum))
 
-    def matches(self, asked: Asked, value: Any, wanted: Sequence[str]) -> bool:
+    def matches(self, value: Any, wanted: Sequence[str]) -> bool:
         return value is not None and any(low <= value <= high for low, high in map(number_range, wanted))
+
+    def id_of(self, asked: Asked, answer: str) -> str:
+        number_range(answer)
+        return answer
 
     def meaning(self, asked: Asked, answer: str) -> float:
         low, high = number_range(answer)

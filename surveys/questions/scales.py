@@ -8,13 +8,20 @@ from surveys.models import Place
 from surveys.questions.base import Asked, Options, QuestionType, ShownList
 
 
+def numbered(points: range, labels: Sequence[str]) -> Options:
+    """Each point under its number, followed by its label if it has one."""
+    numbers = [f"{point:+}" if point > 0 > points[0] else str(point) for point in points]
+    return [(point, f"{number} {label}".strip()) for point, number, label in zip(points, numbers, labels, strict=True)]
+
+
 class GradedScale(QuestionType):
     places = Place.values
     graded = describes_person = True
     style = "scale"
 
     def options(self, asked: Asked, language: str, lists: Sequence[ShownList] = ()) -> Options:
-        return list(zip(asked.points, asked.labels(language), strict=True))
+        labels = asked.labels(language)
+        return list(zip(asked.points, labels, strict=True)) if all(labels) else numbered(asked.points, labels)
 
     def simulate(self, asked: Asked, options: Options, rng: random.Random, level: float) -> int:
         level = (-level if asked.question.reversed else level) + rng.gauss(0, 0.55)
@@ -30,7 +37,5 @@ class TwoEndedScale(GradedScale):
             raise Refusal(_("A two-ended scale needs exactly two choices: its ends."))
 
     def options(self, asked: Asked, language: str, lists: Sequence[ShownList] = ()) -> Options:
-        labels = [f"{point:+}" if point > 0 > asked.points[0] else str(point) for point in asked.points]
         low, high = asked.choices(language)
-        labels[0], labels[-1] = f"{labels[0]} {low}", f"{labels[-1]} {high}"
-        return list(zip(asked.points, labels, strict=True))
+        return numbered(asked.points, [low, *[""] * (len(asked.points) - 2), high])

@@ -3,6 +3,7 @@ from typing import Any
 
 from django import forms
 
+from blindtaste.core.texts import LinesField
 from surveys.questions.base import Asked, Options, QuestionType
 
 
@@ -10,10 +11,7 @@ class FreeText(QuestionType):
     style = "input"
 
     def field(self, asked: Asked, options: Options) -> forms.Field:
-        return forms.CharField(max_length=10_000, empty_value=None, strip=False, widget=forms.Textarea({"rows": 3}))
-
-    def gather(self, values: list[Any], lists: int) -> str | None:
-        return values[0] and values[0].replace("\r\n", "\n")  # browsers send every line break as CR LF
+        return LinesField(max_length=10_000, empty_value=None, strip=False, widget=forms.Textarea({"rows": 3}))
 
     def scores(self, asked: Asked, value: Any) -> dict[str, float]:
         return {}

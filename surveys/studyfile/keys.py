@@ -48,4 +48,4 @@ FILES = {
 }
 LISTS = ["template", "algorithms", "scales", "constructs", "questions", "order"]
 SCALE = ["name", "labels", "start"]
-QUESTION = "code text paired_text type place scale reversed choices shuffle required dont_know minimum maximum role accept show_if".split()
+QUESTION = "code text paired_text type place scale reversed choices shuffle last exclusive required dont_know minimum maximum role accept show_if".split()

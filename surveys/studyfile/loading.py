@@ -15,7 +15,7 @@ from blindtaste.core.errors import Refusal, some
 from blindtaste.core.models import Dataset, User
 from blindtaste.core.sources import Source
 from panels.imports import replace_people
-from surveys import bank, editing, files, imports, questionnaire, sample, uploads
+from surveys import bank, editing, files, imports, questionnaire, references, sample, uploads
 from surveys.blueprint import Blueprint
 from surveys.models import Algorithm, Construct, Question, Scale, Study
 from surveys.studyfile import keys
@@ -44,6 +44,8 @@ def read_settings(nodes: Nodes) -> Study:
     language = read_value(Study._meta.get_field("language"), nodes["language"]) if "language" in nodes else "en"
     study = fill(Study(), {name: nodes[key] for key, name in keys.SETTINGS.items() if key in nodes}, language)
     study.title = study.title or {language: study.slug}
+    if study.languages == []:
+        study.languages = [language]
     return study
 
 
@@ -137,6 +139,7 @@ def build_questionnaire(study: Study, nodes: Nodes) -> None:
         for order, code in enumerate(dict.fromkeys([*first, *codes])):
             study.questions.filter(code=code).update(order=order)
     check_questionnaire(Blueprint(study), nodes, origins)
+    references.settle(study)
 
 
 def check_questionnaire(blueprint: Blueprint, nodes: Nodes, origins: Nodes) -> None:

@@ -12,13 +12,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import some
-from blindtaste.core.texts import TextField, lines
+from blindtaste.core.texts import TextField, lines, lines_with_gaps
 from surveys import platforms
 from surveys.models.study import LANGUAGE_CODE
 from surveys.quality import FLAGS
 from surveys.studyfile.nodes import Node
 
-LISTED_TEXTS = {"choices", "labels", "item_name"}  # stored one per line, written as YAML lists
+# Stored one per line, written as YAML lists.
+LISTED_TEXTS = {"choices": lines, "labels": lines_with_gaps, "item_name": lines}
 
 
 def number(node: Node) -> float:
@@ -98,11 +99,13 @@ READERS: dict[str, Callable[[Node], Any]] = {
 }
 
 
+def one_per_line(node: Node) -> str:
+    return "\n".join("" if entry.is_empty else entry.text() for entry in node.entries())
+
+
 def read_text(node: Node, listed: bool, main_language: str) -> dict[str, str]:
     versions = node.mapping() if node.is_mapping else {main_language: node}
-    texts = {
-        language(entry, code): "\n".join(entry.texts()) if listed else entry.text() for code, entry in versions.items()
-    }
+    texts = {language(entry, code): one_per_line(entry) if listed else entry.text() for code, entry in versions.items()}
     if any(len(text) > TextField.MAX_LENGTH for text in texts.values()):
         raise node.refusal(_("longer than 20,000 characters."))
     return {code: text for code, text in texts.items() if text}
@@ -128,7 +131,8 @@ def read_value(field: Any, node: Node, main_language: str = "en") -> Any:
 
 def written_value(field: Any, value: Any, main_language: str = "en") -> Any:
     if isinstance(field, TextField):
-        versions = {code: lines(text) if field.name in LISTED_TEXTS else text for code, text in value.items()}
+        listed = LISTED_TEXTS.get(field.name)
+        versions = {code: listed(text) if listed else text for code, text in value.items()}
         return versions[main_language] if list(versions) == [main_language] else versions
     if field.name == "bands":
         return {name: f"{rule} bands" if isinstance(rule, int) else rule for name, rule in value.items()}

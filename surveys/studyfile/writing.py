@@ -1,6 +1,6 @@
 """Writes a study as its study file, alone or with the tables that it names. Secrets stay out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import pandas as pd
@@ -8,32 +8,39 @@ import yaml
 
 from blindtaste.core.models import Dataset
 from blindtaste.core.stored_tables import load_table
-from surveys import bank, platforms
+from surveys import bank, copying, platforms, references
 from surveys.models import Algorithm, Construct, Item, Question, RankedList, Study
+from surveys.references import Rename
 from surveys.studyfile import keys
 from surveys.studyfile.values import written_value
 
 ALWAYS_WRITTEN = {"design", "seed"}
 
 
-def fields_of(instance: Any, names: list[str], language: str) -> dict[str, Any]:
+def fields_of(instance: Any, names: list[str], language: str, **instead: Any) -> dict[str, Any]:
     """Those that differ from their defaults."""
     written = {}
     for field in map(instance._meta.get_field, names):
-        value = getattr(instance, field.name)
+        value = instead.get(field.name, getattr(instance, field.name))
         # Choices imply a choice question, so beside them even the default type must be said.
         if field.name in ALWAYS_WRITTEN or value != field.get_default() or (field.name == "type" and instance.choices):
             written[field.name] = written_value(field, value, language)
     return written
 
 
-def construct_entry(construct: Construct, language: str) -> Any:
-    def entries(questions: Any) -> list[dict[str, Any]]:
-        return [fields_of(question, keys.QUESTION, language) for question in questions]
+def question_entries(questions: Iterable[Question], language: str, rename: Rename) -> list[dict[str, Any]]:
+    return [
+        fields_of(question, keys.QUESTION, language, **references.of_question(question, rename))
+        for question in questions
+    ]
 
+
+def construct_entry(construct: Construct, language: str, rename: Rename) -> Any:
     entry: dict[str, Any] = {"name": construct.name} | ({"scale": construct.scale} if construct.scale else {})
-    questions = entries(construct.questions.all())
-    if construct.name in bank.CONSTRUCT_NAMES and questions == entries(bank.construct_questions(construct)):
+    questions = question_entries(construct.questions.all(), language, rename)
+    if construct.name in bank.CONSTRUCT_NAMES and questions == question_entries(
+        bank.construct_questions(construct), language, rename
+    ):
         return entry if construct.scale else construct.name
     return entry | {"questions": questions}
 
@@ -50,7 +57,9 @@ def named_files(study: Study, with_panel: bool) -> dict[Any, list[Dataset]]:
 
 def study_yaml(study: Study, file_names: dict[Any, str] | None = None) -> str:
     names = file_names or {key: datasets[0].name for key, datasets in named_files(study, True).items()}
-    settings = fields_of(study, list(keys.SETTINGS.values()), study.language)
+    rename = references.by_table(references.corrected_choices(study))
+    quotas = references.of_quotas(study.quotas, rename)
+    settings = fields_of(study, list(keys.SETTINGS.values()), study.language, quotas=quotas)
     if "exits" in settings:
         settings["exits"] = platforms.shareable_exits(study)
     flat = {key: settings[name] for key, name in keys.SETTINGS.items() if name in settings}
@@ -72,8 +81,8 @@ def study_yaml(study: Study, file_names: dict[Any, str] | None = None) -> str:
     actual = list(study.questions.all())
     lists = {
         "scales": [fields_of(scale, keys.SCALE, study.language) for scale in study.scales.all()],
-        "constructs": [construct_entry(construct, study.language) for construct in constructs],
-        "questions": [fields_of(question, keys.QUESTION, study.language) for question in others],
+        "constructs": [construct_entry(construct, study.language, rename) for construct in constructs],
+        "questions": question_entries(others, study.language, rename),
         "order": [question.code for question in actual] if actual != natural else [],
     }
     content |= {key: entries for key, entries in lists.items() if entries}
@@ -136,4 +145,7 @@ def study_folder(study: Study, with_panel: bool) -> Iterator[tuple[str, list[byt
     }
     yield "study.yaml", [study_yaml(study, names).encode()]
     for key, datasets in files.items():
-        yield names[key], [as_frame(datasets).to_parquet(index=False)]
+        frame = as_frame(datasets)
+        if datasets[0].kind == "population":
+            frame = copying.reworded_population(frame, references.corrected_choices(study))
+        yield names[key], [frame.to_parquet(index=False)]

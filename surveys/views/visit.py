@@ -42,7 +42,7 @@ class Visit:
     token: str = ""  # of the link by which the person came
 
     def __post_init__(self) -> None:
-        study = self.study = self.blueprint.study
+        self.study = self.blueprint.study
         posted = self.request.POST
         wishes = [
             posted.get("switch"),
@@ -50,9 +50,9 @@ class Visit:
             self.request.GET.get("lang"),
             self.person and self.person.language,
         ]
-        offered = study.offered_languages
+        offered = self.blueprint.languages
         self.language: str = next((str(code) for code in wishes if code in offered), "") or wording.browser_language(
-            study, self.request.headers.get("Accept-Language", "")
+            offered, self.request.headers.get("Accept-Language", "")
         )
         translation.activate(self.language)
 
@@ -77,7 +77,7 @@ class Visit:
     def language_links(self) -> list[dict[str, str]]:
         query = self.request.GET.copy()
         links = []
-        for code in self.study.offered_languages:
+        for code in self.blueprint.languages:
             query["lang"] = code
             if code != self.language:
                 links.append({"code": code, "name": language_name(code), "href": "?" + query.urlencode()})

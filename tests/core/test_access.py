@@ -17,7 +17,7 @@ TEAM = {
     ("owner",): "delete team anonymise anonymised panel_team delete_panel",
     tuple(
         EDITORS
-    ): "upload review remove_file algorithms new_algorithm algorithm questionnaire bank new_part part sample "
+    ): "upload review remove_file algorithms new_algorithm algorithm delete_algorithm delete_part questionnaire bank new_part part sample "
     "sampled_ids texts design recruitment open opening close unblind links payments mail mailing wave drawing copy "
     "study_file exclusion undo_exclusion rehearse rehearsing update_panel review_panel",
     (

@@ -127,9 +127,10 @@ def test_the_pinned_list_closes_on_a_tap_beside_it_or_escape_and_changes_no_answ
     option = page.locator("fieldset").nth(6).locator("label").nth(2)
     option.evaluate("option => scrollBy(0, option.getBoundingClientRect().bottom - innerHeight + 20)")
     box = option.bounding_box()
+    button = page.get_by_text("Show suggestions").bounding_box()  # tapping its locator would scroll first
     beside_the_list = (box["x"] + box["width"] / 2, box["y"] + box["height"] - 5)
     for close in [lambda: page.touchscreen.tap(*beside_the_list), lambda: page.keyboard.press("Escape")]:
-        page.get_by_text("Show suggestions").tap()
+        page.touchscreen.tap(button["x"] + 20, button["y"] + 15)
         expect(page.locator(".lists .title").first).to_be_in_viewport()
         close()
         expect(page.locator(".lists")).not_to_be_in_viewport()

@@ -80,7 +80,12 @@ def test_every_participant_page_passes_axe_and_works_by_keyboard(site, browser):
     site.env["BLINDTASTE_ENDPOINTS"] = f"127.0.0.1:{site.port}"  # the product itself, which answers 404
     algorithms = [{"name": name, "endpoint": f"{site.url}/nothing"} for name in "ab"]
     live = write_study(
-        site.folder / "live", slug="live", people=0, algorithms=algorithms, preferences=preferences | {"rate": True}
+        site.folder / "live",
+        slug="live",
+        languages=["zh-hans"],
+        people=0,
+        algorithms=algorithms,
+        preferences=preferences | {"rate": True},
     )
     (live_row,) = site.open_study(live, "live")
     site.serve()

@@ -135,6 +135,20 @@ class StudyMaker:
         lifecycle.close_study(study)
         lifecycle.unblind(study)
 
+    def reload(self, study, slug="again"):
+        """Downloads the study with its tables, and loads that under another name."""
+        from surveys.studyfile.loading import load_study
+        from surveys.studyfile.writing import study_folder
+
+        study.refresh_from_db()
+        folder = self.folder / f"download-{len(list(self.folder.glob('download-*')))}"
+        for name, chunks in study_folder(study, with_panel=True):
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(b"".join(chunks))
+        file = folder / "study.yaml"
+        file.write_text(file.read_text("utf-8").replace(f"slug: {study.slug}\n", f"slug: {slug}\n"), "utf-8")
+        return load_study(file)
+
     def export(self, study):
         """Every exported table, by its file's stem."""
         from django.core.management import call_command

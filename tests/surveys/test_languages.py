@@ -28,12 +28,12 @@ def messages(path):
     ],
 )
 def test_the_language_follows_the_browser(studies, header, question):
-    link = studies.links(studies.open(constructs=None, item_kind="film"))[0]
+    link = studies.links(studies.open(title=None, constructs=None, item_kind="film"))[0]
     assert Visitor(link, Accept_Language=header).submit().fields["q1"].label.startswith(question)
 
 
 def test_a_switched_language_stays_with_the_participation(studies):
-    link = studies.links(studies.open(constructs=None))[0]
+    link = studies.links(studies.open(title=None, constructs=None))[0]
     visitor = Visitor(link + "?lang=zh-hant", Accept_Language="en")
     visitor.submit()
     elsewhere = Visitor(link, Accept_Language="en")
@@ -77,7 +77,7 @@ def test_every_message_is_translated_with_its_placeholders(tmp_path):
 
 
 def test_switching_the_language_keeps_the_ticks_and_stores_no_answer(studies):
-    study = studies.open(constructs=["trust"])
+    study = studies.open(title=None, constructs=["trust"])
     visitor = Visitor(studies.links(study)[0])
     visitor.submit()
     page = visitor.submit({"q1": 4, "switch": "zh-hans"})

@@ -151,6 +151,7 @@ def test_one_answer_in_two_languages_counts_once_and_can_be_raked(studies):
     study = studies.open(
         people=0,
         questions=[GENDER],
+        languages=["zh-hans"],
         sample={"strata": "gender"},
         weighting={"population": "p.csv"},
         files=files,
@@ -200,7 +201,7 @@ def test_exclusions_have_a_reason_are_logged_and_can_be_undone(studies, owner, a
     )
     assert "required" in submit(as_owner, f"{url}{careful.pk}/").text
     submit(as_owner, f"{url}{careful.pk}/", reason="a colleague")
-    submit(as_owner, f"{url}{careless.pk}/")
+    submit(as_owner, f"{url}{careless.pk}/undo/")
     included = studies.export(study)["participants"].set_index("participant")["included"]
     assert included.to_dict() == {careless.pseudonym: 1, careful.pseudonym: 0}
     log = list(study.events.filter(action__in=["excluded", "restored"]).order_by("pk").values_list("detail", flat=True))

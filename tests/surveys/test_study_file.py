@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Dataset
 from panels.models import Panel
-from surveys import checks, editing, lifecycle
+from surveys import checks, copying, editing, giveaways, lifecycle
 from surveys.blueprint import Blueprint
 from surveys.models import Item, RankedList, Study
 from surveys.studyfile import keys
@@ -63,7 +63,7 @@ def test_a_broken_table_names_file_row_and_cause_and_imports_nothing(db, tmp_pat
         ("constructs: [novelty, joy]", "line 3: constructs: “joy” is not in the bank"),
         ("constructs: [novelty]\nprimary: trust", "line 4: primary: “trust” is not one of: novelty"),
         ("scale: agree-9", "line 3: scale: There is no scale “agree-9”"),
-        ("scales: [{name: one, labels: [only]}]", "line 3: scales: A scale needs 2 to 11 labels"),
+        ("scales: [{name: one, labels: [only]}]", "line 3: scales: A scale needs 2 to 11 points"),
         ("questions:\n- {code: a, text: A}\n- {code: a, text: B}", "line 5: questions: The code “a” is used twice"),
         ("questions:\n- {code: a, text: A, show_if: {b: 1}}", "line 4: questions: “b” must be an earlier question"),
         ("catalogue: nowhere.csv", "line 3: catalogue: "),
@@ -139,7 +139,7 @@ def test_an_open_study_is_frozen_and_offers_a_copy(studies):
     study = studies.open()
     with pytest.raises(Refusal, match="Make a copy"):
         studies.draft()
-    copy = editing.copy(study, None)
+    copy = copying.copy(study, None)
     assert copy.is_draft and copy.token != study.token and not copy.participations.exists()
     assert not set(copy.algorithms.values_list("code")) & set(study.algorithms.values_list("code"))
     assert study_yaml(copy) == study_yaml(study).replace("slug: s", "slug: s-copy")
@@ -216,10 +216,10 @@ def test_content_that_gives_an_algorithm_away_is_flagged_before_opening(studies)
     )
     lists = "item_id,explanation\n200,Chosen by Beta-KNN\n201,\n202,\n"
     warnings = " ".join(
-        checks.giveaways(Blueprint(studies.draft(people=0, files={"items.csv": items, "beta-knn.csv": lists})))
+        giveaways.warnings(Blueprint(studies.draft(people=0, files={"items.csv": items, "beta-knn.csv": lists})))
     )
     assert "name an algorithm: Beta-KNN" in warnings and "alpha-mf 100%" in warnings and "beta-knn 3" in warnings
-    assert checks.giveaways(Blueprint(studies.draft(people=0))) == []
+    assert giveaways.warnings(Blueprint(studies.draft(people=0))) == []
 
 
 def test_an_arm_that_draws_a_code_in_use_gets_another(studies):

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 from tests.support.services import eventually, program
+from tests.support.studies import middle_or
 from tests.support.visitor import Visitor
 from tests.upgrade.make_version_1 import HALFWAY, KEPT, answers_of, link_of
 
@@ -70,3 +71,10 @@ def test_every_study_goes_on_where_it_was(upgraded):
     site.run("open_study", "draft")
     for slug in ["queued", "draft"]:
         assert Visitor(site.links(slug)[0]["link"], site.client()).finish() == "complete"
+
+
+def test_settings_that_named_a_corrected_label_or_a_chinese_yes_work(upgraded):
+    visitor = Visitor(upgraded.links("reworded")[0]["link"], upgraded.client())
+    assert visitor.finish(middle_or({"Adult": "yes", "Do you read": "2", "Choose Agree": "4"})) == "complete"
+    assert "Why?" in visitor.seen[-2].text
+    assert upgraded.shell("print(Participation.objects.get(study__slug='reworded').flags)") == "['speeding']"

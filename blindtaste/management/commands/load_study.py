@@ -5,7 +5,7 @@ from typing import Any
 from blindtaste.core import commands
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import User
-from surveys import checks, editing
+from surveys import checks, editing, giveaways
 from surveys.blueprint import Blueprint
 from surveys.studyfile.loading import load_study
 
@@ -31,5 +31,5 @@ class Command(commands.Command):
             self.stderr.write(f"Note: {note}", self.style.WARNING)
         for problem in checks.problems(blueprint):
             self.stderr.write(f"Before it can open: {problem.text}", self.style.WARNING)
-        for warning in checks.giveaways(blueprint):
+        for warning in giveaways.warnings(blueprint):
             self.stderr.write(f"This could break the blind: {warning}", self.style.WARNING)

@@ -1,6 +1,6 @@
 from typing import Any
 
-from surveys import checks, invitations, lifecycle
+from surveys import giveaways, invitations, lifecycle
 from surveys.blueprint import Blueprint
 from surveys.commands import StudyCommand
 from surveys.models import Study
@@ -13,7 +13,7 @@ class Command(StudyCommand):
     def run(self, study: Study, **options: Any) -> None:
         lifecycle.open_study(study)
         blueprint = Blueprint(study)
-        for warning in checks.giveaways(blueprint):
+        for warning in giveaways.warnings(blueprint):
             self.stderr.write(f"This could break the blind: {warning}", self.style.WARNING)
         who = "one open link" if blueprint.open_link else f"{invitations.invited(study).count()} private links"
         self.stdout.write(f"“{study.slug}” is open, with {who}. The links command prints them.")
