@@ -3,6 +3,7 @@
 import re
 import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import chain
@@ -15,14 +16,14 @@ from django.utils.translation import gettext as _
 from analysis import pipeline
 from analysis.frames import Collected, frame_of
 from analysis.results import Results
-from analysis.studies import analyse_study
+from analysis.studies import analyse_study, steady
 from blindtaste.core.errors import Refusal
 from blindtaste.core.tables import writing
 from surveys import lists
 from surveys.blueprint import PREFERENCES
 from surveys.editing import require_opened
 from surveys.models import Question, Study
-from surveys.questions.base import DONT_KNOW, Asked
+from surveys.questions.base import DONT_KNOW, Asked, joined
 
 Files = Iterator[tuple[str, Iterable[bytes]]]
 OPTIONAL_FILES = ["arms.csv", "items_shown.csv", "free_text.csv", "preferences.csv"]
@@ -70,10 +71,11 @@ def write_files(folder: Path, files: Files) -> None:
 
 @dataclass
 class Export:
+    """Its tables are read as they are written out, so get it from `exporting`."""
+
     study: Study
 
     def __post_init__(self) -> None:
-        require_opened(self.study)
         self.collected = Collected(self.study)
         self.inputs, self.results = analyse_study(self.collected)
         self.questions = list(self.collected.blueprint.questions.values())
@@ -147,9 +149,9 @@ class Export:
         return self.with_people(self.ratings)
 
     def wide(self) -> pd.DataFrame:
-        """A row per person. Headers end in the algorithm, or side by side in the position; rounds are numbered."""
+        """A row per person. Headers end in the algorithm, or where there is none in the position; rounds are numbered."""
         rows = self.ratings
-        if self.study.paired:
+        if self.study.paired or self.collected.arms_withheld:
             suffix, rows = rows["position"].astype("str"), rows.drop(columns="position")
         else:
             suffix, rows = rows["algorithm"].astype("str"), rows.drop(columns="algorithm")
@@ -166,7 +168,7 @@ class Export:
         return pages[["participant", "step", "position", "seconds"]].assign(
             question_order=["|".join(order.get("questions", [])) for order in orders],
             choice_order=[
-                "; ".join(f"{code}={'|'.join(c)}" for code, c in order.get("choices", {}).items()) for order in orders
+                "; ".join(f"{code}={joined(c)}" for code, c in order.get("choices", {}).items()) for order in orders
             ],
         )
 
@@ -201,7 +203,7 @@ class Export:
         for asked in self.questions:
             question = asked.question
             for language in (
-                code for code in self.study.offered_languages if code in asked.wording or code == self.study.language
+                code for code in self.study.possible_languages if code in asked.wording or code == self.study.language
             ):
                 options = asked.type.options(asked, language) + [(DONT_KNOW, "don't know")] * question.dont_know
                 described = (
@@ -272,3 +274,10 @@ class Export:
                 },
             )
             return path.read_bytes()
+
+
+@contextmanager
+def exporting(study: Study) -> Iterator[Export]:
+    require_opened(study)
+    with steady(study):
+        yield Export(study)

@@ -7,15 +7,17 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from analysis.inputs import BOOKKEEPING
 from panels import sampling
+from panels.bands import WITHHELD
 from surveys.blueprint import Blueprint
 from surveys.models import Exposure, Kind, Page, Participation, Place, Status, Study
 from surveys.questions.base import DONT_KNOW, Asked
 
 CHUNK_ROWS = 20_000
+FEWEST_PEOPLE_PER_ARM = 5
 OWN_COLUMNS = {*BOOKKEEPING, "stratum", "mode", "language", "algorithm", "position", "left", "right"}
 
 
@@ -31,17 +33,35 @@ def frame_of(rows: QuerySet, columns: list[str]) -> pd.DataFrame:
 
 
 class Collected:
-    """What a study has collected, under pseudonyms and the arms' labels. Previews never get in."""
+    """What a study has collected, under pseudonyms and the arms' labels. Previews never get in.
+
+    It reads as it is asked, so use it inside `studies.steady`.
+    """
 
     def __init__(self, study: Study) -> None:
         self.study, self.blueprint = study, Blueprint(study)
         self.kind = Kind.counted_in(study)
-        self.labels = {algorithm.pk: self.blueprint.arm_label(algorithm) for algorithm in self.blueprint.algorithms}
         self.everyone: QuerySet[Participation] = study.participations.filter(kind=self.kind)
-        # People are read first: whoever is complete by then has all their pages, whenever those are read.
         consented = self.everyone.exclude(consented_at=None).exclude(status=Status.WITHDRAWN)
         columns = "pk pseudonym attributes stratum__label status step exclusion flags mode language consent_version consented_at seconds"
         self.people = frame_of(consented, columns.split()).sort_values("pseudonym").set_index("pk")
+
+    @cached_property
+    def arms_withheld(self) -> bool:
+        """While blind, until each arm has enough people: one try of the link would show which code is which list."""
+        if not self.study.blind or self.study.simulated:
+            return False
+        counted = self.everyone.filter(status=Status.COMPLETE, exclusion="")
+        for algorithm in self.blueprint.algorithms:
+            raters = counted.filter(Exists(Exposure.objects.filter(participation=OuterRef("pk"), algorithm=algorithm)))
+            if raters[:FEWEST_PEOPLE_PER_ARM].count() < FEWEST_PEOPLE_PER_ARM:
+                return True
+        return False
+
+    @cached_property
+    def labels(self) -> dict[int, str]:
+        label = (lambda _algorithm: WITHHELD) if self.arms_withheld else self.blueprint.arm_label
+        return {algorithm.pk: label(algorithm) for algorithm in self.blueprint.algorithms}
 
     def column_for(self, attribute: str) -> str:
         """An attribute's name in the tables, where `weight` or `status` would clash with our own."""
@@ -51,7 +71,7 @@ class Collected:
         return f"{attribute}_band" if attribute in self.study.frozen.get("cuts", {}) else self.column_for(attribute)
 
     def named(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """Puts pseudonyms in place of ids, and drops anyone who entered after the people were read."""
+        """Puts pseudonyms in place of ids, and drops the rows of anyone who is not among the people."""
         place = self.people.index.get_indexer(rows.pop("participation"))
         rows.insert(0, "participant", pd.Categorical.from_codes(place, self.people["pseudonym"].astype("str")))
         return rows[place >= 0]
@@ -104,7 +124,7 @@ class Collected:
         for chunk in chunks(rows, ["participation", "position", "side", "algorithm", *extra]):
             frame = self.named(chunk).astype({"position": int, "side": int})
             yield frame.assign(
-                algorithm=pd.Categorical(frame["algorithm"].map(self.labels), sorted(self.labels.values()))
+                algorithm=pd.Categorical(frame["algorithm"].map(self.labels), sorted(set(self.labels.values())))
             )
 
     @cached_property

@@ -19,6 +19,7 @@ from analysis.results import Results
 from analysis.stats import outcomes
 from analysis.stats.weighting import Stop, weigh
 from blindtaste.core import progress
+from blindtaste.core.database import snapshot
 from blindtaste.core.stored_tables import load_table
 from blindtaste.core.translation import Message, gettext_noop
 from panels import sampling
@@ -135,16 +136,22 @@ def stored_evaluation(study: Study) -> Results | None:
     return Results.from_stored(found) if found else None
 
 
-def evaluation(study: Study) -> Results:
-    if results := stored_evaluation(study):
-        return results
-    inputs, results = inputs_of(study), Results()
+def evaluated(study: Study) -> Results:
+    results = Results()
     add_list_metrics(Blueprint(study), results)
     add_outcomes(study, results)
-    # A job that began before the study was anonymised must not replace what was kept.
-    Evaluation.objects.get_or_create(study=study, defaults={"results": {}})
-    Evaluation.objects.filter(study=study, shown=None).update(inputs=inputs, results=results.to_stored())
     return results
+
+
+def refresh_evaluation(study: Study) -> None:
+    if study.anonymised_at or stored_evaluation(study):
+        return
+    with snapshot():
+        inputs, results = inputs_of(study), evaluated(study)
+    Evaluation.objects.get_or_create(study=study, defaults={"results": {}})
+    # A job that began before the study was anonymised must not replace what was kept.
+    unkept = Evaluation.objects.filter(study=study, study__anonymised_at=None)
+    unkept.update(inputs=inputs, results=results.to_stored())
 
 
 def has_files(study: Study) -> bool:
@@ -191,7 +198,7 @@ def shown_measures(collected: Collected) -> Iterator[pd.DataFrame]:
 def join(study: Study, results: Results) -> None:
     if not study.blind and has_files(study):
         with progress.listening(lambda share: None):
-            found = evaluation(study)
+            found = stored_evaluation(study) or evaluated(study)
         for name in JOINED:
             setattr(results, name, getattr(found, name))
         results.notes += found.notes
@@ -199,7 +206,7 @@ def join(study: Study, results: Results) -> None:
 
 def keep_for_anonymous(study: Study) -> None:
     if has_files(study):
-        evaluation(study)
+        refresh_evaluation(study)
         Evaluation.objects.filter(study=study).update(shown=measure_shown(Collected(study)).to_parquet())
     else:
         Evaluation.objects.filter(study=study).delete()

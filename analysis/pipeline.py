@@ -85,16 +85,15 @@ def summary_of(analysis: Analysis) -> dict[str, Any]:
     return {
         "n": len(analysis.people),
         "excluded": int((excluded & ~analysis.included).sum()),
-        "algorithms": analysis.algorithms,
         "constructs": constructs,
         "scales": {name: ratings.scale(name) for name in constructs},
         "design": "side-by-side" if ratings.paired else "within" if ratings.within else "between",
     }
 
 
-def blank_results(analysis: Analysis) -> Results:
+def blank_results(analysis: Analysis, algorithms: list[str]) -> Results:
     """Every row that a reader expects, with no figures in it."""
-    summary, algorithms = summary_of(analysis), analysis.algorithms
+    summary = summary_of(analysis) | {"algorithms": algorithms}
     scores = [
         {"construct": name, "algorithm": algorithm, "n": 0}
         for name in summary["constructs"]
@@ -123,7 +122,7 @@ def require_connected(ratings: Ratings) -> None:
 
 def estimate(analysis: Analysis) -> Results:
     """Weights, scores and differences. A stop is part of the results, not an exception."""
-    results = blank_results(analysis)
+    results = blank_results(analysis, analysis.algorithms)
     if not len(analysis.people):
         results.notes.append(Message(gettext_noop("Nobody has completed the study yet.")))
         return results

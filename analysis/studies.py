@@ -1,17 +1,23 @@
 """Analyses a study in the database: gathers its tables and facts, and hands them to the one analysis."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from django.db.models import Count
 
-from analysis import derived, offline
+from analysis import derived, offline, pipeline
 from analysis.details import analyse
-from analysis.frames import Collected
+from analysis.frames import FEWEST_PEOPLE_PER_ARM, Collected
 from analysis.inputs import MEASURE_COLUMNS, Settings, Tables
 from analysis.results import Results
+from analysis.stats.weighting import Stop
 from blindtaste.core import progress
+from blindtaste.core.database import snapshot
 from blindtaste.core.texts import pick
+from blindtaste.core.translation import Message, gettext_noop
 from surveys.models import Event, Status, Study
 
 
@@ -56,7 +62,7 @@ def settings_of(collected: Collected) -> Settings:
         importance=collected.column_for(study.importance) if study.importance else None,
         primary=next(iter(collected.blueprint.constructs), None),
         composite=study.composite,
-        algorithms=sorted(collected.labels.values()),
+        algorithms=sorted(map(collected.blueprint.arm_label, collected.blueprint.algorithms)),
         study=facts_of(collected),
     )
 
@@ -86,9 +92,38 @@ def tables_of(collected: Collected) -> Tables:
     )
 
 
+@contextmanager
+def steady(study: Study) -> Iterator[None]:
+    """For reading a study whole: people who answer or withdraw meanwhile change nothing that is read inside."""
+    if not study.blind and offline.has_files(study):
+        with progress.listening(lambda share: None):
+            offline.refresh_evaluation(study)  # it writes, which a snapshot cannot
+    with snapshot():
+        study.refresh_from_db()
+        yield
+
+
+def without_arms(tables: Tables, settings: Settings) -> Results:
+    """The counts and the weights, and no figure by arm."""
+    analysis = pipeline.start(tables, settings)
+    results = pipeline.blank_results(analysis, settings.algorithms)
+    results.scores["n"] = np.nan
+    results.summary["design"] = settings.study["design"]
+    text = gettext_noop(
+        "While the study is blind, nothing is shown by algorithm until %(count)s people have rated each."
+    )
+    results.notes.append(Message(text, {"count": FEWEST_PEOPLE_PER_ARM}))
+    if len(analysis.people):
+        with suppress(Stop):  # it is reported along with the first scores
+            results.weights = pd.Series(analysis.weights.a, analysis.people["participant"])
+    return results
+
+
 def analyse_study(collected: Collected) -> tuple[Tables, Results]:
     with progress.part(0, 0.5):
         tables = tables_of(collected)
+    if collected.arms_withheld:
+        return tables, without_arms(tables, settings_of(collected))
     with progress.part(0.5, 1):
         results = analyse(tables, settings_of(collected))
     results.worst_items = derived.worst_items(collected)

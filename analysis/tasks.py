@@ -17,11 +17,12 @@ AGGREGATE, EVALUATE = "analysis.tasks.aggregate", "analysis.tasks.evaluate"
 
 def aggregate(study_id: int) -> None:
     from analysis.frames import Collected
-    from analysis.studies import analyse_study
+    from analysis.studies import analyse_study, steady
 
-    # Read before the data: whatever changes meanwhile leaves this report marked as stale.
-    if before := Tally.objects.filter(study=study_id).first():
-        _tables, results = analyse_study(Collected(Study.objects.get(pk=study_id)))
+    for study in Study.objects.filter(pk=study_id):
+        with steady(study):
+            before = Tally.objects.get(study=study)
+            _tables, results = analyse_study(Collected(study))
         store(before, results.to_stored())
 
 
@@ -37,7 +38,7 @@ def evaluate(study_id: int) -> None:
     from analysis import offline
 
     for study in Study.objects.filter(pk=study_id):
-        offline.evaluation(study)
+        offline.refresh_evaluation(study)
 
 
 def keep_offline_measures(study: Study, **kwargs: object) -> None:

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 NOT_GIVEN = "not given"
 EVERYONE = "all"
+WITHHELD = "withheld"  # in place of a value that would give a person or an arm away
 
 
 def band_labels(cuts: Sequence[float]) -> list[str]:

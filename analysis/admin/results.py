@@ -1,13 +1,13 @@
 """The results page, and downloads."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from django.http import Http404, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
 
 from analysis import tasks
-from analysis.exports import Export
+from analysis.exports import exporting
 from analysis.models import Report
 from analysis.report.blocks import Chart
 from analysis.report.document import Document
@@ -92,22 +92,24 @@ def rehearsal_download(request: Request, study: Study) -> HttpResponseBase:
     return report_download(request, get_object_or_404(Study, rehearsal_of=study))
 
 
+def zipped_tables(study: Study, for_excel: bool) -> Iterator[bytes]:
+    with exporting(study) as tables:
+        yield from zip_chunks(tables.files(for_excel))
+
+
 def export(request: Request, study: Study) -> HttpResponseBase:
     wanted = request.GET.get("format")
     if wanted not in FORMATS:
         return page(request, "analysis/export.html", _("Export"), study=study, formats=FORMATS)
-    tables = Export(study)
+    require_opened(study)
     if wanted == "xlsx":
-        response = download(
-            f"{study.slug}.xlsx",
-            "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-            [tables.workbook()],
-        )
+        content_type = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+        with exporting(study) as tables:
+            response = download(f"{study.slug}.xlsx", content_type, [tables.workbook()])
     elif wanted == "sav":
-        response = download(f"{study.slug}.sav", "application/x-spss-sav", [tables.spss()])
+        with exporting(study) as tables:
+            response = download(f"{study.slug}.sav", "application/x-spss-sav", [tables.spss()])
     else:
-        response = download(
-            f"{study.slug}-tables.zip", "application/zip", zip_chunks(tables.files(for_excel=wanted == "excel-csv"))
-        )
+        response = download(f"{study.slug}-tables.zip", "application/zip", zipped_tables(study, wanted == "excel-csv"))
     study.log(request.user, Event.Action.EXPORTED, str(wanted))
     return response

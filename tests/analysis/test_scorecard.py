@@ -94,7 +94,7 @@ def test_people_rate_their_production_arm_and_its_outcomes_are_compared(studies,
     write_csv(studies.folder / "swapped.csv", [("user_id", "algorithm", "clicks"), ("u000", "beta-knn", 1)])
     with pytest.raises(CommandError, match="row 2: the panel has user “u000” in another arm"):
         studies.command("add_file", "s", "outcomes", studies.folder / "swapped.csv")
-    results, first, second = offline.evaluation(study), revenue[:100], revenue[100:]
+    results, first, second = offline.evaluated(study), revenue[:100], revenue[100:]
     assert results.outcomes[["estimate", "sd"]].to_numpy().ravel() == pytest.approx(
         [first.mean(), first.std(ddof=1), second.mean(), second.std(ddof=1)]
     )
@@ -116,7 +116,7 @@ def test_a_split_that_misses_the_plan_is_called_out(studies, owner, as_owner):
         "does not match the plan"
         in upload(as_owner, f"{study.get_absolute_url()}files/outcomes/", studies.folder / "ab.csv").text
     )
-    assert offline.evaluation(study).split["p"][0] == pytest.approx(stats.chisquare([70, 130]).pvalue)
+    assert offline.evaluated(study).split["p"][0] == pytest.approx(stats.chisquare([70, 130]).pvalue)
 
 
 def test_arms_whose_size_names_them_cannot_pass_for_blind(studies, owner):

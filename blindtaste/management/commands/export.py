@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.utils import translation
 
-from analysis.exports import OPTIONAL_FILES, Export, remove_earlier, write_files
+from analysis.exports import OPTIONAL_FILES, exporting, remove_earlier, write_files
 from analysis.report.document import Document
 from surveys.commands import StudyCommand
 from surveys.models import Event, Study
@@ -24,15 +24,18 @@ class Command(StudyCommand):
         parser.add_argument("--language", choices=dict(settings.LANGUAGES), default="en", help="of the report")
 
     def run(self, study: Study, **options: Any) -> None:
-        export, out = Export(study), options["out"]
-        with translation.override(options["language"]):
-            extras = {"report.html": Document(export.results).html()}
-        extras |= {f"{study.slug}.xlsx": export.workbook()} if options["xlsx"] else {}
-        extras |= {f"{study.slug}.sav": export.spss()} if options["spss"] else {}
-        remove_earlier(out, OPTIONAL_FILES)
-        write_files(out, export.files(options["for_excel"]))
+        out = options["out"]
+        with exporting(study) as export:
+            with translation.override(options["language"]):
+                extras = {"report.html": Document(export.results).html()}
+            extras |= {f"{study.slug}.xlsx": export.workbook()} if options["xlsx"] else {}
+            extras |= {f"{study.slug}.sav": export.spss()} if options["spss"] else {}
+            remove_earlier(out, OPTIONAL_FILES)
+            write_files(out, export.files(options["for_excel"]))
         write_files(out, ((name, [content]) for name, content in extras.items()))
         study.log(None, Event.Action.EXPORTED, "csv")
         self.stdout.write(f"Wrote the tables and report.html to {out}: {export.results.summary['n']} people analysed.")
         if export.results.stop:
             self.stderr.write(f"The analysis stopped, so the scores are empty: {export.results.stop}")
+        if export.collected.arms_withheld:
+            self.stderr.write(f"Note: {export.results.notes[-1]}", self.style.WARNING)

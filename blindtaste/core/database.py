@@ -1,0 +1,42 @@
+"""The two things that SQLite and PostgreSQL must each be told in their own words."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import connection, transaction
+
+WIPE_PATIENCE_MILLISECONDS = 100  # writers wait for as long as the wipe does
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Every read inside sees the database as it was at the first. Nothing may be written, and no writer waits."""
+    if connection.in_atomic_block:
+        yield
+    elif connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("BEGIN DEFERRED")  # our atomic blocks begin IMMEDIATE, which takes the write lock
+            cursor.execute("PRAGMA query_only=ON")
+        try:
+            yield
+        finally:
+            connection.connection.rollback()
+            connection.connection.execute("PRAGMA query_only=OFF")
+    else:
+        with transaction.atomic():
+            with connection.cursor() as cursor:
+                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            yield
+
+
+def wipe_log() -> None:
+    """Empties SQLite's write-ahead log, where erased rows stay readable. A long read can put it off to the next sweep."""
+    if connection.vendor != "sqlite" or connection.in_atomic_block:
+        return
+    with connection.cursor() as cursor:
+        (usual,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+        cursor.execute(f"PRAGMA busy_timeout={WIPE_PATIENCE_MILLISECONDS}")
+        try:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        finally:
+            cursor.execute(f"PRAGMA busy_timeout={usual}")
