@@ -17,7 +17,8 @@ from blindtaste.core.tables.table import NO_VALUE, Table
 from blindtaste.core.tables.writing import unescaped
 from blindtaste.core.translation import as_messages
 from blindtaste.core.translation import gettext as _
-from panels.files import POPULATION, checked_population, identifies
+from panels.attributes import identifies
+from panels.files import POPULATION, checked_population
 
 Reader = Callable[[str, Layout], Table | None]
 PARTICIPANT = words("respondent respondent_id response_id subject subject_id pid") + columns.USER + columns.ID

@@ -1,6 +1,5 @@
 """Reads panel files and population tables."""
 
-import re
 from dataclasses import replace
 
 import pandas as pd
@@ -8,7 +7,7 @@ import pandas as pd
 from blindtaste.core.errors import Refusal
 from blindtaste.core.sources import Source
 from blindtaste.core.tables import columns
-from blindtaste.core.tables.columns import Layout, plain, words
+from blindtaste.core.tables.columns import Layout, words
 from blindtaste.core.tables.reading import as_text, read_table
 from blindtaste.core.tables.table import GROUPED_BY_POINTS, NUMBER, Table
 from blindtaste.core.translation import gettext as _
@@ -22,11 +21,6 @@ POPULATION = Layout(
     },
     [["variable"], ["category"], ["count"]],
 )
-IDENTIFYING = re.compile(
-    r"(first|last|full|given|family|user|nick|display|sur)?name|.*(phone|address|email|birthday|birthdate).*"
-    r"|tel|mobilenumber|ip|dob|dateofbirth|ssn|prolificpid|latitude|longitude|.*(姓名|电话|電話|手机号|手機號|地址|身份证|身分證).*"
-)
-ID_HEADER = re.compile(r"(?i:(^|[\W_])(id|uuid|pid|number|no)$)|[a-z](Id|ID)$|编号$|編號$")
 ADDRESS = r"[^@\s<>,;]+@[^@\s<>,;]+\.[^@\s<>,;]+"
 
 
@@ -38,24 +32,6 @@ def read_panel(source: Source) -> Table:
     wrong = (emails != "") & (~emails.str.fullmatch(ADDRESS) | (emails.str.len() > 254))
     table.refuse(wrong, "email", _("“%(value)s” is not an email address."))
     return table
-
-
-def identifies(table: Table, column: str) -> bool:
-    """Names, contact details and outside ids must not travel with the answers as attributes."""
-    if column in {"user_id", "email"} or IDENTIFYING.fullmatch(plain(column)):
-        return True
-    values = table.frame[column].iloc[:5000]
-    values = values[values != ""]
-    if values.str.fullmatch(ADDRESS).any():
-        return True
-    if ID_HEADER.search(column):
-        return values.nunique() > 0.9 * len(values)
-    mostly_unique = values.nunique() > max(20, 0.8 * len(values))
-    return mostly_unique and values.str.fullmatch(r"[-+\d.,eE %$€£¥]+").mean() < 0.5
-
-
-def attributes_of(table: Table) -> list[str]:
-    return [column for column in table.frame.columns if not identifies(table, column)]
 
 
 def make_numeric(table: Table, column: str) -> bool:

@@ -1,6 +1,8 @@
 """Stores panel files and population tables."""
 
+from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from django.db import transaction
@@ -12,20 +14,23 @@ from blindtaste.core.errors import some
 from blindtaste.core.models import Dataset
 from blindtaste.core.sources import Source
 from blindtaste.core.stored_tables import preview, store_table
+from blindtaste.core.tables.columns import plain
 from panels import files
+from panels.attributes import identifies
 from panels.models import Panel
 
 
-def stage_panel(source: Source) -> Staged:
-    table = files.read_panel(source)
-    attributes = files.attributes_of(table)
-    facts = [_("Attributes: %(names)s.") % {"names": some(attributes, 30) or "–"}]
-    if private := [column for column in table.frame if column not in {*attributes, "user_id", "email"}]:
-        facts.append(_("Not kept, because they identify people: %(names)s.") % {"names": some(private, 30)})
-    shown = preview(table, *facts)
+def stage_panel(source: Source, keep: Collection[str] = ()) -> Staged:
+    """Columns that name people are not stored at all, unless `keep` has them."""
+    table, kept = files.read_panel(source), {plain(name) for name in keep}
+    columns = table.frame.columns.drop(["user_id", "email"], errors="ignore")
+    private = [column for column in columns if plain(column) not in kept and identifies(table, column)]
+    attributes = [column for column in columns if column not in private]
+    notes = [_("Not kept, because they identify people: %(names)s.") % {"names": some(private, 30)}] if private else []
+    shown = preview(table, _("Attributes: %(names)s.") % {"names": some(attributes, 30) or "–"}, *notes)
     table = replace(table, frame=table.frame.drop(columns=private))
     numeric = [column for column in attributes if files.make_numeric(table, column)]
-    return [store_table("panel", table, attributes=attributes, numeric=numeric)], shown
+    return [store_table("panel", table, attributes=attributes, numeric=numeric, notes=notes)], shown
 
 
 def stage_population(source: Source) -> Staged:
@@ -34,8 +39,8 @@ def stage_population(source: Source) -> Staged:
     return [store_table("population", table)], preview(table, fact)
 
 
-def stage_upload(uploads: list[int]) -> dict[str, Any]:
-    return datasets.stage_uploads(uploads, stage_panel)
+def stage_upload(uploads: list[int], keep: Collection[str] = ()) -> dict[str, Any]:
+    return datasets.stage_uploads(uploads, partial(stage_panel, keep=keep))
 
 
 def replace_people(panel: Panel, people: Dataset) -> None:

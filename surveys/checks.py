@@ -146,8 +146,8 @@ def sample_problems(blueprint: Blueprint) -> Iterator[str]:
         for name in profile.keys() & (study.panel.attributes if study.panel else []):
             yield _("%(code)s: the panel has a column of the same name.") % {"code": name}
         return
-    if study.sample_size or study.filters or study.arm_column or study.importance:
-        yield _("A sample size, filters, importance and production arms need a panel.")
+    if study.sample_size or study.filters or study.attributes or study.arm_column or study.importance:
+        yield _("A sample size, filters, attributes, importance and production arms need a panel.")
     quota_names = [name for quota in study.quotas for name in quota["when"]]
     for name in dict.fromkeys([*study.strata, *study.rake, *quota_names]):
         if name not in profile:

@@ -9,15 +9,15 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from blindtaste.core import progress
-from blindtaste.core.datasets import insert_rows
+from blindtaste.core.datasets import discarding_on_error, insert_rows
 from blindtaste.core.errors import Refusal, some
-from blindtaste.core.models import User
+from blindtaste.core.models import Dataset, User
 from blindtaste.core.stored_tables import load_table, store_table
 from panels.margins import Margins, read_margins
 from panels.sampling import expected_effective_n
 from surveys import checks, editing, sample
 from surveys.blueprint import Blueprint
-from surveys.models import Algorithm, Event, Kind, Participation, Question, RankedList, Status, Stratum, Study
+from surveys.models import Algorithm, Event, Kind, Participation, Question, RankedList, Status, Stratum, Study, Tally
 from surveys.models.fieldwork import new_pseudonym
 from surveys.models.study import new_token
 
@@ -85,7 +85,7 @@ def weighting_facts(blueprint: Blueprint, frame: sample.Frame | None) -> dict[st
         "margins": margins,
         "cuts": cuts,
         "sizes": frame.stratum_sizes() if frame else {},
-        "attributes": frame.attributes if frame else [],
+        "attributes": list(frame.attributes.columns) if frame else [],
         "planned_n_eff": expected_effective_n(frame.strata, frame.targets, frame.importance) if frame else None,
     }
 
@@ -118,10 +118,20 @@ def invite(study: Study, people: pd.DataFrame, wave: int, status: Status) -> Non
     insert_rows(template, names, ((*row, new_token(), new_pseudonym()) for row in rows))
 
 
-def open_study(study: Study, user: User | None = None) -> None:
-    """Checks the study, freezes it and draws the first wave. The slow part runs before the lock is taken."""
+def inputs_of(study: Study) -> str:
+    """Changes with whatever opening reads: the settings, the panel, or a person who is erased."""
+    erasures = Tally.objects.get(study=study).erasures
+    panel = Dataset.objects.filter(panels=study.panel_id or 0).values_list("pk", "rows").first()
+    return f"{study.revision}/{erasures}/{panel}"
+
+
+def open_study(study: Study, user: User | None = None) -> list[str]:
+    """Checks the study, freezes it and draws the first wave. Gives notes on the panel's columns.
+
+    The slow part runs before the lock is taken.
+    """
     editing.require_draft(study)
-    blueprint, checked_revision = Blueprint(study), study.revision
+    blueprint, checked_inputs = Blueprint(study), inputs_of(study)
     require_ready(blueprint)
     frame, people = (None, pd.DataFrame({"user_id": [""]})) if blueprint.open_link else first_wave(blueprint)
     progress.report(0.3)
@@ -135,22 +145,24 @@ def open_study(study: Study, user: User | None = None) -> None:
         "item_sources": blueprint.item_sources,
     }
     ranking = popular_ranking(blueprint) if blueprint.with_source(Algorithm.Source.POPULAR) else []
-    snapshot = frame and store_table("frame", frame.in_draw_order())
     strata = strata_of(study, frame) if frame else []
-    with editing.editing(study):
-        if study.revision != checked_revision:
-            raise Refusal(_("The study was changed while it was being opened. Open it again."))
-        study.list_length, study.frozen = blueprint.list_length, frozen
-        study.state, study.opened_at = Study.State.OPEN, timezone.now()
-        editing.record_consent(study)
-        study.algorithms.filter(source=Algorithm.Source.POPULAR).update(ranking=ranking)
-        for asked in blueprint.questions.values():
-            study.questions.filter(pk=asked.question.pk).update(codes=asked.codes)
-        if snapshot:
-            study.datasets.add(snapshot)
-            Stratum.objects.bulk_create(strata)
-            invite(study, people, 1, Status.INVITED)
-        study.log(user, Event.Action.OPENED)
+    with discarding_on_error():
+        snapshot = frame and store_table("frame", frame.in_draw_order())
+        with editing.editing(study):
+            if inputs_of(study) != checked_inputs:
+                raise Refusal(_("The study was changed while it was being opened. Open it again."))
+            study.list_length, study.frozen = blueprint.list_length, frozen
+            study.state, study.opened_at = Study.State.OPEN, timezone.now()
+            editing.record_consent(study)
+            study.algorithms.filter(source=Algorithm.Source.POPULAR).update(ranking=ranking)
+            for asked in blueprint.questions.values():
+                study.questions.filter(pk=asked.question.pk).update(codes=asked.codes)
+            if snapshot:
+                study.datasets.add(snapshot)
+                Stratum.objects.bulk_create(strata)
+                invite(study, people, 1, Status.INVITED)
+            study.log(user, Event.Action.OPENED)
+    return frame.attributes.notes if frame else []
 
 
 def strata_of(study: Study, frame: sample.Frame) -> list[Stratum]:

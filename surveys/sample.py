@@ -1,5 +1,6 @@
 """From a panel to a sample: who is eligible, their strata, the population's margins and the people to invite."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import cached_property
@@ -15,6 +16,7 @@ from blindtaste.core.models import Dataset
 from blindtaste.core.stored_tables import load_table
 from blindtaste.core.tables.table import Table
 from panels import sampling
+from panels.attributes import Attributes, attributes_for_study
 from panels.margins import Margins, adjusted_sizes, read_margins
 from surveys import checks
 from surveys.blueprint import Blueprint
@@ -33,9 +35,9 @@ class Frame:
     numeric: list[str]
     given_margins: Margins
 
-    @property
-    def attributes(self) -> list[str]:
-        return [name for name in self.people.frame if name not in {"user_id", "email"}]
+    @cached_property
+    def attributes(self) -> Attributes:
+        return attributes_for_study(self.people, self.numeric, [*self.study.panel_columns, *self.rake])
 
     @cached_property
     def rake(self) -> list[str]:
@@ -118,7 +120,8 @@ class Frame:
 
     def in_draw_order(self) -> Table:
         keys = pd.Series(sampling.random_keys(self.people.frame["user_id"], self.study.seed), self.strata.index)
-        frame = self.people.frame.assign(_stratum=self.strata)
+        frame = self.people.frame.drop(columns=self.attributes.left_out)
+        frame = frame.assign(**self.attributes.columns, _stratum=self.strata)
         return replace(self.people, frame=frame.loc[keys.sort_values(kind="stable").index])
 
     def check(self) -> None:
@@ -142,6 +145,7 @@ class Frame:
             "rows": rows,
             "totals": totals,
             "effective": effective,
+            "notes": self.attributes.notes,
             "better": self.with_importance_strata(effective),
         }
 
@@ -158,11 +162,12 @@ class Frame:
 
 
 def named_columns(study: Study) -> list[str]:
-    return [*study.strata, *study.filters, *filter(None, [study.spread, study.importance, study.arm_column])]
+    """Those that the panel must have."""
+    return list(Counter(study.panel_columns) - Counter(study.rake))
 
 
 def frame_of(study: Study, panel: Dataset, population: Dataset | None) -> Frame:
-    table, spelled = load_table(panel).respelled([*named_columns(study), *study.rake])
+    table, spelled = load_table(panel).respelled(study.panel_columns)
     for name in named_columns(study):
         table.require(name)
     numeric = [spelled.get(name, name) for name in panel.details["numeric"]]

@@ -1,6 +1,6 @@
 """An upload is read by a job, shown to the researcher, and only then kept."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -15,12 +15,16 @@ from surveys import editing, imports, rewards, waves
 from surveys.models import Event, Study
 
 
-def stager(kind: str, study: Study | None, algorithm: str = "") -> Callable[[Source], datasets.Staged]:
+def stager(
+    kind: str, study: Study | None, algorithm: str = "", keep: Sequence[str] = ()
+) -> Callable[[Source], datasets.Staged]:
     """The reader for this kind of file, told what it must check the file against."""
     options: dict[str, Any] = {}
     if kind == "lists":
         catalogues = list(study.datasets.filter(kind="catalogue")) if study else []
         options = {"known": imports.catalogue_keys(catalogues), "algorithm": algorithm}
+    elif kind == "panel" and study:
+        options = {"keep": [*keep, *study.panel_columns]}
     elif study:
         people = study.dataset("frame") or (study.panel.people if study.panel else None)
         options = imports.options_for(
@@ -29,9 +33,12 @@ def stager(kind: str, study: Study | None, algorithm: str = "") -> Callable[[Sou
     return partial(imports.STAGERS[kind], **options)
 
 
-def stage(kind: str, uploads: list[int], study_id: int | None = None, algorithm: str = "") -> dict[str, Any]:
+def stage(
+    kind: str, uploads: list[int], study_id: int | None = None, algorithm: str = "", keep: Sequence[str] = ()
+) -> dict[str, Any]:
     """The job. Its result names the staged datasets, and holds what to show of them."""
-    return datasets.stage_uploads(uploads, stager(kind, Study.objects.filter(pk=study_id or 0).first(), algorithm))
+    study = Study.objects.filter(pk=study_id or 0).first()
+    return datasets.stage_uploads(uploads, stager(kind, study, algorithm, keep))
 
 
 def keep(study: Study, dataset: Dataset) -> None:

@@ -8,11 +8,26 @@ from blindtaste.core.admin import uploads
 from blindtaste.core.admin.pages import Request, bound, confirm_page, own_job, page
 from blindtaste.core.datasets import discard_unused
 from blindtaste.core.errors import Refusal
+from blindtaste.core.texts import lines
 from panels.imports import replace_people
 from panels.models import Panel
 
 STAGE = "panels.imports.stage_upload"
 PANEL_FILE = _("A row per person: user_id, an optional email, and any attributes, such as country or activity.")
+
+
+class PanelFileForm(forms.Form):
+    keep = forms.CharField(
+        label=_("Columns to keep although they identify people"),
+        help_text=_(
+            "Their headers, with commas between them. By default, columns such as names and phone numbers are not stored."
+        ),
+        required=False,
+    )
+    folded = {_("Advanced"): ["keep"]}
+
+    def clean_keep(self) -> list[str]:
+        return lines(self.cleaned_data["keep"].replace(",", "\n"))
 
 
 class NameForm(forms.ModelForm):
@@ -27,7 +42,7 @@ def home(request: Request, panel: Panel) -> HttpResponseBase:
 
 def upload(request: Request, panel: Panel | None = None) -> HttpResponseBase:
     title = _("Import the panel again") if panel else _("New panel")
-    return uploads.upload_page(request, title, STAGE, page={"lead": PANEL_FILE})
+    return uploads.upload_page(request, title, STAGE, page={"lead": PANEL_FILE}, form_class=PanelFileForm)
 
 
 def review_new(request: Request, job_id: int) -> HttpResponseBase:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpResponseBase
 from django.shortcuts import redirect
@@ -10,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from blindtaste.core.admin import uploads as admin_uploads
 from blindtaste.core.admin.pages import Request, confirm_page, own_job
 from blindtaste.core.errors import Refusal
-from panels.admin.views import PANEL_FILE
+from panels.admin.views import PANEL_FILE, PanelFileForm
 from surveys import editing, uploads
 from surveys.models import Study
 
@@ -61,8 +62,9 @@ def upload(request: Request, study: Study, kind: str) -> HttpResponseBase:
     several = kind == "lists" and not algorithm
     page = {"lead": lead, "removable": study.is_draft and study.dataset(kind) and f"{request.path}remove/"}
     title = f"{title}: {algorithm}" if algorithm else title
+    form_class = PanelFileForm if kind == "panel" else forms.Form
     return admin_uploads.upload_page(
-        request, title, STAGE, several, page, kind=kind, study_id=study.pk, algorithm=algorithm
+        request, title, STAGE, several, page, form_class, kind=kind, study_id=study.pk, algorithm=algorithm
     )
 
 

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponseBase
 from django.shortcuts import redirect
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.admin.pages import EDITORS, Request, bound, form_page
@@ -62,26 +63,35 @@ class DesignForm(StudyPartForm):
         self.offer("exclude_on", FLAGS, several=True)
 
 
+def panel_label(panel: Panel) -> str:
+    imported = timezone.localtime(panel.people.created_at)
+    values = {"name": panel.name, "count": f"{panel.people.rows:,}", "time": f"{imported:%Y-%m-%d %H:%M}"}
+    return _("%(name)s (%(count)s people, %(time)s)") % values
+
+
 class SampleForm(StudyPartForm):
     folded = {
         _("Weighting"): ["rake", "importance"],
         _("Who is eligible"): ["filters", "skip_studies", "rest_days", "only_with_lists"],
+        _("What is exported"): ["attributes"],
         _("Bands, spread and seed"): ["bands", "spread", "seed"],
         _("Beside a production A/B test"): ["arm_column", "planned_split"],
     }
 
     class Meta:
         model = Study
-        fields = "panel strata sample_size target allocation rake importance filters skip_studies rest_days only_with_lists bands spread seed arm_column planned_split".split()
+        fields = "panel strata sample_size target allocation rake importance filters skip_studies rest_days only_with_lists attributes bands spread seed arm_column planned_split".split()
 
     def __init__(self, study: Study, request: Request, **options: Any) -> None:
         super().__init__(study, **options)
         blueprint, panel = Blueprint(study), study.panel
         own = Panel.objects.visible_to(request.user, EDITORS) | Panel.objects.filter(pk=study.panel_id or 0)
-        self.fields["panel"].queryset = own  # type: ignore[attr-defined]
+        self.fields["panel"].queryset = own.select_related("people")  # type: ignore[attr-defined]
+        self.fields["panel"].label_from_instance = panel_label  # type: ignore[attr-defined]
         attributes, numeric = (panel.attributes, panel.people.details["numeric"]) if panel else ([], [])
         self.offer("strata", blueprint.profile if blueprint.open_link else attributes, several=True)
         self.offer("rake", [*attributes, *blueprint.profile], several=True)
+        self.offer("attributes", attributes, several=True)
         for name, columns in {"importance": numeric, "spread": numeric, "arm_column": attributes}.items():
             self.offer(name, columns, blank="–")
         others = checks.related_studies(study).filter(

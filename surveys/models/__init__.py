@@ -1,4 +1,5 @@
 from surveys.models.fieldwork import (
+    UNFINISHED,
     EndpointFailure,
     EntryCount,
     Exposure,
@@ -17,6 +18,7 @@ from surveys.models.questionnaire import Construct, Place, Question, Scale
 from surveys.models.study import Design, Event, Study, StudyMember
 
 __all__ = [
+    "UNFINISHED",
     "Algorithm",
     "Construct",
     "Design",

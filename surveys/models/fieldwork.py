@@ -37,6 +37,9 @@ class Status(models.TextChoices):
     FAILED = "failed", _("Lists failed")
 
 
+UNFINISHED = [Status.INVITED, Status.STARTED]
+
+
 class Tally(models.Model):
     """The row that is locked while places are counted. Apart from Study, so that saving a form cannot rewind it."""
 
@@ -99,6 +102,8 @@ class Participation(models.Model):
     exclusion = models.TextField(blank=True)  # the reason; empty for people who count
     mode = models.CharField(_("mode"), max_length=12, choices=Mode, default=Mode.WEB)
     interviewer = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="+")
+    # The interviewer's own link, which works only while they are on the team. They never see the person's.
+    interview_token = models.CharField(max_length=32, unique=True, null=True)  # noqa: DJ001
     notes = models.TextField(_("notes"), blank=True)
 
     class Meta:

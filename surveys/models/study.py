@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
-from blindtaste.core.models import Dataset, Membership, Owned, User
+from blindtaste.core.models import Dataset, Membership, Owned, OwnedManager, Role, User
 from blindtaste.core.texts import TextField, pick
 from panels.models import Panel
 
@@ -43,6 +43,12 @@ class Design(models.TextChoices):
     WITHIN = "within", _("Everyone rates each algorithm in turn")
     BETWEEN = "between", _("Each person rates one algorithm")
     SIDE_BY_SIDE = "side-by-side", _("People compare two lists side by side")
+
+
+class StudyManager(OwnedManager):
+    def visible_to(self, user: Any, roles: Any = tuple(Role)) -> models.QuerySet[Any]:
+        """A rehearsal has no team of its own, and is reached only through its study."""
+        return super().visible_to(user, roles).filter(rehearsal_of=None)
 
 
 class Study(Owned):
@@ -138,6 +144,12 @@ class Study(Owned):
     importance = models.CharField(
         _("importance"), max_length=200, blank=True, help_text=_("A number per person, such as spend.")
     )
+    attributes = models.JSONField(
+        _("further columns to export as they are"),
+        default=list,
+        blank=True,
+        help_text=_("Whoever reads the exports will see them beside the answers."),
+    )
     arm_column = models.CharField(
         _("column with each person's production arm"),
         max_length=200,
@@ -197,11 +209,15 @@ class Study(Owned):
     closed_at = models.DateTimeField(null=True, editable=False)
     unblinded_at = models.DateTimeField(null=True, editable=False)
     anonymised_at = models.DateTimeField(null=True, editable=False)
+    # Anonymising has coarsened the attributes, so the results that were stored just before cannot be computed again.
+    results_final = models.BooleanField(default=False, editable=False)
     simulated = models.BooleanField(default=False, editable=False)
     rehearsal_of = models.OneToOneField("self", models.CASCADE, null=True, editable=False, related_name="rehearsal")
     # Fixed at opening: what `lifecycle.open_study` found of the lists and the sample; for a rehearsal, its true effects.
     frozen = models.JSONField(default=dict, editable=False)
     consents = models.JSONField(default=list, editable=False)  # every version of the consent text; the first is 1
+
+    objects = StudyManager()
 
     class Meta:
         verbose_name = _("study")
@@ -248,6 +264,12 @@ class Study(Owned):
         others = [*built_in_languages(), *sorted(self.title)] if self.languages is None else self.languages
         return list(dict.fromkeys([self.language, *others]))
 
+    @property
+    def panel_columns(self) -> list[str]:
+        """Those that the study uses or names. A raking variable may also be a profile question."""
+        single = filter(None, [self.spread, self.importance, self.arm_column])
+        return [*self.strata, *self.rake, *self.filters, *single, *self.attributes]
+
     def dataset(self, kind: str) -> Dataset | None:
         return self.datasets.filter(kind=kind).order_by("pk").last()
 
@@ -279,6 +301,7 @@ class Event(models.Model):
         MAILED = "mailed", _("Mail queued")
         ERASED = "erased", _("Answers erased")
         ANONYMISED = "anonymised", _("Anonymised")
+        INTERVIEW = "interview", _("Interview")
         TEAM = "team", _("Team changed")
 
     study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="events")

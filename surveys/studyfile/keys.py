@@ -2,7 +2,7 @@
 
 SAME_NAME = (
     "language slug title languages item_kind item_name consent instructions debrief design list_length "
-    "algorithms_per_person pairs_per_person rounds double_blind scale primary shuffle composite capacity quotas"
+    "algorithms_per_person pairs_per_person rounds double_blind scale primary shuffle composite capacity quotas attributes"
 )
 SETTINGS = {name: name for name in SAME_NAME.split()} | {
     "preferences.count": "preferences",

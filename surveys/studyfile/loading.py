@@ -155,14 +155,16 @@ def check_questionnaire(blueprint: Blueprint, nodes: Nodes, origins: Nodes) -> N
 
 
 def stage_files(
-    read: Callable[[Node], Source], nodes: Nodes, algorithms: list[tuple[Algorithm, Node | None]]
+    wanted: Study, read: Callable[[Node], Source], nodes: Nodes, algorithms: list[tuple[Algorithm, Node | None]]
 ) -> list[Dataset]:
     staged: list[Dataset] = []
-    names, arm_column = [algorithm.name for algorithm, _lists in algorithms], nodes.get("experiment.arm_column")
+    names = [algorithm.name for algorithm, _lists in algorithms]
     for key, kind in keys.FILES.items():
         if key in nodes:
             panel = next((dataset for dataset in staged if dataset.kind == "panel"), None)
-            options = imports.options_for(kind, names, panel, arm_column.text() if arm_column else "")
+            options = imports.options_for(kind, names, panel, wanted.arm_column)
+            if kind == "panel":
+                options = {"keep": wanted.panel_columns}
             staged += imports.STAGERS[kind](read(nodes[key]), **options)[0]
     known = imports.catalogue_keys([dataset for dataset in staged if dataset.kind == "catalogue"])
     parsed = cache(files.read_lists)
@@ -203,7 +205,7 @@ def load_study(path: Path, owner: User | None = None) -> Study:
     if existing := Study.objects.filter(slug=wanted.slug).first():
         editing.require_draft(existing)
     with discarding_on_error():
-        staged = stage_files(read, nodes, algorithms)
+        staged = stage_files(wanted, read, nodes, algorithms)
         by_kind = {dataset.kind: dataset for dataset in staged}
         if "panel" in by_kind:
             sample.frame_of(wanted, by_kind["panel"], by_kind.get("population")).check()

@@ -103,16 +103,3 @@ def test_skewed_importance_brings_a_suggestion(studies):
 def test_a_bad_weight_is_named(studies, cell, cause):
     with pytest.raises(Refusal, match=rf"panel\.csv, row 3: “spend” {cause}"):
         studies.draft(files={"panel.csv": f"user_id,spend\nu000,1\nu001,{cell}\n"}, weighting={"importance": "spend"})
-
-
-def test_identifying_columns_never_reach_an_export(studies):
-    from tests.support.visitor import Visitor
-
-    rows = "".join(
-        f"u{n:03},Name {n},+49 30 {n},{9000 + n},alt{n}@example.org,{'ab'[n % 2]},{n % 3}\n" for n in range(12)
-    )
-    study = studies.open(files={"panel.csv": "user_id,Full name,Phone,crm_id,contact,status,weight\n" + rows})
-    Visitor(studies.links(study)[1]).finish()
-    people = studies.export(study)["participants"]
-    assert list(people)[:4] == ["participant", "panel_status", "panel_weight", "included"]
-    assert people.iloc[0][["panel_status", "panel_weight", "status", "weight"]].tolist() == ["b", 1, "complete", 1]

@@ -36,6 +36,8 @@ def upgraded(request, site):
 def comparable(file, name):
     """The halfway person finishes at another moment in each run, so the running study's times differ."""
     table = pd.read_csv(file)
+    if name.endswith("subgroup_tests.csv"):
+        table = table.drop(columns="p_holm")  # it corrects for the number of attributes, of which Mobile was one
     if not name.startswith("running/"):
         return table
     if "measure" in table:
@@ -43,12 +45,19 @@ def comparable(file, name):
     return table.drop(columns=["seconds", "flags"], errors="ignore")
 
 
+def without_phone_numbers(table):
+    """The one intended difference."""
+    if "attribute" in table:
+        table = table[table["attribute"] != "Mobile"].reset_index(drop=True)
+    return table.drop(columns="Mobile", errors="ignore")
+
+
 def assert_same_exports(site):
     with zipfile.ZipFile(KEPT / "exports.zip") as released:
         tables = [name for name in released.namelist() if name.endswith(".csv")]
         assert sorted(tables) == sorted(str(path.relative_to(site.folder)) for path in site.folder.glob("*/**/*.csv"))
         for name in tables:
-            expected = comparable(released.open(name), name)
+            expected = without_phone_numbers(comparable(released.open(name), name))
             pd.testing.assert_frame_equal(comparable(site.folder / name, name), expected, rtol=1e-9, obj=name)
         settings = "finished/analysis.json"
         assert json.loads((site.folder / settings).read_text()) == json.loads(released.read(settings))

@@ -31,9 +31,16 @@ class FilesField(forms.FileField):
 
 
 def upload_page(
-    request: Request, title: Any, handler: str, several: bool = False, page: Any = None, **arguments: Any
+    request: Request,
+    title: Any,
+    handler: str,
+    several: bool = False,
+    page: Any = None,
+    form_class: type[forms.Form] = forms.Form,
+    **arguments: Any,
 ) -> HttpResponseBase:
-    form = forms.Form(**bound(request))
+    """The job gets the `uploads`, the `arguments`, and the fields of `form_class`."""
+    form = form_class(**bound(request))
     form.fields["files"] = FilesField(
         label=_("Files") if several else _("File"),
         widget=SeveralFiles if several else forms.FileInput,
@@ -41,7 +48,8 @@ def upload_page(
     )
 
     def start() -> HttpResponseBase:
-        files = form.cleaned_data["files"]
+        files = form.cleaned_data.pop("files")
+        arguments.update(form.cleaned_data)
         for file in files:
             check_size(file.name, file.size)
         uploads = [datasets.store_upload(Source(file.name, file.read())).pk for file in files]

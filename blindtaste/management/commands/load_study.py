@@ -25,9 +25,9 @@ class Command(commands.Command):
         blueprint = Blueprint(load_study(file, user))
         counts = f"{len(blueprint.algorithms)} algorithms, {len(blueprint.questions)} questions"
         self.stdout.write(f"Loaded the draft “{blueprint.study.slug}”: {counts}.")
-        for note in dict.fromkeys(
-            note for dataset in editing.datasets_of(blueprint.study) for note in dataset.details.get("notes", [])
-        ):
+        study = blueprint.study
+        datasets = [*editing.datasets_of(study), *([study.panel.people] if study.panel else [])]
+        for note in dict.fromkeys(note for dataset in datasets for note in dataset.details.get("notes", [])):
             self.stderr.write(f"Note: {note}", self.style.WARNING)
         for problem in checks.problems(blueprint):
             self.stderr.write(f"Before it can open: {problem.text}", self.style.WARNING)

@@ -11,7 +11,8 @@ class Command(StudyCommand):
     shows_progress = True
 
     def run(self, study: Study, **options: Any) -> None:
-        lifecycle.open_study(study)
+        for note in lifecycle.open_study(study):
+            self.stderr.write(f"Note: {note}", self.style.WARNING)
         blueprint = Blueprint(study)
         for warning in giveaways.warnings(blueprint):
             self.stderr.write(f"This could break the blind: {warning}", self.style.WARNING)
