@@ -1,6 +1,4 @@
 from django.contrib import admin
-from django.db.models import QuerySet
-from django.http import HttpRequest
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
@@ -15,9 +13,6 @@ class StudyAdmin(OwnedAdmin):
     list_per_page = 30
     new_page = ("new_study", _("New study"))
     introduction = _("Start with a file of recommendations from each of two algorithms.")
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet:
-        return super().get_queryset(request).filter(rehearsal_of=None)
 
     @admin.display(description=_("title"), ordering="slug")
     def link(self, study: Study) -> str:

@@ -20,15 +20,22 @@ def may_use_panel(request: Request, study: Study) -> bool:
     return bool(study.panel and study.panel.role_of(request.user) in EDITORS)
 
 
-def copy(request: Request, study: Study) -> HttpResponseBase:
-    def act() -> HttpResponseBase:
-        return redirect(
-            copying.copy(study, request.user, panel_id=study.panel_id if may_use_panel(request, study) else None)
-        )
+def copy_keeps_panel(request: Request, study: Study) -> bool:
+    """Also when the panel belongs to somebody on the study's team, who has shared the study with this editor."""
+    owner = study.panel and study.panel.owner
+    return may_use_panel(request, study) or not owner or study.role_of(owner) in EDITORS
 
-    return confirm_page(
-        request, _("Copy the study"), _("The copy is a draft of yours, with new arm codes and no answers."), act
-    )
+
+def copy(request: Request, study: Study) -> HttpResponseBase:
+    keeps_panel = copy_keeps_panel(request, study)
+
+    def act() -> HttpResponseBase:
+        return redirect(copying.copy(study, request.user, panel_id=study.panel_id if keeps_panel else None))
+
+    text = str(_("The copy is a draft of yours, with new arm codes and no answers."))
+    if not keeps_panel:
+        text += " " + str(_("It will have no panel, because this study's belongs to another team."))
+    return confirm_page(request, _("Copy the study"), text, act)
 
 
 def download_file(request: Request, study: Study) -> HttpResponseBase:

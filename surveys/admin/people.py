@@ -5,12 +5,11 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.admin.pages import Request, bound, confirm_page, form_page, page
-from blindtaste.core.errors import Refusal
-from surveys import enrolment, invitations
+from blindtaste.core.texts import LinesField
+from surveys import interviews
 from surveys.blueprint import Blueprint
 from surveys.models import Kind, Participation, Status, Study
 from surveys.quality import FLAGS, set_exclusion
@@ -67,24 +66,15 @@ class InterviewForm(forms.Form):
     mode = forms.ChoiceField(label=_("Mode"), choices=Participation.Mode.choices[1:])
 
 
-def interviews(request: Request, study: Study) -> HttpResponseBase:
-    form, open_link = InterviewForm(**bound(request)), Blueprint(study).open_link
-    if open_link:
+def interview_list(request: Request, study: Study) -> HttpResponseBase:
+    form = InterviewForm(**bound(request))
+    if Blueprint(study).open_link:
         del form.fields["user_id"]
 
     def start() -> HttpResponseBase:
-        if not study.takes_answers or study.simulated:
-            raise Refusal(_("“%(study)s” is not open.") % {"study": study.slug})
-        session = {"mode": form.cleaned_data["mode"], "interviewer": request.user}
-        with enrolment.locked(study.pk):
-            if open_link:
-                return redirect("interview", study.pk, study.participations.create(**session).pk)
-            unfinished = invitations.invited(study).filter(
-                user_id=form.cleaned_data["user_id"], status__in=[Status.INVITED, Status.STARTED]
-            )
-            if not unfinished.update(**session):
-                raise Refusal(_("Nobody with that id is invited and still to finish."))
-            return redirect("interview", study.pk, unfinished.get().pk)
+        given = form.cleaned_data
+        person = interviews.start(study, given.get("user_id", ""), given["mode"], request.user)
+        return redirect("interview", study.pk, person.pk)
 
     own = study.participations.filter(interviewer=request.user).order_by("-pk")[:50]
     return form_page(
@@ -102,7 +92,7 @@ def interviews(request: Request, study: Study) -> HttpResponseBase:
 def interview(request: Request, study: Study, person_id: int) -> HttpResponseBase:
     person = get_object_or_404(study.participations, pk=person_id, interviewer=request.user)
     form = forms.Form(initial={"notes": person.notes}, **bound(request))
-    form.fields["notes"] = forms.CharField(
+    form.fields["notes"] = LinesField(
         label=_("Notes"),
         required=False,
         max_length=20_000,
@@ -112,15 +102,11 @@ def interview(request: Request, study: Study, person_id: int) -> HttpResponseBas
 
     def save() -> HttpResponseBase:
         if "cancel" in request.POST:
-            untouched = study.participations.filter(pk=person.pk).exclude(status=Status.COMPLETE)
-            untouched.filter(user_id="", consented_at=None).delete()
-            untouched.update(mode=Participation.Mode.WEB, interviewer=None, notes="")
-            return redirect("interviews", study.pk)
-        study.participations.filter(pk=person.pk).exclude(status=Status.WITHDRAWN).update(
-            notes=form.cleaned_data["notes"]
-        )
-        messages.success(request, _("Saved."))
-        return redirect(reverse("interviews", args=[study.pk]))
+            interviews.cancel(person, request.user)
+        else:
+            interviews.save_notes(person, form.cleaned_data["notes"], request.user)
+            messages.success(request, _("Saved."))
+        return redirect("interviews", study.pk)
 
     return form_page(
         request, _("Interview"), form, save, _("Save the notes"), "surveys/admin/interview.html", person=person

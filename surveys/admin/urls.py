@@ -56,6 +56,6 @@ urlpatterns = [
     study_route("quality/", "people.quality", "quality", READERS),
     study_route("quality/<int:person_id>/", "people.exclude", "exclusion"),
     study_route("quality/<int:person_id>/undo/", "people.undo_exclusion", "undo_exclusion"),
-    study_route("interviews/", "people.interviews", "interviews", INTERVIEWERS),
+    study_route("interviews/", "people.interview_list", "interviews", INTERVIEWERS),
     study_route("interviews/<int:person_id>/", "people.interview", "interview", INTERVIEWERS),
 ]

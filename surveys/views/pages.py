@@ -6,7 +6,7 @@ an address, and would otherwise fill one list's questions with another's answers
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
 
-from surveys import flow, lists, live, preferences, queries, withdrawal
+from surveys import flow, interviews, lists, live, preferences, queries, withdrawal
 from surveys.blueprint import CONSENT, FETCH, PREFERENCES, Step, blueprint_at
 from surveys.forms import PageForm
 from surveys.models import Kind, Participation, Place, Status
@@ -18,6 +18,8 @@ FINAL = {Status.COMPLETE, Status.SCREENED_OUT, Status.WITHDRAWN, Status.FAILED}
 
 def visit_for(request: HttpRequest, token: str) -> tuple[Visit, Participation]:
     person = queries.person_with_revision(token)
+    if not person and (person := interviews.person_interviewed(token)):
+        person.revision = person.study.revision
     if not person or person.status == Status.WAITING or person.kind == Kind.SIMULATED:
         raise Http404
     return Visit(request, blueprint_at(person.study_id, person.revision), person, token), person
@@ -152,6 +154,8 @@ def submit_consent(visit: Visit, person: Participation) -> HttpResponse:
     if "decline" in visit.request.POST:
         flow.decline(person, visit.language)
         return visit.redirect(person)
+    if person.interviewer_id and visit.token == person.token:
+        interviews.give_way(person)
     return go_on(visit, flow.consent(visit.blueprint, person, visit.language, visit.consent_version()))
 
 

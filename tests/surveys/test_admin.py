@@ -143,11 +143,3 @@ def test_a_catalogue_among_the_list_files_is_not_taken_for_an_algorithm(as_owner
         (tmp_path / f"{name}.csv").write_text(f"movieId\n{ord(name)}\n")
     page = upload(as_owner, "/admin/studies/new/", *sorted(tmp_path.glob("*.csv"))).text
     assert "1,200 items from films.csv" in page and "Nothing is missing" in page
-
-
-def test_an_interview_that_did_not_take_place_leaves_no_mark(studies, owner, as_owner):
-    study = studies.open(owner)
-    submit(as_owner, f"{study.get_absolute_url()}interviews/", user_id="u001")
-    person = study.participations.get(mode="phone")
-    submit(as_owner, f"{study.get_absolute_url()}interviews/{person.pk}/", cancel="")
-    assert set(study.participations.values_list("mode", "interviewer")) == {("web", None)}

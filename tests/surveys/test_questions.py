@@ -214,7 +214,7 @@ def test_an_interview_records_its_mode_and_notes_and_shows_no_arm(studies, owner
     assert "Nobody with that id" in submit(as_owner, url, user_id="stranger").text
     page = submit(as_owner, url, user_id="u001", mode="phone")
     assert not any(name in page.text for name in ALGORITHMS)
-    Visitor(page.context["person"].link).finish()
+    Visitor(f"/p/{page.context['person'].interview_token}/").finish()
     submit(as_owner, page.redirect_chain[-1][0], notes="Hard of hearing")
     for link in studies.links(study)[2:5]:
         Visitor(link).finish()
