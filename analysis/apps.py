@@ -8,10 +8,10 @@ class AnalysisConfig(AppConfig):
 
     def ready(self) -> None:
         from analysis.admin import panels
-        from analysis.tasks import delete_report, keep_offline_measures
+        from analysis.tasks import delete_report, keep_final_results
         from surveys.admin.home import PANELS
         from surveys.signals import anonymising, answers_erased
 
         answers_erased.connect(delete_report)
-        anonymising.connect(keep_offline_measures)
+        anonymising.connect(keep_final_results)
         PANELS.extend(panels.PANELS)

@@ -4,7 +4,7 @@ import re
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -15,10 +15,12 @@ from django.utils.translation import gettext as _
 
 from analysis import pipeline
 from analysis.frames import Collected, frame_of
+from analysis.inputs import Settings
 from analysis.results import Results
 from analysis.studies import analyse_study, steady
 from blindtaste.core.errors import Refusal
 from blindtaste.core.tables import writing
+from panels.bands import WITHHELD
 from surveys import lists
 from surveys.blueprint import PREFERENCES
 from surveys.editing import require_opened
@@ -240,8 +242,16 @@ class Export:
         if self.study.double_blind and not self.study.blind:
             yield "arms", pd.DataFrame(self.study.algorithms.values_list("code", "name"), columns=["code", "algorithm"])
 
+    def settings(self) -> Settings:
+        """With which `analyze` scores this export. After anonymising, the weights may be all that is left to go by."""
+        settings = self.results.settings
+        weighted_on = self.participants[[name for name in [settings.strata, *settings.rake] if name]]
+        if self.study.results_final and (settings.importance or (weighted_on == WITHHELD).any(axis=None)):
+            return replace(settings, strata=None, rake=[], importance="weight" if len(self.results.weights) else None)
+        return settings
+
     def files(self, for_excel: bool = False) -> Files:
-        yield "analysis.json", [self.results.settings.to_json().encode()]
+        yield "analysis.json", [self.settings().to_json().encode()]
         yield from result_files(self.results, for_excel)
         for name, parts in self.tables():
             chunks = (

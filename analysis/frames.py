@@ -85,13 +85,18 @@ class Collected:
             {name: [row.get(name, "") for row in given] for name in expected}, people.index, dtype="str"
         )
         for name, cuts in study.frozen.get("cuts", {}).items():
-            attributes[f"{name}_band"] = sampling.banded(pd.to_numeric(attributes[name], errors="coerce"), cuts)
-        attributes = attributes.drop(columns=study.arm_column, errors="ignore").rename(columns=self.column_for)
+            banded_already = study.results_final and name in study.frozen["attributes"]
+            numbers = pd.to_numeric(attributes[name], errors="coerce")
+            attributes[f"{name}_band"] = attributes[name] if banded_already else sampling.banded(numbers, cuts)
+        if study.arm_column not in study.frozen["rake"] or study.blind:
+            attributes = attributes.drop(columns=study.arm_column, errors="ignore")
+        attributes = attributes.rename(columns=self.column_for)
+        no_stratum = WITHHELD if study.results_final and not self.blueprint.open_link else ""
         consented = pd.to_datetime(people["consented_at"], utc=True)
         attributes.insert(0, "participant", people["pseudonym"].astype("str"))
         return attributes.assign(
             included=(people["status"] == Status.COMPLETE) & (people["exclusion"] == ""),
-            stratum=people["stratum__label"].fillna("").astype("str"),
+            stratum=people["stratum__label"].fillna(no_stratum).astype("str"),
             status=people["status"].astype("str"),
             weight=np.nan,
             mode=people["mode"].astype("str"),

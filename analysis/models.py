@@ -21,3 +21,12 @@ class Evaluation(models.Model):
     results = models.JSONField()
     # Once the study is anonymised: the measures of each list that was shown, which can no longer be worked out.
     shown = models.BinaryField(null=True)
+
+
+class FinalReport(models.Model):
+    """The results as they stood when the study was anonymised."""
+
+    study = models.OneToOneField(Study, primary_key=True, on_delete=models.CASCADE, related_name="+")
+    named = models.JSONField()
+    blind = models.JSONField(null=True)  # under codes, for a study that was still blind
+    weights = models.JSONField()  # by pseudonym, evened out among people who look alike

@@ -205,8 +205,9 @@ def join(study: Study, results: Results) -> None:
 
 
 def keep_for_anonymous(study: Study) -> None:
-    if has_files(study):
-        refresh_evaluation(study)
-        Evaluation.objects.filter(study=study).update(shown=measure_shown(Collected(study)).to_parquet())
-    else:
-        Evaluation.objects.filter(study=study).delete()
+    """The lists and files that these figures come from are about to go."""
+    refresh_evaluation(study)
+    if has_files(study) and not study.anonymised_at:
+        with snapshot():
+            shown = measure_shown(Collected(study)).to_parquet()
+        Evaluation.objects.filter(study=study).update(shown=shown)

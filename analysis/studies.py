@@ -12,6 +12,7 @@ from analysis import derived, offline, pipeline
 from analysis.details import analyse
 from analysis.frames import FEWEST_PEOPLE_PER_ARM, Collected
 from analysis.inputs import MEASURE_COLUMNS, Settings, Tables
+from analysis.models import FinalReport
 from analysis.results import Results
 from analysis.stats.weighting import Stop
 from blindtaste.core import progress
@@ -119,9 +120,18 @@ def without_arms(tables: Tables, settings: Settings) -> Results:
     return results
 
 
+def final_results(study: Study) -> Results:
+    kept = FinalReport.objects.get(study=study)
+    results = Results.from_stored(kept.blind if study.blind and kept.blind else kept.named)
+    results.weights = pd.Series(kept.weights, dtype=float)
+    return results
+
+
 def analyse_study(collected: Collected) -> tuple[Tables, Results]:
     with progress.part(0, 0.5):
         tables = tables_of(collected)
+    if collected.study.results_final:
+        return tables, final_results(collected.study)
     if collected.arms_withheld:
         return tables, without_arms(tables, settings_of(collected))
     with progress.part(0.5, 1):

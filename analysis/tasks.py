@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
-from analysis.models import Report
+from analysis.models import FinalReport, Report
 from blindtaste.core import jobs
 from blindtaste.core.models import Job
 from surveys.models import Study, Tally
@@ -41,14 +41,15 @@ def evaluate(study_id: int) -> None:
         offline.refresh_evaluation(study)
 
 
-def keep_offline_measures(study: Study, **kwargs: object) -> None:
-    from analysis import offline
+def keep_final_results(study: Study, crowds: Any, **kwargs: object) -> None:
+    from analysis import final
 
-    offline.keep_for_anonymous(study)
+    final.keep(study, crowds)
 
 
 def delete_report(study_id: int, **kwargs: object) -> None:
     Report.objects.filter(study=study_id).delete()
+    FinalReport.objects.filter(study=study_id, study__results_final=False).delete()  # of an interrupted anonymising
 
 
 def queue(study: Study, inline: bool = False) -> Job:

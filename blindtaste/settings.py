@@ -81,6 +81,7 @@ CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "")
 JOB_LEASE_SECONDS = env.int("BLINDTASTE_JOB_LEASE", 60)
 SWEEPS = [
     "blindtaste.core.datasets.discard_abandoned",
+    "blindtaste.core.database.wipe_log",
     "blindtaste.core.admin.presses.forget_old_presses",
     "surveys.lifecycle.close_due_studies",
     "surveys.entry.forget_old_entries",

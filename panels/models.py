@@ -1,3 +1,5 @@
+from collections.abc import Iterable
+
 from django.db import models
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
@@ -24,7 +26,7 @@ class Panel(Owned):
 
     @property
     def attributes(self) -> list[str]:
-        """The columns that describe people without identifying them."""
+        """The stored columns, apart from the id and the address."""
         return self.people.details["attributes"]
 
 
@@ -44,3 +46,8 @@ class Unsubscribed(models.Model):
     def digest_of(email: str) -> str:
         # Not keyed by SECRET_KEY: changing that key must not subscribe everyone again.
         return salted_hmac("unsubscribed", email.strip().lower(), secret="blindtaste", algorithm="sha256").hexdigest()
+
+    @classmethod
+    def among(cls, emails: Iterable[str]) -> set[str]:
+        digests = set(cls.objects.values_list("digest", flat=True))
+        return {email for email in emails if cls.digest_of(email) in digests} if digests else set()

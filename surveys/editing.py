@@ -1,6 +1,6 @@
 """Changes to a study: building a draft, and the little that an open study still allows."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -51,10 +51,14 @@ def require_opened(study: Study) -> None:
         raise Refusal(_("“%(study)s” has not been opened, so it has no answers.") % {"study": study.slug})
 
 
+def free_name(stem: str, taken: Collection[str], ending: str = "-{}") -> str:
+    numbered = (stem + ending.format(number) for number in range(2, len(taken) + 3))
+    return next(name for name in (stem, *numbered) if name not in taken)
+
+
 def free_slug(wish: str) -> str:
     stem = slugify(wish)[:60].strip("-") or "study"
-    taken = set(Study.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
-    return next(slug for slug in (stem, *(f"{stem}-{n}" for n in range(2, len(taken) + 3))) if slug not in taken)
+    return free_name(stem, set(Study.objects.filter(slug__startswith=stem).values_list("slug", flat=True)))
 
 
 def create(study: Study) -> Study:
@@ -131,9 +135,9 @@ def attach(study: Study, dataset: Dataset) -> None:
         attach_lists(study, dataset)
     elif dataset.kind == "panel":
         require_draft(study)
-        study.panel = Panel.objects.create(
-            name=f"{study.slug}: {dataset.name}"[:200], people=dataset, owner=study.owner
-        )
+        name = f"{study.slug}: {dataset.name}"[:190]
+        taken = Panel.objects.filter(owner=study.owner, name__startswith=name).values_list("name", flat=True)
+        study.panel = Panel.objects.create(name=free_name(name, set(taken), " ({})"), people=dataset, owner=study.owner)
     elif dataset.kind == "catalogue" and not study.is_draft:
         study.datasets.add(dataset)
     else:

@@ -6,9 +6,10 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal
+from panels.models import Unsubscribed
 from surveys import lifecycle, platforms
 from surveys.blueprint import Blueprint
-from surveys.models import Kind, Participation, Status, Study
+from surveys.models import UNFINISHED, Kind, Participation, Status, Study
 
 LINK_COLUMNS = ["user_id", "email", "link", "status"]
 
@@ -28,6 +29,11 @@ def links(study: Study) -> pd.DataFrame:
     rows = pd.DataFrame(
         invited(study).values_list("user_id", "email", "token", "status"), columns=LINK_COLUMNS, dtype="str"
     )
+    gone = Unsubscribed.among(rows["email"])
+    if gone:  # no address, so that no mail tool can reach them by oversight
+        unsubscribed = rows["email"].isin(gone)
+        rows.loc[unsubscribed & rows["status"].isin(UNFINISHED), "status"] = "unsubscribed"
+        rows.loc[unsubscribed, "email"] = ""
     return rows.assign(link=settings.PUBLIC_URL + "/p/" + rows["link"] + "/")
 
 

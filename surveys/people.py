@@ -1,7 +1,7 @@
 """Finding, exporting and erasing one person, across studies and panels."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -10,7 +10,9 @@ import pandas as pd
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import Q, QuerySet
 
-from blindtaste.core.models import Dataset, User
+from blindtaste.core import datasets
+from blindtaste.core.database import wipe_log
+from blindtaste.core.models import Dataset, Job, User
 from blindtaste.core.stored_tables import load_table, rewrite_table
 from panels.models import Panel
 from surveys import editing, enrolment, lists, withdrawal
@@ -123,29 +125,39 @@ def without(user_id: str, frame: pd.DataFrame) -> pd.DataFrame:
     return frame
 
 
-def erase(match: Match, user: User | None = None) -> None:
-    """The files go first: if this is interrupted, the person can still be found, and erased again."""
-    holder, user_id = match.holder, match.user_id
-    if isinstance(holder, Panel):
-        rewrite_table(holder.people, partial(without, user_id))
-        return
-    if user_id:
-        editing.drop_rehearsal(holder)
-        for dataset in personal_tables(holder):
-            rewrite_table(dataset, partial(without, user_id))
-    with enrolment.locked(holder.pk):
-        if match.participation:
-            forget(match.participation, user)
+def erase(matches: Sequence[Match], query: str, user: User | None = None) -> None:
+    """Panels go first, so that no study that opens meanwhile can draw the person from one."""
+    for match in matches:
+        if isinstance(match.holder, Panel):
+            rewrite_table(match.holder.people, partial(without, match.user_id))
+    for match in matches:
+        if isinstance(match.holder, Study):
+            erase_from_study(match.holder, match, user)
+    discard_leftovers({query.strip(), *(match.user_id for match in matches)} - {""}, user)
+    wipe_log()
+
+
+def erase_from_study(study: Study, match: Match, user: User | None) -> None:
+    """All or nothing, and under the lock: the study may have been opened since the person was found."""
+    user_id = match.user_id
+    with enrolment.locked(study.pk):
+        theirs = Q(user_id=user_id) if user_id else Q(pk=match.participation and match.participation.pk)
+        person = study.participations.filter(theirs, kind=Kind.REAL).first()
+        if person:
+            forget(person, user)
         if user_id:
-            holder.participations.filter(kind=Kind.PREVIEW, user_id=user_id).delete()
+            editing.drop_rehearsal(study)
+            for dataset in personal_tables(study):
+                rewrite_table(dataset, partial(without, user_id))
+            study.participations.filter(kind=Kind.PREVIEW, user_id=user_id).delete()
             # A copy of the study shares these lists, and must keep them while it has invited the same person.
             invited = Participation.objects.filter(
-                user_id=user_id, study__in=Study.objects.filter(algorithms__datasets__algorithms__study=holder)
+                user_id=user_id, study__in=Study.objects.filter(algorithms__datasets__algorithms__study=study)
             )
-            personal_lists(holder, user_id).exclude(dataset__algorithms__study__in=invited.values("study")).delete()
-        if not (match.participation and match.participation.consented_at):
-            holder.log(user, Event.Action.ERASED)
-            withdrawal.announce_erasure(holder.pk)
+            personal_lists(study, user_id).exclude(dataset__algorithms__study__in=invited.values("study")).delete()
+        if not (person and person.consented_at):
+            study.log(user, Event.Action.ERASED)
+        withdrawal.announce_erasure(study.pk)
 
 
 def forget(person: Participation, user: User | None) -> None:
@@ -155,4 +167,35 @@ def forget(person: Participation, user: User | None) -> None:
     withdrawal.withdraw(person, user)
     person.mails.all().delete()
     person.study.vouchers.filter(participation=person).update(participation=None)
-    row.update(user_id="", email="", outside_id="", token=new_token(), payable=False)
+    row.update(user_id="", email="", outside_id="", token=new_token(), interview_token=None, payable=False)
+
+
+def mentions(dataset: Dataset, names: Collection[str]) -> bool:
+    if dataset.kind == "upload":  # it has not been read, so it may
+        return True
+    if dataset.kind == "lists":
+        return RankedList.objects.filter(dataset=dataset, user_id__in=names).exists()
+    return dataset.kind in {"panel", "frame", *PER_USER} and any(rows_named(dataset, name) for name in names)
+
+
+def leftovers(names: Collection[str], user: User | None) -> list[int]:
+    """Files that nothing uses and that have one of these ids or addresses: unconfirmed uploads, or what a crash left.
+
+    Those that a job is still reading stay, and for a `user` so do other people's uploads.
+    """
+    spared: set[int] = set()
+    for job in Job.objects.exclude(user=None):
+        if job.pending:
+            spared.update(job.arguments.get("uploads", []))
+        elif user and job.user_id != user.pk:
+            spared.update((job.result or {}).get("datasets", []))
+    return [dataset.pk for dataset in datasets.unused().exclude(pk__in=spared) if mentions(dataset, names)]
+
+
+def discard_leftovers(names: Collection[str], user: User | None) -> None:
+    ids = leftovers(names, user)
+    for job in Job.objects.filter(result__has_key="datasets"):
+        if job.result and set(job.result["datasets"]) & set(ids):  # it holds the first rows, for the review page
+            ids += job.result["datasets"]
+            Job.objects.filter(pk=job.pk).update(result=None)
+    datasets.discard_unused(ids)

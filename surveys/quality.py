@@ -8,7 +8,7 @@ from blindtaste.core.errors import Refusal
 from blindtaste.core.models import User
 from surveys import enrolment
 from surveys.blueprint import Blueprint
-from surveys.models import Event, Page, Participation, Place, Question, Status
+from surveys.models import Event, Page, Participation, Place, Question, Status, Study
 
 FLAGS = {
     "attention": _("Failed an attention check"),
@@ -55,6 +55,8 @@ def set_exclusion(person: Participation, reason: str, user: User | None) -> None
     """Excludes for that reason; with none, undoes the exclusion."""
     with enrolment.locked(person.study_id):
         person.refresh_from_db()
+        if Study.objects.filter(pk=person.study_id, results_final=True).exists():
+            raise Refusal(_("The study is anonymised, so its results are final."))
         if person.status != Status.COMPLETE:
             raise Refusal(_("Only people who completed the study can be excluded."))
         if person.exclusion == reason:

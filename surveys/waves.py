@@ -14,7 +14,7 @@ from panels import sampling
 from surveys import checks, enrolment, lifecycle, lists, sample
 from surveys.blueprint import Blueprint
 from surveys.fieldwork import Fieldwork
-from surveys.models import Event, Status, Study
+from surveys.models import Event, Status, Study, Tally
 
 
 def require_panel(study: Study) -> None:
@@ -49,7 +49,7 @@ def suggest(fieldwork: Fieldwork) -> dict[str, int]:
 def draw(study: Study, counts: Mapping[str, int], wave: int, user: User | None = None) -> None:
     """Draws wave number `wave`. A form that still offers an earlier number is stale, and is refused."""
     require_panel(study)
-    snapshot = study.dataset("frame")
+    snapshot, erasures = study.dataset("frame"), Tally.objects.get(study=study).erasures
     assert snapshot
     table, drawn = load_table(snapshot), dict(study.cells.values_list("label", "drawn"))
     place = table.frame.groupby("_stratum").cumcount()
@@ -67,6 +67,8 @@ def draw(study: Study, counts: Mapping[str, int], wave: int, user: User | None =
                 "Wave %(number)s has been drawn already, so nobody was drawn now. Open Top-up wave again for another."
             )
             raise Refusal(text % {"number": wave})
+        if Tally.objects.get(study=study).erasures != erasures:
+            raise Refusal(_("Somebody was erased or withdrew while the wave was being drawn. Draw it again."))
         if not len(people):
             raise Refusal(_("Nobody was drawn: the targets are met, enough people wait for lists, or nobody is left."))
         lifecycle.invite(study, people[~lacking], wave, Status.INVITED)

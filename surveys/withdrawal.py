@@ -1,8 +1,10 @@
 """Erasing one participation's answers."""
 
+from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
+from blindtaste.core.database import wipe_log
 from blindtaste.core.models import User
 from surveys import enrolment
 from surveys.models import Event, Kind, Participation, Status, Tally
@@ -13,6 +15,7 @@ def announce_erasure(study_id: int) -> None:
     """Call inside the study's lock. The count tells a job that is still running that its data is out of date."""
     Tally.objects.filter(study=study_id).update(erasures=F("erasures") + 1)
     answers_erased.send(sender=None, study_id=study_id)
+    transaction.on_commit(wipe_log)
 
 
 def withdraw(person: Participation, user: User | None = None) -> None:

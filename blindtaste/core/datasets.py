@@ -106,16 +106,15 @@ def stage_uploads(uploads: list[int], stager: Callable[[Source], Staged]) -> dic
     return result
 
 
+def unused() -> models.QuerySet[Dataset]:
+    """The datasets that no study, algorithm or panel refers to."""
+    users = [relation.name for relation in Dataset._meta.related_objects if relation.field.name != "dataset"]
+    return Dataset.objects.filter(**{f"{name}__isnull": True for name in users})
+
+
 def discard_unused(candidates: Iterable[int]) -> None:
-    """Deletes those datasets that no study, algorithm or panel refers to."""
-    unused = Dataset.objects.filter(pk__in=list(candidates))
-    contents = []
-    for relation in Dataset._meta.related_objects:
-        if relation.field.name == "dataset":
-            contents.append(relation.field.model)
-        else:
-            unused = unused.filter(**{f"{relation.name}__isnull": True})
-    for dataset in list(unused):
+    contents = [relation.field.model for relation in Dataset._meta.related_objects if relation.field.name == "dataset"]
+    for dataset in list(unused().filter(pk__in=list(candidates))):
         for model in contents:
             rows = model._default_manager.filter(dataset=dataset)
             while batch := list(rows.values_list("pk", flat=True)[:BATCH_ROWS]):

@@ -31,8 +31,7 @@ def person(request: Request) -> HttpResponseBase:
     elif action == "export":
         return download("person.json", "application/json", [people.export(chosen, request.user).encode()])
     elif action == "erase":
-        for match in chosen:
-            people.erase(match, request.user)
+        people.erase(chosen, form.cleaned_data["query"], request.user)
         messages.success(request, _("The person is erased from the places that you ticked."))
         return redirect(request.path)
     confirming = action == "confirm" and bool(chosen)
@@ -55,7 +54,7 @@ def anonymise(request: Request, study: Study) -> HttpResponseBase:
         return redirect("anonymised", study.pk, job.pk)
 
     text = _(
-        "Ids, addresses, links, personal files and the tie to the panel are removed; answers, attributes and results stay. Nobody can be paid, found or withdraw afterwards, so download the payment list first. This cannot be undone."
+        "Ids, addresses, links, personal files and the tie to the panel are removed, and attributes are coarsened until five people share each row. Answers and results stay. Nobody can finish, be paid, be found, be excluded or withdraw afterwards, so settle rewards and exclusions first. This cannot be undone."
     )
     return confirm_page(request, _("Anonymise"), text, act, danger=True)
 

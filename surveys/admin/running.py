@@ -12,6 +12,7 @@ from blindtaste.core import jobs
 from blindtaste.core.admin.pages import Request, confirm_page, own_job, page, until_done
 from blindtaste.core.tables.writing import csv_chunks
 from blindtaste.core.web import download
+from panels.models import Unsubscribed
 from surveys import editing, giveaways, invitations, lifecycle, rewards
 from surveys.admin.home import sharing
 from surveys.blueprint import Blueprint
@@ -95,7 +96,14 @@ def links(request: Request, study: Study) -> HttpResponseBase:
     shown = Paginator(people, 50).get_page(request.GET.get("page"))
     share = sharing(shown[0].link) if len(shown) else {}
     return page(
-        request, "surveys/admin/links.html", _("Private links"), study=study, people=shown, query=query, share=share
+        request,
+        "surveys/admin/links.html",
+        _("Private links"),
+        study=study,
+        people=shown,
+        query=query,
+        share=share,
+        unsubscribed=Unsubscribed.among(person.email for person in shown),
     )
 
 

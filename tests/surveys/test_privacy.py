@@ -1,5 +1,6 @@
 import json
 import logging
+import sys
 
 import pandas as pd
 import pytest
@@ -7,14 +8,21 @@ from django.core.management import CommandError
 
 from analysis import tasks
 from analysis.models import Report
+from blindtaste.core import datasets
+from blindtaste.core.errors import Refusal
 from blindtaste.core.logs import Redacting
-from surveys import lifecycle, waves
+from blindtaste.core.models import Dataset
+from blindtaste.core.stored_tables import load_table
+from panels.models import Unsubscribed
+from surveys import lifecycle, people, waves
 from surveys.models import Tally
-from tests.support.admin import submit
-from tests.support.studies import database_text, middle_or, planted
+from tests.support.admin import read_files, submit
+from tests.support.services import eventually
+from tests.support.studies import database_text, middle_or, planted, write_study
 from tests.support.visitor import Visitor
 
 COMMENT = {"code": "comment", "text": "Comment?", "type": "text", "place": "end"}
+COARSENED = ["activity", "gender", "age", "spend", "stratum", "weight"]
 HISTORY = "user_id,item_id\n" + "".join(f"u{n:03},{100 + k * n % 30}\n" for n in range(1, 12) for k in range(3))
 
 
@@ -108,7 +116,128 @@ def test_anonymising_cuts_every_tie_and_changes_no_result(studies, titled):
     after = studies.export(study)
     assert before.keys() == after.keys() and "offline" in after
     for name in before:
-        pd.testing.assert_frame_equal(before[name], after[name])
+        if name in {"participants", "long", "wide"}:
+            before[name], after[name] = (table[name].drop(columns=COARSENED) for table in (before, after))
+        pd.testing.assert_frame_equal(before[name], after[name], obj=name)
+
+
+def many_answers(studies, **options):
+    rows = "".join(
+        f"u{n:03},{'heavy' if n % 3 else 'light'},{18 + n * 7 % 53},{1 + n * 1.37:.2f},c{n % 7}\n" for n in range(60)
+    )
+    files = {"panel.csv": "user_id,activity,age,spend,city\n" + rows}
+    weighting = {"rake": ["age"], "importance": "spend"}
+    study = studies.open(
+        people=60, arms=2, sample={"strata": ["activity"]}, weighting=weighting, files=files, **options
+    )
+    for number, link in enumerate(studies.links(study)[:48]):
+        visitor = Visitor(link)
+        if number % 16:
+            visitor.finish(planted([1 + number % 3, 2 + number % 4]))
+        else:
+            visitor.submit()
+    lifecycle.close_study(study)
+    return study
+
+
+def test_after_anonymising_no_row_of_attributes_and_weight_points_to_one_person(studies):
+    study = many_answers(studies)
+    before = studies.export(study)
+    studies.command("anonymise", "s")
+    after = studies.export(study)
+    columns = ["activity", "age", "age_band", "spend", "city", "stratum", "weight"]
+    assert before["participants"].value_counts(columns).max() == 1
+    counted, others = (after["participants"].query(f"included == {included}") for included in (1, 0))
+    assert counted.value_counts(columns).min() >= 5
+    assert set(others[columns[:-1]].stack()) == {"withheld"}
+    assert set(counted["stratum"]) == {"heavy", "light"}
+    assert counted["weight"].sum() == pytest.approx(before["participants"]["weight"].sum())
+    assert "2.37" not in str(list(study.participations.values("attributes")))
+    studies.command("analyze", studies.out, "--out", studies.folder / "again")
+    again = pd.read_csv(studies.folder / "again/scores.csv")
+    assert again["estimate"].tolist() == pytest.approx(before["scores"]["estimate"].tolist(), abs=0.2)
+
+
+def test_a_study_that_is_anonymised_while_blind_keeps_its_results_through_unblinding(studies, owner, as_owner):
+    study = many_answers(studies, owner=owner)
+    blind = studies.export(study)["scores"]
+    studies.command("anonymise", "s")
+    pd.testing.assert_frame_equal(studies.export(study)["scores"], blind)
+    person = study.participations.filter(status="complete").first()
+    assert "results are final" in submit(as_owner, f"{study.get_absolute_url()}quality/{person.pk}/", reason="x").text
+    assert "Intra-list diversity" in as_owner.get(f"{study.get_absolute_url()}offline/").text
+    studies.command("unblind", "s")
+    named = blind.replace(dict(study.algorithms.values_list("code", "name"))).sort_values(
+        "algorithm", ignore_index=True
+    )
+    pd.testing.assert_frame_equal(studies.export(study)["scores"], named)
+    assert "beta-knn scores highest" in studies.command("aggregate", "s")
+
+
+@pytest.mark.django_db(transaction=True)
+def test_anonymising_again_finishes_what_a_killed_run_left(studies, monkeypatch):
+    study = studies.open(panel=None)
+    lifecycle.close_study(study)
+    with monkeypatch.context() as killed, pytest.raises(SystemExit):
+        killed.setattr(datasets, "discard_unused", lambda ids: sys.exit())
+        studies.command("anonymise", "s")
+    assert "u007" in database_text()
+    studies.command("anonymise", "s")
+    assert "u007" not in database_text()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_erasing_reaches_files_that_nothing_uses(studies, owner, as_owner):
+    study = studies.draft(owner)
+    for kind, name in [("panel", "panel.csv"), ("lists", "alpha-mf.csv")]:
+        read_files(as_owner, f"{study.get_absolute_url()}files/{kind}/", studies.folder / name)
+    studies.command("person", "u001@example.org", "--erase")
+    assert "u001" not in database_text()
+    read_files(as_owner, "/admin/panels/new/", studies.folder / "panel.csv")
+    assert "no study or panel uses: 1" in studies.command("person", "u001", "--erase")
+    assert "u001" not in database_text()
+
+
+@pytest.mark.parametrize("erased_from", ["panel", "study", "both, found before"])
+def test_somebody_who_is_erased_during_an_opening_is_not_invited(studies, monkeypatch, erased_from):
+    study = studies.draft()
+    studies_, panels = [study] * (erased_from != "panel"), [study.panel] * (erased_from != "study")
+    matches = people.find("u003", studies_, panels)
+    if erased_from == "both, found before":
+        lifecycle.open_study(study)
+        people.erase(matches, "u003")
+    else:
+        monkeypatch.setattr(lifecycle, "strata_of", lambda *arguments: people.erase(matches, "u003"))
+        with pytest.raises(Refusal, match="changed while it was being opened"):
+            lifecycle.open_study(study)
+    assert not study.participations.filter(user_id="u003").exists()
+    assert not any("u003" in load_table(frame).frame.to_csv() for frame in Dataset.objects.filter(kind="frame"))
+
+
+@pytest.mark.processes
+def test_erased_text_is_in_none_of_sqlites_files(site):
+    rows = site.open_study(write_study(site.folder, questions=[COMMENT]))
+    site.serve()
+
+    def stored():
+        return b"".join(path.read_bytes() for path in (site.folder / "home").glob("blindtaste.sqlite3*"))
+
+    visitors = [Visitor(row["link"], site.client()) for row in rows[:2]]
+    for number, visitor in enumerate(visitors):
+        visitor.finish(middle_or({"Comment": f"secret {number}"}))
+    assert b"secret 0" in stored()
+    visitors[0].client.post(visitors[0].page.link + "withdraw/")
+    eventually(lambda: b"secret 0" not in stored(), 15)
+    site.run("person", "u001", "--erase")
+    eventually(lambda: b"secret 1" not in stored(), 15)
+
+
+def test_the_links_mark_unsubscribed_people_and_leave_out_their_address(studies, owner, as_owner):
+    study = studies.open(owner, people=2)
+    Unsubscribed.objects.create(digest=Unsubscribed.digest_of("U001@example.org"))
+    rows = [line.split(",") for line in studies.command("links", "s").splitlines()[1:]]
+    assert [(row[1], row[3]) for row in rows] == [("u000@example.org", "invited"), ("", "unsubscribed")]
+    assert as_owner.get(f"{study.get_absolute_url()}links/").text.count("Unsubscribed") == 1
 
 
 @pytest.mark.parametrize("path", ["/p/TOKEN/", "/p/TOKEN/withdraw/", "/u/TOKEN/", "/s/abc/?user=7&signature=TOKEN"])

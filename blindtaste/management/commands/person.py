@@ -22,8 +22,12 @@ class Command(commands.Command):
         studies, panels = Study.objects.order_by("pk"), Panel.objects.order_by("pk")
         if study:
             studies, panels = studies.filter(slug=study), panels.filter(study__slug=study)
-        if not (matches := people.find(query, studies, panels)):
+        matches = people.find(query, studies, panels)
+        leftovers = [] if study or export else people.leftovers({query.strip()}, None)
+        if not (matches or leftovers):
             raise Refusal("Nobody was found.")
+        if leftovers:
+            self.stdout.write(f"files that no study or panel uses: {len(leftovers)}")
         if not export:
             for match in matches:
                 place = f"study {match.holder.slug}" if isinstance(match.holder, Study) else f"panel {match.holder}"
@@ -44,8 +48,7 @@ class Command(commands.Command):
         if export:
             self.stdout.write(people.export(matches))
         if erase:
-            for match in matches:
-                people.erase(match)
+            people.erase(matches, query)
             self.stdout.write("Erased.")
 
 
@@ -54,4 +57,4 @@ def is_one_person(matches: list[people.Match]) -> bool:
     if all(match.email for match in matches) and len({match.email.lower() for match in matches}) == 1:
         return True
     holders = [match.holder for match in matches]
-    return len({(h.panel_id or h.platform or h.slug) if isinstance(h, Study) else h.pk for h in holders}) == 1
+    return len({(h.panel_id or h.platform or h.slug) if isinstance(h, Study) else h.pk for h in holders}) <= 1
