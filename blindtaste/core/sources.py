@@ -1,6 +1,8 @@
 """A file as the user gave it, from disk or from an upload."""
 
+import hashlib
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path, PurePath
 from typing import Self
 
@@ -38,6 +40,10 @@ class Source:
     @property
     def stem(self) -> str:
         return PurePath(self.name).stem
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
 
     def text(self) -> str:
         encoding = chardet.detect(self.data, max_bytes=len(self.data) + 1, include_encodings=ENCODINGS)["encoding"]

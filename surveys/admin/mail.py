@@ -9,14 +9,14 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core import jobs
-from blindtaste.core.admin.pages import Request, bound, form_page, page
+from blindtaste.core.admin.pages import Request, ask_first, bound, form_page, page
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Job
 from surveys import lifecycle
 from surveys.admin.home import sharing
 from surveys.mail import sending
 from surveys.mail.messages import draft
-from surveys.models import Mail, Mailing, Study
+from surveys.models import Mailing, Study
 
 
 class MailingForm(forms.ModelForm):
@@ -25,6 +25,8 @@ class MailingForm(forms.ModelForm):
         required=False,
         help_text=_("A test carries a preview link, which counts nowhere."),
     )
+
+    earlier_mailings = forms.IntegerField(widget=forms.HiddenInput, required=False)
 
     class Meta:
         model = Mailing
@@ -36,11 +38,14 @@ def overview(request: Request, study: Study) -> HttpResponseBase:
     if request.method == "POST":
         if "stop" in request.POST:
             sending.stop(study)
-        elif job:
-            jobs.retry(job)
+        elif "resend" in request.POST:
+            sending.resend(study, request.user)
+        else:
+            sending.try_now(study)
+            if job:
+                jobs.retry(job)
         return redirect(request.path)
-    active = sending.queued(study).exists()
-    troubled = Mail.objects.filter(mailing__study=study, state__in=[Mail.State.FAILED, Mail.State.SENDING])
+    active = sending.queued(study).select_related("mailing").first()
     response = page(
         request,
         "surveys/admin/mail.html",
@@ -51,7 +56,8 @@ def overview(request: Request, study: Study) -> HttpResponseBase:
         mailings=[(mailing, sending.counts(mailing)) for mailing in study.mailings.order_by("-pk")[:20]],
         active=active,
         error=job.error if active and job and job.state == Job.State.FAILED else "",
-        troubled=Paginator(troubled.select_related("participation").order_by("-pk"), 50).get_page(
+        paused=active.mailing if active and active.mailing.trouble else None,
+        troubled=Paginator(sending.troubled(study).select_related("participation").order_by("-pk"), 50).get_page(
             request.GET.get("page")
         ),
     )
@@ -63,11 +69,14 @@ def overview(request: Request, study: Study) -> HttpResponseBase:
 def write(request: Request, study: Study, purpose: str) -> HttpResponseBase:
     if purpose not in Mailing.Purpose.values:
         raise Http404
-    form = MailingForm(instance=draft(study, purpose), initial={"test_address": request.user.email}, **bound(request))
+    initial = {"test_address": request.user.email, "earlier_mailings": study.mailings.count()}
+    form = MailingForm(instance=draft(study, purpose), initial=initial, **bound(request))
     count = sending.recipients(study, purpose).count()
 
     def send() -> HttpResponseBase | None:
         if "send" in request.POST:
+            if form.cleaned_data["earlier_mailings"] not in {None, initial["earlier_mailings"]}:
+                ask_first(request, _("Mail has been sent since you loaded this page. This would send more."))
             sending.start(form.instance, request.user)
             return redirect("mail", study.pk)
         if not (address := form.cleaned_data["test_address"]):

@@ -1,6 +1,7 @@
 """What a mail says, and its unsubscribe link."""
 
 import re
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.mail import EmailMessage
@@ -11,6 +12,7 @@ from django.utils.translation import gettext as _
 from blindtaste.core.errors import Refusal
 from panels.models import Unsubscribed
 from surveys.blueprint import Blueprint
+from surveys.mail.smtp import is_this_computer
 from surveys.models import Mailing, Study
 
 
@@ -36,6 +38,11 @@ def draft(study: Study, purpose: str) -> Mailing:
 def check(mailing: Mailing) -> None:
     if not settings.MAIL_CONFIGURED:
         raise Refusal(_("No mail was sent, because EMAIL_URL is not set. Download the links as CSV instead."))
+    if is_this_computer(urlsplit(mailing.site_url).hostname or "") and not is_this_computer(settings.EMAIL_HOST):
+        text = _(
+            "No mail was sent, because its links would start with %(address)s, which works on this computer only. Set BLINDTASTE_URL to the public address first."
+        )
+        raise Refusal(text % {"address": mailing.site_url})
     if "{link}" not in mailing.body:
         raise Refusal(_("The message must contain {link}."))
     for name in set(re.findall(r"\{\w+\}", mailing.subject + mailing.body)) - {"{link}", "{title}"}:

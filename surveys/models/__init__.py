@@ -1,5 +1,6 @@
 from surveys.models.fieldwork import (
     UNFINISHED,
+    VOID,
     EndpointFailure,
     EntryCount,
     Exposure,
@@ -19,6 +20,7 @@ from surveys.models.study import Design, Event, Study, StudyMember
 
 __all__ = [
     "UNFINISHED",
+    "VOID",
     "Algorithm",
     "Construct",
     "Design",

@@ -8,7 +8,9 @@ from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.models import User
 from surveys.models.lists import Algorithm
-from surveys.models.study import Study, between, new_token
+from surveys.models.study import Study, between, new_token, optional_amount
+
+VOID = "void-"  # starts the token of someone who is erased or anonymised: no address matches it
 
 
 def new_pseudonym() -> str:
@@ -69,6 +71,10 @@ class Participation(models.Model):
         PHONE = "phone", _("Phone")
         FACE_TO_FACE = "face-to-face", _("Face to face")
 
+    class Decision(models.TextChoices):
+        RELEASED = "released"
+        REFUSED = "refused"
+
     study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="participations", db_index=False)
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.REAL)
     token = models.CharField(max_length=32, unique=True, default=new_token)
@@ -89,7 +95,10 @@ class Participation(models.Model):
     language = models.CharField(max_length=12, blank=True)
     assigned = models.BooleanField(default=False)
     holds_place = models.BooleanField(default=False)
-    payable = models.BooleanField(default=False)
+    promised = optional_amount("promised")  # the reward that the consent page named
+    payable = models.BooleanField(default=False)  # has earned the reward, and it was not refused
+    decision = models.CharField(max_length=8, choices=Decision, blank=True)  # on the reward
+    paid_at = models.DateTimeField(null=True)
     consent_version = models.PositiveIntegerField(null=True)
     invited_at = models.DateTimeField(null=True)
     consented_at = models.DateTimeField(null=True)
@@ -107,7 +116,10 @@ class Participation(models.Model):
     notes = models.TextField(_("notes"), blank=True)
 
     class Meta:
-        indexes = [models.Index(fields=["study", "status"])]
+        indexes = [
+            models.Index(fields=["study", "status"]),
+            models.Index(fields=["study"], condition=Q(payable=True, holds_place=False), name="paid_without_place"),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["study", "user_id"], condition=Q(kind="real", user_id__gt=""), name="one_per_user"
@@ -175,6 +187,7 @@ class EntryCount(models.Model):
 class Voucher(models.Model):
     study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="vouchers")
     code = models.TextField()
+    file = models.CharField(max_length=255, blank=True)  # that it came from
     given = models.BooleanField(default=False)  # stays set when the person is erased
     participation = models.OneToOneField(Participation, null=True, on_delete=models.SET_NULL, related_name="+")
 
@@ -192,11 +205,13 @@ class Mailing(models.Model):
     purpose = models.CharField(max_length=10, choices=Purpose)
     subject = models.CharField(_("subject"), max_length=200)
     body = models.TextField(_("message"), help_text=_("{link} becomes the private link, {title} the study's title."))
-    per_minute = models.PositiveIntegerField(_("messages per minute"), default=60, validators=between(1, 100_000))
+    per_minute = models.PositiveIntegerField(_("messages per minute"), default=30, validators=between(1, 100_000))
     site_url = models.TextField()  # as the researcher saw it, which a worker's own settings may not know
     language = models.CharField(max_length=12)
     created_at = models.DateTimeField(default=timezone.now)
-    next_at = models.DateTimeField(default=timezone.now)  # when the rate allows the next message
+    next_at = models.DateTimeField(default=timezone.now)  # when the rate, or a pause, allows the next message
+    setbacks = models.PositiveIntegerField(default=0)  # tries in a row that the mail server put off
+    trouble = models.TextField(blank=True)  # why it last did
 
 
 class Mail(models.Model):
@@ -212,7 +227,9 @@ class Mail(models.Model):
     state = models.CharField(max_length=8, choices=State, default=State.QUEUED)
     error = models.TextField(blank=True)
     sent_at = models.DateTimeField(null=True)
+    put_off_at = models.DateTimeField(null=True)  # when the mail server first asked to try this one later
+    setbacks = models.PositiveIntegerField(default=0)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["mailing", "participation"], name="one_mail_per_mailing")]
-        indexes = [models.Index(fields=["state", "mailing"])]
+        indexes = [models.Index(fields=["state", "mailing", "setbacks", "id"])]

@@ -1,6 +1,7 @@
 import secrets
+from datetime import datetime, timedelta
 from decimal import Decimal
-from typing import Any
+from typing import Any, ClassVar
 
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
@@ -36,6 +37,18 @@ def between(low: int, high: int) -> list[Any]:
 def optional_count(name: Any, most: int, help_text: Any = "", least: int = 1) -> Any:
     return models.PositiveIntegerField(
         name, null=True, blank=True, validators=between(least, most), help_text=help_text
+    )
+
+
+def optional_amount(name: Any, help_text: Any = "") -> Any:
+    return models.DecimalField(
+        name,
+        max_digits=9,
+        decimal_places=2,
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(Decimal(0))],
+        help_text=help_text,
     )
 
 
@@ -78,6 +91,10 @@ class Study(Owned):
         SONA = "sona", "SONA"
         CLOUDRESEARCH = "cloudresearch", "CloudResearch Connect"
         OTHER = "other", _("Another platform")
+
+    class Release(models.TextChoices):
+        AT_ONCE = "at-once", _("On the last page")
+        BY_RESEARCHER = "by-researcher", _("By you, after a look at the entries")
 
     slug = models.SlugField(_("short name"), max_length=80, unique=True, help_text=_("Names the study in commands."))
     title = TextField(_("title"), help_text=_("Participants see it, so name no algorithm."))
@@ -182,6 +199,9 @@ class Study(Owned):
     shared_devices = models.BooleanField(_("several people may use one browser"), default=False)
     opens_at = models.DateTimeField(_("take answers from"), null=True, blank=True)
     closes_at = models.DateTimeField(_("close at"), null=True, blank=True)
+    finish_minutes = models.PositiveIntegerField(
+        _("minutes after closing in which people under way can finish"), default=30, validators=between(0, 10080)
+    )
     platform = models.CharField(_("recruitment platform"), max_length=16, choices=Platform, blank=True)
     id_parameter = models.SlugField(_("id parameter"), blank=True, help_text=_("Default: the platform's usual name."))
     exits = models.JSONField(
@@ -190,15 +210,16 @@ class Study(Owned):
         blank=True,
         help_text=_("A code or URL per outcome, such as complete: C1A2B3. In a URL, {id} stands for the person's id."),
     )
-    reward = models.DecimalField(
-        _("reward per completion"),
-        max_digits=9,
-        decimal_places=2,
-        null=True,
-        blank=True,
-        validators=[MinValueValidator(Decimal(0))],
-    )
+    reward = optional_amount(_("reward per completion"))
+    bonus = optional_amount(_("bonus"), _("On a platform: paid through it, on top of the reward."))
     currency = models.CharField(_("currency"), max_length=8, blank=True)
+    release = models.CharField(
+        _("vouchers are released"),
+        max_length=16,
+        choices=Release,
+        blank=True,
+        help_text=_("Default: by you with an open link, since anyone can enter it; at once with private links."),
+    )
 
     datasets = models.ManyToManyField(Dataset, editable=False, related_name="studies")
     state = models.CharField(_("state"), max_length=8, choices=State, default=State.DRAFT, editable=False)
@@ -217,7 +238,7 @@ class Study(Owned):
     frozen = models.JSONField(default=dict, editable=False)
     consents = models.JSONField(default=list, editable=False)  # every version of the consent text; the first is 1
 
-    objects = StudyManager()
+    objects: ClassVar[StudyManager] = StudyManager()
 
     class Meta:
         verbose_name = _("study")
@@ -254,9 +275,24 @@ class Study(Owned):
         return bool(self.opens_at and timezone.now() < self.opens_at)
 
     @property
+    def past_closing_date(self) -> bool:
+        return bool(self.closes_at and timezone.now() >= self.closes_at)
+
+    @property
     def takes_answers(self) -> bool:
-        over = self.closes_at and timezone.now() >= self.closes_at
-        return self.state == self.State.OPEN and not self.not_yet_open and not over
+        return self.state == self.State.OPEN and not self.not_yet_open and not self.past_closing_date
+
+    @property
+    def finish_by(self) -> datetime | None:
+        """Until when people who were under way can still finish, if the study has just closed."""
+        ended = self.closed_at or (self.closes_at if self.past_closing_date else None)
+        deadline = ended and ended + timedelta(minutes=self.finish_minutes)
+        return deadline if deadline and timezone.now() < deadline else None
+
+    @property
+    def can_reopen(self) -> bool:
+        """Not once the names are known: they could decide who else is asked."""
+        return self.state == self.State.CLOSED and self.blind and not self.anonymised_at and not self.simulated
 
     @property
     def possible_languages(self) -> list[str]:
@@ -290,6 +326,7 @@ class Event(models.Model):
     class Action(models.TextChoices):
         OPENED = "opened", _("Opened")
         CLOSED = "closed", _("Closed")
+        REOPENED = "reopened", _("Reopened")
         UNBLINDED = "unblinded", _("Unblinded")
         WORDING = "wording", _("Wording fixed")
         SETTINGS = "settings", _("Settings changed")
@@ -301,6 +338,7 @@ class Event(models.Model):
         MAILED = "mailed", _("Mail queued")
         ERASED = "erased", _("Answers erased")
         ANONYMISED = "anonymised", _("Anonymised")
+        REWARDS = "rewards", _("Rewards")
         INTERVIEW = "interview", _("Interview")
         TEAM = "team", _("Team changed")
 

@@ -151,10 +151,13 @@ class Postgres:
 
 
 class MailServer:
-    """Takes mail on loopback. `on_recipient` may answer for an address instead of accepting it."""
+    """Takes mail on loopback. `on_recipient` and `on_text` may answer instead of accepting, or say DROP to hang up."""
+
+    DROP = "drop"
 
     def __init__(self):
         self.port, self.received, self.on_recipient = free_port(), [], lambda address: None
+        self.on_text, self.logins = lambda: None, 0
         self.url = f"smtp://127.0.0.1:{self.port}"
         self.start()
 
@@ -165,13 +168,25 @@ class MailServer:
     def stop(self):
         self.controller.stop(no_assert=True)
 
+    def answer(self, server, reply):
+        if reply == self.DROP:
+            server.transport.abort()
+        return reply
+
+    async def handle_EHLO(self, server, session, envelope, hostname, responses):
+        session.host_name = hostname
+        self.logins += 1
+        return responses
+
     async def handle_RCPT(self, server, session, envelope, address, options):
         if reply := self.on_recipient(address):
-            return reply
+            return self.answer(server, reply)
         envelope.rcpt_tos.append(address)
         return "250 OK"
 
     async def handle_DATA(self, server, session, envelope):
+        if reply := self.on_text():
+            return self.answer(server, reply)
         self.received.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
         self.raw = envelope.content
         return "250 OK"

@@ -8,12 +8,12 @@ from django.test import Client
 from django.utils import timezone
 
 from blindtaste.core import jobs
-from blindtaste.core.models import Job
 from panels.models import Unsubscribed
-from surveys import lifecycle
+from surveys import lifecycle, waves
+from surveys.fieldwork import Fieldwork
 from surveys.mail import sending
 from surveys.models import Mail, Mailing, Participation
-from tests.support.admin import submit
+from tests.support.admin import Form, submit
 from tests.support.visitor import Visitor
 
 
@@ -109,9 +109,112 @@ def test_a_mail_server_that_is_down_fails_no_address(studies, owner, as_owner, m
     assert "did not take the mail" in as_owner.get(f"{study.get_absolute_url()}mail/").text
     assert set(Mail.objects.values_list("state", flat=True)) == {"queued"}
     mail.start()
-    Job.objects.update(due_at=jobs.after(-61))
-    work()
+    work(61)
     assert len(mail.received) == 3
+
+
+def states():
+    return list(Mail.objects.order_by("pk").values_list("state", flat=True))
+
+
+@pytest.mark.parametrize("stage", ["on_recipient", "on_text"])
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "421 closing the channel",
+        "451 4.3.0 try again later",
+        "550 5.4.5 Daily user sending limit exceeded",
+        "554 5.2.0 STOREDRV.Submission.Exception:SubmissionQuotaExceededException",
+    ],
+)
+def test_a_server_that_wants_a_rest_gets_growing_pauses_and_no_address_fails(
+    studies, owner, as_owner, mail, stage, reply
+):
+    study = studies.open(owner, people=6)
+    setattr(mail, stage, lambda *address: len(mail.received) >= 2 and reply)
+    send(as_owner, study)
+    assert states() == ["sent"] * 2 + ["queued"] * 4
+    assert reply in as_owner.get(f"{study.get_absolute_url()}mail/").text
+    logins = []
+    for seconds in [30, 31, 61, 61]:
+        work(seconds)
+        logins.append(mail.logins)
+    assert logins == [1, 2, 2, 3]
+    setattr(mail, stage, lambda *address: None)
+    as_owner.post(f"{study.get_absolute_url()}mail/")
+    work()
+    assert mail.addresses == [f"u00{number}@example.org" for number in range(6)]
+
+
+def test_one_address_that_is_put_off_holds_up_no_other_and_fails_after_three_days(studies, owner, as_owner, mail):
+    study = studies.open(owner, people=3)
+    mail.on_recipient = lambda address: address.startswith("u000") and "452 4.2.2 mailbox full"
+    send(as_owner, study)
+    assert (mail.addresses, sorted(states())) == (["u001@example.org", "u002@example.org"], ["queued", "sent", "sent"])
+    Mail.objects.update(put_off_at=timezone.now() - timedelta(days=4))
+    work(61)
+    assert sorted(states()) == ["failed", "sent", "sent"]
+
+
+def test_a_dropped_connection_leaves_unconfirmed_only_what_may_have_left(studies, owner, as_owner, mail):
+    study = studies.open(owner, people=2)
+    url = f"{study.get_absolute_url()}mail/"
+    mail.on_recipient = lambda address: mail.DROP
+    send(as_owner, study)
+    assert states() == ["queued", "queued"]
+    mail.on_recipient, mail.on_text = lambda address: None, lambda: mail.DROP
+    work(61)
+    mail.on_text = lambda: None
+    work(121)
+    assert states() == ["sent", "sending"]
+    assert "Send these again" in as_owner.get(url).text
+    as_owner.post(url, {"resend": ""})
+    work()
+    assert mail.addresses == ["u000@example.org", "u001@example.org"]
+    assert "Send these again" not in as_owner.get(url).text
+
+
+def test_the_command_logs_in_only_when_a_mail_is_due_and_can_resend(studies, mail):
+    studies.open(people=3)
+    mail.on_recipient = lambda address: address.startswith("u001") and "550 no such mailbox"
+    assert "2 sent, 1 failed." in studies.command("send_mail", "s", "--per-minute", 120)
+    assert mail.logins <= 3
+    mail.on_recipient = lambda address: "421 not now"
+    with pytest.raises(CommandError, match=r"421 not now.*Still queued: 1"):
+        studies.command("send_mail", "s", "--resend")
+    mail.on_recipient = lambda address: None
+    assert "3 sent." in studies.command("send_mail", "s")
+
+
+def test_the_default_rate_is_thirty_a_minute(studies, owner, as_owner):
+    assert Form(as_owner, f"{studies.open(owner).get_absolute_url()}mail/invitation/").values["per_minute"] == ["30"]
+
+
+def test_links_to_this_computer_are_not_mailed_through_another(studies, owner, as_owner, mail, settings):
+    settings.EMAIL_HOST = "mail.invalid"  # refused before any connection
+    study = studies.open(owner)
+    assert "No mail was sent, because its links" in send(as_owner, study).text
+    assert not Mailing.objects.exists()
+
+
+def test_a_stale_reminder_form_asks_before_it_reminds_again(studies, owner, as_owner, mail):
+    study = studies.open(owner, people=1)
+    send(as_owner, study)
+    stale = Form(as_owner, f"{study.get_absolute_url()}mail/reminder/")
+    send(as_owner, study, "reminder")
+    assert "This would send more" in stale.send(send="").text
+    assert Mailing.objects.count() == 2
+    stale.send_and_confirm(send="")
+    assert Mailing.objects.count() == 3
+
+
+def test_the_time_to_answer_runs_from_the_invitation_mail(studies, owner, as_owner, mail):
+    study = studies.open(owner, sample={"size": 3})
+    study.participations.update(invited_at=timezone.now() - timedelta(days=9))
+    send(as_owner, study)
+    assert waves.suggest(Fieldwork(study)) == {"all": 0}
+    Mail.objects.update(sent_at=timezone.now() - timedelta(days=3))
+    assert waves.suggest(Fieldwork(study)) == {"all": 3}
 
 
 def test_mail_waits_for_the_start_and_ends_with_the_study(studies, owner, as_owner, mail):

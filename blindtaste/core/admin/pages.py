@@ -42,7 +42,7 @@ class Unconfirmed(Exception):
         return hashlib.sha256(str(self).encode()).hexdigest()[:16]
 
 
-def ask_first(request: Request, consequence: str) -> None:
+def ask_first(request: Request, consequence: Any) -> None:
     """For a form's `save`: goes on only if the person has seen this very consequence, and pressed again."""
     question = Unconfirmed(consequence)
     if request.POST.get("confirmed") != question.key:

@@ -4,6 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.db.models import Q
+from django.utils import timezone
 
 from blindtaste.core import jobs, progress
 from blindtaste.core.errors import Refusal
@@ -24,6 +26,7 @@ class Command(StudyCommand):
         parser.add_argument("--subject", help="default: the last one, or a standard text")
         parser.add_argument("--body", type=Path, metavar="FILE", help="plain text with {link} in it")
         parser.add_argument("--per-minute", type=int)
+        parser.add_argument("--resend", action="store_true", help="repeat the mail that failed or is not confirmed")
         parser.add_argument("--test", metavar="ADDRESS", help="send one mail with a preview link, and nothing else")
 
     def run(self, study: Study, **options: Any) -> None:
@@ -41,18 +44,29 @@ class Command(StudyCommand):
             self.stdout.write(f"The mail server took the test for {options['test']}.")
             return
         if unfinished := sending.queued(study).first():
-            mailing = unfinished.mailing
-            self.stdout.write(f"Going on with the {mailing.purpose} that is still queued.")
+            self.stdout.write(f"Going on with the {unfinished.mailing.purpose} that is still queued.")
+            sending.try_now(study)
+        elif options["resend"]:
+            sending.resend(study)
         else:
             sending.start(mailing)
-        self.follow(mailing)
+        for queued in study.mailings.filter(Q(pk=mailing.pk) | Q(pk__in=sending.queued(study).values("mailing"))):
+            self.follow(queued)
 
     def follow(self, mailing: Mailing) -> None:
         while (counts := sending.counts(mailing))[Mail.State.QUEUED] and not mailing.study.not_yet_open:
             progress.report(1 - counts[Mail.State.QUEUED] / sum(counts.values()))
-            with progress.listening(lambda share: None):
-                jobs.wait(sending.queue_batch(mailing))
-            time.sleep(1)
+            mailing.refresh_from_db()
+            if mailing.trouble:
+                waiting = (
+                    f"Still queued: {counts[Mail.State.QUEUED]}. A running server or worker tries again by itself."
+                )
+                raise Refusal(f"{sending.trouble_text(mailing.trouble)} {waiting}")
+            if mailing.next_at <= timezone.now():
+                with progress.listening(lambda share: None):
+                    jobs.wait(sending.queue_batch(mailing))
+            else:
+                time.sleep(0.5)
         self.stdout.write(
             ", ".join(f"{count} {Mail.State(state).label.lower()}" for state, count in counts.items() if count) + "."
         )
