@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -105,10 +106,18 @@ def expected_effective_n(strata: pd.Series, counts: pd.Series, importance: pd.Se
     return float(groups["m"].sum() ** 2 / spread) if spread else 0.0
 
 
-def top_up(target: int, complete: int, invited: int, left: int) -> int:
-    """Invitations that should close a stratum's gap at its response rate so far.
+@dataclass(frozen=True)
+class Cohort:
+    invited: int
+    complete: int
 
-    A stratum with no answer yet counts as having a little under one, so that it is not invited whole.
+
+def top_up(target: int, earlier: Cohort, recent: Cohort) -> int:
+    """Invitations that should close a stratum's gap, at the response rate of those who have had time to answer.
+
+    The recent ones are expected to answer at that rate too or, while it is unknown, all to answer. A cohort with no
+    answer counts as having a little under one.
     """
-    rate = max(complete / max(invited, 1), 1 / (invited + 2))
-    return min(int(np.ceil(max(target - complete, 0) / rate - 1e-9)), left)
+    rate = max(earlier.complete / earlier.invited, 1 / (earlier.invited + 2)) if earlier.invited else 1
+    expected = earlier.complete + max(recent.complete, recent.invited * rate)
+    return int(np.ceil(max(target - expected, 0) / rate - 1e-9))

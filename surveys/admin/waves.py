@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 from blindtaste.core import jobs
 from blindtaste.core.admin.pages import Request, bound, form_page, own_job, until_done
 from surveys import waves
-from surveys.admin.running import OPENED_AT_ONCE_ROWS
 from surveys.fieldwork import Fieldwork
-from surveys.models import Study
+from surveys.models import UNFINISHED, Study
+from surveys.readiness import ROWS_READ_AT_ONCE
 
 DRAW = "surveys.waves.draw_job"
 
@@ -30,7 +30,7 @@ def plan(request: Request, study: Study) -> HttpResponseBase:
 
     def draw() -> HttpResponseBase:
         counts = {row.label: form.cleaned_data[f"stratum-{number}"] for number, row in enumerate(fieldwork.strata)}
-        small = fieldwork.total.invited + fieldwork.total.left < OPENED_AT_ONCE_ROWS
+        small = fieldwork.total.invited + fieldwork.total.left < ROWS_READ_AT_ONCE
         arguments = {
             "study_id": study.pk,
             "counts": counts,
@@ -42,11 +42,14 @@ def plan(request: Request, study: Study) -> HttpResponseBase:
         return redirect("drawing", study.pk, job.pk)
 
     rows = [(row, form[f"stratum-{number}"]) for number, row in enumerate(fieldwork.strata)]
-    return form_page(request, _("Top-up wave"), form, draw, _("Draw the wave"), "surveys/admin/wave.html", rows=rows)
+    recent = waves.too_recent(study, waves.HOURS_TO_ANSWER).filter(status__in=UNFINISHED).count()
+    template = "surveys/admin/wave.html"
+    return form_page(request, _("Top-up wave"), form, draw, _("Draw the wave"), template, rows=rows, recent=recent)
 
 
 def drawing(request: Request, study: Study, job_id: int) -> HttpResponseBase:
-    if waiting := until_done(request, own_job(request, job_id, DRAW), _("Top-up wave")):
+    job = own_job(request, job_id, DRAW)
+    if waiting := until_done(request, job, _("Top-up wave")):
         return waiting
-    messages.success(request, _("The wave is drawn."))
+    messages.success(request, waves.news_of(study, job.arguments["wave"]))
     return redirect("fieldwork", study.pk)

@@ -1,8 +1,10 @@
 import random
 import re
+from datetime import timedelta
 
 import pytest
 from django.core.management import CommandError
+from django.db.models import F
 
 from analysis import tasks
 from surveys import waves
@@ -17,6 +19,10 @@ def ids(study, **where):
     return set(study.participations.filter(**where).values_list("user_id", flat=True))
 
 
+def two_days_pass(study):
+    study.participations.update(invited_at=F("invited_at") - timedelta(hours=49))
+
+
 def test_waves_fill_strata_that_answer_at_10_and_60_percent_and_weights_find_the_truth(studies):
     """Nine in ten are casual and prefer the first list by a point; the keen prefer the second by two."""
     panel = "user_id,kind\n" + "".join(f"u{n},{'casual' if n % 10 else 'keen'}\n" for n in range(3000))
@@ -29,9 +35,9 @@ def test_waves_fill_strata_that_answer_at_10_and_60_percent_and_weights_find_the
             if rng.random() < (0.6 if keen else 0.1):
                 first = (2 if keen else 4) + rng.choice([-1, 0, 1])
                 Visitor(person.link).finish(planted([first, 4 if keen else 3]))
-        if not any(waves.suggest(Fieldwork(study)).values()):
+        if not any(waves.suggest(Fieldwork(study), hours=0).values()):
             break
-        studies.command("top_up", "s")
+        studies.command("top_up", "s", "--wait-hours", 0)
     casual, keen = Fieldwork(study).strata
     assert all(40 <= row.complete <= 52 for row in (casual, keen)) and casual.invited > 4 * keen.invited
     tables = studies.export(study)
@@ -48,7 +54,10 @@ def test_waves_continue_the_seeded_draw_whatever_happens_to_the_panel(studies, o
     url = f"{study.get_absolute_url()}wave/"
     form = Values(as_owner.get(url).text).values | {"stratum-0": 6, "stratum-1": 6}
     for _double_click in range(2):
-        assert "The wave is drawn" in as_owner.post(url, form, follow=True).text
+        assert (
+            "Wave 2 is drawn, with 12 people. They have not been mailed yet"
+            in as_owner.post(url, form, follow=True).text
+        )
     assert ids(study) == ids(whole) and len(ids(study, wave=2)) == 12
     submit(as_owner, url, **{"stratum-0": 500, "stratum-1": 0})
     assert [row.left for row in Fieldwork(study).strata] == [0, 30]
@@ -69,6 +78,7 @@ def test_lists_can_arrive_wave_by_wave_for_the_sampled_people_only(studies):
     study.refresh_from_db()
     for link in studies.links(study)[:3]:
         Visitor(link).finish()
+    two_days_pass(study)
     assert "4 people wait" in studies.command("top_up", "s")
     with pytest.raises(CommandError, match="Nobody was drawn"):
         studies.command("top_up", "s")
@@ -104,10 +114,40 @@ def test_recruiting_goes_on_until_the_smallest_arm_is_full_and_the_page_shows_no
             visitor.finish()
     state = Fieldwork(study)
     assert sorted((arm["started"], arm["complete"]) for arm in state.arms) == [(15, 6), (15, 15)]
-    assert state.needed_for_smallest_arm == 14 and sum(waves.suggest(state).values()) == 20
+    assert state.needed_for_smallest_arm == 14 and sum(waves.suggest(state, hours=0).values()) == 20
     assert [(row["reached"], row["stopped"]) for row in state.funnel] == [(30, 9), (21, 0)]
     tasks.queue(study, inline=True)
     page = as_owner.get(f"{study.get_absolute_url()}fieldwork/").text
     tiles = [" ".join(re.sub("<.*?>", " ", tile).split()) for tile in re.findall("<p><strong>.*?</p>", page)]
     assert tiles[:3] == ["21 / 20 completed", "70% response rate", "21 / 20 effective n"]
     assert not any(word in page for word in ["alpha-mf", "beta-knn", "liking"])
+
+
+def test_a_wave_waits_for_answers_and_at_most_doubles_the_invitations(studies):
+    study = studies.open(people=500, personal=False, sample={"size": 100, "target": 50})
+    for link in studies.links(study)[:2]:
+        Visitor(link).finish()
+    with pytest.raises(CommandError, match="98 invited people have had under 48 hours"):
+        studies.command("top_up", "s")
+    two_days_pass(study)
+    assert "with 100 people. They have not been mailed yet" in studies.command("top_up", "s")
+
+
+def test_people_who_may_still_answer_count_at_the_rate_of_those_before_them(studies):
+    study = studies.open(people=100, personal=False, sample={"size": 10, "target": 8})
+    for link in studies.links(study)[:5]:
+        Visitor(link).finish()
+    two_days_pass(study)
+    assert "with 6 people" in studies.command("top_up", "s")
+    assert waves.suggest(Fieldwork(study)) == {"all": 0}
+    two_days_pass(study)
+    assert waves.suggest(Fieldwork(study)) == {"all": 10}
+
+
+@pytest.mark.parametrize("design", ["within", "between"])
+def test_a_top_up_with_nobody_left_says_so(studies, owner, as_owner, design):
+    study = studies.open(owner, design=design)
+    two_days_pass(study)
+    with pytest.raises(CommandError, match="everyone in the panel has been"):
+        studies.command("top_up", "s")
+    assert "nobody is left" in submit(as_owner, f"{study.get_absolute_url()}wave/", **{"stratum-0": 3}).text

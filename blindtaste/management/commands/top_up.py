@@ -3,6 +3,7 @@ from typing import Any
 
 import pandas as pd
 
+from blindtaste.core.errors import Refusal
 from surveys import waves
 from surveys.commands import StudyCommand
 from surveys.fieldwork import Fieldwork
@@ -15,16 +16,29 @@ class Command(StudyCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("--dry-run", action="store_true", help="print the numbers, and draw nobody")
+        parser.add_argument(
+            "--wait-hours",
+            type=int,
+            choices=range(24 * 365),
+            default=waves.HOURS_TO_ANSWER,
+            metavar="HOURS",
+            help="the time that people get to answer before they count as not responding (default 48)",
+        )
 
     def run(self, study: Study, **options: Any) -> None:
         waves.require_panel(study)
         fieldwork = Fieldwork(study)
-        counts = waves.suggest(fieldwork)
+        counts = waves.suggest(fieldwork, options["wait_hours"])
         rows = [(row.label, row.target, row.invited, row.complete, counts[row.label]) for row in fieldwork.strata]
         self.write_csv(pd.DataFrame(rows, columns=["stratum", "target", "invited", "complete", "top_up"]))
-        if not options["dry_run"]:
-            waves.draw(study, counts, waves.last_wave(study) + 1)
-            if waiting := Fieldwork(study).total.waiting:
-                self.stderr.write(
-                    f"{waiting} people wait for their lists: see sampled_ids and add_file.", self.style.WARNING
-                )
+        if options["dry_run"]:
+            return
+        if not any(counts.values()):
+            raise Refusal(waves.why_nobody(study, options["wait_hours"]))
+        wave = waves.last_wave(study) + 1
+        waves.draw(study, counts, wave)
+        self.stderr.write(waves.news_of(study, wave), self.style.WARNING)
+        if waiting := Fieldwork(study).total.waiting:
+            self.stderr.write(
+                f"{waiting} people wait for their lists: see sampled_ids and add_file.", self.style.WARNING
+            )
