@@ -17,10 +17,10 @@ from blindtaste.core.models import Dataset, User
 from panels import sampling
 from panels.bands import WITHHELD
 from panels.crowds import hide_in_crowds
-from surveys import editing, lists
+from surveys import editing, lists, readiness
 from surveys.blueprint import Blueprint
 from surveys.imports import PER_USER
-from surveys.models import Event, Item, Kind, Mail, Status, Study, Tally
+from surveys.models import VOID, Event, Item, Kind, Mail, Status, Study, Tally
 from surveys.signals import anonymising
 
 
@@ -101,11 +101,12 @@ def cut_loose(study: Study, user: User | None) -> None:
         files = [dataset.pk for owner in [study, *rehearsals] for dataset in editing.datasets_of(owner)]
         editing.drop_rehearsal(study)
         editing.drop_previews(study)
+        readiness.checks_of(study).delete()
         Mail.objects.filter(mailing__study=study).delete()
         study.vouchers.update(participation=None)
         crowds.store(blueprint)
-        # A list of links would lead back to the people. No address matches a token of this form.
-        void = Concat(Value("void-"), Cast("pk", CharField()))
+        # A list of links would lead back to the people.
+        void = Concat(Value(VOID), Cast("pk", CharField()))
         study.participations.update(user_id="", email="", outside_id="", unsaved="", token=void, interview_token=None)
         study.datasets.remove(*study.datasets.filter(kind__in=["frame", *PER_USER]))
         for algorithm in blueprint.algorithms:

@@ -109,6 +109,15 @@ class Blueprint:
     def has_vouchers(self) -> bool:
         return self.study.vouchers.exists()
 
+    @property
+    def rewarded(self) -> bool:
+        return bool(self.study.reward) or self.has_vouchers
+
+    @property
+    def releases_at_once(self) -> bool:
+        release = self.study.release
+        return release == Study.Release.AT_ONCE if release else not self.open_link
+
     @cached_property
     def live(self) -> bool:
         return bool(self.with_source(Algorithm.Source.ENDPOINT))

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.tables.columns import plain
 from panels.bands import band_labels
-from surveys import endpoints, lists, questionnaire
+from surveys import endpoints, lists, platforms, questionnaire
 from surveys.blueprint import Blueprint
 from surveys.models import Algorithm, Design, Item, Place, Question, Study
 
@@ -36,6 +36,7 @@ def problems(blueprint: Blueprint) -> list[Problem]:
         "lists": list_problems,
         "questions": question_problems,
         "sample": sample_problems,
+        "recruitment": recruitment_problems,
     }
     found = []
     for section, finder in sections.items():
@@ -84,12 +85,18 @@ def list_problems(blueprint: Blueprint) -> Iterator[str]:
         yield _("The catalogue needs at least %(count)s items.") % {"count": needed}
     if study.arm_column and study.design != Design.BETWEEN:
         yield _("A column of production arms needs the design in which each person rates one algorithm.")
-    if study.double_blind and study.arm_column in {*study.strata, *study.rake}:
-        yield _("Stratifying or raking on the production arm would put the algorithms' names into blind results.")
+    if study.double_blind and study.arm_column in study.strata:
+        yield _("Stratifying on the production arm would put the algorithms' names into blind results.")
+    yield from raking_on_arm_problems(study, study.rake)
     if unknown := study.planned_split.keys() ^ {a.name for a in blueprint.algorithms} if study.planned_split else None:
         yield _("The planned split must name every algorithm, and no other: %(names)s.") % {
             "names": some(sorted(unknown))
         }
+
+
+def raking_on_arm_problems(study: Study, rake: Sequence[str]) -> Iterator[str]:
+    if study.double_blind and study.arm_column and plain(study.arm_column) in map(plain, rake):
+        yield _("Raking on the production arm would put the algorithms' names into blind results.")
 
 
 def question_problems(blueprint: Blueprint) -> Iterator[str]:
@@ -130,8 +137,6 @@ def question_problems(blueprint: Blueprint) -> Iterator[str]:
 
 def sample_problems(blueprint: Blueprint) -> Iterator[str]:
     study, profile = blueprint.study, blueprint.profile
-    if study.opens_at and study.closes_at and study.closes_at <= study.opens_at:
-        yield _("The study would close before it opens.")
     known = set(related_studies(study).filter(slug__in=study.skip_studies).values_list("slug", flat=True))
     for slug in set(study.skip_studies) - known:
         yield _("There is no study “%(slug)s”.") % {"slug": slug}
@@ -155,6 +160,33 @@ def sample_problems(blueprint: Blueprint) -> Iterator[str]:
     yield from quota_problems(blueprint, {})
     if study.rake and not study.dataset("population"):
         yield _("Raking an open-link study needs a population table.")
+
+
+def recruitment_problems(blueprint: Blueprint) -> Iterator[str]:
+    study = blueprint.study
+    if not study.is_draft:  # these must not stand in the way of a preview
+        return
+    if study.opens_at and study.closes_at and study.closes_at <= study.opens_at:
+        yield _("The study would close before it opens.")
+    elif study.past_closing_date:
+        yield _("The closing date has passed.")
+    for outcome, target in study.exits.items():
+        if target.startswith(platforms.WITHHELD):
+            yield _("The exit for “%(outcome)s” holds a secret, which no study file has. Enter it again.") % {
+                "outcome": outcome
+            }
+    yield from reward_problems(blueprint)
+
+
+def reward_problems(blueprint: Blueprint) -> Iterator[str]:
+    study = blueprint.study
+    can_be_reached = not blueprint.open_link or study.platform or blueprint.has_vouchers or study.exits.get("complete")
+    if study.reward and not can_be_reached and not study.simulated:
+        yield _(
+            "Nobody could be paid this reward, because an open link does not say who took part. Add vouchers, a platform or a completion code."
+        )
+    if study.bonus and not study.platform:
+        yield _("A bonus needs a platform that pays it.")
 
 
 def profile_categories(blueprint: Blueprint, name: str, cuts: Mapping[str, Sequence[float]]) -> list[str]:

@@ -4,20 +4,23 @@ Everything here runs inside `locked`. Take that lock before touching a participa
 """
 
 import random
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, F, QuerySet, Sum
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Sum
 from django.utils import timezone
 
 from panels.bands import band_of, stratum_label
 from surveys import lists, queries
 from surveys.assignment import Plan, plan_for
 from surveys.blueprint import Blueprint
-from surveys.models import Exposure, Kind, Participation, Status, Stratum, Study, Tally
+from surveys.models import Algorithm, Exposure, Kind, Page, Participation, Status, Stratum, Study, Tally
+
+MINUTES_FOR_A_FIRST_ANSWER = 5
 
 
 @contextmanager
@@ -54,9 +57,17 @@ def in_quota(quota: dict[str, Any], stratum: Stratum) -> bool:
     return all(stratum.values.get(name) == value for name, value in quota["when"].items())
 
 
-def has_room(study: Study, stratum: Stratum) -> bool:
+def places_taken(blueprint: Blueprint, held: int) -> int:
+    """Where there is a reward, whoever is owed it counts against the capacity even after giving up their place."""
+    if not blueprint.rewarded:
+        return held
+    return held + Participation.objects.filter(study=blueprint.study, payable=True, holds_place=False).count()
+
+
+def has_room(blueprint: Blueprint, stratum: Stratum) -> bool:
+    study = blueprint.study
     cells = list(Stratum.objects.filter(study=study))
-    if study.capacity and sum(cell.held for cell in cells) >= study.capacity:
+    if study.capacity and places_taken(blueprint, sum(cell.held for cell in cells)) >= study.capacity:
         return False
     return all(
         sum(cell.held for cell in cells if in_quota(quota, cell)) < quota["limit"]
@@ -66,24 +77,29 @@ def has_room(study: Study, stratum: Stratum) -> bool:
 
 
 def abandoned(study: Study) -> QuerySet[Participation]:
-    idle_since = timezone.now() - timedelta(minutes=study.hold_minutes)
-    return Participation.objects.filter(study=study, status=Status.STARTED, holds_place=True, seen_at__lt=idle_since)
+    now = timezone.now()
+    idle = Q(seen_at__lt=now - timedelta(minutes=study.hold_minutes))
+    has_answered = Exists(Page.objects.filter(participation=OuterRef("pk")))
+    never_began = Q(seen_at__lt=now - timedelta(minutes=MINUTES_FOR_A_FIRST_ANSWER)) & ~has_answered
+    return Participation.objects.filter(idle | never_began, study=study, status=Status.STARTED, holds_place=True)
 
 
-def is_full(study: Study) -> bool:
+def is_full(blueprint: Blueprint) -> bool:
     """A look without the lock, to spare people a consent page that leads nowhere."""
+    study = blueprint.study
     if not study.capacity:
         return False
-    held = Stratum.objects.filter(study=study).aggregate(held=Sum("held"))["held"] or 0
-    return held >= study.capacity and held - abandoned(study).count() >= study.capacity
+    taken = places_taken(blueprint, Stratum.objects.filter(study=study).aggregate(held=Sum("held"))["held"] or 0)
+    return taken >= study.capacity and taken - abandoned(study).count() >= study.capacity
 
 
 def release_abandoned(study: Study) -> None:
     """Idle places lapse only when somebody else needs one."""
-    idle = abandoned(study)
-    for row in idle.values("stratum").annotate(people=Count("pk")):
-        Stratum.objects.filter(pk=row["stratum"]).update(held=F("held") - row["people"])
-    idle.update(holds_place=False)
+    idle = list(abandoned(study).values_list("pk", "stratum"))  # read once, since more grow idle every moment
+    for stratum, people in Counter(stratum for _pk, stratum in idle).items():
+        Stratum.objects.filter(pk=stratum).update(held=F("held") - people)
+    for batch in lists.in_batches(pk for pk, _stratum in idle):
+        Participation.objects.filter(pk__in=batch).update(holds_place=False)
 
 
 def set_place(person: Participation, holds: bool) -> None:
@@ -104,8 +120,11 @@ def plans_for(blueprint: Blueprint, person: Participation, label: str, start: in
 def assign(blueprint: Blueprint, person: Participation, label: str, start: int) -> None:
     found = lists.imported_lists(blueprint, [person.user_id])
     plans = plans_for(blueprint, person, label, start)
-    Exposure.objects.bulk_create(lists.exposures_for(blueprint, person, plans, found))
+    exposures = Exposure.objects.bulk_create(lists.exposures_for(blueprint, person, plans, found))
     person.assigned = True
+    imported = [exposure for exposure in exposures if exposure.algorithm.source == Algorithm.Source.FILE]
+    if any(len(exposure.items) < blueprint.list_length for exposure in imported):
+        finish(blueprint, person, Status.FAILED)  # nobody rates a list that is not there
 
 
 def admit(blueprint: Blueprint, person: Participation) -> bool:
@@ -117,9 +136,9 @@ def admit(blueprint: Blueprint, person: Participation) -> bool:
     if person.holds_place:
         return True
     stratum = person.stratum = find_stratum(blueprint, person)
-    if blueprint.study.limited and not has_room(blueprint.study, stratum):
+    if blueprint.study.limited and not has_room(blueprint, stratum):
         release_abandoned(blueprint.study)
-        if not has_room(blueprint.study, stratum):
+        if not has_room(blueprint, stratum):
             return False
     starts = int(not person.assigned)
     Stratum.objects.filter(pk=stratum.pk).update(held=F("held") + 1, started=F("started") + starts)
@@ -129,12 +148,15 @@ def admit(blueprint: Blueprint, person: Participation) -> bool:
     return True
 
 
-def finish(person: Participation, outcome: Status) -> None:
+def finish(blueprint: Blueprint, person: Participation, outcome: Status) -> None:
     """Paying and analysing are apart: a failed or excluded session is paid, but holds no place."""
     person.status, person.finished_at = outcome, timezone.now()
     person.seconds = round((person.finished_at - (person.consented_at or person.finished_at)).total_seconds())
+    within_capacity = person.holds_place
     if outcome != Status.COMPLETE or person.exclusion:
         set_place(person, False)
     if outcome in {Status.COMPLETE, Status.FAILED} and person.kind == Kind.REAL:
         person.payable = True
-        queries.give_voucher(person)
+        if blueprint.releases_at_once and within_capacity:
+            person.decision = Participation.Decision.RELEASED
+            queries.give_voucher(person)

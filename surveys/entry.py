@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from surveys import enrolment
+from surveys.blueprint import Blueprint
 from surveys.models import EntryCount, Participation, Study
 from surveys.models.study import new_token
 
@@ -19,9 +20,10 @@ def returning(study: Study, token: str, outside_id: str) -> Participation | None
     return people.filter(token=token).first() if token else None
 
 
-def within_rate(study: Study, address: str) -> bool:
-    """Call inside the study's lock. Only limited places need guarding."""
-    if not study.limited:
+def within_rate(blueprint: Blueprint, address: str) -> bool:
+    """Call inside the study's lock. Only limited places and rewards need guarding."""
+    study = blueprint.study
+    if not (study.limited or blueprint.rewarded):
         return True
     key = salted_hmac("entries", f"{study.pk}/{address}/{int(time.time() // 3600)}", algorithm="sha256").hexdigest()
     EntryCount.objects.get_or_create(key=key)
@@ -34,12 +36,13 @@ def usable_ticket(study: Study, ticket: str, outside_id: str) -> str:
     return ticket if ticket and not others.exists() else new_token()
 
 
-def enter(study: Study, token: str, outside_id: str, address: str) -> Participation | None:
+def enter(blueprint: Blueprint, token: str, outside_id: str, address: str) -> Participation | None:
     """The token comes from the consent form, so a double submit makes one participation. None: too many entries."""
+    study = blueprint.study
     with enrolment.locked(study.pk):
         if person := returning(study, token, outside_id):
             return person
-        if not within_rate(study, address):
+        if not within_rate(blueprint, address):
             return None
         return study.participations.create(outside_id=outside_id, token=token)
 

@@ -1,6 +1,8 @@
 """A participant's way through a study: which page is next, saving a page, and the end."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 from django.db import transaction
@@ -11,6 +13,7 @@ from surveys.blueprint import CONSENT, DONE, Blueprint, Step
 from surveys.models import Event, Kind, Page, Participation, Place, Question, Status
 from surveys.questions.base import DONT_KNOW, Asked
 
+OVER_CAPACITY = "over capacity"
 Earlier = dict[int, dict[str, Any]]  # answers so far by position; 0 holds those before and after the lists
 
 
@@ -60,13 +63,16 @@ def arrive(blueprint: Blueprint, person: Participation) -> None:
     """Does what reaching the current step calls for. The caller holds the lock and saves."""
     step = blueprint.steps[person.step]
     person.status = Status.STARTED
-    if step.needs_place and not enrolment.admit(blueprint, person):
-        person.status = Status.FULL
-    elif step.section == DONE:
+    has_place = not step.needs_place or enrolment.admit(blueprint, person)
+    if step.section == DONE:
         quality.apply_rules(blueprint, person, list(person.pages.all()))
+        if not has_place:  # it lapsed and was taken, but they have answered everything
+            person.exclusion = person.exclusion or OVER_CAPACITY
         if person.exclusion and person.kind != Kind.PREVIEW:
             blueprint.study.log(None, Event.Action.EXCLUDED, f"{person.pseudonym}: {person.exclusion}")
-        enrolment.finish(person, Status.COMPLETE)
+        enrolment.finish(blueprint, person, Status.COMPLETE)
+    elif not has_place:
+        person.status = Status.FULL
 
 
 def current(person: Participation, **expected: Any) -> Participation | None:
@@ -74,11 +80,20 @@ def current(person: Participation, **expected: Any) -> Participation | None:
     return Participation.objects.select_for_update().filter(pk=person.pk, **expected).first()
 
 
-def consent(blueprint: Blueprint, person: Participation, language: str, version: int | None) -> Participation | None:
+@dataclass(frozen=True)
+class Terms:
+    """What the consent page showed."""
+
+    language: str
+    version: int | None
+    reward: Decimal | None
+
+
+def consent(blueprint: Blueprint, person: Participation, terms: Terms) -> Participation | None:
     with enrolment.lock_for(person):
         if fresh := current(person, step=CONSENT, status__in=[Status.INVITED, Status.DECLINED]):
             fresh.consented_at = fresh.seen_at = timezone.now()
-            fresh.language, fresh.consent_version = language, version
+            fresh.language, fresh.consent_version, fresh.promised = terms.language, terms.version, terms.reward
             fresh.step = step_after(blueprint, blueprint.steps[CONSENT], {}).key
             arrive(blueprint, fresh)
             fresh.save()
@@ -136,6 +151,6 @@ def save_page(
             if passes_screening(step, page.answers):
                 arrive(blueprint, fresh)
             else:
-                enrolment.finish(fresh, Status.SCREENED_OUT)
+                enrolment.finish(blueprint, fresh, Status.SCREENED_OUT)
             fresh.save()
         return fresh

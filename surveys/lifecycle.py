@@ -15,7 +15,7 @@ from blindtaste.core.models import Dataset, User
 from blindtaste.core.stored_tables import load_table, store_table
 from panels.margins import Margins, read_margins
 from panels.sampling import expected_effective_n
-from surveys import checks, editing, sample
+from surveys import checks, editing, enrolment, sample
 from surveys.blueprint import Blueprint
 from surveys.models import Algorithm, Event, Kind, Participation, Question, RankedList, Status, Stratum, Study, Tally
 from surveys.models.fieldwork import new_pseudonym
@@ -66,8 +66,8 @@ def weighting_facts(blueprint: Blueprint, frame: sample.Frame | None) -> dict[st
     cuts |= frame.cuts if frame else {}
     margins = (frame.margins if frame else {}) | given.banded(cuts)
 
-    for problem in checks.quota_problems(blueprint, cuts):
-        raise Refusal(problem)
+    if problems := [*checks.quota_problems(blueprint, cuts), *checks.raking_on_arm_problems(study, rake)]:
+        raise Refusal(" ".join(problems))
     for name in rake:
         if name not in margins or not (name in blueprint.profile or (frame and name in frame.people)):
             raise Refusal(
@@ -94,6 +94,11 @@ def first_wave(blueprint: Blueprint) -> tuple[sample.Frame, pd.DataFrame]:
     frame = sample.eligible(blueprint)
     frame.check()
     return frame, sample.first_of_each_stratum(frame.in_draw_order().frame, frame.first_wave.to_dict())
+
+
+def first_people(blueprint: Blueprint) -> tuple[sample.Frame | None, pd.DataFrame]:
+    """With an open link there is no frame, and one person with no id stands for everyone."""
+    return (None, pd.DataFrame({"user_id": [""]})) if blueprint.open_link else first_wave(blueprint)
 
 
 def invite(study: Study, people: pd.DataFrame, wave: int, status: Status) -> None:
@@ -133,7 +138,7 @@ def open_study(study: Study, user: User | None = None) -> list[str]:
     editing.require_draft(study)
     blueprint, checked_inputs = Blueprint(study), inputs_of(study)
     require_ready(blueprint)
-    frame, people = (None, pd.DataFrame({"user_id": [""]})) if blueprint.open_link else first_wave(blueprint)
+    frame, people = first_people(blueprint)
     progress.report(0.3)
     if not study.rehearsal_of_id:  # simulated people read no lists
         require_lists(blueprint, people)
@@ -179,17 +184,42 @@ def open_job(study_id: int, user_id: int) -> None:
         open_study(study, User.objects.get(pk=user_id))
 
 
+def under_way(study: Study) -> int:
+    return study.participations.filter(kind=Kind.REAL, status=Status.STARTED).count()
+
+
 def close_study(study: Study, user: User | None = None) -> None:
     with editing.changing(study):
-        if study.state != Study.State.OPEN:
+        if study.is_draft:
             raise Refusal(_("“%(study)s” is not open.") % {"study": study.slug})
-        study.state, study.closed_at = Study.State.CLOSED, timezone.now()
-        study.log(user, Event.Action.CLOSED)
+        if study.state == Study.State.OPEN:
+            study.state = Study.State.CLOSED
+            study.closed_at = study.closes_at if study.past_closing_date else timezone.now()
+            study.log(user, Event.Action.CLOSED)
+
+
+def close_if_due(study: Study, user: User | None = None) -> None:
+    with enrolment.locked(study.pk):
+        study.refresh_from_db()  # the date may just have been moved
+        if study.state == Study.State.OPEN and study.past_closing_date:
+            close_study(study, user)
 
 
 def close_due_studies() -> None:
     for study in Study.objects.filter(state=Study.State.OPEN, closes_at__lte=timezone.now()):
-        close_study(study)
+        close_if_due(study)
+
+
+def reopen(study: Study, user: User | None = None) -> None:
+    with editing.changing(study):
+        if study.state == Study.State.OPEN:
+            return
+        if not study.can_reopen:
+            raise Refusal(_("Only a closed study that is still blind, and not anonymised, can be reopened."))
+        study.state, study.closed_at = Study.State.OPEN, None
+        if study.past_closing_date:
+            study.closes_at = None
+        study.log(user, Event.Action.REOPENED)
 
 
 def unblind(study: Study, user: User | None = None) -> None:

@@ -116,5 +116,5 @@ def store(
         if all(exposure.items for exposure in exposures):
             fresh.step = flow.step_after(blueprint, blueprint.steps[FETCH], flow.earlier_answers(blueprint, fresh)).key
         elif fresh.fetch_attempts >= MOST_ATTEMPTS:
-            enrolment.finish(fresh, Status.FAILED)
+            enrolment.finish(blueprint, fresh, Status.FAILED)
         fresh.save()

@@ -15,11 +15,10 @@ from blindtaste.core.database import wipe_log
 from blindtaste.core.models import Dataset, Job, User
 from blindtaste.core.stored_tables import load_table, rewrite_table
 from panels.models import Panel
-from surveys import editing, enrolment, lists, withdrawal
+from surveys import editing, enrolment, lists, readiness, withdrawal
 from surveys.blueprint import Blueprint
 from surveys.imports import PER_USER
-from surveys.models import Event, Kind, Participation, Question, RankedList, Study
-from surveys.models.study import new_token
+from surveys.models import VOID, Event, Kind, Participation, Question, RankedList, Study
 
 
 @dataclass(frozen=True)
@@ -81,7 +80,7 @@ def rows_of(dataset: Dataset, user_id: str) -> list[dict[Any, Any]]:
 def session_of(study: Study, person: Participation) -> dict[str, Any]:
     """With neither pseudonym nor algorithm. While the study is blind, also without what would tell the arms apart."""
     blueprint = Blueprint(study)
-    facts = "user_id email outside_id status language attributes flags exclusion mode payable invited_at consented_at finished_at"
+    facts = "user_id email outside_id status language attributes flags exclusion mode promised payable paid_at invited_at consented_at finished_at"
     record = {name: getattr(person, name) for name in facts.split()}
     record["consent_text"] = study.consents[person.consent_version - 1] if person.consent_version else None
     record["mail"] = list(person.mails.values("mailing__purpose", "state", "sent_at"))
@@ -147,6 +146,7 @@ def erase_from_study(study: Study, match: Match, user: User | None) -> None:
             forget(person, user)
         if user_id:
             editing.drop_rehearsal(study)
+            readiness.checks_of(study).delete()
             for dataset in personal_tables(study):
                 rewrite_table(dataset, partial(without, user_id))
             study.participations.filter(kind=Kind.PREVIEW, user_id=user_id).delete()
@@ -167,7 +167,10 @@ def forget(person: Participation, user: User | None) -> None:
     withdrawal.withdraw(person, user)
     person.mails.all().delete()
     person.study.vouchers.filter(participation=person).update(participation=None)
-    row.update(user_id="", email="", outside_id="", token=new_token(), interview_token=None, payable=False)
+    row.update(user_id="", email="", outside_id="", token=f"{VOID}{person.pk}", interview_token=None)
+    row.filter(paid_at=None, decision="").update(
+        payable=False
+    )  # a reward that is spent still counts against the capacity
 
 
 def mentions(dataset: Dataset, names: Collection[str]) -> bool:

@@ -4,8 +4,9 @@ import hashlib
 import hmac
 import re
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 from django.utils.translation import gettext as _
 
@@ -14,6 +15,7 @@ from surveys.models import Study
 
 OUTCOMES = ["complete", "screened-out", "full", "declined", "withdrawn", "failed", "closed"]
 OUTSIDE_ID = re.compile(r"[A-Za-z0-9][\w.@-]{0,99}")
+WITHHELD = "withheld-in-"
 NEVER_LINKED = {"javascript", "data", "vbscript", "file", "blob"}
 
 
@@ -39,6 +41,7 @@ PRESETS = {
 class Exit:
     url: str = ""
     code: str = ""
+    give_back: bool = False  # with nothing to hand in, a submission that is left open would time out
 
 
 def preset_of(study: Study) -> Preset | None:
@@ -77,17 +80,31 @@ def exit_for(study: Study, outcome: str, person_id: str) -> Exit:
     if is_url(target):
         return Exit(url=re.sub(r"\{id\}|%SURVEY_CODE%|(?<=survey_code=)XXXX", quote(person_id, safe=""), target))
     preset = preset_of(study)
-    return Exit(preset.code_url.replace("{code}", quote(target, safe="")) if preset and target else "", target)
+    if not target:
+        return Exit(give_back=bool(preset) and outcome not in {"complete", "failed"})
+    return Exit(preset.code_url.replace("{code}", quote(target, safe="")) if preset else "", target)
 
 
 def shareable_exits(study: Study) -> dict[str, str]:
-    """Without those that hold a secret, such as SONA's credit token."""
+    """An exit that holds a secret, such as SONA's credit token, only names the study that has it."""
+
+    def is_secret(target: str) -> bool:
+        query = target.partition("?")[2]
+        return study.platform == Study.Platform.SONA or bool(re.search(r"token|secret|key", query, re.IGNORECASE))
+
     return {
-        outcome: target
+        outcome: WITHHELD + study.slug if is_secret(target) and not target.startswith(WITHHELD) else target
         for outcome, target in study.exits.items()
-        if study.platform != Study.Platform.SONA
-        and not re.search(r"token|secret|key", urlsplit(target).query, re.IGNORECASE)
     }
+
+
+def restored_exits(exits: Mapping[str, str]) -> dict[str, str]:
+    """Takes withheld exits from the study that they name, where this site has it."""
+    restored = dict(exits)
+    for outcome, target in exits.items():
+        if target.startswith(WITHHELD) and (source := Study.objects.filter(slug=target.removeprefix(WITHHELD)).first()):
+            restored[outcome] = source.exits.get(outcome, target)
+    return restored
 
 
 def signature(study: Study, user_id: str, expires: str) -> str:

@@ -1,31 +1,159 @@
-"""What people are owed. It is listed by who they are, never beside a pseudonym or an answer."""
+"""What people are owed, and what has been released, refused or paid. Lists go by who people are, never by answers."""
 
-from collections.abc import Iterable
+import csv
+from collections.abc import Collection, Iterable
+from decimal import Decimal
 
 import pandas as pd
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet, TextField, Value
+from django.db.models.functions import Coalesce, NullIf
+from django.utils import timezone
+from django.utils.translation import gettext as _
 
-from surveys import queries
-from surveys.models import Kind, Participation, Study, Voucher
+from blindtaste.core.errors import Refusal, shortened
+from blindtaste.core.models import User
+from blindtaste.core.sources import Source
+from blindtaste.core.tables.writing import unescaped
+from surveys import enrolment, lists, quality, queries
+from surveys.models import VOID, Event, Kind, Participation, Status, Study, Voucher
+
+Decision = Participation.Decision
+People = QuerySet[Participation]
+HAS_ID = Q(outside_id__gt="") | Q(user_id__gt="")
+REFUSED = "reward refused"
 
 
-def payable(study: Study) -> QuerySet[Participation]:
-    return study.participations.filter(kind=Kind.REAL, payable=True)
+def named(study: Study) -> People:
+    """With each person's `name`: their id or, only if they have none, their pseudonym."""
+    ids = [NullIf(field, Value(""), output_field=TextField()) for field in ("outside_id", "user_id")]
+    name = Coalesce(*ids, "pseudonym", output_field=TextField())
+    return study.participations.filter(kind=Kind.REAL).annotate(name=name).order_by("name")
 
 
-def without_voucher(study: Study) -> QuerySet[Participation]:
-    return payable(study).exclude(pk__in=study.vouchers.exclude(participation=None).values("participation"))
+def to_release(study: Study) -> People:
+    return named(study).filter(payable=True, decision="").exclude(token__startswith=VOID)
 
 
-def add_vouchers(study: Study, codes: Iterable[str]) -> None:
+def to_pay(study: Study) -> People:
+    return named(study).filter(HAS_ID, payable=True, paid_at=None)
+
+
+def paid(study: Study) -> People:
+    return named(study).filter(HAS_ID).exclude(paid_at=None)
+
+
+def refused(study: Study) -> People:
+    return named(study).filter(decision=Decision.REFUSED)
+
+
+def among(people: People, names: Collection[str]) -> list[Participation]:
+    wanted = set(names)
+    ids = [pk for pk, name in people.values_list("pk", "name") if name in wanted]  # type: ignore[misc]
+    return [person for batch in lists.in_batches(ids) for person in Participation.objects.filter(pk__in=batch)]
+
+
+def update(people: Iterable[Participation], **values: object) -> None:
+    for batch in lists.in_batches(person.pk for person in people):
+        Participation.objects.filter(pk__in=batch).update(**values)
+
+
+def hand_out_vouchers(study: Study) -> None:
+    """Call inside the study's lock. For those whose reward is released and who have none, the earliest first."""
+    served = study.vouchers.exclude(participation=None).values("participation")
+    waiting = study.participations.filter(decision=Decision.RELEASED).exclude(pk__in=served)
+    reachable = waiting.exclude(token__startswith=VOID)
+    for person in reachable.order_by("finished_at")[: study.vouchers.filter(given=False).count()]:
+        queries.give_voucher(person)
+
+
+def add_vouchers(study: Study, codes: Iterable[str], file: str) -> None:
     """Call inside the study's lock. A code that the pool has had before is not added again."""
-    Voucher.objects.bulk_create([Voucher(study=study, code=code) for code in codes], ignore_conflicts=True)
-    for person in without_voucher(study).order_by("finished_at")[: study.vouchers.filter(given=False).count()]:
-        queries.give_voucher(person)  # those who finished while the pool was empty
+    Voucher.objects.bulk_create([Voucher(study=study, code=code, file=file) for code in codes], ignore_conflicts=True)
+    hand_out_vouchers(study)
 
 
-def payments(study: Study) -> pd.DataFrame:
-    """Prolific's bonus format: id and amount. Sorted by id, so that the order says nothing of the answers."""
-    ids = (outside_id or user_id for outside_id, user_id in payable(study).values_list("outside_id", "user_id"))
-    rows = [(person_id, f"{study.reward or 0:.2f}") for person_id in sorted(filter(None, ids))]
-    return pd.DataFrame(rows, columns=["participant_id", "amount"], dtype="str")
+def codes_in_other_studies(study: Study) -> int:
+    return study.vouchers.filter(code__in=Voucher.objects.exclude(study=study).values("code")).count()
+
+
+def rewards_left(study: Study) -> int | None:
+    if not study.capacity:
+        return None
+    return max(study.capacity - study.participations.filter(decision=Decision.RELEASED).count(), 0)
+
+
+def log(study: Study, user: User | None, what: str, people: Collection[Participation]) -> int:
+    if people:
+        study.log(user, Event.Action.REWARDS, f"{what}: {len(people)}")
+    return len(people)
+
+
+def release(study: Study, names: Collection[str], user: User | None = None) -> int:
+    with enrolment.locked(study.pk):
+        people, left = among(to_release(study), names), rewards_left(study)
+        if left is not None and len(people) > left:
+            text = _("The capacity leaves %(left)s more rewards, not %(count)s. Choose fewer, or raise the capacity.")
+            raise Refusal(text % {"left": left, "count": len(people)})
+        update(people, decision=Decision.RELEASED)
+        hand_out_vouchers(study)
+        return log(study, user, "released", people)
+
+
+def refuse(study: Study, names: Collection[str], user: User | None = None) -> int:
+    """For entries that are not genuine, so their answers are excluded too. A voucher that was given stays given."""
+    with enrolment.locked(study.pk):
+        served = study.vouchers.exclude(participation=None).values("participation")
+        people = among(named(study).filter(payable=True, paid_at=None).exclude(pk__in=served), names)
+        for person in people:
+            if person.status == Status.COMPLETE and not person.exclusion:
+                quality.set_exclusion(person, REFUSED, user)
+        update(people, payable=False, decision=Decision.REFUSED)
+        return log(study, user, "refused", people)
+
+
+def undo_refusal(study: Study, names: Collection[str], user: User | None = None) -> int:
+    with enrolment.locked(study.pk):
+        people = among(refused(study), names)
+        for person in people:
+            if person.exclusion == REFUSED:
+                quality.set_exclusion(person, "", user)
+        update(people, payable=True, decision="")
+        return log(study, user, "refusal undone", people)
+
+
+def record_payment(study: Study, names: Collection[str], user: User | None = None) -> int:
+    with enrolment.locked(study.pk):
+        people = among(to_pay(study), names)
+        update(people, paid_at=timezone.now())
+        return log(study, user, "paid", people)
+
+
+def undo_payment(study: Study, names: Collection[str], user: User | None = None) -> int:
+    with enrolment.locked(study.pk):
+        people = among(paid(study), names)
+        update(people, paid_at=None)
+        return log(study, user, "payment undone", people)
+
+
+def names_in(source: Source, study: Study) -> list[str]:
+    """The first column of a payment list. Everyone in it must be owed a reward, or have been paid."""
+    rows = {number: row[0].strip() for number, row in enumerate(csv.reader(source.text().splitlines()), 1) if any(row)}
+    names = unescaped(pd.Series(rows, dtype="str"))
+    known = set(named(study).filter(HAS_ID, payable=True).values_list("name", flat=True))  # type: ignore[misc]
+    for number, name in names.items():
+        if name not in known:
+            cause = _("“%(value)s” is not owed a reward in this study.") % {"value": shortened(name)}
+            raise Refusal(_("%(file)s, row %(row)s: %(cause)s") % {"file": source.name, "row": number, "cause": cause})
+    return names.tolist()
+
+
+def payment_list(study: Study, people: People, bonus: bool = False) -> pd.DataFrame:
+    """Id and amount. Prolific itself pays the reward of whoever is approved, so there the ids stand alone."""
+    if bonus and not study.bonus:
+        raise Refusal(_("This study has no bonus."))
+    rows = [
+        (name, f"{study.bonus if bonus else promised or Decimal(0):.2f}")
+        for name, promised in people.values_list("name", "promised")  # type: ignore[misc]
+    ]
+    frame = pd.DataFrame(sorted(rows), columns=["participant_id", "amount"], dtype="str")
+    return frame[["participant_id"]] if study.platform == Study.Platform.PROLIFIC and not bonus else frame

@@ -44,7 +44,7 @@ def stage(
 def keep(study: Study, dataset: Dataset) -> None:
     """Call inside `editing.changing`."""
     if dataset.kind == "vouchers":
-        rewards.add_vouchers(study, load_table(dataset).frame["code"].tolist())
+        rewards.add_vouchers(study, load_table(dataset).frame["code"].tolist(), dataset.name)
         editing.discard_later([dataset])
     else:
         editing.attach(study, dataset)

@@ -47,6 +47,10 @@ def exclude(request: Request, study: Study, person_id: int) -> HttpResponseBase:
 
     button = _("Exclude")
     lead = _("The person is still paid, and their place is freed. The exclusion is logged and can be undone.")
+    if study.capacity and Blueprint(study).rewarded:
+        lead = _(
+            "The person is still paid, so they count against the capacity until you refuse their reward under Rewards. The exclusion is logged and can be undone."
+        )
     return form_page(request, f"{button}: {person.pseudonym}", form, save, button, lead=lead)
 
 

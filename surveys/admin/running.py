@@ -13,13 +13,12 @@ from blindtaste.core.admin.pages import Request, confirm_page, own_job, page, un
 from blindtaste.core.tables.writing import csv_chunks
 from blindtaste.core.web import download
 from panels.models import Unsubscribed
-from surveys import editing, giveaways, invitations, lifecycle, rewards
+from surveys import editing, giveaways, invitations, lifecycle, readiness
 from surveys.admin.home import sharing
 from surveys.blueprint import Blueprint
 from surveys.models import Event, Study
 
 OPEN = "surveys.lifecycle.open_job"
-OPENED_AT_ONCE_ROWS = 100_000
 
 
 def csv_download(
@@ -39,14 +38,11 @@ def open_(request: Request, study: Study) -> HttpResponseBase:
     lifecycle.require_ready(blueprint)
 
     def act() -> HttpResponseBase:
-        rows = sum(dataset.rows for dataset in blueprint.list_datasets) + (
-            study.panel.people.rows if study.panel else 0
-        )
         job = jobs.enqueue(
             OPEN,
             study.scope,
             request.user,
-            inline=rows < OPENED_AT_ONCE_ROWS,
+            inline=readiness.is_small(blueprint),
             study_id=study.pk,
             user_id=request.user.pk,
         )
@@ -71,9 +67,19 @@ def close(request: Request, study: Study) -> HttpResponseBase:
         lifecycle.close_study(study, request.user)
         return redirect(study)
 
-    return confirm_page(
-        request, _("Close the study"), _("It will take no more answers, and cannot be opened again."), act
-    )
+    grace = _("Nobody new can start. People who are under way (%(count)s) can finish for another %(minutes)s minutes.")
+    text = grace % {"count": lifecycle.under_way(study), "minutes": study.finish_minutes}
+    later = _("It can be reopened until you unblind it.") if study.blind else _("It cannot be reopened.")
+    return confirm_page(request, _("Close the study"), f"{text} {later}", act)
+
+
+def reopen(request: Request, study: Study) -> HttpResponseBase:
+    def act() -> HttpResponseBase:
+        lifecycle.reopen(study, request.user)
+        return redirect(study)
+
+    text = _("The links work again, and a closing date that has passed is removed. This is logged.")
+    return confirm_page(request, _("Reopen the study"), text, act)
 
 
 def unblind(request: Request, study: Study) -> HttpResponseBase:
@@ -84,6 +90,9 @@ def unblind(request: Request, study: Study) -> HttpResponseBase:
     text = _(
         "Results and exports will name the algorithms. This is logged and cannot be undone, so settle your exclusions first."
     )
+    if study.finish_by and (count := lifecycle.under_way(study)):
+        late = _("People who are under way, and may still finish: %(count)s.") % {"count": count}
+        return confirm_page(request, _("Unblind"), f"{text} {late}", act)
     return confirm_page(request, _("Unblind"), text, act)
 
 
@@ -109,7 +118,3 @@ def links(request: Request, study: Study) -> HttpResponseBase:
 
 def sampled_ids(request: Request, study: Study) -> HttpResponseBase:
     return csv_download(request, study, "sampled-ids", invitations.ids_needing_lists(study))
-
-
-def payments(request: Request, study: Study) -> HttpResponseBase:
-    return csv_download(request, study, "payments", rewards.payments(study), header=False)

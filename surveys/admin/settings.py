@@ -1,7 +1,9 @@
 """A study's settings, a page for each concern."""
 
+from datetime import datetime
 from typing import Any
 
+from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponseBase
@@ -9,16 +11,17 @@ from django.shortcuts import redirect
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from blindtaste.core.admin.pages import EDITORS, Request, bound, form_page
+from blindtaste.core.admin.pages import EDITORS, Request, ask_first, bound, form_page
 from blindtaste.core.errors import Refusal
 from panels.models import Panel
-from surveys import checks, editing, platforms, references, rewards
+from surveys import checks, editing, lifecycle, platforms, references
 from surveys import sample as sampling
 from surveys.admin.forms import StudyPartForm
 from surveys.admin.questionnaire import wording_page
 from surveys.blueprint import Blueprint
-from surveys.models import Event, Study
+from surveys.models import Event, Kind, Study
 from surveys.quality import FLAGS
+from surveys.studyfile.values import end_of_day
 
 
 class TextsForm(StudyPartForm):
@@ -112,16 +115,22 @@ class SampleForm(StudyPartForm):
                     self.fields.pop(name, None)
 
 
+class ClosingField(forms.DateTimeField):
+    def to_python(self, value: Any) -> datetime | None:
+        return end_of_day(str(value)) or super().to_python(value)
+
+
 class RecruitmentForm(StudyPartForm):
     folded = {
         _("Platform and exits"): ["platform", "id_parameter", "exits"],
-        _("Reward"): ["reward", "currency"],
+        _("Reward"): ["reward", "bonus", "currency", "release"],
         _("Quotas and places"): ["quotas", "hold_minutes", "entries_per_address", "shared_devices"],
     }
     for_open_link = [
         "capacity",
         "platform",
         "id_parameter",
+        "bonus",
         "quotas",
         "hold_minutes",
         "entries_per_address",
@@ -130,7 +139,8 @@ class RecruitmentForm(StudyPartForm):
 
     class Meta:
         model = Study
-        fields = "capacity opens_at closes_at platform id_parameter exits reward currency quotas hold_minutes entries_per_address shared_devices".split()
+        fields = "capacity opens_at closes_at finish_minutes platform id_parameter exits reward bonus currency release quotas hold_minutes entries_per_address shared_devices".split()
+        field_classes = {"closes_at": ClosingField}
 
     def __init__(self, study: Study, **options: Any) -> None:
         super().__init__(study, **options)
@@ -139,6 +149,15 @@ class RecruitmentForm(StudyPartForm):
         if not Blueprint(study).open_link and not (study.limited or study.platform):
             for name in self.for_open_link:
                 del self.fields[name]
+
+    def clean_currency(self) -> str:
+        currency, promised = (
+            self.cleaned_data["currency"],
+            self.study.participations.filter(kind=Kind.REAL, promised__gt=0),
+        )
+        if self.study.currency not in {"", currency} and promised.exists():
+            raise forms.ValidationError(_("People have been promised a reward in this currency, so it cannot change."))
+        return currency
 
     def clean_quotas(self) -> list[dict[str, Any]]:
         quotas = references.of_quotas(self.cleaned_data["quotas"], references.to_ids(Blueprint(self.study)))
@@ -156,11 +175,8 @@ def settings_page(
     request: Request, study: Study, title: Any, form: StudyPartForm, back: str = "study", **context: Any
 ) -> HttpResponseBase:
     def save() -> HttpResponseBase:
-        with editing.changing(study) if isinstance(form, RecruitmentForm) else editing.editing(study):
-            with references.following(study):
-                form.apply_to(study)
-            if not study.is_draft and form.changed_data:
-                study.log(request.user, Event.Action.SETTINGS, ", ".join(form.changed_data))
+        with editing.editing(study), references.following(study):
+            form.apply_to(study)
         messages.success(request, _("Saved."))
         form.tell_of_removals(request)
         return redirect(back, study.pk)
@@ -202,14 +218,32 @@ def sample(request: Request, study: Study) -> HttpResponseBase:
 
 
 def recruitment(request: Request, study: Study) -> HttpResponseBase:
-    return settings_page(
+    form = RecruitmentForm(study, **scratch(request, study))
+
+    def save() -> HttpResponseBase:
+        with editing.changing(study):
+            known_problems = set(checks.reward_problems(Blueprint(study)))
+            form.apply_to(study)
+            # A draft may still get its vouchers or its panel, and is checked when it opens.
+            if not study.is_draft and (problems := set(checks.reward_problems(Blueprint(study))) - known_problems):
+                raise Refusal(" ".join(problems))
+            if study.state == Study.State.OPEN and "closes_at" in form.changed_data and study.past_closing_date:
+                ask_first(request, _("That moment has passed, so saving closes the study now."))
+                study.closes_at = timezone.now()  # so that people under way get their full time
+            if not study.is_draft and form.changed_data:
+                study.log(request.user, Event.Action.SETTINGS, ", ".join(form.changed_data))
+        lifecycle.close_if_due(study, request.user)
+        messages.success(request, _("Saved."))
+        return redirect(study)
+
+    return form_page(
         request,
-        study,
         _("Recruitment"),
-        RecruitmentForm(study, **scratch(request, study)),
+        form,
+        save,
+        study=study,
         template="surveys/admin/recruitment.html",
         open_link=Blueprint(study).open_link,
         entry=settings.PUBLIC_URL + platforms.entry_path(study),
         vouchers={"all": study.vouchers.count(), "left": study.vouchers.filter(given=False).count()},
-        payable=rewards.payable(study).count(),
     )

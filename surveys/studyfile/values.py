@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable
-from datetime import datetime
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from typing import Any
 
@@ -111,6 +111,14 @@ def read_text(node: Node, listed: bool, main_language: str) -> dict[str, str]:
     return {code: text for code, text in texts.items() if text}
 
 
+def end_of_day(text: str) -> datetime | None:
+    """A closing date with no time takes in that whole day."""
+    try:
+        return timezone.make_aware(datetime.combine(date.fromisoformat(text) + timedelta(days=1), time.min))
+    except (ValueError, OverflowError):
+        return None
+
+
 def read_value(field: Any, node: Node, main_language: str = "en") -> Any:
     if field.name in READERS:
         return READERS[field.name](node)
@@ -122,6 +130,8 @@ def read_value(field: Any, node: Node, main_language: str = "en") -> Any:
         value = list(dict.fromkeys(node.texts()))
     elif isinstance(field, models.FloatField):
         value = number(node)
+    elif field.name == "closes_at":
+        value = end_of_day(node.text()) or node.text()
     else:
         value = one_of(node, [key for key, _label in field.choices]) if field.choices else node.text()
     with node.blamed():

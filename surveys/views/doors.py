@@ -8,7 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 
 from blindtaste.core.web import client_address
 from surveys import enrolment, entry, flow, live, platforms
-from surveys.blueprint import FETCH, blueprint_at
+from surveys.blueprint import FETCH, Blueprint, blueprint_at
 from surveys.models import Kind, Participation, Status, Study
 from surveys.models.study import new_token
 from surveys.views.visit import Visit, participant_view
@@ -59,7 +59,7 @@ def open_link(visit: Visit) -> HttpResponse:
         person = entry.returning(study, next(iter(remembered_tokens(request)), ""), "")
     if person:
         return hand_over(visit, person, ticket)
-    shut = shut_outcome(study)
+    shut = shut_outcome(visit.blueprint)
     if request.method != "POST":
         if shut or "declined" in request.GET:
             return visit.outcome_page(shut or Status.DECLINED, outside_id)
@@ -71,16 +71,16 @@ def open_link(visit: Visit) -> HttpResponse:
             query["declined"] = "1"
         return HttpResponseRedirect(f"{request.path}?{query.urlencode()}")
     ticket = entry.usable_ticket(study, ticket, outside_id)
-    if not (person := entry.enter(study, ticket, outside_id, client_address(request))):
+    if not (person := entry.enter(visit.blueprint, ticket, outside_id, client_address(request))):
         return visit.render("notice", 429, reason="too many")
     return hand_over(visit, person, ticket)
 
 
-def shut_outcome(study: Study) -> str | None:
+def shut_outcome(blueprint: Blueprint) -> str | None:
     """Why nobody new can enter now."""
-    if not study.takes_answers:
+    if not blueprint.study.takes_answers:
         return "closed"
-    return Status.FULL if enrolment.is_full(study) else None
+    return Status.FULL if enrolment.is_full(blueprint) else None
 
 
 def remembered_tokens(request: HttpRequest) -> list[str]:
@@ -94,7 +94,7 @@ def hand_over(visit: Visit, person: Participation, ticket: str) -> HttpResponse:
     if preset and preset.guessable and person.token not in [ticket, *remembered]:
         return visit.render("notice", 403, reason="elsewhere")
     if request.method == "POST" and "decline" not in request.POST and visit.study.takes_answers:
-        person = flow.consent(visit.blueprint, person, visit.language, visit.consent_version()) or person
+        person = flow.consent(visit.blueprint, person, visit.terms()) or person
         if person.step == FETCH:
             live.start(visit.blueprint, person)
     response = replace(visit, token=person.token).redirect(person)

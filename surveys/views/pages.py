@@ -18,8 +18,8 @@ FINAL = {Status.COMPLETE, Status.SCREENED_OUT, Status.WITHDRAWN, Status.FAILED}
 
 def visit_for(request: HttpRequest, token: str) -> tuple[Visit, Participation]:
     person = queries.person_with_revision(token)
-    if not person and (person := interviews.person_interviewed(token)):
-        person.revision = person.study.revision
+    if not person and (interviewed := interviews.person_interviewed(token)):
+        person = queries.person_with_revision(interviewed.token)
     if not person or person.status == Status.WAITING or person.kind == Kind.SIMULATED:
         raise Http404
     return Visit(request, blueprint_at(person.study_id, person.revision), person, token), person
@@ -28,7 +28,8 @@ def visit_for(request: HttpRequest, token: str) -> tuple[Visit, Participation]:
 @participant_view
 def participate(request: HttpRequest, token: str, key: str = "") -> HttpResponse:
     visit, person = visit_for(request, token)
-    can_go_on = person.status not in FINAL and (visit.study.takes_answers or person.kind == Kind.PREVIEW)
+    is_open = visit.study.takes_answers or person.kind == Kind.PREVIEW or visit.finish_by is not None
+    can_go_on = is_open and person.status not in FINAL
     if request.method == "POST":
         return submit(visit, person) if can_go_on else pass_over(visit, person)
     if can_go_on:
@@ -156,7 +157,7 @@ def submit_consent(visit: Visit, person: Participation) -> HttpResponse:
         return visit.redirect(person)
     if person.interviewer_id and visit.token == person.token:
         interviews.give_way(person)
-    return go_on(visit, flow.consent(visit.blueprint, person, visit.language, visit.consent_version()))
+    return go_on(visit, flow.consent(visit.blueprint, person, visit.terms()))
 
 
 def submit_preferences(visit: Visit, person: Participation) -> HttpResponse:

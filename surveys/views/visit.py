@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime, timedelta
+from decimal import Decimal
 from functools import wraps
 from typing import Any
 from urllib.parse import urlencode
 
 from django.conf import settings
+from django.core import signing
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, HttpResponseRedirect
 from django.template.loader import render_to_string
 from django.utils import translation
@@ -14,9 +17,11 @@ from django.utils.safestring import SafeString
 from django.views.decorators.csrf import csrf_exempt
 
 from blindtaste.core.texts import language_name
-from surveys import platforms, wording
+from surveys import flow, platforms, wording
 from surveys.blueprint import Blueprint
 from surveys.models import Kind, Participation, Status, Voucher
+
+OFFER_STANDS_FOR = timedelta(days=2)  # on a consent page that is left open
 
 
 def participant_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -60,6 +65,12 @@ class Visit:
     def path(self) -> str:
         return f"/p/{self.token}/" if self.token else ""
 
+    @property
+    def finish_by(self) -> datetime | None:
+        """For someone who was under way when the study closed, while they still have time."""
+        under_way = self.person and self.person.status == Status.STARTED and self.person.kind == Kind.REAL
+        return self.study.finish_by if under_way else None
+
     def redirect(self, person: Participation, **query: str | None) -> HttpResponse:
         """To the address of the person's current step. Consent and the outcomes are at the link itself."""
         path = f"{self.path}{person.step}/" if person.status == Status.STARTED else self.path
@@ -91,6 +102,7 @@ class Visit:
             "bidi": self.language.partition("-")[0] in settings.LANGUAGES_BIDI,
             "languages": self.language_links(),
             "path": self.path,
+            "finish_by": self.finish_by,
             "repeated": "repeated" in self.request.GET,
             "can_withdraw": bool(person and person.consented_at and person.status != Status.WITHDRAWN),
             "preview": bool(person and person.kind == Kind.PREVIEW),
@@ -98,27 +110,46 @@ class Visit:
         return HttpResponse(render_to_string(f"surveys/{template}.html", context), status=status)
 
     def consent_page(self, **context: Any) -> HttpResponse:
-        version = len(self.study.consents)
+        reward = self.study.reward
         return self.render(
-            "consent", consent=self.rich_text("consent"), version=version, reward=self.reward(), **context
+            "consent",
+            consent=self.rich_text("consent"),
+            version=len(self.study.consents),
+            reward=self.amount(reward),
+            offer=self.offers.sign(str(reward)) if reward else "",
+            **context,
         )
 
-    def consent_version(self) -> int | None:
-        """The version that the person saw, which a wording fix may have overtaken."""
+    @property
+    def offers(self) -> signing.TimestampSigner:
+        return signing.TimestampSigner(salt=f"offer/{self.study.pk}")
+
+    def terms(self) -> flow.Terms:
+        """As the person saw them: the wording may have been fixed, or the reward changed, since."""
         versions = [str(number) for number in range(1, len(self.study.consents) + 1)]
         seen = self.request.POST.get("version")
-        return int(seen) if seen and seen in versions else len(versions) or None
+        version = int(seen) if seen and seen in versions else len(versions) or None
+        try:
+            reward = Decimal(self.offers.unsign(self.request.POST.get("offer", ""), max_age=OFFER_STANDS_FOR))
+        except signing.BadSignature:
+            reward = self.study.reward
+        return flow.Terms(self.language, version, reward)
 
-    def reward(self) -> str:
-        return f"{self.study.reward} {self.study.currency}".strip() if self.study.reward else ""
+    def amount(self, reward: Decimal | None) -> str:
+        return f"{reward} {self.study.currency}".strip() if reward else ""
+
+    def reward_of(self, person: Participation) -> dict[str, Any]:
+        reward: dict[str, Any] = {"reward": self.amount(person.promised)}
+        if self.blueprint.has_vouchers:
+            reward["voucher"] = Voucher.objects.filter(participation=person).values_list("code", flat=True).first()
+            reward["voucher_due"] = person.decision == Participation.Decision.RELEASED
+            reward["voucher_held"] = not person.decision
+        return reward
 
     def outcome_page(self, outcome: str, outside_id: str = "", **context: Any) -> HttpResponse:
         person, study = self.person, self.study
         if person and person.payable:
-            context["reward"] = self.reward()
-            if self.blueprint.has_vouchers:
-                context["voucher"] = Voucher.objects.filter(participation=person).values_list("code", flat=True).first()
-                context["voucher_due"] = not context["voucher"]
+            context |= self.reward_of(person)
         if outcome in {Status.COMPLETE, Status.FAILED}:
             context["debrief"] = self.rich_text("debrief")
         if not (person and person.kind == Kind.PREVIEW):  # a preview link must not hand out completion codes

@@ -57,4 +57,4 @@ def test_the_round_trip_with_a_code_per_outcome(site, browser):
             page.get_by_text("Finish and return").click()
     assert submissions == ["C0MPLETE", "SCREENED", "C0MPLETE"] and problems == []
     assert set(elsewhere) == {("app.prolific.com", None), ("images.example.org", None)}
-    assert site.run("payments", "s") == f"{PID}0,2.00\n"
+    assert site.run("payments", "s") == f"{PID}0\n"

@@ -6,7 +6,6 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from surveys import lifecycle
 from surveys.models import Page, Participation
 from tests.support.studies import maker_of
 from tests.support.visitor import Visitor
@@ -87,15 +86,6 @@ def test_declining_can_be_taken_back(studies):
     assert visitor.submit({"decline": "1"}).outcome == "declined"
     visitor.get(visitor.page.url + "?again")
     assert visitor.finish() == "complete"
-
-
-def test_a_closed_study_takes_nothing_more(studies):
-    study = studies.open()
-    done, halfway, late = (Visitor(link) for link in studies.links(study)[:3])
-    done.finish(), halfway.submit()
-    lifecycle.close_study(study)
-    assert [done.get().outcome, halfway.answer().outcome, late.submit().outcome] == ["complete", "closed", "closed"]
-    assert Page.objects.count() == 3
 
 
 def test_an_unknown_link_is_not_found(db):

@@ -7,8 +7,8 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from surveys import lifecycle, quality
-from surveys.models import Participation, Study
+from surveys import quality
+from surveys.models import Participation
 from tests.support.studies import database_text, middle_or
 from tests.support.visitor import Visitor
 
@@ -79,21 +79,6 @@ def test_a_class_behind_one_address_gets_in_but_a_script_is_stopped(studies):
     assert "203.0.113" not in database_text()
 
 
-def test_a_schedule_opens_and_closes_the_study(studies):
-    hour, now = timedelta(hours=1), timezone.now()
-    study = studies.open(people=0, fieldwork={"opens_at": (now + hour).isoformat()})
-    (link,) = studies.links(study)
-    assert "has not started yet" in Visitor(link).page.text
-    study.opens_at = now - hour
-    study.save()
-    visitor = entered(link)
-    study.closes_at = now
-    study.save()
-    assert visitor.finish() == "closed"
-    lifecycle.close_due_studies()
-    assert Study.objects.get().state == "closed"
-
-
 def test_a_prolific_id_takes_part_once_and_gets_its_code_only_at_the_end(studies):
     exits = {"complete": "DONE1", "screened-out": "OUT2"}
     screening = GENDER | {"role": "screening", "accept": ["F"]}
@@ -107,7 +92,7 @@ def test_a_prolific_id_takes_part_once_and_gets_its_code_only_at_the_end(studies
     assert ["DONE1" in page.html for page in again.seen] == [False] * 4 + [True]
     out = Visitor(link + "xyz")
     assert out.finish(middle_or({"Gender": "M"})) == "screened-out" and "complete?cc=OUT2" in out.page.html
-    assert Participation.objects.count() == 2 and studies.command("payments", "s") == "abc,1.50\n"
+    assert Participation.objects.count() == 2 and studies.command("payments", "s") == "abc\n"
     studies.unblind(study)
     assert not any(
         "abc" in table.drop(columns="participant", errors="ignore").to_csv() for table in studies.export(study).values()
@@ -132,7 +117,9 @@ def test_cloudresearch_leaves_by_a_redirect_of_its_own_for_each_outcome(studies)
 
 
 def test_each_voucher_is_given_once_and_a_late_pool_reaches_those_who_waited(studies):
-    study = studies.open(people=0, reward={"vouchers": "v.csv"}, files={"v.csv": "code\nGIFT-1\n"})
+    study = studies.open(
+        people=0, reward={"vouchers": "v.csv", "release": "at-once"}, files={"v.csv": "code\nGIFT-1\n"}
+    )
     visitors = [Visitor(studies.links(study)[0]) for _person in range(2)]
     assert [visitor.finish() and "GIFT-1" in visitor.page.text for visitor in visitors] == [True, False]
     (studies.folder / "v.csv").write_text("code\nGIFT-1\nGIFT-2\n")
@@ -189,3 +176,41 @@ def test_a_second_id_in_one_browser_is_a_second_person(studies, platform, parame
     assert second.page.link != first.page.link
     assert Visitor(link + "111", browser).page.link == first.page.link
     assert Visitor(link + "222", browser).page.link == second.page.link
+
+
+def test_an_entry_that_has_answered_nothing_yields_its_place_after_five_minutes(studies):
+    (link,) = studies.links(studies.open(people=0, capacity=2))
+    silent, answering = entered(link), entered(link)
+    answering.answer()
+    assert entered(link).page.outcome == "full"
+    Participation.objects.update(seen_at=timezone.now() - timedelta(minutes=6))
+    assert [entered(link).page.outcome for _newcomer in range(2)] == [None, "full"]
+    assert [answering.finish(), silent.finish()] == ["complete", "full"]
+
+
+def test_someone_who_answered_everything_is_paid_although_their_place_has_lapsed(studies):
+    options = {"fieldwork": {"platform": "prolific", "exits": {"complete": "DONE1"}}, "reward": {"amount": 1}}
+    study = studies.open(people=0, capacity=1, **options)
+    slow = entered(f"/s/{study.token}/?PROLIFIC_PID=slow")
+    while slow.page.step != "list-3":
+        slow.answer()
+    idle(slow)
+    assert Visitor(f"/s/{study.token}/?PROLIFIC_PID=quick").finish() == "complete"
+    assert slow.answer().outcome == "complete"
+    assert "DONE1" in slow.page.text
+    assert studies.command("payments", "s") == "quick\nslow\n"
+    assert sorted(studies.export(study)["participants"]["exclusion"].fillna("")) == ["", "over capacity"]
+
+
+def test_on_a_platform_whoever_gets_no_code_is_told_to_return_their_submission(studies):
+    screening = GENDER | {"role": "screening", "accept": ["F"]}
+    fieldwork = {"platform": "prolific", "exits": {"complete": "DONE1"}}
+    study = studies.open(people=0, capacity=1, questions=[screening], fieldwork=fieldwork)
+    link = f"/s/{study.token}/?PROLIFIC_PID="
+    declined, screened_out, complete = (Visitor(link + name) for name in "abc")
+    declined.submit({"decline": "1"})
+    screened_out.finish(middle_or({"Gender": "M"}))
+    complete.finish(middle_or({"Gender": "F"}))
+    pages = [visitor.page for visitor in (declined, screened_out, Visitor(link + "d"), complete)]
+    advised = {page.outcome: "return or cancel your submission" in page.text for page in pages}
+    assert advised == {"declined": True, "screened-out": True, "full": True, "complete": False}

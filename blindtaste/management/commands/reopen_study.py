@@ -1,0 +1,13 @@
+from typing import Any
+
+from surveys import lifecycle
+from surveys.commands import StudyCommand
+from surveys.models import Study
+
+
+class Command(StudyCommand):
+    help = "Takes answers again in a closed study that is still blind. This is logged."
+
+    def run(self, study: Study, **options: Any) -> None:
+        lifecycle.reopen(study)
+        self.stdout.write(f"“{study.slug}” is open.")
