@@ -23,13 +23,13 @@ EVALUATED_AT_ONCE_ROWS = 20_000
 
 def overview(request: Request, study: Study) -> HttpResponseBase:
     results, job = offline.stored_evaluation(study), jobs.latest(tasks.EVALUATE, study.scope)
-    if results is None and not study.anonymised_at:
-        if not job or job.state == Job.State.DONE or request.method == "POST":
-            small = sum(dataset.rows for dataset in editing.datasets_of(study)) < EVALUATED_AT_ONCE_ROWS
-            job = jobs.enqueue(tasks.EVALUATE, study.scope, inline=small, study_id=study.pk)
-            results = offline.stored_evaluation(study)
-        if request.method == "POST":
-            return redirect(request.path)
+    wanted = not job or job.state == Job.State.DONE or request.method == "POST"
+    if results is None and wanted and not study.anonymised_at:
+        small = sum(dataset.rows for dataset in editing.datasets_of(study)) < EVALUATED_AT_ONCE_ROWS
+        job = jobs.enqueue(tasks.EVALUATE, study.scope, inline=small, study_id=study.pk)
+        results = offline.stored_evaluation(study)
+    if request.method == "POST":
+        return redirect(request.path)
     sections = report.sections(results) if results else []
     if "chart" in request.GET:
         return chart_download(study, charts_in(sections), request.GET["chart"])

@@ -3,12 +3,19 @@
 import re
 
 import pytest
+from django.contrib.messages import ERROR, get_messages
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import transaction
 from django.test import Client
 from django.urls import get_resolver
 
 from analysis import tasks
 from blindtaste.core import jobs
-from surveys import rehearsal
+from blindtaste.core.models import Job, User
+from panels.models import Panel
+from surveys import lifecycle, rehearsal
+from surveys.models import Participation, Study
+from tests.support.admin import Values
 from tests.support.visitor import Visitor
 
 ROLES = ["owner", "editor", "analyst", "interviewer"]
@@ -18,7 +25,7 @@ TEAM = {
     tuple(
         EDITORS
     ): "upload review remove_file algorithms new_algorithm algorithm delete_algorithm delete_part questionnaire bank new_part part sample "
-    "sampled_ids texts design recruitment open opening close unblind links payments mail mailing wave drawing copy "
+    "sampled_ids texts design recruitment open opening close unblind reopen rewards links payments mail mailing wave drawing copy "
     "study_file exclusion undo_exclusion rehearse rehearsing update_panel review_panel",
     (
         *EDITORS,
@@ -37,8 +44,44 @@ SUPERUSERS = (
     "auth_user_password_change core_user_changelist core_user_add core_user_history core_user_delete core_user_change "
     "view"  # the stock admin's redirect to the change page
 ).split()
-# A job or an interview is reached only by whoever started it.
-PERSONAL = "review opening drawing anonymised rehearsing review_panel interview".split()
+JOB_HANDLERS = {
+    "review": "surveys.uploads.stage",
+    "review_new_study": "surveys.uploads.stage",
+    "review_panel": "panels.imports.stage_upload",
+    "review_new_panel": "panels.imports.stage_upload",
+    "opening": "surveys.lifecycle.open_job",
+    "drawing": "surveys.waves.draw_job",
+    "anonymised": "surveys.anonymising.anonymise_job",
+    "rehearsing": "surveys.rehearsal.rehearse_job",
+}
+FOR_DRAFTS = (
+    "questionnaire remove_file new_algorithm algorithm delete_algorithm bank new_part delete_part sample design open delete"
+).split()
+FOR_CLOSED_STUDIES = ["reopen", "unblind", "anonymise"]
+# A permitted GET gives 200, except here.
+GET_STATUS = {"preview": 302, "view": 302, "core_user_delete": 403, "catch_all_view": 404}
+# A permitted POST must act, and so redirect. These forms are sent as they are shown.
+SENT_AS_SHOWN = (
+    "remove_file delete_algorithm delete_part preview open close reopen unblind anonymise copy undo_exclusion mail "
+    "results offline rehearsal algorithm part sample texts design recruitment empty_study interview rehearse delete_panel"
+).split()
+POSTS = {name: {} for name in [*SENT_AS_SHOWN, *JOB_HANDLERS]} | {
+    "team": {"username": "outsider", "role": "analyst"},
+    "panel_team": {"username": "outsider", "role": "analyst"},
+    "new_algorithm": {"name": "chance", "source": "random"},
+    "questionnaire": {"up": "bad"},
+    "bank": {"constructs": ["trust"]},
+    "new_part": {"text_en": "Another."},
+    "rewards": {"action": "paid", "person": "u000"},
+    "mailing": {"send": ""},
+    "wave": {"stratum-0": 1},
+    "exclusion": {"reason": "careless"},
+    "interviews": {"user_id": "u003"},
+    "delete": {"slug": "draft"},
+}
+# These only lead to another page's form, search, or belong to Django.
+OTHER_FORMS = ["study", "person", "password_change", "index", "surveys_study_changelist", "panels_panel_changelist"]
+UPLOADS = {"upload": "alpha-mf.csv", "new_study": "alpha-mf.csv", "new_panel": "panel.csv", "update_panel": "panel.csv"}
 
 
 def routes(resolver=None, prefix="/"):
@@ -50,29 +93,44 @@ def routes(resolver=None, prefix="/"):
 
 
 @pytest.fixture
-def cast(studies, owner, django_user_model):
-    study = studies.open(owner, title="Zebra study", people=4, reward={"amount": 1})
-    Visitor(studies.links(study)[0]).finish()
+def cast(studies, owner, django_user_model, settings):
+    settings.MAIL_CONFIGURED = True  # mail is only queued here
+    options = {"title": "Zebra study", "people": 5, "sample": {"size": 4, "seed": 2}, "reward": {"amount": 1}}
+    draft, closed = studies.draft(owner, slug="draft", **options), studies.open(owner, slug="closed", **options)
+    study = studies.open(owner, **options)
+    lifecycle.close_study(closed)
+    Visitor(study.participations.get(user_id="u000").link).finish()
     for analysed in (study, rehearsal.rehearse(study, {})):
         tasks.queue(analysed, inline=True)
+    unused_panel = Panel.objects.create(name="Zebra panel", people=study.panel.people, owner=owner)
     clients = {"anonymous": Client()}
     for name in [*ROLES, "outsider", "superuser"]:
         user = django_user_model.objects.get_or_create(username=name, is_superuser=name == "superuser")[0]
         clients[name] = Client()
         clients[name].force_login(user)
-        for team in (study, study.panel) * (name in ROLES[1:]):
+        for team in (study, draft, closed, unused_panel) * (name in ROLES[1:]):
             team.members.create(user=user, role=name)
     return study, clients
 
 
-def address(name, pattern, study):
-    job = jobs.enqueue("surveys.uploads.stage", study.scope, study.owner, kind="lists", uploads=[])
+def address(name, pattern, who):
+    """Of a study in the state that the page needs. A job or an interview is that person's own."""
+    study = Study.objects.get(slug="draft" if name in FOR_DRAFTS else "closed" if name in FOR_CLOSED_STUDIES else "s")
+    subject = Panel.objects.get(name="Zebra panel") if "panels/" in pattern else study
+    user = User.objects.filter(username=who).first()
+    scope = subject.scope if "<int:pk>" in pattern else ""
+    failed_job = Job.objects.create(
+        handler=JOB_HANDLERS.get(name, ""), arguments={"kind": "lists"}, scope=scope, user=user, state="failed"
+    )
+    people = Participation.objects.filter(study__slug="s", user_id="u001" if name == "interview" else "u000")
+    if name == "interview":
+        people.update(interviewer=user)
     values = {
-        "pk": study.panel_id if "panels/" in pattern else study.pk,
-        "job_id": job.pk,
+        "pk": subject.pk,
+        "job_id": failed_job.pk,
         "kind": "question" if "questions/" in pattern else "lists",
         "part_id": (study.questions if "questions/" in pattern else study.algorithms).first().pk,
-        "person_id": study.participations.get(status="complete").pk,
+        "person_id": people.get().pk,
         "purpose": "invitation",
     }
     return re.sub(r"\(\?P<url>.*|<(?:\w+:)?(\w+)>", lambda found: str(values.get(found[1], study.owner_id)), pattern)
@@ -82,36 +140,65 @@ def body(response):
     return b"".join(response).decode(errors="ignore")
 
 
+def guarded_routes():
+    return [(name, pattern) for name, pattern in routes() if name not in [*PUBLIC, "logout"]]
+
+
+def is_allowed(name, who):
+    return who in ALLOWED.get(name, []) or name in SIGNED_IN or (name in SUPERUSERS and who == "superuser")
+
+
 def test_every_url_is_known():
     assert {name for name, _pattern in routes()} == {*ALLOWED, *PUBLIC, *SIGNED_IN, *SUPERUSERS}
 
 
-@pytest.mark.parametrize("who", ["anonymous", "outsider", "superuser", *ROLES])
+def test_everything_but_the_public_pages_needs_a_login(cast):
+    client = cast[1]["anonymous"]
+    for name, pattern in guarded_routes():
+        url = address(name, pattern, "owner")
+        assert [send(url).url.partition("?")[0] for send in (client.get, client.post)] == ["/admin/login/"] * 2, url
+
+
+@pytest.mark.parametrize("who", ["outsider", "superuser", *ROLES])
 def test_each_person_reaches_only_what_their_role_allows(cast, who):
     study, clients = cast
-    for name, pattern in routes():
-        if name in PUBLIC or name == "logout":
-            continue
-        url = address(name, pattern, study)
-        allowed = who in ALLOWED.get(name, []) or name in SIGNED_IN or (name in SUPERUSERS and who == "superuser")
-        if who == "anonymous":
-            assert all("/admin/login/" in send(url).url for send in (clients[who].get, clients[who].post)), url
-        elif not allowed:
-            refusal = 403 if who in ROLES or name in SUPERUSERS else 404
-            codes = {send(url, follow=True).status_code for send in (clients[who].get, clients[who].post)}
-            assert codes == {refusal}, url
+    hidden = [] if who in EDITORS else ["u000", "@example.org", *study.participations.values_list("token", flat=True)]
+    hidden += [] if who in ROLES else ["Zebra"]
+    for name, pattern in guarded_routes():
+        url = address(name, pattern, who)
+        if is_allowed(name, who):
+            response = clients[who].get(url)
+            assert response.status_code == GET_STATUS.get(name, 200), url
+            shown = body(response)
+            assert [word for word in hidden if word in shown] == [], url
         else:
-            response = clients[who].get(url, follow=True)
-            assert response.status_code == 200 or name in [
-                *PERSONAL,
-                *SUPERUSERS,
-                "review_new_study",
-                "review_new_panel",
-                "catch_all_view",
-            ], url
-            assert response.status_code < 500, url
-            hidden = [] if who in EDITORS else ["u000", "@example.org", study.participations.first().token]
-            assert not any(word in body(response) for word in hidden + ["Zebra"] * (who not in ROLES)), url
+            refusal = 403 if who in ROLES or name in SUPERUSERS else 404
+            statuses = [send(url, follow=True).status_code for send in (clients[who].get, clients[who].post)]
+            assert statuses == [refusal] * 2, url
+
+
+@pytest.mark.parametrize("who", ROLES)
+def test_each_role_can_send_the_forms_that_it_may(cast, studies, who):
+    client = cast[1][who]
+    for name, pattern in guarded_routes():
+        if not is_allowed(name, who):
+            continue
+        with transaction.atomic():
+            url = address(name, pattern, who)
+            page = body(client.get(url))
+            if name in UPLOADS:
+                values = {"files": SimpleUploadedFile(UPLOADS[name], (studies.folder / UPLOADS[name]).read_bytes())}
+            elif name in POSTS:
+                values = (Values(page).values if page else {}) | POSTS[name]
+            else:  # so that a new form cannot stay out of this test
+                assert name in OTHER_FORMS or 'method="post"' not in page.partition("<main")[2], url
+                continue
+            response = client.post(url, values)
+            assert response.status_code == 302, url
+            assert [str(message) for message in get_messages(response.wsgi_request) if message.level == ERROR] == [], (
+                url
+            )
+            transaction.set_rollback(True)
 
 
 def test_nothing_of_another_team_shows_in_searches_choices_or_jobs(cast, studies):
