@@ -9,7 +9,7 @@ class AnalysisConfig(AppConfig):
     def ready(self) -> None:
         from analysis.admin import panels
         from analysis.tasks import delete_report, keep_final_results
-        from surveys.admin.home import PANELS
+        from surveys.admin.stages import PANELS
         from surveys.signals import anonymising, answers_erased
 
         answers_erased.connect(delete_report)

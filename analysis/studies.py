@@ -57,9 +57,10 @@ def facts_of(collected: Collected) -> dict[str, Any]:
 
 def settings_of(collected: Collected) -> Settings:
     study = collected.study
+    hidden = [study.arm_column] if study.blind else []
     return Settings(
         strata="stratum" if study.frozen.get("sizes") and study.strata else None,
-        rake=[collected.category_column(name) for name in study.frozen.get("rake", [])],
+        rake=[collected.category_column(name) for name in study.frozen.get("rake", []) if name not in hidden],
         importance=collected.column_for(study.importance) if study.importance else None,
         primary=next(iter(collected.blueprint.constructs), None),
         composite=study.composite,

@@ -57,7 +57,7 @@ def catalogue_keys(catalogues: Collection[Dataset]) -> list[str] | None:
     return list(Item.objects.filter(dataset__in=catalogues).values_list("key", flat=True)) if catalogues else None
 
 
-def store_lists(name: str, table: Table, known: list[str] | None) -> Dataset:
+def store_lists(name: str, table: Table, known: list[str] | None, digest: str) -> Dataset:
     frame = table.frame
     if known is not None and "title" not in table:
         files.require_known(table, known)
@@ -65,6 +65,7 @@ def store_lists(name: str, table: Table, known: list[str] | None) -> Dataset:
     ends = np.append(starts[1:], len(frame))
     details = {
         "algorithm": name,
+        "digest": digest,  # of the file, which may hold other algorithms' lists too
         "personal": bool(frame["user_id"].iloc[0]),
         "titled": "title" in table,
         "worded": "explanation" in table or "context" in table,
@@ -114,7 +115,7 @@ def stage_lists(source: Source, known: list[str] | None = None, algorithm: str =
     datasets, facts = [], []
     for number, (name, table) in enumerate(tables.items()):
         with progress.part(number / len(tables), (number + 1) / len(tables)):
-            datasets.append(store_lists(name[:100], table, known))
+            datasets.append(store_lists(name[:100], table, known, source.digest))
         if datasets[-1].details["personal"]:
             fact = _("%(algorithm)s: lists for %(users)s people, of %(shortest)s to %(longest)s items.")
             if datasets[-1].details["shortest"] == datasets[-1].details["longest"]:

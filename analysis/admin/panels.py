@@ -4,7 +4,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from blindtaste.core.admin.pages import EDITORS, Request
-from surveys.admin.home import Stage
+from surveys.admin.stages import Stage
 from surveys.models import Study
 
 

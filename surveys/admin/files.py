@@ -9,11 +9,12 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.admin import uploads as admin_uploads
-from blindtaste.core.admin.pages import Request, confirm_page, own_job
+from blindtaste.core.admin.pages import Request, bound, confirm_page, own_job
 from blindtaste.core.errors import Refusal
+from blindtaste.core.models import Dataset, Job
 from panels.admin.views import PANEL_FILE, PanelFileForm
 from surveys import editing, uploads
-from surveys.models import Study
+from surveys.models import Algorithm, Study
 
 STAGE = "surveys.uploads.stage"
 # Kind of file: its title, what it holds, and the page to go back to.
@@ -68,20 +69,58 @@ def upload(request: Request, study: Study, kind: str) -> HttpResponseBase:
     )
 
 
+def clash_form(request: Request, study: Study, job: Job) -> forms.Form:
+    """Asks about each new algorithm whose name is in use. Its field's value is the name that it is kept under."""
+    form = forms.Form(**bound(request))
+    if not study.is_draft or job.arguments.get("algorithm") or not job.result:
+        return form
+    staged = Dataset.objects.filter(pk__in=job.result["datasets"], kind="lists").order_by("pk")
+    filled = {
+        arm.name for arm in study.algorithms.all() if arm.source != Algorithm.Source.FILE or arm.datasets.exists()
+    }
+    taken = {*study.algorithms.values_list("name", flat=True), *(dataset.details["algorithm"] for dataset in staged)}
+    for dataset in staged:
+        if (name := dataset.details["algorithm"]) in filled:
+            other = editing.free_name(name, taken)[-100:]
+            form.fields[f"name-{dataset.pk}"] = forms.ChoiceField(
+                label=_("There is an algorithm “%(name)s” already.") % {"name": name},
+                choices=[
+                    (other, _("Keep both, and call the new one “%(name)s”") % {"name": other}),
+                    (name, _("Replace its lists")),
+                ],
+            )
+    return form
+
+
+def review_lead(study: Study, job: Job) -> Any:
+    kind, algorithm = job.arguments["kind"], job.arguments.get("algorithm")
+    if not study.is_draft and kind in {"lists", "catalogue"}:
+        return _(
+            "The study is open, so only new people's lists and new items are added. Nothing that is there changes."
+        )
+    replaced = study.algorithms.filter(name=algorithm).values_list("datasets__name", flat=True).first() or (
+        study.datasets.filter(kind=kind).values_list("name", flat=True).last()
+    )
+    return _("Keeping this replaces %(file)s.") % {"file": replaced} if replaced else ""
+
+
 def review(request: Request, study: Study, kind: str, job_id: int) -> HttpResponseBase:
     job = own_job(request, job_id, STAGE)
+    form = clash_form(request, study, job)
 
     def keep() -> HttpResponseBase:
         with editing.changing(study), admin_uploads.taken(job) as staged:
             if study.opened_at and job.created_at < study.opened_at:
                 raise Refusal(_("The study was opened after this upload. Please upload it again."))
+            for dataset in staged:
+                if name := form.cleaned_data.get(f"name-{dataset.pk}"):
+                    dataset.details["algorithm"] = name
+                    dataset.save()
             uploads.keep_all(study, staged, request.user)
         messages.success(request, _("The file is kept."))
         return redirect(KINDS[job.arguments["kind"]][2], study.pk)
 
-    adds_only = not study.is_draft and kind in {"lists", "catalogue"}
-    lead = _("The study is open, so only new people's lists and new items are added. Nothing that is there changes.")
-    return admin_uploads.review_page(request, job, keep, lead=lead if adds_only else "")
+    return admin_uploads.review_page(request, job, keep, form, lead=review_lead(study, job))
 
 
 def remove(request: Request, study: Study, kind: str) -> HttpResponseBase:

@@ -1,7 +1,5 @@
 """A study's home page: its state, what is missing and the next step."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -10,27 +8,15 @@ from django.conf import settings
 from django.db.models import Count
 from django.http import HttpResponseBase
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from blindtaste.core.admin.pages import INTERVIEWERS, Request, page
+from blindtaste.core.admin.pages import EDITORS, INTERVIEWERS, Request, page
 from blindtaste.core.errors import some
-from surveys import bank, checks, platforms
+from surveys import bank, checks, platforms, readiness, rewards
+from surveys.admin.stages import PANELS, Stage
 from surveys.blueprint import Blueprint
 from surveys.models import Kind, Status, Study
-
-
-@dataclass
-class Stage:
-    title: str
-    summary: str
-    links: list[tuple[str, str]] = field(default_factory=list)  # label and URL; the first is the main one
-    problems: list[str] = field(default_factory=list)
-    done: bool = False
-    optional: bool = False
-
-
-# Other apps add their stages here: those of a draft stand before "open", the others after it.
-PANELS: list[Callable[[Request, Study], Stage | None]] = []
 
 
 def sharing(link: str) -> dict[str, Any]:
@@ -39,6 +25,30 @@ def sharing(link: str) -> dict[str, Any]:
         "qr": segno.make(link, error="m").svg_data_uri(scale=4, border=2, light="#fff"),
         "only_here": urlsplit(link).hostname in {"127.0.0.1", "localhost", "::1"},
     }
+
+
+def recruitment_stage(blueprint: Blueprint) -> Stage:
+    study, facts = blueprint.study, []
+    links = [(_("Edit"), reverse("recruitment", args=[study.pk]))]
+    if study.closes_at and study.state != Study.State.CLOSED:
+        facts.append(_("Closes at %(time)s.") % {"time": f"{timezone.localtime(study.closes_at):%Y-%m-%d %H:%M %Z}"})
+    if not study.is_draft and (blueprint.rewarded or study.platform):
+        links.append((_("Rewards"), reverse("rewards", args=[study.pk])))
+        if blueprint.has_vouchers and (waiting := rewards.to_release(study).count()):
+            facts.append(_("Vouchers that wait for your release: %(count)s.") % {"count": waiting})
+    return Stage(_("Recruitment"), " ".join(facts) or _("Dates, places, platforms and rewards."), links)
+
+
+def problems_of(request: Request, blueprint: Blueprint) -> list[checks.Problem] | None:
+    """None while the files are being checked."""
+    if not blueprint.study.is_draft:
+        return []
+    if problems := checks.problems(blueprint):
+        return problems
+    in_files = readiness.known_problems(blueprint)
+    if in_files and request.role not in EDITORS:  # the details name people
+        return [checks.Problem(in_files[0].section, _("The files do not fit together yet. An editor can see why."))]
+    return in_files
 
 
 def building_stages(blueprint: Blueprint, problems: list[checks.Problem]) -> list[Stage]:
@@ -79,12 +89,12 @@ def building_stages(blueprint: Blueprint, problems: list[checks.Problem]) -> lis
         "questions": Stage(
             _("Questionnaire"), questions, [(change, url("questionnaire")), (_("Title and consent"), url("texts"))]
         ),
-        "sample": Stage(_("Panel and sample"), people, [(_("Recruitment"), url("recruitment"))]),
+        "sample": Stage(_("Panel and sample"), people, [(change, url("sample"))] if study.is_draft else []),
+        "recruitment": recruitment_stage(blueprint),
     }
     if study.is_draft:
         stages["lists"].summary += f". {study.get_design_display()}." if blueprint.algorithms else ""
         stages["lists"].links.append((_("Design"), url("design")))
-        stages["sample"].links.insert(0, (change, url("sample")))
     for section, stage in stages.items():
         stage.problems = [problem.text for problem in problems if problem.section == section]
         stage.done = not stage.problems
@@ -93,18 +103,19 @@ def building_stages(blueprint: Blueprint, problems: list[checks.Problem]) -> lis
 
 def home(request: Request, study: Study) -> HttpResponseBase:
     blueprint = Blueprint(study)
-    problems = checks.problems(blueprint) if study.is_draft else []
-    stages = building_stages(blueprint, problems)
+    problems = problems_of(request, blueprint)
+    stages = building_stages(blueprint, problems or [])
     people = study.participations.exclude(kind=Kind.PREVIEW)
     counts = dict(people.values_list("status").annotate(Count("pk")))
     shares = study.state == Study.State.OPEN and blueprint.open_link and not study.simulated
-    return page(
+    response = page(
         request,
         "surveys/admin/home.html",
         str(study),
         is_home=True,
         study=study,
         stages=stages,
+        checking=problems is None,
         next_stage=next((stage for stage in stages if stage.problems), None),
         panels=[stage for make in PANELS if (stage := make(request, study))],
         open_link=blueprint.open_link,
@@ -117,3 +128,6 @@ def home(request: Request, study: Study) -> HttpResponseBase:
         arms=study.algorithms.all() if study.double_blind and not study.blind else [],
         can_interview=request.role in INTERVIEWERS and study.state == Study.State.OPEN,
     )
+    if problems is None:
+        response["Refresh"] = "2"
+    return response

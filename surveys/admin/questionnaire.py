@@ -222,7 +222,7 @@ def delete(request: Request, study: Study, kind: str, part_id: int) -> HttpRespo
         raise Http404
     editing.require_draft(study)
     part = get_object_or_404(FORMS[kind][0]._meta.model, study=study, pk=part_id)
-    text = _("This cannot be undone.")
+    text = str(_("This cannot be undone."))
     if isinstance(part, Construct):
         codes = some(part.questions.values_list("code", flat=True), 20) or "–"
         text = _("Its questions are deleted with it: %(codes)s. This cannot be undone.") % {"codes": codes}

@@ -15,7 +15,7 @@ from blindtaste.core.errors import Refusal, some
 from blindtaste.core.models import Dataset, User
 from blindtaste.core.sources import Source
 from panels.imports import replace_people
-from surveys import bank, editing, files, imports, questionnaire, references, sample, uploads
+from surveys import bank, editing, files, imports, platforms, questionnaire, references, sample, uploads
 from surveys.blueprint import Blueprint
 from surveys.models import Algorithm, Construct, Question, Scale, Study
 from surveys.studyfile import keys
@@ -44,6 +44,7 @@ def read_settings(nodes: Nodes) -> Study:
     language = read_value(Study._meta.get_field("language"), nodes["language"]) if "language" in nodes else "en"
     study = fill(Study(), {name: nodes[key] for key, name in keys.SETTINGS.items() if key in nodes}, language)
     study.title = study.title or {language: study.slug}
+    study.exits = platforms.restored_exits(study.exits)
     if study.languages == []:
         study.languages = [language]
     return study
@@ -171,8 +172,10 @@ def stage_files(
     for number, (algorithm, node) in enumerate(algorithms, 1):
         if node:
             with progress.part(number / (len(algorithms) + 1), (number + 1) / (len(algorithms) + 1)):
-                tables = parsed(read(node))
-                staged.append(imports.store_lists(algorithm.name, imports.rows_for(algorithm.name, tables), known))
+                source = read(node)
+                tables = parsed(source)
+                rows = imports.rows_for(algorithm.name, tables)
+                staged.append(imports.store_lists(algorithm.name, rows, known, source.digest))
                 if len(tables) == 1:
                     parsed.cache_clear()  # only a file with several algorithms is worth its memory
     return staged

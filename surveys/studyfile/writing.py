@@ -1,20 +1,25 @@
-"""Writes a study as its study file, alone or with the tables that it names. Secrets stay out."""
+"""Writes a study as its study file, alone or with the tables that it names. Tokens and passwords stay out."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 import pandas as pd
 import yaml
+from django.db.models import QuerySet
 
 from blindtaste.core.models import Dataset
 from blindtaste.core.stored_tables import load_table
 from surveys import bank, copying, platforms, references
-from surveys.models import Algorithm, Construct, Item, Question, RankedList, Study
+from surveys.blueprint import Blueprint
+from surveys.lists import imported_lists, in_batches
+from surveys.models import Algorithm, Construct, Item, Question, RankedList, Study, Voucher
 from surveys.references import Rename
 from surveys.studyfile import keys
 from surveys.studyfile.values import written_value
 
 ALWAYS_WRITTEN = {"design", "seed"}
+VOUCHERS = "reward.vouchers"
 
 
 def fields_of(instance: Any, names: list[str], language: str, **instead: Any) -> dict[str, Any]:
@@ -45,18 +50,39 @@ def construct_entry(construct: Construct, language: str, rename: Rename) -> Any:
     return entry | {"questions": questions}
 
 
-def named_files(study: Study, with_panel: bool) -> dict[Any, list[Dataset]]:
+def named_files(study: Study) -> dict[Any, list[Dataset]]:
     """By key, or for lists by algorithm."""
     found: dict[Any, list[Dataset]] = {
         key: list(study.datasets.filter(kind=kind).order_by("pk")) for key, kind in keys.FILES.items()
     }
-    found["panel"] = [study.panel.people] if study.panel and with_panel else []
+    found["panel"] = [study.panel.people] if study.panel else []
     found |= {algorithm: list(algorithm.datasets.order_by("pk")) for algorithm in study.algorithms.all()}
     return {key: datasets for key, datasets in found.items() if datasets}
 
 
+def unused_vouchers(study: Study) -> QuerySet[Voucher]:
+    return study.vouchers.filter(given=False).order_by("pk")
+
+
+def original_names(study: Study) -> dict[Any, str]:
+    """The files as the researcher named them. Different files of one name each get a folder."""
+    firsts = {key: datasets[0] for key, datasets in named_files(study).items()}
+    contents = defaultdict(set)
+    for dataset in firsts.values():
+        contents[dataset.name].add(dataset.details.get("digest", dataset.pk))
+    names = {
+        key: dataset.name if len(contents[dataset.name]) == 1 else f"{key}/{dataset.name}"
+        for key, dataset in firsts.items()
+    }
+    if pools := set(unused_vouchers(study).values_list("file", flat=True)):
+        # The original file would bring back codes that have been given, and several cannot be named.
+        untouched = len(pools) == 1 and not study.vouchers.filter(given=True).exists()
+        names[VOUCHERS] = (pools.pop() if untouched else "") or "unused-vouchers.csv"
+    return names
+
+
 def study_yaml(study: Study, file_names: dict[Any, str] | None = None) -> str:
-    names = file_names or {key: datasets[0].name for key, datasets in named_files(study, True).items()}
+    names = file_names or original_names(study)
     rename = references.by_table(references.corrected_choices(study))
     quotas = references.of_quotas(study.quotas, rename)
     settings = fields_of(study, list(keys.SETTINGS.values()), study.language, quotas=quotas)
@@ -108,13 +134,20 @@ def item_frame(datasets: list[Dataset]) -> pd.DataFrame:
     return frame.assign(popularity=range(len(frame), 0, -1)) if datasets[0].details.get("by_popularity") else frame
 
 
-def list_frame(datasets: list[Dataset]) -> pd.DataFrame:
-    """A row per list and item. Where two files have a list for one person, the first counts."""
+def lists_in_force(blueprint: Blueprint, algorithm: Algorithm) -> Iterator[tuple[Any, ...]]:
+    """User, round, context, items and explanations, as people get them where several files have lists for them."""
+    stored = RankedList.objects.filter(dataset__algorithms=algorithm).order_by("pk")
+    for users in in_batches(dict.fromkeys(stored.values_list("user_id", flat=True))):
+        found = imported_lists(blueprint, users, [algorithm])
+        for user_id in users:
+            for number, content in sorted(found[algorithm.pk, user_id].items()):
+                yield user_id, number, content.context, content.items, content.explanations
+
+
+def list_frame(algorithm: Algorithm, datasets: list[Dataset]) -> pd.DataFrame:
+    """A row per list and item."""
     columns = ["user_id", "round", "context", "items", "explanations"]
-    lists = pd.DataFrame(
-        RankedList.objects.filter(dataset__in=datasets).order_by("pk").values_list(*columns), columns=columns
-    )
-    lists = lists.drop_duplicates(["user_id", "round"])
+    lists = pd.DataFrame(lists_in_force(Blueprint(algorithm.study), algorithm), columns=columns)
     rows = lists.drop(columns="explanations").explode("items").rename(columns={"items": "item_id"})
     rows["rank"] = rows.groupby(level=0).cumcount() + 1
     if any(dataset.details["worded"] for dataset in datasets):
@@ -125,27 +158,34 @@ def list_frame(datasets: list[Dataset]) -> pd.DataFrame:
     return rows.reset_index(drop=True)
 
 
-def as_frame(datasets: list[Dataset]) -> pd.DataFrame:
-    if datasets[0].kind == "catalogue":
+def as_frame(study: Study, key: Any, datasets: list[Dataset]) -> pd.DataFrame:
+    if key == "catalogue":
         return item_frame(datasets)
-    if datasets[0].kind != "lists":
-        return load_table(datasets[0]).frame
-    rows = list_frame(datasets)
+    if not isinstance(key, Algorithm):
+        frame = load_table(datasets[0]).frame
+        if datasets[0].kind == "population":
+            return copying.reworded_population(frame, references.corrected_choices(study))
+        return frame
+    rows = list_frame(key, datasets)
     if any(dataset.details["titled"] for dataset in datasets):
         rows = rows.merge(item_frame(datasets), how="left", on="item_id")
     return rows if datasets[0].details["personal"] else rows.drop(columns="user_id")
 
 
 def study_folder(study: Study, with_panel: bool) -> Iterator[tuple[str, list[bytes]]]:
-    """The study file and its tables. Parquet keeps every cell as it is, with no spreadsheet to guard against."""
-    files = named_files(study, with_panel)
+    """The study file and its tables. Parquet keeps every cell as it is, with no spreadsheet to guard against.
+
+    A panel that is left out is still named, so that the file does not load as a study of other people.
+    """
+    files, vouchers = named_files(study), pd.DataFrame(unused_vouchers(study).values("code"))
     names = {
         key: f"{datasets[0].kind}.parquet" if isinstance(key, str) else f"lists/{number}.parquet"
         for number, (key, datasets) in enumerate(files.items(), 1)
     }
+    if len(vouchers):
+        names[VOUCHERS] = "vouchers.parquet"
+        yield names[VOUCHERS], [vouchers.to_parquet(index=False)]
     yield "study.yaml", [study_yaml(study, names).encode()]
     for key, datasets in files.items():
-        frame = as_frame(datasets)
-        if datasets[0].kind == "population":
-            frame = copying.reworded_population(frame, references.corrected_choices(study))
-        yield names[key], [frame.to_parquet(index=False)]
+        if key != "panel" or with_panel:
+            yield names[key], [as_frame(study, key, datasets).to_parquet(index=False)]

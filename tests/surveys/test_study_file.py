@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Dataset
 from panels.models import Panel
-from surveys import checks, copying, editing, giveaways, lifecycle
+from surveys import checks, copying, giveaways, lifecycle
 from surveys.blueprint import Blueprint
 from surveys.models import Item, RankedList, Study
 from surveys.studyfile import keys
 from surveys.studyfile.loading import load_study
-from surveys.studyfile.writing import as_frame, study_folder, study_yaml
+from surveys.studyfile.writing import study_folder, study_yaml
 from tests.support.studies import LIKING, write_study
 
 HEAD = "slug: s\nalgorithms: [{name: a, lists: alpha-mf.csv}, {name: b, lists: beta-knn.csv}]\n"
@@ -173,12 +173,8 @@ def test_a_downloaded_study_loads_as_the_same_study(studies, tmp_path):
     for name, chunks in original.items():
         (tmp_path / "out" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "out" / name).write_bytes(b"".join(chunks))
-    tables = [as_frame([dataset]) for dataset in editing.datasets_of(study)]
     again = load_study(tmp_path / "out/study.yaml")
-    assert dict(study_folder(again, True))["study.yaml"] == original["study.yaml"]
-    assert all(
-        as_frame([dataset]).equals(table) for dataset, table in zip(editing.datasets_of(again), tables, strict=True)
-    )
+    assert dict(study_folder(again, True)) == original
     assert checks.problems(Blueprint(again)) == []
 
 

@@ -34,7 +34,11 @@ class Command(StudyCommand):
                 raise Refusal(
                     f"The study has no algorithm “{some(new)}”, but {some(sorted(known), 12)}. Say whose lists these are with --algorithm."
                 )
+            names = [dataset.details["algorithm"] for dataset in datasets if dataset.kind == "lists"]
+            replaced = list(study.algorithms.filter(name__in=names).exclude(datasets=None)) if study.is_draft else []
             with editing.changing(study):
                 uploads.keep_all(study, datasets)
         for _datasets, preview in staged:
             self.stdout.write(" ".join([f"{preview['name']}: {preview['count']} rows.", *preview["facts"]]))
+        if replaced:
+            self.stdout.write(f"These replace the earlier lists of: {some(replaced, 12)}.")

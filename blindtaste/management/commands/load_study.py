@@ -5,7 +5,7 @@ from typing import Any
 from blindtaste.core import commands
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import User
-from surveys import checks, editing, giveaways
+from surveys import checks, editing, giveaways, readiness, rewards
 from surveys.blueprint import Blueprint
 from surveys.studyfile.loading import load_study
 
@@ -29,7 +29,12 @@ class Command(commands.Command):
         datasets = [*editing.datasets_of(study), *([study.panel.people] if study.panel else [])]
         for note in dict.fromkeys(note for dataset in datasets for note in dataset.details.get("notes", [])):
             self.stderr.write(f"Note: {note}", self.style.WARNING)
-        for problem in checks.problems(blueprint):
+        problems = checks.problems(blueprint)
+        if not problems and readiness.is_small(blueprint):  # opening reads large files anyway
+            problems = readiness.problems_in_files(blueprint)
+        if shared := rewards.codes_in_other_studies(study):
+            self.stderr.write(f"Note: {shared} of its vouchers are in another study's pool too.", self.style.WARNING)
+        for problem in problems:
             self.stderr.write(f"Before it can open: {problem.text}", self.style.WARNING)
         for warning in giveaways.warnings(blueprint):
             self.stderr.write(f"This could break the blind: {warning}", self.style.WARNING)
