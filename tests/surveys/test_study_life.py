@@ -1,0 +1,366 @@
+"""A study's whole life, in any order, with every request liable to come twice. Add each new action here."""
+
+import re
+import tempfile
+from collections import Counter
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import pytest
+import yaml
+from django.db import transaction
+from django.test import Client
+from hypothesis import Phase, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+
+from analysis.exports import exporting
+from blindtaste.core.errors import Refusal
+from blindtaste.core.models import User
+from surveys import editing, giveaways, references
+from surveys.blueprint import Blueprint
+from surveys.models import Participation, Study
+from surveys.studyfile.writing import study_folder, study_yaml
+from tests.support.admin import Values
+from tests.support.studies import ALGORITHMS, StudyMaker, maker_of
+from tests.support.visitor import Visitor
+
+DRINKS = ["Tee\nCoffee\nWater", "Tea\nCoffee\nWater", "Water\nTea\nCoffee", "Green tea\nCoffee\nTap water"]
+LABELS = ["Never\nSomtimes\nAlways", "Never\nSometimes\nAlways", "Always\nSometimes\nNever"]
+DRINK = {"code": "drink", "text": "Drink?", "place": "before", "choices": DRINKS[0].split()}
+QUESTIONS = [
+    DRINK | {"role": "screening", "accept": ["Tee", "Coffee"]},
+    {"code": "check", "text": "Check.", "scale": "often", "role": "attention", "accept": ["Somtimes"]},
+    {"code": "milk", "text": "Milk?", "place": "end", "type": "yes-no", "show_if": {"drink": ["Tee"]}},
+]
+CODES = {"Drink": "drink", "Good": "good", "Bad": "bad", "Check": "check", "Milk": "milk"}
+READ_BY_RESEARCHERS = ["", "algorithms/", "fieldwork/", "results/download/", "log/", "rewards/"]
+# Design, open link, and how many have finished. With None the study is still a draft.
+STARTS = [
+    ("within", False, 5),
+    ("between", True, None),
+    ("side-by-side", True, 3),
+    ("within", True, 6),
+    ("between", False, 2),
+    ("side-by-side", False, None),
+]
+
+
+@dataclass
+class Person:
+    """What somebody was told is saved: by step, the titles shown and the answers by question."""
+
+    visitor: Visitor
+    saved: dict = field(default_factory=dict)
+
+
+def pick(things, number):
+    return things[number % len(things)]
+
+
+class StudyLife(RuleBasedStateMachine):
+    reached: Counter
+
+    def __init__(self):
+        super().__init__()
+        self.undo = ExitStack()
+        self.undo.enter_context(transaction.atomic())
+        self.studies = StudyMaker(Path(self.undo.enter_context(tempfile.TemporaryDirectory())))
+        self.people, self.requests, self.forms_at, self.checked = [], [], {}, {}
+
+    def teardown(self):
+        transaction.set_rollback(True)
+        self.undo.close()
+
+    @initialize(random=st.randoms(use_true_random=True))
+    def build(self, random):
+        """Hypothesis orders the actions. Their details come from its seeded generator, which spreads them evenly."""
+        self.random = random
+        design, open_link, finishers = random.choice(STARTS)
+        owner, self.admin = User.objects.create_user("owner"), Client()
+        self.admin.force_login(owner)
+        recruitment = (
+            {"people": 0, "capacity": 8, "sample": {"seed": 1}}
+            if open_link
+            else {"people": 16, "sample": {"size": 8, "seed": 1}}
+        )
+        uneven = {
+            f"{name}.csv": "item_id\n" + "".join(f"{100 * arm + rank}\n" for rank in range(1 + arm))
+            for arm, name in enumerate(ALGORITHMS, 1)
+        }
+        self.study_id = self.studies.draft(
+            owner,
+            design=design,
+            pairs_per_person=2,
+            scales=[{"name": "often", "labels": LABELS[0].split()}],
+            questions=QUESTIONS,
+            reward={"vouchers": "vouchers.csv"},
+            files=uneven | {"vouchers.csv": "code\n" + "".join(f"V{number}\n" for number in range(20))},
+            **recruitment,
+        ).pk
+        for name, code in zip(ALGORITHMS, ["arm-M2M2", "arm-Z2Z2", "arm-B2B2"], strict=True):
+            self.study.algorithms.filter(name=name).update(code=code)  # so that a failure can be replayed
+        if finishers is not None:
+            self.press("open/")
+            for number in range(finishers + 1):
+                self.people.append(Person(Visitor(pick(self.studies.links(self.study), number))))
+                self.answer_pages(self.people[-1], pages=9 if number < finishers else 3, careful=True)
+
+    @property
+    def study(self):
+        return Study.objects.get(pk=self.study_id)
+
+    # The researcher
+
+    def state(self):
+        study = self.study
+        people = study.participations.order_by("pk").values_list("status", "exclusion", "decision", "paid_at")
+        return study.revision, list(people), study.events.count(), Study.objects.count()
+
+    def press(self, page, **values):
+        url = self.study.get_absolute_url() + page
+        shown = self.admin.get(url)
+        data = (Values(shown.text).values if shown.status_code == 200 else {}) | values
+        before = self.state()
+        response = self.admin.post(url, data, follow=True)
+        assert response.status_code == 200
+        after = self.state()
+        self.reached[re.sub(r"[\d/]+|\?.*", " ", page).strip()] += after != before
+        self.requests.append((None, url, data))
+        if self.random.random() < 0.5:
+            assert self.admin.post(url, data, follow=True).status_code == 200
+            assert self.state() == after, f"a second press on {page} did more"
+
+    @rule()
+    def edit_or_fix_the_wording(self):
+        study, choose = self.study, self.random.choice
+        self.press(f"questions/question/{study.questions.get(code='drink').pk}/", choices_en=choose(DRINKS))
+        self.press(f"questions/scale/{study.scales.get().pk}/", labels_en=choose(LABELS))
+
+    @rule()
+    def open_close_reopen_or_unblind(self):
+        """Now and then the one that the study's state does not allow."""
+        allowed = {"draft": ["open/"], "open": ["close/"], "closed": ["reopen/", "unblind/"]}[self.study.state]
+        self.press(self.random.choice([*allowed * 6, "open/", "close/", "reopen/", "unblind/"]))
+
+    @rule()
+    def copy(self):
+        self.press("copy/")
+
+    @rule()
+    def top_up(self):
+        self.press("wave/", **{"stratum-0": 2})
+
+    @rule()
+    def exclude_or_undo(self):
+        if completers := list(self.study.participations.filter(status="complete").order_by("user_id", "pk")):
+            person = self.random.choice(completers[:2])
+            self.press(f"quality/{person.pk}/{'undo/' if person.exclusion else ''}", reason="careless")
+
+    @rule()
+    def settle_rewards(self):
+        action = self.random.choice(["release", "refuse", "paid"])
+        self.press(f"rewards/?ticked=all&show={'pay' if action == 'paid' else 'release'}", action=action)
+
+    # Participants
+
+    @rule()
+    def arrive(self):
+        if not self.study.is_draft:
+            self.people.append(Person(Visitor(self.random.choice(self.studies.links(self.study)))))
+            self.answer_pages(self.people[-1], pages=self.random.randrange(4))
+
+    def send(self, person, page, answers):
+        """Notes the answers if the product moves on from their page without saying that it dropped them."""
+        visitor = person.visitor
+        due = "/p/" in page.url and Visitor(page.link).page.step == page.step
+        following = visitor.submit(answers, page)
+        assert following.status == 200
+        if due and answers and following.step != page.step and following.outcome != "closed":
+            assert "first answers to it were kept" not in following.text
+            given = {CODES[re.match(r"\w+", page.fields[name].label)[0]]: value for name, value in answers.items()}
+            person.saved[page.step] = (page.lists, given)
+            self.reached["answer"] += 1
+
+    def answer_pages(self, person, pages, careful=False):
+        """Unless `careful`, some leave a gap, and some are screened out."""
+        for _page in range(pages):
+            page = person.visitor.page
+            if page.outcome:
+                return
+            answers = {name: self.random.choice(asked.options) for name, asked in page.fields.items()}
+            if page.step == "before" and careful:
+                answers["q1"] = page.fields["q1"].options[0]
+            if answers and not careful and self.random.random() < 0.2:
+                answers.popitem()
+            self.requests.append((person, page, answers))
+            self.send(person, page, answers)
+
+    @rule()
+    def answer(self):
+        if unfinished := [person for person in self.people if not person.visitor.page.outcome]:
+            self.answer_pages(self.random.choice(unfinished), pages=self.random.randint(1, 4))
+
+    @rule()
+    def go_back(self):
+        for person in self.people:
+            earlier = self.random.choice(person.visitor.seen[-3:])
+            self.reached["go back"] += "already saved" in person.visitor.get(earlier.url).text
+
+    @rule()
+    def repeat_any_request(self):
+        if not self.requests:
+            return
+        person, target, data = self.random.choice(self.requests)
+        if person:
+            self.send(person, target, data)
+        else:
+            assert self.admin.post(target, data, follow=True).status_code == 200
+        self.reached["repeat"] += 1
+
+    @rule()
+    def withdraw(self):
+        if self.people and "/p/" in (page := self.random.choice(self.people).visitor.page).url:
+            assert Visitor(page.link + "withdraw/").submit().outcome == "withdrawn"
+            for person in self.people:
+                if person.visitor.page.url.startswith(page.link):
+                    person.saved.clear()
+            self.reached["withdraw"] += 1
+
+    # After every step
+
+    def results_state(self):
+        study = self.study
+        counted = study.participations.filter(status="complete", exclusion="").count()
+        return study.state, study.blind, counted
+
+    def is_news(self, check, state):
+        """A check that reads the whole study is made again only when that has changed."""
+        known, self.checked[check] = self.checked.get(check), state
+        return known != state
+
+    @invariant()
+    def an_address_shows_only_one_form(self):
+        for page in (page for person in self.people for page in person.visitor.seen if page.fields):
+            assert self.forms_at.setdefault(page.url.partition("?")[0], page.step) == page.step
+
+    @invariant()
+    def rewards_stay_within_the_capacity(self):
+        study = self.study
+        assert study.vouchers.filter(given=True).count() <= (study.capacity or 20)
+
+    @invariant()
+    def the_export_has_every_saved_answer_and_keeps_the_blind(self):
+        study = self.study
+        answers = [sorted(person.saved) for person in self.people if person.saved]
+        if study.is_draft or not self.is_news("export", (self.results_state(), answers, study_yaml(study))):
+            return
+        with exporting(study) as export:
+            tables = dict(export.whole_tables()) | export.results.tables()
+        exported = {
+            (row.participant, row.question, 0 if row.question in {"drink", "milk"} else row.position): str(row.value)
+            for name in ["responses", "other_answers"]
+            for row in tables[name].itertuples()
+        }
+        assert exported == dict(self.saved_answers())
+        self.check_arms(study, tables)
+
+    def pseudonym(self, person):
+        page = next(page for page in person.visitor.seen if "/p/" in page.url)
+        return Participation.objects.get(token=page.link.split("/")[-2]).pseudonym
+
+    def saved_answers(self):
+        for person in self.people:
+            for step, (_lists, answers) in person.saved.items():
+                position = int(step.partition("-")[2] or 0)
+                yield from (((self.pseudonym(person), code, position), value) for code, value in answers.items())
+
+    def check_arms(self, study, tables):
+        codes = dict(study.algorithms.values_list("name", "code"))
+        assigned = tables["assignments"].groupby(["participant", "position"], observed=True)["algorithm"].agg(list)
+        counted = set(tables["participants"].query("included == 1")["participant"])
+        raters = {name: set() for name in ALGORITHMS}
+        shown = {}
+        for person in self.people:
+            for step, (lists, _answers) in person.saved.items():
+                if lists:
+                    names = [ALGORITHMS[maker_of(titles)] for titles in lists]
+                    shown[self.pseudonym(person), int(step.partition("-")[2])] = names
+                    for name in names:
+                        raters[name] |= {self.pseudonym(person)} & counted
+        few = min(map(len, raters.values())) < 5
+        label = {name: name if not study.blind else "withheld" if few else code for name, code in codes.items()}
+        assert {key: assigned[key] for key in shown} == {
+            key: [label[name] for name in names] for key, names in shown.items()
+        }
+        self.reached["withheld" if few and study.blind else "codes" if study.blind else "names"] += bool(shown)
+        if study.blind:
+            assert not any(name in table.to_csv() for table in tables.values() for name in ALGORITHMS)
+
+    @invariant()
+    def nothing_links_a_name_to_a_code_while_blind(self):
+        study = self.study
+        if not study.blind or not self.is_news("blind", self.results_state()):
+            return
+        for page in READ_BY_RESEARCHERS:
+            response = self.admin.get(study.get_absolute_url() + page, follow=True)
+            assert response.status_code == 200
+            text = response.getvalue().decode()
+            assert "arm-" not in text or not any(name in text for name in ALGORITHMS), page
+        (warning,) = giveaways.warnings(Blueprint(study))
+        assert sorted(ALGORITHMS, key=warning.index) == ALGORITHMS, "names are listed in an order of their own"
+
+    @invariant()
+    def the_downloaded_file_loads_to_the_same_study(self):
+        for study in {self.study, Study.objects.last()}:  # the latest copy too
+            if not self.is_news(f"download {study.pk}", study_yaml(study)):
+                continue
+            again = self.studies.reload(study)
+            files = [dict(study_folder(one, with_panel=True)) for one in (study, again)]
+            settings_ = [yaml.safe_load(b"".join(folder.pop("study.yaml"))) | {"slug": ""} for folder in files]
+            assert settings_[0] == settings_[1]
+            assert files[0] == files[1]
+            editing.delete(again)
+
+
+def live_many_lives():
+    StudyLife.reached = Counter()
+    run_state_machine_as_test(
+        StudyLife, settings=settings(max_examples=12, stateful_step_count=30, phases=[Phase.generate])
+    )
+    return StudyLife.reached
+
+
+def test_a_study_survives_any_order_of_events(db):
+    reached = live_many_lives()
+    wanted = [
+        "open",
+        "close",
+        "reopen",
+        "unblind",
+        "copy",
+        "wave",
+        "quality",
+        "quality undo",
+        "rewards",
+        "questions question",
+    ]
+    wanted += ["questions scale", "answer", "go back", "repeat", "withdraw", "withheld", "codes", "names"]
+    # Which orders Hypothesis tries shifts with the code, so a run may miss a rare action or two.
+    assert len([action for action in wanted if not reached[action]]) <= 3, reached
+
+
+def test_it_finds_names_in_the_order_of_their_codes(db, monkeypatch):
+    by_code = cached_property(lambda self: sorted(self.study.algorithms.all(), key=lambda algorithm: algorithm.code))
+    by_code.__set_name__(Blueprint, "algorithms")
+    monkeypatch.setattr(Blueprint, "algorithms", by_code)
+    with pytest.raises(AssertionError, match="an order of their own"):
+        live_many_lives()
+
+
+def test_it_finds_a_download_that_a_corrected_choice_has_broken(db, monkeypatch):
+    monkeypatch.setattr(references, "corrected_choices", lambda study: {})
+    with pytest.raises(Refusal, match="“Tee” is not an answer to “drink”"):
+        live_many_lives()
