@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import Error as PlaywrightError
 
-from tests.support.browser import PHONE, fits, forward, log_in, new_page, take
+from tests.support.browser import PHONE, answer_page, fits, forward, log_in, new_page, take
 from tests.support.services import ROOT, eventually
 from tests.support.studies import unzipped
 from tests.support.visitor import Visitor
@@ -101,13 +101,23 @@ def test_movielens_from_study_file_to_export_through_a_worker_and_redis(real_dat
     def in_browser(shown, question):
         return level(first["user_id"], [" ".join(title.split()) for title in shown], question)
 
-    assert take(phone, first["link"], in_browser) == "complete"
+    phone.goto(first["link"])
+    forward(phone)
+    answer_page(phone, in_browser)
+    phone.go_back()
+    assert "already saved" in phone.inner_text("h1")
+    assert take(phone, choose=in_browser) == "complete"
+    assert "arm-" not in site.run("aggregate", "movies")
     for row in invitations[1:45]:
         Visitor(row["link"], site.client()).finish(
             lambda page, q, row=row: 1 + level(row["user_id"], page.lists[0], q.label)
         )
     assert "45 people analysed" in site.run("aggregate", "movies")
-    site.run("close_study", "movies")
+    late = Visitor(invitations[45]["link"], site.client())
+    late.submit()
+    for command in ["close_study", "reopen_study", "close_study"]:
+        site.run(command, "movies")
+    assert late.finish(lambda page, q: 1 + level(invitations[45]["user_id"], page.lists[0], q.label)) == "complete"
     site.run("unblind", "movies")
     admin = new_page(browser, problems)
     log_in(admin, site.url)
@@ -117,6 +127,12 @@ def test_movielens_from_study_file_to_export_through_a_worker_and_redis(real_dat
     site.run("export", "movies", "--out", "out")
     scores = pd.read_csv(site.folder / "out/scores.csv").set_index(["construct", "algorithm"])["estimate"]
     assert scores["weekend-fit", "popular"] == pytest.approx(3) and 3.5 < scores["weekend-fit", "item-knn"] < 4
+    site.run("anonymise", "movies")
+    site.run("export", "movies", "--out", "anonymous")
+    assert (site.folder / "anonymous/scores.csv").read_text() == (site.folder / "out/scores.csv").read_text()
+    people = pd.read_csv(site.folder / "anonymous/participants.csv")
+    assert len(people) == 46
+    assert people.value_counts(["activity", "joined", "importance", "weight"]).min() >= 5
     assert problems == []
 
 

@@ -33,15 +33,19 @@ def fits(page):
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
-def take(page, link=None, choose=lambda titles, question: 2):
+def answer_page(page, choose):
     """`choose` gives the index of the radio button to click."""
+    titles = page.locator(".lists .title").all_inner_texts()
+    for group in page.locator("fieldset").all():
+        options = group.locator("input")
+        options.nth(min(choose(titles, group.locator("legend").inner_text()), options.count() - 1)).check()
+    assert fits(page)
+    forward(page)
+
+
+def take(page, link=None, choose=lambda titles, question: 2):
     if link:
         page.goto(link)
     while not outcome(page):
-        titles = page.locator(".lists .title").all_inner_texts()
-        for group in page.locator("fieldset").all():
-            options = group.locator("input")
-            options.nth(min(choose(titles, group.locator("legend").inner_text()), options.count() - 1)).check()
-        assert fits(page)
-        forward(page)
+        answer_page(page, choose)
     return outcome(page)
