@@ -210,4 +210,4 @@ def keep_for_anonymous(study: Study) -> None:
     if has_files(study) and not study.anonymised_at:
         with snapshot():
             shown = measure_shown(Collected(study)).to_parquet()
-        Evaluation.objects.filter(study=study).update(shown=shown)
+        Evaluation.objects.filter(study=study, study__anonymised_at=None).update(shown=shown)

@@ -18,6 +18,7 @@ from blindtaste.core.tables.writing import unescaped
 from blindtaste.core.translation import as_messages
 from blindtaste.core.translation import gettext as _
 from panels.attributes import identifies
+from panels.bands import WITHHELD
 from panels.files import POPULATION, checked_population
 
 Reader = Callable[[str, Layout], Table | None]
@@ -109,6 +110,10 @@ def checked_responses(table: Table, questions: pd.DataFrame) -> pd.DataFrame:
     shown = ["left", "right"] if "left" in table or "right" in table else ["algorithm"]
     responses = pd.DataFrame({"participant": table.ids("participant"), **{name: table.names(name) for name in shown}})
     if len(shown) == 2:
+        cause = _(
+            "the algorithm is withheld, because too few people had answered. Export again later, or after unblinding."
+        )
+        table.refuse(responses["left"] == WITHHELD, "left", cause)
         table.refuse(responses["left"] == responses["right"], "left", _("“%(value)s” is on both sides."))
     if len(names := pd.unique(responses[shown].to_numpy().ravel())) > 50:
         raise Refusal(

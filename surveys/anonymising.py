@@ -101,7 +101,7 @@ def cut_loose(study: Study, user: User | None) -> None:
         files = [dataset.pk for owner in [study, *rehearsals] for dataset in editing.datasets_of(owner)]
         editing.drop_rehearsal(study)
         editing.drop_previews(study)
-        readiness.checks_of(study).delete()
+        readiness.forget_findings(study)
         Mail.objects.filter(mailing__study=study).delete()
         study.vouchers.update(participation=None)
         crowds.store(blueprint)

@@ -146,7 +146,7 @@ def erase_from_study(study: Study, match: Match, user: User | None) -> None:
             forget(person, user)
         if user_id:
             editing.drop_rehearsal(study)
-            readiness.checks_of(study).delete()
+            readiness.forget_findings(study)
             for dataset in personal_tables(study):
                 rewrite_table(dataset, partial(without, user_id))
             study.participations.filter(kind=Kind.PREVIEW, user_id=user_id).delete()
@@ -186,13 +186,13 @@ def leftovers(names: Collection[str], user: User | None) -> list[int]:
 
     Those that a job is still reading stay, and for a `user` so do other people's uploads.
     """
-    spared: set[int] = set()
-    for job in Job.objects.exclude(user=None):
-        if job.pending:
-            spared.update(job.arguments.get("uploads", []))
+    candidates = datasets.unused()
+    for job in Job.objects.filter(arguments__has_key="uploads"):
+        if job.pending:  # what it has made so far is not yet on record
+            candidates = candidates.exclude(pk__in=job.arguments["uploads"]).filter(created_at__lt=job.created_at)
         elif user and job.user_id != user.pk:
-            spared.update((job.result or {}).get("datasets", []))
-    return [dataset.pk for dataset in datasets.unused().exclude(pk__in=spared) if mentions(dataset, names)]
+            candidates = candidates.exclude(pk__in=(job.result or {}).get("datasets", []))
+    return [dataset.pk for dataset in candidates if mentions(dataset, names)]
 
 
 def discard_leftovers(names: Collection[str], user: User | None) -> None:

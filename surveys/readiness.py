@@ -45,8 +45,13 @@ def check_job(study_id: int, inputs: str) -> dict[str, list[list[str]]]:
 
 
 def checks_of(study: Study) -> QuerySet[Job]:
-    """Their results can name people."""
     return Job.objects.filter(handler=CHECK, scope=study.scope)
+
+
+def forget_findings(study: Study) -> None:
+    """What a check or a refused job found can name people."""
+    checks_of(study).delete()
+    Job.objects.filter(scope=study.scope, state=Job.State.FAILED).delete()
 
 
 def known_problems(blueprint: Blueprint) -> list[Problem] | None:

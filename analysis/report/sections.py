@@ -162,6 +162,8 @@ def subgroups(results: Results) -> Section:
             lines.setdefault((name_of(row["construct"]), row["group"]), []).append(
                 f"{with_interval(row)} ({effective_n(row)})"
             )
+        if not lines:  # anonymising removes the scores of small groups
+            continue
         caption = _("Scores by %(attribute)s, with the effective n in brackets") % {"attribute": attribute}
         headers = [_("Construct"), _("Group"), *results.summary["algorithms"]]
         section.blocks.append(

@@ -8,14 +8,15 @@ from django.core.management import CommandError
 
 from analysis import tasks
 from analysis.models import Report
-from blindtaste.core import datasets
+from blindtaste.core import datasets, jobs
 from blindtaste.core.errors import Refusal
 from blindtaste.core.logs import Redacting
 from blindtaste.core.models import Dataset
+from blindtaste.core.sources import Source
 from blindtaste.core.stored_tables import load_table
 from panels.models import Unsubscribed
-from surveys import lifecycle, people, waves
-from surveys.models import Tally
+from surveys import imports, lifecycle, people, waves
+from surveys.models import RankedList, Tally
 from tests.support.admin import read_files, submit
 from tests.support.services import eventually
 from tests.support.studies import database_text, middle_or, planted, write_study
@@ -118,7 +119,28 @@ def test_anonymising_cuts_every_tie_and_changes_no_result(studies, titled):
     for name in before:
         if name in {"participants", "long", "wide"}:
             before[name], after[name] = (table[name].drop(columns=COARSENED) for table in (before, after))
+        if name in {"subgroup_scores", "subgroup_differences"}:  # small groups go, and the others stay
+            kept = after[name][["attribute", "group"]].drop_duplicates().astype("str")
+            before[name], after[name] = (
+                kept.merge(table[name].astype({"attribute": "str", "group": "str"})) for table in (before, after)
+            )
+            assert len(after[name]) >= 2
         pd.testing.assert_frame_equal(before[name], after[name], obj=name)
+
+
+def test_an_anonymised_report_has_no_subgroup_that_gives_a_withheld_value_back(studies):
+    countries = ["IS", *["DE"] * 6, *["FR"] * 9]
+    panel = "user_id,country\n" + "".join(f"u{n:03},{country}\n" for n, country in enumerate(countries))
+    study = studies.open(people=16, arms=2, sample={"strata": ["country"]}, files={"panel.csv": panel})
+    for number, link in enumerate(studies.links(study)):
+        Visitor(link).finish(planted([1 + number % 3, 2 + number % 4]))
+    lifecycle.close_study(study)
+    studies.command("anonymise", "s")
+    for _state in ["blind", "unblinded"]:
+        tables = studies.export(study)
+        assert set(tables["participants"]["country"]) == {"FR", "withheld"}
+        assert set(tables["subgroup_scores"]["group"]) == set(tables["subgroup_differences"]["group"]) == {"FR"}
+        studies.command("unblind", "s")
 
 
 def many_answers(studies, **options):
@@ -243,3 +265,21 @@ def test_the_links_mark_unsubscribed_people_and_leave_out_their_address(studies,
 @pytest.mark.parametrize("path", ["/p/TOKEN/", "/p/TOKEN/withdraw/", "/u/TOKEN/", "/s/abc/?user=7&signature=TOKEN"])
 def test_logs_hold_no_tokens(path):
     assert "TOKEN" not in Redacting().format(logging.makeLogRecord({"msg": "Not Found: %s", "args": (path,)}))
+
+
+def test_erasing_spares_an_upload_that_a_colleague_has_under_way(studies, owner, as_owner, django_user_model):
+    study = studies.draft(owner)
+    colleague = django_user_model.objects.create_user("colleague")
+    jobs.enqueue("surveys.uploads.stage", "", colleague, kind="lists", uploads=[])
+    (staged,), _preview = imports.stage_lists(Source.from_path(studies.folder / "alpha-mf.csv"))
+    people.erase(people.find("u001", [study], []), "u001", owner)
+    assert RankedList.objects.filter(dataset=staged).count() == 12
+
+
+def test_an_erased_id_does_not_stay_in_a_refusal(studies, owner, as_owner):
+    study = studies.draft(owner)
+    RankedList.objects.filter(user_id="u005").first().delete()
+    assert "for user u005" in submit(as_owner, f"{study.get_absolute_url()}open/").text
+    assert "for user u005" in as_owner.get(study.get_absolute_url()).text
+    studies.command("person", "u005", "--erase")
+    assert "user u005" not in database_text()

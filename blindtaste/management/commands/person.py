@@ -23,7 +23,7 @@ class Command(commands.Command):
         if study:
             studies, panels = studies.filter(slug=study), panels.filter(study__slug=study)
         matches = people.find(query, studies, panels)
-        leftovers = [] if study or export else people.leftovers({query.strip()}, None)
+        leftovers = [] if export else people.leftovers({query.strip()}, None)
         if not (matches or leftovers):
             raise Refusal("Nobody was found.")
         if leftovers:
