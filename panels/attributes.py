@@ -1,4 +1,4 @@
-"""Which of a panel's columns may travel with the answers, and in what form. The values decide, not the header."""
+"""Which of a panel's columns may travel with the answers, and in what form. A column must earn that by its values."""
 
 import re
 from collections.abc import Collection
@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from blindtaste.core.errors import some
+from blindtaste.core.tables.columns import plain
 from blindtaste.core.tables.table import Table
 from blindtaste.core.translation import gettext as _
 from panels import sampling
@@ -16,6 +17,12 @@ SMALLEST_GROUP = 5
 MOST_GROUPS = 30
 RARE = "other"
 ROWS_INSPECTED = 5000
+# Safety rests on the values. These headers only add what values cannot tell, such as a common surname.
+PERSONAL_HEADER = re.compile(
+    r"(first|last|full|given|family|user|nick|display|sur)?name|.*(phone|address|email|birthday|birthdate).*"
+    r"|tel|mobile|mobilenumber|ip|dob|dateofbirth|ssn|prolificpid|latitude|longitude"
+    r"|.*(姓名|电话|電話|手机号|手機號|地址|身份证|身分證).*"
+)
 ID_HEADER = re.compile(r"(?i:(^|[\W_])(id|uuid|pid|number|no)$)|[a-z](Id|ID)$|编号$|編號$")
 
 
@@ -31,8 +38,11 @@ def identifies(table: Table, column: str) -> bool:
     """Whether the column names people: it has addresses, or nearly a value for each and is no amount."""
     values = table.frame[column]
     values = values[values != ""].iloc[:ROWS_INSPECTED]
-    if values.str.fullmatch(ADDRESS).any():
+    if PERSONAL_HEADER.fullmatch(plain(column)) or values.str.fullmatch(ADDRESS).any():
         return True
+    counts = values.value_counts()
+    if len(counts) > MOST_GROUPS and counts.iloc[0] >= SMALLEST_GROUP:
+        values = values[values != counts.index[0]]  # it may stand for no value, as "none" or 0 do
     if values.nunique() <= 0.8 * len(values):
         return False
     return bool(ID_HEADER.search(column)) or is_code(values) or not table.is_numeric(column)
