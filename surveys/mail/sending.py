@@ -27,6 +27,7 @@ RETRY_SECONDS = 60
 UNSUBSCRIBED = "unsubscribed"
 FIRST_PAUSE, LONGEST_PAUSE = timedelta(minutes=1), timedelta(hours=1)
 TRIED_FOR = timedelta(days=3)  # an address that the server keeps putting off
+MOST_SETBACKS = 48  # after which a reply that seemed to be about the server is taken to be about the address
 
 
 def recipients(study: Study, purpose: str) -> QuerySet[Participation]:
@@ -153,7 +154,8 @@ def after_setback(mail: Mail, setback: Setback) -> dict[str, Any]:
     if setback.fate == Fate.UNKNOWN:
         return {"error": setback.reply}
     first_put_off = mail.put_off_at or timezone.now()
-    given_up = setback.fate == Fate.ADDRESS_PUT_OFF and timezone.now() > first_put_off + TRIED_FOR
+    singled_out = setback.fate == Fate.ADDRESS_PUT_OFF or mail.setbacks >= MOST_SETBACKS
+    given_up = singled_out and timezone.now() > first_put_off + TRIED_FOR
     failed = given_up or setback.fate == Fate.ADDRESS_REFUSED
     return {
         "state": Mail.State.FAILED if failed else Mail.State.QUEUED,

@@ -15,6 +15,10 @@ SENDERS_LIMIT = re.compile(
     r"|too many (messages|e?mails)",
     re.IGNORECASE,
 )
+RECIPIENTS_FAULT = re.compile(r"\b5\.(1\.(1|2|3|6|10)|2\.[12])\b|receiv", re.IGNORECASE)
+NO_RELAY = re.compile(
+    r"relay(ing| access)? (denied|not permitted)|(unable|not permitted) to relay", re.IGNORECASE
+)  # about one domain or all of them, which only further tries can tell
 GO_AHEAD = 354
 ABOUT_THE_SERVER = {421, 530}  # it is shutting down; it wants a login
 
@@ -60,9 +64,14 @@ class Server(EmailBackend):
             return Setback(Fate.ADDRESS_REFUSED, str(error)[:500])
         reply = f"{code} {text.decode(errors='replace') if isinstance(text, bytes) else text}"[:500]
         about_this_mail = isinstance(error, smtplib.SMTPRecipientsRefused | smtplib.SMTPDataError)
-        if not about_this_mail or code in ABOUT_THE_SERVER or SENDERS_LIMIT.search(reply):
-            return Setback(Fate.SERVER_PUT_OFF, reply)
-        return Setback(Fate.ADDRESS_PUT_OFF if 400 <= code < 500 else Fate.ADDRESS_REFUSED, reply)
+        return Setback(fate_of(code, reply) if about_this_mail else Fate.SERVER_PUT_OFF, reply)
+
+
+def fate_of(code: int, reply: str) -> Fate:
+    words = re.sub(r"\S+@\S+", "", reply)  # an address may have any word in it
+    if code in ABOUT_THE_SERVER or (SENDERS_LIMIT.search(words) and not RECIPIENTS_FAULT.search(words)):
+        return Fate.SERVER_PUT_OFF
+    return Fate.ADDRESS_PUT_OFF if code < 500 or NO_RELAY.search(words) else Fate.ADDRESS_REFUSED
 
 
 def is_this_computer(host: str) -> bool:

@@ -12,6 +12,7 @@ from panels.models import Unsubscribed
 from surveys import lifecycle, waves
 from surveys.fieldwork import Fieldwork
 from surveys.mail import sending
+from surveys.mail.smtp import Fate, fate_of
 from surveys.models import Mail, Mailing, Participation
 from tests.support.admin import Form, submit
 from tests.support.visitor import Visitor
@@ -249,3 +250,19 @@ def test_without_a_mail_server_nothing_is_pretended(studies, owner, as_owner):
     assert "EMAIL_URL is not set" in send(as_owner, study).text and not Mailing.objects.exists()
     with pytest.raises(CommandError, match="EMAIL_URL is not set"):
         studies.command("send_mail", "s")
+
+
+@pytest.mark.parametrize(
+    ("reply", "fate"),
+    [
+        ("550 5.1.1 <j.daily@example.org>: User unknown", Fate.ADDRESS_REFUSED),
+        ("550 5.2.1 This user has reached the daily receiving limit", Fate.ADDRESS_REFUSED),
+        ("552 5.2.2 Mailbox over quota", Fate.ADDRESS_REFUSED),
+        ("550 5.1.1 User unknown in relay recipient table", Fate.ADDRESS_REFUSED),
+        ("550 5.7.1 Relaying denied", Fate.ADDRESS_PUT_OFF),
+        ("550 5.4.5 Daily user sending quota exceeded", Fate.SERVER_PUT_OFF),
+        ("530 5.7.0 Authentication required", Fate.SERVER_PUT_OFF),
+    ],
+)
+def test_a_reply_is_told_to_be_about_the_address_or_the_server(reply, fate):
+    assert fate_of(int(reply[:3]), reply) == fate
