@@ -15,7 +15,7 @@ from blindtaste.core.models import Dataset, User
 from blindtaste.core.stored_tables import load_table, store_table
 from panels.margins import Margins, read_margins
 from panels.sampling import expected_effective_n
-from surveys import checks, editing, enrolment, sample
+from surveys import checks, editing, enrolment, references, sample
 from surveys.blueprint import Blueprint
 from surveys.models import Algorithm, Event, Kind, Participation, Question, RankedList, Status, Stratum, Study, Tally
 from surveys.models.fieldwork import new_pseudonym
@@ -159,6 +159,7 @@ def open_study(study: Study, user: User | None = None) -> list[str]:
             study.list_length, study.frozen = blueprint.list_length, frozen
             study.state, study.opened_at = Study.State.OPEN, timezone.now()
             editing.record_consent(study)
+            references.settle(study)
             study.algorithms.filter(source=Algorithm.Source.POPULAR).update(ranking=ranking)
             for asked in blueprint.questions.values():
                 study.questions.filter(pk=asked.question.pk).update(codes=asked.codes)

@@ -1,5 +1,7 @@
 """Screening, checks and conditions held labels, and now hold ids. Empty lines in a scale now count as points."""
 
+import re
+
 from django.db import migrations
 
 BUILT_IN_LANGUAGES = ["en", "zh-hans", "zh-hant"]
@@ -47,6 +49,12 @@ def loosely(name):
     return name.casefold().removeprefix("+")
 
 
+def is_named(label, answer):
+    """An answer was typed with the study's kind of item in place of a label's {item} or {items}."""
+    pattern = ".+".join(map(re.escape, re.split(r"\{items?\}", loosely(label))))
+    return re.fullmatch(pattern, loosely(answer))
+
+
 def wordings_of(study, scale):
     """A label that was corrected after opening is found in the audit log."""
     fixes = study.events.filter(action="wording", detail__startswith=f"{scale.name} labels [").order_by("pk")
@@ -79,8 +87,11 @@ def id_of(study, question, answer):
         names = points_of(study, question)
     else:
         codes = question.codes or lines(question.choices.get(study.language) or min(question.choices.items())[1])
-        names = zip(codes, codes)
-    return next((id_ for name, id_ in names if loosely(name) == loosely(answer)), answer)
+        names = [(code, code) for code in codes if "{item" not in code]  # the others were typed as their ids
+    # Of "Many {items}" and "{items}", the longer label is the one that "Many films" means.
+    fitting = [(name, id_) for name, id_ in names if is_named(name, answer)]
+    exact = [id_ for name, id_ in fitting if "{item" not in name]
+    return next(iter(exact), None) or max(fitting, key=lambda pair: len(pair[0]), default=("", answer))[1]
 
 
 def convert(apps, schema_editor):
