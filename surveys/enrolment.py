@@ -80,7 +80,7 @@ def abandoned(study: Study) -> QuerySet[Participation]:
     now = timezone.now()
     idle = Q(seen_at__lt=now - timedelta(minutes=study.hold_minutes))
     has_answered = Exists(Page.objects.filter(participation=OuterRef("pk")))
-    never_began = Q(seen_at__lt=now - timedelta(minutes=MINUTES_FOR_A_FIRST_ANSWER)) & ~has_answered
+    never_began = Q(seen_at__lt=now - timedelta(minutes=MINUTES_FOR_A_FIRST_ANSWER), unsaved="") & ~has_answered
     return Participation.objects.filter(idle | never_began, study=study, status=Status.STARTED, holds_place=True)
 
 
@@ -148,6 +148,13 @@ def admit(blueprint: Blueprint, person: Participation) -> bool:
     return True
 
 
+def rewards_left(study: Study) -> int | None:
+    """How many more can be released; None with no capacity."""
+    if not study.capacity:
+        return None
+    return max(study.capacity - study.participations.filter(decision=Participation.Decision.RELEASED).count(), 0)
+
+
 def finish(blueprint: Blueprint, person: Participation, outcome: Status) -> None:
     """Paying and analysing are apart: a failed or excluded session is paid, but holds no place."""
     person.status, person.finished_at = outcome, timezone.now()
@@ -157,6 +164,10 @@ def finish(blueprint: Blueprint, person: Participation, outcome: Status) -> None
         set_place(person, False)
     if outcome in {Status.COMPLETE, Status.FAILED} and person.kind == Kind.REAL:
         person.payable = True
-        if blueprint.releases_at_once and within_capacity:
+        if (
+            blueprint.releases_at_once
+            and within_capacity
+            and not (blueprint.has_vouchers and rewards_left(blueprint.study) == 0)
+        ):
             person.decision = Participation.Decision.RELEASED
             queries.give_voucher(person)

@@ -67,7 +67,7 @@ def arrive(blueprint: Blueprint, person: Participation) -> None:
     if step.section == DONE:
         quality.apply_rules(blueprint, person, list(person.pages.all()))
         if not has_place:  # it lapsed and was taken, but they have answered everything
-            person.exclusion = person.exclusion or OVER_CAPACITY
+            person.exclusion = ", ".join(filter(None, [person.exclusion, OVER_CAPACITY]))
         if person.exclusion and person.kind != Kind.PREVIEW:
             blueprint.study.log(None, Event.Action.EXCLUDED, f"{person.pseudonym}: {person.exclusion}")
         enrolment.finish(blueprint, person, Status.COMPLETE)

@@ -1,4 +1,4 @@
-"""What people are owed, and what has been released, refused or paid. Lists go by who people are, never by answers."""
+"""What people are owed, and what has been released, refused or paid. No list puts an id beside a pseudonym."""
 
 import csv
 from collections.abc import Collection, Iterable
@@ -15,6 +15,7 @@ from blindtaste.core.models import User
 from blindtaste.core.sources import Source
 from blindtaste.core.tables.writing import unescaped
 from surveys import enrolment, lists, quality, queries
+from surveys.flow import OVER_CAPACITY
 from surveys.models import VOID, Event, Kind, Participation, Status, Study, Voucher
 
 Decision = Participation.Decision
@@ -44,6 +45,11 @@ def paid(study: Study) -> People:
 
 def refused(study: Study) -> People:
     return named(study).filter(decision=Decision.REFUSED)
+
+
+def within_capacity(people: People) -> People:
+    """Without those who finished after their place had gone to somebody else."""
+    return people.exclude(exclusion__endswith=OVER_CAPACITY)
 
 
 def among(people: People, names: Collection[str]) -> list[Participation]:
@@ -76,12 +82,6 @@ def codes_in_other_studies(study: Study) -> int:
     return study.vouchers.filter(code__in=Voucher.objects.exclude(study=study).values("code")).count()
 
 
-def rewards_left(study: Study) -> int | None:
-    if not study.capacity:
-        return None
-    return max(study.capacity - study.participations.filter(decision=Decision.RELEASED).count(), 0)
-
-
 def log(study: Study, user: User | None, what: str, people: Collection[Participation]) -> int:
     if people:
         study.log(user, Event.Action.REWARDS, f"{what}: {len(people)}")
@@ -90,7 +90,7 @@ def log(study: Study, user: User | None, what: str, people: Collection[Participa
 
 def release(study: Study, names: Collection[str], user: User | None = None) -> int:
     with enrolment.locked(study.pk):
-        people, left = among(to_release(study), names), rewards_left(study)
+        people, left = among(to_release(study), names), enrolment.rewards_left(study)
         if left is not None and len(people) > left:
             text = _("The capacity leaves %(left)s more rewards, not %(count)s. Choose fewer, or raise the capacity.")
             raise Refusal(text % {"left": left, "count": len(people)})

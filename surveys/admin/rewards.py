@@ -13,10 +13,11 @@ from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.admin.pages import Request, page
 from blindtaste.core.errors import Refusal
-from surveys import rewards
+from surveys import enrolment, rewards
 from surveys.admin.running import csv_download
 from surveys.blueprint import Blueprint
-from surveys.models import Study
+from surveys.flow import OVER_CAPACITY
+from surveys.models import Participation, Status, Study
 from surveys.quality import FLAGS
 
 ROWS_PER_PAGE = 200
@@ -52,6 +53,16 @@ def tabs_of(blueprint: Blueprint) -> list[Tab]:
     elif not tabs:  # paid by completion code, outside blindtaste
         tabs.append(Tab("check", _("To pay"), rewards.to_release(study), ["refuse"]))
     return [*tabs, Tab("refused", _("Refused"), rewards.refused(study), ["accept"])]
+
+
+def marks_of(person: Participation) -> list[Any]:
+    """What speaks against an entry. No time is among them: it would show a researcher which pseudonym is their own."""
+    marks = [FLAGS[flag] for flag in person.flags]
+    if person.exclusion:
+        marks.append(_("Over capacity") if person.exclusion.endswith(OVER_CAPACITY) else _("Excluded"))
+    if person.status != Status.COMPLETE:
+        marks.append(person.get_status_display())
+    return marks
 
 
 def act(request: Request, study: Study) -> HttpResponseBase:
@@ -90,9 +101,9 @@ def overview(request: Request, study: Study) -> HttpResponseBase:
         tab=tab,
         people=people,
         all_ticked="ticked" in request.GET,
-        rows=[(person, [FLAGS[flag] for flag in person.flags]) for person in people],
+        rows=[(person, marks_of(person)) for person in people],
         vouchers_left=study.vouchers.filter(given=False).count() if blueprint.has_vouchers else None,
-        rewards_left=rewards.rewards_left(study),
+        rewards_left=enrolment.rewards_left(study),
     )
 
 

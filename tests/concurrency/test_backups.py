@@ -47,4 +47,4 @@ def test_a_backup_restores_to_sqlite_moves_to_postgresql_and_survives_pg_dump(si
     assert exported("from dump") == original
     site.serve()
     assert Visitor(rows[7]["link"], site.client()).page.step == "list-2" and halfway.finish() == "complete"
-    site.run("top_up", "s")
+    site.run("top_up", "s", "--wait-hours", "0")

@@ -13,7 +13,8 @@ pytestmark = pytest.mark.processes
 
 def test_200_people_race_for_50_places_and_50_vouchers(site_on_each_database):
     site, codes = site_on_each_database, "code\n" + "".join(f"GIFT-{number}\n" for number in range(50))
-    options = {"fieldwork": {"entries_per_address": 200}, "reward": {"vouchers": "v.csv"}, "files": {"v.csv": codes}}
+    reward = {"vouchers": "v.csv", "release": "at-once"}
+    options = {"fieldwork": {"entries_per_address": 200}, "reward": reward, "files": {"v.csv": codes}}
     (row,) = site.open_study(write_study(site.folder, people=0, arms=2, design="between", capacity=50, **options))
     site.gunicorn(workers=2, threads=8)
     everyone_is_ready = threading.Barrier(200)

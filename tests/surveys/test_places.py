@@ -198,7 +198,10 @@ def test_someone_who_answered_everything_is_paid_although_their_place_has_lapsed
     assert Visitor(f"/s/{study.token}/?PROLIFIC_PID=quick").finish() == "complete"
     assert slow.answer().outcome == "complete"
     assert "DONE1" in slow.page.text
-    assert studies.command("payments", "s") == "quick\nslow\n"
+    assert (
+        studies.command("payments", "s")
+        == "quick\nslow\nNote: 1 of these finished after their place had lapsed, over the capacity.\n"
+    )
     assert sorted(studies.export(study)["participants"]["exclusion"].fillna("")) == ["", "over capacity"]
 
 
@@ -214,3 +217,11 @@ def test_on_a_platform_whoever_gets_no_code_is_told_to_return_their_submission(s
     pages = [visitor.page for visitor in (declined, screened_out, Visitor(link + "d"), complete)]
     advised = {page.outcome: "return or cancel your submission" in page.text for page in pages}
     assert advised == {"declined": True, "screened-out": True, "full": True, "complete": False}
+
+
+def test_someone_who_is_still_picking_items_keeps_their_place(studies):
+    (link,) = studies.links(studies.open(people=0, capacity=1, preferences={"count": 2}))
+    picking = entered(link)
+    picking.submit({list(picking.page.fields)[1]: "1", "search": "1"})
+    Participation.objects.update(seen_at=timezone.now() - timedelta(minutes=6))
+    assert entered(link).page.outcome == "full"

@@ -1,8 +1,10 @@
 import re
+from datetime import timedelta
 
 import pytest
 from django.core.management import CommandError
 from django.test import Client
+from django.utils import timezone
 
 from blindtaste.core.errors import Refusal
 from tests.support.admin import Form, submit
@@ -120,3 +122,21 @@ def test_a_reward_that_nobody_could_be_paid_is_refused(studies, owner, as_owner)
     assert "Nobody could be paid" in submit(as_owner, f"{study.get_absolute_url()}recruitment/", reward="1").text
     study.refresh_from_db()
     assert study.reward is None
+
+
+@pytest.mark.parametrize("release", ["at-once", "by-researcher"])
+@pytest.mark.parametrize("late_one_is_chosen", [False, True])
+def test_a_finisher_over_the_capacity_adds_no_voucher(studies, owner, as_owner, release, late_one_is_chosen):
+    reward = {"vouchers": "v.csv", "release": release}
+    study = studies.open(owner, people=0, design="between", capacity=1, reward=reward, **VOUCHERS)
+    late, holder = (Visitor(studies.links(study)[0]) for _person in range(2))
+    late.submit()
+    study.participations.update(seen_at=timezone.now() - timedelta(minutes=6))
+    holder.submit()
+    assert late.finish() == "complete"
+    if late_one_is_chosen:
+        assert "Over capacity" in as_owner.get(f"{study.get_absolute_url()}rewards/").text
+        everyone(as_owner, study).send(action="release")
+    assert holder.finish() == "complete"
+    assert "left for you to decide under Rewards in the admin: 1." in studies.command("payments", "s", "--release")
+    assert vouchers_of([late if late_one_is_chosen else holder]) == vouchers_of([late, holder]) == ["GIFT-0"]

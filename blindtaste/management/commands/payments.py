@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from blindtaste.core.sources import Source
-from surveys import rewards
+from surveys import enrolment, rewards
 from surveys.commands import StudyCommand
 from surveys.models import Event, Study
 
@@ -19,16 +19,34 @@ class Command(StudyCommand):
             "--bonus", action="store_true", help="print id and bonus, as Prolific's bulk bonus takes them"
         )
         action.add_argument("--paid", type=Path, metavar="FILE", help="record the people in this list as paid")
-        action.add_argument("--release", action="store_true", help="release every voucher that waits for you")
+        action.add_argument(
+            "--release", action="store_true", help="release the vouchers that wait for you, within the capacity"
+        )
 
     def run(self, study: Study, **options: Any) -> None:
         if options["paid"]:
-            count = rewards.record_payment(study, rewards.names_in(Source.from_path(options["paid"]), study))
-            self.stdout.write(f"Newly recorded as paid: {count}.")
+            self.record(study, options["paid"])
         elif options["release"]:
-            count = rewards.release(study, [person.name for person in rewards.to_release(study)])  # type: ignore[attr-defined]
-            self.stdout.write(f"Released: {count}.")
+            self.release(study)
         else:
-            people = rewards.to_pay(study) | rewards.paid(study) if options["all"] else rewards.to_pay(study)
-            self.write_csv(rewards.payment_list(study, people, options["bonus"]), header=False)
-            study.log(None, Event.Action.EXPORTED, "payments")
+            self.print_list(study, options["all"], options["bonus"])
+
+    def record(self, study: Study, file: Path) -> None:
+        count = rewards.record_payment(study, rewards.names_in(Source.from_path(file), study))
+        self.stdout.write(f"Newly recorded as paid{', bonus included' if study.bonus else ''}: {count}.")
+
+    def release(self, study: Study) -> None:
+        waiting = rewards.within_capacity(rewards.to_release(study)).order_by("finished_at")
+        names = waiting.values_list("name", flat=True)[: enrolment.rewards_left(study)]  # type: ignore[misc]
+        self.stdout.write(f"Released: {rewards.release(study, list(names))}.")
+        if left_over := rewards.to_release(study).count():
+            self.stdout.write(f"Over the capacity, and left for you to decide under Rewards in the admin: {left_over}.")
+
+    def print_list(self, study: Study, with_paid: bool, bonus: bool) -> None:
+        people = rewards.to_pay(study) | rewards.paid(study) if with_paid else rewards.to_pay(study)
+        self.write_csv(rewards.payment_list(study, people, bonus), header=False)
+        study.log(None, Event.Action.EXPORTED, "payments")
+        if late := people.count() - rewards.within_capacity(people).count():
+            self.stderr.write(
+                f"Note: {late} of these finished after their place had lapsed, over the capacity.", self.style.WARNING
+            )
