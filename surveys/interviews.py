@@ -65,5 +65,6 @@ def save_notes(person: Participation, notes: str, user: User) -> None:
 
 
 def give_way(person: Participation) -> None:
-    """For someone who agrees on their own link before the interview has begun: the answers are theirs alone."""
-    Participation.objects.filter(pk=person.pk, consented_at=None).update(**NO_INTERVIEW)
+    """For someone who answers on their own link: the interviewer's link ends. Pages entered so far keep their mode."""
+    mode = person.mode if person.pages.exists() else Participation.Mode.WEB
+    Participation.objects.filter(pk=person.pk).update(**NO_INTERVIEW | {"mode": mode})

@@ -118,6 +118,8 @@ def progress(visit: Visit, key: str) -> dict[str, int]:
 
 def submit(visit: Visit, person: Participation) -> HttpResponse:
     step, sent = visit.blueprint.steps[person.step], visit.request.POST
+    if person.interviewer_id and visit.token == person.token:
+        interviews.give_way(person)
     if sent.get("step") == "return":
         if person.status == Status.FULL or place_lapsed(person):
             flow.reclaim(visit.blueprint, person)
@@ -155,8 +157,6 @@ def submit_consent(visit: Visit, person: Participation) -> HttpResponse:
     if "decline" in visit.request.POST:
         flow.decline(person, visit.language)
         return visit.redirect(person)
-    if person.interviewer_id and visit.token == person.token:
-        interviews.give_way(person)
     return go_on(visit, flow.consent(visit.blueprint, person, visit.terms()))
 
 

@@ -89,3 +89,12 @@ def test_an_editors_copy_keeps_the_panel_unless_it_is_another_teams(studies, own
     assert "will have no panel" in editor.get(url).text
     submit(editor, url)
     assert Study.objects.last().panel is None
+
+
+def test_an_interviewer_who_agreed_for_somebody_loses_the_link_when_they_answer_themselves(studies, owner, as_owner):
+    study = studies.open(owner)
+    _page, link = start_interview(as_owner, study, user_id="u001")
+    Visitor(link).submit()
+    assert Visitor(studies.links(study)[1]).finish() == "complete"
+    assert study.participations.get(status="complete").mode == "web"
+    assert Visitor(link).page.status == 404
