@@ -19,6 +19,11 @@ class AlgorithmForm(StudyPartForm):
         fields = ["name", "source", "endpoint", "secret"]
         widgets = {"secret": forms.PasswordInput({"autocomplete": "new-password"})}
 
+    def __init__(self, study: Study, **options: Any) -> None:
+        super().__init__(study, **options)
+        # A form that comes back with a question keeps what was typed. The stored secret is never shown.
+        self.fields["secret"].widget.render_value = self.is_bound
+
     def clean(self) -> dict[str, Any]:
         given = self.cleaned_data
         if self.study.algorithms.filter(name=given.get("name")).exclude(pk=self.instance.pk).exists():

@@ -85,7 +85,7 @@ def clash_form(request: Request, study: Study, job: Job) -> forms.Form:
             form.fields[f"name-{dataset.pk}"] = forms.ChoiceField(
                 label=_("There is an algorithm “%(name)s” already.") % {"name": name},
                 choices=[
-                    (other, _("Keep both, and call the new one “%(name)s”") % {"name": other}),
+                    (other, _("Add it as “%(name)s”") % {"name": other}),
                     (name, _("Replace its lists")),
                 ],
             )

@@ -171,3 +171,12 @@ def test_raking_on_the_production_arm_works_or_while_blind_is_refused(studies, w
     for link in studies.links(studies.open(double_blind=False, **options)):
         Visitor(link).finish()
     assert "12 people analysed" in studies.command("aggregate", "s")
+
+
+def test_a_typed_secret_survives_the_question_and_is_not_shown_again(studies, owner, as_owner, settings):
+    settings.ALLOWED_ENDPOINTS = ["127.0.0.1:9"]  # it is only stored, never called
+    study = studies.draft(owner)
+    url = f"{study.get_absolute_url()}algorithms/{study.algorithms.first().pk}/"
+    Form(as_owner, url).send_and_confirm(source="endpoint", endpoint="http://127.0.0.1:9/", secret="s3cret")
+    assert study.algorithms.first().secret == "s3cret"
+    assert "s3cret" not in as_owner.get(url).text
