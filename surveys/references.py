@@ -79,6 +79,20 @@ def reordered(old: Sequence[str], new: Sequence[str]) -> bool:
     return False
 
 
+def left_behind(old: Mapping[str, list[str]], new: Mapping[str, list[str]], main: str) -> list[str]:
+    """The languages whose labels have stayed in their places, although those of the main language have moved."""
+    comparable = [language for language in new if len(new[language]) == len(old.get(language, []))]
+    moved = [language for language in comparable if reordered(old[language], new[language])]
+    if main not in moved:
+        return []
+    places = [place for place, label in enumerate(new[main]) if label != old[main][place]]
+    return [
+        language
+        for language in comparable
+        if language not in moved and any(new[language][place] == old[language][place] for place in places)
+    ]
+
+
 def successors(old: Asked, new: Asked) -> dict[str, str]:
     """Each answer's id after an edit. One that is gone keeps its label, which the checks then name."""
     before, after = (

@@ -12,7 +12,8 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal, some
-from blindtaste.core.texts import Text, TextField, TextFormField, language_name, lines
+from blindtaste.core.texts import Text, TextField, TextFormField, language_name, lines, lines_with_gaps
+from surveys import references
 from surveys.blueprint import Blueprint
 from surveys.models import Study
 from surveys.studyfile.nodes import Node
@@ -114,6 +115,7 @@ class StudyPartForm(forms.ModelForm):
         self.refuse_if_stale()
         if not self.cleaned_data.pop("keep_versions", False) and not self.errors:
             self.remove_stale_versions()
+        self.refuse_versions_left_behind()
 
     def refuse_if_stale(self) -> None:
         state, _colon, digest = self.data.get("seen", self.seen).partition(":")
@@ -143,6 +145,18 @@ class StudyPartForm(forms.ModelForm):
                 self.add_error("paired_text", text)
             else:
                 self.replace_text("paired_text", {})
+
+    def refuse_versions_left_behind(self) -> None:
+        """A line's translations are the lines in the same place, so they must move together."""
+        for name, split in [("choices", lines), ("labels", lines_with_gaps)]:
+            if name not in self.cleaned_data or not self.study.is_draft:
+                continue
+            old, new = (
+                {code: split(text[code]) for code in text} for text in (self.stored[name], self.cleaned_data[name])
+            )
+            if languages := references.left_behind(old, new, self.study.language):
+                text = _("The lines have changed places. Put them in the same order in: %(languages)s.")
+                self.add_error(name, text % {"languages": some(map(language_name, languages))})
 
     def replace_text(self, name: str, text: Text) -> None:
         if text != self.cleaned_data[name]:

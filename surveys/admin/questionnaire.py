@@ -217,11 +217,23 @@ def edit(request: Request, study: Study, kind: str, part_id: int | None = None) 
     return form_page(request, title, form, save, deletable=bool(part_id))
 
 
+def require_deletable(study: Study, part: Question | Construct | Scale) -> None:
+    if isinstance(part, Scale):
+        require_unused(study, part.name)
+        return
+    going = {part.code} if isinstance(part, Question) else set(part.questions.values_list("code", flat=True))
+    staying = study.questions.exclude(code__in=going)
+    if dependent := [question.code for question in staying if going & question.show_if.keys()]:
+        text = _("Other questions are shown by the answers to this. Change their conditions first: %(codes)s.")
+        raise Refusal(text % {"codes": some(dependent)})
+
+
 def delete(request: Request, study: Study, kind: str, part_id: int) -> HttpResponseBase:
     if kind not in FORMS:
         raise Http404
     editing.require_draft(study)
     part = get_object_or_404(FORMS[kind][0]._meta.model, study=study, pk=part_id)
+    require_deletable(study, part)
     text = str(_("This cannot be undone."))
     if isinstance(part, Construct):
         codes = some(part.questions.values_list("code", flat=True), 20) or "–"
@@ -229,8 +241,7 @@ def delete(request: Request, study: Study, kind: str, part_id: int) -> HttpRespo
 
     def act() -> HttpResponseBase:
         with editing.editing(study):
-            if isinstance(part, Scale):
-                require_unused(study, part.name)
+            require_deletable(study, part)
             part.delete()
         return redirect("questionnaire", study.pk)
 

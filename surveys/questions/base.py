@@ -108,6 +108,10 @@ class QuestionType:
     def options(self, asked: Asked, language: str, lists: Sequence[ShownList] = ()) -> Options:
         return []
 
+    def names(self, asked: Asked, language: str) -> Options:
+        """What a researcher may call each answer."""
+        return self.options(asked, language)
+
     def field(self, asked: Asked, options: Options) -> forms.Field:
         if asked.question.dont_know:
             options = [*options, (DONT_KNOW, _("Don't know"))]
@@ -143,7 +147,7 @@ class QuestionType:
         languages = [asked.main_language, *asked.question.choices, *asked.scale.labels, *dict(settings.LANGUAGES)]
         for language in dict.fromkeys(languages):
             with translation.override(language):
-                names += self.options(asked, language)
+                names += self.names(asked, language)
         for spelling in (str, loosely):
             for value, name in names:
                 if spelling(answer) == spelling(name):

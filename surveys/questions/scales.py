@@ -19,9 +19,16 @@ class GradedScale(QuestionType):
     graded = describes_person = True
     style = "scale"
 
+    def labels(self, asked: Asked, language: str) -> list[str]:
+        return asked.labels(language)
+
     def options(self, asked: Asked, language: str, lists: Sequence[ShownList] = ()) -> Options:
-        labels = asked.labels(language)
+        labels = self.labels(asked, language)
         return list(zip(asked.points, labels, strict=True)) if all(labels) else numbered(asked.points, labels)
+
+    def names(self, asked: Asked, language: str) -> Options:
+        labelled = zip(asked.points, self.labels(asked, language), strict=True)
+        return self.options(asked, language) + [(point, label) for point, label in labelled if label]
 
     def simulate(self, asked: Asked, options: Options, rng: random.Random, level: float) -> int:
         level = (-level if asked.question.reversed else level) + rng.gauss(0, 0.55)
@@ -36,6 +43,9 @@ class TwoEndedScale(GradedScale):
         if len(asked.codes) != 2:
             raise Refusal(_("A two-ended scale needs exactly two choices: its ends."))
 
-    def options(self, asked: Asked, language: str, lists: Sequence[ShownList] = ()) -> Options:
+    def labels(self, asked: Asked, language: str) -> list[str]:
         low, high = asked.choices(language)
-        return numbered(asked.points, [low, *[""] * (len(asked.points) - 2), high])
+        return [low, *[""] * (len(asked.points) - 2), high]
+
+    def options(self, asked: Asked, language: str, lists: Sequence[ShownList] = ()) -> Options:
+        return numbered(asked.points, self.labels(asked, language))

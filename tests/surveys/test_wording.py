@@ -208,3 +208,27 @@ def test_a_line_break_counts_once_against_a_texts_limit(studies):
     visitor.submit()
     assert visitor.submit({"q1": "x\r\n" * 5000 + "x"}).step == "before"
     assert visitor.submit({"q1": "x\r\n" * 5000}).step == "list-1"
+
+
+@pytest.mark.parametrize("moved", ["Water\nCoffee\nTee", "Water\nCoffee\nTea"])
+@pytest.mark.parametrize("chinese", ["茶\n咖啡\n水", "绿茶\n咖啡\n水"])
+def test_choices_that_move_in_a_draft_take_their_translations_along(studies, owner, as_owner, moved, chinese):
+    choices = {"en": DRINK["choices"], "zh-hans": ["茶", "咖啡", "水"]}
+    study = studies.draft(owner, people=0, languages=["zh-hans"], questions=[SCREENING | {"choices": choices}])
+    url, change = page_of(study, "drink"), {"choices_en": moved, "keep_versions": "on"}
+    assert "in the same order in: 简体中文" in submit(as_owner, url, **change, **{"choices_zh-hans": chinese}).text
+    assert submit(as_owner, url, **change, **{"choices_zh-hans": "水\n咖啡\n茶"}).redirect_chain
+    assert study.questions.get(code="drink").accept == moved.split()[-1:]
+
+
+def test_an_end_of_a_scale_can_be_named_by_its_label(studies):
+    ends = {"name": "ends", "labels": ["Not at all", "", "", "Very much"]}
+    check = {"code": "fun", "text": "Fun?", "scale": "ends", "role": "attention", "accept": ["very much"]}
+    assert studies.draft(scales=[ends], questions=[check]).questions.get(code="fun").accept == ["4"]
+
+
+def test_a_question_that_a_condition_names_is_not_deleted(studies, owner, as_owner):
+    study = studies.draft(owner, questions=[DRINK, MILK])
+    refused = as_owner.post(page_of(study, "drink") + "delete/", follow=True)
+    assert "Change their conditions first: milk" in refused.text
+    assert study.questions.filter(code="drink").exists()
