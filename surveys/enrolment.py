@@ -84,13 +84,19 @@ def abandoned(study: Study) -> QuerySet[Participation]:
     return Participation.objects.filter(idle | never_began, study=study, status=Status.STARTED, holds_place=True)
 
 
-def is_full(blueprint: Blueprint) -> bool:
-    """A look without the lock, to spare people a consent page that leads nowhere."""
+def places_left(blueprint: Blueprint) -> int | None:
+    """None with no capacity. Idle places count as taken."""
     study = blueprint.study
     if not study.capacity:
-        return False
-    taken = places_taken(blueprint, Stratum.objects.filter(study=study).aggregate(held=Sum("held"))["held"] or 0)
-    return taken >= study.capacity and taken - abandoned(study).count() >= study.capacity
+        return None
+    held = Stratum.objects.filter(study=study).aggregate(held=Sum("held"))["held"] or 0
+    return study.capacity - places_taken(blueprint, held)
+
+
+def is_full(blueprint: Blueprint) -> bool:
+    """A look without the lock, to spare people a consent page that leads nowhere."""
+    left = places_left(blueprint)
+    return left is not None and left <= 0 and left + abandoned(blueprint.study).count() <= 0
 
 
 def release_abandoned(study: Study) -> None:

@@ -80,7 +80,7 @@ def rows_of(dataset: Dataset, user_id: str) -> list[dict[Any, Any]]:
 def session_of(study: Study, person: Participation) -> dict[str, Any]:
     """With neither pseudonym nor algorithm. While the study is blind, also without what would tell the arms apart."""
     blueprint = Blueprint(study)
-    facts = "user_id email outside_id status language attributes flags exclusion mode promised payable paid_at invited_at consented_at finished_at"
+    facts = "user_id email outside_id status language attributes flags exclusion mode promised payable paid_at bonus_paid invited_at consented_at finished_at"
     record = {name: getattr(person, name) for name in facts.split()}
     record["consent_text"] = study.consents[person.consent_version - 1] if person.consent_version else None
     record["mail"] = list(person.mails.values("mailing__purpose", "state", "sent_at"))

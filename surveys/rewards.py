@@ -15,6 +15,7 @@ from blindtaste.core.models import User
 from blindtaste.core.sources import Source
 from blindtaste.core.tables.writing import unescaped
 from surveys import enrolment, lists, quality, queries
+from surveys.blueprint import Blueprint
 from surveys.flow import OVER_CAPACITY
 from surveys.models import VOID, Event, Kind, Participation, Status, Study, Voucher
 
@@ -31,12 +32,49 @@ def named(study: Study) -> People:
     return study.participations.filter(kind=Kind.REAL).annotate(name=name).order_by("name")
 
 
+def paid_in_vouchers(study: Study) -> bool:
+    """Then the amount is the voucher's worth, and nobody gets it in money as well. A platform pays in any case."""
+    return not study.platform and study.vouchers.exists()
+
+
+def without_voucher(study: Study, people: People) -> People:
+    return people.exclude(pk__in=study.vouchers.exclude(participation=None).values("participation"))
+
+
+def owed_a_voucher(study: Study) -> People:
+    people = without_voucher(study, named(study)).filter(payable=True).exclude(token__startswith=VOID)
+    return people if study.platform else people.filter(paid_at=None)
+
+
 def to_release(study: Study) -> People:
-    return named(study).filter(payable=True, decision="").exclude(token__startswith=VOID)
+    return owed_a_voucher(study).filter(decision="")
+
+
+def released(study: Study) -> People:
+    return named(study).filter(decision=Decision.RELEASED)
+
+
+def out_of_vouchers(study: Study) -> People:
+    return owed_a_voucher(study).filter(decision=Decision.RELEASED)
+
+
+def earners(study: Study) -> People:
+    """Those who can be paid by their id, whether or not they have been."""
+    return named(study).filter(HAS_ID, payable=True)
 
 
 def to_pay(study: Study) -> People:
-    return named(study).filter(HAS_ID, payable=True, paid_at=None)
+    people = earners(study).filter(paid_at=None)
+    return people.none() if paid_in_vouchers(study) else people
+
+
+def bonus_to_pay(study: Study) -> People:
+    people = earners(study).filter(bonus_paid=None)
+    return people if study.bonus else people.none()
+
+
+def bonus_paid(study: Study) -> People:
+    return named(study).filter(HAS_ID).exclude(bonus_paid=None)
 
 
 def paid(study: Study) -> People:
@@ -65,10 +103,7 @@ def update(people: Iterable[Participation], **values: object) -> None:
 
 def hand_out_vouchers(study: Study) -> None:
     """Call inside the study's lock. For those whose reward is released and who have none, the earliest first."""
-    served = study.vouchers.exclude(participation=None).values("participation")
-    waiting = study.participations.filter(decision=Decision.RELEASED).exclude(pk__in=served)
-    reachable = waiting.exclude(token__startswith=VOID)
-    for person in reachable.order_by("finished_at")[: study.vouchers.filter(given=False).count()]:
+    for person in out_of_vouchers(study).order_by("finished_at")[: study.vouchers.filter(given=False).count()]:
         queries.give_voucher(person)
 
 
@@ -88,12 +123,16 @@ def log(study: Study, user: User | None, what: str, people: Collection[Participa
     return len(people)
 
 
+def require_room(people: Collection[Participation], left: int | None) -> None:
+    if left is not None and len(people) > max(left, 0):
+        text = _("The capacity leaves %(left)s more rewards, not %(count)s. Choose fewer, or raise the capacity.")
+        raise Refusal(text % {"left": max(left, 0), "count": len(people)})
+
+
 def release(study: Study, names: Collection[str], user: User | None = None) -> int:
     with enrolment.locked(study.pk):
-        people, left = among(to_release(study), names), enrolment.rewards_left(study)
-        if left is not None and len(people) > left:
-            text = _("The capacity leaves %(left)s more rewards, not %(count)s. Choose fewer, or raise the capacity.")
-            raise Refusal(text % {"left": left, "count": len(people)})
+        people = among(to_release(study), names)
+        require_room(people, enrolment.rewards_left(study))
         update(people, decision=Decision.RELEASED)
         hand_out_vouchers(study)
         return log(study, user, "released", people)
@@ -102,8 +141,8 @@ def release(study: Study, names: Collection[str], user: User | None = None) -> i
 def refuse(study: Study, names: Collection[str], user: User | None = None) -> int:
     """For entries that are not genuine, so their answers are excluded too. A voucher that was given stays given."""
     with enrolment.locked(study.pk):
-        served = study.vouchers.exclude(participation=None).values("participation")
-        people = among(named(study).filter(payable=True, paid_at=None).exclude(pk__in=served), names)
+        unpaid = named(study).filter(payable=True, paid_at=None, bonus_paid=None)
+        people = among(without_voucher(study, unpaid), names)
         for person in people:
             if person.status == Status.COMPLETE and not person.exclusion:
                 quality.set_exclusion(person, REFUSED, user)
@@ -114,6 +153,7 @@ def refuse(study: Study, names: Collection[str], user: User | None = None) -> in
 def undo_refusal(study: Study, names: Collection[str], user: User | None = None) -> int:
     with enrolment.locked(study.pk):
         people = among(refused(study), names)
+        require_room(people, enrolment.places_left(Blueprint(study)))
         for person in people:
             if person.exclusion == REFUSED:
                 quality.set_exclusion(person, "", user)
@@ -135,11 +175,42 @@ def undo_payment(study: Study, names: Collection[str], user: User | None = None)
         return log(study, user, "payment undone", people)
 
 
+def record_bonus(study: Study, names: Collection[str], user: User | None = None) -> int:
+    require_bonus(study)
+    with enrolment.locked(study.pk):
+        people = among(bonus_to_pay(study), names)
+        update(people, bonus_paid=study.bonus)
+        return log(study, user, "bonus paid", people)
+
+
+def undo_bonus(study: Study, names: Collection[str], user: User | None = None) -> int:
+    with enrolment.locked(study.pk):
+        people = among(bonus_paid(study), names)
+        update(people, bonus_paid=None)
+        return log(study, user, "bonus undone", people)
+
+
+def require_bonus(study: Study) -> None:
+    if not study.bonus:
+        raise Refusal(_("This study has no bonus."))
+
+
+def outstanding(blueprint: Blueprint) -> int:
+    """How many people have earned something that is not recorded as given."""
+    study = blueprint.study
+    owed = [bonus_to_pay(study)]
+    if blueprint.has_vouchers:
+        owed.append(owed_a_voucher(study))
+    if blueprint.rewarded or study.platform:
+        owed.append(to_pay(study))
+    return len({pk for people in owed for pk in people.values_list("pk", flat=True)})
+
+
 def names_in(source: Source, study: Study) -> list[str]:
     """The first column of a payment list. Everyone in it must be owed a reward, or have been paid."""
     rows = {number: row[0].strip() for number, row in enumerate(csv.reader(source.text().splitlines()), 1) if any(row)}
     names = unescaped(pd.Series(rows, dtype="str"))
-    known = set(named(study).filter(HAS_ID, payable=True).values_list("name", flat=True))  # type: ignore[misc]
+    known = set(earners(study).values_list("name", flat=True))  # type: ignore[misc]
     for number, name in names.items():
         if name not in known:
             cause = _("“%(value)s” is not owed a reward in this study.") % {"value": shortened(name)}
@@ -147,13 +218,18 @@ def names_in(source: Source, study: Study) -> list[str]:
     return names.tolist()
 
 
-def payment_list(study: Study, people: People, bonus: bool = False) -> pd.DataFrame:
+def amount_list(amounts: Iterable[tuple[str, Decimal | None]]) -> pd.DataFrame:
+    rows = sorted((name, f"{amount or 0:.2f}") for name, amount in amounts)
+    return pd.DataFrame(rows, columns=["participant_id", "amount"], dtype="str")
+
+
+def payment_list(study: Study, people: People) -> pd.DataFrame:
     """Id and amount. Prolific itself pays the reward of whoever is approved, so there the ids stand alone."""
-    if bonus and not study.bonus:
-        raise Refusal(_("This study has no bonus."))
-    rows = [
-        (name, f"{study.bonus if bonus else promised or Decimal(0):.2f}")
-        for name, promised in people.values_list("name", "promised")  # type: ignore[misc]
-    ]
-    frame = pd.DataFrame(sorted(rows), columns=["participant_id", "amount"], dtype="str")
-    return frame[["participant_id"]] if study.platform == Study.Platform.PROLIFIC and not bonus else frame
+    frame = amount_list(people.values_list("name", "promised"))  # type: ignore[misc]
+    return frame[["participant_id"]] if study.platform == Study.Platform.PROLIFIC else frame
+
+
+def bonus_list(study: Study, people: People) -> pd.DataFrame:
+    require_bonus(study)
+    bonuses = people.values_list("name", "bonus_paid")  # type: ignore[misc]
+    return amount_list((name, recorded or study.bonus) for name, recorded in bonuses)

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Q
 from django.http import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
@@ -25,6 +25,8 @@ ROWS_PER_PAGE = 200
 ACTIONS: dict[str, tuple[Any, Callable[..., int], Any]] = {
     "release": (_("Release their vouchers"), rewards.release, _("Released: %(count)s.")),
     "paid": (_("Record as paid"), rewards.record_payment, _("Recorded as paid: %(count)s.")),
+    "bonus-paid": (_("Record as paid"), rewards.record_bonus, _("Recorded as paid: %(count)s.")),
+    "bonus-unpaid": (_("Record as not paid"), rewards.undo_bonus, _("Put back: %(count)s.")),
     "refuse": (_("Refuse and exclude"), rewards.refuse, _("Refused: %(count)s.")),
     "unpaid": (_("Record as not paid"), rewards.undo_payment, _("Put back: %(count)s.")),
     "accept": (_("Undo the refusal"), rewards.undo_refusal, _("Put back: %(count)s.")),
@@ -46,18 +48,29 @@ class Tab:
 def tabs_of(blueprint: Blueprint) -> list[Tab]:
     study, tabs = blueprint.study, []
     if blueprint.has_vouchers:
-        tabs.append(Tab("release", _("To release"), rewards.to_release(study), ["release", "refuse"]))
-    if study.platform or not blueprint.open_link:
-        tabs.append(Tab("pay", _("To pay"), rewards.to_pay(study), ["paid", "refuse"]))
-        tabs.append(Tab("paid", _("Paid"), rewards.paid(study), ["unpaid"]))
-    elif not tabs:  # paid by completion code, outside blindtaste
+        if not blueprint.releases_at_once or rewards.to_release(study).exists():
+            tabs.append(Tab("release", _("To release"), rewards.to_release(study), ["release", "refuse"]))
+        tabs.append(Tab("released", _("Released"), rewards.released(study), []))
+    elif blueprint.open_link and not study.platform:  # paid by completion code, outside blindtaste
         tabs.append(Tab("check", _("To pay"), rewards.to_release(study), ["refuse"]))
+    pays_by_id = study.platform or not (blueprint.open_link or blueprint.has_vouchers)
+    if pays_by_id:
+        tabs.append(Tab("pay", _("To pay"), rewards.to_pay(study), ["paid", "refuse"]))
+    if pays_by_id or rewards.paid(study).exists():
+        tabs.append(Tab("paid", _("Paid"), rewards.paid(study), ["unpaid"]))
+    if study.bonus:
+        tabs.append(Tab("bonus", _("Bonus to pay"), rewards.bonus_to_pay(study), ["bonus-paid"]))
+        tabs.append(Tab("bonus-paid", _("Bonus paid"), rewards.bonus_paid(study), ["bonus-unpaid"]))
     return [*tabs, Tab("refused", _("Refused"), rewards.refused(study), ["accept"])]
+
+
+def amount_of(person: Participation, study: Study, tab: Tab) -> Decimal | None:
+    return (person.bonus_paid or study.bonus) if tab.name.startswith("bonus") else person.promised
 
 
 def marks_of(person: Participation) -> list[Any]:
     """What speaks against an entry. No time is among them: it would show a researcher which pseudonym is their own."""
-    marks = [FLAGS[flag] for flag in person.flags]
+    marks: list[Any] = [FLAGS[flag] for flag in person.flags]
     if person.exclusion:
         marks.append(_("Over capacity") if person.exclusion.endswith(OVER_CAPACITY) else _("Excluded"))
     if person.status != Status.COMPLETE:
@@ -65,24 +78,31 @@ def marks_of(person: Participation) -> list[Any]:
     return marks
 
 
+def carry_out(request: Request, study: Study, action: str, names: list[str]) -> None:
+    _label, do, done = ACTIONS[action]
+    count = do(study, names, request.user)
+    messages.success(request, done % {"count": count})
+    if passed_over := len(set(names)) - count:
+        text = _("Left as they are, because they were settled meanwhile or have been paid: %(count)s.")
+        messages.warning(request, text % {"count": passed_over})
+
+
 def act(request: Request, study: Study) -> HttpResponseBase:
     action, names = request.POST.get("action", ""), request.POST.getlist("person")
     try:
         if not names:
             raise Refusal(_("Tick at least one person."))
-        if action in {"list", "bonus"}:
-            return download_list(request, study, rewards.to_pay(study).filter(Q(name__in=names)), action == "bonus")
+        if action == "list":
+            people = rewards.to_pay(study).filter(name__in=names)  # type: ignore[misc]
+            return csv_download(request, study, "payments", rewards.payment_list(study, people), header=False)
+        if action == "bonus":
+            people = rewards.bonus_to_pay(study).filter(name__in=names)  # type: ignore[misc]
+            return csv_download(request, study, "bonuses", rewards.bonus_list(study, people), header=False)
         if action in ACTIONS:
-            _label, do, done = ACTIONS[action]
-            messages.success(request, done % {"count": do(study, names, request.user)})
+            carry_out(request, study, action, names)
     except Refusal as refusal:
         messages.error(request, str(refusal))
     return redirect(request.get_full_path())
-
-
-def download_list(request: Request, study: Study, people: rewards.People, bonus: bool) -> HttpResponseBase:
-    frame = rewards.payment_list(study, people, bonus)
-    return csv_download(request, study, "bonuses" if bonus else "payments", frame, header=False)
 
 
 def overview(request: Request, study: Study) -> HttpResponseBase:
@@ -101,11 +121,12 @@ def overview(request: Request, study: Study) -> HttpResponseBase:
         tab=tab,
         people=people,
         all_ticked="ticked" in request.GET,
-        rows=[(person, marks_of(person)) for person in people],
+        rows=[(person, marks_of(person), amount_of(person, study, tab)) for person in people],
+        unserved=rewards.out_of_vouchers(study).count() if blueprint.has_vouchers else 0,
         vouchers_left=study.vouchers.filter(given=False).count() if blueprint.has_vouchers else None,
         rewards_left=enrolment.rewards_left(study),
     )
 
 
 def payments(request: Request, study: Study) -> HttpResponseBase:
-    return download_list(request, study, rewards.to_pay(study), bonus=False)
+    return csv_download(request, study, "payments", rewards.payment_list(study, rewards.to_pay(study)), header=False)

@@ -99,6 +99,7 @@ class Participation(models.Model):
     payable = models.BooleanField(default=False)  # has earned the reward, and it was not refused
     decision = models.CharField(max_length=8, choices=Decision, blank=True)  # on the reward
     paid_at = models.DateTimeField(null=True)
+    bonus_paid = optional_amount("bonus paid")
     consent_version = models.PositiveIntegerField(null=True)
     invited_at = models.DateTimeField(null=True)
     consented_at = models.DateTimeField(null=True)

@@ -5,8 +5,9 @@ import tempfile
 from collections import Counter
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
+from random import Random
 
 import pytest
 import yaml
@@ -37,6 +38,21 @@ QUESTIONS = [
 ]
 CODES = {"Drink": "drink", "Good": "good", "Bad": "bad", "Check": "check", "Milk": "milk"}
 READ_BY_RESEARCHERS = ["", "algorithms/", "fieldwork/", "results/download/", "log/", "rewards/"]
+# What a walk must have done, with an effect; and how an export can name the arms.
+ACTIONS = [
+    "open",
+    "close",
+    "reopen",
+    "unblind",
+    "copy",
+    "wave",
+    "quality",
+    "quality undo",
+    "rewards",
+    "answer",
+    "go back",
+]
+ACTIONS += ["questions question", "questions scale", "repeat", "withdraw", "withheld", "codes", "names"]
 # Design, open link, and how many have finished. With None the study is still a draft.
 STARTS = [
     ("within", False, 5),
@@ -61,10 +77,9 @@ def pick(things, number):
 
 
 class StudyLife(RuleBasedStateMachine):
-    reached: Counter
-
     def __init__(self):
         super().__init__()
+        self.reached = Counter()
         self.undo = ExitStack()
         self.undo.enter_context(transaction.atomic())
         self.studies = StudyMaker(Path(self.undo.enter_context(tempfile.TemporaryDirectory())))
@@ -77,8 +92,10 @@ class StudyLife(RuleBasedStateMachine):
     @initialize(random=st.randoms(use_true_random=True))
     def build(self, random):
         """Hypothesis orders the actions. Their details come from its seeded generator, which spreads them evenly."""
+        self.begin(random, *random.choice(STARTS))
+
+    def begin(self, random, design, open_link, finishers):
         self.random = random
-        design, open_link, finishers = random.choice(STARTS)
         owner, self.admin = User.objects.create_user("owner"), Client()
         self.admin.force_login(owner)
         recruitment = (
@@ -96,7 +113,7 @@ class StudyLife(RuleBasedStateMachine):
             pairs_per_person=2,
             scales=[{"name": "often", "labels": LABELS[0].split()}],
             questions=QUESTIONS,
-            reward={"vouchers": "vouchers.csv"},
+            reward={"vouchers": "vouchers.csv"} if open_link else {"amount": 2},
             files=uneven | {"vouchers.csv": "code\n" + "".join(f"V{number}\n" for number in range(20))},
             **recruitment,
         ).pk
@@ -104,9 +121,13 @@ class StudyLife(RuleBasedStateMachine):
             self.study.algorithms.filter(name=name).update(code=code)  # so that a failure can be replayed
         if finishers is not None:
             self.press("open/")
-            for number in range(finishers + 1):
-                self.people.append(Person(Visitor(pick(self.studies.links(self.study), number))))
-                self.answer_pages(self.people[-1], pages=9 if number < finishers else 3, careful=True)
+            for number in range(finishers):
+                self.finish_person(number)
+            self.finish_person(finishers, pages=3)
+
+    def finish_person(self, number, pages=9):
+        self.people.append(Person(Visitor(pick(self.studies.links(self.study), number))))
+        self.answer_pages(self.people[-1], pages, careful=True)
 
     @property
     def study(self):
@@ -161,8 +182,8 @@ class StudyLife(RuleBasedStateMachine):
 
     @rule()
     def settle_rewards(self):
-        action = self.random.choice(["release", "refuse", "paid"])
-        self.press(f"rewards/?ticked=all&show={'pay' if action == 'paid' else 'release'}", action=action)
+        action = self.random.choice(["refuse", "paid" if self.study.panel_id else "release"])
+        self.press("rewards/?ticked=all", action=action)
 
     # Participants
 
@@ -326,30 +347,40 @@ class StudyLife(RuleBasedStateMachine):
 
 
 def live_many_lives():
-    StudyLife.reached = Counter()
     run_state_machine_as_test(
-        StudyLife, settings=settings(max_examples=12, stateful_step_count=30, phases=[Phase.generate])
+        StudyLife, settings=settings(max_examples=10, stateful_step_count=30, phases=[Phase.generate])
     )
-    return StudyLife.reached
 
 
 def test_a_study_survives_any_order_of_events(db):
-    reached = live_many_lives()
-    wanted = [
-        "open",
-        "close",
-        "reopen",
-        "unblind",
-        "copy",
-        "wave",
-        "quality",
-        "quality undo",
-        "rewards",
-        "questions question",
-    ]
-    wanted += ["questions scale", "answer", "go back", "repeat", "withdraw", "withheld", "codes", "names"]
-    # Which orders Hypothesis tries shifts with the code, so a run may miss a rare action or two.
-    assert len([action for action in wanted if not reached[action]]) <= 3, reached
+    live_many_lives()
+
+
+def test_every_action_takes_effect_and_keeps_the_invariants(db):
+    """Which orders Hypothesis tries shifts with the code. This walk is fixed, so that no action can go untried."""
+    life = StudyLife()
+    finishing = [partial(life.finish_person, number) for number in range(6)]
+    halfway = [partial(life.finish_person, 6, pages=2), *[life.go_back] * 6]
+    fieldwork = [*halfway, life.arrive, life.answer, life.repeat_any_request, life.top_up, life.copy]
+    checking = [*[life.exclude_or_undo] * 3, *[life.settle_rewards] * 2, *[life.edit_or_fix_the_wording] * 2]
+    ending = [partial(life.press, page) for page in ["close/", "reopen/", "close/", "unblind/"]]
+    try:
+        life.begin(Random(1), "within", open_link=False, finishers=None)
+        for step in [
+            life.edit_or_fix_the_wording,
+            partial(life.press, "open/"),
+            *finishing,
+            *fieldwork,
+            *checking,
+            life.withdraw,
+            *ending,
+        ]:
+            step()
+            for check in life.invariants:
+                check.function(life)
+    finally:
+        life.teardown()
+    assert [action for action in ACTIONS if not life.reached[action]] == []
 
 
 def test_it_finds_names_in_the_order_of_their_codes(db, monkeypatch):

@@ -74,7 +74,7 @@ def test_every_study_goes_on_where_it_was(upgraded):
     for slug in ["running", "finished"]:
         site.run("export", slug, "--out", slug)
     assert_same_exports(site)
-    assert site.run("payments", "running") == "".join(f"u{number:03},2.50\n" for number in range(12))
+    assert site.run("payments", "running", "--all") == "".join(f"u{number:03},2.50\n" for number in range(12))
 
     eventually(lambda: site.attempt("links", "queued").returncode == 0)  # its queued job opens it
     site.run("open_study", "draft")

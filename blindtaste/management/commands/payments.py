@@ -14,10 +14,8 @@ class Command(StudyCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("--all", action="store_true", help="also those who have been paid")
+        parser.add_argument("--bonus", action="store_true", help="list or record the bonuses instead of the rewards")
         action = parser.add_mutually_exclusive_group()
-        action.add_argument(
-            "--bonus", action="store_true", help="print id and bonus, as Prolific's bulk bonus takes them"
-        )
         action.add_argument("--paid", type=Path, metavar="FILE", help="record the people in this list as paid")
         action.add_argument(
             "--release", action="store_true", help="release the vouchers that wait for you, within the capacity"
@@ -25,15 +23,20 @@ class Command(StudyCommand):
 
     def run(self, study: Study, **options: Any) -> None:
         if options["paid"]:
-            self.record(study, options["paid"])
+            self.record(study, options["paid"], options["bonus"])
         elif options["release"]:
             self.release(study)
+        elif options["bonus"]:
+            self.print_bonuses(study, options["all"])
         else:
-            self.print_list(study, options["all"], options["bonus"])
+            self.print_rewards(study, options["all"])
 
-    def record(self, study: Study, file: Path) -> None:
-        count = rewards.record_payment(study, rewards.names_in(Source.from_path(file), study))
-        self.stdout.write(f"Newly recorded as paid{', bonus included' if study.bonus else ''}: {count}.")
+    def record(self, study: Study, file: Path, bonus: bool) -> None:
+        record = rewards.record_bonus if bonus else rewards.record_payment
+        count = record(study, rewards.names_in(Source.from_path(file), study))
+        self.stdout.write(f"Newly recorded as paid: {count}.")
+        if bonuses := rewards.bonus_to_pay(study).count():
+            self.stdout.write(f"Bonuses still to pay, and to record with --bonus --paid: {bonuses}.")
 
     def release(self, study: Study) -> None:
         waiting = rewards.within_capacity(rewards.to_release(study)).order_by("finished_at")
@@ -42,10 +45,17 @@ class Command(StudyCommand):
         if left_over := rewards.to_release(study).count():
             self.stdout.write(f"Over the capacity, and left for you to decide under Rewards in the admin: {left_over}.")
 
-    def print_list(self, study: Study, with_paid: bool, bonus: bool) -> None:
-        people = rewards.to_pay(study) | rewards.paid(study) if with_paid else rewards.to_pay(study)
-        self.write_csv(rewards.payment_list(study, people, bonus), header=False)
+    def print_bonuses(self, study: Study, with_paid: bool) -> None:
+        people = rewards.earners(study) if with_paid else rewards.bonus_to_pay(study)
+        self.write_csv(rewards.bonus_list(study, people), header=False)
+        study.log(None, Event.Action.EXPORTED, "bonuses")
+
+    def print_rewards(self, study: Study, with_paid: bool) -> None:
+        people = rewards.earners(study) if with_paid else rewards.to_pay(study)
+        self.write_csv(rewards.payment_list(study, people), header=False)
         study.log(None, Event.Action.EXPORTED, "payments")
+        if rewards.paid_in_vouchers(study) and not with_paid:
+            self.stderr.write("Note: this study pays in vouchers, so nobody is owed money.", self.style.WARNING)
         if late := people.count() - rewards.within_capacity(people).count():
             self.stderr.write(
                 f"Note: {late} of these finished after their place had lapsed, over the capacity.", self.style.WARNING
