@@ -17,7 +17,7 @@ from blindtaste.core.models import Dataset, User
 from panels import sampling
 from panels.bands import WITHHELD
 from panels.crowds import hide_in_crowds
-from surveys import editing, lists, readiness
+from surveys import editing, lifecycle, lists, readiness, rewards
 from surveys.blueprint import Blueprint
 from surveys.imports import PER_USER
 from surveys.models import VOID, Event, Item, Kind, Mail, Status, Study, Tally
@@ -27,6 +27,21 @@ from surveys.signals import anonymising
 def require_closed(study: Study) -> None:
     if study.state != Study.State.CLOSED:
         raise Refusal(_("Close the study first."))
+
+
+def loose_ends(study: Study) -> str:
+    """What anonymising now would cost people; empty if nothing."""
+    counts = [
+        (
+            _("People with a reward that is not recorded as paid or given: %(count)s."),
+            rewards.outstanding(Blueprint(study)),
+        ),
+        (
+            _("People who are under way and could still finish: %(count)s."),
+            study.finish_by and lifecycle.under_way(study),
+        ),
+    ]
+    return " ".join(text % {"count": count} for text, count in counts if count)
 
 
 def one_catalogue(blueprint: Blueprint) -> Dataset:

@@ -7,7 +7,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from blindtaste.core import jobs
-from blindtaste.core.admin.pages import EDITORS, Request, bound, confirm_page, own_job, page, until_done
+from blindtaste.core.admin.pages import EDITORS, Request, ask_first, bound, confirm_page, own_job, page, until_done
 from blindtaste.core.web import download
 from panels.models import Panel
 from surveys import anonymising, people
@@ -50,6 +50,8 @@ def anonymise(request: Request, study: Study) -> HttpResponseBase:
     anonymising.require_closed(study)
 
     def act() -> HttpResponseBase:
+        if cost := anonymising.loose_ends(study):
+            ask_first(request, cost)
         job = jobs.enqueue(ANONYMISE, study.scope, request.user, study_id=study.pk, user_id=request.user.pk)
         return redirect("anonymised", study.pk, job.pk)
 

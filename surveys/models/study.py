@@ -287,7 +287,7 @@ class Study(Owned):
         """Until when people who were under way can still finish, if the study has just closed."""
         ended = self.closed_at or (self.closes_at if self.past_closing_date else None)
         deadline = ended and ended + timedelta(minutes=self.finish_minutes)
-        return deadline if deadline and timezone.now() < deadline else None
+        return deadline if deadline and timezone.now() < deadline and not self.anonymised_at else None
 
     @property
     def can_reopen(self) -> bool:

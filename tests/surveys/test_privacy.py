@@ -165,7 +165,7 @@ def many_answers(studies, **options):
 def test_after_anonymising_no_row_of_attributes_and_weight_points_to_one_person(studies):
     study = many_answers(studies)
     before = studies.export(study)
-    studies.command("anonymise", "s")
+    studies.command("anonymise", "s", "--force")
     after = studies.export(study)
     columns = ["activity", "age", "age_band", "spend", "city", "stratum", "weight"]
     assert before["participants"].value_counts(columns).max() == 1
@@ -183,7 +183,7 @@ def test_after_anonymising_no_row_of_attributes_and_weight_points_to_one_person(
 def test_a_study_that_is_anonymised_while_blind_keeps_its_results_through_unblinding(studies, owner, as_owner):
     study = many_answers(studies, owner=owner)
     blind = studies.export(study)["scores"]
-    studies.command("anonymise", "s")
+    studies.command("anonymise", "s", "--force")
     pd.testing.assert_frame_equal(studies.export(study)["scores"], blind)
     person = study.participations.filter(status="complete").first()
     assert "results are final" in submit(as_owner, f"{study.get_absolute_url()}quality/{person.pk}/", reason="x").text

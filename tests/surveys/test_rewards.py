@@ -7,6 +7,7 @@ from django.test import Client
 from django.utils import timezone
 
 from blindtaste.core.errors import Refusal
+from surveys import editing, rewards
 from tests.support.admin import Form, submit
 from tests.support.visitor import Visitor
 
@@ -54,14 +55,57 @@ def test_the_researcher_releases_or_refuses_and_a_refusal_frees_the_place(studie
     everyone(as_owner, study).send(action="release")
     assert (vouchers_of([script]), vouchers_of([person])) == ([], ["GIFT-0"])
     assert sorted(studies.export(study)["participants"]["included"]) == [0, 1]
+    assert "The capacity leaves 0 more" in everyone(as_owner, study, "refused").send(action="accept").text
+    submit(as_owner, f"{study.get_absolute_url()}recruitment/", capacity="2")
     everyone(as_owner, study, "refused").send(action="accept")
-    assert "The capacity leaves 0 more rewards" in everyone(as_owner, study).send(action="release").text
+    everyone(as_owner, study).send(action="release")
+    assert vouchers_of([script]) == ["GIFT-1"]
 
 
-def test_with_private_links_a_voucher_comes_at_once(studies):
-    visitor = Visitor(studies.links(studies.open(reward={"vouchers": "v.csv"}, **VOUCHERS))[0])
+def test_with_private_links_a_voucher_comes_at_once_and_in_place_of_money(studies):
+    visitor = Visitor(studies.links(studies.open(reward={"amount": 3, "vouchers": "v.csv"}, **VOUCHERS))[0])
     visitor.finish()
     assert vouchers_of([visitor]) == ["GIFT-0"]
+    assert "u000" not in studies.command("payments", "s")
+
+
+def test_vouchers_that_come_later_go_to_nobody_who_has_been_paid(studies, owner, as_owner):
+    study = studies.open(owner, reward={"amount": 3})
+    paid, unpaid = (Visitor(link) for link in studies.links(study)[:2])
+    paid.finish()
+    everyone(as_owner, study).send(action="paid")
+    unpaid.finish()
+    with editing.changing(study):
+        rewards.add_vouchers(study, ["GIFT-0", "GIFT-1"], "v.csv")
+    assert (vouchers_of([paid]), vouchers_of([unpaid])) == ([], ["GIFT-0"])
+
+
+def test_a_bonus_is_recorded_apart_from_the_reward_and_with_its_amount(studies, owner, as_owner):
+    study = studies.open(owner, people=0, fieldwork=PROLIFIC, reward={"amount": "1.50", "bonus": "0.25"})
+    for name in ["a", "b"]:
+        Visitor(f"/s/{study.token}/?PROLIFIC_PID={name}").finish()
+    everyone(as_owner, study, "pay").send(action="paid")
+    assert everyone(as_owner, study, "bonus").send(action="bonus").getvalue() == b"a,0.25\r\nb,0.25\r\n"
+    (bonuses := studies.folder / "bonuses.csv").write_text("a,0.25\n")
+    studies.command("payments", "s", "--bonus", "--paid", bonuses)
+    submit(as_owner, f"{study.get_absolute_url()}recruitment/", bonus="2")
+    assert studies.command("payments", "s", "--bonus") == "b,2.00\n"
+    assert studies.command("payments", "s", "--bonus", "--all") == "a,0.25\nb,2.00\n"
+    everyone(as_owner, study, "bonus-paid").send(action="bonus-unpaid")
+    assert studies.command("payments", "s", "--bonus") == "a,2.00\nb,2.00\n"
+
+
+def test_anonymising_asks_first_while_people_are_unpaid_or_under_way(studies, owner, as_owner):
+    study = studies.open(owner, reward={"amount": 3})
+    Visitor(studies.links(study)[0]).finish()
+    Visitor(studies.links(study)[1]).submit()
+    studies.command("close_study", "s")
+    with pytest.raises(CommandError, match=r"paid or given: 1\. .* could still finish: 1\."):
+        studies.command("anonymise", "s")
+    assert "paid or given: 1." in submit(as_owner, f"{study.get_absolute_url()}anonymise/").text
+    assert studies.command("payments", "s") == "u000,3.00\n"
+    studies.command("anonymise", "s", "--force")
+    assert "can finish until" not in as_owner.get(study.get_absolute_url()).text
 
 
 def test_entries_to_a_reward_are_limited_even_with_no_capacity(studies):
