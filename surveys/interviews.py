@@ -68,3 +68,4 @@ def give_way(person: Participation) -> None:
     """For someone who answers on their own link: the interviewer's link ends. Pages entered so far keep their mode."""
     mode = person.mode if person.pages.exists() else Participation.Mode.WEB
     Participation.objects.filter(pk=person.pk).update(**NO_INTERVIEW | {"mode": mode})
+    person.study.log(None, Event.Action.INTERVIEW, "ended: the person answers on their own")

@@ -62,7 +62,10 @@ def undo_exclusion(request: Request, study: Study, person_id: int) -> HttpRespon
         return redirect("quality", study.pk)
 
     button = _("Undo the exclusion")
-    return confirm_page(request, f"{button}: {person.pseudonym}", person.exclusion, act, button=button)
+    text = person.exclusion
+    if person.decision == Participation.Decision.REFUSED:
+        text = str(_("Their answers will count again. Their reward stays refused until you undo that under Rewards."))
+    return confirm_page(request, f"{button}: {person.pseudonym}", text, act, button=button)
 
 
 class InterviewForm(forms.Form):
@@ -93,16 +96,28 @@ def interview_list(request: Request, study: Study) -> HttpResponseBase:
     )
 
 
-def interview(request: Request, study: Study, person_id: int) -> HttpResponseBase:
-    person = get_object_or_404(study.participations, pk=person_id, interviewer=request.user)
-    form = forms.Form(initial={"notes": person.notes}, **bound(request))
-    form.fields["notes"] = LinesField(
+class NotesForm(forms.Form):
+    notes = LinesField(
         label=_("Notes"),
         required=False,
         max_length=20_000,
         widget=forms.Textarea,
         help_text=_("They are exported after unblinding, so write no names."),
     )
+
+
+def ended_interview(request: Request) -> HttpResponseBase:
+    """Gives back the notes that were being typed, and says nothing of the person."""
+    response = page(request, "surveys/admin/interview_ended.html", _("Interview"), notes=request.POST.get("notes"))
+    response.status_code = 404
+    return response
+
+
+def interview(request: Request, study: Study, person_id: int) -> HttpResponseBase:
+    person = study.participations.filter(pk=person_id, interviewer=request.user).first()
+    if person is None:
+        return ended_interview(request)
+    form = NotesForm(initial={"notes": person.notes}, **bound(request))
 
     def save() -> HttpResponseBase:
         if "cancel" in request.POST:

@@ -140,7 +140,9 @@ class Visit:
 
     def reward_of(self, person: Participation) -> dict[str, Any]:
         reward: dict[str, Any] = {"reward": self.amount(person.promised)}
-        if self.blueprint.has_vouchers:
+        if person.user_id and self.token != person.token:  # an interviewer's link, and the person has their own
+            reward["voucher_elsewhere"] = self.blueprint.has_vouchers
+        elif self.blueprint.has_vouchers:
             reward["voucher"] = Voucher.objects.filter(participation=person).values_list("code", flat=True).first()
             reward["voucher_due"] = person.decision == Participation.Decision.RELEASED
             reward["voucher_held"] = not person.decision

@@ -98,3 +98,20 @@ def test_an_interviewer_who_agreed_for_somebody_loses_the_link_when_they_answer_
     assert Visitor(studies.links(study)[1]).finish() == "complete"
     assert study.participations.get(status="complete").mode == "web"
     assert Visitor(link).page.status == 404
+
+
+def test_notes_on_an_interview_that_has_ended_are_given_back(studies, owner, as_owner):
+    study = studies.open(owner)
+    page, _link = start_interview(as_owner, study, user_id="u001")
+    Visitor(studies.links(study)[1]).submit()
+    refused = as_owner.post(page.redirect_chain[-1][0], {"notes": "Still typing"})
+    assert (refused.status_code, "Still typing" in refused.text) == (404, True)
+    assert study.events.filter(detail__startswith="ended").count() == 1
+
+
+def test_an_interviewer_does_not_see_a_panel_members_voucher(studies, owner, as_owner):
+    study = studies.open(owner, reward={"vouchers": "v.csv"}, files={"v.csv": "code\nGIFT-1\n"})
+    interview = Visitor(start_interview(as_owner, study, user_id="u001")[1])
+    assert interview.finish() == "complete"
+    assert "GIFT-1" not in interview.page.text
+    assert "GIFT-1" in Visitor(study.participations.get(user_id="u001").path).page.text
