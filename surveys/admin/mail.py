@@ -45,7 +45,8 @@ def overview(request: Request, study: Study) -> HttpResponseBase:
             if job:
                 jobs.retry(job)
         return redirect(request.path)
-    active = sending.queued(study).select_related("mailing").first()
+    active = sending.queued(study).select_related("mailing", "participation").order_by("setbacks", "pk").first()
+    busy = sending.is_busy(study)
     response = page(
         request,
         "surveys/admin/mail.html",
@@ -55,13 +56,14 @@ def overview(request: Request, study: Study) -> HttpResponseBase:
         reach={purpose: sending.recipients(study, purpose).count() for purpose in Mailing.Purpose.values},
         mailings=[(mailing, sending.counts(mailing)) for mailing in study.mailings.order_by("-pk")[:20]],
         active=active,
+        busy=busy,
         error=job.error if active and job and job.state == Job.State.FAILED else "",
         paused=active.mailing if active and active.mailing.trouble else None,
         troubled=Paginator(sending.troubled(study).select_related("participation").order_by("-pk"), 50).get_page(
             request.GET.get("page")
         ),
     )
-    if active:
+    if busy or (active and not active.mailing.trouble):
         response["Refresh"] = "3"
     return response
 

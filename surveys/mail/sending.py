@@ -35,11 +35,17 @@ def recipients(study: Study, purpose: str) -> QuerySet[Participation]:
     reached = Exists(Mail.objects.filter(participation=OuterRef("pk"), state__in=[Mail.State.SENT, Mail.State.SENDING]))
     people = study.participations.filter(kind=Kind.REAL, status__in=UNFINISHED).exclude(email="")
     people = people.exclude(Exists(Mail.objects.filter(participation=OuterRef("pk"), error=UNSUBSCRIBED)))
+    people = people.exclude(Exists(Mail.objects.filter(participation=OuterRef("pk"), state=Mail.State.QUEUED)))
     return people.filter(reached if purpose == Mailing.Purpose.REMINDER else ~reached)
 
 
 def queued(study: Study) -> QuerySet[Mail]:
     return Mail.objects.filter(mailing__study=study, state=Mail.State.QUEUED)
+
+
+def is_busy(study: Study) -> bool:
+    """Mail that has been tried and put off may wait for days, so it holds up no other mailing."""
+    return queued(study).filter(setbacks=0).exists()
 
 
 def counts(mailing: Mailing) -> dict[str, int]:
@@ -57,7 +63,7 @@ def require_idle(study: Study) -> None:
     """Call inside the study's lock."""
     if not Study.objects.filter(pk=study.pk, state=Study.State.OPEN).exists():
         raise Refusal(_("“%(study)s” is not open.") % {"study": study.slug})
-    if queued(study).exists():
+    if is_busy(study):
         raise Refusal(_("Mail is still being sent. Wait for it, or stop it."))
 
 

@@ -152,9 +152,13 @@ def test_one_address_that_is_put_off_holds_up_no_other_and_fails_after_three_day
     mail.on_recipient = lambda address: address.startswith("u000") and "452 4.2.2 mailbox full"
     send(as_owner, study)
     assert (mail.addresses, sorted(states())) == (["u001@example.org", "u002@example.org"], ["queued", "sent", "sent"])
+    assert "Next address: u000@example.org" in as_owner.get(f"{study.get_absolute_url()}mail/").text
+    send(as_owner, study, "reminder")
+    work()
+    assert mail.addresses == ["u001@example.org"] * 2 + ["u002@example.org"] * 2
     Mail.objects.update(put_off_at=timezone.now() - timedelta(days=4))
-    work(61)
-    assert sorted(states()) == ["failed", "sent", "sent"]
+    work(3600)
+    assert sorted(states()) == ["failed", *["sent"] * 4]
 
 
 def test_a_dropped_connection_leaves_unconfirmed_only_what_may_have_left(studies, owner, as_owner, mail):
