@@ -211,12 +211,16 @@ def close_due_studies() -> None:
         close_if_due(study)
 
 
+def require_reopenable(study: Study) -> None:
+    if study.state != Study.State.OPEN and not study.can_reopen:
+        raise Refusal(_("Only a closed study that is still blind, and not anonymised, can be reopened."))
+
+
 def reopen(study: Study, user: User | None = None) -> None:
     with editing.changing(study):
+        require_reopenable(study)
         if study.state == Study.State.OPEN:
             return
-        if not study.can_reopen:
-            raise Refusal(_("Only a closed study that is still blind, and not anonymised, can be reopened."))
         study.state, study.closed_at = Study.State.OPEN, None
         if study.past_closing_date:
             study.closes_at = None

@@ -74,6 +74,8 @@ def close(request: Request, study: Study) -> HttpResponseBase:
 
 
 def reopen(request: Request, study: Study) -> HttpResponseBase:
+    lifecycle.require_reopenable(study)
+
     def act() -> HttpResponseBase:
         lifecycle.reopen(study, request.user)
         return redirect(study)
