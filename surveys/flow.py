@@ -75,9 +75,10 @@ def arrive(blueprint: Blueprint, person: Participation) -> None:
         person.status = Status.FULL
 
 
-def current(person: Participation, **expected: Any) -> Participation | None:
+def current(person: Participation, step: str, *statuses: Status) -> Participation | None:
     """The row as it is now, locked; None if a double submit or another device has moved it on."""
-    return Participation.objects.select_for_update().filter(pk=person.pk, **expected).first()
+    fresh = queries.locked_person(person.pk)
+    return fresh if fresh and fresh.step == step and fresh.status in statuses else None
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ class Terms:
 
 def consent(blueprint: Blueprint, person: Participation, terms: Terms) -> Participation | None:
     with enrolment.lock_for(person):
-        if fresh := current(person, step=CONSENT, status__in=[Status.INVITED, Status.DECLINED]):
+        if fresh := current(person, CONSENT, Status.INVITED, Status.DECLINED):
             fresh.consented_at = fresh.seen_at = timezone.now()
             fresh.language, fresh.consent_version, fresh.promised = terms.language, terms.version, terms.reward
             fresh.step = step_after(blueprint, blueprint.steps[CONSENT], {}).key
@@ -110,7 +111,8 @@ def decline(person: Participation, language: str) -> None:
 def reclaim(blueprint: Blueprint, person: Participation) -> None:
     """For someone who found the study full, or whose place has lapsed."""
     with enrolment.lock_for(person):
-        if fresh := current(person, status__in=[Status.FULL, Status.STARTED], holds_place=False):
+        fresh = current(person, person.step, Status.FULL, Status.STARTED)
+        if fresh and not fresh.holds_place:
             fresh.seen_at = timezone.now()
             arrive(blueprint, fresh)
             fresh.save()
@@ -140,7 +142,7 @@ def save_page(
         person.step = following.key
         return person
     with enrolment.lock_for(person):
-        if fresh := current(person, step=step.key, status=Status.STARTED):
+        if fresh := current(person, step.key, Status.STARTED):
             page.save()
             fresh.step = following.key
             fresh.seen_at = now

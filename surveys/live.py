@@ -109,7 +109,8 @@ def store(
     with enrolment.lock_for(person):
         if person.kind == Kind.REAL:
             EndpointFailure.objects.bulk_create(failures)
-        if not (fresh := flow.current(person, step=FETCH, status=Status.STARTED, fetch_attempts=person.fetch_attempts)):
+        fresh = flow.current(person, FETCH, Status.STARTED)
+        if not fresh or fresh.fetch_attempts != person.fetch_attempts:
             return
         Exposure.objects.bulk_update(exposures, ["items", "explanations", "context", "shared", "latency"])
         fresh.fetching_until, fresh.seen_at = None, timezone.now()

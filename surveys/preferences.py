@@ -10,7 +10,7 @@ from django.http import QueryDict
 
 from surveys import enrolment, flow, lists
 from surveys.blueprint import PREFERENCES, Blueprint
-from surveys.models import Algorithm, Item, Page, Participation
+from surveys.models import Algorithm, Item, Page, Participation, Status
 from surveys.questions.base import Card
 
 PAGE_SIZE = 20
@@ -95,7 +95,7 @@ class PreferenceForm:
         picks = [[key, int(offer.value) if self.rating else None] for key, offer in self.picked.items()]
         page = Page(step=PREFERENCES, answers={"*preferences": picks})  # no question's code can start with a star
         with enrolment.lock_for(person):
-            if not flow.current(person, step=PREFERENCES):
+            if not flow.current(person, PREFERENCES, Status.STARTED):
                 return None
             self.clear_anchors_of_picks(person)
             return flow.save_page(self.blueprint, person, page, language)

@@ -1,15 +1,21 @@
 """The statements that nearly every participant's page runs. Built by the ORM each time, they took a third of its CPU."""
 
 import json
+from collections.abc import Sequence
 from datetime import datetime
+from functools import cache
 from typing import Any
 
 from django.db import connection
 
 from surveys.models import Participation, Status
 
-PERSON = """
-    SELECT p.*, s.revision FROM surveys_participation p JOIN surveys_study s ON s.id = p.study_id WHERE p.token = %s"""
+FIELDS = Participation._meta.concrete_fields
+COLUMNS = ", ".join(f'p."{field.column}"' for field in FIELDS)
+PERSON = f"""
+    SELECT {COLUMNS}, s.revision FROM surveys_participation p JOIN surveys_study s ON s.id = p.study_id
+    WHERE p.token = %s"""
+PERSON_NOW = f"SELECT {COLUMNS} FROM surveys_participation p WHERE p.id = %s"
 MOVE_ON = """
     UPDATE surveys_participation SET step = %s, seen_at = %s, language = %s, unsaved = ''
     WHERE id = %s AND step = %s AND status = %s"""
@@ -21,9 +27,43 @@ GIVE_VOUCHER = """
     WHERE id = (SELECT id FROM surveys_voucher WHERE study_id = %s AND given = FALSE ORDER BY id LIMIT 1)"""
 
 
+@cache
+def converters() -> list[tuple[int, Any, Any]]:
+    """What turns the database's values into Python's, by position. The ORM works this out anew for every query."""
+    columns = [field.get_col(Participation._meta.db_table) for field in FIELDS]
+    return [
+        (position, column, convert)
+        for position, column in enumerate(columns)
+        for convert in [*connection.ops.get_db_converters(column), *column.get_db_converters(connection)]
+    ]
+
+
+def person_from(row: Sequence[Any]) -> Any:
+    values = list(row)
+    for position, column, convert in converters():
+        values[position] = convert(values[position], column, connection)
+    return Participation.from_db(connection.alias, [field.attname for field in FIELDS], values)
+
+
 def person_with_revision(token: str) -> Any:
     """The participation, with its study's `revision`; or None."""
-    return next(iter(Participation.objects.raw(PERSON, [token])), None)
+    with connection.cursor() as cursor:
+        cursor.execute(PERSON, [token])
+        row = cursor.fetchone()
+    if row is None:
+        return None
+    person = person_from(row[:-1])
+    person.revision = row[-1]
+    return person
+
+
+def locked_person(person_id: int) -> Participation | None:
+    """Call inside a transaction."""
+    lock = " FOR UPDATE" if connection.features.has_select_for_update else ""
+    with connection.cursor() as cursor:
+        cursor.execute(PERSON_NOW + lock, [person_id])
+        row = cursor.fetchone()
+    return person_from(row) if row else None
 
 
 def move_on(person: Participation, step: str, following: str, now: datetime, language: str) -> bool:
