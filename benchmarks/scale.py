@@ -24,6 +24,7 @@ Study.objects.update(simulated=True)
 simulate_participants(Study.objects.get(), {{"method-0": {{"": 0.2}}}})
 Study.objects.update(simulated=False)
 study.participations.update(kind="real")
+study.participations.filter(status="complete").update(payable=True, promised=1)
 """
 ADMIN_PAGES = [
     "",
@@ -41,6 +42,7 @@ ADMIN_PAGES = [
             "recruitment",
             "log",
             "offline",
+            "rewards",
         ]
     ),
 ]
@@ -124,6 +126,10 @@ def main_job(people: int, postgresql: bool) -> tuple[float, float]:
         site.run("close_study", "s")
         site.run("unblind", "s")
         steps["export"] = run("export", "s", "--out", "out")
+        (site.folder / "pay.csv").write_text(site.run("payments", "s"))
+        steps["list payments"] = run("payments", "s")
+        steps["record payments"] = run("payments", "s", "--paid", "pay.csv")
+        steps["anonymise"] = run("anonymise", "s", "--force")
     print(f"entry with {people:,} enrolled: {entry:.1f} ms")
     return report(f"{people:,} people", steps), entry
 
@@ -146,11 +152,13 @@ def catalogue_search(postgresql: bool) -> None:
         client = site.client()
         client.post(row["link"], data={"step": "consent"})
         for query in ["film", "number 99999", "nothing like it"]:
-            responses = [client.post(row["link"], data={"step": "preferences", "query": query}) for _try in range(5)]
-            found = len(re.findall('name="item-', responses[0].text))
-            print(
-                f"search for “{query}” in 100,000 items: {found} shown, {1000 * statistics.median(r.elapsed.total_seconds() for r in responses):.0f} ms"
-            )
+            search, times = {"step": "preferences", "query": query, "search": "1"}, []
+            for _try in range(5):
+                began = time.perf_counter()
+                response = client.post(row["link"], data=search, follow_redirects=True)
+                times.append(time.perf_counter() - began)
+            found = len(re.findall('name="item-', response.text))
+            print(f"search for “{query}” in 100,000 items: {found} shown, {1000 * statistics.median(times):.0f} ms")
 
 
 if __name__ == "__main__":
