@@ -184,6 +184,9 @@ class StudyLife(RuleBasedStateMachine):
     def settle_rewards(self):
         action = self.random.choice(["refuse", "paid" if self.study.panel_id else "release"])
         self.press("rewards/?ticked=all", action=action)
+        if action != "release" and self.random.random() < 0.5:
+            tab, undo = ("refused", "accept") if action == "refuse" else ("paid", "unpaid")
+            self.press(f"rewards/?ticked=all&show={tab}", action=undo)
 
     # Participants
 
@@ -346,9 +349,9 @@ class StudyLife(RuleBasedStateMachine):
             editing.delete(again)
 
 
-def live_many_lives():
+def live_many_lives(most=10):
     run_state_machine_as_test(
-        StudyLife, settings=settings(max_examples=10, stateful_step_count=30, phases=[Phase.generate])
+        StudyLife, settings=settings(max_examples=most, stateful_step_count=30, phases=[Phase.generate])
     )
 
 
@@ -388,10 +391,10 @@ def test_it_finds_names_in_the_order_of_their_codes(db, monkeypatch):
     by_code.__set_name__(Blueprint, "algorithms")
     monkeypatch.setattr(Blueprint, "algorithms", by_code)
     with pytest.raises(AssertionError, match="an order of their own"):
-        live_many_lives()
+        live_many_lives(most=60)  # it stops at the first failure
 
 
 def test_it_finds_a_download_that_a_corrected_choice_has_broken(db, monkeypatch):
     monkeypatch.setattr(references, "corrected_choices", lambda study: {})
-    with pytest.raises(Refusal, match="“Tee” is not an answer to “drink”"):
-        live_many_lives()
+    with pytest.raises(Refusal, match="is not an answer to “drink”"):
+        live_many_lives(most=60)  # it stops at the first failure
