@@ -59,9 +59,8 @@ def item_rates(collected: Collected) -> Iterator[pd.DataFrame]:
     if Role.KNOWN in verdicts:
         rates["novelty rate"] = ~verdicts[Role.KNOWN]
     if {Role.KNOWN, Role.LIKED, Role.UNEXPECTED} <= set(verdicts):
-        # All three at once, never their average. With any of them unanswered the item is left out.
-        three = verdicts[[Role.KNOWN, Role.LIKED, Role.UNEXPECTED]].dropna()
-        rates["serendipity rate"] = ~three[Role.KNOWN] & three[Role.LIKED] & three[Role.UNEXPECTED]
+        # All three at once, never their average. One no settles it; otherwise an item with a gap is left out.
+        rates["serendipity rate"] = ~verdicts[Role.KNOWN] & verdicts[Role.LIKED] & verdicts[Role.UNEXPECTED]
     for name, values in rates.items():
         rows = values.dropna().rename("value").reset_index()
         yield measure(rows, name, ITEM_RATE, rows["value"])

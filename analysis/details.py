@@ -7,20 +7,24 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from analysis import measures
+from analysis import balance, measures
 from analysis.inputs import BOOKKEEPING, Settings, Tables
 from analysis.pipeline import Analysis, estimate, start
 from analysis.results import Results
-from analysis.stats import associations, comparisons, reliability, subgroups
-from analysis.stats.comparisons import Rows, all_differences, labelled, with_holm
+from analysis.stats import associations, reliability, subgroups
+from analysis.stats.comparisons import Rows, labelled, with_holm
+from analysis.stats.designs import all_differences
+from analysis.stats.margins import Stop
 from analysis.stats.scoring import person_means
-from analysis.stats.weighting import Stop
+from analysis.stats.side_by_side import win_shares
 from blindtaste.core import progress
 from blindtaste.core.translation import Message, gettext_noop
 from panels import sampling
 
 OUTCOME = "satisfaction"
 MOST_GROUPS = 30
+FLAGS = ["attention", "speeding", "straight-lining"]
+ANY_FLAG = "flagged"
 
 
 def analyse(tables: Tables, settings: Settings) -> Results:
@@ -45,26 +49,29 @@ def analyse(tables: Tables, settings: Settings) -> Results:
 
 
 def add_side_by_side(analysis: Analysis, results: Results) -> None:
-    if analysis.ratings.paired:
-        sides = [{"construct": name, **vars(scored.side)} for name, scored in analysis.scored.items() if scored.side]
-        shares: Rows = []
-        for name, y in analysis.ratings.scores.items():
-            shares += labelled(comparisons.win_shares(analysis.ratings, y, analysis.weights), construct=name)
-        results.position_bias, results.win_shares = pd.DataFrame(sides), pd.DataFrame(shares)
+    sides: Rows = []
+    shares: Rows = []
+    direct: Rows = []
+    fits: Rows = []
+    for name, scored in analysis.strengths.items():
+        if scored.side:
+            sides.append({"construct": name, **vars(scored.side)})
+        shares += labelled(win_shares(scored, analysis.algorithms), construct=name)
+        if len(analysis.algorithms) > 2:  # with two, the strengths are the head-to-head result
+            gaps = scored.head_to_head(analysis.algorithms, analysis.settings.watched_alpha)
+            direct += labelled(gaps, construct=name)
+            fits.append({"construct": name, **scored.test_of_fit()})
+    results.position_bias = pd.DataFrame(sides)
+    results.win_shares = pd.DataFrame(shares)
+    results.head_to_head = pd.DataFrame(direct)
+    results.ranking_fit = pd.DataFrame(fits)
 
 
 def add_weights(analysis: Analysis, results: Results) -> None:
-    weights, ratings, rows = analysis.weights, analysis.ratings, []
-    for margin in weights.margins:
-        counts = np.bincount(margin.codes)
-        shares = {
-            "sample": counts / counts.sum(),
-            "population": margin.totals / margin.totals.sum(),
-            "weighted": np.bincount(margin.codes, weights.w) / weights.w.sum(),
-            "with_importance": np.bincount(margin.codes, weights.a) / weights.a.sum(),
-        }
-        rows.append(pd.DataFrame({"variable": margin.name, "category": margin.labels, "respondents": counts, **shares}))
-    results.balance = pd.concat(rows, ignore_index=True) if rows else pd.DataFrame()
+    weights, ratings = analysis.weights, analysis.ratings
+    results.balance = balance.overall(weights)
+    if analysis.arm is not None:
+        results.arm_balance = balance.by_arm(weights, analysis.arm, analysis.algorithms)
     if analysis.settings.strata:
         strata = weights.margins[0]
         seen = np.zeros((len(strata.labels), len(ratings.algorithms)), bool)
@@ -88,20 +95,35 @@ def variants(analysis: Analysis) -> Iterator[tuple[str, Analysis]]:
         yield "with_excluded", analysis.variant(included=finished | analysis.included)
 
 
+def without_flagged(analysis: Analysis) -> Iterator[tuple[str, Analysis]]:
+    """For each flag that people who count have, and for all together, unless that leaves nobody."""
+    people = analysis.tables.participants
+    if "flags" not in people:
+        return
+    flagged = people["flags"].str.get_dummies("|").filter(FLAGS).astype(bool)
+    flagged[ANY_FLAG] = flagged.any(axis=1)
+    tried = [analysis.included]
+    for flag, has_it in flagged.items():
+        kept = analysis.included & ~has_it.to_numpy()
+        if kept.any() and not any(np.array_equal(kept, other) for other in tried):
+            tried.append(kept)
+            yield f"without_{flag}", analysis.variant(included=kept)
+
+
 def add_sensitivity(analysis: Analysis, results: Results) -> None:
     """The same differences under other choices, to show a verdict that rests on one."""
+    ratings, alpha = analysis.ratings, analysis.settings.watched_alpha
     rows: Rows = []
-    for name, variant in variants(analysis):
+    people = {}  # per variant
+    for name, variant in [*variants(analysis), *without_flagged(analysis)]:
         with suppress(Stop):  # the report shows a variant that could not be weighted as missing
-            rows += labelled(all_differences(variant.ratings, variant.weights), variant=name)
-        results.summary.setdefault("variants", []).append(name)
-    ratings = analysis.ratings
+            rows += labelled(all_differences(variant.ratings, variant.weights, alpha), variant=name)
+        people[name] = int(variant.included.sum())
     if len(np.unique(ratings.position)) > 1:
-        rows += labelled(
-            all_differences(ratings.rows(ratings.position == ratings.position.min()), analysis.weights),
-            variant="first_list",
-        )
-        results.summary.setdefault("variants", []).append("first_list")
+        first = ratings.rows(ratings.position == ratings.position.min())
+        rows += labelled(all_differences(first, analysis.weights, alpha), variant="first_list")
+        people["first_list"] = ratings.people
+    results.summary["variants"] = people
     results.sensitivity = pd.DataFrame(rows)
 
 
@@ -130,11 +152,12 @@ def add_subgroups(analysis: Analysis, results: Results) -> None:
     scores: Rows = []
     differences: Rows = []
     tests: Rows = []
+    ratings, alpha = analysis.ratings, analysis.settings.watched_alpha
     attributes = groupings(analysis.people)
-    for construct, y in analysis.ratings.scores.items():
+    for construct, y in ratings.scores.items():
         family = []
         for attribute, groups in attributes.items():
-            found = subgroups.by_subgroup(analysis.ratings, y, analysis.weights, groups)
+            found = subgroups.by_subgroup(ratings, y, analysis.weights, groups, ratings.scale(construct), alpha)
             scores += labelled(found.scores, construct=construct, attribute=attribute)
             differences += labelled(found.differences, construct=construct, attribute=attribute)
             family.append({"construct": construct, "attribute": attribute, **found.test})

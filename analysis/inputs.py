@@ -11,6 +11,7 @@ from blindtaste.core.errors import Refusal
 from blindtaste.core.sources import Source
 from blindtaste.core.translation import Message
 from blindtaste.core.translation import gettext as _
+from surveys.directions import HIGHER, LOWER, of_construct
 
 # Columns of the participants' table that are bookkeeping, not something to split people by.
 BOOKKEEPING = [
@@ -36,7 +37,12 @@ class Settings:
     primary: str | None = None
     composite: dict[str, float] = field(default_factory=dict)
     algorithms: list[str] = field(default_factory=list)  # so that an arm that nobody rated is still reported
+    better: dict[str, str] = field(default_factory=dict)  # "higher" or "lower", by construct
+    watched_alpha: float | None = None  # of the boundary, for a study whose results were looked at while it ran
     study: dict[str, Any] = field(default_factory=dict)  # what the report says of the study; no figure depends on it
+
+    def lower_is_better(self, construct: str) -> bool:
+        return self.better.get(construct, of_construct(construct)) == LOWER
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), indent=2, ensure_ascii=False)
@@ -51,6 +57,8 @@ class Settings:
             "rake": (list, str),
             "algorithms": (list, str),
             "composite": (dict, int | float),
+            "better": (dict, str),
+            "watched_alpha": (float | None, None),
             "study": (dict, object),
         }
         for key, value in given.items():
@@ -58,6 +66,10 @@ class Settings:
             sound = isinstance(value, outer) and (
                 inner is None or all(isinstance(entry, inner) for entry in (value.values() if outer is dict else value))
             )
+            if sound and key == "better":
+                sound = set(value.values()) <= {HIGHER, LOWER}
+            if sound and key == "watched_alpha":
+                sound = value is None or 0 < value < 1
             if key not in {known.name for known in fields(cls)} or not sound:
                 raise Refusal(
                     _("%(file)s: “%(key)s” is not a setting, or has the wrong form.")

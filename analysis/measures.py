@@ -6,8 +6,9 @@ import pandas as pd
 from analysis.pipeline import Analysis
 from analysis.results import Results
 from analysis.stats import associations
-from analysis.stats.comparisons import Rows, difference_rows, from_table, labelled, score_rows, with_holm
+from analysis.stats.comparisons import Rows, difference_rows, labelled, score_rows, with_holm
 from analysis.stats.scoring import Ratings, codes, person_means
+from analysis.stats.shapes import shaped
 
 SHARE, MEAN, RANK, ITEM_RATE, BEHAVIOUR, OFFLINE = "share", "mean", "rank", "item rate", "behaviour", "offline"
 
@@ -25,12 +26,11 @@ def add(analysis: Analysis, results: Results) -> None:
         rows = rows.assign(arm=codes(rows["algorithm"], arms))
         rows = rows[rows["arm"] >= 0]
         person, arm, values = rows["person"].to_numpy(), rows["arm"].to_numpy(), rows["value"].to_numpy(float)
-        scored = from_table(analysis.weights, person_means(person, arm, values, (ratings.people, len(arms))))
-        found, gaps = score_rows(scored.fit, arms), difference_rows(scored, arms)
-        if kind in {SHARE, ITEM_RATE}:
-            found = [row | {end: np.clip(row[end], 0, 1) for end in ("low", "high")} for row in found]
-            gaps = [row | {end: np.clip(row[end], -1, 1) for end in ("low", "high")} for row in gaps]
-        scores += labelled(found, measure=measure, kind=kind)
+        table = person_means(person, arm, values, (ratings.people, len(arms)))
+        scored = shaped(analysis.weights, table, may_be_rate=kind in {SHARE, ITEM_RATE, OFFLINE})
+        answered = {"answered": len(np.unique(person))}  # more than n where each saw only some algorithms
+        scores += [{"measure": measure, "kind": kind} | row | answered for row in score_rows(scored, arms)]
+        gaps = difference_rows(scored, arms, analysis.settings.watched_alpha)
         differences += labelled(gaps, measure=measure, kind=kind)
         if kind == OFFLINE:
             x = beside_ratings(ratings, rows)

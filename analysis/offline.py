@@ -9,6 +9,7 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
+from analysis import balance
 from analysis.frames import Collected, frame_of
 from analysis.inputs import MEASURE_COLUMNS
 from analysis.measures import OFFLINE
@@ -17,7 +18,9 @@ from analysis.metrics.evaluation import Evaluator, evaluate
 from analysis.models import Evaluation
 from analysis.results import Results
 from analysis.stats import outcomes
-from analysis.stats.weighting import Stop, weigh
+from analysis.stats.margins import Stop
+from analysis.stats.scoring import codes
+from analysis.stats.weighting import Weights, weigh, weigh_each_arm
 from blindtaste.core import progress
 from blindtaste.core.database import snapshot
 from blindtaste.core.stored_tables import load_table
@@ -28,7 +31,16 @@ from surveys.blueprint import Blueprint
 from surveys.imports import PER_USER
 from surveys.models import Algorithm, Item, RankedList, Study
 
-JOINED = ["offline", "curves", "split", "outcomes", "outcome_differences", "offline_notes"]
+JOINED = [
+    "offline",
+    "curves",
+    "split",
+    "outcomes",
+    "outcome_differences",
+    "outcome_balance",
+    "offline_notes",
+    "outcome_notes",
+]
 
 
 def stored(study: Study, kind: str) -> pd.DataFrame | None:
@@ -79,43 +91,58 @@ def add_list_metrics(blueprint: Blueprint, results: Results) -> None:
         results.offline_notes.append(Message(text, {"names": ", ".join(unlisted)}))
 
 
+def with_their_arm(study: Study, rows: pd.DataFrame, frame: pd.DataFrame, results: Results) -> pd.DataFrame:
+    """The outcomes of users whom the eligible panel has in that very arm."""
+    arms = frame[frame["user_id"] != ""].set_index("user_id")[study.arm_column]
+    matching = rows["user_id"].map(arms) == rows["algorithm"]
+    if strangers := rows.loc[~matching, "user_id"].nunique():
+        text = gettext_noop(
+            "Users left out of the outcomes, because the eligible panel lacks them or has them in another arm: %(count)s."
+        )
+        results.notes.append(Message(text, {"count": strangers}))
+    return rows[matching]
+
+
+def weigh_users(study: Study, people: pd.DataFrame, arm: np.ndarray) -> Weights:
+    """Each production arm to the study's population, by its strata and raking variables."""
+    frozen = study.frozen
+    rake = [name for name in frozen["rake"] if name in people]
+    categories = people[rake]
+    for name in frozen["cuts"].keys() & rake:
+        categories[name] = sampling.banded(pd.to_numeric(people[name], errors="coerce"), frozen["cuts"][name])
+    population = dict(frozen["margins"])
+    if strata := " / ".join(study.strata):
+        categories[strata] = people["_stratum"]
+        population[strata] = frozen["sizes"]
+    return weigh_each_arm(categories, population, strata, rake, None, arm)
+
+
 def add_outcomes(study: Study, results: Results) -> None:
-    """With production arms, people are weighted to the study's population by its strata and raking variables."""
     rows = stored(study, "outcomes")
     if rows is None or rows.empty:
         return
-    frame = stored(study, "frame") if study.arm_column else None
     algorithms = sorted({*study.algorithms.values_list("name", flat=True), *rows["algorithm"].unique()})
-    results.split = outcomes.split(
-        rows.groupby("algorithm")["user_id"].nunique().reindex(algorithms, fill_value=0), study.planned_split
-    )
-    people, strata, rake = rows[["user_id"]].drop_duplicates(), None, []
-    if frame is not None:
-        matching = (
-            rows["user_id"].map(frame[frame["user_id"] != ""].set_index("user_id")[study.arm_column])
-            == rows["algorithm"]
-        )
-        if strangers := rows.loc[~matching, "user_id"].nunique():
-            text = gettext_noop(
-                "Users left out of the outcomes, because the eligible panel lacks them or has them in another arm: %(count)s."
-            )
-            results.notes.append(Message(text, {"count": strangers}))
-        rows = rows[matching]
-        people, strata = frame[frame["user_id"].isin(rows["user_id"].unique())], "_stratum"
-        rake = [name for name in study.frozen["rake"] if name in people]
-        for name in set(rake) & set(study.frozen["cuts"]):
-            people[name] = sampling.banded(pd.to_numeric(people[name], errors="coerce"), study.frozen["cuts"][name])
-    if len(rows):
+    users = rows.groupby("algorithm")["user_id"].nunique().reindex(algorithms, fill_value=0)
+    results.split = outcomes.split(users, study.planned_split)
+    frame = stored(study, "frame") if study.arm_column else None
+    if frame is None:
+        people = rows[["user_id"]].drop_duplicates()
+        weights = weigh(people, {})
+    else:
+        rows = with_their_arm(study, rows, frame, results)
+        if rows.empty:
+            return
+        people = frame[frame["user_id"].isin(rows["user_id"].unique())]
+        arm = codes(people[study.arm_column], algorithms)
         try:
-            weights = weigh(
-                people, study.frozen.get("margins", {}) | {"_stratum": study.frozen.get("sizes")}, strata, rake
-            )
+            weights = weigh_users(study, people, arm)
         except Stop as stop:
             results.notes.append(stop.message)
             return
-        results.outcomes, results.outcome_differences = map(
-            pd.DataFrame, outcomes.compare(rows, people["user_id"], algorithms, weights)
-        )
+        results.outcome_balance = balance.by_arm(weights, arm, algorithms)
+        results.outcome_notes = list(balance.notes(weights))
+    scores, differences = outcomes.compare(rows, people["user_id"], algorithms, weights)
+    results.outcomes, results.outcome_differences = pd.DataFrame(scores), pd.DataFrame(differences)
 
 
 def inputs_of(study: Study) -> str:

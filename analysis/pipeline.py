@@ -8,12 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from analysis import balance
 from analysis.inputs import Settings, Tables
 from analysis.results import DIFFERENCE_COLUMNS, SCORE_COLUMNS, Results
-from analysis.stats import comparisons, scoring
+from analysis.stats import designs, scoring
 from analysis.stats.comparisons import Scored, difference_rows, labelled, score_rows
+from analysis.stats.margins import Stop
 from analysis.stats.scoring import Ratings
-from analysis.stats.weighting import Stop, Weights, kish, weigh
+from analysis.stats.side_by_side import Strengths, unconnected
+from analysis.stats.weighting import Weights, weigh, weigh_each_arm
 from blindtaste.core.errors import some
 from blindtaste.core.translation import Message, gettext_noop
 
@@ -26,7 +29,7 @@ class Analysis:
 
     tables: Tables
     settings: Settings
-    included: np.ndarray
+    wanted: np.ndarray  # a flag per participant
 
     @cached_property
     def algorithms(self) -> list[str]:
@@ -34,6 +37,31 @@ class Analysis:
             self.tables.responses[name] for name in ("algorithm", "left", "right") if name in self.tables.responses
         ]
         return sorted({*self.settings.algorithms, *(name for column in columns for name in column.unique())})
+
+    @cached_property
+    def everyones_arm(self) -> np.ndarray | None:
+        """Between subjects, each participant's algorithm, or -1 if no table tells. None in the other designs."""
+        ratings, participants = self.everyones_ratings, self.tables.participants["participant"]
+        if ratings.paired or ratings.within:
+            return None
+        persons, arms = [ratings.person], [ratings.arm]
+        for table in (self.tables.assignments, self.tables.measures):  # for people who answered no graded question
+            persons.append(scoring.codes(table["participant"], participants))
+            arms.append(scoring.codes(table["algorithm"], self.algorithms))
+        person, arm = np.concatenate(persons), np.concatenate(arms)
+        known = (person >= 0) & (arm >= 0)
+        own = np.full(len(participants), -1)
+        own[person[known]] = arm[known]
+        return own if known.any() and (own[person[known]] == arm[known]).all() else None
+
+    @cached_property
+    def included(self) -> np.ndarray:
+        """Between subjects, someone in no arm is a non-respondent, and must not take a share of the weights."""
+        return self.wanted if self.everyones_arm is None else self.wanted & (self.everyones_arm >= 0)
+
+    @cached_property
+    def arm(self) -> np.ndarray | None:
+        return None if self.everyones_arm is None else self.everyones_arm[self.included]
 
     @cached_property
     def people(self) -> pd.DataFrame:
@@ -58,17 +86,26 @@ class Analysis:
         importance = self.people[settings.importance].astype(float).to_numpy() if settings.importance else None
         if importance is not None and not importance.any():
             raise Stop(gettext_noop("Every respondent's importance is 0."))
-        return weigh(self.people, self.tables.population_counts(), settings.strata, settings.rake, importance)
+        population = self.tables.population_counts()
+        if self.arm is None:
+            return weigh(self.people, population, settings.strata, settings.rake, importance)
+        return weigh_each_arm(self.people, population, settings.strata, settings.rake, importance, self.arm)
 
     @cached_property
     def scored(self) -> dict[str, Scored]:
-        return {name: comparisons.score(self.ratings, y, self.weights) for name, y in self.ratings.scores.items()}
+        return designs.score_constructs(self.ratings, self.weights)
+
+    @property
+    def strengths(self) -> dict[str, Strengths]:
+        """Empty unless side by side."""
+        return {name: scored for name, scored in self.scored.items() if isinstance(scored, Strengths)}
 
     def variant(self, included: np.ndarray | None = None, **settings: Any) -> "Analysis":
         other = Analysis(
             self.tables, replace(self.settings, **settings), self.included if included is None else included
         )
         other.algorithms, other.everyones_ratings = self.algorithms, self.everyones_ratings
+        other.everyones_arm = self.everyones_arm
         if included is None:
             other.ratings = self.ratings
         return other
@@ -81,10 +118,10 @@ def start(tables: Tables, settings: Settings) -> Analysis:
 def summary_of(analysis: Analysis) -> dict[str, Any]:
     ratings, people = analysis.everyones_ratings, analysis.tables.participants
     constructs = list(ratings.scores)
-    excluded = (people["status"] == "complete").to_numpy() if "status" in people else np.ones(len(people), bool)
+    finished = (people["status"] == "complete").to_numpy() if "status" in people else np.ones(len(people), bool)
     return {
         "n": len(analysis.people),
-        "excluded": int((excluded & ~analysis.included).sum()),
+        "excluded": int((finished & ~analysis.included).sum()),
         "constructs": constructs,
         "scales": {name: ratings.scale(name) for name in constructs},
         "design": "side-by-side" if ratings.paired else "within" if ratings.within else "between",
@@ -100,7 +137,9 @@ def blank_results(analysis: Analysis, algorithms: list[str]) -> Results:
         for algorithm in algorithms
     ]
     pairs = [
-        {"construct": name, "a": a, "b": b} for name in summary["constructs"] for a, b in combinations(algorithms, 2)
+        {"construct": name, "a": a, "b": b, "clear": 0}
+        for name in summary["constructs"]
+        for a, b in combinations(algorithms, 2)
     ]
     return Results(
         pd.DataFrame(scores, columns=SCORE_COLUMNS),
@@ -114,7 +153,7 @@ def blank_results(analysis: Analysis, algorithms: list[str]) -> Results:
 
 def require_connected(ratings: Ratings) -> None:
     if ratings.left is not None and len(ratings.person):
-        apart = comparisons.unconnected(ratings.left, ratings.arm, len(ratings.algorithms))
+        apart = unconnected(ratings.left, ratings.arm, len(ratings.algorithms))
         if len(apart):
             text = gettext_noop("The comparisons do not connect all algorithms: nothing links %(names)s to the others.")
             raise Stop(text, names=some(ratings.algorithms[k] for k in apart))
@@ -135,12 +174,13 @@ def estimate(analysis: Analysis) -> Results:
         return results
     scores, differences = [], []
     for construct, scored in analysis.scored.items():
-        scores += labelled(score_rows(scored.fit, analysis.algorithms), construct=construct)
-        differences += labelled(difference_rows(scored, analysis.algorithms), construct=construct)
+        scores += labelled(score_rows(scored, analysis.algorithms), construct=construct)
+        gaps = difference_rows(scored, analysis.algorithms, analysis.settings.watched_alpha)
+        differences += labelled(gaps, construct=construct)
     results.scores = pd.DataFrame(scores, columns=SCORE_COLUMNS)
-    results.differences = pd.DataFrame(differences, columns=DIFFERENCE_COLUMNS)
+    results.differences = pd.DataFrame(differences) if differences else results.differences
     results.weights = pd.Series(weights.a, analysis.people["participant"])
-    results.summary |= {"n_eff": kish(weights.a), "design_effect": len(weights.a) / kish(weights.a)}
+    results.summary |= {"n_eff": weights.n_eff, "design_effect": len(weights.a) / weights.n_eff}
     results.notes += guard_notes(analysis, results)
     return results
 
@@ -162,10 +202,7 @@ def guard_notes(analysis: Analysis, results: Results) -> list[Message]:
     if results.summary["design_effect"] > HIGH_DESIGN_EFFECT:
         text = gettext_noop("The weights are very unequal (design effect %(value)s), so intervals may be too narrow.")
         note(text, value=f"{results.summary['design_effect']:.1f}")
-    for margin in analysis.weights.margins:
-        if margin.merged:
-            text = gettext_noop("Categories of “%(variable)s” with fewer than 3 respondents were merged: %(groups)s.")
-            note(text, variable=margin.name, groups="; ".join(margin.merged))
-    if analysis.ratings.paired and any(s.side is None and s.fit.n.any() for s in analysis.scored.values()):
+    notes += balance.notes(analysis.weights)
+    if any(scored.side is None and scored.fit.n.any() for scored in analysis.strengths.values()):
         note(gettext_noop("The lists never changed sides, so position bias cannot be told apart from the strengths."))
     return notes

@@ -10,7 +10,8 @@ from analysis.inputs import Settings
 from blindtaste.core.translation import Message
 
 SCORE_COLUMNS = ["construct", "algorithm", "n", "n_eff", "estimate", "se", "df", "low", "high"]
-DIFFERENCE_COLUMNS = ["construct", "a", "b", "estimate", "se", "df", "low", "high", "p", "p_holm", "d"]
+DIFFERENCE_COLUMNS = ["construct", "a", "b", "estimate", "se", "df", "low", "high", "p", "p_holm", "d", "clear"]
+NOTE_LISTS = ["notes", "offline_notes", "outcome_notes"]
 
 
 def table() -> Any:
@@ -27,6 +28,7 @@ class Results:
     summary: dict[str, Any] = field(default_factory=dict, repr=False)
     notes: list[Message] = field(default_factory=list)
     offline_notes: list[Message] = field(default_factory=list, repr=False)
+    outcome_notes: list[Message] = field(default_factory=list, repr=False)
     stop: Message | None = None
     weights: pd.Series = field(
         default_factory=lambda: pd.Series(dtype=float), repr=False
@@ -34,9 +36,12 @@ class Results:
 
     questions: pd.DataFrame = table()
     position_bias: pd.DataFrame = table()
+    head_to_head: pd.DataFrame = table()
+    ranking_fit: pd.DataFrame = table()
     win_shares: pd.DataFrame = table()
     distributions: pd.DataFrame = table()
     balance: pd.DataFrame = table()
+    arm_balance: pd.DataFrame = table()
     empty_cells: pd.DataFrame = table()
     sensitivity: pd.DataFrame = table()
     subgroup_scores: pd.DataFrame = table()
@@ -58,6 +63,7 @@ class Results:
     split: pd.DataFrame = table()
     outcomes: pd.DataFrame = table()
     outcome_differences: pd.DataFrame = table()
+    outcome_balance: pd.DataFrame = table()
 
     def tables(self) -> dict[str, pd.DataFrame]:
         found = {known.name: getattr(self, known.name) for known in fields(self)}
@@ -68,7 +74,7 @@ class Results:
             "tables": {name: storable(frame.to_dict("split", index=False)) for name, frame in self.tables().items()},
             "settings": asdict(self.settings),
             "summary": storable(self.summary),
-            **{name: [storable(asdict(note)) for note in getattr(self, name)] for name in ("notes", "offline_notes")},
+            **{name: [storable(asdict(note)) for note in getattr(self, name)] for name in NOTE_LISTS},
             "stop": self.stop and asdict(self.stop),
         }
 
@@ -84,8 +90,7 @@ class Results:
             },
             settings=Settings(**stored["settings"]),
             summary=stored["summary"],
-            notes=[Message(**note) for note in stored["notes"]],
-            offline_notes=[Message(**note) for note in stored["offline_notes"]],
+            **{name: [Message(**note) for note in stored[name]] for name in NOTE_LISTS},
             stop=stored["stop"] and Message(**stored["stop"]),
         )
 

@@ -14,7 +14,7 @@ from analysis.frames import FEWEST_PEOPLE_PER_ARM, Collected
 from analysis.inputs import MEASURE_COLUMNS, Settings, Tables
 from analysis.models import FinalReport
 from analysis.results import Results
-from analysis.stats.weighting import Stop
+from analysis.stats.margins import Stop
 from blindtaste.core import progress
 from blindtaste.core.database import snapshot
 from blindtaste.core.texts import pick

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from panels.bands import EVERYONE, band_labels, stratum_label
+from panels.bands import EVERYONE, NOT_GIVEN, band_labels, stratum_label
 
 DEFAULT_BANDS = 3
 MOST_UNBANDED_VALUES = 12
@@ -44,6 +44,11 @@ def numeric_order(categories: Iterable[str]) -> list[str] | None:
 def in_order(categories: Iterable[str]) -> list[str]:
     listed = sorted(categories)
     return numeric_order(listed) or listed
+
+
+def category_counts(values: pd.Series) -> dict[str, float]:
+    """People with no value are a category too: they may answer less often than the others."""
+    return values.replace("", NOT_GIVEN).value_counts().astype(float).to_dict()
 
 
 def strata_of(categories: pd.DataFrame) -> pd.Series:

@@ -109,7 +109,7 @@ class Frame:
         margins = {}
         for name in self.variables:
             values = self.categories[name]
-            margins[name] = given.get(name) or values[values != ""].value_counts().astype(float).to_dict()
+            margins[name] = given.get(name) or sampling.category_counts(values)
             unknown = (values != "") & ~values.isin(list(margins[name]))
             self.people.refuse(unknown, name, _("“%(value)s” in “%(column)s” is not in the population table."))
         return given | margins

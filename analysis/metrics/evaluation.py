@@ -12,8 +12,8 @@ from analysis.metrics import exposure
 from analysis.metrics.accuracy import Holdout
 from analysis.metrics.coding import Coded, Data, Lists
 from analysis.metrics.content import Categories, History
-from analysis.stats.jackknife import means
 from analysis.stats.scoring import person_means
+from analysis.stats.shapes import shaped
 from analysis.stats.weighting import weigh
 from blindtaste.core import progress
 from blindtaste.core.errors import some
@@ -54,9 +54,12 @@ class Evaluator:
         if not (measures := self.per_list(lists)):
             return []
         people, person = np.unique(lists.users, return_inverse=True)
-        table = np.hstack([person_means(person, 0 * person, values, (len(people), 1)) for values in measures.values()])
-        fit = means(weigh(pd.DataFrame(index=people), {}), table)
-        return [(name, fit.theta[k], fit.n[k], fit.one(k).low, fit.one(k).high) for k, name in enumerate(measures)]
+        weights, rows = weigh(pd.DataFrame(index=people), {}), []
+        for name, values in measures.items():
+            scored = shaped(weights, person_means(person, 0 * person, values, (len(people), 1)))
+            mean = scored.one(0)
+            rows.append((name, mean.estimate, scored.fit.n[0], mean.low, mean.high))
+        return rows
 
     def pooled(self, name: str, lists: Lists) -> dict[str, tuple[float, int]]:
         found, predictions = dict[str, tuple[float, int]](), self.data.predictions

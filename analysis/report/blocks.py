@@ -52,7 +52,7 @@ def digits_for(values: pd.Series) -> int:
 
 
 def clear(row: Row) -> bool:
-    return bool(row["p_holm"] < 0.05)
+    return bool(row["clear"])
 
 
 def rows_of(frame: pd.DataFrame, **where: Any) -> list[Row]:

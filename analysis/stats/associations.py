@@ -5,9 +5,10 @@ from itertools import combinations
 
 import numpy as np
 
-from analysis.stats.comparisons import Rows, Scored, sum_to_zero, weighted_sd, with_holm
+from analysis.stats.comparisons import Rows, Scored, weighted_sd, with_holm
 from analysis.stats.jackknife import ROUNDING, Fit, figure, nothing, regress
 from analysis.stats.scoring import Ratings
+from analysis.stats.side_by_side import sum_to_zero
 from analysis.stats.weighting import Weights, kish
 
 

@@ -1,26 +1,54 @@
-"""Each algorithm's score, and the differences between algorithms."""
+"""Each algorithm's score, the differences between algorithms, and which of them are clear."""
 
+import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from scipy.sparse.csgraph import connected_components
 
-from analysis.stats.jackknife import Figure, Fit, holm, means, nothing, regress
-from analysis.stats.scoring import Ratings, person_means
+from analysis.stats import boundary
+from analysis.stats.jackknife import Figure, Fit, holm, means, usual_t
 from analysis.stats.weighting import Weights, kish
 
-Rows = list[dict[str, Any]]
+Row = dict[str, Any]
+Rows = list[Row]
+Ends = tuple[float, float]
+NO_ENDS = (-math.inf, math.inf)
+ALPHA = 0.05
 
 
 @dataclass(frozen=True)
 class Scored:
     fit: Fit  # a column per algorithm
-    spread: np.ndarray  # the weighted SD of people's scores, per algorithm
-    side: Figure | None = None  # side by side: the pull of the right-hand position
+    spread: np.ndarray  # the SD that d is measured in, per algorithm
+    ends: Ends = NO_ENDS  # of the scale, which no limit passes
+
+    def one(self, k: int) -> Figure:
+        figure = self.fit.one(k)
+        low, high = np.clip([figure.low, figure.high], *self.ends)
+        return replace(figure, low=low, high=high)
+
+    def gap(self, k: int, other: int) -> Figure:
+        return self.fit.difference(k, other)
+
+    def within_range(self, gap: Figure, t: float) -> tuple[float, float]:
+        widest = self.ends[1] - self.ends[0]
+        low, high = np.clip([gap.estimate - t * gap.se, gap.estimate + t * gap.se], -widest, widest)
+        return low, high
+
+    def gap_limits(self, k: int, other: int, t: float) -> tuple[float, float]:
+        return self.within_range(self.gap(k, other), t)
+
+    def difference(self, k: int, other: int) -> Figure:
+        gap = self.gap(k, other)
+        low, high = self.within_range(gap, usual_t(gap.df))
+        return replace(gap, low=low, high=high)
+
+    def contradicts(self, k: int, other: int) -> bool:
+        """Whether other evidence on this pair points the opposite way."""
+        return False
 
 
 def weighted_sd(values: np.ndarray, weights: np.ndarray) -> float:
@@ -28,112 +56,66 @@ def weighted_sd(values: np.ndarray, weights: np.ndarray) -> float:
     values, weights = values[there], weights[there]
     if (n_eff := kish(weights)) <= 1 + 1e-9:
         return np.nan
-    centred = values - np.average(values, weights=weights)
-    return float(np.sqrt(np.average(centred**2, weights=weights) * n_eff / (n_eff - 1)))
+    centred = values - weights @ values / weights.sum()
+    return float(np.sqrt(weights @ centred**2 / weights.sum() * n_eff / (n_eff - 1)))
 
 
-def from_table(weights: Weights, table: np.ndarray) -> Scored:
-    return Scored(means(weights, table), np.array([weighted_sd(column, weights.a) for column in table.T]))
+def from_table(weights: Weights, table: np.ndarray, ends: Ends = NO_ENDS) -> Scored:
+    return Scored(means(weights, table), np.array([weighted_sd(column, weights.a) for column in table.T]), ends)
 
 
-def unconnected(left: np.ndarray, right: np.ndarray, arms: int) -> np.ndarray:
-    """The algorithms that no chain of comparisons links to the largest group."""
-    links = np.zeros((arms, arms))
-    links[left, right] = 1
-    group = connected_components(links, directed=False)[1]
-    return np.flatnonzero(group != np.bincount(group).argmax())
-
-
-def pair_rows(ratings: Ratings, y: np.ndarray) -> pd.DataFrame:
-    rows = pd.DataFrame({"person": ratings.person, "left": ratings.left, "right": ratings.arm, "y": y}).dropna()
-    return rows.groupby(["person", "left", "right"], as_index=False)["y"].mean()
-
-
-def sum_to_zero(arms: int) -> np.ndarray:
-    return np.vstack([np.eye(arms - 1), -np.ones(arms - 1)])
-
-
-def strengths(ratings: Ratings, y: np.ndarray, weights: Weights) -> Scored:
-    """Fits y = s_right - s_left + side with sum(s) = 0."""
-    arms, rows = len(ratings.algorithms), pair_rows(ratings, y)
-    person, left, right, y = (rows[name].to_numpy() for name in rows)
-    spread = np.full(arms, weighted_sd(y, weights.a[person]))
-    if len(unconnected(left, right, arms)):
-        return Scored(nothing(ratings.people, arms), spread)
-    contrasts = sum_to_zero(arms)
-    z = contrasts[right] - contrasts[left]
-    fit = regress(weights, person, np.column_stack([z, np.ones(len(y))]), y)
-    side = None if np.isnan(fit.theta[-1]) else fit.one(arms - 1)
-    if side is None:  # the sides were never swapped, so their pull is part of the strengths
-        fit = regress(weights, person, z, y)
-    fit = fit[: arms - 1]
-    saw = [np.unique(person[(left == arm) | (right == arm)]) for arm in range(arms)]
-    n, n_eff = np.array([len(people) for people in saw]), np.array([kish(weights.a[people]) for people in saw])
-    return Scored(Fit(contrasts @ fit.theta, fit.delta @ contrasts.T, n, n_eff), spread, side)
-
-
-def score(ratings: Ratings, y: np.ndarray, weights: Weights) -> Scored:
-    if ratings.paired:
-        return strengths(ratings, y, weights)
-    return from_table(weights, person_means(ratings.person, ratings.arm, y, (ratings.people, len(ratings.algorithms))))
-
-
-def score_rows(fit: Fit, algorithms: Sequence[str]) -> Rows:
+def score_rows(scored: Scored, algorithms: Sequence[str]) -> Rows:
+    fit = scored.fit
     rows = [
-        {"algorithm": algorithm, "n": int(fit.n[k]), "n_eff": fit.n_eff[k], **vars(fit.one(k))}
+        {"algorithm": algorithm, "n": int(fit.n[k]), "n_eff": fit.n_eff[k], **vars(scored.one(k))}
         for k, algorithm in enumerate(algorithms)
     ]
     return [{name: value for name, value in row.items() if name != "p"} for row in rows]
 
 
-def difference_rows(scored: Scored, algorithms: Sequence[str]) -> Rows:
-    """All pairs, as one Holm family. d is the difference over the two algorithms' mean SD."""
-    rows = []
-    for k, other in combinations(range(len(algorithms)), 2):
-        figure, spread = scored.fit.difference(k, other), np.sqrt(np.mean(scored.spread[[k, other]] ** 2))
+def after_looks(scored: Scored, pair: tuple[int, int], df: float, pairs: int, alpha: float) -> Row:
+    """The interval that holds at every look and for all pairs together. A pair is clear when it leaves out 0."""
+    low, high = scored.gap_limits(*pair, boundary.critical_t(df, pairs, alpha))
+    return {"clear": int(low > 0 or high < 0), "watched_low": low, "watched_high": high}
+
+
+def difference_rows(scored: Scored, algorithms: Sequence[str], alpha: float | None = None) -> Rows:
+    """All pairs, as one family: by Holm's method or, with the `alpha` of a watched study, by the boundary."""
+    pairs, rows = list(combinations(range(len(algorithms)), 2)), []
+    for k, other in pairs:
+        figure = scored.difference(k, other)
+        spread = math.sqrt((scored.spread[k] ** 2 + scored.spread[other] ** 2) / 2)
         d = figure.estimate / spread if spread > 1e-9 else np.nan
         rows.append({"a": algorithms[k], "b": algorithms[other], **vars(figure), "p_holm": np.nan, "d": d})
-    return with_holm(rows)
+    rows = with_holm(rows)
+    for pair, row in zip(pairs, rows, strict=True):
+        if alpha:
+            row |= after_looks(scored, pair, row["df"], len(pairs), alpha)
+        if row["clear"] and scored.contradicts(*pair):
+            row["clear"] = 0
+    return rows
 
 
 def with_holm(rows: Rows) -> Rows:
-    return [row | {"p_holm": p} for row, p in zip(rows, holm([row["p"] for row in rows]), strict=True)]
+    adjusted = holm([row["p"] for row in rows])
+    return [row | {"p_holm": p, "clear": int(p < ALPHA)} for row, p in zip(rows, adjusted, strict=True)]
 
 
-def labelled(rows: Iterable[dict[str, Any]], **labels: Any) -> Rows:
+def labelled(rows: Iterable[Row], **labels: Any) -> Rows:
     return [labels | row for row in rows]
 
 
-def all_differences(ratings: Ratings, weights: Weights) -> Rows:
+def clear_wins(differences: Iterable[Row], lower_is_better: bool = False) -> list[tuple[str, str]]:
+    """The better and the worse algorithm of each clear pair."""
     return [
-        row
-        for construct, y in ratings.scores.items()
-        for row in labelled(difference_rows(score(ratings, y, weights), ratings.algorithms), construct=construct)
+        (row["a"], row["b"]) if (row["estimate"] < 0) == lower_is_better else (row["b"], row["a"])
+        for row in differences
+        if row["clear"]
     ]
 
 
-def win_shares(ratings: Ratings, y: np.ndarray, weights: Weights) -> Rows:
-    """How many people lean to a, to neither and to b, counted and as weighted shares."""
-    assert ratings.left is not None
-    rows = []
-    for k, other in combinations(range(len(ratings.algorithms)), 2):
-        sign = ((ratings.arm == k) & (ratings.left == other)) * 1.0 - ((ratings.arm == other) & (ratings.left == k))
-        lean = person_means(
-            ratings.person, 0 * ratings.person, np.where(sign != 0, sign * y, np.nan), (ratings.people, 1)
-        )
-        if np.isnan(lean).all():
-            continue
-        outcomes = np.where(np.isnan(lean), np.nan, np.sign(lean.round(9)) == [1, 0, -1])
-        fit = means(weights, outcomes)
-        row: dict[str, Any] = {"a": ratings.algorithms[k], "b": ratings.algorithms[other]}
-        for column, name in enumerate(["win", "tie", "loss"]):
-            share = fit.one(column)
-            low, high = np.clip([share.low, share.high], 0, 1)
-            row |= {
-                f"{name}_n": int(np.nansum(outcomes[:, column])),
-                name: share.estimate,
-                f"{name}_low": low,
-                f"{name}_high": high,
-            }
-        rows.append(row)
-    return rows
+def winner(differences: Sequence[Row], lower_is_better: bool = False) -> str | None:
+    """The algorithm that is clearly better than every other, from the rows of all pairs."""
+    algorithms = {row[side] for row in differences for side in "ab"}
+    better = [name for name, _worse in clear_wins(differences, lower_is_better)]
+    return next((name for name in better if better.count(name) == len(algorithms) - 1), None)

@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 from scipy import special
 
-from analysis.stats.weighting import Weights, kish
+from analysis.stats.weighting import FEWEST_EFFECTIVE, Weights, kish
 
-FEWEST_EFFECTIVE = 5
 ROUNDING = 1e-9  # a standard error or a pivot this small, relative to its scale, is a zero
 BLOCK_CELLS = 4_000_000
+UNTESTABLE = {"f": np.nan, "df1": np.nan, "df2": np.nan, "p": np.nan}
 
 
 @dataclass(frozen=True)
@@ -24,13 +24,17 @@ class Figure:
     p: float = np.nan
 
 
+def usual_t(df: float) -> float:
+    return float(special.stdtrit(df, 0.975))
+
+
 def figure(estimate: float, variance: float, n_eff: float, scale: float = 1) -> Figure:
     """A t interval, or the estimate alone where one cannot be trusted."""
     se = np.sqrt(max(variance, 0))
     if not (n_eff >= FEWEST_EFFECTIVE - ROUNDING and se > ROUNDING * scale):
         return Figure(float(estimate))
     df = n_eff - 1
-    half = special.stdtrit(df, 0.975) * se
+    half = usual_t(df) * se
     p = 2 * special.stdtr(df, -abs(estimate) / se)
     return Figure(*map(float, (estimate, se, df, estimate - half, estimate + half, p)))
 
@@ -125,6 +129,16 @@ def regress(weights: Weights, person: np.ndarray, z: np.ndarray, y: np.ndarray) 
         delta[block] = np.linalg.solve(np.eye(size) - lost, score)[:, :, 0]
     used = np.unique(person)
     return Fit(theta, delta, np.full(size, len(used)), np.full(size, kish(weights.a[used])))
+
+
+def wald_test(estimate: np.ndarray, delta: np.ndarray, df2: float) -> dict[str, float]:
+    """An F test that every estimate is 0; without figures where their covariance is singular."""
+    covariance = delta.T @ delta * (len(delta) - 1) / len(delta)
+    if not len(estimate) or np.linalg.eigvalsh(covariance).min() <= ROUNDING * max(covariance.max(), ROUNDING):
+        return dict(UNTESTABLE)
+    df1 = len(estimate)
+    f = estimate @ np.linalg.solve(covariance, estimate) / df1
+    return {"f": f, "df1": df1, "df2": df2, "p": special.fdtrc(df1, df2, f)}
 
 
 def holm(p: Sequence[float] | np.ndarray) -> np.ndarray:

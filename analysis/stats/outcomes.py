@@ -1,4 +1,4 @@
-"""Outcomes of a production A/B test: means with the same estimator as the answers, spread, and the split."""
+"""Outcomes of a production A/B test: means with intervals for rates and skewed amounts, spread, and the split."""
 
 from collections.abc import Mapping, Sequence
 
@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from analysis.stats.comparisons import Rows, difference_rows, from_table, labelled, score_rows
+from analysis.stats.comparisons import Rows, difference_rows, labelled, score_rows
 from analysis.stats.scoring import codes, person_means
+from analysis.stats.shapes import shaped
 from analysis.stats.weighting import Weights
 
 
@@ -29,8 +30,8 @@ def compare(
     for measure, rows in outcomes.groupby("measure", sort=False):
         person, arm = codes(rows["user_id"], people), codes(rows["algorithm"], algorithms)
         table = person_means(person, arm, rows["value"].to_numpy(float), (len(people), len(algorithms)))
-        scored = from_table(weights, table)
-        for k, row in enumerate(score_rows(scored.fit, algorithms)):
+        scored = shaped(weights, table)
+        for k, row in enumerate(score_rows(scored, algorithms)):
             scores.append({"measure": measure, **row, "sd": scored.spread[k], **percentiles(table[:, k], weights.a)})
         differences += labelled(difference_rows(scored, algorithms), measure=measure)
     return scores, differences

@@ -3,6 +3,7 @@
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 
 from analysis.stats.comparisons import Rows
 from analysis.stats.scoring import Ratings
@@ -11,20 +12,26 @@ from analysis.stats.weighting import Weights
 FEWEST_ROWS = 3
 
 
-def covariance(columns: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Of the complete rows. The divisor cancels in everything that uses it."""
+def covariance(columns: np.ndarray, weights: np.ndarray, condition: np.ndarray | None = None) -> np.ndarray:
+    """Of the complete rows, centred within each condition. The divisor cancels in everything that uses it."""
     complete = ~np.isnan(columns).any(axis=1) & (weights > 0)
     if complete.sum() < FEWEST_ROWS:
         return np.full((columns.shape[1],) * 2, np.nan)
-    return np.atleast_2d(np.cov(columns[complete], rowvar=False, aweights=weights[complete], ddof=0))
+    columns, weights = columns[complete], weights[complete]
+    if condition is not None:
+        group = pd.factorize(condition[complete])[0]
+        totals = np.column_stack([np.bincount(group, weights * column) for column in columns.T])
+        columns = columns - (totals / np.bincount(group, weights)[:, None])[group]
+    return np.atleast_2d(np.cov(columns, rowvar=False, aweights=weights, ddof=0))
 
 
 def ratio(top: float, bottom: float) -> float:
     return float(top / bottom) if bottom > 1e-12 else np.nan
 
 
-def alpha(items: np.ndarray, weights: np.ndarray) -> float:
-    count, spread = items.shape[1], covariance(items, weights)
+def alpha(items: np.ndarray, weights: np.ndarray, condition: np.ndarray) -> float:
+    """Cronbach's. Uncentred, a gap between algorithms would pass for agreement between items."""
+    count, spread = items.shape[1], covariance(items, weights, condition)
     return ratio(count, count - 1) * (1 - ratio(np.trace(spread), spread.sum()))
 
 
@@ -52,7 +59,7 @@ def alphas(ratings: Ratings, weights: Weights) -> Rows:
                     "construct": construct,
                     "algorithm": algorithm,
                     "items": items.shape[1],
-                    "alpha": alpha(items[chosen], a[chosen]),
+                    "alpha": alpha(items[chosen], a[chosen], ratings.condition[chosen]),
                     **ends,
                 }
             )
@@ -65,7 +72,7 @@ def item_rest(ratings: Ratings, weights: Weights) -> Rows:
     for construct in ratings.constructs:
         items = ratings.items(construct)
         codes = ratings.questions.loc[ratings.questions["construct"] == construct, "question"]
-        spread, people = covariance(items, a), len(np.unique(ratings.person))
+        spread, people = covariance(items, a, ratings.condition), len(np.unique(ratings.person))
         with_rest = spread.sum(axis=1) - np.diag(spread)
         for k, code in enumerate(codes):
             r = ratio(with_rest[k], np.sqrt(max(spread[k, k] * (spread.sum() - 2 * with_rest[k] - spread[k, k]), 0)))

@@ -34,6 +34,11 @@ class Ratings:
         """Whether anyone rated more than one algorithm."""
         return bool(((np.diff(self.person) == 0) & (np.diff(self.arm) != 0)).any())
 
+    @cached_property
+    def condition(self) -> np.ndarray:
+        """A number per algorithm or, side by side, per pair and way round."""
+        return self.arm if self.left is None else self.left * len(self.algorithms) + self.arm
+
     def rows(self, kept: np.ndarray) -> Self:
         parts = {name: getattr(self, name)[kept] for name in ("person", "position", "arm", "values")}
         return replace(self, left=None if self.left is None else self.left[kept], **parts)

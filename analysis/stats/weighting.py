@@ -1,88 +1,33 @@
-"""Design weights, raking and importance, in that order."""
+"""Design weights, raking and importance, in that order. Between subjects, the first two run in each arm on its own."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from scipy import linalg, sparse
 
-from blindtaste.core.errors import Refusal, some
-from blindtaste.core.translation import Message, gettext_noop
-from panels.bands import NOT_GIVEN
-from panels.sampling import in_order, numeric_order
+from analysis.stats.margins import FEWEST_RESPONDENTS, Margin, Stop, make_margin
+from blindtaste.core.translation import gettext_noop
 
-FEWEST_RESPONDENTS = 3
 MOST_LEVERAGE = 0.99
 RAKING_ROUNDS = 5000
 RAKING_TOLERANCE = 1e-12
+FEWEST_EFFECTIVE = 5
+# Below either, raking each arm often fails for want of people, not because the margins are wrong.
+SMALL_STUDY, SMALL_ARM = 120, 30
+
+Population = Mapping[str, Mapping[str, float]]  # variable -> category -> count
 
 
-class Stop(Refusal):
-    """The answers cannot be weighted or compared as asked. Nothing falls back silently."""
-
-    def __init__(self, text: str, **values: object) -> None:
-        self.message = Message(text, values)
-        super().__init__(str(self.message))
-
-
-@dataclass
-class Margin:
-    name: str
-    labels: list[str]  # merged categories are joined with " + "
-    codes: np.ndarray  # each respondent's category
-    totals: np.ndarray
-    merged: list[str]
+class Unrakable(Stop):
+    """These respondents cannot meet the margins, though the tables fit each other."""
 
 
 def kish(weights: np.ndarray) -> float:
     squares = float(weights @ weights)
     return float(weights.sum()) ** 2 / squares if squares else 0.0
-
-
-def merged_groups(counts: Mapping[str, float], respondents: Mapping[str, int]) -> list[list[str]]:
-    """Joins each category of fewer than three respondents with the smallest other, or its smaller neighbour."""
-    given = [category for category in counts if category != NOT_GIVEN]
-    ordered = numeric_order(given) is not None
-    groups = [[category] for category in [*in_order(given), *([NOT_GIVEN] if NOT_GIVEN in counts else [])]]
-
-    def size(index: int) -> tuple[int, float]:
-        return sum(respondents.get(c, 0) for c in groups[index]), sum(counts[c] for c in groups[index])
-
-    while len(groups) > 1 and size(small := min(range(len(groups)), key=size))[0] < FEWEST_RESPONDENTS:
-        others = [index for index in range(len(groups)) if index != small]
-        if ordered and groups[small] != [NOT_GIVEN]:
-            others = [i for i in others if abs(i - small) == 1 and groups[i] != [NOT_GIVEN]] or others
-        other = min(others, key=size)
-        groups[other] = groups[other] + groups[small] if other < small else groups[small] + groups[other]
-        del groups[small]
-    return groups
-
-
-def make_margin(name: str, values: pd.Series, population: Mapping[str, float] | None, base: np.ndarray) -> Margin:
-    if not population:
-        raise Stop(gettext_noop("The population table has no counts for “%(variable)s”."), variable=name)
-    codes, found = pd.factorize(values)
-    categories = [category or NOT_GIVEN for category in found.tolist()]
-    counts = {category: count for category, count in population.items() if count > 0}
-    if unknown := [category for category in categories if category not in counts and category != NOT_GIVEN]:
-        text = gettext_noop("Respondents have “%(category)s” as “%(variable)s”, which is not in the population table.")
-        raise Stop(text, category=some(unknown), variable=name)
-    if NOT_GIVEN in categories and NOT_GIVEN not in counts:
-        share = base[np.array(categories)[codes] == NOT_GIVEN].sum() / base.sum()
-        total = sum(counts.values())
-        counts = {category: count * (1 - share) for category, count in counts.items()} | {NOT_GIVEN: total * share}
-    respondents = pd.Series(np.bincount(codes)).groupby(np.array(categories)).sum().to_dict()
-    groups = merged_groups(counts, respondents)
-    group_of = {category: index for index, group in enumerate(groups) for category in group}
-    return Margin(
-        name=name,
-        labels=[" + ".join(group) for group in groups],
-        codes=np.array([group_of[category] for category in categories])[codes],
-        totals=np.array([sum(counts[category] for category in group) for group in groups], dtype=float),
-        merged=[" + ".join(group) for group in groups if len(group) > 1],
-    )
 
 
 def raking_factors(margins: Sequence[Margin], categories: Sequence[np.ndarray], start: np.ndarray) -> np.ndarray:
@@ -100,77 +45,152 @@ def raking_factors(margins: Sequence[Margin], categories: Sequence[np.ndarray], 
     text = gettext_noop(
         "Raking does not converge on “%(variable)s”: its counts cannot be met together with the others."
     )
-    raise Stop(text, variable=margins[int(np.argmax(errors))].name)
+    raise Unrakable(text, variable=margins[int(np.argmax(errors))].name)
 
 
 @dataclass
 class Weights:
-    """People who share all their categories form a cell. The regression on the margins needs only the cells."""
+    """People who share their group and all their categories form a cell. The regression on the margins needs only cells."""
 
-    w: np.ndarray
+    w: np.ndarray  # calibrated to the population
     m: np.ndarray  # importance
-    cell: np.ndarray
-    dummies: np.ndarray  # a row per cell
-    margins: list[Margin] = field(default_factory=list)
+    group: np.ndarray  # each group is calibrated on its own
+    cell: np.ndarray  # numbered group by group
+    bases: list[np.ndarray]  # per group, a row per cell: its dummies, made orthonormal under w
+    margins: list[Margin]
+    raking_dropped: bool = False
 
     @cached_property
     def a(self) -> np.ndarray:
         return self.w * self.m
 
+    @property
+    def n_eff(self) -> float:
+        """Summed over the groups: a small arm's weights are larger, which costs the other arms nothing."""
+        return sum(kish(self.a[members]) for members in members_of(self.group))
+
     @cached_property
     def totals_by_cell(self) -> sparse.csc_array:
         """Times a row per person, gives each cell's weighted total."""
-        return sparse.csc_array((self.w, self.cell, np.arange(len(self.w) + 1)), shape=(len(self.dummies), len(self.w)))
-
-    @cached_property
-    def basis(self) -> np.ndarray:
-        root = np.sqrt(np.bincount(self.cell, self.w))[:, None]
-        return linalg.orth(root * self.dummies) / root
+        shape = (self.cell.max() + 1, len(self.w))
+        return sparse.csc_array((self.w, self.cell, np.arange(len(self.w) + 1)), shape=shape)
 
     @cached_property
     def leverage(self) -> np.ndarray:
-        return self.w * (self.basis**2).sum(axis=1)[self.cell]
+        per_cell = np.concatenate([(basis**2).sum(axis=1) for basis in self.bases])
+        return self.w * per_cell[self.cell]
 
     @cached_property
     def pull(self) -> np.ndarray:
         return self.w / np.maximum(1 - self.leverage, 1 - MOST_LEVERAGE)  # the floor only serves a lone respondent
 
     def fitted(self, cell_totals: np.ndarray) -> np.ndarray:
-        return self.basis @ (self.basis.T @ cell_totals)
+        starts = np.cumsum([len(basis) for basis in self.bases])[:-1]
+        parts = zip(self.bases, np.split(cell_totals, starts), strict=True)
+        return np.vstack([basis @ (basis.T @ totals) for basis, totals in parts])
 
     def drop(self, values: np.ndarray) -> np.ndarray:
         """How far each column's weighted total falls when a person is deleted and the rest are recalibrated."""
         return self.pull[:, None] * (values - self.fitted(self.totals_by_cell @ values)[self.cell])
 
 
+def members_of(group: np.ndarray) -> Iterator[np.ndarray]:
+    return (np.flatnonzero(group == number) for number in range(group.max() + 1))
+
+
+def design_weights(strata: Margin, group: np.ndarray) -> np.ndarray:
+    """The stratum's size over its respondents in the person's group."""
+    cell = group * len(strata.labels) + strata.codes
+    return strata.totals[strata.codes] / np.bincount(cell)[cell]
+
+
+def calibrate(
+    margins: list[Margin], members: np.ndarray, start: np.ndarray, raking: bool
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """One group's weights, cells and basis."""
+    if margins and len(members) < FEWEST_RESPONDENTS:  # too few to fill the categories, or to get an interval
+        return calibrate([], members, np.full(len(members), margins[0].totals.sum() / len(members)), raking=False)
+    cell = np.zeros(len(members), dtype=np.int64)
+    for margin in margins:
+        cell = pd.factorize(cell * len(margin.labels) + margin.codes[members])[0]
+    one_per_cell = members[np.unique(cell, return_index=True)[1]]
+    categories = [margin.codes[one_per_cell] for margin in margins]
+    w = start * raking_factors(margins, categories, np.bincount(cell, start))[cell] if raking else start
+    dummies = [np.eye(len(margin.labels))[category] for margin, category in zip(margins, categories, strict=True)]
+    root = np.sqrt(np.bincount(cell, w))[:, None]
+    basis = linalg.orth(np.hstack([np.ones_like(root), *dummies]) * root) / root
+    return w, cell, basis
+
+
+def refuse_lone_deciders(weights: Weights) -> None:
+    has_company = np.bincount(weights.group)[weights.group] > 1
+    leverage = np.where(has_company, weights.leverage, 0)
+    if leverage.max() <= MOST_LEVERAGE:
+        return
+    person = int(leverage.argmax())
+
+    def share_of_category(margin: Margin) -> float:
+        alike = (margin.codes == margin.codes[person]) & (weights.group == weights.group[person])
+        return weights.w[person] / weights.w[alike].sum()
+
+    text = gettext_noop("One respondent alone decides the weights for “%(variable)s”. Use fewer or wider categories.")
+    raise Unrakable(text, variable=max(weights.margins, key=share_of_category).name)
+
+
 def weigh(
     people: pd.DataFrame,
-    population: Mapping[str, Mapping[str, float]],
+    population: Population,
     strata: str | None = None,
     rake: Sequence[str] = (),
     importance: np.ndarray | None = None,
+    groups: np.ndarray | None = None,
 ) -> Weights:
-    """`people` has a row per respondent and text categories, with "" for no value."""
-    w, margins = np.ones(len(people)), []
-    m = np.ones(len(people)) if importance is None else importance
+    """`people` has a row per respondent and text categories, with "" for no value.
+
+    Each of the `groups` is weighted to the whole population.
+    """
+    group = np.zeros(len(people), dtype=np.int64)
+    if groups is not None and (strata or rake):
+        group = pd.factorize(groups, sort=True)[0]
+    w = np.ones(len(people))
+    margins = []
     for name in dict.fromkeys([*([strata] if strata else []), *rake]):
-        margins.append(make_margin(name, people[name], population.get(name), w))
+        margins.append(make_margin(name, people[name], population.get(name), w, group))
         if name == strata:
-            w = (margins[0].totals / np.bincount(margins[0].codes))[margins[0].codes]
+            w = design_weights(margins[0], group)
     cell = np.zeros(len(people), dtype=np.int64)
-    for margin in margins:
-        cell = pd.factorize(cell * len(margin.labels) + margin.codes)[0]
-    first = np.unique(cell, return_index=True)[1]
-    categories = [margin.codes[first] for margin in margins]
-    if rake:
-        w = w * raking_factors(margins, categories, np.bincount(cell, w))[cell]
-    dummies = [np.eye(len(margin.labels))[category] for margin, category in zip(margins, categories, strict=True)]
-    weights = Weights(w, m, cell, np.hstack([np.ones((len(first), 1)), *dummies]), margins)
-    if len(people) > 1 and weights.leverage.max() > MOST_LEVERAGE:
-        person = int(weights.leverage.argmax())
-        margin = max(margins, key=lambda margin: w[person] / w[margin.codes == margin.codes[person]].sum())
-        text = gettext_noop(
-            "One respondent alone decides the weights for “%(variable)s”. Use fewer or wider categories."
-        )
-        raise Stop(text, variable=margin.name)
+    bases: list[np.ndarray] = []
+    for members in members_of(group):
+        w[members], own_cell, basis = calibrate(margins, members, w[members], raking=bool(rake))
+        cell[members] = own_cell + sum(map(len, bases))
+        bases.append(basis)
+    m = np.ones(len(people)) if importance is None else importance
+    weights = Weights(w, m, group, cell, bases, margins)
+    refuse_lone_deciders(weights)
     return weights
+
+
+def weigh_each_arm(
+    people: pd.DataFrame,
+    population: Population,
+    strata: str | None,
+    rake: Sequence[str],
+    importance: np.ndarray | None,
+    arm: np.ndarray,
+) -> Weights:
+    """Arms lose different kinds of people. Where a small study's arms cannot all be raked, the strata alone serve."""
+    sizes = np.unique(arm, return_counts=True)[1]
+    is_small = len(people) < SMALL_STUDY or sizes.min() < SMALL_ARM
+    if not (rake and is_small and len(sizes) > 1):
+        return weigh(people, population, strata, rake, importance, arm)
+    strata_alone = replace(weigh(people, population, strata, (), importance, arm), raking_dropped=True)
+    try:
+        raked = weigh(people, population, strata, rake, importance, arm)
+    except Unrakable:
+        weigh(people, population, strata, rake)  # stops if not even all arms together can meet the margins
+        return strata_alone
+    return raked if arms_with_interval(raked, arm) >= arms_with_interval(strata_alone, arm) else strata_alone
+
+
+def arms_with_interval(weights: Weights, arm: np.ndarray) -> int:
+    return sum(kish(weights.a[members]) >= FEWEST_EFFECTIVE - 1e-9 for members in members_of(arm))

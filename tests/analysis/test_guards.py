@@ -8,7 +8,8 @@ from analysis.inputs import Settings
 from analysis.reading import frame_reader, read_tables
 from analysis.report.document import Document
 from analysis.stats.jackknife import holm
-from analysis.stats.weighting import Stop, weigh
+from analysis.stats.margins import Stop
+from analysis.stats.weighting import weigh
 from blindtaste.api import Refusal, analyze
 
 QUESTIONS = pd.DataFrame({"question": ["q"], "construct": ["liking"], "reversed": [0], "min": [1], "max": [5]})
