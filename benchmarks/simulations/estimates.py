@@ -1,29 +1,21 @@
-"""Coverage and error rates of the product's own estimator on simulated answers: python -m benchmarks.coverage [RUNS]
+"""Differences, subgroup tests and slopes in studies that nobody looked at.
 
 A finite population answers in advance, so every true value is known exactly. Its rare stratum and rare age group
 make the merge rule fire in small samples. Of the four algorithms, three are equally good for everyone.
 """
 
-import sys
-from concurrent.futures import ProcessPoolExecutor
 from itertools import product
 
 import numpy as np
 import pandas as pd
 
-from analysis.stats import associations, comparisons, subgroups
+from analysis.stats import associations, comparisons, designs, subgroups
+from analysis.stats.margins import Stop
 from analysis.stats.scoring import Ratings
-from analysis.stats.weighting import Stop, weigh
+from benchmarks.simulations.answers import DESIGNS, graded, weights_of
 
 POPULATION, ALGORITHMS, MEASURES = 200_000, ["a", "b", "c", "d"], 14
-DESIGNS, SIZES = ["within", "between", "side-by-side"], [30, 60, 120, 300, 1000]
 PAIRS = np.array([pair for pair in product(range(4), repeat=2) if pair[0] != pair[1]])
-
-
-def graded(latent: np.ndarray, cuts: list[float]) -> np.ndarray:
-    """The mean of three five-point items."""
-    noise = np.random.default_rng(len(cuts) + latent.shape[1]).normal(0, 0.5, (3, *latent.shape))
-    return (1 + np.digitize(latent + noise, cuts)).mean(axis=0)
 
 
 class Population:
@@ -67,12 +59,10 @@ class Population:
 def one_run(population: Population, n: int, rng: np.random.Generator, links: bool) -> dict[str, float]:
     people, ratings, y = population.sample(n, rng)
     try:
-        weights = weigh(people, population.counts, "stratum", ["age"])
+        weights = weights_of(people, population.counts, ratings, population.design)
     except Stop:
         return {"stopped": 1}
-    rows = pd.DataFrame(comparisons.difference_rows(comparisons.score(ratings, y, weights), ALGORITHMS)).dropna(
-        subset="se"
-    )
+    rows = pd.DataFrame(comparisons.difference_rows(designs.score(ratings, y, weights), ALGORITHMS)).dropna(subset="se")
     true_scores = pd.Series(population.truth, ALGORITHMS)
     truth = pd.Series(true_scores[rows["a"]].to_numpy() - true_scores[rows["b"]].to_numpy(), rows.index)
     # Two correlated predictors, of which the first has a slope of 0.5 and the second none.
@@ -83,7 +73,7 @@ def one_run(population: Population, n: int, rng: np.random.Generator, links: boo
         "merged": any(margin.merged for margin in weights.margins),
         "with interval": len(rows) / 6,
         "coverage": truth.between(rows["low"], rows["high"]).mean(),
-        "family-wise error": (rows.loc[rows["a"] != "a", "p_holm"] < 0.05).any(),
+        "family-wise error": rows.loc[rows["a"] != "a", "clear"].any(),
         "subgroup error": np.where(
             np.isnan(p := subgroups.by_subgroup(ratings, y, weights, people["half"]).test["p"]), np.nan, p < 0.05
         ),
@@ -109,14 +99,4 @@ def setting(design: str, n: int, runs: int) -> pd.Series:
         pd.DataFrame([one_run(population, n, rng, links=run % 2 == 0) for run in range(runs)])
         .mean()
         .rename((design, n))
-    )
-
-
-if __name__ == "__main__":
-    runs = int(sys.argv[1]) if len(sys.argv) > 1 else 2000
-    with ProcessPoolExecutor() as pool:
-        table = pd.DataFrame(pool.map(setting, *zip(*product(DESIGNS, SIZES, [runs]), strict=True)))
-    print((100 * table).round(1).to_string())
-    print(
-        f"Monte Carlo standard error at 5%: {100 * (0.05 * 0.95 / runs) ** 0.5:.1f} points; for false links, with half the runs, 1.4 times that."
     )
