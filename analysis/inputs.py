@@ -1,8 +1,8 @@
 """What the analysis takes: the tables of answers, and how to weight them. No Django."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 import pandas as pd
@@ -29,6 +29,32 @@ MEASURE_COLUMNS = ["participant", "algorithm", "position", "measure", "kind", "v
 ASSIGNMENT_COLUMNS = ["participant", "position", "algorithm", "reached"]
 
 
+def is_name(value: Any) -> bool:
+    return isinstance(value, str | None)
+
+
+def is_names(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(entry, str) for entry in value)
+
+
+def mapping_of(is_sound: Callable[[Any], bool]) -> Callable[[Any], bool]:
+    return lambda value: isinstance(value, dict) and all(map(is_sound, value.values()))
+
+
+# What each key of analysis.json may hold.
+SOUND: dict[str, Callable[[Any], bool]] = {
+    "strata": is_name,
+    "rake": is_names,
+    "importance": is_name,
+    "primary": is_name,
+    "composite": mapping_of(lambda weight: isinstance(weight, int | float)),
+    "algorithms": is_names,
+    "better": mapping_of(lambda direction: direction in (HIGHER, LOWER)),
+    "watched_alpha": lambda alpha: alpha is None or (isinstance(alpha, float) and 0 < alpha < 1),
+    "study": lambda facts: isinstance(facts, dict),
+}
+
+
 @dataclass(frozen=True)
 class Settings:
     strata: str | None = None
@@ -53,24 +79,8 @@ class Settings:
             given = dict(json.loads(source.text()))
         except (ValueError, TypeError, RecursionError) as error:
             raise Refusal(_("%(file)s cannot be read: %(cause)s.") % {"file": source.name, "cause": error}) from None
-        shapes = {
-            "rake": (list, str),
-            "algorithms": (list, str),
-            "composite": (dict, int | float),
-            "better": (dict, str),
-            "watched_alpha": (float | None, None),
-            "study": (dict, object),
-        }
         for key, value in given.items():
-            outer, inner = shapes.get(key, (str | None, None))
-            sound = isinstance(value, outer) and (
-                inner is None or all(isinstance(entry, inner) for entry in (value.values() if outer is dict else value))
-            )
-            if sound and key == "better":
-                sound = set(value.values()) <= {HIGHER, LOWER}
-            if sound and key == "watched_alpha":
-                sound = value is None or 0 < value < 1
-            if key not in {known.name for known in fields(cls)} or not sound:
+            if key not in SOUND or not SOUND[key](value):
                 raise Refusal(
                     _("%(file)s: “%(key)s” is not a setting, or has the wrong form.")
                     % {"file": source.name, "key": key}

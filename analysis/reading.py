@@ -202,7 +202,7 @@ def doubts(questions: Table, people: pd.DataFrame, settings: Settings) -> Iterat
 def read_tables(read: Reader, settings: Settings, pair: str | None = None) -> Tables:
     asked = needed(read, "questions", QUESTIONS)
     questions = checked_questions(asked)
-    for name in {settings.primary, *settings.composite} - {None, *questions["construct"]}:
+    for name in {settings.primary, *settings.composite, *settings.better} - {None, *questions["construct"]}:
         raise Refusal(_("“%(name)s” is not one of the study's constructs.") % {"name": name})
     given = needed(read, "responses", Layout(dict.fromkeys(questions["question"], ()) | RESPONSES, []))
     participants = read("participants", PARTICIPANTS)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.inputs import Settings
+from analysis.stats import comparisons
 from blindtaste.core.translation import Message
 
 SCORE_COLUMNS = ["construct", "algorithm", "n", "n_eff", "estimate", "se", "df", "low", "high"]
@@ -64,6 +65,11 @@ class Results:
     outcomes: pd.DataFrame = table()
     outcome_differences: pd.DataFrame = table()
     outcome_balance: pd.DataFrame = table()
+
+    def winner(self, construct: str) -> str | None:
+        """The algorithm that is clearly better than every other, if there is one."""
+        pairs: Any = self.differences[self.differences["construct"] == construct].to_dict("records")
+        return comparisons.winner(pairs, self.settings.lower_is_better(construct))
 
     def tables(self) -> dict[str, pd.DataFrame]:
         found = {known.name: getattr(self, known.name) for known in fields(self)}

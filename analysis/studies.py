@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from django.db.models import Count
 
-from analysis import derived, offline, pipeline
+from analysis import derived, offline, pipeline, watching
 from analysis.details import analyse
+from analysis.facts import facts_of
 from analysis.frames import FEWEST_PEOPLE_PER_ARM, Collected
 from analysis.inputs import MEASURE_COLUMNS, Settings, Tables
 from analysis.models import FinalReport
@@ -17,54 +16,23 @@ from analysis.results import Results
 from analysis.stats.margins import Stop
 from blindtaste.core import progress
 from blindtaste.core.database import snapshot
-from blindtaste.core.texts import pick
 from blindtaste.core.translation import Message, gettext_noop
-from surveys.models import Event, Status, Study
-
-
-def facts_of(collected: Collected) -> dict[str, Any]:
-    """For the report's words. It travels in analysis.json, so it names no arm that is still blind."""
-    study, blueprint, everyone = collected.study, collected.blueprint, collected.everyone
-    statuses = dict(everyone.values_list("status").annotate(Count("pk")))
-    finished = collected.participants[collected.participants["status"] == Status.COMPLETE]
-    return {
-        "title": pick(study.title, study.language),
-        "design": study.design,
-        "interim": study.state != Study.State.CLOSED,
-        "blind": study.blind,
-        "double_blind": study.double_blind,
-        "simulated": study.simulated,
-        "true_effects": study.frozen.get("true_effects", []),
-        "open_link": blueprint.open_link,
-        "same_lists": study.frozen.get("same_lists", False),
-        "production_arms": bool(study.arm_column),
-        "list_length": blueprint.list_length,
-        "shown": blueprint.screens_per_round,
-        "rounds": study.rounds,
-        "strata": study.strata,
-        "allocation": study.allocation,
-        "frame": sum(study.cells.values_list("population", flat=True)),
-        "exclude_on": study.exclude_on,
-        "wording_fixes": study.events.filter(action=Event.Action.WORDING).count(),
-        "opened": study.opened_at and study.opened_at.date().isoformat(),
-        "closed": study.closed_at and study.closed_at.date().isoformat(),
-        "invited": 0 if blueprint.open_link else sum(statuses.values()) - statuses.get(Status.WAITING, 0),
-        "consented": everyone.exclude(consented_at=None).count(),
-        "statuses": statuses,
-        "flags": finished["flags"].str.split("|").explode().value_counts().drop("", errors="ignore").to_dict(),
-    }
+from surveys.models import Study
 
 
 def settings_of(collected: Collected) -> Settings:
     study = collected.study
+    constructs = collected.blueprint.constructs
     hidden = [study.arm_column] if study.blind else []
     return Settings(
         strata="stratum" if study.frozen.get("sizes") and study.strata else None,
         rake=[collected.category_column(name) for name in study.frozen.get("rake", []) if name not in hidden],
         importance=collected.column_for(study.importance) if study.importance else None,
-        primary=next(iter(collected.blueprint.constructs), None),
+        primary=next(iter(constructs), None),
         composite=study.composite,
         algorithms=sorted(map(collected.blueprint.arm_label, collected.blueprint.algorithms)),
+        better=dict(study.constructs.filter(name__in=constructs).exclude(better="").values_list("name", "better")),
+        watched_alpha=watching.alpha_of(study),
         study=facts_of(collected),
     )
 

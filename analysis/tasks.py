@@ -18,12 +18,14 @@ AGGREGATE, EVALUATE = "analysis.tasks.aggregate", "analysis.tasks.evaluate"
 def aggregate(study_id: int) -> None:
     from analysis.frames import Collected
     from analysis.studies import analyse_study, steady
+    from analysis.watching import close_if_decided
 
     for study in Study.objects.filter(pk=study_id):
         with steady(study):
             before = Tally.objects.get(study=study)
             _tables, results = analyse_study(Collected(study))
         store(before, results.to_stored())
+        close_if_decided(study, results)
 
 
 def store(before: Tally, results: dict[str, Any]) -> None:

@@ -11,7 +11,9 @@ from analysis.metrics.evaluation import ListMetrics
 from analysis.metrics.reading import Given, measure_lists
 from analysis.reading import frame_reader, read_tables
 from analysis.results import Results
+from analysis.stats import boundary
 from blindtaste.core.errors import Refusal
+from surveys.directions import LOWER
 
 __all__ = ["ListMetrics", "Refusal", "Results", "analyze", "list_metrics"]
 
@@ -29,15 +31,28 @@ def analyze(
     composite: Mapping[str, float] | None = None,
     pair: str | None = None,
     algorithms: Sequence[str] = (),
+    lower_is_better: Sequence[str] = (),
+    watched: bool = False,
 ) -> Results:
     """Scores answers in the long or the wide layout; unweighted unless told otherwise.
 
+    `watched` takes verdicts as for a study that was looked at while it ran, with no planned end.
     Raises Refusal, naming the cause, for a faulty table or for weights that cannot be met.
     """
     if not isinstance(strata, str | None):
         raise Refusal("strata is the name of one column. Join several into one, or rake on them.")
     rake = [rake] if isinstance(rake, str) else list(rake)
-    settings = Settings(strata, rake, importance, primary, dict(composite or {}), list(algorithms))
+    lower = [lower_is_better] if isinstance(lower_is_better, str) else lower_is_better
+    settings = Settings(
+        strata,
+        rake,
+        importance,
+        primary,
+        dict(composite or {}),
+        list(algorithms),
+        better=dict.fromkeys(lower, LOWER),
+        watched_alpha=boundary.WITH_NO_END if watched else None,
+    )
     frames = {"responses": responses, "questions": questions, "participants": participants, "population": population}
     results = analyse(read_tables(frame_reader(frames), settings, pair), settings)
     if results.stop:

@@ -83,7 +83,7 @@ SWEEPS = [
     "blindtaste.core.datasets.discard_abandoned",
     "blindtaste.core.database.wipe_log",
     "blindtaste.core.admin.presses.forget_old_presses",
-    "surveys.lifecycle.close_due_studies",
+    "surveys.ending.close_due_studies",
     "surveys.entry.forget_old_entries",
     "surveys.mail.sending.queue_due_batches",
     "analysis.tasks.queue_stale_reports",

@@ -17,7 +17,7 @@ from blindtaste.core.models import Dataset, User
 from panels import sampling
 from panels.bands import WITHHELD
 from panels.crowds import hide_in_crowds
-from surveys import editing, lifecycle, lists, readiness, rewards
+from surveys import editing, ending, lists, readiness, rewards
 from surveys.blueprint import Blueprint
 from surveys.imports import PER_USER
 from surveys.models import VOID, Event, Item, Kind, Mail, Status, Study, Tally
@@ -38,7 +38,7 @@ def loose_ends(study: Study) -> str:
         ),
         (
             _("People who are under way and could still finish: %(count)s."),
-            study.finish_by and lifecycle.under_way(study),
+            study.finish_by and ending.under_way(study),
         ),
     ]
     return " ".join(text % {"count": count} for text, count in counts if count)

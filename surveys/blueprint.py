@@ -65,6 +65,16 @@ class Blueprint:
         return [dataset for algorithm in self.algorithms for dataset in algorithm.datasets.all()]
 
     @cached_property
+    def with_fixed_list(self) -> list[Algorithm]:
+        """Those that show everyone the same list."""
+
+        def is_fixed(algorithm: Algorithm) -> bool:
+            personal = [dataset.details["personal"] for dataset in algorithm.datasets.all()]
+            return algorithm.source == Algorithm.Source.POPULAR or (bool(personal) and not any(personal))
+
+        return [algorithm for algorithm in self.algorithms if is_fixed(algorithm)]
+
+    @cached_property
     def item_sources(self) -> list[int]:
         """Datasets that describe items, in order of precedence: the catalogue, then lists that carry titles."""
         titled = [dataset for dataset in self.list_datasets if dataset.details["titled"]]

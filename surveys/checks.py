@@ -170,6 +170,8 @@ def recruitment_problems(blueprint: Blueprint) -> Iterator[str]:
         yield _("The study would close before it opens.")
     elif study.past_closing_date:
         yield _("The closing date has passed.")
+    if study.close_when_decided and not blueprint.constructs:
+        yield _("To close when decided, the study needs a construct.")
     for outcome, target in study.exits.items():
         if target.startswith(platforms.WITHHELD):
             yield _("The exit for “%(outcome)s” holds a secret, which no study file has. Enter it again.") % {

@@ -82,14 +82,14 @@ def add_questions(study: Study, questions: Sequence[Question]) -> None:
     Question.objects.bulk_create(questions)
 
 
-def add_construct(study: Study, name: str, scale: str = "") -> Construct:
+def add_construct(study: Study, name: str, scale: str = "", better: str = "") -> Construct:
     if study.constructs.filter(name=name).exists():
         raise Refusal(_("The construct “%(name)s” is there already.") % {"name": name})
-    return study.constructs.create(name=name, scale=scale)
+    return study.constructs.create(name=name, scale=scale, better=better)
 
 
-def add_bank_construct(study: Study, name: str, scale: str = "") -> None:
-    add_questions(study, bank.construct_questions(add_construct(study, name, scale)))
+def add_bank_construct(study: Study, name: str, scale: str = "", better: str = "") -> None:
+    add_questions(study, bank.construct_questions(add_construct(study, name, scale, better)))
 
 
 def apply_one_pair_template(study: Study) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from surveys import enrolment, quality, queries
+from surveys import ending, enrolment, quality, queries
 from surveys.blueprint import CONSENT, DONE, Blueprint, Step
 from surveys.models import Event, Kind, Page, Participation, Place, Question, Status
 from surveys.questions.base import DONT_KNOW, Asked
@@ -155,4 +155,6 @@ def save_page(
             else:
                 enrolment.finish(blueprint, fresh, Status.SCREENED_OUT)
             fresh.save()
+            if fresh.status == Status.COMPLETE and fresh.kind == Kind.REAL:
+                ending.close_if_due(blueprint.study)
         return fresh

@@ -1,4 +1,4 @@
-"""Opening, closing and unblinding a study, and inviting people to it."""
+"""Opening and unblinding a study, and inviting people to it."""
 
 import random
 from collections.abc import Mapping
@@ -15,7 +15,7 @@ from blindtaste.core.models import Dataset, User
 from blindtaste.core.stored_tables import load_table, store_table
 from panels.margins import Margins, read_margins
 from panels.sampling import expected_effective_n
-from surveys import checks, editing, enrolment, references, sample
+from surveys import checks, editing, references, sample
 from surveys.blueprint import Blueprint
 from surveys.models import Algorithm, Event, Kind, Participation, Question, RankedList, Status, Stratum, Study, Tally
 from surveys.models.fieldwork import new_pseudonym
@@ -143,10 +143,9 @@ def open_study(study: Study, user: User | None = None) -> list[str]:
     if not study.rehearsal_of_id:  # simulated people read no lists
         require_lists(blueprint, people)
     progress.report(0.6)
-    personal = any(dataset.details["personal"] for dataset in blueprint.list_datasets)
     frozen = weighting_facts(blueprint, frame) | {
         "open_link": blueprint.open_link,
-        "same_lists": not (personal or blueprint.live or blueprint.with_source(Algorithm.Source.RANDOM)),
+        "looks_logged": True,
         "item_sources": blueprint.item_sources,
     }
     ranking = popular_ranking(blueprint) if blueprint.with_source(Algorithm.Source.POPULAR) else []
@@ -183,48 +182,6 @@ def open_job(study_id: int, user_id: int) -> None:
     study = Study.objects.get(pk=study_id)
     if study.is_draft:  # else an earlier attempt got through just before its worker died
         open_study(study, User.objects.get(pk=user_id))
-
-
-def under_way(study: Study) -> int:
-    return study.participations.filter(kind=Kind.REAL, status=Status.STARTED).count()
-
-
-def close_study(study: Study, user: User | None = None) -> None:
-    with editing.changing(study):
-        if study.is_draft:
-            raise Refusal(_("“%(study)s” is not open.") % {"study": study.slug})
-        if study.state == Study.State.OPEN:
-            study.state = Study.State.CLOSED
-            study.closed_at = study.closes_at if study.past_closing_date else timezone.now()
-            study.log(user, Event.Action.CLOSED)
-
-
-def close_if_due(study: Study, user: User | None = None) -> None:
-    with enrolment.locked(study.pk):
-        study.refresh_from_db()  # the date may just have been moved
-        if study.state == Study.State.OPEN and study.past_closing_date:
-            close_study(study, user)
-
-
-def close_due_studies() -> None:
-    for study in Study.objects.filter(state=Study.State.OPEN, closes_at__lte=timezone.now()):
-        close_if_due(study)
-
-
-def require_reopenable(study: Study) -> None:
-    if study.state != Study.State.OPEN and not study.can_reopen:
-        raise Refusal(_("Only a closed study that is still blind, and not anonymised, can be reopened."))
-
-
-def reopen(study: Study, user: User | None = None) -> None:
-    with editing.changing(study):
-        require_reopenable(study)
-        if study.state == Study.State.OPEN:
-            return
-        study.state, study.closed_at = Study.State.OPEN, None
-        if study.past_closing_date:
-            study.closes_at = None
-        study.log(user, Event.Action.REOPENED)
 
 
 def unblind(study: Study, user: User | None = None) -> None:

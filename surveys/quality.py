@@ -1,4 +1,4 @@
-"""Flags for careless answers, and exclusions. A flag excludes nobody unless the study said so before opening."""
+"""Flags for careless answers, and exclusions. A flag excludes only if the study's `exclude_on` names it."""
 
 from collections.abc import Sequence
 

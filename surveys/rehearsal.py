@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from blindtaste.core import progress
 from blindtaste.core.datasets import insert_rows
 from blindtaste.core.errors import Refusal, some
-from surveys import copying, editing, enrolment, flow, lifecycle, lists, quality
+from surveys import copying, editing, ending, enrolment, flow, lifecycle, lists, quality, sample
 from surveys.blueprint import DONE, Blueprint, Step
 from surveys.forms import PageForm
 from surveys.models import Exposure, Kind, Page, Participation, Place, Question, Status, Study
@@ -128,7 +128,7 @@ def simulate_participants(
     assert study.simulated
     blueprint, rng = Blueprint(study), random.Random(seed)
     if blueprint.open_link:
-        wanted = people or study.capacity or study.target or USUAL_PEOPLE
+        wanted = people or USUAL_PEOPLE
         Participation.objects.bulk_create(
             Participation(study=study, kind=Kind.SIMULATED) for _person in range(min(wanted, MOST_PEOPLE))
         )
@@ -168,6 +168,14 @@ def insert_all(template: Page | Exposure, rows: list[Any]) -> None:
     insert_rows(template, names, ([getattr(row, name) for name in names] for row in rows))
 
 
+def usual_size(blueprint: Blueprint) -> int:
+    """As many as the study itself invites, but a whole panel only up to a size that runs in moments."""
+    study = blueprint.study
+    if blueprint.open_link:
+        return study.close_after or study.capacity or study.target or USUAL_PEOPLE
+    return study.sample_size or study.target or min(len(sample.eligible(blueprint).people), 10 * USUAL_PEOPLE)
+
+
 def rehearse(
     study: Study, effects: Effects, people: int | None = None, response_rate: float = 1, seed: int = 0
 ) -> Study:
@@ -184,9 +192,10 @@ def rehearse(
     if study.simulated:
         raise Refusal(_("This study is simulated already. Make a copy to rehearse it."))
     editing.drop_rehearsal(study)
+    asked = people or usual_size(blueprint)
     changes: dict[str, Any] = {"skip_studies": [], "rest_days": None}
     if not blueprint.open_link:
-        changes["sample_size"] = min(people or study.sample_size or study.target or 10 * USUAL_PEOPLE, MOST_PEOPLE)
+        changes["sample_size"] = min(asked, MOST_PEOPLE)
     # No researcher's slug has a dot, so this one is always free.
     rehearsal = copying.copy(
         study, study.owner, slug=f"{study.slug[:69]}.rehearsal", simulated=True, rehearsal_of=study, **changes
@@ -195,11 +204,13 @@ def rehearse(
         with progress.part(0, 0.2):
             lifecycle.open_study(rehearsal)
         with progress.part(0.2, 1):
-            simulate_participants(rehearsal, effects, people, response_rate, seed)
+            simulate_participants(rehearsal, effects, asked, response_rate, seed)
     except Refusal:
         editing.delete(rehearsal)
         raise
-    lifecycle.close_study(rehearsal)
+    with editing.changing(rehearsal):
+        rehearsal.frozen["asked_for"] = asked
+    ending.close_study(rehearsal)
     return rehearsal
 
 

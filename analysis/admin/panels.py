@@ -4,6 +4,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from blindtaste.core.admin.pages import EDITORS, Request
+from surveys import looks
 from surveys.admin.stages import Stage
 from surveys.models import Study
 
@@ -16,6 +17,8 @@ def results(request: Request, study: Study) -> Stage | None:
         if study.blind
         else _("Verdicts, charts and a methods paragraph.")
     )
+    if looks.is_sealed(study):
+        summary = _("Counts and reliability. Results by algorithm are sealed until you look, or close the study.")
     links = [
         (_("See the results"), reverse("results", args=[study.pk])),
         (_("Export"), reverse("export", args=[study.pk])),

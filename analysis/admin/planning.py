@@ -1,13 +1,16 @@
 """How many people a study needs, and rehearsing it."""
 
-from math import comb
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django import forms
+from django.db.models import Sum
 from django.http import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
+from analysis import watching
 from analysis.models import Report
 from analysis.stats.power import Plan
 from blindtaste.core import jobs
@@ -15,9 +18,11 @@ from blindtaste.core.admin.pages import READERS, Request, bound, form_page, own_
 from blindtaste.core.errors import Refusal
 from surveys import lifecycle, rehearsal, sample
 from surveys.blueprint import Blueprint
-from surveys.models import Study
+from surveys.models import Design, Kind, Study
 
 REHEARSE = "surveys.rehearsal.rehearse_job"
+USUAL_RESPONSE_RATE = 30
+FURTHER_ROUNDS = [2, 3, 5]
 
 
 def percentage(label: Any, initial: int, least: int = 1, most: int = 100) -> forms.FloatField:
@@ -38,23 +43,45 @@ class PlanForm(forms.Form):
         label=_("Correlation of one person's scores"), min_value=-0.5, max_value=0.99, initial=0.45
     )
     design_effect = forms.FloatField(label=_("Design effect of the weights"), min_value=1, max_value=100, initial=1)
-    comparisons = forms.IntegerField(label=_("Pairs to compare"), min_value=1, max_value=66)
+    lasting = forms.FloatField(
+        label=_("Share of a person's taste for an algorithm that is the same in every round"),
+        min_value=0,
+        max_value=1,
+        initial=Plan.lasting,
+        help_text=_("Further rounds average away only the rest. The default is a guess."),
+    )
     power = percentage(_("Power in percent"), 80, 50, 99)
-    folded = {_("Assumptions"): ["correlation", "design_effect", "comparisons", "power"]}
+    folded = {_("Assumptions"): ["correlation", "design_effect", "lasting", "power"]}
 
 
-def from_study(blueprint: Blueprint) -> dict[str, Any]:
-    known: dict[str, Any] = {"comparisons": min(comb(max(len(blueprint.algorithms), 2), 2), 66)}
+@dataclass(frozen=True)
+class Recruitment:
+    invitations: int | None
+    design_effect: float = 1
+    panel: int | None = None  # eligible people; None with an open link
+
+
+def recruitment_of(blueprint: Blueprint) -> Recruitment:
     study = blueprint.study
-    if study.is_draft and not blueprint.open_link:
+    if blueprint.open_link:
+        return Recruitment(study.close_after or study.capacity or study.target)
+    if study.is_draft:
         plan = sample.eligible(blueprint).describe()
         invited = int(plan["totals"]["invited"])
-        known |= {
-            "invitations": invited,
-            "design_effect": max(round(invited / plan["effective"], 2), 1),
-            "response_rate": 30,
-        }
-    return known
+        return Recruitment(invited, invited / plan["effective"], plan["totals"]["population"])
+    totals = study.cells.aggregate(Sum("population"), Sum("target"))
+    effective = study.frozen["planned_n_eff"] or totals["target__sum"]
+    invited = study.participations.filter(kind=Kind.counted_in(study)).count()
+    return Recruitment(invited, totals["target__sum"] / effective, totals["population__sum"])
+
+
+def from_study(recruitment: Recruitment) -> dict[str, Any]:
+    known = {
+        "invitations": recruitment.invitations,
+        "design_effect": min(max(round(recruitment.design_effect, 2), 1), 100),
+        "response_rate": recruitment.panel and USUAL_RESPONSE_RATE,
+    }
+    return {name: value for name, value in known.items() if value}
 
 
 def from_pilot(report: Report) -> dict[str, Any]:
@@ -68,34 +95,63 @@ def from_pilot(report: Report) -> dict[str, Any]:
     return {name: round(value, 2) for name, value in found.items() if value}
 
 
+def plan_of(blueprint: Blueprint, given: dict[str, Any]) -> Plan:
+    study = blueprint.study
+    stays_strict = study.watch in {Study.Watch.NO_PLAN, Study.Watch.OFF_PLAN}
+    return Plan(
+        arms=max(len(blueprint.algorithms), 2),
+        shown=max(blueprint.screens_per_round, 1),
+        paired=study.paired,
+        rounds=study.rounds,
+        response_rate=given["response_rate"] / 100,
+        power=given["power"] / 100,
+        watched_alpha=watching.alpha_of(study) if stays_strict else None,
+        **{name: given[name] for name in ("correlation", "design_effect", "lasting")},
+    )
+
+
+def other_designs(plan: Plan) -> Iterator[tuple[str, Plan]]:
+    if not plan.paired and plan.shown < plan.arms:
+        yield str(Design.WITHIN.label), replace(plan, shown=plan.arms)
+    for rounds in FURTHER_ROUNDS:
+        if rounds > plan.rounds:
+            yield _("%(rounds)s rounds") % {"rounds": rounds}, replace(plan, rounds=rounds)
+
+
+def answer_to(given: dict[str, Any], plan: Plan, panel: int | None) -> dict[str, Any]:
+    difference = given["difference"]
+    to_invite = plan.invitations_for(difference)
+    invitations = min(given["invitations"], panel or given["invitations"])
+    savings: list[dict[str, Any]] = [
+        {"label": label, "lists": other.shown * other.rounds, "to_invite": other.invitations_for(difference)}
+        for label, other in other_designs(plan)
+    ]
+    return given | {
+        "plan": plan,
+        "completes": plan.completes_for(difference),
+        "to_invite": to_invite,
+        "for_one_pair": replace(plan, for_winner=False).invitations_for(difference),
+        "panel": panel,
+        "power_of_panel": 100 * plan.power_at(difference, panel * plan.response_rate) if panel else None,
+        "invitations": invitations,
+        "detectable": plan.detectable(invitations),
+        "savings": [row | {"saved": 100 * (1 - row["to_invite"] / to_invite)} for row in savings],
+    }
+
+
 def planning(request: Request, study: Study) -> HttpResponseBase:
     blueprint = Blueprint(study)
+    recruitment = recruitment_of(blueprint)
     pilots = Study.objects.visible_to(request.user, READERS).filter(
         simulated=False, pk__in=Report.objects.filter(results__summary__n__gte=5).values("study")
     )
-    values = (
-        {name: field.initial for name, field in PlanForm.base_fields.items()}
-        | from_study(blueprint)
-        | request.GET.dict()
-    )
+    defaults = {name: field.initial for name, field in PlanForm.base_fields.items()}
+    values = defaults | from_study(recruitment) | request.GET.dict()
     if pilot := pilots.filter(slug=request.GET.get("pilot")).first():
         values |= from_pilot(Report.objects.get(study=pilot))
     form, answer = PlanForm(values), None
     if form.is_valid():
-        given = form.cleaned_data
-        plan = Plan(
-            arms=max(len(blueprint.algorithms), 2),
-            shown=max(blueprint.screens_per_round, 1),
-            paired=study.paired,
-            response_rate=given["response_rate"] / 100,
-            power=given["power"] / 100,
-            **{name: given[name] for name in ("correlation", "design_effect", "comparisons")},
-        )
-        answer = given | {
-            "completes": plan.completes_for(given["difference"]),
-            "to_invite": plan.invitations_for(given["difference"]),
-            "detectable": plan.detectable(given["invitations"]),
-        }
+        answer = answer_to(form.cleaned_data, plan_of(blueprint, form.cleaned_data), recruitment.panel)
     return page(
         request,
         "analysis/planning.html",
@@ -109,7 +165,8 @@ def planning(request: Request, study: Study) -> HttpResponseBase:
 
 
 def rehearse(request: Request, study: Study) -> HttpResponseBase:
-    lifecycle.require_ready(Blueprint(study))
+    blueprint = Blueprint(study)
+    lifecycle.require_ready(blueprint)
     form, algorithms = forms.Form(**bound(request)), list(study.algorithms.all())
     for algorithm in algorithms:
         label = _("True effect of %(name)s, in standard deviations") % {"name": algorithm.name}
@@ -118,7 +175,7 @@ def rehearse(request: Request, study: Study) -> HttpResponseBase:
         label=_("People to invite"),
         min_value=1,
         max_value=rehearsal.MOST_PEOPLE,
-        initial=study.sample_size or study.capacity or rehearsal.USUAL_PEOPLE,
+        initial=min(rehearsal.usual_size(blueprint), rehearsal.MOST_PEOPLE),
     )
     form.fields["response_rate"] = percentage(_("Percent who complete"), 100)
 

@@ -5,6 +5,8 @@ PACKAGE = "analysis.admin"
 urlpatterns = [
     study_route("fieldwork/", "fieldwork.fieldwork", "fieldwork", READERS, PACKAGE),
     study_route("results/", "results.results", "results", READERS, PACKAGE),
+    study_route("results/look/", "results.look", "look", READERS, PACKAGE),
+    study_route("results/end/", "results.fix_end", "fix_end", EDITORS, PACKAGE),
     study_route("results/download/", "results.report_download", "report_download", READERS, PACKAGE),
     study_route("export/", "results.export", "export", READERS, PACKAGE),
     study_route("offline/", "offline.overview", "offline", READERS, PACKAGE),

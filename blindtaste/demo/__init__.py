@@ -9,7 +9,7 @@ import pandas as pd
 import yaml
 
 from analysis import tasks
-from surveys import editing, lifecycle, rehearsal
+from surveys import editing, ending, lifecycle, rehearsal
 from surveys.models import Study
 from surveys.studyfile.loading import load_study
 
@@ -75,7 +75,7 @@ def finished_study(tables: dict[str, pd.DataFrame]) -> Study:
         study.simulated = True
     lifecycle.open_study(study)
     rehearsal.simulate_participants(study, TRUE_EFFECTS, response_rate=0.8)
-    lifecycle.close_study(study)
+    ending.close_study(study)
     lifecycle.unblind(study)
     tasks.queue(study, inline=True)
     return study

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from blindtaste.core.admin.pages import EDITORS, INTERVIEWERS, Request, page
 from blindtaste.core.errors import some
-from surveys import bank, checks, platforms, readiness, rewards
+from surveys import bank, checks, ending, platforms, readiness, rewards
 from surveys.admin.stages import PANELS, Stage
 from surveys.blueprint import Blueprint
 from surveys.models import Kind, Status, Study
@@ -32,6 +32,12 @@ def recruitment_stage(blueprint: Blueprint) -> Stage:
     links = [(_("Edit"), reverse("recruitment", args=[study.pk]))]
     if study.closes_at and study.state != Study.State.CLOSED:
         facts.append(_("Closes at %(time)s.") % {"time": f"{timezone.localtime(study.closes_at):%Y-%m-%d %H:%M %Z}"})
+    if study.close_after and study.state != Study.State.CLOSED:
+        facts.append(_("Closes after %(number)s completions.") % {"number": f"{study.close_after:,}"})
+    if study.close_when_decided and study.state != Study.State.CLOSED:
+        facts.append(_("Closes once there is a winner."))
+    if ending.closed_because(study) == ending.BY_VERDICT:
+        facts.append(_("It closed itself, because the primary construct had a winner."))
     if not study.is_draft and (blueprint.rewarded or study.platform):
         links.append((_("Rewards"), reverse("rewards", args=[study.pk])))
         if blueprint.has_vouchers and (waiting := rewards.to_release(study).count()):

@@ -79,7 +79,7 @@ class QuestionForm(PartForm):
 class ConstructForm(PartForm):
     class Meta:
         model = Construct
-        fields = ["name", "scale"]
+        fields = ["name", "scale", "better"]
 
 
 class ScaleForm(PartForm):

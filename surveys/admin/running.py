@@ -13,7 +13,7 @@ from blindtaste.core.admin.pages import Request, confirm_page, own_job, page, un
 from blindtaste.core.tables.writing import csv_chunks
 from blindtaste.core.web import download
 from panels.models import Unsubscribed
-from surveys import editing, giveaways, invitations, lifecycle, readiness
+from surveys import editing, ending, giveaways, invitations, lifecycle, readiness
 from surveys.admin.home import sharing
 from surveys.blueprint import Blueprint
 from surveys.models import Event, Study
@@ -64,24 +64,24 @@ def opening(request: Request, study: Study, job_id: int) -> HttpResponseBase:
 
 def close(request: Request, study: Study) -> HttpResponseBase:
     def act() -> HttpResponseBase:
-        lifecycle.close_study(study, request.user)
+        ending.close_study(study, request.user)
         return redirect(study)
 
     grace = _("Nobody new can start. People who are under way (%(count)s) can finish for another %(minutes)s minutes.")
-    text = grace % {"count": lifecycle.under_way(study), "minutes": study.finish_minutes}
+    text = grace % {"count": ending.under_way(study), "minutes": study.finish_minutes}
     later = _("It can be reopened until you unblind it.") if study.blind else _("It cannot be reopened.")
-    return confirm_page(request, _("Close the study"), f"{text} {later}", act)
+    return confirm_page(request, _("Close the study"), f"{text} {later}", act, caution=ending.cost_of_closing(study))
 
 
 def reopen(request: Request, study: Study) -> HttpResponseBase:
-    lifecycle.require_reopenable(study)
+    ending.require_reopenable(study)
 
     def act() -> HttpResponseBase:
-        lifecycle.reopen(study, request.user)
+        ending.reopen(study, request.user)
         return redirect(study)
 
-    text = _("The links work again, and a closing date that has passed is removed. This is logged.")
-    return confirm_page(request, _("Reopen the study"), text, act)
+    text = _("The links work again, and a setting that would close it again at once is removed. This is logged.")
+    return confirm_page(request, _("Reopen the study"), text, act, caution=ending.cost_of_reopening(study))
 
 
 def unblind(request: Request, study: Study) -> HttpResponseBase:
@@ -92,7 +92,7 @@ def unblind(request: Request, study: Study) -> HttpResponseBase:
     text = _(
         "Results and exports will name the algorithms. This is logged and cannot be undone, so settle your exclusions first."
     )
-    if study.finish_by and (count := lifecycle.under_way(study)):
+    if study.finish_by and (count := ending.under_way(study)):
         late = _("People who are under way, and may still finish: %(count)s.") % {"count": count}
         return confirm_page(request, _("Unblind"), f"{text} {late}", act)
     return confirm_page(request, _("Unblind"), text, act)

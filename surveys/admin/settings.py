@@ -1,5 +1,6 @@
 """A study's settings, a page for each concern."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
@@ -14,12 +15,13 @@ from django.utils.translation import gettext_lazy as _
 from blindtaste.core.admin.pages import EDITORS, Request, ask_first, bound, form_page
 from blindtaste.core.errors import Refusal
 from panels.models import Panel
-from surveys import checks, editing, lifecycle, platforms, references
+from surveys import checks, editing, ending, looks, platforms, references
 from surveys import sample as sampling
 from surveys.admin.forms import StudyPartForm
 from surveys.admin.questionnaire import wording_page
 from surveys.blueprint import Blueprint
 from surveys.models import Event, Kind, Study
+from surveys.models.study import END_SETTINGS
 from surveys.quality import FLAGS
 from surveys.studyfile.values import end_of_day
 
@@ -119,6 +121,9 @@ class ClosingField(forms.DateTimeField):
     def to_python(self, value: Any) -> datetime | None:
         return end_of_day(str(value)) or super().to_python(value)
 
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return super().has_changed(initial and initial.replace(second=0, microsecond=0), data)  # the box has no seconds
+
 
 class RecruitmentForm(StudyPartForm):
     folded = {
@@ -139,16 +144,16 @@ class RecruitmentForm(StudyPartForm):
 
     class Meta:
         model = Study
-        fields = "capacity opens_at closes_at finish_minutes platform id_parameter exits reward bonus currency release quotas hold_minutes entries_per_address shared_devices".split()
+        fields = "capacity opens_at closes_at close_after close_when_decided finish_minutes platform id_parameter exits reward bonus currency release quotas hold_minutes entries_per_address shared_devices".split()
         field_classes = {"closes_at": ClosingField}
 
     def __init__(self, study: Study, **options: Any) -> None:
         super().__init__(study, **options)
-        for name in ("opens_at", "closes_at"):
+        for name in self.fields.keys() & {"opens_at", "closes_at"}:
             self.fields[name].help_text = _("Time zone: %(zone)s") % {"zone": settings.TIME_ZONE}
         if not Blueprint(study).open_link and not (study.limited or study.platform):
             for name in self.for_open_link:
-                del self.fields[name]
+                self.fields.pop(name, None)
 
     def clean_currency(self) -> str:
         currency, promised = (
@@ -169,6 +174,13 @@ class RecruitmentForm(StudyPartForm):
                 _("With an open link, “%(name)s” must be a question that is asked before the lists.") % {"name": name},
             )
         return quotas
+
+
+class EndForm(RecruitmentForm):
+    folded = {}
+
+    class Meta(RecruitmentForm.Meta):
+        fields = ["close_after", "closes_at", "capacity", "close_when_decided"]
 
 
 def settings_page(
@@ -217,22 +229,46 @@ def sample(request: Request, study: Study) -> HttpResponseBase:
     return settings_page(request, study, _("Panel and sample"), form, "sample", **context)
 
 
+def consequences_for_the_end(study: Study, changed: list[str]) -> Iterator[str]:
+    """`study` holds the new settings."""
+    if study.watch == Study.Watch.ON_PLAN and set(changed) & set(END_SETTINGS):
+        yield str(
+            _(
+                "The results have been looked at. If you change the end now, the stricter rule for verdicts stays after closing."
+            )
+        )
+    if study.is_running and "closes_at" in changed and study.past_closing_date:
+        yield str(_("That moment has passed, so saving closes the study now."))
+    elif study.is_running and "close_after" in changed and ending.has_enough(study):
+        yield str(_("That many people have completed it already, so saving closes the study now."))
+
+
+def save_recruitment(request: Request, study: Study, form: RecruitmentForm) -> None:
+    with editing.changing(study):
+        known_problems = set(checks.reward_problems(Blueprint(study)))
+        changed = form.changed_data
+        for name in changed:
+            setattr(study, name, form.cleaned_data[name])
+        if study.is_draft:  # it may still get its vouchers or its panel, and is checked when it opens
+            return
+        if problems := set(checks.reward_problems(Blueprint(study))) - known_problems:
+            raise Refusal(" ".join(problems))
+        if consequences := list(consequences_for_the_end(study, changed)):
+            ask_first(request, " ".join(consequences))
+        if set(changed) & set(END_SETTINGS):
+            looks.moving_the_end(study)
+        if study.is_running and "closes_at" in changed and study.past_closing_date:
+            study.closes_at = timezone.now()  # so that people under way get their full time
+        if changed:
+            study.log(request.user, Event.Action.SETTINGS, ", ".join(changed))
+    ending.close_if_due(study, request.user)
+
+
 def recruitment(request: Request, study: Study) -> HttpResponseBase:
     form = RecruitmentForm(study, **scratch(request, study))
 
     def save() -> HttpResponseBase:
-        with editing.changing(study):
-            known_problems = set(checks.reward_problems(Blueprint(study)))
-            form.apply_to(study)
-            # A draft may still get its vouchers or its panel, and is checked when it opens.
-            if not study.is_draft and (problems := set(checks.reward_problems(Blueprint(study))) - known_problems):
-                raise Refusal(" ".join(problems))
-            if study.state == Study.State.OPEN and "closes_at" in form.changed_data and study.past_closing_date:
-                ask_first(request, _("That moment has passed, so saving closes the study now."))
-                study.closes_at = timezone.now()  # so that people under way get their full time
-            if not study.is_draft and form.changed_data:
-                study.log(request.user, Event.Action.SETTINGS, ", ".join(form.changed_data))
-        lifecycle.close_if_due(study, request.user)
+        save_recruitment(request, study, form)
         messages.success(request, _("Saved."))
         return redirect(study)
 

@@ -34,6 +34,7 @@ urlpatterns = [
     study_route("sample/ids/", "running.sampled_ids", "sampled_ids"),
     study_route("texts/", "settings.texts", "texts"),
     study_route("design/", "settings.design", "design"),
+    study_route("directions/", "directions.edit", "directions"),
     study_route("recruitment/", "settings.recruitment", "recruitment"),
     route("studies/<int:pk>/preview/", "surveys.admin.running.preview", "preview", Study, MEMBERS, repeatable=True),
     study_route("open/", "running.open_", "open"),

@@ -15,13 +15,14 @@ from surveys.models.fieldwork import (
     Voucher,
 )
 from surveys.models.lists import Algorithm, Item, RankedList
-from surveys.models.questionnaire import Construct, Place, Question, Scale
+from surveys.models.questionnaire import Better, Construct, Place, Question, Scale
 from surveys.models.study import Design, Event, Study, StudyMember
 
 __all__ = [
     "UNFINISHED",
     "VOID",
     "Algorithm",
+    "Better",
     "Construct",
     "Design",
     "EndpointFailure",

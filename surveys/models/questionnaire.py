@@ -4,6 +4,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.texts import TextField, lines, pick
+from surveys import directions
 from surveys.models.study import Study, between
 
 CODE = RegexValidator(r"^\w[\w.-]*\Z", _("Use letters, digits, _, . and - only."))
@@ -14,6 +15,11 @@ class Place(models.TextChoices):
     ITEM = "item", _("On each item")
     LIST = "list", _("After each list")
     END = "end", _("At the end")
+
+
+class Better(models.TextChoices):
+    HIGHER = directions.HIGHER, _("Higher is better")
+    LOWER = directions.LOWER, _("Lower is better")
 
 
 class Scale(models.Model):
@@ -43,6 +49,13 @@ class Construct(models.Model):
     study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="constructs")
     name = models.CharField(_("name"), max_length=50)
     scale = models.CharField(_("scale"), max_length=50, blank=True)
+    better = models.CharField(
+        _("direction"),
+        max_length=6,
+        choices=Better,
+        blank=True,
+        help_text=_("Default: higher is better, except for privacy concern."),
+    )
 
     class Meta:
         ordering = ["pk"]

@@ -16,6 +16,7 @@ from blindtaste.core.texts import TextField, pick
 from panels.models import Panel
 
 LANGUAGE_CODE = RegexValidator(r"^[a-z]{2,3}(-[a-z0-9]{2,8})?\Z", _("Use a language code such as en, de or pt-br."))
+END_SETTINGS = ["close_after", "closes_at", "capacity"]
 
 
 def new_token() -> str:
@@ -28,6 +29,10 @@ def new_seed() -> int:
 
 def built_in_languages() -> list[str]:
     return [code for code, _name in settings.LANGUAGES]
+
+
+def usual_exclusions() -> list[str]:
+    return ["attention"]
 
 
 def between(low: int, high: int) -> list[Any]:
@@ -95,6 +100,14 @@ class Study(Owned):
     class Release(models.TextChoices):
         AT_ONCE = "at-once", _("On the last page")
         BY_RESEARCHER = "by-researcher", _("By you, after a look at the entries")
+
+    class Watch(models.TextChoices):
+        """Whether the results were looked at while the study ran, and what became of its end. See `looks`."""
+
+        ON_PLAN = "on-plan"  # the end was fixed before the first look
+        AT_END = "at-end"  # and the study ran to it
+        OFF_PLAN = "off-plan"  # or it was moved, or the study went on past it
+        NO_PLAN = "no-plan"
 
     slug = models.SlugField(_("short name"), max_length=80, unique=True, help_text=_("Names the study in commands."))
     title = TextField(_("title"), help_text=_("Participants see it, so name no algorithm."))
@@ -179,12 +192,13 @@ class Study(Owned):
         blank=True,
         help_text=_("One line per algorithm, such as als: 90. Default: equal."),
     )
+    better_outcomes = models.JSONField(_("which way each outcome is better"), default=dict, blank=True)
     relevant_rating = models.FloatField(_("lowest holdout rating that is relevant"), default=4)
 
     seconds_per_question = models.FloatField(
         _("flag as speeding below, in seconds per question"), default=1, validators=between(0, 600)
     )
-    exclude_on = models.JSONField(_("exclude automatically"), default=list, blank=True)
+    exclude_on = models.JSONField(_("exclude automatically"), default=usual_exclusions, blank=True)
 
     capacity = optional_count(_("capacity"), 10**7, _("Open link: the most completed participations."))
     quotas = models.JSONField(
@@ -199,6 +213,12 @@ class Study(Owned):
     shared_devices = models.BooleanField(_("several people may use one browser"), default=False)
     opens_at = models.DateTimeField(_("take answers from"), null=True, blank=True)
     closes_at = models.DateTimeField(_("close at"), null=True, blank=True)
+    close_after = optional_count(_("close after this many completions"), 10**7, _("Excluded people do not count."))
+    close_when_decided = models.BooleanField(
+        _("close as soon as the primary construct has a winner"),
+        default=False,
+        help_text=_("With a large difference this saves half the people. Fix an end too, so that it costs no power."),
+    )
     finish_minutes = models.PositiveIntegerField(
         _("minutes after closing in which people under way can finish"), default=30, validators=between(0, 10080)
     )
@@ -229,6 +249,7 @@ class Study(Owned):
     opened_at = models.DateTimeField(null=True, editable=False)
     closed_at = models.DateTimeField(null=True, editable=False)
     unblinded_at = models.DateTimeField(null=True, editable=False)
+    watch = models.CharField(max_length=8, choices=Watch, blank=True, editable=False)
     anonymised_at = models.DateTimeField(null=True, editable=False)
     # Anonymising has coarsened the attributes, so the results that were stored just before cannot be computed again.
     results_final = models.BooleanField(default=False, editable=False)
@@ -259,6 +280,10 @@ class Study(Owned):
         return self.state == self.State.DRAFT
 
     @property
+    def is_running(self) -> bool:
+        return self.state == self.State.OPEN
+
+    @property
     def blind(self) -> bool:
         return self.double_blind and not self.unblinded_at
 
@@ -277,6 +302,10 @@ class Study(Owned):
     @property
     def past_closing_date(self) -> bool:
         return bool(self.closes_at and timezone.now() >= self.closes_at)
+
+    @property
+    def has_fixed_end(self) -> bool:
+        return any(getattr(self, name) for name in END_SETTINGS)
 
     @property
     def takes_answers(self) -> bool:
@@ -327,9 +356,12 @@ class Event(models.Model):
         OPENED = "opened", _("Opened")
         CLOSED = "closed", _("Closed")
         REOPENED = "reopened", _("Reopened")
+        LOOKED = "looked", _("Looked at the running study")
+        READ = "read", _("Results first read after closing")
         UNBLINDED = "unblinded", _("Unblinded")
         WORDING = "wording", _("Wording fixed")
         SETTINGS = "settings", _("Settings changed")
+        DIRECTION = "direction", _("Direction changed")
         IMPORTED = "imported", _("File imported")
         EXCLUDED = "excluded", _("Participant excluded")
         RESTORED = "restored", _("Exclusion undone")

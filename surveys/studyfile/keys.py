@@ -24,6 +24,8 @@ SETTINGS = {name: name for name in SAME_NAME.split()} | {
     "quality.exclude_on": "exclude_on",
     "fieldwork.opens_at": "opens_at",
     "fieldwork.closes_at": "closes_at",
+    "fieldwork.close_after": "close_after",
+    "fieldwork.close_when_decided": "close_when_decided",
     "fieldwork.finish_minutes": "finish_minutes",
     "fieldwork.hold_minutes": "hold_minutes",
     "fieldwork.entries_per_address": "entries_per_address",
@@ -38,6 +40,7 @@ SETTINGS = {name: name for name in SAME_NAME.split()} | {
     "offline.relevant_rating": "relevant_rating",
     "experiment.arm_column": "arm_column",
     "experiment.planned_split": "planned_split",
+    "experiment.better": "better_outcomes",
 }
 FILES = {
     "catalogue": "catalogue",

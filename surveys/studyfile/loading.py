@@ -86,15 +86,17 @@ def read_question(study: Study, node: Node, construct: Construct | None = None) 
 
 
 def add_construct(study: Study, node: Node, origins: Nodes) -> None:
-    given = {"name": node} if node.is_text else node.mapping(["name", "scale", "questions"], required=["name"])
+    given = (
+        {"name": node} if node.is_text else node.mapping(["name", "scale", "better", "questions"], required=["name"])
+    )
     entries = given.pop("questions").entries() if "questions" in given else []
     wanted = fill(Construct(), given, study.language)
     questionnaire.check_scale_name(Blueprint(study), wanted.scale)
     if entries:
-        construct = editing.add_construct(study, wanted.name, wanted.scale)
+        construct = editing.add_construct(study, wanted.name, wanted.scale, wanted.better)
         add_questions(study, entries, origins, construct)
     elif name := bank.construct_name(wanted.name):
-        editing.add_bank_construct(study, name, wanted.scale)
+        editing.add_bank_construct(study, name, wanted.scale, wanted.better)
     else:
         raise Refusal(
             _("“%(name)s” is not in the bank, which has: %(names)s.")

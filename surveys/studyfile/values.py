@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from blindtaste.core.errors import some
 from blindtaste.core.texts import TextField, lines, lines_with_gaps
 from surveys import platforms
+from surveys.models import Better
 from surveys.models.study import LANGUAGE_CODE
 from surveys.quality import FLAGS
 from surveys.studyfile.nodes import Node
@@ -92,6 +93,7 @@ READERS: dict[str, Callable[[Node], Any]] = {
     "composite": lambda node: {name: number(entry) for name, entry in node.mapping().items() if number(entry)},
     "bands": lambda node: {name: band_rule(entry) for name, entry in node.mapping().items()},
     "planned_split": split,
+    "better_outcomes": lambda node: {name: one_of(entry, Better.values) for name, entry in node.mapping().items()},
     "filters": lists_by_key,
     "show_if": lists_by_key,
     "quotas": quotas,

@@ -41,12 +41,12 @@ def question_entries(questions: Iterable[Question], language: str, rename: Renam
 
 
 def construct_entry(construct: Construct, language: str, rename: Rename) -> Any:
-    entry: dict[str, Any] = {"name": construct.name} | ({"scale": construct.scale} if construct.scale else {})
+    entry: dict[str, Any] = {name: value for name in ("name", "scale", "better") if (value := getattr(construct, name))}
     questions = question_entries(construct.questions.all(), language, rename)
     if construct.name in bank.CONSTRUCT_NAMES and questions == question_entries(
         bank.construct_questions(construct), language, rename
     ):
-        return entry if construct.scale else construct.name
+        return entry if len(entry) > 1 else construct.name
     return entry | {"questions": questions}
 
 

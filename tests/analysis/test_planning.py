@@ -4,9 +4,11 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from analysis import tasks
+from analysis.stats.comparisons import difference_rows, from_table, winner
 from analysis.stats.jackknife import means
 from analysis.stats.power import Plan
 from analysis.stats.weighting import kish, weigh
+from surveys import lifecycle
 from surveys.models import Study
 from tests.analysis.test_study_results import run_jobs
 from tests.support.admin import submit
@@ -26,12 +28,48 @@ def test_the_plain_cases_agree_with_r():
 def test_a_weighted_case_agrees_with_simulation_within_three_points():
     rng, people = np.random.default_rng(0), pd.DataFrame({"g": ["a", "b"] * 100})
     weights = weigh(people, {"g": {"a": 90, "b": 10}}, "g")
-    plan = Plan(arms=3, shown=3, design_effect=200 / kish(weights.a), comparisons=3)
+    plan = Plan(arms=3, shown=3, design_effect=200 / kish(weights.a), for_winner=False)
     found = 0
     for _ in range(3000):
         y = np.sqrt(0.45) * rng.normal(size=(200, 1)) + np.sqrt(0.55) * rng.normal(size=(200, 2)) + [0.3, 0]
         found += means(weights, y).difference(0, 1).p < 0.05 / 3
     assert 0.6 < found / 3000 == pytest.approx(plan.power_at(0.3, 200), abs=0.03)
+
+
+@pytest.mark.parametrize(("arms", "rounds"), [(3, 1), (6, 1), (3, 3)])
+def test_the_power_for_a_winner_agrees_with_simulation_within_three_points(arms, rounds):
+    plan, rng = Plan(arms=arms, shown=arms, rounds=rounds), np.random.default_rng(0)
+    people = plan.completes_for(0.4)
+    weights, names = weigh(pd.DataFrame(index=range(people)), {}), list("abcdef"[:arms])
+    found = 0
+    for _ in range(1500):
+        taste = np.sqrt(0.55 * 0.2) * rng.normal(size=(people, arms))
+        lists = np.sqrt(0.55 * 0.8) * rng.normal(size=(rounds, people, arms)).mean(axis=0)
+        y = np.sqrt(0.45) * rng.normal(size=(people, 1)) + taste + lists + 0.4 * np.eye(arms)[0]
+        found += winner(difference_rows(from_table(weights, y), names)) == "a"
+    assert found / 1500 == pytest.approx(0.8, abs=0.03)
+
+
+def test_planning_knows_the_study_before_and_after_opening(studies, owner, as_owner):
+    sample = {"strata": ["activity"], "size": 40, "allocation": "equal"}
+    study = studies.draft(owner, people=90, design="between", sample=sample)
+    url = f"{study.get_absolute_url()}planning/"
+    before = as_owner.get(url)
+    lifecycle.open_study(study)
+    answer = as_owner.get(url).context["answer"]
+    assert answer == before.context["answer"]
+    assert [answer["invitations"], answer["design_effect"], answer["response_rate"]] == [40, 1.11, 30]
+    assert "The panel has only 90 eligible people" in before.text
+    assert as_owner.get(url, {"invitations": 5000}).context["answer"]["invitations"] == 90
+    within, two_rounds, *_more = answer["savings"]
+    assert within["saved"] == pytest.approx(100 * (1 - 0.55 / 3), abs=1)
+    assert two_rounds["saved"] == pytest.approx(100 * 0.55 * 0.8 / 2, abs=1)
+
+
+def test_a_rehearsal_says_when_it_has_fewer_people_than_asked(studies):
+    studies.draft()
+    assert "invited 12 people, not the 500 asked for" in studies.command("simulate", "s", "--people", 500)
+    assert "asked for" not in studies.command("simulate", "s")
 
 
 def test_the_planning_page_answers_and_takes_its_assumptions_from_a_pilot(studies, owner, as_owner):

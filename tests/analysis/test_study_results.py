@@ -128,9 +128,10 @@ def test_results_say_when_they_are_stale_and_then_refresh(studies, owner, as_own
     study = studies.open(owner, people=0, double_blind=False)
     url = f"{study.get_absolute_url()}results/"
     assert "being computed" in as_owner.get(url).text
+    as_owner.post(f"{url}look/")
     run_jobs()
     assert "Nobody has completed" in as_owner.get(url).text and "stale" not in as_owner.get(url).text
-    for person in range(8):
+    for person in range(16):
         Visitor(studies.links(study)[0]).finish(planted([5 - person % 2, 2 + person % 3 // 2, 1]))
     assert "stale" in as_owner.get(url).text
     as_owner.post(url)
@@ -157,4 +158,4 @@ def test_a_failed_aggregation_shows_its_error_and_can_be_retried(studies, owner,
     assert "out of memory" in as_owner.get(url).text
     as_owner.post(url)
     run_jobs()
-    assert "At a glance" in as_owner.get(url).text
+    assert "Analysed" in as_owner.get(url).text

@@ -13,7 +13,7 @@ from analysis import tasks
 from blindtaste.core import jobs
 from blindtaste.core.models import Job, User
 from panels.models import Panel
-from surveys import lifecycle, rehearsal
+from surveys import ending, rehearsal
 from surveys.models import Participation, Study
 from tests.support.admin import Values
 from tests.support.visitor import Visitor
@@ -26,11 +26,11 @@ TEAM = {
         EDITORS
     ): "upload review remove_file algorithms new_algorithm algorithm delete_algorithm delete_part questionnaire bank new_part part sample "
     "sampled_ids texts design recruitment open opening close unblind reopen rewards links payments mail mailing wave drawing copy "
-    "study_file exclusion undo_exclusion rehearse rehearsing update_panel review_panel",
+    "directions fix_end study_file exclusion undo_exclusion rehearse rehearsing update_panel review_panel",
     (
         *EDITORS,
         "analyst",
-    ): "log quality fieldwork results report_download export offline planning rehearsal rehearsal_download",
+    ): "log quality fieldwork results look report_download export offline planning rehearsal rehearsal_download",
     (*EDITORS, "interviewer"): "interviews interview",
     tuple(ROLES): "study preview panel",
 }
@@ -59,11 +59,11 @@ FOR_DRAFTS = (
 ).split()
 FOR_CLOSED_STUDIES = ["reopen", "unblind", "anonymise"]
 # A permitted GET gives 200, except here.
-GET_STATUS = {"preview": 302, "view": 302, "core_user_delete": 403, "catch_all_view": 404}
+GET_STATUS = {"preview": 302, "look": 302, "view": 302, "core_user_delete": 403, "catch_all_view": 404}
 # A permitted POST must act, and so redirect. These forms are sent as they are shown.
 SENT_AS_SHOWN = (
     "remove_file delete_algorithm delete_part preview open close reopen unblind anonymise copy undo_exclusion mail "
-    "results offline rehearsal algorithm part sample texts design recruitment empty_study interview rehearse delete_panel"
+    "results look fix_end directions offline rehearsal algorithm part sample texts design recruitment empty_study interview rehearse delete_panel"
 ).split()
 POSTS = {name: {} for name in [*SENT_AS_SHOWN, *JOB_HANDLERS]} | {
     "team": {"username": "outsider", "role": "analyst"},
@@ -98,7 +98,7 @@ def cast(studies, owner, django_user_model, settings):
     options = {"title": "Zebra study", "people": 5, "sample": {"size": 4, "seed": 2}, "reward": {"amount": 1}}
     draft, closed = studies.draft(owner, slug="draft", **options), studies.open(owner, slug="closed", **options)
     study = studies.open(owner, **options)
-    lifecycle.close_study(closed)
+    ending.close_study(closed)
     Visitor(study.participations.get(user_id="u000").link).finish()
     for analysed in (study, rehearsal.rehearse(study, {})):
         tasks.queue(analysed, inline=True)

@@ -61,6 +61,11 @@ def test_a_study_is_built_in_the_admin_taken_on_a_phone_and_read(site, browser):
         )
 
     press(admin, "See the results")
+    assert admin.get_by_text("Results by algorithm are sealed").is_visible()
+    press(admin, "Fix the end")
+    admin.fill("[name=capacity]", "8")
+    press(admin, "Save")
+    press(admin, "Look now")
     shows(admin, "<strong>8</strong> people analysed")
     assert "hidden-gems" not in admin.content()
     admin.locator(".back").click()

@@ -130,9 +130,9 @@ class StudyMaker:
         return out.getvalue()
 
     def unblind(self, study):
-        from surveys import lifecycle
+        from surveys import ending, lifecycle
 
-        lifecycle.close_study(study)
+        ending.close_study(study)
         lifecycle.unblind(study)
 
     def reload(self, study, slug="again"):

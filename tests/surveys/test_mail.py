@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from blindtaste.core import jobs
 from panels.models import Unsubscribed
-from surveys import lifecycle, waves
+from surveys import ending, waves
 from surveys.fieldwork import Fieldwork
 from surveys.mail import sending
 from surveys.mail.smtp import Fate, fate_of
@@ -227,7 +227,7 @@ def test_mail_waits_for_the_start_and_ends_with_the_study(studies, owner, as_own
     send(as_owner, study)
     assert sending.queued(study).count() == 12
     type(study).objects.update(opens_at=None)
-    lifecycle.close_study(study)
+    ending.close_study(study)
     work()
     assert not mail.received and not sending.queued(study).exists()
 

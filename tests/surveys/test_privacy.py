@@ -15,7 +15,7 @@ from blindtaste.core.models import Dataset
 from blindtaste.core.sources import Source
 from blindtaste.core.stored_tables import load_table
 from panels.models import Unsubscribed
-from surveys import imports, lifecycle, people, waves
+from surveys import ending, imports, lifecycle, people, waves
 from surveys.models import RankedList, Tally
 from tests.support.admin import read_files, submit
 from tests.support.services import eventually
@@ -44,7 +44,7 @@ def test_withdrawing_even_after_closing_erases_the_answers_and_the_stored_report
     for number, visitor in enumerate(visitors):
         visitor.finish(middle_or({"Comment": f"secret {number}"}))
     assert all("withdraw/" in page.html for page in visitors[0].seen[1:])
-    lifecycle.close_study(study)
+    ending.close_study(study)
     tasks.queue(study, inline=True)
     before, old = Tally.objects.get(), Report.objects.get().results
     visitors[0].get(visitors[0].page.url + "withdraw/")
@@ -134,7 +134,7 @@ def test_an_anonymised_report_has_no_subgroup_that_gives_a_withheld_value_back(s
     study = studies.open(people=16, arms=2, sample={"strata": ["country"]}, files={"panel.csv": panel})
     for number, link in enumerate(studies.links(study)):
         Visitor(link).finish(planted([1 + number % 3, 2 + number % 4]))
-    lifecycle.close_study(study)
+    ending.close_study(study)
     studies.command("anonymise", "s")
     for _state in ["blind", "unblinded"]:
         tables = studies.export(study)
@@ -158,7 +158,7 @@ def many_answers(studies, **options):
             visitor.finish(planted([1 + number % 3, 2 + number % 4]))
         else:
             visitor.submit()
-    lifecycle.close_study(study)
+    ending.close_study(study)
     return study
 
 
@@ -199,7 +199,7 @@ def test_a_study_that_is_anonymised_while_blind_keeps_its_results_through_unblin
 @pytest.mark.django_db(transaction=True)
 def test_anonymising_again_finishes_what_a_killed_run_left(studies, monkeypatch):
     study = studies.open(panel=None)
-    lifecycle.close_study(study)
+    ending.close_study(study)
     with monkeypatch.context() as killed, pytest.raises(SystemExit):
         killed.setattr(datasets, "discard_unused", lambda ids: sys.exit())
         studies.command("anonymise", "s")

@@ -176,8 +176,9 @@ def take_slowly(link, answers):
         visitor.answer(middle_or({"To show": 2} | answers))
 
 
-def test_flags_exclude_nobody_by_default(studies):
-    study = studies.open(questions=["attention"])
+@pytest.mark.parametrize(("quality", "included"), [(None, 3), ({"exclude_on": []}, 4)])
+def test_by_default_only_a_failed_check_excludes(studies, quality, included):
+    study = studies.open(questions=["attention"], quality=quality)
     links = studies.links(study)
     take_slowly(links[0], {"Good": 3, "Bad": 3})
     take_slowly(links[1], {"Good": 5, "Bad": 5})
@@ -185,7 +186,8 @@ def test_flags_exclude_nobody_by_default(studies):
     Visitor(links[3]).finish(middle_or({"To show": 2}))
     flags = [person.flags for person in study.participations.filter(status="complete").order_by("user_id")]
     assert flags == [[], ["straight-lining"], ["attention"], ["speeding"]]
-    assert studies.export(study)["participants"]["included"].sum() == 4
+    assert studies.export(study)["participants"]["included"].sum() == included
+    assert studies.reload(study).exclude_on == study.exclude_on
 
 
 def test_exclusions_have_a_reason_are_logged_and_can_be_undone(studies, owner, as_owner):

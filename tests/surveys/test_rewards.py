@@ -56,7 +56,7 @@ def test_the_researcher_releases_or_refuses_and_a_refusal_frees_the_place(studie
     assert (vouchers_of([script]), vouchers_of([person])) == ([], ["GIFT-0"])
     assert sorted(studies.export(study)["participants"]["included"]) == [0, 1]
     assert "The capacity leaves 0 more" in everyone(as_owner, study, "refused").send(action="accept").text
-    submit(as_owner, f"{study.get_absolute_url()}recruitment/", capacity="2")
+    Form(as_owner, f"{study.get_absolute_url()}recruitment/").send_and_confirm(capacity="2")  # the export was a look
     everyone(as_owner, study, "refused").send(action="accept")
     everyone(as_owner, study).send(action="release")
     assert vouchers_of([script]) == ["GIFT-1"]

@@ -17,10 +17,11 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
+from analysis import tasks, watching
 from analysis.exports import exporting
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import User
-from surveys import editing, giveaways, references
+from surveys import editing, giveaways, looks, references
 from surveys.blueprint import Blueprint
 from surveys.models import Participation, Study
 from surveys.studyfile.writing import study_folder, study_yaml
@@ -37,7 +38,7 @@ QUESTIONS = [
     {"code": "milk", "text": "Milk?", "place": "end", "type": "yes-no", "show_if": {"drink": ["Tee"]}},
 ]
 CODES = {"Drink": "drink", "Good": "good", "Bad": "bad", "Check": "check", "Milk": "milk"}
-READ_BY_RESEARCHERS = ["", "algorithms/", "fieldwork/", "results/download/", "log/", "rewards/"]
+READ_BY_RESEARCHERS = ["", "algorithms/", "fieldwork/", "results/", "log/", "rewards/"]
 # What a walk must have done, with an effect; and how an export can name the arms.
 ACTIONS = [
     "open",
@@ -53,6 +54,7 @@ ACTIONS = [
     "go back",
 ]
 ACTIONS += ["questions question", "questions scale", "repeat", "withdraw", "withheld", "codes", "names"]
+ACTIONS += ["results look", "results end", "directions", "download the report", "sealed"]
 # Design, open link, and how many have finished. With None the study is still a draft.
 STARTS = [
     ("within", False, 5),
@@ -140,12 +142,15 @@ class StudyLife(RuleBasedStateMachine):
         people = study.participations.order_by("pk").values_list("status", "exclusion", "decision", "paid_at")
         return study.revision, list(people), study.events.count(), Study.objects.count()
 
-    def press(self, page, **values):
+    def press(self, page, confirm=False, **values):
         url = self.study.get_absolute_url() + page
         shown = self.admin.get(url)
         data = (Values(shown.text).values if shown.status_code == 200 else {}) | values
         before = self.state()
         response = self.admin.post(url, data, follow=True)
+        if confirm and 'name="confirmed"' in response.text:
+            data = Values(response.text).values
+            response = self.admin.post(url, data, follow=True)
         assert response.status_code == 200
         after = self.state()
         self.reached[re.sub(r"[\d/]+|\?.*", " ", page).strip()] += after != before
@@ -165,6 +170,28 @@ class StudyLife(RuleBasedStateMachine):
         """Now and then the one that the study's state does not allow."""
         allowed = {"draft": ["open/"], "open": ["close/"], "closed": ["reopen/", "unblind/"]}[self.study.state]
         self.press(self.random.choice([*allowed * 6, "open/", "close/", "reopen/", "unblind/"]))
+
+    @rule()
+    def look(self):
+        self.press("results/look/")
+
+    @rule()
+    def download_the_report(self):
+        study = self.study
+        report = self.admin.get(f"{study.get_absolute_url()}results/download/", follow=True).getvalue().decode()
+        assert not (study.blind and "arm-" in report and any(name in report for name in ALGORITHMS))
+        assert not looks.is_sealed(study)
+        self.reached["download the report"] += not study.is_draft
+
+    @rule()
+    def set_the_end(self):
+        end = {"close_after": self.random.choice(["", "7", "30"])}
+        self.press("results/end/", confirm=True, **end)
+
+    @rule()
+    def turn_a_construct_round(self):
+        key = f"construct-{self.study.constructs.get().pk}"
+        self.press("directions/", **{key: self.random.choice(["higher", "lower"])})
 
     @rule()
     def copy(self):
@@ -209,7 +236,7 @@ class StudyLife(RuleBasedStateMachine):
             self.reached["answer"] += 1
 
     def answer_pages(self, person, pages, careful=False):
-        """Unless `careful`, some leave a gap, and some are screened out."""
+        """Unless `careful`, some leave a gap, some fail the check, and some are screened out."""
         for _page in range(pages):
             page = person.visitor.page
             if page.outcome:
@@ -217,6 +244,8 @@ class StudyLife(RuleBasedStateMachine):
             answers = {name: self.random.choice(asked.options) for name, asked in page.fields.items()}
             if page.step == "before" and careful:
                 answers["q1"] = page.fields["q1"].options[0]
+            if careful:  # "Sometimes" is in the middle whichever way round the scale is
+                answers |= {name: "2" for name, asked in page.fields.items() if asked.label.startswith("Check")}
             if answers and not careful and self.random.random() < 0.2:
                 answers.popitem()
             self.requests.append((person, page, answers))
@@ -269,6 +298,26 @@ class StudyLife(RuleBasedStateMachine):
     def an_address_shows_only_one_form(self):
         for page in (page for person in self.people for page in person.visitor.seen if page.fields):
             assert self.forms_at.setdefault(page.url.partition("?")[0], page.step) == page.step
+
+    @invariant()
+    def a_running_study_shows_no_arm_without_a_logged_look(self):
+        study = self.study
+        if looks.is_sealed(study) and self.is_news("seal", (self.results_state(), study.revision)):
+            tasks.aggregate(study.pk)
+            assert "arm-" not in self.admin.get(f"{study.get_absolute_url()}results/").text
+            assert looks.is_sealed(study)
+            self.reached["sealed"] += 1
+
+    @invariant()
+    def after_a_look_the_ordinary_rule_returns_only_at_the_end_fixed_before_it(self):
+        study = self.study
+        end = (study.close_after, study.capacity)
+        if not study.events.filter(action="looked").exists():
+            self.end_before_looking = end
+        elif watching.alpha_of(study) is None:
+            assert not study.is_running
+            assert any(self.end_before_looking)
+            assert study.participations.exclude(finished_at=None).count() >= min(filter(None, self.end_before_looking))
 
     @invariant()
     def rewards_stay_within_the_capacity(self):
@@ -366,6 +415,7 @@ def test_every_action_takes_effect_and_keeps_the_invariants(db):
     halfway = [partial(life.finish_person, 6, pages=2), *[life.go_back] * 6]
     fieldwork = [*halfway, life.arrive, life.answer, life.repeat_any_request, life.top_up, life.copy]
     checking = [*[life.exclude_or_undo] * 3, *[life.settle_rewards] * 2, *[life.edit_or_fix_the_wording] * 2]
+    watching_it = [partial(life.press, "results/end/", close_after="30"), life.look, life.download_the_report]
     ending = [partial(life.press, page) for page in ["close/", "reopen/", "close/", "unblind/"]]
     try:
         life.begin(Random(1), "within", open_link=False, finishers=None)
@@ -374,6 +424,8 @@ def test_every_action_takes_effect_and_keeps_the_invariants(db):
             partial(life.press, "open/"),
             *finishing,
             *fieldwork,
+            *watching_it,
+            *[life.turn_a_construct_round] * 4,
             *checking,
             life.withdraw,
             *ending,

@@ -6,7 +6,7 @@ from analysis.report.document import Document
 from analysis.results import Results
 from blindtaste.core import jobs
 from blindtaste.core.errors import Refusal
-from blindtaste.management.printing import print_verdicts
+from blindtaste.management.printing import print_verdicts, take_look
 from surveys.commands import StudyCommand
 from surveys.models import Study
 
@@ -18,8 +18,11 @@ class Command(StudyCommand):
     def run(self, study: Study, **options: Any) -> None:
         if study.is_draft:
             raise Refusal(f"“{study.slug}” has not been opened, so it has no answers.")
-        report = None
-        while report is None:  # a job that an erasure overtakes stores nothing
+        take_look(self, study, "aggregate")
+        report, was_running = None, False
+        # A job that an erasure overtakes stores nothing, and one that finds a winner may close the study.
+        while report is None or (was_running and not study.is_running):
+            was_running = study.is_running
             jobs.wait(tasks.queue(study))
             study.refresh_from_db()
             report = Report.objects.filter(study=study).first()

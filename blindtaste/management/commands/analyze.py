@@ -11,10 +11,12 @@ from analysis.exports import remove_earlier, result_files, write_files
 from analysis.inputs import Settings
 from analysis.reading import folder_reader, read_tables
 from analysis.report.document import Document
+from analysis.stats import boundary
 from blindtaste.core import commands
 from blindtaste.core.errors import Refusal
 from blindtaste.core.sources import Source
 from blindtaste.management.printing import print_verdicts
+from surveys.directions import LOWER
 
 
 def names(text: str) -> list[str]:
@@ -38,6 +40,12 @@ class Command(commands.Command):
         parser.add_argument("--unweighted", action="store_true", help="ignore the weighting in analysis.json")
         parser.add_argument("--primary", metavar="CONSTRUCT")
         parser.add_argument("--composite", metavar="NAME=WEIGHT,…", type=construct_weights)
+        parser.add_argument(
+            "--lower-is-better", metavar="CONSTRUCT,…", type=names, default=[], help="such as effort or annoyance"
+        )
+        parser.add_argument(
+            "--watched", action="store_true", help="take verdicts as for a study that was looked at with no planned end"
+        )
         parser.add_argument("--pair", metavar="COL", help="side by side: a column that names the left, then the right")
         parser.add_argument(
             "--algorithms", metavar="A,B", type=names, help="their names, where --pair runs them together"
@@ -55,6 +63,9 @@ class Command(commands.Command):
         settings = replace(
             settings, **{name: options[name] for name in ("primary", "composite", "algorithms") if options[name]}
         )
+        settings = replace(settings, better=settings.better | dict.fromkeys(options["lower_is_better"], LOWER))
+        if options["watched"]:
+            settings = replace(settings, watched_alpha=boundary.WITH_NO_END)
         with translation.override(options["language"]):
             results = analyse(read_tables(folder_reader(folder), settings, options["pair"]), settings)
             document = Document(results)

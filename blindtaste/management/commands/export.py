@@ -7,7 +7,9 @@ from django.utils import translation
 
 from analysis.exports import OPTIONAL_FILES, exporting, remove_earlier, write_files
 from analysis.report.document import Document
+from blindtaste.management.printing import take_look
 from surveys.commands import StudyCommand
+from surveys.editing import require_opened
 from surveys.models import Event, Study
 
 
@@ -25,6 +27,8 @@ class Command(StudyCommand):
 
     def run(self, study: Study, **options: Any) -> None:
         out = options["out"]
+        require_opened(study)
+        take_look(self, study, "export")
         with exporting(study) as export:
             with translation.override(options["language"]):
                 extras = {"report.html": Document(export.results).html()}

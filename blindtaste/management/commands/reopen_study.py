@@ -1,6 +1,6 @@
 from typing import Any
 
-from surveys import lifecycle
+from surveys import ending
 from surveys.commands import StudyCommand
 from surveys.models import Study
 
@@ -9,5 +9,6 @@ class Command(StudyCommand):
     help = "Takes answers again in a closed study that is still blind. This is logged."
 
     def run(self, study: Study, **options: Any) -> None:
-        lifecycle.reopen(study)
-        self.stdout.write(f"“{study.slug}” is open.")
+        cost = ending.cost_of_reopening(study)
+        ending.reopen(study)
+        self.stdout.write(f"“{study.slug}” is open. {cost}".strip())

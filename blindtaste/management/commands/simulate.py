@@ -30,7 +30,11 @@ class Command(StudyCommand):
         parser.add_argument(
             "--effect", type=effect, action="append", default=[], metavar="ALGORITHM[:CONSTRUCT]=SD", help=described
         )
-        parser.add_argument("--people", type=int, help="how many to invite; default: as the study does")
+        parser.add_argument(
+            "--people",
+            type=int,
+            help="how many to invite; default: as the study does, but of a whole panel at most 2,000",
+        )
         parser.add_argument("--response-rate", type=float, default=1, help="0 to 1")
         parser.add_argument("--seed", type=int, default=0)
         parser.add_argument("--out", type=Path, help="a folder for the report and the tables")

@@ -1,0 +1,43 @@
+"""What looks at a running study mean for its verdicts, and closing it once they are in."""
+
+from analysis.results import Results
+from analysis.stats import boundary
+from blindtaste.core.models import User
+from surveys import ending, enrolment, looks
+from surveys.models import Event, Study
+
+ALPHAS: dict[str, float] = {
+    Study.Watch.ON_PLAN: boundary.WITH_FIXED_END,
+    Study.Watch.OFF_PLAN: boundary.WITH_FIXED_END,
+    Study.Watch.NO_PLAN: boundary.WITH_NO_END,
+}
+
+
+def alpha_of(study: Study) -> float | None:
+    """That of the boundary; None where Holm's test decides."""
+    return ALPHAS.get(looks.standing(study))
+
+
+def before_showing(study: Study, user: User | None, how: str) -> bool:
+    """Call before a figure by arm is handed out. Tells whether that is a look."""
+    ending.close_if_due(study)  # with no server running, a date can pass unnoticed
+    return looks.record(study, user, how)
+
+
+def close_if_decided(study: Study, results: Results) -> None:
+    """Checking for a winner is a look too, from the first results that could name one."""
+    primary = results.settings.primary
+    if not (study.is_running and study.close_when_decided and primary and results.differences["p"].notna().any()):
+        return
+    decided = results.winner(primary) is not None
+    if study.watch and not decided:
+        return
+    with enrolment.locked(study.pk):
+        study.refresh_from_db()
+        if not (study.is_running and study.close_when_decided) or alpha_of(study) != results.settings.watched_alpha:
+            return  # the settings have changed since, so another job follows
+        if not study.watch:
+            looks.take_first(study)
+            study.log(None, Event.Action.LOOKED, looks.AUTOMATIC)
+        if decided:
+            ending.close_study(study, cause=ending.BY_VERDICT)
