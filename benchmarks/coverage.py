@@ -21,12 +21,12 @@ class Part:
 
 
 PARTS = {
-    "looks": Part("False winners, by rule and number of people", looks.false_winners, looks.CASES, 1000),
+    "looks": Part("False winners, by rule and number of people", looks.false_winners, looks.CASES, 2000),
     "closing": Part(
         "close_when_decided, by planned size and multiple of the planned effect",
         looks.closing_when_decided,
         product(DESIGNS, [False, True], [1, 2]),
-        500,
+        1000,
     ),
     "rates": Part("Rates and amounts at n = 100", outcomes.coverage, product(outcomes.KINDS, [False, True]), 4000),
     "ab": Part("A/B outcomes whose arms lose different people", outcomes.uneven_loss, product(SIZES), 4000),

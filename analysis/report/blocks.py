@@ -10,15 +10,11 @@ from typing import Any
 import pandas as pd
 
 MISSING = "–"
-LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": "$<$", ">": "$>$"}
-LATEX |= {"−": "$-$", "–": "--", "†": r"$\dagger$", "|": r"\textbar{}", "[": "{[}", "]": "{]}"} | {
-    c: "\\" + c for c in "&%$#_{}"
-}
 Row = dict[Any, Any]
 
 
 def absent(value: Any) -> bool:
-    return value is None or math.isnan(value)
+    return value is None or not math.isfinite(value)
 
 
 def number(value: Any, digits: int = 2) -> str:
@@ -90,26 +86,14 @@ class Grid:
         return list(zip(self.rows, self.strong or [False] * len(self.rows), strict=True))
 
     def markdown(self) -> str:
+        def escaped(cell: Any) -> str:
+            return re.sub(r"([\\|*_`<\[])", r"\\\1", " ".join(str(cell).split()))
+
         def line(cells: Sequence[Any]) -> str:
-            return (
-                "| "
-                + " | ".join(re.sub(r"([\\|*_`<\[])", r"\\\1", " ".join(str(cell).split())) for cell in cells)
-                + " |"
-            )
+            return "| " + " | ".join(map(escaped, cells)) + " |"
 
         rule = "|" + "|".join(" --- " if k < self.labels else " ---: " for k in range(len(self.headers))) + "|"
-        return "\n".join([line(self.headers), rule, *map(line, self.rows)])
-
-    def latex(self) -> str:
-        def escaped(cell: Any) -> str:
-            return " ".join(str(cell).split()).translate(str.maketrans(LATEX))
-
-        head, *body = (" & ".join(map(escaped, cells)) + r" \\" for cells in [self.headers, *self.rows])
-        columns = "l" * self.labels + "r" * (len(self.headers) - self.labels)
-        table = [rf"\begin{{tabular}}{{{columns}}}", r"\hline", head, r"\hline", *body, r"\hline", r"\end{tabular}"]
-        return "\n".join(
-            [r"\begin{table}", r"\centering", rf"\caption{{{escaped(self.caption)}}}", *table, r"\end{table}"]
-        )
+        return "\n".join([f"**{escaped(self.caption)}**", "", line(self.headers), rule, *map(line, self.rows)])
 
 
 @dataclass

@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from analysis.report import offline, other_measures, paper, scorecard, sections, verdicts
+from analysis.report import cautions, offline, other_measures, paper, scorecard, sections, verdicts
 from analysis.report.blocks import Chart, Section, charts_in, number
 from analysis.results import Results
 
@@ -50,31 +50,8 @@ class Document:
 
     @property
     def cautions(self) -> list[str]:
-        study, importance = self.study, self.results.settings.importance
-        standing = [
-            (
-                study.get("interim"),
-                _(
-                    "Interim results: the study is still running, and stopping when a difference shows makes false findings more likely."
-                ),
-            ),
-            (
-                study.get("same_lists"),
-                _(
-                    "Everyone saw the same lists, so the verdicts are about those lists, not about the algorithms in general."
-                ),
-            ),
-            (
-                study.get("open_link"),
-                _("People chose to take part through an open link. The intervals do not cover that self-selection."),
-            ),
-            (
-                importance,
-                _("Scores are weighted by importance (%(name)s), so they are not the average person's.")
-                % {"name": importance},
-            ),
-        ]
-        return [*(text for applies, text in standing if applies and self.estimated), *map(str, self.results.notes)]
+        standing = cautions.cautions(self.results) if self.estimated else []
+        return [*standing, *map(str, self.results.notes)]
 
     @property
     def headlines(self) -> list[tuple[Section, str]]:

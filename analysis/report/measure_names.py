@@ -3,6 +3,7 @@
 from django.utils.translation import gettext_lazy as _
 
 from analysis import measures
+from surveys.directions import HIGHER, LOWER
 
 NAMES = {
     "novelty rate": _("Novelty: items that were new"),
@@ -47,11 +48,27 @@ OFFLINE = {
     "cold_user_coverage": _("Coverage of cold users"),
 }
 LOWER_IS_BETTER = {"ndpm", "rmse", "mae", "nrmse", "nmae", "gini", "latency", "first pick"}
+NEITHER_IS_BETTER = {"popularity", "seconds per list"}
+
+
+def direction_of(measure: str) -> str | None:
+    key = measure.rpartition(": ")[2]
+    if key in NEITHER_IS_BETTER:
+        return None
+    return LOWER if key in LOWER_IS_BETTER else HIGHER
+
+
+def of_all_lists(measure: str) -> str:
+    return _("%(measure)s of all lists") % {"measure": OFFLINE[measure]}
+
+
+def of_lists_seen(measure: str) -> str:
+    return _("%(measure)s of the lists seen") % {"measure": OFFLINE.get(measure, measure)}
 
 
 def measure_name(measure: str, kind: str) -> str:
     if kind == measures.OFFLINE:
-        return str(OFFLINE.get(measure, measure))
+        return of_lists_seen(measure)
     if kind == measures.RANK:
         return _("%(question)s: mean rank (1 is best)") % {"question": measure}
     if kind in {measures.SHARE, measures.MEAN}:

@@ -2,80 +2,55 @@
 
 from collections.abc import Mapping, Sequence
 
-import pandas as pd
 from django.utils.translation import gettext as _
 
 from analysis.metrics.evaluation import OVERLAP
-from analysis.report import charts
+from analysis.report import charts, standings
 from analysis.report.blocks import (
     Chart,
     Charts,
     Grid,
     Section,
     Text,
-    absent,
     digits_for,
     number,
     p_value,
     percent,
     rows_of,
 )
-from analysis.report.measure_names import LOWER_IS_BETTER, OFFLINE
+from analysis.report.measure_names import OFFLINE
 from analysis.report.other_measures import estimate_chart
-from analysis.report.verdicts import higher_first
+from analysis.report.sections import arm_balance
+from analysis.report.standings import Standing
+from analysis.report.wording import higher_first
 from analysis.results import Results
 
 HEADLINE_MEASURES = ["ndcg", "rmse", "diversity", "novelty", "serendipity", "catalogue_coverage"]
 TOO_ALIKE = 0.7
 SPLIT_ALARM = 0.001  # the check is run on every test, so the usual 5% would cry wolf
 
-Figures = Mapping[str, Mapping[str, float]]  # measure -> algorithm -> value
 
-
-def by_measure(rows: pd.DataFrame, value: str, key: str = "measure") -> dict[str, dict[str, float]]:
-    figures: dict[str, dict[str, float]] = {}
-    for row in rows_of(rows):
-        if not absent(row[value]):
-            figures.setdefault(row[key], {})[row["algorithm"]] = row[value]
-    return figures
-
-
-def ranked_cells(measure: str, values: Mapping[str, float], algorithms: Sequence[str]) -> list[str]:
-    digits, lower = digits_for(pd.Series(values)), measure.rpartition(": ")[2] in LOWER_IS_BETTER
-    best = number((min if lower else max)(values.values()), digits)
-    mark = ("▼ " if lower else "▲ ") * (len({number(value, digits) for value in values.values()}) > 1)
-    return [mark * (cell == best) + cell for cell in (number(values.get(name), digits) for name in algorithms)]
-
-
-def measure_grid(
-    caption: str, figures: Figures, names: Sequence[str], algorithms: Sequence[str], folded: bool = False
-) -> list[Grid]:
-    cells = [[OFFLINE[name], *ranked_cells(name, figures[name], algorithms)] for name in names if name in figures]
-    return [Grid(caption, [_("Measure"), *algorithms], cells, folded=folded)] if cells else []
-
-
-def marks_note() -> str:
-    return _("▲ highest; ▼ lowest, where lower is better")
-
-
-def trade_offs(figures: Figures, algorithms: Sequence[str]) -> list[Charts]:
-    found = []
+def trade_offs(measures: Mapping[str, Standing], algorithms: Sequence[str]) -> list[Charts]:
+    found, accuracy = [], measures.get("ndcg")
     for name in ["novelty", "diversity", "catalogue_coverage"]:
-        x, y, label = figures.get(name, {}), figures.get("ndcg", {}), str(OFFLINE[name])
-        if len(x.keys() & y.keys()) > 1:
-            series = [(arm, [(x[arm], y[arm])] if arm in x and arm in y else []) for arm in algorithms]
-            title = _("Accuracy against: %(measure)s") % {"measure": label}
-            table = Grid(
-                title,
-                [_("Algorithm"), label, "nDCG"],
-                [[arm, number(x.get(arm), 3), number(y.get(arm), 3)] for arm in algorithms],
-            )
-            found.append(Chart(f"trade-off-{name}", charts.scatter(title, label, "nDCG", series), table))
+        other = measures.get(name)
+        if not (accuracy and other and len(other.values.keys() & accuracy.values.keys()) > 1):
+            continue
+        x, y = other.values, accuracy.values
+        series = [(arm, [(x[arm], y[arm])] if arm in x and arm in y else []) for arm in algorithms]
+        title = _("Accuracy against: %(measure)s") % {"measure": OFFLINE[name]}
+        table = Grid(
+            title,
+            [_("Algorithm"), other.label, accuracy.label],
+            [[arm, number(x.get(arm), 3), number(y.get(arm), 3)] for arm in algorithms],
+        )
+        found.append(Chart(f"trade-off-{name}", charts.scatter(title, other.label, accuracy.label, series), table))
     return [Charts(found)] if found else []
 
 
-def overlap(figures: Figures, algorithms: Sequence[str]) -> Section:
-    shares = {(a, b): figures.get(OVERLAP + b, {}).get(a) for a in algorithms for b in algorithms}
+def overlap(results: Results, algorithms: Sequence[str]) -> Section:
+    values = {(row["algorithm"], row["measure"]): row["value"] for row in rows_of(results.offline)}
+    shares = {(a, b): values.get((a, OVERLAP + b)) for a in algorithms for b in algorithms}
     text = _("%(a)s and %(b)s share %(share)s of their items, so people may not be able to tell them apart.")
     alike = [
         Text(text % {"a": a, "b": b, "share": percent(share)}, "caution")
@@ -133,6 +108,7 @@ def outcomes(results: Results) -> Section:
     else:
         text, style = _("The split of users is in line with the plan (p: %(p)s)."), ""
     section.blocks.append(Text(text % {"p": p_value(split[0]["p"])}, style))
+    section.blocks += [Text(str(note), "caution") for note in results.outcome_notes]
     if rows := rows_of(results.outcomes):
         names = dict.fromkeys(row["measure"] for row in rows)
         digits = {
@@ -155,6 +131,7 @@ def outcomes(results: Results) -> Section:
                 2,
             ),
         ]
+    section.blocks += arm_balance(rows_of(results.outcome_balance))
     cells = [
         [row["algorithm"], number(row["users"], 0), percent(row["share"], 1), percent(row["planned"], 1)]
         for row in split
@@ -167,21 +144,22 @@ def outcomes(results: Results) -> Section:
 
 def sections(results: Results) -> list[Section]:
     """The page that needs no answers."""
-    figures = by_measure(results.offline, "value")
+    measures = standings.of_whole_files(results)
+    headline = [measures[name] for name in HEADLINE_MEASURES if name in measures]
     algorithms = sorted(results.offline["algorithm"].unique())
     main = Section(
         "measures",
         _("Measures"),
         [
-            *measure_grid(marks_note(), figures, HEADLINE_MEASURES, algorithms),
-            *trade_offs(figures, algorithms),
-            *measure_grid(_("All offline measures"), figures, list(OFFLINE), algorithms, folded=True),
+            *standings.grid_of(standings.marks_note(), headline, algorithms),
+            *trade_offs(measures, algorithms),
+            *standings.grid_of(_("All offline measures"), list(measures.values()), algorithms, folded=True),
             *(Text(str(note), "caution") for note in results.notes),
             *(Text(str(note), "made") for note in results.offline_notes),
         ],
     )
     return [
         section
-        for section in (main, overlap(figures, algorithms), curves(results), outcomes(results))
+        for section in (main, overlap(results, algorithms), curves(results), outcomes(results))
         if section.blocks
     ]

@@ -45,9 +45,10 @@ def measure_chart(results: Results, measure: str, kind: str, name: str) -> Chart
     rows = [row | {"algorithm": row["algorithm"] or _("Everyone")} for row in rows]
     pairs = rows_of(results.measure_differences, measure=measure, kind=kind)
     sizes = (_("Effective n"), [effective_n(row) for row in rows])
-    return estimate_chart(
-        name, measure_name(measure, kind), rows, pairs, sizes, kind in {measures.SHARE, measures.ITEM_RATE}
-    )
+    title = measure_name(measure, kind)
+    if kind in {measures.SHARE, measures.RANK} and any(row["n"] < row["answered"] for row in rows):
+        title = _("%(measure)s, of those who saw it") % {"measure": title}
+    return estimate_chart(name, title, rows, pairs, sizes, kind in {measures.SHARE, measures.ITEM_RATE})
 
 
 def measure_charts(results: Results, kinds: set[str], prefix: str) -> list[Charts]:

@@ -1,102 +1,84 @@
 """Offline measures, behaviour and answers together: where they disagree, and which predicts which."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
 from analysis import measures
-from analysis.report import offline
+from analysis.report import offline, standings
 from analysis.report.blocks import Grid, Row, Section, Text, absent, clear, interval, number, p_value, rows_of
-from analysis.report.measure_names import OFFLINE, measure_name
-from analysis.report.verdicts import name_of, verdict_of
+from analysis.report.measure_names import OFFLINE
+from analysis.report.standings import Standing
+from analysis.report.wording import name_of
 from analysis.results import Results
 
 MOST_FINDINGS = 4
 
 
-def kind_rows(results: Results, kind: str) -> dict[str, dict[str, float]]:
-    scores = results.measure_scores
-    return offline.by_measure(scores[scores["kind"] == kind] if len(scores) else scores, "estimate")
-
-
-def comparisons(results: Results) -> Iterator[tuple[str, list[Row], str]]:
-    """Each measure's differences, with the construct that it is usually taken to stand for."""
-    constructs = results.summary["constructs"]
-    if not constructs:
+def stand_ins(results: Results) -> Iterator[tuple[Standing, Standing]]:
+    """Each measure, with the construct that it is usually taken to stand for."""
+    asked, seen = standings.of_constructs(results), standings.of_measures(results, measures.OFFLINE)
+    if not asked:
         return
-    overall = results.summary.get("outcome", constructs[0])
-    for measure, construct in [
-        ("ndcg", overall),
-        ("ndcg", "accuracy"),
-        *((name, name) for name in ("novelty", "diversity", "serendipity")),
-    ]:
-        if construct in constructs:
-            yield (
-                str(OFFLINE[measure]),
-                rows_of(results.measure_differences, measure=measure, kind=measures.OFFLINE),
-                construct,
-            )
-    for measure in offline.by_measure(results.outcomes, "estimate"):
-        yield measure, rows_of(results.outcome_differences, measure=measure), overall
-    for measure in kind_rows(results, measures.BEHAVIOUR):
-        if measure.endswith(": picks"):
-            yield (
-                measure_name(measure, measures.BEHAVIOUR),
-                rows_of(results.measure_differences, measure=measure),
-                overall,
-            )
+    overall = results.summary.get("outcome", next(iter(asked)))
+    namesakes = [(name, name) for name in ("novelty", "diversity", "serendipity")]
+    for measure, construct in [("ndcg", overall), ("ndcg", "accuracy"), *namesakes]:
+        if measure in seen and construct in asked:
+            yield seen[measure], asked[construct]
+    for outcome in standings.of_outcomes(results).values():
+        yield outcome, asked[overall]
+    for name, behaviour in standings.of_measures(results, measures.BEHAVIOUR).items():
+        if name.endswith(": picks"):
+            yield behaviour, asked[overall]
 
 
 def disagreements(results: Results) -> list[Text]:
     """Only where both rankings are clear: two noisy rankings differ all the time."""
     found = []
-    for label, pairs, construct in comparisons(results):
-        asked = {(row["a"], row["b"]): row for row in rows_of(results.differences, construct=construct)}
-        turned = [
-            said
-            for row in pairs
-            if (said := asked.get((row["a"], row["b"]))) and verdict_of(row) * verdict_of(said) < 0
-        ]
-        for row in sorted(turned, key=lambda row: -abs(row["estimate"]))[:1]:
-            liked, other = (row["a"], row["b"]) if row["estimate"] > 0 else (row["b"], row["a"])
+    for measure, construct in stand_ins(results):
+        turned = [(liked, other) for liked, other in construct.wins if (other, liked) in measure.wins]
+        if turned:
+            liked, other = max(turned, key=lambda pair: abs(construct.values[pair[0]] - construct.values[pair[1]]))
             text = _(
-                "%(measure)s is higher for %(other)s than for %(liked)s, but people put %(liked)s higher on %(construct)s."
+                "%(measure)s is better for %(other)s than for %(liked)s, but people rate %(liked)s better on %(construct)s."
             )
-            found.append(text % {"measure": label, "other": other, "liked": liked, "construct": name_of(construct)})
+            found.append(
+                text % {"measure": measure.label, "other": other, "liked": liked, "construct": construct.label}
+            )
     return [Text(text, "caution") for text in list(dict.fromkeys(found))[:MOST_FINDINGS]] or [
         Text(_("No measure clearly ranks two algorithms the other way round from what people said."))
     ]
 
 
+def from_source(source: str, rows: Iterable[Standing]) -> list[Standing]:
+    return [replace(row, label=f"{source} · {row.label}") for row in rows]
+
+
 def scorecard(results: Results) -> Section:
     section, algorithms = Section("scorecard", _("Scorecard"), unfolded=True), results.summary["algorithms"]
-    shown, outcomes = kind_rows(results, measures.OFFLINE), offline.by_measure(results.outcomes, "estimate")
-    if not (shown or outcomes):
+    seen, outcomes = standings.of_measures(results, measures.OFFLINE), standings.of_outcomes(results)
+    if not (seen or outcomes):
         return section
-    figures = offline.by_measure(results.offline, "value") | shown
+    whole = standings.of_whole_files(results)
+    closest = whole | seen  # to what people rated
     rows = [
-        (_("Asked"), name_of(name), "", values)
-        for name, values in offline.by_measure(results.scores, "estimate", "construct").items()
+        *from_source(_("Asked"), standings.of_constructs(results).values()),
+        *from_source(_("Offline"), (closest[name] for name in offline.HEADLINE_MEASURES if name in closest)),
+        *from_source(_("Behaviour"), standings.of_measures(results, measures.BEHAVIOUR).values()),
+        *from_source(_("A/B test"), outcomes.values()),
     ]
-    rows += [
-        (_("Offline"), str(OFFLINE[name]), name, figures[name]) for name in offline.HEADLINE_MEASURES if name in figures
-    ]
-    rows += [
-        (_("Behaviour"), measure_name(name, measures.BEHAVIOUR), name, values)
-        for name, values in kind_rows(results, measures.BEHAVIOUR).items()
-    ]
-    rows += [(_("A/B test"), name, "", values) for name, values in outcomes.items()]
-    cells = [
-        [f"{source} · {label}", *offline.ranked_cells(key, values, algorithms)] for source, label, key, values in rows
-    ]
-    section.blocks = [
-        *disagreements(results),
-        Grid(offline.marks_note(), [_("Measure"), *algorithms], cells),
-        *offline.trade_offs(figures, algorithms),
-        *offline.measure_grid(_("All offline measures"), figures, list(OFFLINE), algorithms, folded=True),
+    every_measure = [source[name] for name in OFFLINE for source in (seen, whole) if name in source]
+    section.blocks = [*disagreements(results), *standings.grid_of(standings.marks_note(), rows, algorithms)]
+    if unsaid := [name for name, outcome in outcomes.items() if not outcome.better]:
+        text = _("Not marked or compared with the answers until you say which way is better: %(names)s.")
+        section.blocks.append(Text(text % {"names": ", ".join(unsaid)}, "caution"))
+    section.blocks += [
+        *offline.trade_offs(closest, algorithms),
+        *standings.grid_of(_("All offline measures"), every_measure, algorithms, folded=True),
         Text(
             _(
-                "Measures of a single list are those of the lists that people saw, with the answers' weights. Coverage and prediction errors are those of all imported files."
+                "“The lists seen” are those that participants rated, with the answers' weights. “All lists” are those in the imported files, unweighted."
             ),
             "made",
         ),
@@ -118,7 +100,7 @@ def links(results: Results) -> Section:
         )
         values = {
             "construct": name_of(row["construct"]),
-            "measure": measure_name(row["measure"], measures.OFFLINE),
+            "measure": OFFLINE.get(row["measure"], row["measure"]),
             "interval": interval(row),
         }
         section.blocks.append(
@@ -127,7 +109,7 @@ def links(results: Results) -> Section:
     section.unfolded = bool(strongest)
     cells = [
         [
-            measure_name(r["measure"], measures.OFFLINE),
+            OFFLINE.get(r["measure"], r["measure"]),
             name_of(r["construct"]),
             number(r["estimate"]),
             interval(r),

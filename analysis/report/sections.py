@@ -20,7 +20,8 @@ from analysis.report.blocks import (
     rows_of,
     with_interval,
 )
-from analysis.report.verdicts import effective_n, name_of, pair_label, variant_names, verdict_of
+from analysis.report.verdicts import effective_n, flag_variants, pair_label, variant_names, verdict_of
+from analysis.report.wording import name_of
 from analysis.results import Results
 
 HIGH_CEILING = 0.15
@@ -102,6 +103,25 @@ def variant_grid(results: Results, caption: str, variants: list[str]) -> list[Gr
     )
 
 
+def arm_balance(rows: list[Row]) -> list[Text | Grid]:
+    if not rows:
+        return []
+    lines: dict[tuple[str, str], list[str]] = {}
+    for row in rows:
+        line = lines.setdefault((row["variable"], row["category"]), [percent(row["population"], 1)])
+        line.append(f"{percent(row['sample'], 1)} ({row['respondents']})")
+    algorithms = dict.fromkeys(row["algorithm"] for row in rows)
+    return [
+        Text(_("Each arm is weighted to the population on its own, because arms can lose different kinds of people.")),
+        Grid(
+            _("Balance by arm, before weighting, with the number of people in brackets"),
+            [_("Variable"), _("Category"), _("Population"), *algorithms],
+            [[*key, *shares] for key, shares in lines.items()],
+            2,
+        ),
+    ]
+
+
 def weights(results: Results) -> Section:
     summary, importance = results.summary, results.settings.importance
     counts = {"n": summary["n"], "n_eff": number(summary["n_eff"], 1), "effect": number(summary["design_effect"])}
@@ -120,6 +140,7 @@ def weights(results: Results) -> Section:
         )
     elif not importance:
         section.blocks.append(Text(_("No weights were used: everyone counts the same.")))
+    section.blocks += arm_balance(rows_of(results.arm_balance))
     if empty := rows_of(results.empty_cells):
         cells = [[row["stratum"], row["algorithm"]] for row in empty]
         section.blocks.append(
@@ -197,7 +218,7 @@ def measurement(results: Results) -> Section:
     cells = [
         [
             name_of(r["construct"]),
-            r["algorithm"] or _("Pooled"),
+            r["algorithm"] or _("Pooled within algorithms"),
             number(r["alpha"]),
             percent(r["floor"]),
             percent(r["ceiling"]),
@@ -232,6 +253,8 @@ def drivers(results: Results) -> Section:
     if all(absent(row["se"]) for row in slopes):
         return section
     outcome = {"outcome": name_of(results.summary["outcome"])}
+    if not results.winner(results.summary["outcome"]):
+        section.title = _("What goes with %(outcome)s") % outcome
     cells, parts = [], []
     for pair in rows_of(results.differences, construct=results.summary["outcome"]):
         parts = rows_of(results.gap_parts, a=pair["a"], b=pair["b"])
@@ -297,4 +320,5 @@ def threats(results: Results) -> Section:
     section.blocks += variant_grid(results, _("Excluded people put back"), ["with_excluded"]) or [
         Text(_("Nobody was excluded."))
     ]
+    section.blocks += variant_grid(results, _("Flagged people left out"), list(flag_variants()))
     return section

@@ -1,7 +1,10 @@
-"""The top of the report: what was found for each construct, in plain words."""
+"""The top of the report: a section for each construct, with its verdict, cautions, charts and tables."""
+
+from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
+from analysis import balance
 from analysis.report import charts
 from analysis.report.blocks import (
     Chart,
@@ -18,128 +21,42 @@ from analysis.report.blocks import (
     rows_of,
 )
 from analysis.report.charts import Point
+from analysis.report.wording import disputed, fits_no_ranking, headline, higher_first, name_of, pair_sentence
 from analysis.results import Results
 from analysis.stats.scoring import COMPOSITE
-from surveys.bank import display_name
 
 SMALL_EFFECTIVE_N = 30
 MOST_SENTENCES = 6
-
-
-def name_of(construct: str) -> str:
-    return _("Composite") if construct == COMPOSITE else display_name(construct)
-
-
-def subject(results: Results, algorithm: str) -> str:
-    """One list for everyone says something about that list, not about the algorithm behind it."""
-    return (
-        _("the list from %(algorithm)s") % {"algorithm": algorithm}
-        if results.settings.study.get("same_lists")
-        else algorithm
-    )
-
-
-def sentence(text: str) -> str:
-    # An algorithm's name keeps its case, even at the start.
-    return text[0].upper() + text[1:] if text.startswith("the list from ") else text
-
-
-def higher_first(row: Row) -> Row:
-    if not row["estimate"] < 0:
-        return row
-    return row | {
-        "a": row["b"],
-        "b": row["a"],
-        "estimate": -row["estimate"],
-        "low": -row["high"],
-        "high": -row["low"],
-        "d": -row["d"],
-    }
-
-
-def pair_sentence(results: Results, row: Row) -> str:
-    values = {key: number(row[key]) for key in ("estimate", "low", "high", "d")} | {"p": p_value(row["p_holm"])}
-    values |= {"a": subject(results, row["a"]), "b": subject(results, row["b"])}
-    if clear(row):
-        text = _(
-            "%(a)s scores %(estimate)s points above %(b)s (95%% interval %(low)s to %(high)s; Holm p %(p)s; d = %(d)s)."
-        )
-    elif absent(row["p"]):
-        text = _("%(a)s and %(b)s cannot be compared with these answers.")
-    else:
-        text = _(
-            "No clear difference between %(a)s and %(b)s: the data are compatible with anything from %(low)s to %(high)s points."
-        )
-    return sentence(text % values)
-
-
-def headline(results: Results, construct: str) -> str:
-    pairs = [higher_first(row) for row in rows_of(results.differences, construct=construct)]
-    wins, others = [row for row in pairs if clear(row)], len(results.summary["algorithms"]) - 1
-    if all(absent(row["p"]) for row in pairs):
-        return _("No verdict: there are too few answers, or they do not vary.")
-    if not wins:
-        largest = max(row["high"] for row in pairs if not absent(row["high"]))
-        return _("No clear difference. Gaps of up to %(points)s points are still compatible with the data.") % {
-            "points": number(largest)
-        }
-    winners, losers = ([row[side] for row in wins] for side in "ab")
-    best, worst = max(winners, key=winners.count), max(losers, key=losers.count)
-    if winners.count(best) == others:
-        text = _("%(name)s scores highest.") % {"name": subject(results, best)}
-    elif losers.count(worst) == others:
-        text = _("%(name)s scores lowest; there is no single winner.") % {"name": subject(results, worst)}
-    else:
-        beaten = ", ".join(subject(results, row["b"]) for row in wins if row["a"] == best)
-        text = _("%(name)s scores above %(others)s; there is no single winner.") % {
-            "name": subject(results, best),
-            "others": beaten,
-        }
-    return sentence(text)
 
 
 def effective_n(row: Row) -> str:
     return number(row["n_eff"], 0) + " †" * (0 < row["n_eff"] < SMALL_EFFECTIVE_N)
 
 
-def score_grid(results: Results, construct: str | None = None) -> Grid:
-    rows = rows_of(results.scores, **({"construct": construct} if construct else {}))
+def score_grid(results: Results, construct: str) -> Grid:
     cells = [
-        [name_of(r["construct"]), r["algorithm"], number(r["estimate"]), interval(r), number(r["n"], 0), effective_n(r)]
-        for r in rows
+        [row["algorithm"], number(row["estimate"]), interval(row), number(row["n"], 0), effective_n(row)]
+        for row in rows_of(results.scores, construct=construct)
     ]
     figure = _("Strength") if results.summary["design"] == "side-by-side" else _("Score")
-    headers, skip = (
-        [_("Construct"), _("Algorithm"), figure, _("Interval (95%)"), "n", _("Effective n")],
-        int(bool(construct)),
-    )
-    return Grid(_("Scores"), headers[skip:], [row[skip:] for row in cells], labels=2 - skip)
+    return Grid(_("Scores"), [_("Algorithm"), figure, _("Interval (95%)"), "n", _("Effective n")], cells)
 
 
 def pair_label(row: Row) -> str:
     return f"{row['a']} − {row['b']}"
 
 
-def difference_grid(results: Results, construct: str | None = None) -> Grid:
-    rows = [
-        higher_first(row) for row in rows_of(results.differences, **({"construct": construct} if construct else {}))
-    ]
+def difference_grid(caption: str, rows: list[Row]) -> Grid:
+    """With the ordinary figures, and after looks also the interval that the verdict rests on."""
+    headers = [_("Pair"), _("Difference"), _("Interval (95%)"), _("Holm p"), "d"]
     cells = [
-        [
-            name_of(r["construct"]),
-            pair_label(r),
-            number(r["estimate"]),
-            interval(r),
-            p_value(r["p_holm"]),
-            number(r["d"]),
-        ]
-        for r in rows
+        [pair_label(row), number(row["estimate"]), interval(row), p_value(row["p_holm"]), number(row["d"])]
+        for row in rows
     ]
-    headers, skip = (
-        [_("Construct"), _("Pair"), _("Difference"), _("Interval (95%)"), _("Holm p"), "d"],
-        int(bool(construct)),
-    )
-    return Grid(_("Differences"), headers[skip:], [row[skip:] for row in cells], 2 - skip, [clear(row) for row in rows])
+    if any("watched_low" in row for row in rows):
+        headers.append(_("Allowing for looks"))
+        cells = [[*line, interval(row, prefix="watched_")] for line, row in zip(cells, rows, strict=True)]
+    return Grid(caption, headers, cells, strong=[clear(row) for row in rows])
 
 
 def points_of(rows: list[Row]) -> list[Point]:
@@ -149,48 +66,76 @@ def points_of(rows: list[Row]) -> list[Point]:
     ]
 
 
-def construct_section(results: Results, construct: str, index: int) -> Section:
-    scores, name = rows_of(results.scores, construct=construct), name_of(construct)
-    pairs = [higher_first(row) for row in rows_of(results.differences, construct=construct)]
-    low, high = results.summary["scales"][construct]
-    paired = results.summary["design"] == "side-by-side"
-    title = _("%(name)s: strengths with 95%% intervals") if paired else _("%(name)s: scores with 95%% intervals")
+def construct_charts(results: Results, construct: str, index: int, pairs: list[Row]) -> Charts:
+    name = {"name": name_of(construct)}
+    points = points_of(rows_of(results.scores, construct=construct))
+    if results.summary["design"] == "side-by-side":
+        scores = charts.intervals(_("%(name)s: strengths with 95%% intervals") % name, points, (0,))
+    else:
+        scale = tuple(results.summary["scales"][construct])
+        scores = charts.intervals(_("%(name)s: scores with 95%% intervals") % name, points, scale)
     gaps = [Point(pair_label(row), row["estimate"], row["low"], row["high"], filled=clear(row)) for row in pairs]
-    table = score_grid(results, construct)
-    figures = [
-        Chart(
-            f"scores-{index}",
-            charts.intervals(title % {"name": name}, points_of(scores), (0,) if paired else (low, high)),
-            table,
-        ),
-        Chart(
-            f"differences-{index}",
-            charts.intervals(_("%(name)s: differences (filled: clear)") % {"name": name}, gaps, (0,)),
-        ),
-    ]
-    leader = max(scores, key=lambda row: -1e300 if absent(row["estimate"]) else row["estimate"])["algorithm"]
-    told = [row for row in pairs if len(pairs) <= MOST_SENTENCES or leader == row["a"]]
-    blocks = [Text(headline(results, construct), "headline")]
-    blocks += [Text(pair_sentence(results, row), "pair") for row in sorted(told, key=lambda row: not clear(row))]
+    differences = charts.intervals(_("%(name)s: differences (filled: clear)") % name, gaps, (0,))
+    return Charts(
+        [Chart(f"scores-{index}", scores, score_grid(results, construct)), Chart(f"differences-{index}", differences)]
+    )
+
+
+def construct_cautions(results: Results, construct: str) -> Iterator[str]:
+    scores = rows_of(results.scores, construct=construct)
+    if fits_no_ranking(results, construct):
+        (test,) = rows_of(results.ranking_fit, construct=construct)
+        text = _(
+            "The head-to-head results do not add up to one ranking (p %(p)s), so the strengths simplify them. Read the head-to-head table too."
+        )
+        yield text % {"p": p_value(test["p"])}
+    yield from (str(note) for note in results.notes if note.text == balance.HARDLY_REPRESENTED)
     if small := [row["algorithm"] for row in scores if 0 < row["n_eff"] < SMALL_EFFECTIVE_N]:
-        blocks.append(
-            Text(
-                _("† The effective n is below 30 for %(names)s, so read these figures with care.")
-                % {"names": ", ".join(small)},
-                "caution",
-            )
-        )
+        text = _("† The effective n is below 30 for %(names)s, so read these figures with care.")
+        yield text % {"names": ", ".join(small)}
     if results.summary["design_effect"] > 3:
-        blocks.append(Text(_("The design effect is above 3: a few people carry much of the weight."), "caution"))
+        yield _("The design effect is above 3: a few people carry much of the weight.")
     if turned := turned_by(results, construct):
-        blocks.append(
-            Text(
-                _("A verdict here changes under another analysis: %(variants)s.") % {"variants": ", ".join(turned)},
-                "caution",
-            )
-        )
-    badge = _("Primary") if index == 1 else ""
-    return Section(f"construct-{index}", name, [*blocks, Charts(figures), difference_grid(results, construct)], badge)
+        names = ", ".join(variant_names()[variant] for variant in turned)
+        yield _("A verdict here changes under another analysis: %(variants)s.") % {"variants": names}
+
+
+def told_pairs(results: Results, construct: str, pairs: list[Row]) -> list[Row]:
+    """All of a few; of many, those of the best algorithm. The clear ones come first."""
+    if len(pairs) > MOST_SENTENCES:
+        scores = [row for row in rows_of(results.scores, construct=construct) if not absent(row["estimate"])]
+        ranking = [row["algorithm"] for row in sorted(scores, key=lambda row: row["estimate"])]
+        leader = ranking[:1] if results.settings.lower_is_better(construct) else ranking[-1:]
+        pairs = [row for row in pairs if row["a"] in leader or row["b"] in leader]
+    return sorted(pairs, key=lambda row: not clear(row))
+
+
+def construct_section(results: Results, construct: str, index: int) -> Section:
+    pairs = [higher_first(row) for row in rows_of(results.differences, construct=construct)]
+    blocks = [
+        Text(headline(results, construct), "headline"),
+        *(Text(pair_sentence(results, row), "pair") for row in told_pairs(results, construct, pairs)),
+        *(Text(caution, "caution") for caution in construct_cautions(results, construct)),
+        construct_charts(results, construct, index, pairs),
+        difference_grid(_("Differences"), pairs),
+    ]
+    if direct := [higher_first(row) for row in rows_of(results.head_to_head, construct=construct)]:
+        grid = difference_grid(_("Head to head: each pair's own comparisons"), direct)
+        grid.folded = not disputed(results, construct, pairs)
+        blocks.append(grid)
+    badges = [_("Primary")] if index == 1 else []
+    if results.settings.lower_is_better(construct):
+        badges.append(_("Lower is better"))
+    return Section(f"construct-{index}", name_of(construct), blocks, " · ".join(badges))
+
+
+def flag_variants() -> dict[str, str]:
+    return {
+        "without_attention": _("Without those who failed an attention check"),
+        "without_speeding": _("Without those flagged for speeding"),
+        "without_straight-lining": _("Without those flagged for straight-lining"),
+        "without_flagged": _("Without all flagged people"),
+    }
 
 
 def variant_names() -> dict[str, str]:
@@ -199,6 +144,7 @@ def variant_names() -> dict[str, str]:
         "population": _("Population weights, no importance"),
         "with_excluded": _("Excluded people put back"),
         "first_list": _("First list only"),
+        **flag_variants(),
     }
 
 
@@ -207,13 +153,13 @@ def verdict_of(row: Row) -> int:
 
 
 def turned_by(results: Results, construct: str) -> list[str]:
-    """The first list alone has far less power, so only a reversal counts there."""
+    """The variants that change a verdict. The first list alone has far less power, so only a reversal counts there."""
     main, turned = rows_of(results.differences, construct=construct), []
-    for variant, name in variant_names().items():
+    for variant in variant_names():
         rows = rows_of(results.sensitivity, construct=construct, variant=variant)
         changes = [abs(verdict_of(row) - verdict_of(other)) for row, other in zip(rows, main, strict=False)]
         if max(changes, default=0) > (variant == "first_list"):
-            turned.append(name)
+            turned.append(variant)
     return turned
 
 

@@ -51,10 +51,11 @@ def test_scoring_reverses_needs_half_and_averages_repeats_first():
     assert (score.n, score.estimate) == (2, ((2 + 0) / 2 - 2) / 2)
 
 
-def test_a_small_category_joins_the_smallest_other():
-    weights = weigh(categories(a=9, b=4, c=2), {"group": {"a": 90, "b": 100, "c": 200, "d": 300}}, "group")
-    assert weights.margins[0].merged == ["b + c + d"]
-    assert weights.w.tolist() == [10] * 9 + [100] * 6
+def test_a_small_category_joins_the_one_of_most_similar_weight():
+    population = {"group": {"large": 5000, "usual": 4000, "staff": 20, "unheard": 2}}
+    weights = weigh(categories(large=2, usual=40, staff=20), population, "group")
+    assert weights.margins[0].merged == ["staff + unheard", "large + usual"]
+    assert weights.w.tolist() == pytest.approx([9000 / 42] * 42 + [22 / 20] * 20)
 
 
 def test_an_ordered_category_joins_its_neighbour():
@@ -70,9 +71,17 @@ def test_a_merge_is_reported():
     population = pd.DataFrame({"variable": "group", "category": ["a", "b"], "count": [5, 5]})
     results = analyze(responses(x=[1, 2] * 4), QUESTIONS, people, population, strata="group")
     assert "were merged: a + b" in report(results)
+    beside_the_verdict = [block.text for block in Document(results).verdicts[0].blocks if block.kind == "text"]
+    assert any("“b” as “group” are 50% of the population but are hardly represented" in t for t in beside_the_verdict)
 
 
-def test_no_value_holds_its_sample_share():
+@pytest.mark.parametrize("spelling", ["not given", "Not given"])
+def test_no_value_keeps_its_count_where_the_table_has_one(spelling):
+    weights = weigh(categories(a=3, b=3, _=4), {"group": {"a": 15, "b": 5, spelling: 80}}, rake=["group"])
+    assert np.bincount(weights.margins[0].codes, weights.w) == pytest.approx([15, 5, 80])
+
+
+def test_against_an_outside_table_no_value_holds_its_sample_share():
     weights = weigh(categories(a=3, b=3, _=4), {"group": {"a": 75, "b": 25}}, rake=["group"])
     assert np.bincount(weights.margins[0].codes, weights.w) == pytest.approx([45, 15, 40])
 

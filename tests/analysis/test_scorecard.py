@@ -11,7 +11,7 @@ from analysis.stats.associations import standardised_slope
 from analysis.stats.scoring import Ratings
 from analysis.stats.weighting import weigh
 from blindtaste.core.errors import Refusal
-from surveys import lifecycle
+from surveys import ending, lifecycle
 from tests.support.admin import upload
 from tests.support.studies import LIKING, maker_of, write_csv
 from tests.support.visitor import Visitor
@@ -53,7 +53,8 @@ def test_the_report_finds_the_planted_link_and_disagreement_but_only_after_unbli
     studies.unblind(study)
     tasks.queue(study, inline=True)
     page = as_owner.get(f"{study.get_absolute_url()}results/").text
-    assert "nDCG is higher for alpha-mf than for beta-knn, but people put beta-knn higher on liking." in page
+    assert "nDCG of the lists seen is better for alpha-mf than for beta-knn, but people rate beta-knn better" in page
+    assert "nDCG of all lists" in page
     assert "Novelty goes most with Item popularity: −" in page and "liking goes most with" not in page
     tables = studies.export(study)
     imported = tables["offline"].set_index(["algorithm", "measure"])["value"]
@@ -67,6 +68,7 @@ def test_a_study_without_such_files_has_no_scorecard_but_warns_of_twin_arms(stud
     assert "a and b share 100% of their items" in as_owner.get(f"{study.get_absolute_url()}offline/").text
     for link in studies.links(study)[:6]:
         Visitor(link).finish()
+    ending.close_study(study)
     tasks.queue(study, inline=True)
     page = as_owner.get(f"{study.get_absolute_url()}results/").text
     assert "At a glance" in page and "Scorecard" not in page and "offline" not in page.lower()

@@ -4,6 +4,7 @@ import gzip
 import json
 import subprocess
 import zipfile
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -46,21 +47,55 @@ def comparable(file, name):
 
 
 def without_phone_numbers(table):
-    """The one intended difference."""
+    """They are no longer exported."""
     if "attribute" in table:
         table = table[table["attribute"] != "Mobile"].reset_index(drop=True)
     return table.drop(columns="Mobile", errors="ignore")
 
 
+def without_corrected_figures(table, name):
+    """Those that the changelog lists: reliability within conditions, and the intervals of other measures."""
+    corrected = {
+        "item_rest": ["item_rest", "suspect"],
+        "measure_scores": ["df", "low", "high"],
+        "measure_differences": ["df", "low", "high", "p", "p_holm"],
+        "offline": ["low", "high"],
+    }
+    if name.endswith("reliability.csv"):
+        return table.assign(alpha=table["alpha"].mask(table["algorithm"].isna()))
+    return table.drop(columns=corrected.get(Path(name).stem, []))
+
+
+def within_the_scale(table, name):
+    if Path(name).stem not in {"scores", "subgroup_scores", "differences", "subgroup_differences", "sensitivity"}:
+        return table
+    ends = (1, 5) if name.endswith("scores.csv") else (-4, 4)
+    return table.assign(low=table["low"].clip(*ends), high=table["high"].clip(*ends))
+
+
 def assert_same_exports(site):
+    """Later releases may add files, columns and facts."""
     with zipfile.ZipFile(KEPT / "exports.zip") as released:
-        tables = [name for name in released.namelist() if name.endswith(".csv")]
-        assert sorted(tables) == sorted(str(path.relative_to(site.folder)) for path in site.folder.glob("*/**/*.csv"))
-        for name in tables:
-            expected = without_phone_numbers(comparable(released.open(name), name))
-            pd.testing.assert_frame_equal(comparable(site.folder / name, name), expected, rtol=1e-9, obj=name)
-        settings = "finished/analysis.json"
-        assert json.loads((site.folder / settings).read_text()) == json.loads(released.read(settings))
+        for name in (name for name in released.namelist() if name.endswith(".csv")):
+            expected = within_the_scale(without_phone_numbers(comparable(released.open(name), name)), name)
+            expected = without_corrected_figures(expected, name)
+            exported = without_corrected_figures(comparable(site.folder / name, name), name)
+            exported = exported[~exported["variant"].str.startswith("without_")] if "variant" in exported else exported
+            same_columns = exported.iloc[:, : expected.shape[1]].reset_index(drop=True)
+            pd.testing.assert_frame_equal(same_columns, expected.reset_index(drop=True), rtol=1e-9, obj=name)
+        before = json.loads(released.read("finished/analysis.json"))
+    now = json.loads((site.folder / "finished/analysis.json").read_text())
+    assert before.pop("study").items() <= now.pop("study").items()
+    assert before.items() <= now.items()
+
+
+def test_an_export_of_the_first_release_is_analysed_with_its_methods(site):
+    with zipfile.ZipFile(KEPT / "exports.zip") as released:
+        released.extractall(site.folder / "old")
+    site.run("analyze", "old/finished", "--out", "new")
+    scores = [pd.read_csv(site.folder / folder / "scores.csv") for folder in ["old/finished", "new"]]
+    pd.testing.assert_frame_equal(within_the_scale(scores[0], "scores.csv"), scores[1], rtol=1e-9)
+    assert "We invited all 24 members of the panel." in (site.folder / "new/report.html").read_text()
 
 
 def test_every_study_goes_on_where_it_was(upgraded):
@@ -71,6 +106,7 @@ def test_every_study_goes_on_where_it_was(upgraded):
     assert "GIFT-11" in halfway.page.text
     assert "2.50 EUR" in halfway.page.text
 
+    assert site.shell("print(Study.objects.exclude(watch='').count())") == "0"  # nothing counts as looked at yet
     for slug in ["running", "finished"]:
         site.run("export", slug, "--out", slug)
     assert_same_exports(site)

@@ -1,0 +1,78 @@
+"""Intervals for rates, for skewed amounts, and near the ends of a scale."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from analysis.stats.comparisons import difference_rows, from_table
+from analysis.stats.shapes import Rate, gap_limits, shaped
+from analysis.stats.weighting import weigh
+from blindtaste.api import analyze
+from tests.support.answers import questions, within
+from tests.support.visitor import Visitor
+
+HUNDRED = weigh(pd.DataFrame(index=range(100)), {})
+
+
+def yeses(count):
+    return shaped(HUNDRED, (np.arange(100) < count)[:, None] * 1.0).one(0)
+
+
+def test_a_rate_has_wilsons_limits():
+    wilson = stats.binomtest(3, 100).proportion_ci(method="wilson")
+    assert Rate(0.03, 100).limits(stats.norm.ppf(0.975)) == pytest.approx(tuple(wilson))
+
+
+def test_a_difference_of_rates_has_newcombes_limits():
+    # Newcombe (1998), method 10: 56/70 minus 48/80.
+    limits = gap_limits(Rate(56 / 70, 70), Rate(48 / 80, 80), 0, stats.norm.ppf(0.975))
+    assert limits == pytest.approx((0.0524, 0.3339), abs=1e-4)
+
+
+def test_every_rate_from_three_percent_is_covered_at_n_100():
+    figures = [yeses(count) for count in range(101)]
+    for rate in np.arange(3, 98) / 100:
+        covers = [figure.low <= rate <= figure.high for figure in figures]
+        assert stats.binom.pmf(range(101), 100, rate) @ covers >= 0.92, rate
+
+
+def test_a_skewed_amount_is_covered_more_often_than_by_a_t_interval():
+    rng = np.random.default_rng(0)
+    revenue = (rng.random((100, 600)) < 0.1) * rng.lognormal(0, 1.5, (100, 600))
+    truth = 0.1 * np.exp(1.5**2 / 2)
+
+    def coverage(scored):
+        return np.mean([scored.one(k).low <= truth <= scored.one(k).high for k in range(600)])
+
+    assert coverage(from_table(HUNDRED, revenue)) < 0.8
+    assert coverage(shaped(HUNDRED, revenue)) > 0.88
+
+
+@given(st.integers(0, 2**32), st.sampled_from([0.02, 0.2, 0.9]), st.booleans())
+def test_a_difference_is_clear_exactly_when_its_interval_leaves_out_zero(seed, rate, amounts):
+    rng = np.random.default_rng(seed)
+    table = (rng.random((100, 2)) < [rate, rate + 0.08]) * (rng.lognormal(size=(100, 2)) if amounts else 1.0)
+    (row,) = difference_rows(shaped(HUNDRED, table), ["a", "b"])
+    assert bool(row["clear"]) == (row["low"] > 0 or row["high"] < 0)
+
+
+def test_no_limit_passes_the_ends_of_the_scale():
+    results = analyze(within(a=[5] * 7 + [4], b=[1] * 7 + [2]), questions("liking"))
+    assert results.scores["high"][0] == 5
+    assert results.scores["low"][1] == 1
+    assert results.differences["high"][0] == 4
+
+
+def test_one_disqualifying_answer_is_a_no_whatever_else_is_unknown(studies):
+    item = {"place": "item", "type": "yes-no", "dont_know": True}
+    asked = [item | {"code": role, "role": role, "text": role} for role in ("known", "liked", "unexpected")]
+    study = studies.open(arms=2, double_blind=False, questions=asked)
+    for number, link in enumerate(studies.links(study)[:4]):
+        answers = ["no", "yes", "yes"] if number == 0 else ["yes", "?", "yes"]
+        by_item = iter(answers[k] for _list in range(2) for k in [0, 1, 2] * 4)
+        Visitor(link).finish(lambda page, q, by_item=by_item: next(by_item) if "yes" in q.options else 3)
+    rates = studies.export(study)["measure_scores"].query("measure == 'serendipity rate'")
+    assert rates["estimate"].tolist() == [0.25, 0.25]

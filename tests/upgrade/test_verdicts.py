@@ -1,0 +1,55 @@
+"""Stored studies and results under the corrected rules for weights and verdicts."""
+
+from importlib import import_module
+from types import SimpleNamespace
+
+from django.apps import apps
+from django.db import connection
+
+from analysis import offline
+from analysis.models import Evaluation
+from analysis.report.offline import outcomes
+from surveys import ending
+from surveys.models import Study
+from tests.support.studies import write_csv
+
+EDITOR = SimpleNamespace(connection=connection)
+
+
+def test_an_opened_study_gets_the_panels_count_of_people_with_no_value(studies):
+    files = {
+        "panel.csv": "user_id,gender,region\n" + "".join(f"u{n:03},{'FM '[n % 3]},{'N '[n % 2]}\n" for n in range(12)),
+        "population.csv": "variable,category,count\nRegion,N,5\n",
+    }
+    study = studies.open(files=files, weighting={"rake": ["gender", "region"], "population": "population.csv"})
+    right = {"gender": {"F": 4, "M": 4, "not given": 4}, "region": {"N": 5}}
+    assert study.frozen["margins"] == right
+    del study.frozen["margins"]["gender"]["not given"]  # as the first release stored it
+    study.save()
+    import_module("surveys.migrations.0010_not_given_and_readings").upgrade(apps, EDITOR)
+    assert Study.objects.get().frozen["margins"] == right
+
+
+def test_reopening_a_study_that_was_closed_before_the_upgrade_is_a_look(studies):
+    study = studies.open()
+    ending.close_study(study)
+    import_module("surveys.migrations.0010_not_given_and_readings").upgrade(apps, EDITOR)
+    ending.reopen(study)
+    assert study.watch == Study.Watch.NO_PLAN
+
+
+def test_an_anonymised_study_keeps_its_outcomes(studies):
+    rows = [(f"u{n}", ["alpha-mf", "beta-knn"][n % 2], n % 3 + 5 * (n % 2)) for n in range(20)]
+    write_csv(studies.folder / "ab.csv", [("user_id", "algorithm", "clicks"), *rows])
+    study = studies.open(arms=2, experiment={"outcomes": "ab.csv"})
+    stored = offline.evaluated(study).to_stored()
+    differences = stored["tables"]["outcome_differences"]
+    for row in [differences["columns"], *differences["data"]]:  # as the first release stored them
+        row.pop()
+    del stored["outcome_notes"]
+    Evaluation.objects.create(study=study, results=stored)
+    Study.objects.update(anonymised_at=study.opened_at)
+    import_module("analysis.migrations.0004_recompute_verdicts").upgrade(apps, EDITOR)
+    results = offline.stored_evaluation(Study.objects.get())
+    assert results.outcome_differences["clear"].tolist() == [1]
+    assert outcomes(results).blocks
