@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import optimize, special
 
-from analysis.stats.comparisons import Scored, from_table
+from analysis.stats.comparisons import NO_ENDS, Scored, from_table
 from analysis.stats.jackknife import ROUNDING, Figure, Fit, usual_t
 from analysis.stats.weighting import FEWEST_EFFECTIVE, Weights
 
@@ -73,11 +73,50 @@ def amount_of(fit: Fit, k: int, ends: tuple[float, float]) -> Amount | None:
     return Amount(fit.theta[k], se, skewness, ends)
 
 
+@dataclass(frozen=True)
+class Gap:
+    """A difference's limits from those of its two scores: Zou and Donner's MOVER, which for rates is Newcombe's."""
+
+    first: Shape
+    second: Shape
+    correlation: float
+
+    @property
+    def estimate(self) -> float:
+        return self.first.estimate - self.second.estimate
+
+    def combined(self, one: float, another: float) -> float:
+        return math.sqrt(max(one**2 + another**2 - 2 * self.correlation * one * another, 0))
+
+    def limits(self, t: float) -> tuple[float, float]:
+        first_low, first_high = self.first.limits(t)
+        second_low, second_high = self.second.limits(t)
+        below = self.combined(self.first.estimate - first_low, second_high - self.second.estimate)
+        above = self.combined(first_high - self.first.estimate, self.second.estimate - second_low)
+        return self.estimate - below, self.estimate + above
+
+
+def t_at_zero(gap: Gap, usual: float) -> float:
+    """The t at which the interval first reaches 0. The search starts at the usual t, so p agrees with that interval."""
+
+    def distance(t: float) -> float:
+        low, high = gap.limits(t)
+        return max(low, -high)
+
+    if distance(0) <= 0:
+        return 0
+    before, after = 0.0, usual
+    while distance(after) > 0:
+        if after > LARGEST_T:
+            return after
+        before, after = after, 1.2 * after
+    return optimize.brentq(distance, before, after)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Shaped(Scored):
-    """A difference takes its limits from those of its two scores (Zou and Donner's MOVER), and its p from them."""
-
     shapes: list[Shape | None]
+    answered: np.ndarray  # a row per person
 
     def one(self, k: int) -> Figure:
         figure, shape = self.fit.one(k), self.shapes[k]
@@ -87,61 +126,47 @@ class Shaped(Scored):
         low, high = shape.limits(usual_t(df))
         return replace(figure, df=df, low=low, high=high)
 
-    def correlation(self, k: int, other: int) -> float:
-        first, second = self.fit.delta[:, k], self.fit.delta[:, other]
-        scale = math.sqrt((first @ first) * (second @ second))
-        return float(first @ second / scale) if scale > ROUNDING**2 else 0
-
-    def gap_limits(self, k: int, other: int, t: float) -> tuple[float, float]:
-        first, second = self.shapes[k], self.shapes[other]
-        if first is None or second is None or math.isinf(t):
-            return super().gap_limits(k, other, t)
-        return gap_limits(first, second, self.correlation(k, other), t)
-
-    def difference(self, k: int, other: int) -> Figure:
+    def shape_of_gap(self, k: int, other: int) -> Gap | None:
+        """None where the t interval serves."""
         first, second = self.shapes[k], self.shapes[other]
         if first is None or second is None:
+            return None
+        share_people = (self.answered[:, k] & self.answered[:, other]).any()
+        if share_people and isinstance(first, Amount) and isinstance(second, Amount):
+            # Between equal algorithms, one person's difference is symmetric. Correcting its chance skew doubles false verdicts.
+            return None
+        one, another = self.fit.delta[:, k], self.fit.delta[:, other]
+        scale = math.sqrt((one @ one) * (another @ another))
+        return Gap(first, second, float(one @ another / scale) if scale > ROUNDING**2 else 0)
+
+    def gap_limits(self, k: int, other: int, t: float) -> tuple[float, float]:
+        gap = self.shape_of_gap(k, other)
+        if gap is None or math.isinf(t):
+            return super().gap_limits(k, other, t)
+        return gap.limits(t)
+
+    def difference(self, k: int, other: int) -> Figure:
+        gap = self.shape_of_gap(k, other)
+        if gap is None:
             return super().difference(k, other)
-        correlation = self.correlation(k, other)
         df = min(self.fit.n_eff[[k, other]]) - 1
-        low, high = gap_limits(first, second, correlation, usual_t(df))
-        p = 2 * special.stdtr(df, -t_at_zero(first, second, correlation))
+        low, high = gap.limits(usual_t(df))
+        p = 2 * special.stdtr(df, -t_at_zero(gap, usual_t(df)))
         return replace(self.gap(k, other), df=df, low=low, high=high, p=p)
-
-
-def gap_limits(first: Shape, second: Shape, correlation: float, t: float) -> tuple[float, float]:
-    def combined(one: float, another: float) -> float:
-        return math.sqrt(max(one**2 + another**2 - 2 * correlation * one * another, 0))
-
-    first_low, first_high = first.limits(t)
-    second_low, second_high = second.limits(t)
-    gap = first.estimate - second.estimate
-    below = combined(first.estimate - first_low, second_high - second.estimate)
-    above = combined(first_high - first.estimate, second.estimate - second_low)
-    return gap - below, gap + above
-
-
-def t_at_zero(first: Shape, second: Shape, correlation: float) -> float:
-    """The t at which the difference's interval reaches 0."""
-    lower, higher = sorted([first, second], key=lambda shape: shape.estimate)
-
-    def lower_limit(t: float) -> float:
-        return gap_limits(higher, lower, correlation, t)[0]
-
-    if lower_limit(0) <= 0:
-        return 0
-    return LARGEST_T if lower_limit(LARGEST_T) >= 0 else optimize.brentq(lower_limit, 0, LARGEST_T)
 
 
 def shaped(weights: Weights, table: np.ndarray, may_be_rate: bool = True) -> Shaped:
     """`table` has a row per person. Values from 0 to 1 are a rate; an amount's limits stay within the values seen."""
-    scored, values = from_table(weights, table), table[~np.isnan(table)]
-    ends = (values.min(initial=np.inf), values.max(initial=-np.inf))
+    scored = from_table(weights, table)
+    answered = ~np.isnan(table)
+    values = table[answered]
+    ends = (values.min(), values.max()) if len(values) else NO_ENDS
     columns = range(table.shape[1])
     shapes: list[Shape | None]
     if may_be_rate and ends[0] >= 0 and ends[1] <= 1:
+        ends = (0, 1)
         yes_or_no = bool((values % 1 == 0).all())
         shapes = [rate_of(scored.fit, k, yes_or_no) for k in columns]
     else:
         shapes = [amount_of(scored.fit, k, ends) for k in columns]
-    return Shaped(scored.fit, scored.spread, shapes=shapes)
+    return Shaped(scored.fit, scored.spread, ends, shapes=shapes, answered=answered)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from analysis.stats.comparisons import difference_rows, from_table
-from analysis.stats.shapes import Rate, gap_limits, shaped
+from analysis.stats.shapes import Gap, Rate, shaped
 from analysis.stats.weighting import weigh
 from blindtaste.api import analyze
 from tests.support.answers import questions, within
@@ -28,7 +28,7 @@ def test_a_rate_has_wilsons_limits():
 
 def test_a_difference_of_rates_has_newcombes_limits():
     # Newcombe (1998), method 10: 56/70 minus 48/80.
-    limits = gap_limits(Rate(56 / 70, 70), Rate(48 / 80, 80), 0, stats.norm.ppf(0.975))
+    limits = Gap(Rate(56 / 70, 70), Rate(48 / 80, 80), correlation=0).limits(stats.norm.ppf(0.975))
     assert limits == pytest.approx((0.0524, 0.3339), abs=1e-4)
 
 
@@ -51,12 +51,32 @@ def test_a_skewed_amount_is_covered_more_often_than_by_a_t_interval():
     assert coverage(shaped(HUNDRED, revenue)) > 0.88
 
 
-@given(st.integers(0, 2**32), st.sampled_from([0.02, 0.2, 0.9]), st.booleans())
-def test_a_difference_is_clear_exactly_when_its_interval_leaves_out_zero(seed, rate, amounts):
+@given(
+    st.integers(0, 2**32),
+    st.sampled_from([6, 30, 100]),
+    st.sampled_from([0.02, 0.2, 0.9]),
+    st.booleans(),
+    st.booleans(),
+)
+def test_a_difference_is_clear_exactly_when_its_interval_leaves_out_zero(seed, people, rate, amounts, alike):
     rng = np.random.default_rng(seed)
-    table = (rng.random((100, 2)) < [rate, rate + 0.08]) * (rng.lognormal(size=(100, 2)) if amounts else 1.0)
-    (row,) = difference_rows(shaped(HUNDRED, table), ["a", "b"])
+    draws = (people, 1 if alike else 2)
+    table = (rng.random(draws) < [rate, rate + 0.08]) * (rng.lognormal(size=draws) if amounts else 1.0)
+    (row,) = difference_rows(shaped(weigh(pd.DataFrame(index=range(people)), {}), table), ["a", "b"])
     assert bool(row["clear"]) == (row["low"] > 0 or row["high"] < 0)
+
+
+def test_skew_that_two_amounts_share_hides_no_difference():
+    rng = np.random.default_rng(0)
+    table = rng.lognormal(size=(100, 1)) + rng.normal([0.1, 0], 0.1, (100, 2))
+    (row,) = difference_rows(shaped(HUNDRED, table), ["a", "b"])
+    assert (row["low"], row["high"]) == pytest.approx(tuple(stats.ttest_rel(*table.T).confidence_interval()))
+
+
+def test_skewed_amounts_from_the_same_people_give_no_more_false_verdicts():
+    rng = np.random.default_rng(0)
+    tables = (rng.random((500, 100, 2)) < 0.1) * rng.lognormal(0, 1.5, (500, 100, 2))
+    assert np.mean([difference_rows(shaped(HUNDRED, table), ["a", "b"])[0]["clear"] for table in tables]) < 0.06
 
 
 def test_no_limit_passes_the_ends_of_the_scale():
