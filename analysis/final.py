@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from analysis import offline
-from analysis.frames import Collected
+from analysis.frames import ACROSS_ARMS, Collected
 from analysis.models import FinalReport
 from analysis.results import Results, storable
 from analysis.studies import analyse_study
@@ -52,7 +52,7 @@ def results_to_keep(study: Study) -> Results:
     collected = Collected(study)
     _tables, results = analyse_study(collected)
     if names := study.frozen["attributes"]:
-        columns = ["stratum", *map(collected.column_for, names), *map(collected.category_column, names)]
+        columns = ["stratum", ACROSS_ARMS, *map(collected.column_for, names), *map(collected.category_column, names)]
         drop_small_subgroups(results, columns)
     return results
 

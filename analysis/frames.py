@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from django.db.models import Exists, OuterRef, QuerySet
 
+from analysis import targets
 from analysis.inputs import BOOKKEEPING
 from panels import sampling
 from panels.bands import WITHHELD
@@ -18,7 +19,8 @@ from surveys.questions.base import DONT_KNOW, Asked
 
 CHUNK_ROWS = 20_000
 FEWEST_PEOPLE_PER_ARM = 5
-OWN_COLUMNS = {*BOOKKEEPING, "stratum", "mode", "language", "algorithm", "position", "left", "right"}
+ACROSS_ARMS = "stratum_across_arms"
+OWN_COLUMNS = {*BOOKKEEPING, "stratum", ACROSS_ARMS, "mode", "language", "algorithm", "position", "left", "right"}
 
 
 def chunks(rows: QuerySet, columns: list[str]) -> Iterator[pd.DataFrame]:
@@ -94,9 +96,12 @@ class Collected:
         no_stratum = WITHHELD if study.results_final and not self.blueprint.open_link else ""
         consented = pd.to_datetime(people["consented_at"], utc=True)
         attributes.insert(0, "participant", people["pseudonym"].astype("str"))
+        stratum = people["stratum__label"].fillna(no_stratum).astype("str")
+        if targets.strata_cross_arms(study):
+            attributes[ACROSS_ARMS] = targets.strata_across_arms(study, stratum)
         return attributes.assign(
             included=(people["status"] == Status.COMPLETE) & (people["exclusion"] == ""),
-            stratum=people["stratum__label"].fillna(no_stratum).astype("str"),
+            stratum=stratum,
             status=people["status"].astype("str"),
             weight=np.nan,
             mode=people["mode"].astype("str"),
@@ -114,6 +119,8 @@ class Collected:
         margins = {"stratum": frozen.get("sizes", {})} | {
             self.category_column(n): c for n, c in frozen.get("margins", {}).items()
         }
+        if targets.strata_cross_arms(self.study):
+            margins[ACROSS_ARMS] = targets.sizes_across_arms(self.study)
         rows = [
             (name, category, counts[category])
             for name, counts in margins.items()

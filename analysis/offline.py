@@ -9,7 +9,7 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from analysis import balance
+from analysis import balance, targets
 from analysis.frames import Collected, frame_of
 from analysis.inputs import MEASURE_COLUMNS
 from analysis.measures import OFFLINE
@@ -106,14 +106,14 @@ def with_their_arm(study: Study, rows: pd.DataFrame, frame: pd.DataFrame, result
 def weigh_users(study: Study, people: pd.DataFrame, arm: np.ndarray) -> Weights:
     """Each production arm to the study's population, by its strata and raking variables."""
     frozen = study.frozen
-    rake = [name for name in frozen["rake"] if name in people]
+    rake = [name for name in targets.raking_names(study) if name in people]
     categories = people[rake]
     for name in frozen["cuts"].keys() & rake:
         categories[name] = sampling.banded(pd.to_numeric(people[name], errors="coerce"), frozen["cuts"][name])
     population = dict(frozen["margins"])
-    if strata := " / ".join(study.strata):
-        categories[strata] = people["_stratum"]
-        population[strata] = frozen["sizes"]
+    if strata := " / ".join(targets.strata_names(study)):
+        categories[strata] = targets.strata_across_arms(study, people["_stratum"])
+        population[strata] = targets.sizes_across_arms(study)
     return weigh_each_arm(categories, population, strata, rake, None, arm)
 
 

@@ -6,10 +6,10 @@ from contextlib import contextmanager, suppress
 import numpy as np
 import pandas as pd
 
-from analysis import derived, offline, pipeline, watching
+from analysis import derived, offline, pipeline, targets, watching
 from analysis.details import analyse
 from analysis.facts import facts_of
-from analysis.frames import FEWEST_PEOPLE_PER_ARM, Collected
+from analysis.frames import ACROSS_ARMS, FEWEST_PEOPLE_PER_ARM, Collected
 from analysis.inputs import MEASURE_COLUMNS, Settings, Tables
 from analysis.models import FinalReport
 from analysis.results import Results
@@ -23,10 +23,10 @@ from surveys.models import Study
 def settings_of(collected: Collected) -> Settings:
     study = collected.study
     constructs = collected.blueprint.constructs
-    hidden = [study.arm_column] if study.blind else []
+    strata = ACROSS_ARMS if targets.strata_cross_arms(study) else "stratum"
     return Settings(
-        strata="stratum" if study.frozen.get("sizes") and study.strata else None,
-        rake=[collected.category_column(name) for name in study.frozen.get("rake", []) if name not in hidden],
+        strata=strata if study.frozen["sizes"] and targets.strata_names(study) else None,
+        rake=[collected.category_column(name) for name in targets.raking_names(study)],
         importance=collected.column_for(study.importance) if study.importance else None,
         primary=next(iter(constructs), None),
         composite=study.composite,

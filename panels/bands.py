@@ -20,6 +20,12 @@ def band_of(value: float, cuts: Sequence[float]) -> str:
     return band_labels(cuts)[bisect_right(cuts, value)]
 
 
+def without_part(label: str, index: int) -> str:
+    """A stratum's label as if that one of its several variables had not been stratified on."""
+    parts = label.split(" / ")
+    return " / ".join(parts[:index] + parts[index + 1 :]) if len(parts) > 1 else label
+
+
 def stratum_label(categories: Sequence[str]) -> str:
     # The separator is doubled inside a category, so that two different cells never share a label.
     if len(categories) == 1:

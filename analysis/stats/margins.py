@@ -1,5 +1,6 @@
 """The categories that respondents are weighted to, with those of too few respondents merged."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -85,6 +86,13 @@ def category_name(value: str) -> str:
     return NOT_GIVEN if value.casefold() in {"", NOT_GIVEN} else value
 
 
+def by_category_name(population: Mapping[str, float]) -> dict[str, float]:
+    counts: dict[str, float] = defaultdict(float)
+    for category, count in population.items():
+        counts[category_name(category)] += count
+    return {name: count for name, count in counts.items() if count > 0}
+
+
 def with_sample_share(counts: Mapping[str, float], share: float) -> dict[str, float]:
     """For an outside table, which cannot know how many people give no value."""
     given = {name: count * (1 - share) for name, count in counts.items() if share < 1}
@@ -105,7 +113,7 @@ def make_margin(
     """`base` holds the weights so far. Every group gets the same merges."""
     if not population:
         raise Stop(gettext_noop("The population table has no counts for “%(variable)s”."), variable=name)
-    counts = {category_name(category): count for category, count in population.items() if count > 0}
+    counts = by_category_name(population)
     answer, distinct = pd.factorize(values)
     answers = [category_name(value) for value in distinct.tolist()]
     if unknown := [category for category in answers if category not in counts and category != NOT_GIVEN]:

@@ -75,9 +75,9 @@ def test_a_merge_is_reported():
     assert any("“b” as “group” are 50% of the population but are hardly represented" in t for t in beside_the_verdict)
 
 
-@pytest.mark.parametrize("spelling", ["not given", "Not given"])
-def test_no_value_keeps_its_count_where_the_table_has_one(spelling):
-    weights = weigh(categories(a=3, b=3, _=4), {"group": {"a": 15, "b": 5, spelling: 80}}, rake=["group"])
+@pytest.mark.parametrize("rows", [{"not given": 80}, {"Not given": 30, "not given": 50}])
+def test_no_value_keeps_its_count_where_the_table_has_one(rows):
+    weights = weigh(categories(a=3, b=3, _=4), {"group": {"a": 15, "b": 5} | rows}, rake=["group"])
     assert np.bincount(weights.margins[0].codes, weights.w) == pytest.approx([15, 5, 80])
 
 

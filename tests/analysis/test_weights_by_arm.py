@@ -110,3 +110,24 @@ def test_the_outcomes_of_each_production_arm_are_weighted_on_their_own(studies):
     assert results.outcomes["estimate"].tolist() == pytest.approx([20, 20])
     assert results.outcome_differences["clear"].tolist() == [0]
     assert results.outcome_balance["respondents"].tolist() == [50, 10, 50, 50]
+
+
+@pytest.mark.parametrize(
+    "weighting",
+    [{"sample": {"strata": ["arm", "use"]}}, {"sample": {"strata": ["arm"]}, "weighting": {"rake": ["arm", "use"]}}],
+)
+def test_the_production_arm_can_be_stratified_or_raked_on(studies, weighting):
+    users = [
+        (f"u{n:03}", ["alpha-mf", "beta-knn"][n % 2], "heavy" if n < (36, 12)[n % 2] else "light") for n in range(48)
+    ]
+    write_csv(studies.folder / "users.csv", [("user_id", "arm", "use"), *users])
+    revenue = [(user, arm, 5 if use == "heavy" else 1) for user, arm, use in users]
+    write_csv(studies.folder / "ab.csv", [("user_id", "algorithm", "revenue"), *revenue])
+    options = {"design": "between", "double_blind": False, "experiment": {"arm_column": "arm", "outcomes": "ab.csv"}}
+    study = studies.open(people=48, arms=2, panel="users.csv", **options, **weighting)
+    for user, _arm, level in revenue:
+        Visitor(study.participations.get(user_id=user).link).finish(middle_or({"Good": level, "Bad": 6 - level}))
+    tables = studies.export(study)
+    assert tables["scores"]["estimate"].tolist() == pytest.approx([3, 3])
+    assert tables["outcomes"]["estimate"].tolist() == pytest.approx([3, 3])
+    assert "hardly represented" not in (studies.out / "report.html").read_text()
