@@ -11,7 +11,7 @@ from surveys.blueprint import Blueprint
 from surveys.models import Event, Kind, Status, Study
 
 # Why a study closed itself, as the audit log has it.
-BY_DATE, BY_COUNT, BY_VERDICT = "closes_at", "close_after", "close_when_decided"
+BY_DATE, BY_COUNT, BY_VERDICT = "closes_at", "close_after", looks.AUTOMATIC
 
 
 def under_way(study: Study) -> int:
@@ -93,8 +93,10 @@ def require_reopenable(study: Study) -> None:
 
 
 def cost_of_reopening(study: Study) -> str:
-    if not study.is_running and study.watch in {"", Study.Watch.AT_END} and looks.were_seen(study):
-        return _("The results have been read, so reopening counts as a look: verdicts will follow the stricter rule.")
+    if not study.is_running and looks.after_reopening(study) != study.watch:
+        return _(
+            "The results have been seen, so reopening counts as a look: verdicts will follow the stricter rule, also after closing."
+        )
     return ""
 
 
@@ -105,14 +107,14 @@ def reopen(study: Study, user: User | None = None) -> None:
         if study.is_running:
             return
         study.log(user, Event.Action.REOPENED)
-        looks.reopening(study, user)
+        study.watch = looks.after_reopening(study)
+        if looks.were_seen(study):
+            study.log(user, Event.Action.LOOKED, looks.REOPENING)
         if closed_because(study) == BY_VERDICT:
             study.close_when_decided = False
         if study.past_closing_date:
             study.closes_at = None
-            looks.moving_the_end(study)
         if has_enough(study):
             study.close_after = None
-            looks.moving_the_end(study)
         study.state = Study.State.OPEN
         study.closed_at = None

@@ -1,5 +1,6 @@
 """Looks at a running study's results. Whoever looks can stop when chance favours them, so a look makes verdicts stricter."""
 
+from collections.abc import Collection
 from datetime import timedelta
 
 from django.db import transaction
@@ -9,9 +10,11 @@ from django.utils import timezone
 from blindtaste.core.models import User
 from surveys import editing
 from surveys.models import Event, Study, Tally
+from surveys.models.study import END_SETTINGS
 
 Watch, Action = Study.Watch, Event.Action
-PAGE, AUTOMATIC = "page", "close_when_decided"
+# How a look came about, as its line in the audit log has it. Other ways go by their command's name.
+PAGE, AUTOMATIC, REOPENING = "page", "close_when_decided", "reopened"
 ONE_SITTING = timedelta(minutes=15)
 
 
@@ -59,16 +62,14 @@ def record(study: Study, user: User | None, how: str) -> bool:
     return True
 
 
-def moving_the_end(study: Study) -> None:
-    """Call inside `changing`."""
-    if study.watch == Watch.ON_PLAN:
-        study.watch = Watch.OFF_PLAN
+def moves_the_end(study: Study, changed: Collection[str]) -> bool:
+    """Whether changing these settings leaves the plan. With a closing date, a pause or a quota can stand in for closing."""
+    steering = {*END_SETTINGS, *(["opens_at", "quotas"] if study.closes_at else [])}
+    return study.watch == Watch.ON_PLAN and not steering.isdisjoint(changed)
 
 
-def reopening(study: Study, user: User | None) -> None:
-    """Call inside `changing`. The ordinary test holds for one reading only, so it never comes back."""
-    if study.watch == Watch.AT_END:
-        study.watch = Watch.OFF_PLAN
-    if study.events.filter(action=Action.READ).exists():
-        study.watch = study.watch or (Watch.OFF_PLAN if study.has_fixed_end else Watch.NO_PLAN)
-        study.log(user, Action.LOOKED, "reopened")
+def after_reopening(study: Study) -> str:
+    """The ordinary test holds for one reading only, and a pause can end a study early, so it does not come back."""
+    if not (study.watch or were_seen(study)):
+        return ""
+    return Watch.NO_PLAN if after_a_look(study) == Watch.NO_PLAN else Watch.OFF_PLAN

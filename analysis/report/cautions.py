@@ -1,6 +1,7 @@
 """What a reader must know before trusting the verdicts. It stands beside them, and the commands print it."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -12,10 +13,16 @@ from surveys.ending import BY_VERDICT
 from surveys.models import Study
 
 
+def only_checked_itself(study: dict[str, Any]) -> bool:
+    return bool(study.get("watch")) and not study.get("looks") and not study.get("interim")
+
+
 def reason_for_stricter_rule(results: Results) -> str:
     study = results.settings.study
     if study.get("closed_because") == BY_VERDICT:
         return _("The study was checked as it ran and closed itself once it had a winner")
+    if only_checked_itself(study):
+        return _("The study was checked for a winner as it ran, and did not run to an end that was fixed beforehand")
     if results.settings.watched_alpha != boundary.WITH_FIXED_END:
         return _("The results were looked at while the study ran, with no end fixed beforehand")
     if study.get("watch") == Study.Watch.OFF_PLAN:

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from analysis import balance
 from analysis.report.blocks import absent, number, rows_of
-from analysis.report.cautions import about_fixed_lists, reason_for_stricter_rule
+from analysis.report.cautions import about_fixed_lists, only_checked_itself, reason_for_stricter_rule
 from analysis.report.wording import name_of
 from analysis.results import Results
 from surveys import ending
@@ -163,7 +163,9 @@ def course_sentences(results: Results) -> Iterator[str]:
         yield _("The study closed on reaching its set number of completions.")
     if study.get("looks"):
         yield _("Results were looked at before the study ended (logged looks: %(looks)s).") % study
-    elif study.get("looks_logged") and not study["simulated"]:
+    elif only_checked_itself(study):
+        yield _("The results were checked automatically for a winner; nobody saw them before the study ended.")
+    elif study.get("looks_logged") and not (study["simulated"] or results.settings.watched_alpha):
         yield _("Nobody looked at the results by algorithm before the study ended.")
     if study.get("watch") == Study.Watch.AT_END:
         yield _(
@@ -243,7 +245,7 @@ def analysis_sentences(results: Results) -> Iterator[str]:
     )
     if settings.watched_alpha:
         text = _(
-            "%(reason)s, so a pair counted as clear only where its e-value (a normal mixture for the t-test, valid at every look) reached the number of pairs over %(alpha)s."
+            "%(reason)s, so a pair counted as clear only where its e-value (a normal mixture for the t-test, valid at every look) reached the number of pairs divided by %(alpha)s."
         )
         yield text % {"reason": reason_for_stricter_rule(results), "alpha": f"{settings.watched_alpha:g}"}
 

@@ -21,7 +21,6 @@ from surveys.admin.forms import StudyPartForm
 from surveys.admin.questionnaire import wording_page
 from surveys.blueprint import Blueprint
 from surveys.models import Event, Kind, Study
-from surveys.models.study import END_SETTINGS
 from surveys.quality import FLAGS
 from surveys.studyfile.values import end_of_day
 
@@ -231,7 +230,7 @@ def sample(request: Request, study: Study) -> HttpResponseBase:
 
 def consequences_for_the_end(study: Study, changed: list[str]) -> Iterator[str]:
     """`study` holds the new settings."""
-    if study.watch == Study.Watch.ON_PLAN and set(changed) & set(END_SETTINGS):
+    if looks.moves_the_end(study, changed):
         yield str(
             _(
                 "The results have been looked at. If you change the end now, the stricter rule for verdicts stays after closing."
@@ -253,10 +252,12 @@ def save_recruitment(request: Request, study: Study, form: RecruitmentForm) -> N
             return
         if problems := set(checks.reward_problems(Blueprint(study))) - known_problems:
             raise Refusal(" ".join(problems))
+        if "finish_minutes" in changed and not study.is_running and looks.were_seen(study):
+            raise Refusal(_("The results have been seen, so the time to finish can no longer change."))
         if consequences := list(consequences_for_the_end(study, changed)):
             ask_first(request, " ".join(consequences))
-        if set(changed) & set(END_SETTINGS):
-            looks.moving_the_end(study)
+        if looks.moves_the_end(study, changed):
+            study.watch = Study.Watch.OFF_PLAN
         if study.is_running and "closes_at" in changed and study.past_closing_date:
             study.closes_at = timezone.now()  # so that people under way get their full time
         if changed:

@@ -247,3 +247,36 @@ def test_checks_for_a_winner_are_looks_and_reopening_turns_them_off(run):
     assert run.state == "open"
     run.close()
     assert STRICT in run.results()
+
+
+@pytest.mark.parametrize("pause", ["closing", "opens_at"])
+def test_a_pause_until_the_closing_date_does_not_bring_the_ordinary_rule_back(run, pause, monkeypatch):
+    run.open(fieldwork={"closes_at": "2099-01-02"})
+    run.answer(GAPS)
+    run.look()
+    if pause == "closing":
+        run.close()
+        assert "counts as a look" in run.studies.command("reopen_study", "s")
+    else:
+        Form(run.admin, f"{run.url}recruitment/").send_and_confirm(opens_at="2099-01-02T23:59")
+    later = timezone.now().replace(year=2100, day=1)
+    monkeypatch.setattr(timezone, "now", lambda: later)
+    assert not run.is_clear()
+    assert run.state == "closed"
+
+
+def test_the_time_to_finish_cannot_change_once_a_closed_study_is_read(run):
+    run.open()
+    run.close()
+    run.results()
+    assert "can no longer change" in submit(run.admin, f"{run.url}recruitment/", finish_minutes="10080").text
+
+
+def test_checks_by_the_study_itself_are_not_told_as_somebodys_look(run):
+    run.open(fieldwork={"close_when_decided": True})
+    run.answer(GAPS)
+    run.results()
+    run.close()
+    page = run.results()
+    assert "checked for a winner as it ran" in page
+    assert "were looked at" not in page
