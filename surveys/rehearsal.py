@@ -168,12 +168,12 @@ def insert_all(template: Page | Exposure, rows: list[Any]) -> None:
     insert_rows(template, names, ([getattr(row, name) for name in names] for row in rows))
 
 
-def usual_size(blueprint: Blueprint) -> int:
-    """As many as the study itself invites, but a whole panel only up to a size that runs in moments."""
+def size_of(blueprint: Blueprint) -> int:
+    """As many as the study itself invites."""
     study = blueprint.study
     if blueprint.open_link:
         return study.close_after or study.capacity or study.target or USUAL_PEOPLE
-    return study.sample_size or study.target or min(len(sample.eligible(blueprint).people), 10 * USUAL_PEOPLE)
+    return study.sample_size or study.target or len(sample.eligible(blueprint).people)
 
 
 def rehearse(
@@ -192,7 +192,7 @@ def rehearse(
     if study.simulated:
         raise Refusal(_("This study is simulated already. Make a copy to rehearse it."))
     editing.drop_rehearsal(study)
-    asked = people or usual_size(blueprint)
+    asked = people or size_of(blueprint)
     changes: dict[str, Any] = {"skip_studies": [], "rest_days": None}
     if not blueprint.open_link:
         changes["sample_size"] = min(asked, MOST_PEOPLE)

@@ -175,7 +175,7 @@ def rehearse(request: Request, study: Study) -> HttpResponseBase:
         label=_("People to invite"),
         min_value=1,
         max_value=rehearsal.MOST_PEOPLE,
-        initial=min(rehearsal.usual_size(blueprint), rehearsal.MOST_PEOPLE),
+        initial=min(rehearsal.size_of(blueprint), rehearsal.MOST_PEOPLE),
     )
     form.fields["response_rate"] = percentage(_("Percent who complete"), 100)
 

@@ -9,7 +9,7 @@ from scipy import optimize, stats
 from analysis.stats import boundary
 from analysis.stats.comparisons import ALPHA
 
-MOST_PEOPLE = 10**8
+MOST_PEOPLE = 10**10
 NORMAL_POINTS, NORMAL_WEIGHTS = np.polynomial.hermite_e.hermegauss(41)
 
 

@@ -25,6 +25,11 @@ def test_the_plain_cases_agree_with_r():
     assert Plan(arms=2, shown=1).detectable(2) is None
 
 
+def test_the_most_demanding_plan_that_the_form_takes_has_an_answer():
+    plan = Plan(arms=12, shown=1, design_effect=100, power=0.99, watched_alpha=0.01)
+    assert plan.power_at(0.02, plan.completes_for(0.02)) == pytest.approx(0.99)
+
+
 def test_a_weighted_case_agrees_with_simulation_within_three_points():
     rng, people = np.random.default_rng(0), pd.DataFrame({"g": ["a", "b"] * 100})
     weights = weigh(people, {"g": {"a": 90, "b": 10}}, "g")

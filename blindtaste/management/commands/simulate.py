@@ -33,7 +33,7 @@ class Command(StudyCommand):
         parser.add_argument(
             "--people",
             type=int,
-            help="how many to invite; default: as the study does, but of a whole panel at most 2,000",
+            help="how many to invite; default: as the study does",
         )
         parser.add_argument("--response-rate", type=float, default=1, help="0 to 1")
         parser.add_argument("--seed", type=int, default=0)
