@@ -10,7 +10,7 @@ from django.db.models import Count
 
 from analysis.frames import Collected
 from blindtaste.core.texts import pick
-from surveys import bank, ending, looks
+from surveys import bank, ending, looks, sample
 from surveys.flow import OVER_CAPACITY
 from surveys.models import Event, Question, Status, Study
 from surveys.questions.base import Asked
@@ -55,7 +55,9 @@ def sample_facts(collected: Collected) -> Facts:
         "strata": study.strata,
         "allocation": study.allocation,
         "frame": sum(study.cells.values_list("population", flat=True)),
-        "filters": {name: wanted for name, wanted in study.filters.items() if name != study.arm_column},
+        "filters": {
+            name: wanted for name, wanted in sample.impersonal_filters(study).items() if name != study.arm_column
+        },
         "skip_studies": study.skip_studies,
         "rest_days": study.rest_days,
         "only_with_lists": study.only_with_lists,

@@ -17,7 +17,7 @@ from blindtaste.core.models import Dataset, User
 from panels import sampling
 from panels.bands import WITHHELD
 from panels.crowds import hide_in_crowds
-from surveys import editing, ending, lists, readiness, rewards
+from surveys import editing, ending, lists, readiness, rewards, sample
 from surveys.blueprint import Blueprint
 from surveys.imports import PER_USER
 from surveys.models import VOID, Event, Item, Kind, Mail, Status, Study, Tally
@@ -130,6 +130,7 @@ def cut_loose(study: Study, user: User | None) -> None:
             study.datasets.remove(*study.datasets.filter(kind="catalogue"))
             study.datasets.add(catalogue)
             study.frozen["item_sources"] = [catalogue.pk]
+        study.filters = sample.impersonal_filters(study)
         study.frozen["files_before_anonymising"] = files
         study.panel, study.anonymised_at = None, study.anonymised_at or timezone.now()
         study.results_final = True

@@ -16,7 +16,8 @@ from blindtaste.core.models import Dataset
 from blindtaste.core.stored_tables import load_table
 from blindtaste.core.tables.table import Table
 from panels import sampling
-from panels.attributes import Attributes, attributes_for_study
+from panels.attributes import SMALLEST_GROUP, Attributes, attributes_for_study
+from panels.bands import WITHHELD
 from panels.margins import Margins, adjusted_sizes, read_margins
 from surveys import checks
 from surveys.blueprint import Blueprint
@@ -183,6 +184,15 @@ def frame_of(study: Study, panel: Dataset, population: Dataset | None) -> Frame:
             table = table.only(table.frame[name].isin(wanted))
     margins = read_margins(population, [*table.frame.columns, *study.rake])
     return Frame(study, table, numeric, margins)
+
+
+def impersonal_filters(study: Study) -> dict[str, list[str]]:
+    """An opened study's filters, without the values of one that picks out people, such as a list of addresses."""
+    eligible = sum(study.cells.values_list("population", flat=True))
+    return {
+        name: wanted if eligible >= SMALLEST_GROUP * len(wanted) else [WITHHELD]
+        for name, wanted in study.filters.items()
+    }
 
 
 def without_recent(study: Study, people: Table) -> Table:

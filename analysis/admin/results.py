@@ -102,7 +102,7 @@ def fix_end(request: Request, study: Study) -> HttpResponseBase:
         messages.success(request, _("Saved."))
         return redirect("results", study.pk)
 
-    lead = _("One of these is enough. If the study then runs to its end, looking before it costs nothing.")
+    lead = _("Give a number of people or a date. If the study then runs to that end, looking before it costs nothing.")
     if study.watch:
         lead = _(
             "The results have been looked at already, so an end that is set now does not bring back the ordinary rule."

@@ -218,7 +218,7 @@ def measurement(results: Results) -> Section:
     cells = [
         [
             name_of(r["construct"]),
-            r["algorithm"] or _("Pooled within algorithms"),
+            r["algorithm"] or _("Pooled"),
             number(r["alpha"]),
             percent(r["floor"]),
             percent(r["ceiling"]),

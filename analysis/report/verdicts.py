@@ -21,7 +21,15 @@ from analysis.report.blocks import (
     rows_of,
 )
 from analysis.report.charts import Point
-from analysis.report.wording import disputed, fits_no_ranking, headline, higher_first, name_of, pair_sentence
+from analysis.report.wording import (
+    deciding_limits,
+    disputed,
+    fits_no_ranking,
+    headline,
+    higher_first,
+    name_of,
+    pair_sentence,
+)
 from analysis.results import Results
 from analysis.stats.scoring import COMPOSITE
 
@@ -74,8 +82,12 @@ def construct_charts(results: Results, construct: str, index: int, pairs: list[R
     else:
         scale = tuple(results.summary["scales"][construct])
         scores = charts.intervals(_("%(name)s: scores with 95%% intervals") % name, points, scale)
-    gaps = [Point(pair_label(row), row["estimate"], row["low"], row["high"], filled=clear(row)) for row in pairs]
-    differences = charts.intervals(_("%(name)s: differences (filled: clear)") % name, gaps, (0,))
+    gaps = [Point(pair_label(row), row["estimate"], *deciding_limits(row), filled=clear(row)) for row in pairs]
+    if results.settings.watched_alpha:
+        title = _("%(name)s: differences, allowing for looks (filled: clear)")
+    else:
+        title = _("%(name)s: differences (filled: clear)")
+    differences = charts.intervals(title % name, gaps, (0,))
     return Charts(
         [Chart(f"scores-{index}", scores, score_grid(results, construct)), Chart(f"differences-{index}", differences)]
     )

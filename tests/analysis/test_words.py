@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from analysis.report import latex
+from analysis.report.blocks import Grid
 from analysis.report.document import Document
 from analysis.report.paper import paper
 from blindtaste.api import Refusal, analyze
@@ -183,7 +185,14 @@ def test_the_methods_paragraph_tells_what_was_really_done(studies, owner, as_own
     assert "equal allocation" not in methods
 
 
-NAMES = ["MMR λ=0.5", "item_knn_cosine_k50_shrink100_normalised", "Größe ≥ 2 × α", "[base] & 50%", "*a* ~b^2 #1", "als"]
+NAMES = [
+    "MMR λ=0.5",
+    "item_knn_cosine_k50_shrink100_normalised",
+    "Größe ≥ 2 × α",
+    "[base] & 50%",
+    "*a* ~b^2 #1",
+    "top\N{NON-BREAKING HYPHEN}k",
+]
 
 
 @pytest.mark.parametrize("watched", [False, True])
@@ -192,11 +201,41 @@ def test_the_latex_compiles_and_fits_its_pages(tmp_path, names, watched):
     rng, constructs = np.random.default_rng(0), ["trust", "novelty", "satisfaction", "diversity"]
     answers = pd.concat(within(c, **{name: rng.integers(1, 6, 40) for name in names}) for c in constructs)
     results = analyze(answers, questions(*constructs), watched=watched)
-    latex, markdown = (block.text for block in paper(results).blocks[-2:])
-    (tmp_path / "paper.tex").write_text(rf"\documentclass{{article}}\begin{{document}}{latex}\end{{document}}")
+    tables, markdown = (block.text for block in paper(results).blocks[-2:])
+    (tmp_path / "paper.tex").write_text(rf"\documentclass{{article}}\begin{{document}}{tables}\end{{document}}")
     command = [program("pdflatex"), "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
     compiled = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
     assert compiled.returncode == 0, compiled.stdout
     assert re.findall(r"Overfull.*|Float too large.*", compiled.stdout) == []
     pairs = re.findall(r"^\| (.* − .*?) \|", markdown, re.MULTILINE)
     assert pairs == pairs[: len(pairs) // 4] * 4
+
+
+@pytest.mark.parametrize(
+    ("name", "needs"), [("MMR λ=0.5", r"\begin{table}"), ("«pop»", "fontenc"), ("АЛС", "XeLaTeX"), ("热门", "ctex")]
+)
+def test_the_latex_says_what_a_rare_character_needs(name, needs):
+    assert needs in latex.tables([Grid("Scores", ["Algorithm", "n"], [[name, 1]])]).splitlines()[0]
+
+
+def test_a_filter_that_picks_out_people_is_not_spelled_out(studies):
+    study = studies.open(sample={"filters": {"email": [f"u00{n}@example.org" for n in range(6)]}}, double_blind=False)
+    for link in studies.links(study):
+        Visitor(link).finish()
+    assert "limited to people with email: withheld" in report_of(studies, study)
+    assert "example.org" not in (studies.out / "analysis.json").read_text()
+    ending.close_study(study)
+    studies.command("anonymise", "s")
+    study.refresh_from_db()
+    assert study.filters == {"email": ["withheld"]}
+
+
+def test_refusing_a_reward_after_unblinding_warns_first(studies, owner, as_owner):
+    study = studies.open(owner, reward={"amount": 1})
+    Visitor(studies.links(study)[0]).finish()
+    url = f"{study.get_absolute_url()}rewards/?ticked=all"
+    loaded_while_blind = Form(as_owner, url)
+    studies.unblind(study)
+    assert "could be used to favour one" in loaded_while_blind.send(action="refuse").text
+    assert not study.participations.exclude(exclusion="").exists()
+    assert "Refused: 1." in submit(as_owner, url, action="refuse").text
