@@ -1,5 +1,6 @@
 """Offline measures and A/B outcomes, by name. Nothing here comes from participants, so it is open while they are blind."""
 
+import pandas as pd
 from django.http import Http404, HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -30,6 +31,8 @@ def overview(request: Request, study: Study) -> HttpResponseBase:
         results = offline.stored_evaluation(study)
     if request.method == "POST":
         return redirect(request.path)
+    if results and study.blind:
+        results.outcome_balance = pd.DataFrame()  # the results have a like table under codes, and the two would match
     sections = report.sections(results) if results else []
     if "chart" in request.GET:
         return chart_download(study, charts_in(sections), request.GET["chart"])

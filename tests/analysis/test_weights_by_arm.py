@@ -95,7 +95,7 @@ def test_panel_members_with_no_raking_value_keep_their_count(studies):
     assert tables["scores"]["estimate"].tolist() == pytest.approx([3, 3])
 
 
-def test_the_outcomes_of_each_production_arm_are_weighted_on_their_own(studies):
+def test_the_outcomes_of_each_production_arm_are_weighted_on_their_own(studies, owner, as_owner):
     users = [(f"u{n:03}", ["alpha-mf", "beta-knn"][n % 2], "heavy" if n < 100 else "light") for n in range(200)]
     write_csv(studies.folder / "users.csv", [("user_id", "arm", "use"), *users])
     noise = np.resize([1, 1, -1, -1], 200)
@@ -104,12 +104,22 @@ def test_the_outcomes_of_each_production_arm_are_weighted_on_their_own(studies):
     write_csv(studies.folder / "ab.csv", [("user_id", "algorithm", "revenue"), *measured])
     experiment = {"arm_column": "arm", "outcomes": "ab.csv"}
     study = studies.open(
-        people=200, arms=2, design="between", panel="users.csv", sample={"strata": ["use"]}, experiment=experiment
+        owner,
+        people=200,
+        arms=2,
+        design="between",
+        panel="users.csv",
+        sample={"strata": ["use"]},
+        experiment=experiment,
     )
     results = offline.evaluated(study)
     assert results.outcomes["estimate"].tolist() == pytest.approx([20, 20])
     assert results.outcome_differences["clear"].tolist() == [0]
     assert results.outcome_balance["respondents"].tolist() == [50, 10, 50, 50]
+    by_name = f"{study.get_absolute_url()}offline/"
+    assert "Balance by arm" not in as_owner.get(by_name).text
+    studies.unblind(study)
+    assert "Balance by arm" in as_owner.get(by_name).text
 
 
 @pytest.mark.parametrize(
