@@ -54,7 +54,7 @@ def sample_facts(collected: Collected) -> Facts:
         "open_link": collected.blueprint.open_link,
         "strata": study.strata,
         "allocation": study.allocation,
-        "frame": sum(study.cells.values_list("population", flat=True)),
+        "frame": study.eligible_people,
         "filters": {
             name: wanted for name, wanted in sample.impersonal_filters(study).items() if name != study.arm_column
         },
@@ -124,7 +124,9 @@ def course_facts(study: Study) -> Facts:
         "reopened": counts.get(Action.REOPENED, 0),
         "wording_fixes": counts.get(Action.WORDING, 0),
         "direction_changes": counts.get(Action.DIRECTION, 0),
-        "changed_settings": list(dict.fromkeys(name for names in changed for name in names.split(", "))),
+        "changed_settings": list(
+            dict.fromkeys(change.partition(":")[0] for line in changed for change in line.split(", "))
+        ),
         "watch": looks.standing(study),
         "looks": looks.by_people(study).count(),
         "looks_logged": study.frozen.get("looks_logged", False),

@@ -1,5 +1,7 @@
 """Closing a study, by hand or by itself, and reopening it. The participant's path comes here, so it needs no pandas."""
 
+from itertools import dropwhile, takewhile
+
 from django.db.models import Q, Sum
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -8,7 +10,7 @@ from blindtaste.core.errors import Refusal
 from blindtaste.core.models import User
 from surveys import editing, enrolment, looks
 from surveys.blueprint import Blueprint
-from surveys.models import Event, Kind, Status, Study
+from surveys.models import Event, Kind, Participation, Status, Study
 
 # Why a study closed itself, as the audit log has it.
 BY_DATE, BY_COUNT, BY_VERDICT = "closes_at", "close_after", looks.AUTOMATIC
@@ -42,6 +44,19 @@ def cost_of_closing(study: Study) -> str:
             "The results have been looked at, and the study has not reached its fixed end. Closed now, it keeps the stricter rule for verdicts."
         )
     return ""
+
+
+def undoing_passes_the_end(study: Study, person: Participation) -> bool:
+    """Someone who was excluded by hand after a look has been replaced, so putting them back makes the study larger."""
+    if not (study.close_after or study.capacity) or not person.exclusion:
+        return False
+    if not (study.watch == Study.Watch.AT_END or (study.watch == Study.Watch.ON_PLAN and is_at_end(study))):
+        return False
+    their_exclusion = Q(action=Event.Action.EXCLUDED, user__isnull=False, detail__startswith=person.pseudonym)
+    marks = their_exclusion | Q(action__in=[Event.Action.LOOKED, Event.Action.CLOSED])
+    actions = study.events.filter(marks).order_by("pk").values_list("action", flat=True)
+    since_the_look = dropwhile(lambda action: action != Event.Action.LOOKED, actions)
+    return Event.Action.EXCLUDED in takewhile(lambda action: action != Event.Action.CLOSED, since_the_look)
 
 
 def close_study(study: Study, user: User | None = None, cause: str = "") -> None:

@@ -15,6 +15,7 @@ from surveys.models.study import END_SETTINGS
 Watch, Action = Study.Watch, Event.Action
 # How a look came about, as its line in the audit log has it. Other ways go by their command's name.
 PAGE, AUTOMATIC, REOPENING = "page", "close_when_decided", "reopened"
+WAVE = "wave"
 ONE_SITTING = timedelta(minutes=15)
 
 
@@ -63,8 +64,8 @@ def record(study: Study, user: User | None, how: str) -> bool:
 
 
 def moves_the_end(study: Study, changed: Collection[str]) -> bool:
-    """Whether changing these settings leaves the plan. With a closing date, a pause or a quota can stand in for closing."""
-    steering = {*END_SETTINGS, *(["opens_at", "quotas"] if study.closes_at else [])}
+    """Whether these changes leave the plan. With a closing date, a pause, a quota or a wave decides the study's size."""
+    steering = {*END_SETTINGS, *(["opens_at", "quotas", WAVE] if study.closes_at else [])}
     return study.watch == Watch.ON_PLAN and not steering.isdisjoint(changed)
 
 

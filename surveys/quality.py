@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import User
-from surveys import enrolment
+from surveys import ending, enrolment
 from surveys.blueprint import Blueprint
 from surveys.models import Event, Page, Participation, Place, Question, Status, Study
 
@@ -55,14 +55,18 @@ def set_exclusion(person: Participation, reason: str, user: User | None) -> None
     """Excludes for that reason; with none, undoes the exclusion."""
     with enrolment.locked(person.study_id):
         person.refresh_from_db()
-        if Study.objects.filter(pk=person.study_id, results_final=True).exists():
+        study = Study.objects.get(pk=person.study_id)
+        if study.results_final:
             raise Refusal(_("The study is anonymised, so its results are final."))
         if person.status != Status.COMPLETE:
             raise Refusal(_("Only people who completed the study can be excluded."))
         if person.exclusion == reason:
             return
+        if not reason and ending.undoing_passes_the_end(study, person):
+            study.watch = Study.Watch.OFF_PLAN
+            study.save()
         person.exclusion = reason
         enrolment.set_place(person, not reason)
         person.save()
         action = Event.Action.EXCLUDED if reason else Event.Action.RESTORED
-        person.study.log(user, action, f"{person.pseudonym}: {reason}" if reason else person.pseudonym)
+        study.log(user, action, f"{person.pseudonym}: {reason}" if reason else person.pseudonym)

@@ -188,7 +188,7 @@ def frame_of(study: Study, panel: Dataset, population: Dataset | None) -> Frame:
 
 def impersonal_filters(study: Study) -> dict[str, list[str]]:
     """An opened study's filters, without the values of one that picks out people, such as a list of addresses."""
-    eligible = sum(study.cells.values_list("population", flat=True))
+    eligible = study.eligible_people
     return {
         name: wanted if eligible >= SMALLEST_GROUP * len(wanted) else [WITHHELD]
         for name, wanted in study.filters.items()

@@ -12,7 +12,7 @@ from blindtaste.core.errors import Refusal
 from blindtaste.core.models import User
 from blindtaste.core.stored_tables import load_table
 from panels import sampling
-from surveys import checks, enrolment, lifecycle, lists, sample
+from surveys import checks, enrolment, lifecycle, lists, looks, sample
 from surveys.blueprint import Blueprint
 from surveys.fieldwork import Fieldwork
 from surveys.mail.sending import UNSUBSCRIBED
@@ -100,6 +100,14 @@ def news_of(study: Study, wave: int) -> str:
     return text % {"number": wave, "count": count}
 
 
+def cost_of_drawing(study: Study) -> str:
+    if looks.moves_the_end(study, [looks.WAVE]):
+        return _(
+            "The results have been looked at, and the study ends by date. A wave changes its size, so the stricter rule for verdicts stays after closing."
+        )
+    return ""
+
+
 def draw(study: Study, counts: Mapping[str, int], wave: int, user: User | None = None) -> None:
     """Draws wave number `wave`. A form that still offers an earlier number is stale, and is refused."""
     require_panel(study)
@@ -131,6 +139,10 @@ def draw(study: Study, counts: Mapping[str, int], wave: int, user: User | None =
         lifecycle.invite(study, people[lacking], wave, Status.WAITING)
         for label, count in reached.items():
             study.cells.filter(label=label).update(drawn=count)
+        study.refresh_from_db()
+        if looks.moves_the_end(study, [looks.WAVE]):
+            study.watch = Study.Watch.OFF_PLAN
+            study.save()
         study.log(user, Event.Action.WAVE, f"{wave}: {len(people)}")
 
 

@@ -10,7 +10,7 @@ from blindtaste.core.admin.pages import EDITORS, Request, bound, confirm_page, f
 from blindtaste.core.errors import Refusal
 from blindtaste.core.tables.writing import zip_chunks
 from blindtaste.core.web import download
-from surveys import copying, editing
+from surveys import copying, editing, ending, looks
 from surveys.models import Event, Study
 from surveys.studyfile import writing
 
@@ -71,6 +71,27 @@ def delete(request: Request, study: Study) -> HttpResponseBase:
     )
 
 
+# What the product writes into the log as a key.
+DETAILS = {
+    looks.PAGE: _("on the results page"),
+    looks.REOPENING: _("by reopening it"),
+    looks.AUTOMATIC: _("through its own check for a winner"),
+    ending.BY_COUNT: _("at its number of completions"),
+    ending.BY_DATE: _("at its closing date"),
+}
+KEYED = {Event.Action.LOOKED, Event.Action.READ, Event.Action.CLOSED}
+
+
+def detail_of(event: Event) -> object:
+    return DETAILS.get(event.detail, event.detail) if event.action in KEYED else event.detail
+
+
 def log(request: Request, study: Study) -> HttpResponseBase:
     events = Paginator(study.events.select_related("user").order_by("-pk"), 100).get_page(request.GET.get("page"))
-    return page(request, "surveys/admin/log.html", _("Audit log"), events=events)
+    return page(
+        request,
+        "surveys/admin/log.html",
+        _("Audit log"),
+        events=events,
+        lines=[(event, detail_of(event)) for event in events],
+    )

@@ -1,7 +1,5 @@
 """Answer quality and interviews. These pages show neither an arm nor a pseudonym beside an identity."""
 
-from typing import Any
-
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -11,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.admin.pages import Request, Unconfirmed, ask_first, bound, confirm_page, form_page, page
 from blindtaste.core.texts import LinesField
-from surveys import interviews, looks
+from surveys import ending, interviews, looks
 from surveys.blueprint import Blueprint
 from surveys.models import Kind, Participation, Status, Study
 from surveys.quality import FLAGS, set_exclusion
@@ -40,35 +38,40 @@ def completer(study: Study, person_id: int) -> Participation:
     return get_object_or_404(study.participations.exclude(kind=Kind.PREVIEW), pk=person_id)
 
 
-def hindsight(study: Study) -> str:
-    """A warning, once a change of who counts could be made to favour an algorithm."""
-    if study.blind or not (study.unblinded_at or looks.were_seen(study)):
-        return ""
-    return str(
-        _(
-            "The results are known by algorithm now, so this could be used to favour one. The report's methods paragraph will say when it was done."
+def hindsight(study: Study, putting_back: Participation | None = None) -> Unconfirmed | None:
+    """A warning, once a change of who counts could be made to get a result."""
+    warnings = []
+    if not study.blind and (study.unblinded_at or looks.were_seen(study)):
+        warnings.append(
+            _(
+                "The results are known by algorithm now, so this could be used to favour one. The report's methods paragraph will say when it was done."
+            )
         )
-    )
+    if putting_back and ending.undoing_passes_the_end(study, putting_back):
+        warnings.append(
+            _(
+                "Somebody else has taken their place, so this takes the study past its fixed end: verdicts will follow the stricter rule."
+            )
+        )
+    return Unconfirmed(" ".join(map(str, warnings))) if warnings else None
 
 
-def change_exclusion(request: Request, person: Participation, reason: str) -> HttpResponseBase:
-    if warning := hindsight(person.study):
+def change_exclusion(
+    request: Request, person: Participation, reason: str, warning: Unconfirmed | None
+) -> HttpResponseBase:
+    if warning:
         ask_first(request, warning)  # for a form that was loaded before it applied
     set_exclusion(person, reason, request.user)
     return redirect("quality", person.study_id)
 
 
-def with_hindsight(study: Study) -> dict[str, Any]:
-    warning = hindsight(study)
-    return {"question": Unconfirmed(warning), "danger": True} if warning else {}
-
-
 def exclude(request: Request, study: Study, person_id: int) -> HttpResponseBase:
     person, form = completer(study, person_id), forms.Form(**bound(request))
     form.fields["reason"] = forms.CharField(label=_("Reason"), max_length=500, initial=person.exclusion)
+    warning = hindsight(study)
 
     def save() -> HttpResponseBase:
-        return change_exclusion(request, person, form.cleaned_data["reason"])
+        return change_exclusion(request, person, form.cleaned_data["reason"], warning)
 
     button = _("Exclude")
     lead = _("The person is still paid, and their place is freed. The exclusion is logged and can be undone.")
@@ -76,20 +79,25 @@ def exclude(request: Request, study: Study, person_id: int) -> HttpResponseBase:
         lead = _(
             "The person is still paid, so they count against the capacity until you refuse their reward under Rewards. The exclusion is logged and can be undone."
         )
-    return form_page(request, f"{button}: {person.pseudonym}", form, save, button, lead=lead, **with_hindsight(study))
+    return form_page(
+        request, f"{button}: {person.pseudonym}", form, save, button, lead=lead, question=warning, danger=bool(warning)
+    )
 
 
 def undo_exclusion(request: Request, study: Study, person_id: int) -> HttpResponseBase:
     person = completer(study, person_id)
+    warning = hindsight(study, putting_back=person)
 
     def act() -> HttpResponseBase:
-        return change_exclusion(request, person, "")
+        return change_exclusion(request, person, "", warning)
 
     button = _("Undo the exclusion")
     text = person.exclusion
     if person.decision == Participation.Decision.REFUSED:
         text = str(_("Their answers will count again. Their reward stays refused until you undo that under Rewards."))
-    return confirm_page(request, f"{button}: {person.pseudonym}", text, act, button=button, **with_hindsight(study))
+    return confirm_page(
+        request, f"{button}: {person.pseudonym}", text, act, button=button, question=warning, danger=bool(warning)
+    )
 
 
 class InterviewForm(forms.Form):

@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from blindtaste.core.admin.pages import Request, page
 from blindtaste.core.errors import Refusal
 from surveys import enrolment, rewards
-from surveys.admin.people import with_hindsight
+from surveys.admin.people import hindsight
 from surveys.admin.running import csv_download
 from surveys.blueprint import Blueprint
 from surveys.flow import OVER_CAPACITY
@@ -100,7 +100,7 @@ def act(request: Request, study: Study) -> HttpResponseBase:
         if action == "bonus":
             people = rewards.bonus_to_pay(study).filter(name__in=names)  # type: ignore[misc]
             return csv_download(request, study, "bonuses", rewards.bonus_list(study, people), header=False)
-        question = with_hindsight(study).get("question") if action in CHANGE_WHO_COUNTS else None
+        question = hindsight(study) if action in CHANGE_WHO_COUNTS else None
         if question and request.POST.get("confirmed") != question.key:
             raise Refusal(_("Nothing was changed, because there is a new warning. Read it, then try again."))
         if action in ACTIONS:
@@ -130,7 +130,7 @@ def overview(request: Request, study: Study) -> HttpResponseBase:
         unserved=rewards.out_of_vouchers(study).count() if blueprint.has_vouchers else 0,
         vouchers_left=study.vouchers.filter(given=False).count() if blueprint.has_vouchers else None,
         rewards_left=enrolment.rewards_left(study),
-        **({} if CHANGE_WHO_COUNTS.isdisjoint(tab.actions) else with_hindsight(study)),
+        question=None if CHANGE_WHO_COUNTS.isdisjoint(tab.actions) else hindsight(study),
     )
 
 

@@ -21,6 +21,7 @@ from surveys.admin.forms import StudyPartForm
 from surveys.admin.questionnaire import wording_page
 from surveys.blueprint import Blueprint
 from surveys.models import Event, Kind, Study
+from surveys.models.study import END_SETTINGS
 from surveys.quality import FLAGS
 from surveys.studyfile.values import end_of_day
 
@@ -236,22 +237,41 @@ def consequences_for_the_end(study: Study, changed: list[str]) -> Iterator[str]:
                 "The results have been looked at. If you change the end now, the stricter rule for verdicts stays after closing."
             )
         )
+    starts_checking = "close_when_decided" in changed and study.close_when_decided
+    if study.is_running and starts_checking and not (study.watch or study.has_fixed_end):
+        yield str(
+            _(
+                "Checks for a winner count as looks. With no end fixed first, the stricter rule for verdicts stays for good."
+            )
+        )
+    if "close_after" in changed and 0 < study.eligible_people < (study.close_after or 0):
+        yield _("The panel has only %(size)s eligible people, so the study cannot reach that end.") % {
+            "size": study.eligible_people
+        }
     if study.is_running and "closes_at" in changed and study.past_closing_date:
         yield str(_("That moment has passed, so saving closes the study now."))
     elif study.is_running and "close_after" in changed and ending.has_enough(study):
         yield str(_("That many people have completed it already, so saving closes the study now."))
 
 
+def described(name: str, old: Any, new: Any) -> str:
+    """For the audit log. Only an end has its values there: an exit may hold a secret."""
+    return f"{name}: {old or '–'} → {new or '–'}" if name in END_SETTINGS else name
+
+
 def save_recruitment(request: Request, study: Study, form: RecruitmentForm) -> None:
     with editing.changing(study):
         known_problems = set(checks.reward_problems(Blueprint(study)))
         changed = form.changed_data
+        logged = [described(name, getattr(study, name), form.cleaned_data[name]) for name in changed]
         for name in changed:
             setattr(study, name, form.cleaned_data[name])
         if study.is_draft:  # it may still get its vouchers or its panel, and is checked when it opens
             return
         if problems := set(checks.reward_problems(Blueprint(study))) - known_problems:
             raise Refusal(" ".join(problems))
+        if "opens_at" in changed and study.opens_at and study.closes_at and study.closes_at <= study.opens_at:
+            raise Refusal(_("The study would close before it opens."))
         if "finish_minutes" in changed and not study.is_running and looks.were_seen(study):
             raise Refusal(_("The results have been seen, so the time to finish can no longer change."))
         if consequences := list(consequences_for_the_end(study, changed)):
@@ -261,7 +281,7 @@ def save_recruitment(request: Request, study: Study, form: RecruitmentForm) -> N
         if study.is_running and "closes_at" in changed and study.past_closing_date:
             study.closes_at = timezone.now()  # so that people under way get their full time
         if changed:
-            study.log(request.user, Event.Action.SETTINGS, ", ".join(changed))
+            study.log(request.user, Event.Action.SETTINGS, ", ".join(logged))
     ending.close_if_due(study, request.user)
 
 

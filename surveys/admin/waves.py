@@ -7,7 +7,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from blindtaste.core import jobs
-from blindtaste.core.admin.pages import Request, bound, form_page, own_job, until_done
+from blindtaste.core.admin.pages import Request, Unconfirmed, ask_first, bound, form_page, own_job, until_done
 from surveys import waves
 from surveys.fieldwork import Fieldwork
 from surveys.models import UNFINISHED, Study
@@ -28,7 +28,11 @@ def plan(request: Request, study: Study) -> HttpResponseBase:
             label=row.label, initial=suggested[row.label], min_value=0, max_value=10**7
         )
 
+    cost = waves.cost_of_drawing(study)
+
     def draw() -> HttpResponseBase:
+        if cost:
+            ask_first(request, cost)
         counts = {row.label: form.cleaned_data[f"stratum-{number}"] for number, row in enumerate(fieldwork.strata)}
         small = fieldwork.total.invited + fieldwork.total.left < ROWS_READ_AT_ONCE
         arguments = {
@@ -44,7 +48,8 @@ def plan(request: Request, study: Study) -> HttpResponseBase:
     rows = [(row, form[f"stratum-{number}"]) for number, row in enumerate(fieldwork.strata)]
     recent = waves.too_recent(study, waves.HOURS_TO_ANSWER).filter(status__in=UNFINISHED).count()
     template = "surveys/admin/wave.html"
-    return form_page(request, _("Top-up wave"), form, draw, _("Draw the wave"), template, rows=rows, recent=recent)
+    context = {"rows": rows, "recent": recent, "question": Unconfirmed(cost) if cost else None}
+    return form_page(request, _("Top-up wave"), form, draw, _("Draw the wave"), template, **context)
 
 
 def drawing(request: Request, study: Study, job_id: int) -> HttpResponseBase:

@@ -335,6 +335,11 @@ class Study(Owned):
         single = filter(None, [self.spread, self.importance, self.arm_column])
         return [*self.strata, *self.rake, *self.filters, *single, *self.attributes]
 
+    @property
+    def eligible_people(self) -> int:
+        """In the panel, at opening. 0 for a draft or an open link."""
+        return sum(self.cells.values_list("population", flat=True))
+
     def dataset(self, kind: str) -> Dataset | None:
         return self.datasets.filter(kind=kind).order_by("pk").last()
 

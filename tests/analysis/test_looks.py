@@ -90,8 +90,8 @@ def test_a_watched_analysis_changes_the_verdict_and_keeps_the_ordinary_figures(t
 
 def test_with_few_people_the_boundary_has_no_interval_yet():
     results = analyze(within(a=[5, 5, 4, 5, 5], b=[1, 1, 1, 2, 1]), questions("liking"), watched=True)
-    assert Document(results).headlines[0][1].startswith("No clear difference.")
-    assert "inf" not in text_of(results).partition("</style>")[2].replace("info", "")
+    assert Document(results).headlines[0][1].endswith("there are too few people yet.")
+    assert "anything from" not in text_of(results)
 
 
 def test_a_running_study_is_sealed_and_closing_it_opens_the_ordinary_verdict(run):
@@ -280,3 +280,47 @@ def test_checks_by_the_study_itself_are_not_told_as_somebodys_look(run):
     page = run.results()
     assert "checked for a winner as it ran" in page
     assert "were looked at" not in page
+
+
+@pytest.mark.parametrize("replaced", [False, True])
+def test_putting_back_someone_who_was_replaced_after_a_look_passes_the_end(run, replaced):
+    run.open(fieldwork={"close_after": 11 if replaced else 12})
+    run.answer(GAPS[:10])
+    run.look()
+    person = f"{run.url}quality/{run.study.participations.first().pk}/"
+    if replaced:
+        submit(run.admin, person, reason="odd")
+    run.answer(GAPS[10:])
+    if not replaced:
+        submit(run.admin, person, reason="odd")
+    assert ("past its fixed end" in run.admin.get(f"{person}undo/").text) == replaced
+    submit(run.admin, f"{person}undo/")
+    assert run.is_clear() != replaced
+
+
+@pytest.mark.parametrize(("end", "watch"), [({"closes_at": "2099-01-01"}, "off-plan"), ({"close_after": 9}, "on-plan")])
+def test_a_wave_after_a_look_leaves_the_plan_only_where_it_decides_the_size(run, end, watch):
+    run.open(people=12, sample={"size": 4}, fieldwork=end)
+    run.look()
+    assert ("stricter rule" in run.admin.get(f"{run.url}wave/").text) == (watch == "off-plan")
+    submit(run.admin, f"{run.url}wave/", **{"stratum-0": 5})
+    assert run.study.participations.count() == 9
+    assert Study.objects.get().watch == watch
+
+
+@pytest.mark.parametrize(
+    ("given", "question"), [({"close_when_decided": "on"}, "stays for good"), ({"close_after": "13"}, "cannot reach")]
+)
+def test_an_end_that_is_none_asks_first(run, given, question):
+    run.open(people=12)
+    assert question in submit(run.admin, f"{run.url}results/end/", **given).text
+    assert not run.study.events.filter(action="settings").exists()
+
+
+def test_the_log_tells_looks_and_ends_in_words(run):
+    run.open()
+    submit(run.admin, f"{run.url}results/end/", close_after="1")
+    run.look()
+    run.answer([1])
+    log = run.admin.get(f"{run.url}log/").text
+    assert all(text in log for text in ["close_after: – → 1", "on the results page", "at its number of completions"])

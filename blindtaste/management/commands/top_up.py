@@ -31,6 +31,8 @@ class Command(StudyCommand):
         counts = waves.suggest(fieldwork, options["wait_hours"])
         rows = [(row.label, row.target, row.invited, row.complete, counts[row.label]) for row in fieldwork.strata]
         self.write_csv(pd.DataFrame(rows, columns=["stratum", "target", "invited", "complete", "top_up"]))
+        if cost := waves.cost_of_drawing(study):
+            self.stderr.write(cost, self.style.WARNING)
         if options["dry_run"]:
             return
         if not any(counts.values()):
