@@ -1,6 +1,6 @@
 """What the weights did: the sample against the population, and the notes on merges. No Django."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -57,12 +57,13 @@ def by_arm(weights: Weights, arm: np.ndarray, algorithms: Sequence[str]) -> pd.D
     return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame()
 
 
-def notes(weights: Weights) -> Iterator[Message]:
+def notes(weights: Weights, names: Mapping[str, str]) -> Iterator[Message]:
     for margin in weights.margins:
+        name = names.get(margin.name, margin.name)
         for category, share in margin.scarce.items():
-            yield Message(HARDLY_REPRESENTED, {"category": category, "variable": margin.name, "share": f"{share:.0%}"})
+            yield Message(HARDLY_REPRESENTED, {"category": category, "variable": name, "share": f"{share:.0%}"})
         if margin.merged:
             text = MERGED_IN_ARMS if weights.group.any() else MERGED
-            yield Message(text, {"variable": margin.name, "groups": "; ".join(margin.merged)})
+            yield Message(text, {"variable": name, "groups": "; ".join(margin.merged)})
     if weights.raking_dropped:
         yield Message(RAKING_DROPPED if weights.margins else WEIGHTS_DROPPED)

@@ -70,6 +70,11 @@ class Settings:
     def lower_is_better(self, construct: str) -> bool:
         return self.better.get(construct, of_construct(construct)) == LOWER
 
+    @property
+    def variable_names(self) -> dict[str, str]:
+        """For readers: a study's tables hold all that it stratified on in the one column `stratum`."""
+        return {"stratum": " / ".join(self.study["strata"])} if self.study.get("strata") else {}
+
     def to_json(self) -> str:
         return json.dumps(asdict(self), indent=2, ensure_ascii=False)
 

@@ -140,7 +140,7 @@ def add_outcomes(study: Study, results: Results) -> None:
             results.notes.append(stop.message)
             return
         results.outcome_balance = balance.by_arm(weights, arm, algorithms)
-        results.outcome_notes = list(balance.notes(weights))
+        results.outcome_notes = list(balance.notes(weights, names={}))
     scores, differences = outcomes.compare(rows, people["user_id"], algorithms, weights)
     results.outcomes, results.outcome_differences = pd.DataFrame(scores), pd.DataFrame(differences)
 

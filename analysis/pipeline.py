@@ -202,7 +202,7 @@ def guard_notes(analysis: Analysis, results: Results) -> list[Message]:
     if results.summary["design_effect"] > HIGH_DESIGN_EFFECT:
         text = gettext_noop("The weights are very unequal (design effect %(value)s), so intervals may be too narrow.")
         note(text, value=f"{results.summary['design_effect']:.1f}")
-    notes += balance.notes(analysis.weights)
+    notes += balance.notes(analysis.weights, analysis.settings.variable_names)
     if any(scored.side is None and scored.fit.n.any() for scored in analysis.strengths.values()):
         note(gettext_noop("The lists never changed sides, so position bias cannot be told apart from the strengths."))
     return notes

@@ -16,7 +16,7 @@ from analysis.stats.power import Plan
 from blindtaste.core import jobs
 from blindtaste.core.admin.pages import READERS, Request, bound, form_page, own_job, page, sections, until_done
 from blindtaste.core.errors import Refusal
-from surveys import lifecycle, rehearsal, sample
+from surveys import ending, lifecycle, rehearsal, sample
 from surveys.blueprint import Blueprint
 from surveys.models import Design, Kind, Study
 
@@ -86,7 +86,8 @@ def from_study(recruitment: Recruitment) -> dict[str, Any]:
 
 def from_pilot(report: Report) -> dict[str, Any]:
     summary, facts = report.results["summary"], report.results["settings"]["study"]
-    started = facts["invited"] or facts["consented"]
+    cut_short = facts["interim"] or facts.get("closed_because") in {ending.BY_COUNT, ending.BY_VERDICT}
+    started = 0 if cut_short else facts["invited"] or facts["consented"]  # else people had no time to answer
     found = {
         "correlation": summary.get("correlation") and min(max(summary["correlation"], -0.5), 0.99),
         "design_effect": summary.get("design_effect"),

@@ -26,7 +26,7 @@ def reason_for_stricter_rule(results: Results) -> str:
     if results.settings.watched_alpha != boundary.WITH_FIXED_END:
         return _("The results were looked at while the study ran, with no end fixed beforehand")
     if study.get("watch") == Study.Watch.OFF_PLAN:
-        return _("The results were looked at, and the study's end was then moved or it was reopened")
+        return _("The results were looked at, and the study's end or size was then changed")
     if study.get("interim"):
         return _("The results are being looked at before the study's fixed end")
     return _("The results were looked at, and the study was closed before its fixed end")

@@ -110,8 +110,8 @@ def invitation_sentences(study: Facts) -> Iterator[str]:
         )
         yield text % values
     if later:
-        text = _("Top-up waves (%(waves)s) invited %(more)s more, %(invited)s in all.")
-        yield text % {"waves": len(later), "more": sum(later), "invited": study["invited"]}
+        text = _("Top-up waves invited %(more)s more, for %(invited)s in all, in %(waves)s waves.")
+        yield text % {"waves": 1 + len(later), "more": sum(later), "invited": study["invited"]}
     yield from stratum_sentences(study.get("invited_by_stratum", []))
 
 
@@ -144,6 +144,11 @@ def sample_sentences(results: Results) -> Iterator[str]:
     yield _("%(consented)s consented and %(complete)s completed the study.") % counts
 
 
+def setting_name(name: str) -> str:
+    labels = {field.name: field.verbose_name for field in Study._meta.concrete_fields}
+    return f"“{labels.get(name, name)}”"
+
+
 def course_sentences(results: Results) -> Iterator[str]:
     study = results.settings.study
     if study.get("wording_fixes"):
@@ -151,7 +156,9 @@ def course_sentences(results: Results) -> Iterator[str]:
     if study.get("direction_changes"):
         yield _("Which way is better was changed after opening (changes: %(direction_changes)s).") % study
     if changed := study.get("changed_settings"):
-        yield _("These settings were changed after opening: %(names)s.") % {"names": ", ".join(changed)}
+        yield _("These settings were changed after opening: %(names)s.") % {
+            "names": ", ".join(map(setting_name, changed))
+        }
     if study.get("reopened"):
         yield _("The study was closed and reopened (times: %(reopened)s).") % study
     if study.get("interim"):
@@ -207,7 +214,8 @@ def analysis_sentences(results: Results) -> Iterator[str]:
             _("%(name)s (%(items)s-item scale, %(low)s to %(high)s%(alpha)s)") % (values | {"alpha": alpha})
         )
     if measured:
-        yield _("We measured %(constructs)s; the first was primary.") % {"constructs": ", ".join(measured)}
+        several = _("We measured %(constructs)s; the first was primary.")
+        yield (several if len(measured) > 1 else _("We measured %(constructs)s.")) % {"constructs": ", ".join(measured)}
         yield _("A score is the mean of a construct's items, reversed where needed, if at least half were answered.")
     if any(not absent(row["alpha"]) for row in rows_of(results.reliability)):
         yield _("Cronbach's α is pooled within conditions.")

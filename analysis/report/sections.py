@@ -1,5 +1,6 @@
 """The report's detail, one function per section. A section with nothing to say has no blocks."""
 
+import pandas as pd
 from django.utils.translation import gettext as _
 
 from analysis.report import charts
@@ -103,6 +104,11 @@ def variant_grid(results: Results, caption: str, variants: list[str]) -> list[Gr
     )
 
 
+def with_variable_names(results: Results, table: pd.DataFrame) -> list[Row]:
+    names = results.settings.variable_names
+    return [row | {"variable": names.get(row["variable"], row["variable"])} for row in rows_of(table)]
+
+
 def arm_balance(rows: list[Row]) -> list[Text | Grid]:
     if not rows:
         return []
@@ -130,7 +136,7 @@ def weights(results: Results) -> Section:
     )
     shares = {"sample": _("Sample"), "population": _("Population"), "weighted": _("Weighted")}
     shares |= {"with_importance": _("With importance")} if importance else {}
-    if balance := rows_of(results.balance):
+    if balance := with_variable_names(results, results.balance):
         cells = [
             [row["variable"], row["category"], row["respondents"], *(percent(row[k], 1) for k in shares)]
             for row in balance
@@ -140,7 +146,7 @@ def weights(results: Results) -> Section:
         )
     elif not importance:
         section.blocks.append(Text(_("No weights were used: everyone counts the same.")))
-    section.blocks += arm_balance(rows_of(results.arm_balance))
+    section.blocks += arm_balance(with_variable_names(results, results.arm_balance))
     if empty := rows_of(results.empty_cells):
         cells = [[row["stratum"], row["algorithm"]] for row in empty]
         section.blocks.append(

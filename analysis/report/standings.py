@@ -102,7 +102,7 @@ def of_whole_files(results: Results) -> dict[str, Standing]:
 
 
 def marks_note() -> str:
-    return _("▲ clearly the best; ▼ the same, where lower is better")
+    return _("▲ clearly the best; ▼ clearly the best, where lower is better")
 
 
 def grid_of(caption: str, standings: Sequence[Standing], algorithms: Sequence[str], folded: bool = False) -> list[Grid]:

@@ -62,8 +62,9 @@ def difference_grid(caption: str, rows: list[Row]) -> Grid:
         for row in rows
     ]
     if any("watched_low" in row for row in rows):
-        headers.append(_("Allowing for looks"))
-        cells = [[*line, interval(row, prefix="watched_")] for line, row in zip(cells, rows, strict=True)]
+        headers.insert(2, _("Allowing for looks"))  # early, so that a phone shows it
+        for line, row in zip(cells, rows, strict=True):
+            line.insert(2, interval(row, prefix="watched_"))
     return Grid(caption, headers, cells, strong=[clear(row) for row in rows])
 
 

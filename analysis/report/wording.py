@@ -44,13 +44,24 @@ def deciding_limits(row: Row) -> tuple[float, float]:
     return row[f"{prefix}low"], row[f"{prefix}high"]
 
 
-def opposite_head_to_head(results: Results, row: Row) -> Row | None:
-    """The pair's direct comparison, higher first, if it alone keeps the pair from being clear."""
+def head_to_head_of(results: Results, row: Row) -> Row | None:
+    """The pair's direct comparison, higher first."""
+    direct = rows_of(results.head_to_head, construct=row["construct"])
+    return next((higher_first(other) for other in direct if {other["a"], other["b"]} == {row["a"], row["b"]}), None)
+
+
+def is_contradicted(row: Row) -> bool:
+    """Whether only its head-to-head result keeps the pair from being clear."""
     would_be_clear = row["watched_low"] > 0 if "watched_low" in row else row["p_holm"] < ALPHA
-    if clear(row) or not would_be_clear:
-        return None
-    direct = map(higher_first, rows_of(results.head_to_head, construct=row["construct"]))
-    return next((other for other in direct if (other["a"], other["b"]) == (row["b"], row["a"])), None)
+    return would_be_clear and not clear(row)
+
+
+def says_nothing_yet(results: Results, row: Row) -> bool:
+    """With few people, the interval that allows for looks is wider than the scale."""
+    if "watched_low" not in row or clear(row):
+        return False
+    lowest, highest = results.summary["scales"][row["construct"]]
+    return absent(row["watched_low"]) or row["watched_high"] - row["watched_low"] > highest - lowest
 
 
 def watched_pair_text(row: Row) -> str:
@@ -58,8 +69,6 @@ def watched_pair_text(row: Row) -> str:
         return _(
             "%(a)s scores %(estimate)s points above %(b)s (%(low)s to %(high)s, allowing for the looks; d = %(d)s)."
         )
-    if absent(row["watched_low"]):
-        return _("No clear difference between %(a)s and %(b)s: allowing for the looks, there are too few people yet.")
     return _(
         "No clear difference between %(a)s and %(b)s: allowing for the looks, the data are compatible with anything from %(low)s to %(high)s points."
     )
@@ -82,6 +91,7 @@ def ordinary_pair_text(row: Row) -> str:
 def pair_sentence(results: Results, row: Row) -> str:
     """`row` has the higher algorithm first."""
     low, high = deciding_limits(row)
+    direct = head_to_head_of(results, row)
     values = {
         "a": subject(results, row["a"]),
         "b": subject(results, row["b"]),
@@ -90,14 +100,19 @@ def pair_sentence(results: Results, row: Row) -> str:
         "high": number(high),
         "d": number(row["d"]),
         "p": p_value(row["p_holm"]),
+        "direct": number(direct and direct["estimate"]),
     }
     if absent(row["p"]):
         text = _("%(a)s and %(b)s cannot be compared with these answers.")
-    elif direct := opposite_head_to_head(results, row):
-        values["direct"] = number(direct["estimate"])
+    elif direct and is_contradicted(row):
         text = _(
             "No verdict between %(a)s and %(b)s: %(a)s is %(estimate)s points higher over all comparisons, but %(direct)s points lower head to head."
         )
+    elif direct and clear(direct) and not clear(row) and fits_no_ranking(results, row["construct"]):
+        values |= {"a": subject(results, direct["a"]), "b": subject(results, direct["b"])}
+        text = _("%(a)s scores %(direct)s points above %(b)s head to head, but not clearly over all comparisons.")
+    elif says_nothing_yet(results, row):
+        text = _("No clear difference between %(a)s and %(b)s: allowing for the looks, there are too few people yet.")
     else:
         text = watched_pair_text(row) if "watched_low" in row else ordinary_pair_text(row)
     return sentence(text % values)
@@ -108,13 +123,14 @@ def fits_no_ranking(results: Results, construct: str) -> bool:
 
 
 def disputed(results: Results, construct: str, pairs: list[Row]) -> bool:
-    return fits_no_ranking(results, construct) or any(opposite_head_to_head(results, row) for row in pairs)
+    return fits_no_ranking(results, construct) or any(map(is_contradicted, pairs))
 
 
-def no_difference(pairs: list[Row]) -> str:
-    limits = [deciding_limits(row)[1] for row in pairs if not absent(row["p"])]
-    if any(map(absent, limits)):
-        return _("No clear difference.")
+def no_difference(results: Results, pairs: list[Row]) -> str:
+    compared = [row for row in pairs if not absent(row["p"])]
+    if any(says_nothing_yet(results, row) for row in compared):
+        return _("No clear difference. Allowing for the looks, there are too few people yet.")
+    limits = [deciding_limits(row)[1] for row in compared]
     text = _("No clear difference. Gaps of up to %(points)s points are still compatible with the data.")
     return text % {"points": number(max(limits))}
 
@@ -149,4 +165,4 @@ def headline(results: Results, construct: str) -> str:
         return _("No single winner: the head-to-head results do not fit one ranking.")
     if wins := clear_wins(pairs, lower_is_better):
         return sentence(without_winner(results, wins, lower_is_better))
-    return no_difference(pairs)
+    return no_difference(results, pairs)

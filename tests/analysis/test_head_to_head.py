@@ -34,6 +34,13 @@ def test_no_winner_is_called_that_clearly_lost_head_to_head():
     assert "points higher over all comparisons, but 0.65 points lower head to head" in text_of(results)
 
 
+def test_a_perfect_circle_tells_each_head_to_head_result():
+    wins = [1, 1, 1, 1, 1, 1, 0, 0] * 5
+    results = analyze(comparisons(ab=wins, bc=np.roll(wins, 2), ca=np.roll(wins, 4)), LIKING)
+    assert "c scores 0.75 points above a head to head, but not clearly over all comparisons." in text_of(results)
+    assert "No clear difference between" not in text_of(results)
+
+
 def test_a_unanimous_defeat_counts_although_it_has_no_interval():
     results = analyze(comparisons(ab=[-1] * 40, ac=[2] * 40, bc=[-2, -2, -1, -1] * 10), LIKING)
     assert results.differences["estimate"][0] > 0

@@ -8,7 +8,7 @@ from analysis.stats.comparisons import difference_rows, from_table, winner
 from analysis.stats.jackknife import means
 from analysis.stats.power import Plan
 from analysis.stats.weighting import kish, weigh
-from surveys import lifecycle
+from surveys import ending, lifecycle
 from surveys.models import Study
 from tests.analysis.test_study_results import run_jobs
 from tests.support.admin import submit
@@ -83,6 +83,9 @@ def test_the_planning_page_answers_and_takes_its_assumptions_from_a_pilot(studie
         Visitor(link).finish(planted([1 + number % 5] * 3))
     tasks.aggregate(pilot.pk)
     url = f"{studies.draft(owner, people=0, arms=2).get_absolute_url()}planning/"
+    assert as_owner.get(url, {"pilot": "pilot"}).context["answer"]["response_rate"] == 100  # it is still running
+    ending.close_study(pilot)
+    tasks.aggregate(pilot.pk)
     assert "<strong>90</strong>people to invite" in as_owner.get(url, {"correlation": 0.5}).text
     answer = as_owner.get(url, {"pilot": "pilot"}).context["answer"]
     assert (answer["correlation"], answer["response_rate"], answer["to_invite"]) == (0.99, 50, 2 * answer["completes"])

@@ -172,7 +172,7 @@ def test_the_methods_paragraph_tells_what_was_really_done(studies, owner, as_own
     for sentence in [
         "The panel was limited to people with gender: F.",
         "the first wave had 12 people",
-        "Top-up waves (1) invited 10 more, 22 in all.",
+        "Top-up waves invited 10 more, for 22 in all, in 2 waves.",
         "Invitations by stratum were heavy: 6; light: 16.",
         "These rules excluded 1.",
         "Excluded by hand: 1.",
