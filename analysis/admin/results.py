@@ -22,7 +22,8 @@ from blindtaste.core.models import Job
 from blindtaste.core.tables.writing import zip_chunks
 from blindtaste.core.web import download
 from surveys import ending, looks
-from surveys.admin.settings import EndForm, save_recruitment, scratch
+from surveys.admin.recruitment import EndForm, save_recruitment
+from surveys.admin.settings import scratch
 from surveys.editing import require_opened
 from surveys.models import Event, Study, Tally
 

@@ -35,7 +35,7 @@ urlpatterns = [
     study_route("texts/", "settings.texts", "texts"),
     study_route("design/", "settings.design", "design"),
     study_route("directions/", "directions.edit", "directions"),
-    study_route("recruitment/", "settings.recruitment", "recruitment"),
+    study_route("recruitment/", "recruitment.recruitment", "recruitment"),
     route("studies/<int:pk>/preview/", "surveys.admin.running.preview", "preview", Study, MEMBERS, repeatable=True),
     study_route("open/", "running.open_", "open"),
     study_route("open/<int:job_id>/", "running.opening", "opening"),
