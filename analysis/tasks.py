@@ -10,9 +10,11 @@ from django.utils import timezone
 from analysis.models import FinalReport, Report
 from blindtaste.core import jobs
 from blindtaste.core.models import Job
+from surveys import looks
 from surveys.models import Study, Tally
 
 AGGREGATE, EVALUATE = "analysis.tasks.aggregate", "analysis.tasks.evaluate"
+REST, REST_WHILE_SEALED = 4, 20  # times as long as the last job took
 
 
 def aggregate(study_id: int) -> None:
@@ -75,7 +77,8 @@ def resting(study: Study, last: Job) -> bool:
     if last.state == Job.State.FAILED:
         pause = timedelta(minutes=5)
     elif study.state == Study.State.OPEN and Report.objects.filter(study=study).exists():
-        pause = min(4 * (last.due_at - last.created_at), timedelta(minutes=5))
+        unread = looks.is_sealed(study) and not study.close_when_decided
+        pause = min((REST_WHILE_SEALED if unread else REST) * (last.due_at - last.created_at), timedelta(minutes=5))
     else:
         return False
     return timezone.now() < last.due_at + pause

@@ -12,6 +12,7 @@ from analysis import tasks
 from analysis.report.document import Document
 from analysis.stats.boundary import critical_t
 from blindtaste.api import analyze
+from blindtaste.core import jobs
 from surveys import ending
 from surveys.models import Study
 from tests.analysis.test_study_results import run_jobs
@@ -324,3 +325,14 @@ def test_the_log_tells_looks_and_ends_in_words(run):
     run.answer([1])
     log = run.admin.get(f"{run.url}log/").text
     assert all(text in log for text in ["close_after: – → 1", "on the results page", "at its number of completions"])
+
+
+def test_a_sealed_report_is_refreshed_less_often(run):
+    run.open()
+    run_jobs()
+    last = jobs.latest(tasks.AGGREGATE, run.study.scope)
+    last.due_at = timezone.now() - timedelta(seconds=60)
+    last.created_at = last.due_at - timedelta(seconds=10)
+    assert tasks.resting(run.study, last)
+    run.look()
+    assert not tasks.resting(run.study, last)
