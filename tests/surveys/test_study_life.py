@@ -415,7 +415,8 @@ def test_every_action_takes_effect_and_keeps_the_invariants(db):
     halfway = [partial(life.finish_person, 6, pages=2), *[life.go_back] * 6]
     fieldwork = [*halfway, life.arrive, life.answer, life.repeat_any_request, life.top_up, life.copy]
     checking = [*[life.exclude_or_undo] * 3, *[life.settle_rewards] * 2, *[life.edit_or_fix_the_wording] * 2]
-    watching_it = [partial(life.press, "results/end/", close_after="30"), life.look, life.download_the_report]
+    fixing_the_end = partial(life.press, "results/end/", confirm=True, close_after="30")
+    watching_it = [fixing_the_end, life.look, life.download_the_report]
     ending = [partial(life.press, page) for page in ["close/", "reopen/", "close/", "unblind/"]]
     try:
         life.begin(Random(1), "within", open_link=False, finishers=None)
