@@ -235,6 +235,8 @@ class Site:
             "-b",
             f"127.0.0.1:{port}",
             "--no-control-socket",
+            # Unlike a browser, httpx does not send again when the server closes an idle connection just as it is reused.
+            "--keep-alive=120",
         ]
         return self.processes.start(*command, "--workers", workers, "--threads", threads, port=port, env=self.env | env)
 
