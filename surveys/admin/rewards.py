@@ -101,7 +101,7 @@ def act(request: Request, study: Study) -> HttpResponseBase:
             people = rewards.bonus_to_pay(study).filter(name__in=names)  # type: ignore[misc]
             return csv_download(request, study, "bonuses", rewards.bonus_list(study, people), header=False)
         question = hindsight(study) if action in CHANGE_WHO_COUNTS else None
-        if question and request.POST.get("confirmed") != question.key:
+        if question and not question.is_confirmed_in(request):
             raise Refusal(_("Nothing was changed, because there is a new warning. Read it, then try again."))
         if action in ACTIONS:
             carry_out(request, study, action, names)

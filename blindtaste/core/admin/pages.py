@@ -41,11 +41,14 @@ class Unconfirmed(Exception):
     def key(self) -> str:
         return hashlib.sha256(str(self).encode()).hexdigest()[:16]
 
+    def is_confirmed_in(self, request: HttpRequest) -> bool:
+        return request.POST.get("confirmed") == self.key
+
 
 def ask_first(request: Request, consequence: Any) -> None:
     """For a form's `save`: goes on only if the person has seen this very consequence, and pressed again."""
     question = Unconfirmed(consequence)
-    if request.POST.get("confirmed") != question.key:
+    if not question.is_confirmed_in(request):
         raise question
 
 
