@@ -76,7 +76,7 @@ def resting(study: Study, last: Job) -> bool:
     """A failed job keeps showing its error for a while, and a large running study is not recomputed without pause."""
     if last.state == Job.State.FAILED:
         pause = timedelta(minutes=5)
-    elif study.state == Study.State.OPEN and Report.objects.filter(study=study).exists():
+    elif study.is_running and Report.objects.filter(study=study).exists():
         unread = looks.is_sealed(study) and not study.close_when_decided
         pause = min((REST_WHILE_SEALED if unread else REST) * (last.due_at - last.created_at), timedelta(minutes=5))
     else:

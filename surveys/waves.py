@@ -22,7 +22,7 @@ HOURS_TO_ANSWER = 48
 
 
 def require_panel(study: Study) -> None:
-    if study.state != Study.State.OPEN or study.simulated:
+    if not study.is_running or study.simulated:
         raise Refusal(_("“%(study)s” is not open.") % {"study": study.slug})
     if Blueprint(study).open_link:
         raise Refusal(_("“%(study)s” has an open link, and no panel to draw from.") % {"study": study.slug})

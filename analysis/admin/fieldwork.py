@@ -21,7 +21,7 @@ def fieldwork(request: Request, study: Study) -> HttpResponseBase:
         study=study,
         state=state,
         open_link=state.blueprint.open_link,
-        running=study.state == Study.State.OPEN and not study.simulated,
+        running=study.is_running and not study.simulated,
         n_eff=summary.get("n_eff"),
         planned_n_eff=study.frozen["planned_n_eff"] or state.total.target,
     )

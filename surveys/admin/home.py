@@ -113,7 +113,7 @@ def home(request: Request, study: Study) -> HttpResponseBase:
     stages = building_stages(blueprint, problems or [])
     people = study.participations.exclude(kind=Kind.PREVIEW)
     counts = dict(people.values_list("status").annotate(Count("pk")))
-    shares = study.state == Study.State.OPEN and blueprint.open_link and not study.simulated
+    shares = study.is_running and blueprint.open_link and not study.simulated
     response = page(
         request,
         "surveys/admin/home.html",
@@ -132,7 +132,7 @@ def home(request: Request, study: Study) -> HttpResponseBase:
             "complete": people.filter(status=Status.COMPLETE, exclusion="").count(),
         },
         arms=study.algorithms.all() if study.double_blind and not study.blind else [],
-        can_interview=request.role in INTERVIEWERS and study.state == Study.State.OPEN,
+        can_interview=request.role in INTERVIEWERS and study.is_running,
     )
     if problems is None:
         response["Refresh"] = "2"

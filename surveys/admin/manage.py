@@ -54,7 +54,7 @@ def delete(request: Request, study: Study) -> HttpResponseBase:
     def act() -> HttpResponseBase:
         if form.cleaned_data["slug"] != study.slug:
             raise Refusal(_("That is not the study's short name."))
-        if study.state == Study.State.OPEN:
+        if study.is_running:
             raise Refusal(_("Close the study first."))
         editing.delete(study)
         return redirect("admin:index")

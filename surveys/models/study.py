@@ -309,7 +309,7 @@ class Study(Owned):
 
     @property
     def takes_answers(self) -> bool:
-        return self.state == self.State.OPEN and not self.not_yet_open and not self.past_closing_date
+        return self.is_running and not self.not_yet_open and not self.past_closing_date
 
     @property
     def finish_by(self) -> datetime | None:
