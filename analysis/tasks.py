@@ -8,15 +8,17 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from analysis.models import FinalReport, Report
-from blindtaste.core import jobs
+from blindtaste.core.jobs import ledger, registry
 from blindtaste.core.models import Job
 from surveys import looks
 from surveys.models import Study, Tally
 
-AGGREGATE, EVALUATE = "analysis.tasks.aggregate", "analysis.tasks.evaluate"
+AGGREGATE = "aggregate"
+EVALUATE = "evaluate-offline"
 REST, REST_WHILE_SEALED = 4, 20  # times as long as the last job took
 
 
+@registry.job(AGGREGATE)
 def aggregate(study_id: int) -> None:
     from analysis.frames import Collected
     from analysis.studies import analyse_study, steady
@@ -38,6 +40,7 @@ def store(before: Tally, results: dict[str, Any]) -> None:
             Report(study_id=before.study_id, version=before.version, results=results).save()
 
 
+@registry.job(EVALUATE)
 def evaluate(study_id: int) -> None:
     from analysis import offline
 
@@ -57,17 +60,20 @@ def delete_report(study_id: int, **kwargs: object) -> None:
 
 
 def queue(study: Study, inline: bool = False) -> Job:
-    waiting = Job.objects.filter(handler=AGGREGATE, scope=study.scope, state=Job.State.QUEUED, attempts=0).first()
-    return waiting if waiting and not inline else jobs.enqueue(AGGREGATE, study.scope, inline=inline, study_id=study.pk)
+    waiting = Job.objects.filter(name=AGGREGATE, scope=study.scope, state=Job.State.QUEUED, attempts=0).first()
+    return (
+        waiting if waiting and not inline else ledger.enqueue(AGGREGATE, study.scope, inline=inline, study_id=study.pk)
+    )
 
 
+@registry.sweep
 def queue_stale_reports() -> None:
     fresh = Report.objects.filter(study=OuterRef("pk"), version=OuterRef("tally__version"))
     for study in Study.objects.exclude(state=Study.State.DRAFT).exclude(Exists(fresh)):
-        last = jobs.latest(AGGREGATE, study.scope)
+        last = ledger.latest(AGGREGATE, study.scope)
         if last is None or not (last.pending or resting(study, last)):
-            Job.objects.filter(handler=AGGREGATE, scope=study.scope).exclude(state__in=jobs.PENDING).filter(
-                due_at__lt=jobs.after(-600)
+            Job.objects.filter(name=AGGREGATE, scope=study.scope).exclude(state__in=ledger.PENDING).filter(
+                due_at__lt=ledger.after(-600)
             ).delete()
             queue(study)
 

@@ -79,15 +79,6 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "")
 JOB_LEASE_SECONDS = env.int("BLINDTASTE_JOB_LEASE", 60)
-SWEEPS = [
-    "blindtaste.core.datasets.discard_abandoned",
-    "blindtaste.core.database.wipe_log",
-    "blindtaste.core.admin.presses.forget_old_presses",
-    "surveys.ending.close_due_studies",
-    "surveys.entry.forget_old_entries",
-    "surveys.mail.sending.queue_due_batches",
-    "analysis.tasks.queue_stale_reports",
-]
 MAIL_CONFIGURED = bool(env.str("EMAIL_URL", ""))
 if MAIL_CONFIGURED:
     # The console and dummy backends would report mail as sent that nobody gets.
@@ -182,7 +173,7 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"class": "blindtaste.core.logs.Redacting", "format": "%(asctime)s %(name)s %(message)s"}},
+    "formatters": {"plain": {"class": "blindtaste.logs.Redacting", "format": "%(asctime)s %(name)s %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django": {"level": "WARNING"}, "waitress.queue": {"level": "ERROR"}},

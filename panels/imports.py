@@ -2,8 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from functools import partial
-from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -37,10 +35,6 @@ def stage_population(source: Source) -> Staged:
     table = files.read_population(source)
     fact = _("Variables: %(names)s.") % {"names": some(table.frame["variable"].unique())}
     return [store_table("population", table)], preview(table, fact)
-
-
-def stage_upload(uploads: list[int], keep: Collection[str] = ()) -> dict[str, Any]:
-    return datasets.stage_uploads(uploads, partial(stage_panel, keep=keep))
 
 
 def replace_people(panel: Panel, people: Dataset) -> None:

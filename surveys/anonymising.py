@@ -145,7 +145,3 @@ def anonymise(study: Study, user: User | None = None) -> None:
             cut_loose(study, user)
     datasets.discard_unused(study.frozen["files_before_anonymising"])
     wipe_log()
-
-
-def anonymise_job(study_id: int, user_id: int) -> None:
-    anonymise(Study.objects.get(pk=study_id), User.objects.get(pk=user_id))

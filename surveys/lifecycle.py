@@ -178,12 +178,6 @@ def strata_of(study: Study, frame: sample.Frame) -> list[Stratum]:
     ]
 
 
-def open_job(study_id: int, user_id: int) -> None:
-    study = Study.objects.get(pk=study_id)
-    if study.is_draft:  # else an earlier attempt got through just before its worker died
-        open_study(study, User.objects.get(pk=user_id))
-
-
 def unblind(study: Study, user: User | None = None) -> None:
     with editing.changing(study):
         if study.state != Study.State.CLOSED:

@@ -3,15 +3,14 @@
 from django.db.models import QuerySet
 from django.utils.translation import get_language
 
-from blindtaste.core import jobs
 from blindtaste.core.errors import Refusal
+from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job
 from surveys import lifecycle
 from surveys.blueprint import Blueprint
 from surveys.checks import Problem
-from surveys.models import Study
+from surveys.models import JobName, Study
 
-CHECK = "surveys.readiness.check_job"
 ROWS_READ_AT_ONCE = 100_000
 
 
@@ -38,14 +37,15 @@ def problems_in_files(blueprint: Blueprint) -> list[Problem]:
     return []
 
 
-def check_job(study_id: int, inputs: str) -> dict[str, list[list[str]]]:
+def findings(study_id: int) -> dict[str, list[list[str]]]:
+    """The result of the job that checks a draft."""
     drafts = Study.objects.filter(pk=study_id, state=Study.State.DRAFT)
     problems = [problem for study in drafts for problem in problems_in_files(Blueprint(study))]
     return {"problems": [[problem.section, problem.text] for problem in problems]}
 
 
 def checks_of(study: Study) -> QuerySet[Job]:
-    return Job.objects.filter(handler=CHECK, scope=study.scope)
+    return Job.objects.filter(name=JobName.CHECK_DRAFT, scope=study.scope)
 
 
 def forget_findings(study: Study) -> None:
@@ -61,7 +61,9 @@ def known_problems(blueprint: Blueprint) -> list[Problem] | None:
     job = checks_of(study).filter(arguments__inputs=inputs).last()
     if job is None:
         checks_of(study).exclude(state=Job.State.RUNNING).delete()
-        job = jobs.enqueue(CHECK, study.scope, inline=is_small(blueprint), study_id=study.pk, inputs=inputs)
+        job = ledger.enqueue(
+            JobName.CHECK_DRAFT, study.scope, inline=is_small(blueprint), study_id=study.pk, inputs=inputs
+        )
     if job.state == Job.State.FAILED:
         return [Problem("lists", job.error)]
     return [Problem(*problem) for problem in job.result["problems"]] if job.result else None

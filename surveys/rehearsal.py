@@ -212,7 +212,3 @@ def rehearse(
         rehearsal.frozen["asked_for"] = asked
     ending.close_study(rehearsal)
     return rehearsal
-
-
-def rehearse_job(study_id: int, **options: Any) -> None:
-    rehearse(Study.objects.get(pk=study_id), **options)

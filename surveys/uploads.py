@@ -36,7 +36,7 @@ def stager(
 def stage(
     kind: str, uploads: list[int], study_id: int | None = None, algorithm: str = "", keep: Sequence[str] = ()
 ) -> dict[str, Any]:
-    """The job. Its result names the staged datasets, and holds what to show of them."""
+    """The result names the staged datasets, and holds what to show of them."""
     study = Study.objects.filter(pk=study_id or 0).first()
     return datasets.stage_uploads(uploads, stager(kind, study, algorithm, keep))
 

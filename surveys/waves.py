@@ -146,10 +146,6 @@ def draw(study: Study, counts: Mapping[str, int], wave: int, user: User | None =
         study.log(user, Event.Action.WAVE, f"{wave}: {len(people)}")
 
 
-def draw_job(study_id: int, counts: dict[str, int], wave: int, user_id: int) -> None:
-    draw(Study.objects.get(pk=study_id), counts, wave, User.objects.get(pk=user_id))
-
-
 def release_waiting(study: Study) -> None:
     """Call inside the study's lock. Whoever now has all their lists gets their link."""
     waiting = study.participations.filter(status=Status.WAITING)

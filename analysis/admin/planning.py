@@ -13,14 +13,13 @@ from django.utils.translation import gettext_lazy as _
 from analysis import watching
 from analysis.models import Report
 from analysis.stats.power import Plan
-from blindtaste.core import jobs
 from blindtaste.core.admin.pages import READERS, Request, bound, form_page, own_job, page, sections, until_done
 from blindtaste.core.errors import Refusal
+from blindtaste.core.jobs import ledger
 from surveys import ending, lifecycle, rehearsal, sample
 from surveys.blueprint import Blueprint
-from surveys.models import Design, Kind, Study
+from surveys.models import Design, JobName, Kind, Study
 
-REHEARSE = "surveys.rehearsal.rehearse_job"
 USUAL_RESPONSE_RATE = 30
 FURTHER_ROUNDS = [2, 3, 5]
 
@@ -181,13 +180,15 @@ def rehearse(request: Request, study: Study) -> HttpResponseBase:
     form.fields["response_rate"] = percentage(_("Percent who complete"), 100)
 
     def start() -> HttpResponseBase:
-        if (last := jobs.latest(REHEARSE, study.scope)) and last.pending:
+        if (last := ledger.latest(JobName.REHEARSE, study.scope)) and last.pending:
             raise Refusal(_("A rehearsal is already running."))
         given = form.cleaned_data
         effects = {algorithm.name: {rehearsal.ALL: given[f"effect_{algorithm.pk}"]} for algorithm in algorithms}
         options = {"effects": effects, "people": given["people"], "response_rate": given["response_rate"] / 100}
         return redirect(
-            "rehearsing", study.pk, jobs.enqueue(REHEARSE, study.scope, request.user, study_id=study.pk, **options).pk
+            "rehearsing",
+            study.pk,
+            ledger.enqueue(JobName.REHEARSE, study.scope, request.user, study_id=study.pk, **options).pk,
         )
 
     lead = _(
@@ -198,4 +199,6 @@ def rehearse(request: Request, study: Study) -> HttpResponseBase:
 
 
 def rehearsing(request: Request, study: Study, job_id: int) -> HttpResponseBase:
-    return until_done(request, own_job(request, job_id, REHEARSE), _("Rehearse")) or redirect("rehearsal", study.pk)
+    return until_done(request, own_job(request, job_id, JobName.REHEARSE), _("Rehearse")) or redirect(
+        "rehearsal", study.pk
+    )

@@ -15,9 +15,9 @@ from analysis.report.blocks import Chart
 from analysis.report.document import Document
 from analysis.report.sealed import sealed_sections
 from analysis.results import Results
-from blindtaste.core import jobs
 from blindtaste.core.admin.pages import Request, form_page, page
 from blindtaste.core.errors import Refusal
+from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job
 from blindtaste.core.tables.writing import zip_chunks
 from blindtaste.core.web import download
@@ -62,7 +62,7 @@ def results(request: Request, study: Study) -> HttpResponseBase:
         tasks.queue(study)
         return redirect(request.path)
     sealed = looks.is_sealed(study)
-    report, job = readable_report(study), jobs.latest(tasks.AGGREGATE, study.scope)
+    report, job = readable_report(study), ledger.latest(tasks.AGGREGATE, study.scope)
     stale = report is None or report.version != study.tally.version
     failed = stale and job and job.state == Job.State.FAILED
     response = page(
@@ -122,7 +122,7 @@ def stored_document(study: Study, any_age: bool) -> Document:
 
     version = Tally.objects.get(study=study).version
     if not (report := usable()):
-        jobs.unless_failed(tasks.queue(study, inline=True))
+        ledger.unless_failed(tasks.queue(study, inline=True))
         report = usable()
     if not report:
         raise Refusal(_("The results are being computed."))

@@ -2,6 +2,7 @@ from django.apps import AppConfig
 from django.conf import settings
 from django.contrib.admin import apps as admin_apps
 from django.core import checks
+from django.utils.module_loading import autodiscover_modules
 from django.utils.translation import gettext
 
 from blindtaste.core import translation
@@ -28,3 +29,4 @@ class CoreConfig(AppConfig):
     def ready(self) -> None:
         translation.use(gettext)
         checks.register(compiled_translations)
+        autodiscover_modules("tasks")  # they fill the registry of jobs

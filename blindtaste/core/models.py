@@ -70,7 +70,7 @@ class Job(models.Model):
         DONE = "done"
         FAILED = "failed"
 
-    handler = models.CharField(max_length=100)
+    name = models.CharField(max_length=100)  # in `jobs.registry`
     arguments = models.JSONField(default=dict)
     scope = models.CharField(max_length=40, db_index=True)
     user = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="+")

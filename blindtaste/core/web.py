@@ -9,7 +9,7 @@ from django.http import HttpRequest, JsonResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 
-from blindtaste.core.jobs import after, due
+from blindtaste.core.jobs.ledger import after, due
 
 
 def client_address(request: HttpRequest) -> str:

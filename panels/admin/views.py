@@ -11,8 +11,8 @@ from blindtaste.core.errors import Refusal
 from blindtaste.core.texts import lines
 from panels.imports import replace_people
 from panels.models import Panel
+from panels.tasks import READ_PANEL
 
-STAGE = "panels.imports.stage_upload"
 PANEL_FILE = _("A row per person: user_id, an optional email, and any attributes, such as country or activity.")
 
 
@@ -42,11 +42,11 @@ def home(request: Request, panel: Panel) -> HttpResponseBase:
 
 def upload(request: Request, panel: Panel | None = None) -> HttpResponseBase:
     title = _("Import the panel again") if panel else _("New panel")
-    return uploads.upload_page(request, title, STAGE, page={"lead": PANEL_FILE}, form_class=PanelFileForm)
+    return uploads.upload_page(request, title, READ_PANEL, page={"lead": PANEL_FILE}, form_class=PanelFileForm)
 
 
 def review_new(request: Request, job_id: int) -> HttpResponseBase:
-    job, form = own_job(request, job_id, STAGE), NameForm(**bound(request))
+    job, form = own_job(request, job_id, READ_PANEL), NameForm(**bound(request))
 
     def keep() -> HttpResponseBase:
         with uploads.taken(job) as staged:
@@ -56,7 +56,7 @@ def review_new(request: Request, job_id: int) -> HttpResponseBase:
 
 
 def review_update(request: Request, panel: Panel, job_id: int) -> HttpResponseBase:
-    job = own_job(request, job_id, STAGE)
+    job = own_job(request, job_id, READ_PANEL)
 
     def keep() -> HttpResponseBase:
         with uploads.taken(job) as staged:

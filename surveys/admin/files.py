@@ -14,9 +14,8 @@ from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Dataset, Job
 from panels.admin.views import PANEL_FILE, PanelFileForm
 from surveys import editing, uploads
-from surveys.models import Algorithm, Study
+from surveys.models import Algorithm, JobName, Study
 
-STAGE = "surveys.uploads.stage"
 # Kind of file: its title, what it holds, and the page to go back to.
 KINDS: dict[str, tuple[Any, Any, str]] = {
     "catalogue": (
@@ -65,7 +64,7 @@ def upload(request: Request, study: Study, kind: str) -> HttpResponseBase:
     title = f"{title}: {algorithm}" if algorithm else title
     form_class = PanelFileForm if kind == "panel" else forms.Form
     return admin_uploads.upload_page(
-        request, title, STAGE, several, page, form_class, kind=kind, study_id=study.pk, algorithm=algorithm
+        request, title, JobName.READ_FILES, several, page, form_class, kind=kind, study_id=study.pk, algorithm=algorithm
     )
 
 
@@ -105,7 +104,7 @@ def review_lead(study: Study, job: Job) -> Any:
 
 
 def review(request: Request, study: Study, kind: str, job_id: int) -> HttpResponseBase:
-    job = own_job(request, job_id, STAGE)
+    job = own_job(request, job_id, JobName.READ_FILES)
     form = clash_form(request, study, job)
 
     def keep() -> HttpResponseBase:

@@ -8,15 +8,15 @@ from django.http import Http404, HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from blindtaste.core import jobs
 from blindtaste.core.admin.pages import Request, ask_first, bound, form_page, page
 from blindtaste.core.errors import Refusal
+from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job
 from surveys import lifecycle
 from surveys.admin.home import sharing
 from surveys.mail import sending
 from surveys.mail.messages import draft
-from surveys.models import Mailing, Study
+from surveys.models import JobName, Mailing, Study
 
 
 class MailingForm(forms.ModelForm):
@@ -34,7 +34,7 @@ class MailingForm(forms.ModelForm):
 
 
 def overview(request: Request, study: Study) -> HttpResponseBase:
-    job = jobs.latest(sending.SEND, study.scope)
+    job = ledger.latest(JobName.SEND_MAIL, study.scope)
     if request.method == "POST":
         if "stop" in request.POST:
             sending.stop(study)
@@ -43,7 +43,7 @@ def overview(request: Request, study: Study) -> HttpResponseBase:
         else:
             sending.try_now(study)
             if job:
-                jobs.retry(job)
+                ledger.retry(job)
         return redirect(request.path)
     active = sending.queued(study).select_related("mailing", "participation").order_by("setbacks", "pk").first()
     busy = sending.is_busy(study)

@@ -6,14 +6,12 @@ from django.http import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from blindtaste.core import jobs
 from blindtaste.core.admin.pages import EDITORS, Request, ask_first, bound, confirm_page, own_job, page, until_done
+from blindtaste.core.jobs import ledger
 from blindtaste.core.web import download
 from panels.models import Panel
 from surveys import anonymising, people
-from surveys.models import Study
-
-ANONYMISE = "surveys.anonymising.anonymise_job"
+from surveys.models import JobName, Study
 
 
 def person(request: Request) -> HttpResponseBase:
@@ -52,7 +50,7 @@ def anonymise(request: Request, study: Study) -> HttpResponseBase:
     def act() -> HttpResponseBase:
         if cost := anonymising.loose_ends(study):
             ask_first(request, cost)
-        job = jobs.enqueue(ANONYMISE, study.scope, request.user, study_id=study.pk, user_id=request.user.pk)
+        job = ledger.enqueue(JobName.ANONYMISE, study.scope, request.user, study_id=study.pk, user_id=request.user.pk)
         return redirect("anonymised", study.pk, job.pk)
 
     text = _(
@@ -62,4 +60,4 @@ def anonymise(request: Request, study: Study) -> HttpResponseBase:
 
 
 def anonymised(request: Request, study: Study, job_id: int) -> HttpResponseBase:
-    return until_done(request, own_job(request, job_id, ANONYMISE), _("Anonymise")) or redirect(study)
+    return until_done(request, own_job(request, job_id, JobName.ANONYMISE), _("Anonymise")) or redirect(study)

@@ -8,17 +8,15 @@ from django.http import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from blindtaste.core import jobs
 from blindtaste.core.admin.pages import Request, confirm_page, own_job, page, until_done
+from blindtaste.core.jobs import ledger
 from blindtaste.core.tables.writing import csv_chunks
 from blindtaste.core.web import download
 from panels.models import Unsubscribed
 from surveys import editing, ending, giveaways, invitations, lifecycle, readiness
 from surveys.admin.home import sharing
 from surveys.blueprint import Blueprint
-from surveys.models import Event, Study
-
-OPEN = "surveys.lifecycle.open_job"
+from surveys.models import Event, JobName, Study
 
 
 def csv_download(
@@ -38,15 +36,15 @@ def open_(request: Request, study: Study) -> HttpResponseBase:
     lifecycle.require_ready(blueprint)
 
     def act() -> HttpResponseBase:
-        job = jobs.enqueue(
-            OPEN,
+        job = ledger.enqueue(
+            JobName.OPEN,
             study.scope,
             request.user,
             inline=readiness.is_small(blueprint),
             study_id=study.pk,
             user_id=request.user.pk,
         )
-        jobs.unless_failed(job)
+        ledger.unless_failed(job)
         return redirect("opening", study.pk, job.pk)
 
     text = _(
@@ -56,7 +54,7 @@ def open_(request: Request, study: Study) -> HttpResponseBase:
 
 
 def opening(request: Request, study: Study, job_id: int) -> HttpResponseBase:
-    if waiting := until_done(request, own_job(request, job_id, OPEN), _("Open the study")):
+    if waiting := until_done(request, own_job(request, job_id, JobName.OPEN), _("Open the study")):
         return waiting
     messages.success(request, _("The study is open."))
     return redirect(study)

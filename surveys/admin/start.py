@@ -9,9 +9,8 @@ from blindtaste.core.admin import uploads as admin_uploads
 from blindtaste.core.admin.pages import Request, bound, form_page, own_job
 from blindtaste.core.texts import in_each_language
 from surveys import bank, editing, uploads
-from surveys.admin.files import STAGE
 from surveys.admin.forms import checkboxes
-from surveys.models import Design, Study
+from surveys.models import Design, JobName, Study
 
 ONE_PAIR = "one-pair"
 
@@ -34,11 +33,11 @@ class StartForm(forms.Form):
 
 def upload(request: Request) -> HttpResponseBase:
     page = {"template": "surveys/admin/start.html"}
-    return admin_uploads.upload_page(request, _("New study"), STAGE, several=True, page=page, kind="lists")
+    return admin_uploads.upload_page(request, _("New study"), JobName.READ_FILES, several=True, page=page, kind="lists")
 
 
 def create(request: Request, job_id: int | None = None) -> HttpResponseBase:
-    job = own_job(request, job_id, STAGE) if job_id else None
+    job = own_job(request, job_id, JobName.READ_FILES) if job_id else None
     form = StartForm(initial={"constructs": bank.CORE_CONSTRUCTS}, **bound(request))
 
     def save() -> HttpResponseBase:

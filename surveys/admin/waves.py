@@ -6,14 +6,12 @@ from django.http import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from blindtaste.core import jobs
 from blindtaste.core.admin.pages import Request, Unconfirmed, ask_first, bound, form_page, own_job, until_done
+from blindtaste.core.jobs import ledger
 from surveys import waves
 from surveys.fieldwork import Fieldwork
-from surveys.models import UNFINISHED, Study
+from surveys.models import UNFINISHED, JobName, Study
 from surveys.readiness import ROWS_READ_AT_ONCE
-
-DRAW = "surveys.waves.draw_job"
 
 
 def plan(request: Request, study: Study) -> HttpResponseBase:
@@ -41,8 +39,8 @@ def plan(request: Request, study: Study) -> HttpResponseBase:
             "wave": form.cleaned_data["wave"],
             "user_id": request.user.pk,
         }
-        job = jobs.enqueue(DRAW, study.scope, request.user, inline=small, **arguments)
-        jobs.unless_failed(job)
+        job = ledger.enqueue(JobName.DRAW_WAVE, study.scope, request.user, inline=small, **arguments)
+        ledger.unless_failed(job)
         return redirect("drawing", study.pk, job.pk)
 
     rows = [(row, form[f"stratum-{number}"]) for number, row in enumerate(fieldwork.strata)]
@@ -53,7 +51,7 @@ def plan(request: Request, study: Study) -> HttpResponseBase:
 
 
 def drawing(request: Request, study: Study, job_id: int) -> HttpResponseBase:
-    job = own_job(request, job_id, DRAW)
+    job = own_job(request, job_id, JobName.DRAW_WAVE)
     if waiting := until_done(request, job, _("Top-up wave")):
         return waiting
     messages.success(request, waves.news_of(study, job.arguments["wave"]))

@@ -11,17 +11,16 @@ from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from blindtaste.core import jobs
 from blindtaste.core.datasets import insert_rows
 from blindtaste.core.errors import Refusal
+from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job, User
 from panels.models import Unsubscribed
 from surveys import enrolment
 from surveys.mail import messages
 from surveys.mail.smtp import Fate, Server, Setback
-from surveys.models import UNFINISHED, Event, Kind, Mail, Mailing, Participation, Study
+from surveys.models import UNFINISHED, Event, JobName, Kind, Mail, Mailing, Participation, Study
 
-SEND = "surveys.mail.sending.send_batch"
 BATCH_SECONDS = 5  # then other jobs get their turn
 RETRY_SECONDS = 60
 UNSUBSCRIBED = "unsubscribed"
@@ -93,7 +92,7 @@ def resend(study: Study, user: User | None = None) -> None:
     with enrolment.locked(study.pk):
         require_idle(study)
         # The last mail of a batch is unconfirmed for a moment too.
-        settled = troubled(study).exclude(error="", sent_at__gt=jobs.after(-2 * settings.EMAIL_TIMEOUT))
+        settled = troubled(study).exclude(error="", sent_at__gt=ledger.after(-2 * settings.EMAIL_TIMEOUT))
         again = Mail.objects.filter(pk__in=settled.values("pk"))
         if not (count := again.update(state=Mail.State.QUEUED, error="", sent_at=None, put_off_at=None, setbacks=0)):
             raise Refusal(_("There is nobody to send this to."))
@@ -215,15 +214,15 @@ def send_batch(mailing_id: int) -> None:
 
 
 def queue_batch(mailing: Mailing) -> Job:
-    done = Job.objects.filter(handler=SEND, scope=mailing.study.scope).exclude(state__in=jobs.PENDING)
-    done.filter(due_at__lt=jobs.after(-RETRY_SECONDS)).delete()
-    return jobs.enqueue(SEND, mailing.study.scope, mailing_id=mailing.pk)
+    done = Job.objects.filter(name=JobName.SEND_MAIL, scope=mailing.study.scope).exclude(state__in=ledger.PENDING)
+    done.filter(due_at__lt=ledger.after(-RETRY_SECONDS)).delete()
+    return ledger.enqueue(JobName.SEND_MAIL, mailing.study.scope, mailing_id=mailing.pk)
 
 
 def queue_due_batches() -> None:
     unsent = Exists(Mail.objects.filter(mailing=OuterRef("pk"), state=Mail.State.QUEUED))
     for mailing in Mailing.objects.filter(unsent, next_at__lte=timezone.now()).select_related("study"):
-        last = jobs.latest(SEND, mailing.study.scope)
-        failed_just_now = last and last.state == Job.State.FAILED and last.due_at > jobs.after(-RETRY_SECONDS)
+        last = ledger.latest(JobName.SEND_MAIL, mailing.study.scope)
+        failed_just_now = last and last.state == Job.State.FAILED and last.due_at > ledger.after(-RETRY_SECONDS)
         if not (mailing.study.not_yet_open or failed_just_now or (last and last.pending)):
             queue_batch(mailing)

@@ -14,6 +14,7 @@ from surveys.models.fieldwork import (
     Tally,
     Voucher,
 )
+from surveys.models.job_names import JobName
 from surveys.models.lists import Algorithm, Item, RankedList
 from surveys.models.questionnaire import Better, Construct, Place, Question, Scale
 from surveys.models.study import Design, Event, Study, StudyMember
@@ -30,6 +31,7 @@ __all__ = [
     "Event",
     "Exposure",
     "Item",
+    "JobName",
     "Kind",
     "Mail",
     "Mailing",

@@ -12,7 +12,7 @@ from analysis import tasks
 from analysis.report.document import Document
 from analysis.stats.boundary import critical_t
 from blindtaste.api import analyze
-from blindtaste.core import jobs
+from blindtaste.core.jobs import ledger
 from surveys import ending
 from surveys.models import Study
 from tests.analysis.test_study_results import run_jobs
@@ -330,7 +330,7 @@ def test_the_log_tells_looks_and_ends_in_words(run):
 def test_a_sealed_report_is_refreshed_less_often(run):
     run.open()
     run_jobs()
-    last = jobs.latest(tasks.AGGREGATE, run.study.scope)
+    last = ledger.latest(tasks.AGGREGATE, run.study.scope)
     last.due_at = timezone.now() - timedelta(seconds=60)
     last.created_at = last.due_at - timedelta(seconds=10)
     assert tasks.resting(run.study, last)

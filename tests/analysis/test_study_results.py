@@ -10,7 +10,7 @@ from scipy import stats
 
 from analysis import tasks
 from analysis.models import Report
-from blindtaste.core import jobs
+from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job
 from surveys.models import Tally
 from tests.support.studies import ALGORITHMS, maker_of, planted, unzipped
@@ -18,9 +18,9 @@ from tests.support.visitor import Visitor
 
 
 def run_jobs():
-    jobs.sweep()
-    for job in jobs.due():
-        jobs.run(job.pk)
+    ledger.sweep()
+    for job in ledger.due():
+        ledger.run(job.pk)
 
 
 def brute_force(people, panel):
@@ -153,7 +153,7 @@ def test_an_older_job_never_overwrites_a_newer_report(studies):
 
 def test_a_failed_aggregation_shows_its_error_and_can_be_retried(studies, owner, as_owner):
     study = studies.open(owner)
-    Job.objects.create(handler=tasks.AGGREGATE, scope=study.scope, state="failed", error="MemoryError: out of memory")
+    Job.objects.create(name=tasks.AGGREGATE, scope=study.scope, state="failed", error="MemoryError: out of memory")
     url = f"{study.get_absolute_url()}results/"
     assert "out of memory" in as_owner.get(url).text
     as_owner.post(url)

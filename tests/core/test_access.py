@@ -10,7 +10,7 @@ from django.test import Client
 from django.urls import get_resolver
 
 from analysis import tasks
-from blindtaste.core import jobs
+from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job, User
 from panels.models import Panel
 from surveys import ending, rehearsal
@@ -44,15 +44,15 @@ SUPERUSERS = (
     "auth_user_password_change core_user_changelist core_user_add core_user_history core_user_delete core_user_change "
     "view"  # the stock admin's redirect to the change page
 ).split()
-JOB_HANDLERS = {
-    "review": "surveys.uploads.stage",
-    "review_new_study": "surveys.uploads.stage",
-    "review_panel": "panels.imports.stage_upload",
-    "review_new_panel": "panels.imports.stage_upload",
-    "opening": "surveys.lifecycle.open_job",
-    "drawing": "surveys.waves.draw_job",
-    "anonymised": "surveys.anonymising.anonymise_job",
-    "rehearsing": "surveys.rehearsal.rehearse_job",
+JOB_NAMES = {
+    "review": "read-study-files",
+    "review_new_study": "read-study-files",
+    "review_panel": "read-panel",
+    "review_new_panel": "read-panel",
+    "opening": "open-study",
+    "drawing": "draw-wave",
+    "anonymised": "anonymise",
+    "rehearsing": "rehearse",
 }
 FOR_DRAFTS = (
     "questionnaire remove_file new_algorithm algorithm delete_algorithm bank new_part delete_part sample design open delete"
@@ -65,7 +65,7 @@ SENT_AS_SHOWN = (
     "remove_file delete_algorithm delete_part preview open close reopen unblind anonymise copy undo_exclusion mail "
     "results look fix_end directions offline rehearsal algorithm part sample texts design recruitment empty_study interview rehearse delete_panel"
 ).split()
-POSTS = {name: {} for name in [*SENT_AS_SHOWN, *JOB_HANDLERS]} | {
+POSTS = {name: {} for name in [*SENT_AS_SHOWN, *JOB_NAMES]} | {
     "team": {"username": "outsider", "role": "analyst"},
     "panel_team": {"username": "outsider", "role": "analyst"},
     "new_algorithm": {"name": "chance", "source": "random"},
@@ -120,7 +120,7 @@ def address(name, pattern, who):
     user = User.objects.filter(username=who).first()
     scope = subject.scope if "<int:pk>" in pattern else ""
     failed_job = Job.objects.create(
-        handler=JOB_HANDLERS.get(name, ""), arguments={"kind": "lists"}, scope=scope, user=user, state="failed"
+        name=JOB_NAMES.get(name, ""), arguments={"kind": "lists"}, scope=scope, user=user, state="failed"
     )
     people = Participation.objects.filter(study__slug="s", user_id="u001" if name == "interview" else "u000")
     if name == "interview":
@@ -216,7 +216,7 @@ def test_nothing_of_another_team_shows_in_searches_choices_or_jobs(cast, studies
     ]
     assert not any(word in page.text for page in pages for word in ["Zebra study", "panel.csv", "@example.org"])
     assert outsider.get("/admin/surveys/study/?participations__email__startswith=u").status_code == 400
-    job = jobs.enqueue("surveys.uploads.stage", study.scope, study.owner, kind="lists", uploads=[])
+    job = ledger.enqueue("read-study-files", study.scope, study.owner, kind="lists", uploads=[])
     for url in [f"/admin/studies/new/{job.pk}/", f"{own.get_absolute_url()}files/lists/{job.pk}/"]:
         assert outsider.get(url).status_code == 404
     assert clients["editor"].get(f"{study.get_absolute_url()}files/lists/{job.pk}/").status_code == 404

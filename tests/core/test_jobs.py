@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from blindtaste.core import jobs
 from blindtaste.core.errors import Refusal
+from blindtaste.core.jobs import ledger, registry
 from blindtaste.core.models import Job
 
 calls = []
@@ -20,15 +20,16 @@ def work(outcome):
 
 
 @pytest.fixture
-def start(db):
+def start(db, monkeypatch):
+    monkeypatch.setitem(registry.handlers, "work", work)
     calls.clear()
-    return lambda outcome: jobs.enqueue(f"{__name__}.work", "", outcome=outcome)
+    return lambda outcome: ledger.enqueue("work", "", outcome=outcome)
 
 
 def run_when_due(job, times=1):
     for _ in range(times):
         Job.objects.update(due_at=timezone.now())
-        jobs.run(job.pk)
+        ledger.run(job.pk)
     return Job.objects.get()
 
 
@@ -42,14 +43,14 @@ def test_a_refusal_fails_at_once_and_a_bug_after_three_attempts(start):
     Job.objects.all().delete()
     job = run_when_due(start("broken"), 5)
     assert (job.state, job.error, len(calls)) == ("failed", "ValueError: a bug", 4)
-    jobs.retry(job)
+    ledger.retry(job)
     assert run_when_due(job).attempts == 1
 
 
 def test_a_lease_protects_a_running_job_until_it_runs_out(start):
     job = start("fine")
     Job.objects.update(state="running", attempts=1, due_at=timezone.now() + timedelta(minutes=1))
-    jobs.run(job.pk)
+    ledger.run(job.pk)
     assert calls == [] and run_when_due(job).state == "done"
 
 
@@ -61,3 +62,8 @@ def test_a_job_that_keeps_killing_its_worker_ends_with_an_error(start):
 
 def test_a_worker_that_lost_its_lease_cannot_write(start):
     assert run_when_due(start("overtaken")).result == "newer"
+
+
+def test_a_name_cannot_be_taken_twice():
+    with pytest.raises(ValueError, match="aggregate"):
+        registry.job("aggregate")(work)

@@ -7,7 +7,7 @@ from django.db.models import F
 from django.test import Client
 from django.utils import timezone
 
-from blindtaste.core import jobs
+from blindtaste.core.jobs import ledger
 from panels.models import Unsubscribed
 from surveys import ending, waves
 from surveys.fieldwork import Fieldwork
@@ -29,8 +29,8 @@ def work(seconds=5):
     """As if the sweep came after a pause of that length."""
     Mailing.objects.update(next_at=F("next_at") - timedelta(seconds=seconds))
     sending.queue_due_batches()
-    for job in jobs.due():
-        jobs.run(job.pk)
+    for job in ledger.due():
+        ledger.run(job.pk)
 
 
 def send(client, study, purpose="invitation", **changes):

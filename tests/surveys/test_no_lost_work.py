@@ -3,8 +3,8 @@
 import pytest
 import yaml
 
-from blindtaste.core import jobs
 from blindtaste.core.errors import Refusal
+from blindtaste.core.jobs import ledger
 from surveys import lifecycle, readiness
 from surveys.models import Exposure, RankedList
 from surveys.studyfile.loading import load_study
@@ -130,7 +130,7 @@ def test_a_large_draft_is_checked_by_a_job(studies, owner, as_owner, monkeypatch
     home = studies.draft(owner).get_absolute_url()
     for _visit in range(2):
         assert "Checking the lists" in as_owner.get(home).text
-    jobs.run(jobs.due().get().pk)
+    ledger.run(ledger.due().get().pk)
     assert "Nothing is missing" in as_owner.get(home).text
 
 

@@ -8,12 +8,13 @@ from django.core.management import CommandError
 
 from analysis import tasks
 from analysis.models import Report
-from blindtaste.core import datasets, jobs
+from blindtaste.core import datasets
 from blindtaste.core.errors import Refusal
-from blindtaste.core.logs import Redacting
+from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Dataset
 from blindtaste.core.sources import Source
 from blindtaste.core.stored_tables import load_table
+from blindtaste.logs import Redacting
 from panels.models import Unsubscribed
 from surveys import ending, imports, lifecycle, people, waves
 from surveys.models import RankedList, Tally
@@ -270,7 +271,7 @@ def test_logs_hold_no_tokens(path):
 def test_erasing_spares_an_upload_that_a_colleague_has_under_way(studies, owner, as_owner, django_user_model):
     study = studies.draft(owner)
     colleague = django_user_model.objects.create_user("colleague")
-    jobs.enqueue("surveys.uploads.stage", "", colleague, kind="lists", uploads=[])
+    ledger.enqueue("read-study-files", "", colleague, kind="lists", uploads=[])
     (staged,), _preview = imports.stage_lists(Source.from_path(studies.folder / "alpha-mf.csv"))
     people.erase(people.find("u001", [study], []), "u001", owner)
     assert RankedList.objects.filter(dataset=staged).count() == 12

@@ -15,9 +15,9 @@ from django.urls import URLPattern, path
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
 
-from blindtaste.core import jobs
 from blindtaste.core.admin import presses
 from blindtaste.core.errors import Refusal
+from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job, Owned, Role, User
 
 OWNERS = (Role.OWNER,)
@@ -137,12 +137,10 @@ def confirm_page(
     )
 
 
-def own_job(request: Request, job_id: int, *handlers: str) -> Job:
+def own_job(request: Request, job_id: int, name: str) -> Job:
     """Only whoever started a job may follow it, and only from where they started it."""
     subject = getattr(request, "subject", None)
-    return get_object_or_404(
-        Job, pk=job_id, handler__in=handlers, user=request.user, scope=subject.scope if subject else ""
-    )
+    return get_object_or_404(Job, pk=job_id, name=name, user=request.user, scope=subject.scope if subject else "")
 
 
 def until_done(request: Request, job: Job, title: Any) -> HttpResponseBase | None:
@@ -150,14 +148,14 @@ def until_done(request: Request, job: Job, title: Any) -> HttpResponseBase | Non
     if job.state == Job.State.DONE:
         return None
     if request.method == "POST":
-        jobs.retry(job)
+        ledger.retry(job)
         return redirect(request.get_full_path())
     response = page(
         request,
         "admin/job.html",
         title,
         job=job,
-        stalled=job.state == Job.State.QUEUED and job.due_at < jobs.after(-15),
+        stalled=job.state == Job.State.QUEUED and job.due_at < ledger.after(-15),
     )
     if job.pending:
         response["Refresh"] = "1"

@@ -11,9 +11,10 @@ from django.http import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from blindtaste.core import datasets, jobs
+from blindtaste.core import datasets
 from blindtaste.core.admin.pages import Request, bound, form_page, until_done
 from blindtaste.core.errors import Refusal
+from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Dataset, Job
 from blindtaste.core.sources import Source, check_size
 
@@ -33,7 +34,7 @@ class FilesField(forms.FileField):
 def upload_page(
     request: Request,
     title: Any,
-    handler: str,
+    job_name: str,
     several: bool = False,
     page: Any = None,
     form_class: type[forms.Form] = forms.Form,
@@ -54,10 +55,10 @@ def upload_page(
             check_size(file.name, file.size)
         uploads = [datasets.store_upload(Source(file.name, file.read())).pk for file in files]
         subject, small = getattr(request, "subject", None), sum(file.size for file in files) < READ_AT_ONCE_BYTES
-        job = jobs.enqueue(
-            handler, subject.scope if subject else "", request.user, inline=small, uploads=uploads, **arguments
+        job = ledger.enqueue(
+            job_name, subject.scope if subject else "", request.user, inline=small, uploads=uploads, **arguments
         )
-        jobs.unless_failed(job)
+        ledger.unless_failed(job)
         return redirect(f"{request.path}{job.pk}/")
 
     return form_page(

@@ -4,8 +4,8 @@ from analysis import tasks
 from analysis.models import Report
 from analysis.report.document import Document
 from analysis.results import Results
-from blindtaste.core import jobs
 from blindtaste.core.errors import Refusal
+from blindtaste.core.jobs import ledger
 from blindtaste.management.printing import print_verdicts, take_look
 from surveys.commands import StudyCommand
 from surveys.models import Study
@@ -23,7 +23,7 @@ class Command(StudyCommand):
         # A job that an erasure overtakes stores nothing, and one that finds a winner may close the study.
         while report is None or (was_running and not study.is_running):
             was_running = study.is_running
-            jobs.wait(tasks.queue(study))
+            ledger.wait(tasks.queue(study))
             study.refresh_from_db()
             report = Report.objects.filter(study=study).first()
         print_verdicts(self, Document(Results.from_stored(report.results)))

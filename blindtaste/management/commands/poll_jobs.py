@@ -3,7 +3,8 @@ import sys
 import threading
 from typing import Any
 
-from blindtaste.core import commands, jobs
+from blindtaste.core import commands
+from blindtaste.core.jobs import ledger
 
 
 class Command(commands.Command):
@@ -12,6 +13,6 @@ class Command(commands.Command):
     def handle(self, **options: Any) -> None:
         if hasattr(os, "nice"):
             os.nice(10)  # participants come first
-        threading.Thread(target=jobs.poll, daemon=True).start()
+        threading.Thread(target=ledger.poll, daemon=True).start()
         sys.stdin.read()
         os._exit(0)  # at once: an interrupted job's lease runs out, and it is taken again

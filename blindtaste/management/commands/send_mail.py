@@ -7,8 +7,9 @@ from django.core.exceptions import ValidationError
 from django.db.models import Q
 from django.utils import timezone
 
-from blindtaste.core import jobs, progress
+from blindtaste.core import progress
 from blindtaste.core.errors import Refusal
+from blindtaste.core.jobs import ledger
 from blindtaste.core.sources import Source
 from surveys import lifecycle
 from surveys.commands import StudyCommand
@@ -64,7 +65,7 @@ class Command(StudyCommand):
                 raise Refusal(f"{sending.trouble_text(mailing.trouble)} {waiting}")
             if mailing.next_at <= timezone.now():
                 with progress.listening(lambda share: None):
-                    jobs.wait(sending.queue_batch(mailing))
+                    ledger.wait(sending.queue_batch(mailing))
             else:
                 time.sleep(0.5)
         self.stdout.write(

@@ -11,7 +11,7 @@ from django.conf import settings
 from django.db import close_old_connections
 from kombu.exceptions import OperationalError
 
-from blindtaste.core import jobs
+from blindtaste.core.jobs import ledger
 
 logger = logging.getLogger(__name__)
 app = Celery("blindtaste", broker=settings.CELERY_BROKER_URL)
@@ -25,21 +25,21 @@ app.conf.update(
     worker_hijack_root_logger=False,
     worker_redirect_stdouts=False,
     beat_scheduler="celery.beat:Scheduler",  # in memory: the ledger already remembers what is due
-    beat_schedule={"sweep": {"task": "sweep", "schedule": jobs.SWEEP_SECONDS, "options": {"expires": 30}}},
+    beat_schedule={"sweep": {"task": "sweep", "schedule": ledger.SWEEP_SECONDS, "options": {"expires": 30}}},
 )
 
 
 @app.task(name="run")
 def run(job_id: int) -> None:
     close_old_connections()
-    jobs.run(job_id)
+    ledger.run(job_id)
 
 
 @app.task(name="sweep")
 def sweep() -> None:
     close_old_connections()
-    jobs.sweep()
-    for job_id in jobs.due().values_list("pk", flat=True):
+    ledger.sweep()
+    for job_id in ledger.due().values_list("pk", flat=True):
         send(job_id)
 
 

@@ -13,11 +13,11 @@ from django.db import Error as DatabaseError
 from django.db import connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone, translation
-from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from blindtaste.core import progress
 from blindtaste.core.errors import Refusal
+from blindtaste.core.jobs import registry
 from blindtaste.core.models import Job, User
 
 MAX_ATTEMPTS = 3
@@ -26,10 +26,10 @@ PENDING = [Job.State.QUEUED, Job.State.RUNNING]
 logger = logging.getLogger(__name__)
 
 
-def enqueue(handler: str, scope: str, user: User | None = None, *, inline: bool = False, **arguments: Any) -> Job:
-    """Files a call of the function at the dotted path `handler`. With `inline`, the caller runs it at once."""
+def enqueue(name: str, scope: str, user: User | None = None, *, inline: bool = False, **arguments: Any) -> Job:
+    """Files a call of the function that the registry has under `name`. With `inline`, the caller runs it at once."""
     language = translation.get_language() or settings.LANGUAGE_CODE
-    job = Job.objects.create(handler=handler, scope=scope, user=user, language=language, arguments=arguments)
+    job = Job.objects.create(name=name, scope=scope, user=user, language=language, arguments=arguments)
     if inline:
         run(job.pk)
         job.refresh_from_db()
@@ -44,13 +44,15 @@ def unless_failed(job: Job) -> Job:
     return job
 
 
-def latest(handler: str, scope: str) -> Job | None:
-    return Job.objects.filter(handler=handler, scope=scope).order_by("pk").last()
+def latest(name: str, scope: str) -> Job | None:
+    return Job.objects.filter(name=name, scope=scope).order_by("pk").last()
 
 
 def send(job_id: int) -> None:
     if settings.CELERY_BROKER_URL:
-        import_string("blindtaste.core.celery.send")(job_id)  # Celery is slow to import, and needed only here
+        from blindtaste.core.jobs import celery  # slow to import, and needed only here
+
+        celery.send(job_id)
 
 
 def retry(job: Job) -> None:
@@ -88,12 +90,12 @@ def perform(job: Job) -> None:
     mine = Job.objects.filter(pk=job.pk, attempts=job.attempts, state=Job.State.RUNNING)
     try:
         with heartbeat(mine):
-            result = import_string(job.handler)(**job.arguments)
+            result = registry.handlers[job.name](**job.arguments)
         mine.update(state=Job.State.DONE, result=result, error="", progress=1, due_at=timezone.now())
     except Refusal as refusal:
         mine.update(state=Job.State.FAILED, error=str(refusal), due_at=timezone.now())
     except Exception as error:
-        logger.exception("Job %s (%s) failed", job.pk, job.handler)
+        logger.exception("Job %s (%s) failed", job.pk, job.name)
         state = Job.State.FAILED if job.attempts >= MAX_ATTEMPTS else Job.State.QUEUED
         mine.update(state=state, error=f"{type(error).__name__}: {error}", due_at=after(2**job.attempts))
 
@@ -121,11 +123,11 @@ def heartbeat(mine: QuerySet[Job]) -> Iterator[None]:
 
 def sweep() -> None:
     """Each app's periodic duty. One that fails must not keep the others from theirs."""
-    for path in settings.SWEEPS:
+    for duty in registry.sweeps:
         try:
-            import_string(path)()
+            duty()
         except Exception:
-            logger.exception("Sweep %s failed", path)
+            logger.exception("Sweep %s failed", duty.__name__)
     old = Job.objects.filter(state__in=[Job.State.DONE, Job.State.FAILED], due_at__lt=after(-24 * 3600))
     if old.exists():
         old.delete()

@@ -1,0 +1,9 @@
+"""The housekeeping of storage and of the admin."""
+
+from blindtaste.core import database, datasets
+from blindtaste.core.admin import presses
+from blindtaste.core.jobs import registry
+
+registry.sweep(datasets.discard_abandoned)
+registry.sweep(database.wipe_log)
+registry.sweep(presses.forget_old_presses)

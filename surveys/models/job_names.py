@@ -1,0 +1,13 @@
+from enum import StrEnum
+
+
+class JobName(StrEnum):
+    """As stored in a job's row. `surveys.tasks` has the function for each."""
+
+    READ_FILES = "read-study-files"
+    CHECK_DRAFT = "check-draft"
+    OPEN = "open-study"
+    REHEARSE = "rehearse"
+    DRAW_WAVE = "draw-wave"
+    SEND_MAIL = "send-mail"
+    ANONYMISE = "anonymise"

@@ -1,0 +1,65 @@
+"""This app's jobs and sweeps. Web servers import this, so pandas is loaded only inside a job."""
+
+from collections.abc import Mapping, Sequence
+
+from blindtaste.core.jobs import registry
+from blindtaste.core.models import User
+from surveys import ending, entry
+from surveys.mail import sending
+from surveys.models import JobName, Study
+
+registry.sweep(ending.close_due_studies)
+registry.sweep(entry.forget_old_entries)
+registry.sweep(sending.queue_due_batches)
+
+
+@registry.job(JobName.READ_FILES)
+def read_files(
+    kind: str, uploads: list[int], study_id: int | None = None, algorithm: str = "", keep: Sequence[str] = ()
+) -> object:
+    from surveys.uploads import stage
+
+    return stage(kind, uploads, study_id, algorithm, keep)
+
+
+@registry.job(JobName.CHECK_DRAFT)
+def check_draft(study_id: int, inputs: str) -> object:
+    """`inputs` is not read here: it lets a page find the job that checked the draft as it is now."""
+    from surveys import readiness
+
+    return readiness.findings(study_id)
+
+
+@registry.job(JobName.OPEN)
+def open_study(study_id: int, user_id: int) -> None:
+    from surveys import lifecycle
+
+    study = Study.objects.get(pk=study_id)
+    if study.is_draft:  # else an earlier attempt got through just before its worker died
+        lifecycle.open_study(study, User.objects.get(pk=user_id))
+
+
+@registry.job(JobName.REHEARSE)
+def rehearse(study_id: int, effects: Mapping[str, Mapping[str, float]], people: int, response_rate: float) -> None:
+    from surveys import rehearsal
+
+    rehearsal.rehearse(Study.objects.get(pk=study_id), effects, people, response_rate)
+
+
+@registry.job(JobName.DRAW_WAVE)
+def draw_wave(study_id: int, counts: dict[str, int], wave: int, user_id: int) -> None:
+    from surveys import waves
+
+    waves.draw(Study.objects.get(pk=study_id), counts, wave, User.objects.get(pk=user_id))
+
+
+@registry.job(JobName.SEND_MAIL)
+def send_mail(mailing_id: int) -> None:
+    sending.send_batch(mailing_id)
+
+
+@registry.job(JobName.ANONYMISE)
+def anonymise(study_id: int, user_id: int) -> None:
+    from surveys import anonymising
+
+    anonymising.anonymise(Study.objects.get(pk=study_id), User.objects.get(pk=user_id))
