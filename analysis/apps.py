@@ -7,11 +7,10 @@ class AnalysisConfig(AppConfig):
     verbose_name = _("Analysis")
 
     def ready(self) -> None:
-        from analysis.admin import panels
+        from analysis.admin import extensions
         from analysis.tasks import delete_report, keep_final_results
-        from surveys.admin.stages import PANELS
         from surveys.signals import anonymising, answers_erased
 
         answers_erased.connect(delete_report)
         anonymising.connect(keep_final_results)
-        PANELS.extend(panels.PANELS)
+        extensions.install()

@@ -3,7 +3,6 @@ from surveys.admin.urls import study_route
 
 PACKAGE = "analysis.admin"
 urlpatterns = [
-    study_route("fieldwork/", "fieldwork.fieldwork", "fieldwork", READERS, PACKAGE),
     study_route("results/", "results.results", "results", READERS, PACKAGE),
     study_route("results/look/", "results.look", "look", READERS, PACKAGE),
     study_route("results/end/", "results.fix_end", "fix_end", EDITORS, PACKAGE),

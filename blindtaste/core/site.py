@@ -1,9 +1,8 @@
 from typing import Any
 
-from django.apps import apps
 from django.contrib import admin
+from django.db.models import Model
 from django.http import HttpRequest
-from django.utils.module_loading import import_string
 
 UNUSED_PAGES = {"autocomplete", "view_on_site", "app_list"}  # each would be one more door to guard
 
@@ -12,10 +11,13 @@ class Site(admin.AdminSite):
     site_header = site_title = "blindtaste"
     site_url = None
     enable_nav_sidebar = False
+    home_model: type[Model]  # whose list is the first page; its app sets this
 
     @property
     def login_form(self) -> Any:  # type: ignore[override]
-        return import_string("django.contrib.auth.forms.AuthenticationForm")  # no model can be imported this early
+        from django.contrib.auth.forms import AuthenticationForm  # no model can be imported any earlier
+
+        return AuthenticationForm
 
     def has_permission(self, request: HttpRequest) -> bool:
         return request.user.is_active  # every account is a researcher's, so there is no staff flag to forget
@@ -27,4 +29,4 @@ class Site(admin.AdminSite):
         return []  # the header has its own links
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> Any:
-        return self.get_model_admin(apps.get_model("surveys.Study")).changelist_view(request)
+        return self.get_model_admin(self.home_model).changelist_view(request)

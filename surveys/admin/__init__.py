@@ -1,9 +1,14 @@
+from typing import cast
+
 from django.contrib import admin
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.admin import OwnedAdmin
+from blindtaste.core.site import Site
 from surveys.models import Kind, Status, Study
+
+cast(Site, admin.site).home_model = Study
 
 
 @admin.register(Study)

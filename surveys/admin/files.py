@@ -14,6 +14,7 @@ from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Dataset, Job
 from panels.admin.views import PANEL_FILE, PanelFileForm
 from surveys import editing, uploads
+from surveys.admin.extensions import extensions
 from surveys.models import Algorithm, JobName, Study
 
 # Kind of file: its title, what it holds, and the page to go back to.
@@ -38,17 +39,25 @@ KINDS: dict[str, tuple[Any, Any, str]] = {
         _("The columns variable, category and count. Percentages work too."),
         "sample",
     ),
-    "history": (_("History"), _("What users had before the lists were made: user_id and item_id."), "offline"),
-    "holdout": (_("Holdout"), _("What users went on to like: user_id, item_id and an optional rating."), "offline"),
+    "history": (
+        _("History"),
+        _("What users had before the lists were made: user_id and item_id."),
+        extensions.user_files_page,
+    ),
+    "holdout": (
+        _("Holdout"),
+        _("What users went on to like: user_id, item_id and an optional rating."),
+        extensions.user_files_page,
+    ),
     "predictions": (
         _("Predicted ratings"),
         _("For the holdout: algorithm, user_id, item_id and prediction."),
-        "offline",
+        extensions.user_files_page,
     ),
     "outcomes": (
         _("A/B test outcomes"),
         _("user_id, algorithm, measure and value; or user_id, algorithm and a column per measure. Give zeros too."),
-        "offline",
+        extensions.user_files_page,
     ),
     "vouchers": (_("Vouchers"), _("One column, code. Each code is given once."), "recruitment"),
 }

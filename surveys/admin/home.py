@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from blindtaste.core.admin.pages import EDITORS, INTERVIEWERS, Request, page
 from blindtaste.core.errors import some
 from surveys import bank, checks, ending, platforms, readiness, rewards
-from surveys.admin.stages import PANELS, Stage
+from surveys.admin.extensions import Stage, extensions
 from surveys.blueprint import Blueprint
 from surveys.models import Kind, Status, Study
 
@@ -123,7 +123,7 @@ def home(request: Request, study: Study) -> HttpResponseBase:
         stages=stages,
         checking=problems is None,
         next_stage=next((stage for stage in stages if stage.problems), None),
-        panels=[stage for make in PANELS if (stage := make(request, study))],
+        panels=[stage for make in extensions.stages if (stage := make(request, study))],
         open_link=blueprint.open_link,
         share=sharing(settings.PUBLIC_URL + platforms.entry_path(study)) if shares else None,
         counts={

@@ -42,6 +42,7 @@ urlpatterns = [
     study_route("close/", "running.close", "close"),
     study_route("reopen/", "running.reopen", "reopen"),
     study_route("unblind/", "running.unblind", "unblind"),
+    study_route("fieldwork/", "progress.fieldwork", "fieldwork", READERS),
     study_route("links/", "running.links", "links"),
     study_route("payments/", "rewards.payments", "payments"),
     study_route("rewards/", "rewards.overview", "rewards"),

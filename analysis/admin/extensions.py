@@ -1,11 +1,12 @@
-"""What this app adds to a study's home page."""
+"""What this app adds to the pages of `surveys`."""
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from analysis.models import Report
 from blindtaste.core.admin.pages import EDITORS, Request
 from surveys import looks
-from surveys.admin.stages import Stage
+from surveys.admin.extensions import Stage, extensions
 from surveys.models import Study
 
 
@@ -42,4 +43,11 @@ def offline(request: Request, study: Study) -> Stage:
     return Stage(_("Offline measures"), summary, [(_("View"), reverse("offline", args=[study.pk]))], optional=True)
 
 
-PANELS = [results, planning, offline]
+def effective_n(study: Study) -> float | None:
+    return Report.objects.filter(study=study).values_list("results__summary__n_eff", flat=True).first()
+
+
+def install() -> None:
+    extensions.stages += [results, planning, offline]
+    extensions.user_files_page = "offline"
+    extensions.effective_n = effective_n
