@@ -9,16 +9,29 @@ from analysis.stats.margins import Margin
 from analysis.stats.weighting import Weights
 from blindtaste.core.translation import Message, gettext_noop
 
-MERGED = gettext_noop("Categories of “%(variable)s” with fewer than 3 respondents were merged: %(groups)s.")
+MERGED = gettext_noop(
+    "Categories of “%(variable)s” with fewer than 3 respondents were merged: %(groups)s."
+)
 MERGED_IN_ARMS = gettext_noop(
-    "Categories of “%(variable)s” with fewer than 3 respondents in some arm were merged in all arms: %(groups)s."
+    "Categories of “%(variable)s” with fewer than 3 respondents in some arm were merged in all "
+    "arms: %(groups)s."
 )
 HARDLY_REPRESENTED = gettext_noop(
-    "People with “%(category)s” as “%(variable)s” are %(share)s of the population but are hardly represented: others stand in for them."
+    "People with “%(category)s” as “%(variable)s” are %(share)s of the population but are hardly "
+    "represented: others stand in for them."
 )
-RAKING_DROPPED = gettext_noop("The arms are too small to be raked one by one, so only the strata were used.")
-WEIGHTS_DROPPED = gettext_noop("The arms are too small to be raked one by one, so no population weights were used.")
-DEPARTURES = {MERGED, MERGED_IN_ARMS, RAKING_DROPPED, WEIGHTS_DROPPED}  # from the weighting that was asked for
+RAKING_DROPPED = gettext_noop(
+    "The arms are too small to be raked one by one, so only the strata were used."
+)
+WEIGHTS_DROPPED = gettext_noop(
+    "The arms are too small to be raked one by one, so no population weights were used."
+)
+DEPARTURES = {
+    MERGED,
+    MERGED_IN_ARMS,
+    RAKING_DROPPED,
+    WEIGHTS_DROPPED,
+}  # from the weighting that was asked for
 
 
 def shares_of(margin: Margin, weights: Weights, people: np.ndarray) -> pd.DataFrame:
@@ -61,7 +74,10 @@ def notes(weights: Weights, names: Mapping[str, str]) -> Iterator[Message]:
     for margin in weights.margins:
         name = names.get(margin.name, margin.name)
         for category, share in margin.scarce.items():
-            yield Message(HARDLY_REPRESENTED, {"category": category, "variable": name, "share": f"{share:.0%}"})
+            yield Message(
+                HARDLY_REPRESENTED,
+                {"category": category, "variable": name, "share": f"{share:.0%}"},
+            )
         if margin.merged:
             text = MERGED_IN_ARMS if weights.group.any() else MERGED
             yield Message(text, {"variable": name, "groups": "; ".join(margin.merged)})

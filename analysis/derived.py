@@ -19,37 +19,62 @@ WORST_ITEMS_PER_ALGORITHM = 10
 
 
 def measure(rows: pd.DataFrame, name: str, kind: str, values: pd.Series) -> pd.DataFrame:
-    frame = rows[LIST_KEYS].assign(measure=name, kind=kind, value=values.astype(float)).dropna(subset="value")
-    return frame.groupby(MEASURE_COLUMNS[:-1], as_index=False, observed=True, sort=False)["value"].mean()
+    frame = (
+        rows[LIST_KEYS]
+        .assign(measure=name, kind=kind, value=values.astype(float))
+        .dropna(subset="value")
+    )
+    return frame.groupby(MEASURE_COLUMNS[:-1], as_index=False, observed=True, sort=False)[
+        "value"
+    ].mean()
 
 
 def question_measures(collected: Collected, asked: Asked) -> Iterator[pd.DataFrame]:
     rows, type_ = collected.given_answers(asked), asked.question.type
     if type_ == Type.CHOOSE and asked.question.place == Place.END:
         # An algorithm that made several of the lists is chosen if any of them is.
-        rows = rows.groupby(LIST_KEYS[:2], as_index=False, observed=True)["value"].max().assign(position=0)
+        rows = (
+            rows.groupby(LIST_KEYS[:2], as_index=False, observed=True)["value"]
+            .max()
+            .assign(position=0)
+        )
     scores = pd.DataFrame([asked.type.scores(asked, value) for value in rows["value"]], rows.index)
     if type_ == Type.PICK:
         yield measure(rows, f"{asked.code}: picks", BEHAVIOUR, rows["value"].map(len))
         yield measure(
-            rows, f"{asked.code}: first pick", BEHAVIOUR, rows["value"].map(lambda ranks: min(ranks, default=np.nan))
+            rows,
+            f"{asked.code}: first pick",
+            BEHAVIOUR,
+            rows["value"].map(lambda ranks: min(ranks, default=np.nan)),
         )
         return
     if asked.type.graded and asked.question.reversed and len(scores):
         scores = asked.points[0] + asked.points[-1] - scores
-    kind = RANK if type_ == Type.RANK else MEAN if asked.type.graded or type_ == Type.NUMBER else SHARE
+    kind = (
+        RANK if type_ == Type.RANK else MEAN if asked.type.graded or type_ == Type.NUMBER else SHARE
+    )
     for category in scores:
-        yield measure(rows, f"{asked.code}: {category}" if category else asked.code, kind, scores[category])
+        yield measure(
+            rows, f"{asked.code}: {category}" if category else asked.code, kind, scores[category]
+        )
 
 
 def item_verdicts(collected: Collected) -> pd.DataFrame:
-    """A row per item shown and a column per special use: yes (or above the midpoint), no, or missing."""
+    """A row per item shown and a column per special use: yes (or above the midpoint), no, or
+    missing.
+    """
     verdicts = {}
     for asked in collected.blueprint.asked_at(Place.ITEM):
         if asked.question.role:
             values = collected.given_answers(asked).set_index([*LIST_KEYS, "side", "rank"])["value"]
-            lean = values.map({"yes": 1, "no": -1}) if asked.question.type == Type.YES_NO else values - asked.midpoint
-            verdicts[asked.question.role] = (lean * (-1 if asked.question.reversed else 1) > 0).astype("boolean")
+            lean = (
+                values.map({"yes": 1, "no": -1})
+                if asked.question.type == Type.YES_NO
+                else values - asked.midpoint
+            )
+            verdicts[asked.question.role] = (
+                lean * (-1 if asked.question.reversed else 1) > 0
+            ).astype("boolean")
     return pd.DataFrame(verdicts)
 
 
@@ -59,8 +84,11 @@ def item_rates(collected: Collected) -> Iterator[pd.DataFrame]:
     if Role.KNOWN in verdicts:
         rates["novelty rate"] = ~verdicts[Role.KNOWN]
     if {Role.KNOWN, Role.LIKED, Role.UNEXPECTED} <= set(verdicts):
-        # All three at once, never their average. One no settles it; otherwise an item with a gap is left out.
-        rates["serendipity rate"] = ~verdicts[Role.KNOWN] & verdicts[Role.LIKED] & verdicts[Role.UNEXPECTED]
+        # All three at once, never their average. One no settles it; otherwise an item with a gap is
+        # left out.
+        rates["serendipity rate"] = (
+            ~verdicts[Role.KNOWN] & verdicts[Role.LIKED] & verdicts[Role.UNEXPECTED]
+        )
     for name, values in rates.items():
         rows = values.dropna().rename("value").reset_index()
         yield measure(rows, name, ITEM_RATE, rows["value"])
@@ -71,9 +99,16 @@ def behaviour(collected: Collected) -> Iterator[pd.DataFrame]:
     if not collected.study.paired:
         pages = collected.pages[collected.pages["position"] > 0]
         seconds = (
-            pages.groupby(["participant", "position"], as_index=False, observed=True)["seconds"].sum().merge(exposures)
+            pages.groupby(["participant", "position"], as_index=False, observed=True)["seconds"]
+            .sum()
+            .merge(exposures)
         )
-        yield measure(seconds, "seconds per list", BEHAVIOUR, seconds["seconds"].clip(upper=LONGEST_COUNTED_SECONDS))
+        yield measure(
+            seconds,
+            "seconds per list",
+            BEHAVIOUR,
+            seconds["seconds"].clip(upper=LONGEST_COUNTED_SECONDS),
+        )
     if not collected.study.blind:  # a team knows which of its recommenders is the slow one
         yield measure(exposures, "latency", BEHAVIOUR, exposures["latency"])
 
@@ -89,17 +124,26 @@ def measures(collected: Collected) -> list[pd.DataFrame]:
 
 
 def worst_items(collected: Collected) -> pd.DataFrame:
-    """What people most often said should not be recommended. It names items, so it waits for unblinding."""
+    """What people most often said should not be recommended.
+
+    It names items, so it waits for unblinding.
+    """
     verdicts = item_verdicts(collected)
     if collected.study.blind or Role.UNWANTED not in verdicts or not len(verdicts):
         return pd.DataFrame()
     rows = verdicts[Role.UNWANTED].dropna().rename("unwanted").reset_index()
     included = collected.participants.loc[collected.participants["included"], "participant"]
     rows = rows[rows["participant"].isin(included)].merge(
-        pd.concat(chunk[["participant", "position", "side", "items"]] for chunk in collected.shown())
+        pd.concat(
+            chunk[["participant", "position", "side", "items"]] for chunk in collected.shown()
+        )
     )
-    rows["item_id"] = [items[int(rank) - 1] for items, rank in zip(rows["items"], rows["rank"], strict=True)]
-    counts = rows.groupby(["algorithm", "item_id"], as_index=False)["unwanted"].agg(shown="size", unwanted="sum")
+    rows["item_id"] = [
+        items[int(rank) - 1] for items, rank in zip(rows["items"], rows["rank"], strict=True)
+    ]
+    counts = rows.groupby(["algorithm", "item_id"], as_index=False)["unwanted"].agg(
+        shown="size", unwanted="sum"
+    )
     worst = counts[counts["unwanted"] > 0].sort_values(
         ["algorithm", "unwanted", "shown"], ascending=[True, False, True]
     )

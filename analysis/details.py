@@ -1,4 +1,7 @@
-"""Everything in a report below the verdicts: weights, subgroups, measurement, drivers and threats. No Django."""
+"""Everything in a report below the verdicts: weights, subgroups, measurement, drivers and threats.
+
+No Django.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -77,7 +80,10 @@ def add_weights(analysis: Analysis, results: Results) -> None:
         seen = np.zeros((len(strata.labels), len(ratings.algorithms)), bool)
         for arm in (ratings.arm, ratings.arm if ratings.left is None else ratings.left):
             seen[strata.codes[ratings.person], arm] = True
-        empty = [{"stratum": strata.labels[h], "algorithm": ratings.algorithms[k]} for h, k in np.argwhere(~seen)]
+        empty = [
+            {"stratum": strata.labels[h], "algorithm": ratings.algorithms[k]}
+            for h, k in np.argwhere(~seen)
+        ]
         results.empty_cells = pd.DataFrame(empty)
 
 
@@ -128,16 +134,25 @@ def add_sensitivity(analysis: Analysis, results: Results) -> None:
 
 
 def groupings(people: pd.DataFrame) -> dict[str, pd.Series]:
-    """Every attribute that splits people into a readable number of groups; numbers are cut into thirds."""
+    """Every attribute that splits people into a readable number of groups; numbers are cut into
+    thirds.
+    """
     found: dict[str, pd.Series] = {}
-    for name in sorted(people.columns.difference(BOOKKEEPING, sort=False), key=lambda name: name == "stratum"):
+    for name in sorted(
+        people.columns.difference(BOOKKEEPING, sort=False), key=lambda name: name == "stratum"
+    ):
         values = people[name]
         given = values[values != ""]
-        if given.nunique() > sampling.MOST_UNBANDED_VALUES and pd.to_numeric(given, errors="coerce").notna().all():
+        if (
+            given.nunique() > sampling.MOST_UNBANDED_VALUES
+            and pd.to_numeric(given, errors="coerce").notna().all()
+        ):
             if f"{name}_band" in people:
                 continue
             numbers = pd.to_numeric(values, errors="coerce")
-            values = sampling.banded(numbers, sampling.quantile_cuts(numbers, sampling.DEFAULT_BANDS))
+            values = sampling.banded(
+                numbers, sampling.quantile_cuts(numbers, sampling.DEFAULT_BANDS)
+            )
         groups = values[values != ""].nunique()
         if (
             2 <= groups <= MOST_GROUPS
@@ -157,12 +172,17 @@ def add_subgroups(analysis: Analysis, results: Results) -> None:
     for construct, y in ratings.scores.items():
         family = []
         for attribute, groups in attributes.items():
-            found = subgroups.by_subgroup(ratings, y, analysis.weights, groups, ratings.scale(construct), alpha)
+            found = subgroups.by_subgroup(
+                ratings, y, analysis.weights, groups, ratings.scale(construct), alpha
+            )
             scores += labelled(found.scores, construct=construct, attribute=attribute)
             differences += labelled(found.differences, construct=construct, attribute=attribute)
             family.append({"construct": construct, "attribute": attribute, **found.test})
         tests += with_holm(family)
-    results.subgroup_scores, results.subgroup_differences = pd.DataFrame(scores), pd.DataFrame(differences)
+    results.subgroup_scores, results.subgroup_differences = (
+        pd.DataFrame(scores),
+        pd.DataFrame(differences),
+    )
     results.subgroup_tests = pd.DataFrame(tests)
 
 
@@ -175,15 +195,22 @@ def add_measurement(analysis: Analysis, results: Results) -> None:
     for row in results.item_rest.to_dict("records"):
         if row["suspect"]:
             text = gettext_noop(
-                "“%(question)s” runs against the other questions of its construct. Is it wrongly keyed?"
+                "“%(question)s” runs against the other questions of its construct. Is it wrongly "
+                "keyed?"
             )
             results.notes.append(Message(text, {"question": row["question"]}))
     if ratings.constructs and ratings.within and not ratings.paired:
         # For planning a later study: how alike one person's scores for different algorithms are.
         y = ratings.scores[ratings.constructs[0]]
-        table = person_means(ratings.person, ratings.arm, y, (ratings.people, len(ratings.algorithms))).T
+        table = person_means(
+            ratings.person, ratings.arm, y, (ratings.people, len(ratings.algorithms))
+        ).T
         pairs = pd.Series(
-            [reliability.correlation(x, other, weights.a) for k, x in enumerate(table) for other in table[:k]]
+            [
+                reliability.correlation(x, other, weights.a)
+                for k, x in enumerate(table)
+                for other in table[:k]
+            ]
         )
         results.summary["correlation"] = pairs.mean()
 
@@ -192,7 +219,9 @@ def add_drivers(analysis: Analysis, results: Results) -> None:
     constructs = analysis.ratings.constructs
     if len(constructs) > 1:
         outcome = next((name for name in constructs if name.casefold() == OUTCOME), constructs[0])
-        slopes, parts = associations.drivers(analysis.ratings, outcome, analysis.scored, analysis.weights)
+        slopes, parts = associations.drivers(
+            analysis.ratings, outcome, analysis.scored, analysis.weights
+        )
         results.regression, results.gap_parts = pd.DataFrame(slopes), pd.DataFrame(parts)
         results.summary["outcome"] = outcome
 
@@ -201,25 +230,38 @@ def add_order(analysis: Analysis, results: Results) -> None:
     rows: Rows = []
     if not analysis.ratings.paired and len(np.unique(analysis.ratings.position)) > 1:
         for construct, y in analysis.ratings.scores.items():
-            rows += labelled(associations.order_effects(analysis.ratings, y, analysis.weights), construct=construct)
+            rows += labelled(
+                associations.order_effects(analysis.ratings, y, analysis.weights),
+                construct=construct,
+            )
     results.order_effects = pd.DataFrame(rows)
 
 
 def add_dropout(analysis: Analysis, results: Results) -> None:
-    """Of those who reached an algorithm's list, how many stopped with it as the last that they saw."""
+    """Of those who reached an algorithm's list, how many stopped with it as the last
+    that they saw.
+    """
     people, shown = analysis.tables.participants, analysis.tables.assignments
     shown = shown[shown["reached"] == 1]
     if "status" not in people or not len(shown):
         return
-    last = shown["position"] == shown.groupby("participant", observed=True)["position"].transform("max")
-    left = last & ~shown["participant"].isin(people.loc[people["status"] == "complete", "participant"])
+    last = shown["position"] == shown.groupby("participant", observed=True)["position"].transform(
+        "max"
+    )
+    left = last & ~shown["participant"].isin(
+        people.loc[people["status"] == "complete", "participant"]
+    )
     per_person = left.groupby([shown["algorithm"], shown["participant"]], observed=True).any()
     counts = (
         per_person.groupby(level=0, observed=True)
         .agg(reached="size", left="sum")
         .reindex(analysis.algorithms, fill_value=0)
     )
-    results.dropout = counts.assign(rate=counts["left"] / counts["reached"]).rename_axis("algorithm").reset_index()
+    results.dropout = (
+        counts.assign(rate=counts["left"] / counts["reached"])
+        .rename_axis("algorithm")
+        .reset_index()
+    )
     counts = counts[counts["reached"] > 0]
     overall = counts["left"].sum() / counts["reached"].sum()
     expected = counts["reached"] * overall
@@ -228,5 +270,7 @@ def add_dropout(analysis: Analysis, results: Results) -> None:
         results.summary["dropout_p"] = special.chdtrc(len(counts) - 1, statistic)
         if results.summary["dropout_p"] < 0.05:
             results.notes.append(
-                Message(gettext_noop("Drop-out differs by algorithm, which no weighting can correct."))
+                Message(
+                    gettext_noop("Drop-out differs by algorithm, which no weighting can correct.")
+                )
             )

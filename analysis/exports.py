@@ -1,4 +1,7 @@
-"""A study's tables for other programs. They carry pseudonyms only, and while the study is blind nothing that names an arm."""
+"""A study's tables for other programs.
+
+They carry pseudonyms only, and while the study is blind nothing that names an arm.
+"""
 
 import re
 import tempfile
@@ -39,9 +42,14 @@ def identifiers(names: Iterable[str]) -> list[str]:
         stem = re.sub(r"[^\w.]", "_", name).rstrip("._")
         stem = (stem if stem[:1].isalpha() else "x" + stem).encode()[:58].decode(errors="ignore")
         stem += "_" * (
-            stem.lower() in {"all", "and", "by", "eq", "ge", "gt", "le", "lt", "ne", "not", "or", "to", "with"}
+            stem.lower()
+            in {"all", "and", "by", "eq", "ge", "gt", "le", "lt", "ne", "not", "or", "to", "with"}
         )
-        free = next(n for n in (stem, *(f"{stem}_{k}" for k in range(2, len(taken) + 3))) if n.lower() not in taken)
+        free = next(
+            n
+            for n in (stem, *(f"{stem}_{k}" for k in range(2, len(taken) + 3)))
+            if n.lower() not in taken
+        )
         taken[free.lower()] = free
     return list(taken.values())
 
@@ -56,11 +64,22 @@ def result_files(results: Results, for_excel: bool = False) -> Files:
 
 
 def remove_earlier(folder: Path, names: Iterable[str] = ()) -> None:
-    """What only some runs write must not outlive a later run into the same folder. No other file is touched."""
+    """What only some runs write must not outlive a later run into the same folder.
+
+    No other file is touched.
+    """
     report = folder / "report.html"
-    charts = re.findall(r'download="([\w-]+)\.svg"', report.read_text("utf-8", "replace")) if report.is_file() else []
+    charts = (
+        re.findall(r'download="([\w-]+)\.svg"', report.read_text("utf-8", "replace"))
+        if report.is_file()
+        else []
+    )
     details = [f"details/{known.name}.csv" for known in fields(Results)]
-    for name in [*names, *details, *(f"charts/{chart}.{suffix}" for chart in charts for suffix in ("svg", "png"))]:
+    for name in [
+        *names,
+        *details,
+        *(f"charts/{chart}.{suffix}" for chart in charts for suffix in ("svg", "png")),
+    ]:
         (folder / name).unlink(missing_ok=True)
 
 
@@ -86,37 +105,56 @@ class Export:
     def participants(self) -> pd.DataFrame:
         people = self.inputs.participants
         return people.assign(
-            included=people["included"].astype(int), weight=people["participant"].map(self.results.weights)
+            included=people["included"].astype(int),
+            weight=people["participant"].map(self.results.weights),
         )
 
     def cells(self, asked: Asked) -> pd.DataFrame:
         rows = self.collected.single_answers(asked)
         # A column with a gap holds its whole numbers as floats.
-        values = [asked.type.cell(int(v) if isinstance(v, float) and v.is_integer() else v) for v in rows["value"]]
-        return rows.assign(question=asked.code, value=pd.Series(values, rows.index, dtype=object))[ANSWER_COLUMNS]
+        values = [
+            asked.type.cell(int(v) if isinstance(v, float) and v.is_integer() else v)
+            for v in rows["value"]
+        ]
+        return rows.assign(question=asked.code, value=pd.Series(values, rows.index, dtype=object))[
+            ANSWER_COLUMNS
+        ]
 
     def stacked(self, frames: list[pd.DataFrame]) -> pd.DataFrame:
-        rows = pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=ANSWER_COLUMNS)
+        rows = (
+            pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=ANSWER_COLUMNS)
+        )
         return rows.assign(
-            position=rows["position"].astype("Int64").replace(0, pd.NA), rank=rows["rank"].astype("Int64")
+            position=rows["position"].astype("Int64").replace(0, pd.NA),
+            rank=rows["rank"].astype("Int64"),
         )
 
     def other_answers(self) -> pd.DataFrame:
-        """Everything that responses.csv lacks, but free text: other questions, and each "don't know"."""
+        """Everything that responses.csv lacks, but free text: other questions, and each "don't
+        know".
+        """
         frames = [
             self.cells(a)
             for a in self.questions
             if a.question.type != Question.Type.TEXT and (a.question.dont_know or not a.construct)
         ]
         rows = self.stacked(frames)
-        return rows[~rows["question"].isin(self.inputs.questions["question"]) | (rows["value"] == DONT_KNOW)]
+        return rows[
+            ~rows["question"].isin(self.inputs.questions["question"]) | (rows["value"] == DONT_KNOW)
+        ]
 
     def free_text(self) -> pd.DataFrame:
         notes = frame_of(self.collected.everyone.exclude(notes=""), ["pk", "notes"]).set_axis(
             ["participation", "value"], axis=1
         )
-        frames = [self.cells(asked) for asked in self.questions if asked.question.type == Question.Type.TEXT]
-        notes = self.collected.named(notes).assign(algorithm="", position=0, rank=np.nan, question="(interview notes)")
+        frames = [
+            self.cells(asked)
+            for asked in self.questions
+            if asked.question.type == Question.Type.TEXT
+        ]
+        notes = self.collected.named(notes).assign(
+            algorithm="", position=0, rank=np.nan, question="(interview notes)"
+        )
         return self.stacked([*frames, notes[ANSWER_COLUMNS]]).drop(columns="rank")
 
     @cached_property
@@ -137,13 +175,23 @@ class Export:
             }
         )
         codes = list(ratings.questions["question"])
-        scores = {name + "_score" * (name in {*codes, *keys}): values for name, values in ratings.scores.items()}
+        scores = {
+            name + "_score" * (name in {*codes, *keys}): values
+            for name, values in ratings.scores.items()
+        }
         return pd.concat(
-            [keys, pd.DataFrame(ratings.values, columns=codes).astype("Int8"), pd.DataFrame(scores)], axis=1
+            [
+                keys,
+                pd.DataFrame(ratings.values, columns=codes).astype("Int8"),
+                pd.DataFrame(scores),
+            ],
+            axis=1,
         )
 
     def with_people(self, rows: pd.DataFrame) -> pd.DataFrame:
-        people = self.participants[self.participants["included"] == 1].drop(columns=["included", "status", "exclusion"])
+        people = self.participants[self.participants["included"] == 1].drop(
+            columns=["included", "status", "exclusion"]
+        )
         joined = rows.merge(people, on="participant", suffixes=("", "_person"))
         return joined.set_axis(identifiers(joined.columns), axis=1)
 
@@ -151,15 +199,23 @@ class Export:
         return self.with_people(self.ratings)
 
     def wide(self) -> pd.DataFrame:
-        """A row per person. Headers end in the algorithm, or where there is none in the position; rounds are numbered."""
+        """A row per person.
+
+        Headers end in the algorithm, or where there is none in the position; rounds are numbered.
+        """
         rows = self.ratings
         if self.study.paired or self.collected.arms_withheld:
             suffix, rows = rows["position"].astype("str"), rows.drop(columns="position")
         else:
             suffix, rows = rows["algorithm"].astype("str"), rows.drop(columns="algorithm")
             if self.study.rounds > 1:
-                suffix += "." + ((rows["position"] - 1) // self.collected.blueprint.screens_per_round + 1).astype("str")
-        parts = [part.set_index("participant").add_suffix(f".{name}") for name, part in rows.groupby(suffix)]
+                suffix += "." + (
+                    (rows["position"] - 1) // self.collected.blueprint.screens_per_round + 1
+                ).astype("str")
+        parts = [
+            part.set_index("participant").add_suffix(f".{name}")
+            for name, part in rows.groupby(suffix)
+        ]
         frame = pd.concat(parts, axis=1) if parts else rows.set_index("participant")
         return self.with_people(frame.rename_axis("participant").reset_index())
 
@@ -170,7 +226,8 @@ class Export:
         return pages[["participant", "step", "position", "seconds"]].assign(
             question_order=["|".join(order.get("questions", [])) for order in orders],
             choice_order=[
-                "; ".join(f"{code}={joined(c)}" for code, c in order.get("choices", {}).items()) for order in orders
+                "; ".join(f"{code}={joined(c)}" for code, c in order.get("choices", {}).items())
+                for order in orders
             ],
         )
 
@@ -181,33 +238,60 @@ class Export:
             for items, texts in zip(shown["items"], shown["explanations"], strict=True)
             for text in texts or [""] * len(items)
         ]
-        rows = shown.drop(columns="explanations").explode("items").rename(columns={"items": "item_id"})
+        rows = (
+            shown.drop(columns="explanations").explode("items").rename(columns={"items": "item_id"})
+        )
         titles = {
             key: item.title
-            for key, item in lists.items_by_key(self.collected.blueprint, rows["item_id"].unique()).items()
+            for key, item in lists.items_by_key(
+                self.collected.blueprint, rows["item_id"].unique()
+            ).items()
         }
         rows = rows.assign(
-            rank=rows.groupby(level=0).cumcount() + 1, title=rows["item_id"].map(titles), explanation=texts
+            rank=rows.groupby(level=0).cumcount() + 1,
+            title=rows["item_id"].map(titles),
+            explanation=texts,
         )
         rows["side"] = rows["side"].map({0: "left", 1: "right"}) if self.study.paired else ""
-        columns = "participant algorithm position side round rank item_id title explanation context shared"
-        return rows.astype({"shared": int})[columns.split()]
+        columns = [
+            "participant",
+            "algorithm",
+            "position",
+            "side",
+            "round",
+            "rank",
+            "item_id",
+            "title",
+            "explanation",
+            "context",
+            "shared",
+        ]
+        return rows.astype({"shared": int})[columns]
 
     def preferences(self) -> pd.DataFrame:
         rows = self.collected.answers_to(f"*{PREFERENCES}")
         picks = [
-            (person, *pick) for person, value in zip(rows["participant"], rows["value"], strict=True) for pick in value
+            (person, *pick)
+            for person, value in zip(rows["participant"], rows["value"], strict=True)
+            for pick in value
         ]
-        return pd.DataFrame(picks, columns=["participant", "item_id", "rating"]).astype({"rating": "Int64"})
+        return pd.DataFrame(picks, columns=["participant", "item_id", "rating"]).astype(
+            {"rating": "Int64"}
+        )
 
     def codebook(self) -> pd.DataFrame:
         rows = []
         for asked in self.questions:
             question = asked.question
             for language in (
-                code for code in self.study.possible_languages if code in asked.wording or code == self.study.language
+                code
+                for code in self.study.possible_languages
+                if code in asked.wording or code == self.study.language
             ):
-                options = asked.type.options(asked, language) + [(DONT_KNOW, "don't know")] * question.dont_know
+                options = (
+                    asked.type.options(asked, language)
+                    + [(DONT_KNOW, "don't know")] * question.dont_know
+                )
                 described = (
                     asked.code,
                     asked.construct or "",
@@ -217,10 +301,23 @@ class Export:
                     question.role,
                 )
                 rows += [
-                    (*described, language, asked.text(language), value, label) for value, label in options or [("", "")]
+                    (*described, language, asked.text(language), value, label)
+                    for value, label in options or [("", "")]
                 ]
         return pd.DataFrame(
-            rows, columns="question construct type place reversed use language text value label".split()
+            rows,
+            columns=[
+                "question",
+                "construct",
+                "type",
+                "place",
+                "reversed",
+                "use",
+                "language",
+                "text",
+                "value",
+                "label",
+            ],
         )
 
     def tables(self) -> Iterator[tuple[str, Iterable[pd.DataFrame]]]:
@@ -233,21 +330,41 @@ class Export:
         """One at a time, so that only one large table is in memory."""
         yield from {"responses": self.inputs.responses, "questions": self.inputs.questions}.items()
         yield from {"participants": self.participants, "population": self.inputs.population}.items()
-        yield from {"measures": self.inputs.measures, "assignments": self.inputs.assignments}.items()
+        yield from {
+            "measures": self.inputs.measures,
+            "assignments": self.inputs.assignments,
+        }.items()
         makers = [self.long, self.wide, self.other_answers, self.page_times, self.codebook]
         makers += [self.preferences] if self.collected.blueprint.preferences else []
         makers += [] if self.study.blind else [self.free_text]
         for make in makers:
             yield make.__name__, make()
         if self.study.double_blind and not self.study.blind:
-            yield "arms", pd.DataFrame(self.study.algorithms.values_list("code", "name"), columns=["code", "algorithm"])
+            yield (
+                "arms",
+                pd.DataFrame(
+                    self.study.algorithms.values_list("code", "name"), columns=["code", "algorithm"]
+                ),
+            )
 
     def settings(self) -> Settings:
-        """With which `analyze` scores this export. After anonymising, the weights may be all that is left to go by."""
+        """With which `analyze` scores this export.
+
+        After anonymising, the weights may be all that is left to go by.
+        """
         settings = self.results.settings
-        weighted_on = self.participants[[name for name in [settings.strata, *settings.rake] if name]]
-        if self.study.results_final and (settings.importance or (weighted_on == WITHHELD).any(axis=None)):
-            return replace(settings, strata=None, rake=[], importance="weight" if len(self.results.weights) else None)
+        weighted_on = self.participants[
+            [name for name in [settings.strata, *settings.rake] if name]
+        ]
+        if self.study.results_final and (
+            settings.importance or (weighted_on == WITHHELD).any(axis=None)
+        ):
+            return replace(
+                settings,
+                strata=None,
+                rake=[],
+                importance="weight" if len(self.results.weights) else None,
+            )
         return settings
 
     def files(self, for_excel: bool = False) -> Files:
@@ -255,7 +372,8 @@ class Export:
         yield from result_files(self.results, for_excel)
         for name, parts in self.tables():
             chunks = (
-                writing.csv_chunks(part, for_excel and not index, header=not index) for index, part in enumerate(parts)
+                writing.csv_chunks(part, for_excel and not index, header=not index)
+                for index, part in enumerate(parts)
             )
             yield f"{name}.csv", chain.from_iterable(chunks)
 
@@ -270,7 +388,10 @@ class Export:
             raise Refusal(_("SPSS files need an extra package: pip install pyreadstat")) from None
         frame, language = self.long(), self.study.language
         asked = {
-            name: a for name, code in zip(frame, self.ratings, strict=False) for a in self.questions if a.code == code
+            name: a
+            for name, code in zip(frame, self.ratings, strict=False)
+            for a in self.questions
+            if a.code == code
         }
         numeric = {name: float for name in frame if pd.api.types.is_numeric_dtype(frame[name])}
         with tempfile.TemporaryDirectory() as folder:
@@ -280,7 +401,8 @@ class Export:
                 path,
                 column_labels={name: a.text(language)[:80] for name, a in asked.items()},
                 variable_value_labels={
-                    name: {v: label[:40] for v, label in a.type.options(a, language)} for name, a in asked.items()
+                    name: {v: label[:40] for v, label in a.type.options(a, language)}
+                    for name, a in asked.items()
                 },
             )
             return path.read_bytes()

@@ -23,7 +23,11 @@ def design_facts(collected: Collected) -> Facts:
     study, blueprint = collected.study, collected.blueprint
     fixed = [algorithm.name for algorithm in blueprint.with_fixed_list]
     banked = bank.sentences()
-    from_bank = [asked for asked in blueprint.questions.values() if banked.intersection(asked.wording.values())]
+    from_bank = [
+        asked
+        for asked in blueprint.questions.values()
+        if banked.intersection(asked.wording.values())
+    ]
     return {
         "title": pick(study.title, study.language),
         "design": study.design,
@@ -33,7 +37,9 @@ def design_facts(collected: Collected) -> Facts:
         "true_effects": study.frozen.get("true_effects", []),
         "same_lists": len(fixed) == len(blueprint.algorithms),
         "some_lists_fixed": bool(fixed),
-        "fixed_lists": [] if study.blind else fixed,  # the team knows which they are, so their codes would be the key
+        "fixed_lists": []
+        if study.blind
+        else fixed,  # the team knows which they are, so their codes would be the key
         "production_arms": bool(study.arm_column),
         "list_length": blueprint.list_length,
         "shown": blueprint.screens_per_round,
@@ -46,9 +52,20 @@ def design_facts(collected: Collected) -> Facts:
 def sample_facts(collected: Collected) -> Facts:
     study, everyone = collected.study, collected.everyone
     statuses = dict(everyone.values_list("status").annotate(Count("pk")))
-    invited = everyone.none() if collected.blueprint.open_link else everyone.exclude(status=Status.WAITING)
-    waves = [count for _wave, count in invited.values_list("wave").annotate(Count("pk")).order_by("wave")]
-    by_stratum = invited.exclude(stratum=None).values_list("stratum__label").annotate(Count("pk")).order_by("stratum")
+    invited = (
+        everyone.none()
+        if collected.blueprint.open_link
+        else everyone.exclude(status=Status.WAITING)
+    )
+    waves = [
+        count for _wave, count in invited.values_list("wave").annotate(Count("pk")).order_by("wave")
+    ]
+    by_stratum = (
+        invited.exclude(stratum=None)
+        .values_list("stratum__label")
+        .annotate(Count("pk"))
+        .order_by("stratum")
+    )
     finished = collected.participants[collected.participants["status"] == Status.COMPLETE]
     return {
         "open_link": collected.blueprint.open_link,
@@ -56,7 +73,9 @@ def sample_facts(collected: Collected) -> Facts:
         "allocation": study.allocation,
         "frame": study.eligible_people,
         "filters": {
-            name: wanted for name, wanted in sample.impersonal_filters(study).items() if name != study.arm_column
+            name: wanted
+            for name, wanted in sample.impersonal_filters(study).items()
+            if name != study.arm_column
         },
         "skip_studies": study.skip_studies,
         "rest_days": study.rest_days,
@@ -69,16 +88,25 @@ def sample_facts(collected: Collected) -> Facts:
         "asked_for": study.frozen.get("asked_for"),
         "consented": everyone.exclude(consented_at=None).count(),
         "statuses": statuses,
-        "flags": finished["flags"].str.split("|").explode().value_counts().drop("", errors="ignore").to_dict(),
+        "flags": finished["flags"]
+        .str.split("|")
+        .explode()
+        .value_counts()
+        .drop("", errors="ignore")
+        .to_dict(),
     }
 
 
 def questions_for(collected: Collected, role: str) -> list[Asked]:
-    return [asked for asked in collected.blueprint.questions.values() if asked.question.role == role]
+    return [
+        asked for asked in collected.blueprint.questions.values() if asked.question.role == role
+    ]
 
 
 def last_changes_by_hand(study: Study) -> dict[str, str]:
-    """By pseudonym: how much the team knew when it last excluded that person, or undid their exclusion."""
+    """By pseudonym: how much the team knew when it last excluded that person, or undid their
+    exclusion.
+    """
     known, changes = "unseen", {}
     actions = [Action.EXCLUDED, Action.RESTORED, Action.LOOKED, Action.READ, Action.UNBLINDED]
     log = study.events.filter(action__in=actions).exclude(detail=looks.AUTOMATIC).order_by("pk")
@@ -98,7 +126,9 @@ def exclusion_facts(collected: Collected) -> Facts:
     finished = people[people["status"] == Status.COMPLETE]
     by_hand = last_changes_by_hand(study)
     counts: Counter[str] = Counter()
-    for pseudonym, reason, flags in zip(finished["participant"], finished["exclusion"], finished["flags"], strict=True):
+    for pseudonym, reason, flags in zip(
+        finished["participant"], finished["exclusion"], finished["flags"], strict=True
+    ):
         breaks_a_rule = not set(study.exclude_on).isdisjoint(flags.split("|"))
         if pseudonym not in by_hand:
             counts["by rule" if breaks_a_rule else OVER_CAPACITY] += bool(reason)
@@ -115,7 +145,9 @@ def exclusion_facts(collected: Collected) -> Facts:
 
 def course_facts(study: Study) -> Facts:
     counts = dict(study.events.values_list("action").annotate(Count("pk")))
-    changed = study.events.filter(action=Action.SETTINGS).order_by("pk").values_list("detail", flat=True)
+    changed = (
+        study.events.filter(action=Action.SETTINGS).order_by("pk").values_list("detail", flat=True)
+    )
     return {
         "interim": study.state != Study.State.CLOSED,
         "opened": study.opened_at and study.opened_at.date().isoformat(),
@@ -125,7 +157,9 @@ def course_facts(study: Study) -> Facts:
         "wording_fixes": counts.get(Action.WORDING, 0),
         "direction_changes": counts.get(Action.DIRECTION, 0),
         "changed_settings": list(
-            dict.fromkeys(change.partition(":")[0] for line in changed for change in line.split(", "))
+            dict.fromkeys(
+                change.partition(":")[0] for line in changed for change in line.split(", ")
+            )
         ),
         "watch": looks.standing(study),
         "looks": looks.by_people(study).count(),
@@ -135,5 +169,8 @@ def course_facts(study: Study) -> Facts:
 
 def facts_of(collected: Collected) -> Facts:
     return (
-        design_facts(collected) | sample_facts(collected) | exclusion_facts(collected) | course_facts(collected.study)
+        design_facts(collected)
+        | sample_facts(collected)
+        | exclusion_facts(collected)
+        | course_facts(collected.study)
     )

@@ -18,13 +18,17 @@ from surveys.models import Study
 
 
 def evened_out(weights: pd.Series, crowds: pd.Series) -> pd.Series:
-    """A weight tells a person's stratum and importance, so each gets their crowd's mean; in a tiny study, none."""
+    """A weight tells a person's stratum and importance, so each gets their crowd's mean; in a tiny
+    study, none.
+    """
     by_crowd = weights.groupby(crowds.reindex(weights.index))
     return by_crowd.transform("mean")[by_crowd.transform("size") >= SMALLEST_GROUP]
 
 
 def telling_groups(scores: pd.DataFrame) -> set[str]:
-    """An attribute's groups whose scores could be matched with a few people's answers, directly or by subtraction."""
+    """An attribute's groups whose scores could be matched with a few people's answers, directly or
+    by subtraction.
+    """
     sizes = scores[scores["n"] > 0].groupby("group")["n"].min().sort_values()
     small = sizes[sizes < SMALLEST_GROUP]
     return set(sizes.index[: len(small) + 1] if 0 < small.sum() < SMALLEST_GROUP else small.index)
@@ -42,7 +46,11 @@ def drop_small_subgroups(results: Results, attributes: Collection[str]) -> None:
     ]
 
     def without_them(table: pd.DataFrame) -> pd.DataFrame:
-        return table[~pd.MultiIndex.from_frame(table[["attribute", "group"]]).isin(telling)] if telling else table
+        return (
+            table[~pd.MultiIndex.from_frame(table[["attribute", "group"]]).isin(telling)]
+            if telling
+            else table
+        )
 
     results.subgroup_scores = without_them(scores)
     results.subgroup_differences = without_them(results.subgroup_differences)
@@ -52,7 +60,12 @@ def results_to_keep(study: Study) -> Results:
     collected = Collected(study)
     _tables, results = analyse_study(collected)
     if names := study.frozen["attributes"]:
-        columns = ["stratum", ACROSS_ARMS, *map(collected.column_for, names), *map(collected.category_column, names)]
+        columns = [
+            "stratum",
+            ACROSS_ARMS,
+            *map(collected.column_for, names),
+            *map(collected.category_column, names),
+        ]
         drop_small_subgroups(results, columns)
     return results
 
@@ -68,4 +81,9 @@ def keep(study: Study, crowds: pd.Series | None) -> None:
     with transaction.atomic():
         # A second run that overlaps the first may have read coarsened attributes.
         if Study.objects.select_for_update().filter(pk=study.pk, results_final=False).exists():
-            FinalReport(study=study, named=named.to_stored(), blind=blind, weights=storable(weights.to_dict())).save()
+            FinalReport(
+                study=study,
+                named=named.to_stored(),
+                blind=blind,
+                weights=storable(weights.to_dict()),
+            ).save()

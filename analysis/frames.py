@@ -20,7 +20,17 @@ from surveys.questions.base import DONT_KNOW, Asked
 CHUNK_ROWS = 20_000
 FEWEST_PEOPLE_PER_ARM = 5
 ACROSS_ARMS = "stratum_across_arms"
-OWN_COLUMNS = {*BOOKKEEPING, "stratum", ACROSS_ARMS, "mode", "language", "algorithm", "position", "left", "right"}
+OWN_COLUMNS = {
+    *BOOKKEEPING,
+    "stratum",
+    ACROSS_ARMS,
+    "mode",
+    "language",
+    "algorithm",
+    "position",
+    "left",
+    "right",
+}
 
 
 def chunks(rows: QuerySet, columns: list[str]) -> Iterator[pd.DataFrame]:
@@ -45,17 +55,24 @@ class Collected:
         self.kind = Kind.counted_in(study)
         self.everyone: QuerySet[Participation] = study.participations.filter(kind=self.kind)
         consented = self.everyone.exclude(consented_at=None).exclude(status=Status.WITHDRAWN)
-        columns = "pk pseudonym attributes stratum__label status step exclusion flags mode language consent_version consented_at seconds"
+        columns = (
+            "pk pseudonym attributes stratum__label status step exclusion flags mode language "
+            "consent_version consented_at seconds"
+        )
         self.people = frame_of(consented, columns.split()).sort_values("pseudonym").set_index("pk")
 
     @cached_property
     def arms_withheld(self) -> bool:
-        """While blind, until each arm has enough people: one try of the link would show which code is which list."""
+        """While blind, until each arm has enough people: one try of the link would show which code
+        is which list.
+        """
         if not self.study.blind or self.study.simulated:
             return False
         counted = self.everyone.filter(status=Status.COMPLETE, exclusion="")
         for algorithm in self.blueprint.algorithms:
-            raters = counted.filter(Exists(Exposure.objects.filter(participation=OuterRef("pk"), algorithm=algorithm)))
+            raters = counted.filter(
+                Exists(Exposure.objects.filter(participation=OuterRef("pk"), algorithm=algorithm))
+            )
             if raters[:FEWEST_PEOPLE_PER_ARM].count() < FEWEST_PEOPLE_PER_ARM:
                 return True
         return False
@@ -66,16 +83,28 @@ class Collected:
         return {algorithm.pk: label(algorithm) for algorithm in self.blueprint.algorithms}
 
     def column_for(self, attribute: str) -> str:
-        """An attribute's name in the tables, where `weight` or `status` would clash with our own."""
+        """An attribute's name in the tables, where `weight` or `status` would clash
+        with our own.
+        """
         return f"panel_{attribute}" if attribute in OWN_COLUMNS else attribute
 
     def category_column(self, attribute: str) -> str:
-        return f"{attribute}_band" if attribute in self.study.frozen.get("cuts", {}) else self.column_for(attribute)
+        return (
+            f"{attribute}_band"
+            if attribute in self.study.frozen.get("cuts", {})
+            else self.column_for(attribute)
+        )
 
     def named(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """Puts pseudonyms in place of ids, and drops the rows of anyone who is not among the people."""
+        """Puts pseudonyms in place of ids, and drops the rows of anyone who is not among the
+        people.
+        """
         place = self.people.index.get_indexer(rows.pop("participation"))
-        rows.insert(0, "participant", pd.Categorical.from_codes(place, self.people["pseudonym"].astype("str")))
+        rows.insert(
+            0,
+            "participant",
+            pd.Categorical.from_codes(place, self.people["pseudonym"].astype("str")),
+        )
         return rows[place >= 0]
 
     @cached_property
@@ -84,12 +113,16 @@ class Collected:
         expected = [*study.frozen["attributes"], *self.blueprint.profile]
         given = people["attributes"].tolist()
         attributes = pd.DataFrame(
-            {name: [row.get(name, "") for row in given] for name in expected}, people.index, dtype="str"
+            {name: [row.get(name, "") for row in given] for name in expected},
+            people.index,
+            dtype="str",
         )
         for name, cuts in study.frozen.get("cuts", {}).items():
             banded_already = study.results_final and name in study.frozen["attributes"]
             numbers = pd.to_numeric(attributes[name], errors="coerce")
-            attributes[f"{name}_band"] = attributes[name] if banded_already else sampling.banded(numbers, cuts)
+            attributes[f"{name}_band"] = (
+                attributes[name] if banded_already else sampling.banded(numbers, cuts)
+            )
         if study.arm_column not in study.frozen["rake"] or study.blind:
             attributes = attributes.drop(columns=study.arm_column, errors="ignore")
         attributes = attributes.rename(columns=self.column_for)
@@ -109,7 +142,9 @@ class Collected:
             flags=people["flags"].map("|".join).astype("str"),
             exclusion=people["exclusion"].astype("str"),
             consent_version=people["consent_version"].astype("Int64"),
-            consented_on=consented.dt.strftime("%Y-%m-%d"),  # a time of day could be matched with a platform's log
+            consented_on=consented.dt.strftime(
+                "%Y-%m-%d"
+            ),  # a time of day could be matched with a platform's log
             seconds=people["seconds"].astype(float),
         )
 
@@ -130,13 +165,20 @@ class Collected:
         return frame.astype({"count": int}) if (frame["count"] % 1 == 0).all() else frame
 
     def exposure_chunks(self, *extra: str) -> Iterator[pd.DataFrame]:
-        """By pseudonym, position and side. With their items, all of a large study's lists would fill the memory."""
-        rows = Exposure.objects.filter(participation__study=self.study, participation__kind=self.kind)
+        """By pseudonym, position and side.
+
+        With their items, all of a large study's lists would fill the memory.
+        """
+        rows = Exposure.objects.filter(
+            participation__study=self.study, participation__kind=self.kind
+        )
         rows = rows.order_by("participation__pseudonym", "position", "side")
         for chunk in chunks(rows, ["participation", "position", "side", "algorithm", *extra]):
             frame = self.named(chunk).astype({"position": int, "side": int})
             yield frame.assign(
-                algorithm=pd.Categorical(frame["algorithm"].map(self.labels), sorted(set(self.labels.values())))
+                algorithm=pd.Categorical(
+                    frame["algorithm"].map(self.labels), sorted(set(self.labels.values()))
+                )
             )
 
     @cached_property
@@ -152,7 +194,9 @@ class Collected:
     def _pages_and_answers(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         rows = Page.objects.filter(participation__study=self.study, participation__kind=self.kind)
         pages, answers = [], []
-        for chunk in chunks(rows, ["participation", "step", "position", "seconds", "order", "answers"]):
+        for chunk in chunks(
+            rows, ["participation", "step", "position", "seconds", "order", "answers"]
+        ):
             answers.append(pd.DataFrame(chunk.pop("answers").tolist(), chunk.index))
             pages.append(chunk.assign(order=[order or None for order in chunk["order"]]))
         frame = self.named(pd.concat(pages, ignore_index=True)).astype({"position": int})
@@ -171,14 +215,22 @@ class Collected:
 
     @cached_property
     def screens(self) -> pd.DataFrame:
-        """A row per person and position, with `algorithm`, or side by side with `left` and `right`."""
+        """A row per person and position, with `algorithm`, or side by side with `left`
+        and `right`.
+        """
         sides = [
-            self.exposures.loc[self.exposures["side"] == side, ["participant", "position", "algorithm"]]
+            self.exposures.loc[
+                self.exposures["side"] == side, ["participant", "position", "algorithm"]
+            ]
             for side in (0, 1)
         ]
         if not self.study.paired:
             return sides[0]
-        return sides[0].rename(columns={"algorithm": "left"}).merge(sides[1].rename(columns={"algorithm": "right"}))
+        return (
+            sides[0]
+            .rename(columns={"algorithm": "left"})
+            .merge(sides[1].rename(columns={"algorithm": "right"}))
+        )
 
     @cached_property
     def scored_questions(self) -> list[Asked]:
@@ -199,10 +251,15 @@ class Collected:
             )
             for a in self.scored_questions
         ]
-        return pd.DataFrame(rows, columns=["question", "construct", "reversed", "min", "max", "text", "labels"])
+        return pd.DataFrame(
+            rows, columns=["question", "construct", "reversed", "min", "max", "text", "labels"]
+        )
 
     def labels_of(self, asked: Asked) -> str:
-        return "|".join(label.replace("|", "/") for _value, label in asked.type.options(asked, self.study.language))
+        return "|".join(
+            label.replace("|", "/")
+            for _value, label in asked.type.options(asked, self.study.language)
+        )
 
     @cached_property
     def responses(self) -> pd.DataFrame:
@@ -224,7 +281,9 @@ class Collected:
         )
 
     def single_answers(self, asked: Asked) -> pd.DataFrame:
-        """A row per field that was answered: with its list's position, side and algorithm, and its item's rank."""
+        """A row per field that was answered: with its list's position, side and algorithm, and its
+        item's rank.
+        """
         rows = self.answers_to(asked.code).assign(side=0, rank=np.nan)
         on_items = asked.question.place == Place.ITEM
         if on_items or asked.type.needs_lists:
@@ -232,7 +291,8 @@ class Collected:
             index = rows.groupby(level=0).cumcount()
             sides = 1 + self.study.paired
             rows = rows.assign(
-                side=index % sides, position=rows["position"].mask(rows["position"] == 0, index // sides + 1)
+                side=index % sides,
+                position=rows["position"].mask(rows["position"] == 0, index // sides + 1),
             )
         elif self.study.paired:
             rows["side"] = -1  # about the pair, so about neither algorithm
@@ -240,7 +300,9 @@ class Collected:
             rows = rows.reset_index(drop=True).explode("value")
             rows["rank"] = rows.groupby(level=0).cumcount() + 1
         rows = rows[rows["value"].notna()]
-        rows = rows.merge(self.exposures[["participant", "position", "side", "algorithm"]], how="left")
+        rows = rows.merge(
+            self.exposures[["participant", "position", "side", "algorithm"]], how="left"
+        )
         return rows.assign(algorithm=rows["algorithm"].astype("str").fillna(""))
 
     def given_answers(self, asked: Asked) -> pd.DataFrame:
@@ -251,7 +313,11 @@ class Collected:
     def assignments(self) -> pd.DataFrame:
         steps = list(self.blueprint.steps.values())
         furthest = dict(
-            zip(self.blueprint.steps, np.maximum.accumulate([step.position for step in steps]), strict=True)
+            zip(
+                self.blueprint.steps,
+                np.maximum.accumulate([step.position for step in steps]),
+                strict=True,
+            )
         )
         people: Any = self.people.set_index("pseudonym")
         rows = self.exposures[["participant", "position", "algorithm"]]

@@ -62,17 +62,25 @@ class Settings:
     importance: str | None = None
     primary: str | None = None
     composite: dict[str, float] = field(default_factory=dict)
-    algorithms: list[str] = field(default_factory=list)  # so that an arm that nobody rated is still reported
+    algorithms: list[str] = field(
+        default_factory=list
+    )  # so that an arm that nobody rated is still reported
     better: dict[str, str] = field(default_factory=dict)  # "higher" or "lower", by construct
-    watched_alpha: float | None = None  # of the boundary, for a study whose results were looked at while it ran
-    study: dict[str, Any] = field(default_factory=dict)  # what the report says of the study; no figure depends on it
+    watched_alpha: float | None = (
+        None  # of the boundary, for a study whose results were looked at while it ran
+    )
+    study: dict[str, Any] = field(
+        default_factory=dict
+    )  # what the report says of the study; no figure depends on it
 
     def lower_is_better(self, construct: str) -> bool:
         return self.better.get(construct, of_construct(construct)) == LOWER
 
     @property
     def variable_names(self) -> dict[str, str]:
-        """For readers: a study's tables hold all that it stratified on in the one column `stratum`."""
+        """For readers: a study's tables hold all that it stratified on in the one
+        column `stratum`.
+        """
         return {"stratum": " / ".join(self.study["strata"])} if self.study.get("strata") else {}
 
     def to_json(self) -> str:
@@ -83,7 +91,9 @@ class Settings:
         try:
             given = dict(json.loads(source.text()))
         except (ValueError, TypeError, RecursionError) as error:
-            raise Refusal(_("%(file)s cannot be read: %(cause)s.") % {"file": source.name, "cause": error}) from None
+            raise Refusal(
+                _("%(file)s cannot be read: %(cause)s.") % {"file": source.name, "cause": error}
+            ) from None
         for key, value in given.items():
             if key not in SOUND or not SOUND[key](value):
                 raise Refusal(
@@ -103,7 +113,9 @@ class Tables:
     population: pd.DataFrame
     # Anything else that can be averaged per person and algorithm; with no algorithm, over everyone.
     measures: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=MEASURE_COLUMNS))
-    assignments: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=ASSIGNMENT_COLUMNS))
+    assignments: pd.DataFrame = field(
+        default_factory=lambda: pd.DataFrame(columns=ASSIGNMENT_COLUMNS)
+    )
     notes: list[Message] = field(default_factory=list)  # from reading them
 
     def population_counts(self) -> Mapping[str, Mapping[str, float]]:

@@ -5,28 +5,42 @@ from surveys.models import Study
 
 
 class Report(models.Model):
-    """A study's latest results, as figures: words and charts are made from them in each reader's language."""
+    """A study's latest results, as figures: words and charts are made from them in each reader's
+    language.
+    """
 
-    study = models.OneToOneField(Study, primary_key=True, on_delete=models.CASCADE, related_name="+")
+    study = models.OneToOneField(
+        Study, primary_key=True, on_delete=models.CASCADE, related_name="+"
+    )
     version = models.PositiveBigIntegerField()  # of the study's tally when the answers were read
     results = models.JSONField()
     created_at = models.DateTimeField(default=timezone.now)
 
 
 class Evaluation(models.Model):
-    """Offline measures and A/B outcomes, under the algorithms' names. They join a report only after unblinding."""
+    """Offline measures and A/B outcomes, under the algorithms' names.
 
-    study = models.OneToOneField(Study, primary_key=True, on_delete=models.CASCADE, related_name="+")
-    inputs = models.CharField(max_length=64)  # a digest of the files and settings that it was made from
+    They join a report only after unblinding.
+    """
+
+    study = models.OneToOneField(
+        Study, primary_key=True, on_delete=models.CASCADE, related_name="+"
+    )
+    inputs = models.CharField(
+        max_length=64
+    )  # a digest of the files and settings that it was made from
     results = models.JSONField()
-    # Once the study is anonymised: the measures of each list that was shown, which can no longer be worked out.
+    # Once the study is anonymised: the measures of each list that was shown, which can no longer be
+    # worked out.
     shown = models.BinaryField(null=True)
 
 
 class FinalReport(models.Model):
     """The results as they stood when the study was anonymised."""
 
-    study = models.OneToOneField(Study, primary_key=True, on_delete=models.CASCADE, related_name="+")
+    study = models.OneToOneField(
+        Study, primary_key=True, on_delete=models.CASCADE, related_name="+"
+    )
     named = models.JSONField()
     blind = models.JSONField(null=True)  # under codes, for a study that was still blind
     weights = models.JSONField()  # by pseudonym, evened out among people who look alike

@@ -61,43 +61,74 @@ def flattened(lists: pd.DataFrame, k: int) -> pd.DataFrame:
 
 def imported_lists(blueprint: Blueprint, algorithm: Algorithm) -> pd.DataFrame:
     if algorithm.source == Algorithm.Source.POPULAR:
-        ranking = algorithm.ranking if not blueprint.study.is_draft else lifecycle.popular_ranking(blueprint)
-        return flattened(pd.DataFrame({"user_id": [""], "round": [1], "items": [ranking]}), blueprint.list_length)
+        ranking = (
+            algorithm.ranking
+            if not blueprint.study.is_draft
+            else lifecycle.popular_ranking(blueprint)
+        )
+        return flattened(
+            pd.DataFrame({"user_id": [""], "round": [1], "items": [ranking]}), blueprint.list_length
+        )
     rows = frame_of(
-        RankedList.objects.filter(dataset__algorithms=algorithm).order_by("pk"), ["user_id", "round", "items"]
+        RankedList.objects.filter(dataset__algorithms=algorithm).order_by("pk"),
+        ["user_id", "round", "items"],
     )
-    return flattened(rows.drop_duplicates(["user_id", "round"]), blueprint.list_length)  # a later file replaces no list
+    return flattened(
+        rows.drop_duplicates(["user_id", "round"]), blueprint.list_length
+    )  # a later file replaces no list
 
 
 def data_of(blueprint: Blueprint, lists: dict[str, pd.DataFrame]) -> Data:
     study, sources = blueprint.study, blueprint.item_sources
-    items = [row for source in sources for row in Item.objects.filter(dataset=source).values_list("key", "categories")]
+    items = [
+        row
+        for source in sources
+        for row in Item.objects.filter(dataset=source).values_list("key", "categories")
+    ]
     catalogue = (
-        pd.DataFrame(items, columns=["item_id", "categories"]).astype({"item_id": "str"}).drop_duplicates("item_id")
+        pd.DataFrame(items, columns=["item_id", "categories"])
+        .astype({"item_id": "str"})
+        .drop_duplicates("item_id")
     )
     options = Options(blueprint.list_length, study.relevant_rating)
     return Data(
-        lists, stored(study, "holdout"), stored(study, "history"), catalogue if items else None, options=options
+        lists,
+        stored(study, "holdout"),
+        stored(study, "history"),
+        catalogue if items else None,
+        options=options,
     )
 
 
 def add_list_metrics(blueprint: Blueprint, results: Results) -> None:
-    lists = {algorithm.name: imported_lists(blueprint, algorithm) for algorithm in blueprint.study.algorithms.all()}
+    lists = {
+        algorithm.name: imported_lists(blueprint, algorithm)
+        for algorithm in blueprint.study.algorithms.all()
+    }
     data = data_of(blueprint, {name: rows for name, rows in lists.items() if len(rows)})
     metrics = evaluate(replace(data, predictions=stored(blueprint.study, "predictions")))
-    results.offline, results.curves, results.offline_notes = metrics.values, metrics.curves, metrics.notes
+    results.offline, results.curves, results.offline_notes = (
+        metrics.values,
+        metrics.curves,
+        metrics.notes,
+    )
     if unlisted := [name for name in lists if name not in data.lists]:
-        text = gettext_noop("These have no imported lists, and are measured on what people were shown: %(names)s.")
+        text = gettext_noop(
+            "These have no imported lists, and are measured on what people were shown: %(names)s."
+        )
         results.offline_notes.append(Message(text, {"names": ", ".join(unlisted)}))
 
 
-def with_their_arm(study: Study, rows: pd.DataFrame, frame: pd.DataFrame, results: Results) -> pd.DataFrame:
+def with_their_arm(
+    study: Study, rows: pd.DataFrame, frame: pd.DataFrame, results: Results
+) -> pd.DataFrame:
     """The outcomes of users whom the eligible panel has in that very arm."""
     arms = frame[frame["user_id"] != ""].set_index("user_id")[study.arm_column]
     matching = rows["user_id"].map(arms) == rows["algorithm"]
     if strangers := rows.loc[~matching, "user_id"].nunique():
         text = gettext_noop(
-            "Users left out of the outcomes, because the eligible panel lacks them or has them in another arm: %(count)s."
+            "Users left out of the outcomes, because the eligible panel lacks them or has them in "
+            "another arm: %(count)s."
         )
         results.notes.append(Message(text, {"count": strangers}))
     return rows[matching]
@@ -109,7 +140,9 @@ def weigh_users(study: Study, people: pd.DataFrame, arm: np.ndarray) -> Weights:
     rake = [name for name in targets.raking_names(study) if name in people]
     categories = people[rake]
     for name in frozen["cuts"].keys() & rake:
-        categories[name] = sampling.banded(pd.to_numeric(people[name], errors="coerce"), frozen["cuts"][name])
+        categories[name] = sampling.banded(
+            pd.to_numeric(people[name], errors="coerce"), frozen["cuts"][name]
+        )
     population = dict(frozen["margins"])
     if strata := " / ".join(targets.strata_names(study)):
         categories[strata] = targets.strata_across_arms(study, people["_stratum"])
@@ -121,7 +154,9 @@ def add_outcomes(study: Study, results: Results) -> None:
     rows = stored(study, "outcomes")
     if rows is None or rows.empty:
         return
-    algorithms = sorted({*study.algorithms.values_list("name", flat=True), *rows["algorithm"].unique()})
+    algorithms = sorted(
+        {*study.algorithms.values_list("name", flat=True), *rows["algorithm"].unique()}
+    )
     users = rows.groupby("algorithm")["user_id"].nunique().reindex(algorithms, fill_value=0)
     results.split = outcomes.split(users, study.planned_split)
     frame = stored(study, "frame") if study.arm_column else None
@@ -158,7 +193,9 @@ def inputs_of(study: Study) -> str:
 
 def stored_evaluation(study: Study) -> Results | None:
     """If it is up to date. An anonymised study's can never be made again."""
-    fresh = Evaluation.objects.filter(study=study, **({} if study.anonymised_at else {"inputs": inputs_of(study)}))
+    fresh = Evaluation.objects.filter(
+        study=study, **({} if study.anonymised_at else {"inputs": inputs_of(study)})
+    )
     found = fresh.values_list("results", flat=True).first()
     return Results.from_stored(found) if found else None
 
@@ -196,7 +233,8 @@ def measure_shown(collected: Collected) -> pd.DataFrame:
         slots.append(shown[["participant", "position", "side"]])
         # The round only has to tell one person's lists apart.
         shown = shown.assign(
-            user_id=shown["participation__user_id"], round=sum(map(len, slots)) + np.arange(-len(shown), 0)
+            user_id=shown["participation__user_id"],
+            round=sum(map(len, slots)) + np.arange(-len(shown), 0),
         )
         parts.append(flattened(shown, collected.blueprint.list_length))
     keys = pd.concat(slots, ignore_index=True)
@@ -211,9 +249,15 @@ def shown_measures(collected: Collected) -> Iterator[pd.DataFrame]:
     if collected.study.blind or not has_files(collected.study):
         return
     kept = Evaluation.objects.filter(study=collected.study).values_list("shown", flat=True).first()
-    per_list = pd.read_parquet(io.BytesIO(kept)) if kept and collected.study.anonymised_at else measure_shown(collected)
+    per_list = (
+        pd.read_parquet(io.BytesIO(kept))
+        if kept and collected.study.anonymised_at
+        else measure_shown(collected)
+    )
     keys = ["participant", "position", "side", "algorithm"]
-    rows = collected.exposures[keys].merge(per_list.astype({"participant": collected.exposures["participant"].dtype}))
+    rows = collected.exposures[keys].merge(
+        per_list.astype({"participant": collected.exposures["participant"].dtype})
+    )
     for name in rows.columns.difference(keys, sort=False):
         yield (
             rows.assign(measure=name, kind=OFFLINE, value=rows[name])[MEASURE_COLUMNS]

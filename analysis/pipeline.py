@@ -1,4 +1,7 @@
-"""The one analysis, up to scores and differences. The job, `export`, `analyze` and notebooks all come through here."""
+"""The one analysis, up to scores and differences.
+
+The job, `export`, `analyze` and notebooks all come through here.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -34,18 +37,28 @@ class Analysis:
     @cached_property
     def algorithms(self) -> list[str]:
         columns = [
-            self.tables.responses[name] for name in ("algorithm", "left", "right") if name in self.tables.responses
+            self.tables.responses[name]
+            for name in ("algorithm", "left", "right")
+            if name in self.tables.responses
         ]
-        return sorted({*self.settings.algorithms, *(name for column in columns for name in column.unique())})
+        return sorted(
+            {*self.settings.algorithms, *(name for column in columns for name in column.unique())}
+        )
 
     @cached_property
     def everyones_arm(self) -> np.ndarray | None:
-        """Between subjects, each participant's algorithm, or -1 if no table tells. None in the other designs."""
+        """Between subjects, each participant's algorithm, or -1 if no table tells.
+
+        None in the other designs.
+        """
         ratings, participants = self.everyones_ratings, self.tables.participants["participant"]
         if ratings.paired or ratings.within:
             return None
         persons, arms = [ratings.person], [ratings.arm]
-        for table in (self.tables.assignments, self.tables.measures):  # for people who answered no graded question
+        for table in (
+            self.tables.assignments,
+            self.tables.measures,
+        ):  # for people who answered no graded question
             persons.append(scoring.codes(table["participant"], participants))
             arms.append(scoring.codes(table["algorithm"], self.algorithms))
         person, arm = np.concatenate(persons), np.concatenate(arms)
@@ -56,8 +69,12 @@ class Analysis:
 
     @cached_property
     def included(self) -> np.ndarray:
-        """Between subjects, someone in no arm is a non-respondent, and must not take a share of the weights."""
-        return self.wanted if self.everyones_arm is None else self.wanted & (self.everyones_arm >= 0)
+        """Between subjects, someone in no arm is a non-respondent, and must not take a share of the
+        weights.
+        """
+        return (
+            self.wanted if self.everyones_arm is None else self.wanted & (self.everyones_arm >= 0)
+        )
 
     @cached_property
     def arm(self) -> np.ndarray | None:
@@ -74,7 +91,9 @@ class Analysis:
             np.argsort((questions["construct"] != self.settings.primary).to_numpy(), kind="stable")
         ]
         participants = self.tables.participants["participant"]
-        return scoring.rate(self.tables.responses, questions, participants, self.algorithms, self.settings.composite)
+        return scoring.rate(
+            self.tables.responses, questions, participants, self.algorithms, self.settings.composite
+        )
 
     @cached_property
     def ratings(self) -> Ratings:
@@ -83,13 +102,19 @@ class Analysis:
     @cached_property
     def weights(self) -> Weights:
         settings = self.settings
-        importance = self.people[settings.importance].astype(float).to_numpy() if settings.importance else None
+        importance = (
+            self.people[settings.importance].astype(float).to_numpy()
+            if settings.importance
+            else None
+        )
         if importance is not None and not importance.any():
             raise Stop(gettext_noop("Every respondent's importance is 0."))
         population = self.tables.population_counts()
         if self.arm is None:
             return weigh(self.people, population, settings.strata, settings.rake, importance)
-        return weigh_each_arm(self.people, population, settings.strata, settings.rake, importance, self.arm)
+        return weigh_each_arm(
+            self.people, population, settings.strata, settings.rake, importance, self.arm
+        )
 
     @cached_property
     def scored(self) -> dict[str, Scored]:
@@ -98,11 +123,15 @@ class Analysis:
     @property
     def strengths(self) -> dict[str, Strengths]:
         """Empty unless side by side."""
-        return {name: scored for name, scored in self.scored.items() if isinstance(scored, Strengths)}
+        return {
+            name: scored for name, scored in self.scored.items() if isinstance(scored, Strengths)
+        }
 
     def variant(self, included: np.ndarray | None = None, **settings: Any) -> "Analysis":
         other = Analysis(
-            self.tables, replace(self.settings, **settings), self.included if included is None else included
+            self.tables,
+            replace(self.settings, **settings),
+            self.included if included is None else included,
         )
         other.algorithms, other.everyones_ratings = self.algorithms, self.everyones_ratings
         other.everyones_arm = self.everyones_arm
@@ -118,7 +147,11 @@ def start(tables: Tables, settings: Settings) -> Analysis:
 def summary_of(analysis: Analysis) -> dict[str, Any]:
     ratings, people = analysis.everyones_ratings, analysis.tables.participants
     constructs = list(ratings.scores)
-    finished = (people["status"] == "complete").to_numpy() if "status" in people else np.ones(len(people), bool)
+    finished = (
+        (people["status"] == "complete").to_numpy()
+        if "status" in people
+        else np.ones(len(people), bool)
+    )
     return {
         "n": len(analysis.people),
         "excluded": int((finished & ~analysis.included).sum()),
@@ -155,7 +188,10 @@ def require_connected(ratings: Ratings) -> None:
     if ratings.left is not None and len(ratings.person):
         apart = unconnected(ratings.left, ratings.arm, len(ratings.algorithms))
         if len(apart):
-            text = gettext_noop("The comparisons do not connect all algorithms: nothing links %(names)s to the others.")
+            text = gettext_noop(
+                "The comparisons do not connect all algorithms: nothing links %(names)s to the "
+                "others."
+            )
             raise Stop(text, names=some(ratings.algorithms[k] for k in apart))
 
 
@@ -195,14 +231,30 @@ def guard_notes(analysis: Analysis, results: Results) -> list[Message]:
         note(gettext_noop("Only one person has completed the study, so there are no intervals."))
     elif (scores["n_eff"].between(0, 5 - 1e-9, inclusive="right")).any():
         note(gettext_noop("Where the effective n is below 5, only the estimate is given."))
-    if len(unrated := scores.loc[scores.groupby("algorithm")["n"].transform("sum") == 0, "algorithm"].unique()):
+    if len(
+        unrated := scores.loc[
+            scores.groupby("algorithm")["n"].transform("sum") == 0, "algorithm"
+        ].unique()
+    ):
         note(gettext_noop("Nobody has rated: %(names)s."), names=some(unrated, 12))
     if ((scores["n_eff"] >= 5) & scores["se"].isna()).any():
-        note(gettext_noop("Where all answers are identical, or rest on one person, no interval can be given."))
+        note(
+            gettext_noop(
+                "Where all answers are identical, or rest on one person, no interval can be given."
+            )
+        )
     if results.summary["design_effect"] > HIGH_DESIGN_EFFECT:
-        text = gettext_noop("The weights are very unequal (design effect %(value)s), so intervals may be too narrow.")
+        text = gettext_noop(
+            "The weights are very unequal (design effect %(value)s), so intervals may be too "
+            "narrow."
+        )
         note(text, value=f"{results.summary['design_effect']:.1f}")
     notes += balance.notes(analysis.weights, analysis.settings.variable_names)
     if any(scored.side is None and scored.fit.n.any() for scored in analysis.strengths.values()):
-        note(gettext_noop("The lists never changed sides, so position bias cannot be told apart from the strengths."))
+        note(
+            gettext_noop(
+                "The lists never changed sides, so position bias cannot be told apart from the "
+                "strengths."
+            )
+        )
     return notes

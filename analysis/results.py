@@ -11,7 +11,20 @@ from analysis.stats import comparisons
 from blindtaste.core.translation import Message
 
 SCORE_COLUMNS = ["construct", "algorithm", "n", "n_eff", "estimate", "se", "df", "low", "high"]
-DIFFERENCE_COLUMNS = ["construct", "a", "b", "estimate", "se", "df", "low", "high", "p", "p_holm", "d", "clear"]
+DIFFERENCE_COLUMNS = [
+    "construct",
+    "a",
+    "b",
+    "estimate",
+    "se",
+    "df",
+    "low",
+    "high",
+    "p",
+    "p_holm",
+    "d",
+    "clear",
+]
 NOTE_LISTS = ["notes", "offline_notes", "outcome_notes"]
 
 
@@ -21,7 +34,10 @@ def table() -> Any:
 
 @dataclass
 class Results:
-    """Every table is a DataFrame; docs/analysis.md lists their columns. One that does not apply is empty."""
+    """Every table is a DataFrame; docs/analysis.md lists their columns.
+
+    One that does not apply is empty.
+    """
 
     scores: pd.DataFrame = field(default_factory=pd.DataFrame)
     differences: pd.DataFrame = field(default_factory=pd.DataFrame)
@@ -73,14 +89,24 @@ class Results:
 
     def tables(self) -> dict[str, pd.DataFrame]:
         found = {known.name: getattr(self, known.name) for known in fields(self)}
-        return {name: frame for name, frame in found.items() if isinstance(frame, pd.DataFrame) and frame.shape[1]}
+        return {
+            name: frame
+            for name, frame in found.items()
+            if isinstance(frame, pd.DataFrame) and frame.shape[1]
+        }
 
     def to_stored(self) -> dict[str, Any]:
         return {
-            "tables": {name: storable(frame.to_dict("split", index=False)) for name, frame in self.tables().items()},
+            "tables": {
+                name: storable(frame.to_dict("split", index=False))
+                for name, frame in self.tables().items()
+            },
             "settings": asdict(self.settings),
             "summary": storable(self.summary),
-            **{name: [storable(asdict(note)) for note in getattr(self, name)] for name in NOTE_LISTS},
+            **{
+                name: [storable(asdict(note)) for note in getattr(self, name)]
+                for name in NOTE_LISTS
+            },
             "stop": self.stop and asdict(self.stop),
         }
 

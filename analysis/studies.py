@@ -1,4 +1,6 @@
-"""Analyses a study in the database: gathers its tables and facts, and hands them to the one analysis."""
+"""Analyses a study in the database: gathers its tables and facts, and hands them to the one
+analysis.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -31,7 +33,11 @@ def settings_of(collected: Collected) -> Settings:
         primary=next(iter(constructs), None),
         composite=study.composite,
         algorithms=sorted(map(collected.blueprint.arm_label, collected.blueprint.algorithms)),
-        better=dict(study.constructs.filter(name__in=constructs).exclude(better="").values_list("name", "better")),
+        better=dict(
+            study.constructs.filter(name__in=constructs)
+            .exclude(better="")
+            .values_list("name", "better")
+        ),
         watched_alpha=watching.alpha_of(study),
         study=facts_of(collected),
     )
@@ -43,7 +49,9 @@ def stacked(frames: list[pd.DataFrame]) -> pd.DataFrame:
         return pd.DataFrame(columns=MEASURE_COLUMNS)
     words = {
         name: pd.CategoricalDtype(
-            pd.Index(sorted({word for frame in frames for word in frame[name].unique()}), dtype="str")
+            pd.Index(
+                sorted({word for frame in frames for word in frame[name].unique()}), dtype="str"
+            )
         )
         for name in ("algorithm", "measure", "kind")
     }
@@ -64,7 +72,9 @@ def tables_of(collected: Collected) -> Tables:
 
 @contextmanager
 def steady(study: Study) -> Iterator[None]:
-    """For reading a study whole: people who answer or withdraw meanwhile change nothing that is read inside."""
+    """For reading a study whole: people who answer or withdraw meanwhile change nothing that is
+    read inside.
+    """
     if not study.blind and offline.has_files(study):
         with progress.listening(lambda share: None):
             offline.refresh_evaluation(study)  # it writes, which a snapshot cannot
@@ -80,7 +90,8 @@ def without_arms(tables: Tables, settings: Settings) -> Results:
     results.scores["n"] = np.nan
     results.summary["design"] = settings.study["design"]
     text = gettext_noop(
-        "While the study is blind, nothing is shown by algorithm until %(count)s people have rated each."
+        "While the study is blind, nothing is shown by algorithm until %(count)s people have "
+        "rated each."
     )
     results.notes.append(Message(text, {"count": FEWEST_PEOPLE_PER_ARM}))
     if len(analysis.people):

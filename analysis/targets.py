@@ -1,4 +1,7 @@
-"""What a study's people are weighted to. Each production arm is weighted on its own, so the arm itself is no margin."""
+"""What a study's people are weighted to.
+
+Each production arm is weighted on its own, so the arm itself is no margin.
+"""
 
 from collections import defaultdict
 
@@ -21,7 +24,11 @@ def strata_cross_arms(study: Study) -> bool:
 
 
 def across_arms(study: Study, label: str) -> str:
-    return without_part(label, study.strata.index(study.arm_column)) if strata_cross_arms(study) else label
+    return (
+        without_part(label, study.strata.index(study.arm_column))
+        if strata_cross_arms(study)
+        else label
+    )
 
 
 def strata_across_arms(study: Study, labels: pd.Series) -> pd.Series:

@@ -1,4 +1,7 @@
-"""Keeps each study's report up to date. Web servers import this, so pandas is loaded only inside the job."""
+"""Keeps each study's report up to date.
+
+Web servers import this, so pandas is loaded only inside the job.
+"""
 
 from datetime import timedelta
 from typing import Any
@@ -35,7 +38,9 @@ def aggregate(study_id: int) -> None:
 def store(before: Tally, results: dict[str, Any]) -> None:
     with transaction.atomic():
         now = Tally.objects.select_for_update().filter(pk=before.pk).first()
-        overtaken = Report.objects.filter(study=before.study_id, version__gt=before.version).exists()
+        overtaken = Report.objects.filter(
+            study=before.study_id, version__gt=before.version
+        ).exists()
         if now and now.erasures == before.erasures and not overtaken:
             Report(study_id=before.study_id, version=before.version, results=results).save()
 
@@ -56,13 +61,19 @@ def keep_final_results(study: Study, crowds: Any, **kwargs: object) -> None:
 
 def delete_report(study_id: int, **kwargs: object) -> None:
     Report.objects.filter(study=study_id).delete()
-    FinalReport.objects.filter(study=study_id, study__results_final=False).delete()  # of an interrupted anonymising
+    FinalReport.objects.filter(
+        study=study_id, study__results_final=False
+    ).delete()  # of an interrupted anonymising
 
 
 def queue(study: Study, inline: bool = False) -> Job:
-    waiting = Job.objects.filter(name=AGGREGATE, scope=study.scope, state=Job.State.QUEUED, attempts=0).first()
+    waiting = Job.objects.filter(
+        name=AGGREGATE, scope=study.scope, state=Job.State.QUEUED, attempts=0
+    ).first()
     return (
-        waiting if waiting and not inline else ledger.enqueue(AGGREGATE, study.scope, inline=inline, study_id=study.pk)
+        waiting
+        if waiting and not inline
+        else ledger.enqueue(AGGREGATE, study.scope, inline=inline, study_id=study.pk)
     )
 
 
@@ -72,19 +83,24 @@ def queue_stale_reports() -> None:
     for study in Study.objects.exclude(state=Study.State.DRAFT).exclude(Exists(fresh)):
         last = ledger.latest(AGGREGATE, study.scope)
         if last is None or not (last.pending or resting(study, last)):
-            Job.objects.filter(name=AGGREGATE, scope=study.scope).exclude(state__in=ledger.PENDING).filter(
-                due_at__lt=ledger.after(-600)
-            ).delete()
+            Job.objects.filter(name=AGGREGATE, scope=study.scope).exclude(
+                state__in=ledger.PENDING
+            ).filter(due_at__lt=ledger.after(-600)).delete()
             queue(study)
 
 
 def resting(study: Study, last: Job) -> bool:
-    """A failed job keeps showing its error for a while, and a large running study is not recomputed without pause."""
+    """A failed job keeps showing its error for a while, and a large running study is not recomputed
+    without pause.
+    """
     if last.state == Job.State.FAILED:
         pause = timedelta(minutes=5)
     elif study.is_running and Report.objects.filter(study=study).exists():
         unread = looks.is_sealed(study) and not study.close_when_decided
-        pause = min((REST_WHILE_SEALED if unread else REST) * (last.due_at - last.created_at), timedelta(minutes=5))
+        pause = min(
+            (REST_WHILE_SEALED if unread else REST) * (last.due_at - last.created_at),
+            timedelta(minutes=5),
+        )
     else:
         return False
     return timezone.now() < last.due_at + pause

@@ -27,14 +27,22 @@ def before_showing(study: Study, user: User | None, how: str) -> bool:
 def close_if_decided(study: Study, results: Results) -> None:
     """Checking for a winner is a look too, from the first results that could name one."""
     primary = results.settings.primary
-    if not (study.is_running and study.close_when_decided and primary and results.differences["p"].notna().any()):
+    if not (
+        study.is_running
+        and study.close_when_decided
+        and primary
+        and results.differences["p"].notna().any()
+    ):
         return
     decided = results.winner(primary) is not None
     if study.watch and not decided:
         return
     with enrolment.locked(study.pk):
         study.refresh_from_db()
-        if not (study.is_running and study.close_when_decided) or alpha_of(study) != results.settings.watched_alpha:
+        if (
+            not (study.is_running and study.close_when_decided)
+            or alpha_of(study) != results.settings.watched_alpha
+        ):
             return  # the settings have changed since, so another job follows
         if not study.watch:
             looks.take_first(study)

@@ -36,14 +36,20 @@ def user_ids(people: int) -> pd.Series:
 def simulated_panel(people: int) -> pd.DataFrame:
     rng, users = np.random.default_rng(0), user_ids(people)
     activity = rng.choice(["light", "medium", "heavy"], people, p=[0.6, 0.3, 0.1])
-    columns = {"activity": activity, "gender": rng.choice(["F", "M"], people), "age": rng.integers(18, 80, people)}
+    columns = {
+        "activity": activity,
+        "gender": rng.choice(["F", "M"], people),
+        "age": rng.integers(18, 80, people),
+    }
     return pd.DataFrame({"user_id": users, "email": users + "@example.org", **columns})
 
 
 def simulated_catalogue(items: int) -> pd.DataFrame:
     rng, ids = np.random.default_rng(0), pd.Series(np.arange(items)).astype("str")
     genres = ["|".join(f"Genre {k}" for k in set(rng.integers(0, 18, 3))) for _item in range(items)]
-    return pd.DataFrame({"item_id": ids, "title": "Example film title number " + ids + " (1999)", "genres": genres})
+    return pd.DataFrame(
+        {"item_id": ids, "title": "Example film title number " + ids + " (1999)", "genres": genres}
+    )
 
 
 def simulated_items(people: int, each: int, items: int, seed: int) -> pd.DataFrame:
@@ -51,19 +57,31 @@ def simulated_items(people: int, each: int, items: int, seed: int) -> pd.DataFra
     steps = np.random.default_rng(seed).geometric(min(20 * each / items, 0.5), (people, each))
     chosen = np.minimum(steps, items // each).cumsum(axis=1) - 1
     return pd.DataFrame(
-        {"user_id": user_ids(people).repeat(each).array, "item_id": pd.Series(chosen.ravel()).astype("str")}
+        {
+            "user_id": user_ids(people).repeat(each).array,
+            "item_id": pd.Series(chosen.ravel()).astype("str"),
+        }
     )
 
 
-def write_study(folder: Path, people: int, arms: int = 3, items: int = 10_000, **content: Any) -> Path:
+def write_study(
+    folder: Path, people: int, arms: int = 3, items: int = 10_000, **content: Any
+) -> Path:
     """The standard study: lists of 10 items, with 12 questions each."""
     simulated_catalogue(items).to_csv(folder / "items.csv", index=False)
     simulated_panel(people).to_csv(folder / "panel.csv", index=False)
     for arm in range(arms):
-        lists = simulated_items(people, 10, items, arm).assign(rank=np.tile(np.arange(1, 11), people))
+        lists = simulated_items(people, 10, items, arm).assign(
+            rank=np.tile(np.arange(1, 11), people)
+        )
         lists.to_csv(folder / f"method-{arm}.csv", index=False)
     algorithms = [{"name": f"method-{arm}", "lists": f"method-{arm}.csv"} for arm in range(arms)]
-    study = {"slug": "s", "catalogue": "items.csv", "panel": "panel.csv", "algorithms": algorithms} | content
+    study = {
+        "slug": "s",
+        "catalogue": "items.csv",
+        "panel": "panel.csv",
+        "algorithms": algorithms,
+    } | content
     (folder / "study.yaml").write_text(yaml.safe_dump(study))
     return folder / "study.yaml"
 

@@ -1,4 +1,6 @@
-"""Error rates and coverage of the product's own code on simulated answers, in percent of the runs."""
+"""Error rates and coverage of the product's own code on simulated answers, in percent
+of the runs.
+"""
 
 import argparse
 from collections.abc import Callable, Iterable
@@ -21,17 +23,29 @@ class Part:
 
 
 PARTS = {
-    "looks": Part("False winners, by rule and number of people", looks.false_winners, looks.CASES, 2000),
+    "looks": Part(
+        "False winners, by rule and number of people", looks.false_winners, looks.CASES, 2000
+    ),
     "closing": Part(
         "close_when_decided, by planned size and multiple of the planned effect",
         looks.closing_when_decided,
         product(DESIGNS, [False, True], [1, 2]),
         1000,
     ),
-    "rates": Part("Rates and amounts at n = 100", outcomes.coverage, product(outcomes.KINDS, [False, True]), 4000),
-    "ab": Part("A/B outcomes whose arms lose different people", outcomes.uneven_loss, product(SIZES), 4000),
+    "rates": Part(
+        "Rates and amounts at n = 100",
+        outcomes.coverage,
+        product(outcomes.KINDS, [False, True]),
+        4000,
+    ),
+    "ab": Part(
+        "A/B outcomes whose arms lose different people", outcomes.uneven_loss, product(SIZES), 4000
+    ),
     "estimates": Part(
-        "Four algorithms, no looks; links in half the runs", estimates.setting, product(DESIGNS, SIZES), 2000
+        "Four algorithms, no looks; links in half the runs",
+        estimates.setting,
+        product(DESIGNS, SIZES),
+        2000,
     ),
 }
 

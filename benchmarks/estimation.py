@@ -19,22 +19,38 @@ def simulated_tables(items: int) -> Tables:
     )
     codes = [f"c{k}_{item}" for k in range(CONSTRUCTS) for item in range(items)]
     questions = pd.DataFrame(
-        {"question": codes, "construct": [code[:2] for code in codes], "reversed": 0, "min": 1, "max": 5}
+        {
+            "question": codes,
+            "construct": [code[:2] for code in codes],
+            "reversed": 0,
+            "min": 1,
+            "max": 5,
+        }
     )
     names = ["participant", "algorithm", "question"]
     cells = pd.MultiIndex.from_product(
         [people["participant"], [f"method-{arm}" for arm in range(ARMS)], codes], names=names
     )
     responses = pd.DataFrame(
-        {name: pd.Categorical.from_codes(cells.codes[k], cells.levels[k]) for k, name in enumerate(names)}
+        {
+            name: pd.Categorical.from_codes(cells.codes[k], cells.levels[k])
+            for k, name in enumerate(names)
+        }
     )
-    responses = responses.assign(position=0, value=np.random.default_rng(0).integers(1, 6, len(cells)))
+    responses = responses.assign(
+        position=0, value=np.random.default_rng(0).integers(1, 6, len(cells))
+    )
     counts = [
         (name, value, 1 / people[name].nunique())
         for name in ("activity", "gender", "age")
         for value in people[name].unique()
     ]
-    return Tables(responses, questions, people, pd.DataFrame(counts, columns=["variable", "category", "count"]))
+    return Tables(
+        responses,
+        questions,
+        people,
+        pd.DataFrame(counts, columns=["variable", "category", "count"]),
+    )
 
 
 if __name__ == "__main__":
@@ -45,5 +61,6 @@ if __name__ == "__main__":
             results = estimate(start(tables, Settings("activity", ["gender", "age"])))
             times.append(time.process_time() - began)
         print(
-            f"{len(tables.responses):,} answers, {results.differences['p'].count()} differences: {sorted(times)[1]:.2f} s CPU"
+            f"{len(tables.responses):,} answers, {results.differences['p'].count()} differences: "
+            f"{sorted(times)[1]:.2f} s CPU"
         )

@@ -34,7 +34,9 @@ def median_seconds(work: Callable[[], Any]) -> tuple[float, Any]:
 
 def nested(frame: pd.DataFrame, values: list[Any]) -> dict[str, dict[str, Any]]:
     found: dict[str, dict[str, Any]] = {}
-    for user, item, value in zip(frame["user_id"].tolist(), frame["item_id"].tolist(), values, strict=True):
+    for user, item, value in zip(
+        frame["user_id"].tolist(), frame["item_id"].tolist(), values, strict=True
+    ):
         found.setdefault(user, {})[item] = value
     return found
 
@@ -43,7 +45,10 @@ def with_pytrec(relevant: Any, runs: dict[str, Any]) -> dict[tuple[str, str], fl
     evaluator, means = pytrec_eval.RelevanceEvaluator(relevant, set(TREC.values())), {}
     for name, run in runs.items():
         people = evaluator.evaluate(run).values()
-        means |= {(name, ours): sum(person[theirs] for person in people) / len(people) for ours, theirs in TREC.items()}
+        means |= {
+            (name, ours): sum(person[theirs] for person in people) / len(people)
+            for ours, theirs in TREC.items()
+        }
     return means
 
 
@@ -51,22 +56,39 @@ if __name__ == "__main__":
     lists = {f"method-{arm}": simulated_items(PEOPLE, 10, ITEMS, arm) for arm in range(4)}
     holdout = simulated_items(PEOPLE, 10, ITEMS, 9)
     with scratch_site() as site:
-        files = {"holdout": holdout.assign(rating=np.random.default_rng(0).integers(1, 6, len(holdout)))}
-        files |= {"history": simulated_items(PEOPLE, 40, ITEMS, 8), "catalogue": simulated_catalogue(ITEMS)}
+        files = {
+            "holdout": holdout.assign(rating=np.random.default_rng(0).integers(1, 6, len(holdout)))
+        }
+        files |= {
+            "history": simulated_items(PEOPLE, 40, ITEMS, 8),
+            "catalogue": simulated_catalogue(ITEMS),
+        }
         for name, frame in (lists | files).items():
             frame.to_csv(site.folder / f"{name}.csv", index=False)
         options = [f"--{name}={name}.csv" for name in files]
-        seconds, memory = timed(site, "list_metrics", *(f"{name}.csv" for name in lists), "--out=out.csv", *options)
-        print(f"all measures from CSV files, with 4 million history rows: {seconds:.1f} s, {memory:.2f} GB")
+        seconds, memory = timed(
+            site, "list_metrics", *(f"{name}.csv" for name in lists), "--out=out.csv", *options
+        )
+        print(
+            f"all measures from CSV files, with 4 million history rows: {seconds:.1f} s, "
+            f"{memory:.2f} GB"
+        )
 
     ours, metrics = median_seconds(lambda: list_metrics(lists, holdout))
     scores = np.tile(np.arange(10.0, 0, -1), PEOPLE).tolist()
     building, inputs = median_seconds(
-        lambda: (nested(holdout, [1] * len(holdout)), {name: nested(frame, scores) for name, frame in lists.items()})
+        lambda: (
+            nested(holdout, [1] * len(holdout)),
+            {name: nested(frame, scores) for name, frame in lists.items()},
+        )
     )
     theirs, expected = median_seconds(lambda: with_pytrec(*inputs))
     values = metrics.values.set_index(["algorithm", "measure"])["value"]
     print(
-        f"accuracy from DataFrames: {ours:.2f} s; pytrec_eval {theirs:.2f} s, after {building:.2f} s to build its dictionaries"
+        f"accuracy from DataFrames: {ours:.2f} s; pytrec_eval {theirs:.2f} s, after {building:.2f} "
+        "s to build its dictionaries"
     )
-    print(f"largest difference: {max(abs(values[key] - value) for key, value in expected.items()):.1e}")
+    print(
+        "largest difference: "
+        f"{max(abs(values[key] - value) for key, value in expected.items()):.1e}"
+    )

@@ -1,4 +1,6 @@
-"""Participants' pages beside oTree's, in one run: python -m benchmarks.pages OTREE_PROGRAM OTREE_PROJECT"""
+"""Participants' pages beside oTree's, in one run: python -m benchmarks.pages OTREE_PROGRAM
+OTREE_PROJECT
+"""
 
 import argparse
 import re
@@ -19,12 +21,18 @@ from benchmarks.common import ANSWERS, Browser, cpu_seconds, scratch_site, write
 from tests.support.services import Site
 
 ONE_BY_ONE, CROWD, AT_ONCE = 600, 384, 64
-Start = Callable[[Site, int], tuple[int, list[str]]]  # gives the server's process id, and each person's first path
+Start = Callable[
+    [Site, int], tuple[int, list[str]]
+]  # gives the server's process id, and each person's first path
 
 
 def start_blindtaste(site: Site, people: int) -> tuple[int, list[str]]:
-    paths = [urlsplit(row["link"]).path for row in site.open_study(write_study(site.folder, people))]
-    return (site.gunicorn(workers=3, threads=4) if "DATABASE_URL" in site.env else site.serve()).pid, paths
+    paths = [
+        urlsplit(row["link"]).path for row in site.open_study(write_study(site.folder, people))
+    ]
+    return (
+        site.gunicorn(workers=3, threads=4) if "DATABASE_URL" in site.env else site.serve()
+    ).pid, paths
 
 
 def start_otree(program: Path, project: Path, site: Site, people: int) -> tuple[int, list[str]]:
@@ -36,9 +44,12 @@ def start_otree(program: Path, project: Path, site: Site, people: int) -> tuple[
         database = env["DATABASE_URL"] = f"{database}2".replace("postgres://", "postgresql://")
     for arguments in (["resetdb", "--noinput"], ["create_session", "recs", str(people)]):
         subprocess.run([program, *arguments], cwd=folder, env=env, check=True, capture_output=True)
-    with closing(psycopg.connect(database) if database else sqlite3.connect(folder / "db.sqlite3")) as connection:
+    with closing(
+        psycopg.connect(database) if database else sqlite3.connect(folder / "db.sqlite3")
+    ) as connection:
         paths = [
-            f"/InitializeParticipant/{code}" for (code,) in connection.execute("select code from otree_participant")
+            f"/InitializeParticipant/{code}"
+            for (code,) in connection.execute("select code from otree_participant")
         ]
     return site.processes.start(
         program, "prodserver", f"127.0.0.1:{site.port}", port=site.port, cwd=folder, env=env
@@ -64,7 +75,10 @@ def answer_three_lists(browser: Browser) -> None:
 def first_page_kilobytes(site: Site, html: str) -> float:
     assets = re.findall(r'<(?:link|script|img)[^>]*(?:href|src)="(/[^"]+)"', html)
     with site.client() as client:
-        return (len(html.encode()) + sum(client.get(site.url + path).num_bytes_downloaded for path in assets)) / 1000
+        return (
+            len(html.encode())
+            + sum(client.get(site.url + path).num_bytes_downloaded for path in assets)
+        ) / 1000
 
 
 def measure(name: str, start: Start) -> tuple[float, float]:
@@ -86,16 +100,22 @@ def measure(name: str, start: Start) -> tuple[float, float]:
             list(pool.map(answer_three_lists, browsers))
         rate = 3 * CROWD / (time.perf_counter() - began)
     print(
-        f"{name}: {cpu:.2f} ms CPU per answer page; {rate:.0f} pages a second with {AT_ONCE} at once; first list page {size:.1f} KB"
+        f"{name}: {cpu:.2f} ms CPU per answer page; {rate:.0f} pages a second with {AT_ONCE} at "
+        f"once; first list page {size:.1f} KB"
     )
     return cpu, rate
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("otree", type=Path, nargs="*", help="without these two, only blindtaste is measured")
+    parser.add_argument(
+        "otree", type=Path, nargs="*", help="without these two, only blindtaste is measured"
+    )
     otree = [path.absolute() for path in parser.parse_args().otree]
     ours = measure("blindtaste", start_blindtaste)
     if otree:
         theirs = measure("oTree", partial(start_otree, *otree))
-        print(f"CPU: {ours[0] / theirs[0]:.2f} of oTree's. Pages a second: {ours[1] / theirs[1]:.1f} times oTree's.")
+        print(
+            f"CPU: {ours[0] / theirs[0]:.2f} of oTree's. Pages a second: {ours[1] / theirs[1]:.1f} "
+            "times oTree's."
+        )

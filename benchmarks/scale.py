@@ -1,4 +1,6 @@
-"""The main job at 10,000 and 100,000 people, a panel of 2 million, and a large catalogue: python -m benchmarks.scale"""
+"""The main job at 10,000 and 100,000 people, a panel of 2 million, and a large catalogue: python -m
+benchmarks.scale
+"""
 
 import argparse
 import os
@@ -8,7 +10,14 @@ import time
 from functools import partial
 from urllib.parse import urlsplit
 
-from benchmarks.common import ANSWERS, Browser, cpu_seconds, scratch_site, simulated_panel, write_study
+from benchmarks.common import (
+    ANSWERS,
+    Browser,
+    cpu_seconds,
+    scratch_site,
+    simulated_panel,
+    write_study,
+)
 from tests.support.services import PASSWORD, Site, eventually
 
 SAMPLE = {"strata": ["activity"], "seed": 1}
@@ -61,7 +70,9 @@ def report(name: str, steps: dict[str, tuple[float, float]]) -> float:
     total = sum(seconds for seconds, _memory in steps.values())
     print(
         f"{name}: {total:.1f} s;",
-        ", ".join(f"{step} {seconds:.1f} s {memory:.2f} GB" for step, (seconds, memory) in steps.items()),
+        ", ".join(
+            f"{step} {seconds:.1f} s {memory:.2f} GB" for step, (seconds, memory) in steps.items()
+        ),
     )
     return total
 
@@ -82,10 +93,16 @@ def entry_milliseconds(site: Site) -> float:
 def time_admin(site: Site, pages: list[str]) -> None:
     server, client, found = site.gunicorn(workers=1), site.client(), {}
     client.get(f"{site.url}/admin/")
-    login = {"username": "admin", "password": PASSWORD, "csrfmiddlewaretoken": client.cookies["csrftoken"]}
+    login = {
+        "username": "admin",
+        "password": PASSWORD,
+        "csrfmiddlewaretoken": client.cookies["csrftoken"],
+    }
     client.post(f"{site.url}/admin/login/", data=login)
     for page in pages * 2:  # the first visit also imports code
-        found[page] = client.get(f"{site.url}/admin/{page}").raise_for_status().elapsed.total_seconds()
+        found[page] = (
+            client.get(f"{site.url}/admin/{page}").raise_for_status().elapsed.total_seconds()
+        )
     site.processes.kill(server)
     print("admin pages:", ", ".join(f"/{page} {seconds:.2f} s" for page, seconds in found.items()))
 
@@ -110,19 +127,27 @@ def main_job(people: int, postgresql: bool) -> tuple[float, float]:
     with scratch_site(postgresql) as site:
         run = partial(timed, site)
         study = write_study(
-            site.folder, people + ENTRANTS, arms=4, sample=SAMPLE, weighting={"rake": ["gender", "age"]}
+            site.folder,
+            people + ENTRANTS,
+            arms=4,
+            sample=SAMPLE,
+            weighting={"rake": ["gender", "age"]},
         )
         steps = {"import": run("load_study", study)}
         if people >= 100_000:
             site.create_admin()
-            time_admin(site, [f"studies/1/{page}" for page in ["", "sample/", "planning/", "open/"]])
+            time_admin(
+                site, [f"studies/1/{page}" for page in ["", "sample/", "planning/", "open/"]]
+            )
         steps["sample"] = run("open_study", "s")
         site.shell(FILL.format(spare=ENTRANTS))
         steps["aggregate"] = run("aggregate", "s")
         entry = entry_milliseconds(site)
         if people >= 100_000:
             time_admin(site, ADMIN_PAGES)
-            print(f"slowest answer page during an aggregation: {page_during_aggregation(site):.0f} ms")
+            print(
+                f"slowest answer page during an aggregation: {page_during_aggregation(site):.0f} ms"
+            )
         site.run("close_study", "s")
         site.run("unblind", "s")
         steps["export"] = run("export", "s", "--out", "out")
@@ -136,18 +161,23 @@ def main_job(people: int, postgresql: bool) -> tuple[float, float]:
 
 def large_panel(people: int, postgresql: bool) -> float:
     with scratch_site(postgresql) as site:
-        study = write_study(site.folder, 1, sample=SAMPLE | {"strata": ["activity", "age"], "size": 3000})
+        study = write_study(
+            site.folder, 1, sample=SAMPLE | {"strata": ["activity", "age"], "size": 3000}
+        )
         simulated_panel(people).to_csv(site.folder / "panel.csv", index=False)
         for arm in range(3):
             (site.folder / f"method-{arm}.csv").write_text(f"item_id\n{arm}\n")
         return report(
-            f"panel of {people:,}", {"import": timed(site, "load_study", study), "draw": timed(site, "open_study", "s")}
+            f"panel of {people:,}",
+            {"import": timed(site, "load_study", study), "draw": timed(site, "open_study", "s")},
         )
 
 
 def catalogue_search(postgresql: bool) -> None:
     with scratch_site(postgresql) as site:
-        (row,) = site.open_study(write_study(site.folder, 1, items=100_000, preferences={"count": 3}))
+        (row,) = site.open_study(
+            write_study(site.folder, 1, items=100_000, preferences={"count": 3})
+        )
         site.gunicorn(workers=1)
         client = site.client()
         client.post(row["link"], data={"step": "consent"})
@@ -158,7 +188,10 @@ def catalogue_search(postgresql: bool) -> None:
                 response = client.post(row["link"], data=search, follow_redirects=True)
                 times.append(time.perf_counter() - began)
             found = len(re.findall('name="item-', response.text))
-            print(f"search for “{query}” in 100,000 items: {found} shown, {1000 * statistics.median(times):.0f} ms")
+            print(
+                f"search for “{query}” in 100,000 items: {found} shown, "
+                f"{1000 * statistics.median(times):.0f} ms"
+            )
 
 
 if __name__ == "__main__":
@@ -172,5 +205,6 @@ if __name__ == "__main__":
         main_job(people, postgresql) for people in (100, 10_000, 100_000)
     )
     print(
-        f"ten times the people take {large / medium:.1f} times as long; entry costs {last_entry / first_entry:.2f} times as much"
+        f"ten times the people take {large / medium:.1f} times as long; entry costs "
+        f"{last_entry / first_entry:.2f} times as much"
     )

@@ -53,7 +53,12 @@ def analyze(
         better=dict.fromkeys(lower, LOWER),
         watched_alpha=boundary.WITH_NO_END if watched else None,
     )
-    frames = {"responses": responses, "questions": questions, "participants": participants, "population": population}
+    frames = {
+        "responses": responses,
+        "questions": questions,
+        "participants": participants,
+        "population": population,
+    }
     results = analyse(read_tables(frame_reader(frames), settings, pair), settings)
     if results.stop:
         raise Refusal(str(results.stop))
@@ -73,12 +78,26 @@ def list_metrics(
     half_life: float = Options.half_life,
     cold_below: int = Options.cold_below,
 ) -> ListMetrics:
-    """Offline measures of the top k. Lists and predictions come by algorithm, or as one frame with that column."""
+    """Offline measures of the top k.
+
+    Lists and predictions come by algorithm, or as one frame with that column.
+    """
 
     def named(name: str, frames: pd.DataFrame | Mapping[str, pd.DataFrame] | None) -> list[Given]:
-        return list(frames.items()) if isinstance(frames, Mapping) else [] if frames is None else [(name, frames)]
+        return (
+            list(frames.items())
+            if isinstance(frames, Mapping)
+            else []
+            if frames is None
+            else [(name, frames)]
+        )
 
     single = {"holdout": holdout, "history": history, "catalogue": catalogue}
     given = {name: None if frame is None else (name, frame) for name, frame in single.items()}
     options = Options(k, relevant, neutral, half_life, cold_below)
-    return measure_lists(named("lists", lists), **given, predictions=named("predictions", predictions), options=options)
+    return measure_lists(
+        named("lists", lists),
+        **given,
+        predictions=named("predictions", predictions),
+        options=options,
+    )

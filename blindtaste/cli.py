@@ -35,9 +35,14 @@ def prepare_database(command: str) -> None:
 
 
 def print_commands() -> None:
-    own = [name for name, app in get_commands().items() if app == "blindtaste" and name != "poll_jobs"]
+    own = [
+        name for name, app in get_commands().items() if app == "blindtaste" and name != "poll_jobs"
+    ]
     names = " ".join(sorted([*own, "createsuperuser", "changepassword", "migrate", "check"]))
-    print(f"Usage: blindtaste COMMAND [--help]\n\n{textwrap.fill(names, initial_indent='  ', subsequent_indent='  ')}")
+    print(
+        "Usage: blindtaste COMMAND "
+        f"[--help]\n\n{textwrap.fill(names, initial_indent='  ', subsequent_indent='  ')}"
+    )
 
 
 def main() -> None:
@@ -47,7 +52,11 @@ def main() -> None:
         django.setup()
         if command in {"help", "-h", "--help"} and len(sys.argv) <= 2:
             return print_commands()
-        if command in get_commands() and command not in WITHOUT_DATABASE and not {"-h", "--help"} & set(sys.argv):
+        if (
+            command in get_commands()
+            and command not in WITHOUT_DATABASE
+            and not {"-h", "--help"} & set(sys.argv)
+        ):
             settings.HOME.mkdir(parents=True, exist_ok=True, mode=0o700)
             prepare_database(command)
         execute_from_command_line(["blindtaste", *sys.argv[1:]])

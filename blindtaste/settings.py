@@ -34,7 +34,9 @@ DEBUG = False
 PUBLIC_URL = (env.str("BLINDTASTE_URL", "") or "http://127.0.0.1:8000").rstrip("/")
 public = urlsplit(PUBLIC_URL)
 if public.scheme not in {"http", "https"} or not public.hostname or public.path:
-    raise ImproperlyConfigured("BLINDTASTE_URL must look like https://surveys.example.org, with no path.")
+    raise ImproperlyConfigured(
+        "BLINDTASTE_URL must look like https://surveys.example.org, with no path."
+    )
 ALLOWED_HOSTS = [public.hostname, "127.0.0.1", "localhost", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = public.scheme == "https"
@@ -52,7 +54,12 @@ CONTENT_SECURITY_POLICY = {
         "script-src": ["'self'"],
         "style-src": ["'self'"],
         "connect-src": ["'self'"],
-        "img-src": ["'self'", "data:", "https:", "http:"],  # item images live wherever the researcher keeps them
+        "img-src": [
+            "'self'",
+            "data:",
+            "https:",
+            "http:",
+        ],  # item images live wherever the researcher keeps them
         "form-action": ["'self'"],
         "base-uri": ["'none'"],
         "frame-ancestors": ["'none'"],
@@ -66,7 +73,8 @@ DATABASES: dict[str, Any] = {
 }
 DATABASES["default"]["CONN_MAX_AGE"] = 600
 if "sqlite" in DATABASES["default"]["ENGINE"]:
-    # IMMEDIATE makes writers queue instead of failing. FULL syncs each commit; secure_delete wipes erased answers.
+    # IMMEDIATE makes writers queue instead of failing. FULL syncs each commit; secure_delete wipes
+    # erased answers.
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
@@ -92,7 +100,9 @@ if MAIL_CONFIGURED:
     globals().update(mail)
 EMAIL_TIMEOUT = 20
 
-ALLOWED_ENDPOINTS = [address.strip().lower() for address in env.list("BLINDTASTE_ENDPOINTS", default=[])]
+ALLOWED_ENDPOINTS = [
+    address.strip().lower() for address in env.list("BLINDTASTE_ENDPOINTS", default=[])
+]
 ENDPOINT_TIMEOUT = env.float("BLINDTASTE_ENDPOINT_TIMEOUT", 10)
 
 INSTALLED_APPS = [
@@ -129,7 +139,11 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         # A wheel carries the templates inside the package; a checkout keeps them at the top level.
-        "DIRS": [PACKAGE / "templates" if (PACKAGE / "templates").is_dir() else PACKAGE.parent / "templates"],
+        "DIRS": [
+            PACKAGE / "templates"
+            if (PACKAGE / "templates").is_dir()
+            else PACKAGE.parent / "templates"
+        ],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -149,9 +163,15 @@ WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 600
 
 AUTH_USER_MODEL = "core.User"
-AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
 AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {
+        "NAME": "django.contrib.auth.password_validation.MinimumLengthValidator",
+        "OPTIONS": {"min_length": 10},
+    },
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 LOGIN_REDIRECT_URL = "/admin/"
@@ -173,7 +193,12 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"class": "blindtaste.logs.Redacting", "format": "%(asctime)s %(name)s %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "blindtaste.logs.Redacting",
+            "format": "%(asctime)s %(name)s %(message)s",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django": {"level": "WARNING"}, "waitress.queue": {"level": "ERROR"}},

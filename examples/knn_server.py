@@ -1,4 +1,5 @@
-"""A small live recommender for blindtaste: item-kNN with cosine similarity, on a file of user,item,rating rows.
+"""A small live recommender for blindtaste: item-kNN with cosine similarity, on a file of
+user,item,rating rows.
 
 python examples/knn_server.py ratings.csv --port 8790
 """
@@ -27,7 +28,9 @@ class ItemKnn:
         self.counts = self.seen.sum(axis=0)
 
     def recommend(self, preferences: list[dict[str, Any]], count: int) -> list[str]:
-        scores = self.counts / self.counts.sum() * 1e-6  # popularity settles ties, and serves someone with no picks
+        scores = (
+            self.counts / self.counts.sum() * 1e-6
+        )  # popularity settles ties, and serves someone with no picks
         picked = self.items.get_indexer([preference["item_id"] for preference in preferences])
         for item, preference in zip(picked, preferences, strict=True):
             if item >= 0:
@@ -42,11 +45,15 @@ class ItemKnn:
 def serve(model: ItemKnn, port: int, secret: str) -> None:
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
-            if secret and not hmac.compare_digest(self.headers.get("Authorization", ""), f"Bearer {secret}"):
+            if secret and not hmac.compare_digest(
+                self.headers.get("Authorization", ""), f"Bearer {secret}"
+            ):
                 self.send_error(401)
                 return
             request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            items = model.recommend(request["preferences"], request["n"] * request["round"])[-request["n"] :]
+            items = model.recommend(request["preferences"], request["n"] * request["round"])[
+                -request["n"] :
+            ]
             self.send_response(200)
             self.send_header("Content-Type", "application/json")
             self.end_headers()
@@ -57,8 +64,12 @@ def serve(model: ItemKnn, port: int, secret: str) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description="Item-kNN for blindtaste. Set KNN_SECRET to require a bearer token.")
-    parser.add_argument("ratings", help="CSV with a header; the first two columns are user and item")
+    parser = argparse.ArgumentParser(
+        description="Item-kNN for blindtaste. Set KNN_SECRET to require a bearer token."
+    )
+    parser.add_argument(
+        "ratings", help="CSV with a header; the first two columns are user and item"
+    )
     parser.add_argument("--port", type=int, default=8790)
     arguments = parser.parse_args()
     serve(ItemKnn(arguments.ratings), arguments.port, os.environ.get("KNN_SECRET", ""))

@@ -1,4 +1,7 @@
-"""Which of a panel's columns may travel with the answers, and in what form. A column must earn that by its values."""
+"""Which of a panel's columns may travel with the answers, and in what form.
+
+A column must earn that by its values.
+"""
 
 import re
 from collections.abc import Collection
@@ -17,7 +20,8 @@ SMALLEST_GROUP = 5
 MOST_GROUPS = 30
 RARE = "other"
 ROWS_INSPECTED = 5000
-# Safety rests on the values. These headers only add what values cannot tell, such as a common surname.
+# Safety rests on the values. These headers only add what values cannot tell, such as a common
+# surname.
 PERSONAL_HEADER = re.compile(
     r"(first|last|full|given|family|user|nick|display|sur)?name|.*(phone|address|email|birthday|birthdate).*"
     r"|tel|mobile|mobilenumber|ip|dob|dateofbirth|ssn|prolificpid|latitude|longitude"
@@ -27,15 +31,22 @@ ID_HEADER = re.compile(r"(?i:(^|[\W_])(id|uuid|pid|number|no)$)|[a-z](Id|ID)$|�
 
 
 def is_code(numbers: pd.Series) -> bool:
-    """Phone and student numbers have one length, or a leading 0 or +. Amounts vary in length, or have decimals."""
+    """Phone and student numbers have one length, or a leading 0 or +. Amounts vary in length, or
+    have decimals.
+    """
     numbers = numbers.str.removesuffix(".0")
     if numbers.str.fullmatch(r"\+?\d[\d ]{5,}").mean() < 0.9:
         return False
-    return bool(numbers.str.match("[0+]").any() or numbers.str.len().value_counts(normalize=True).max() > 0.9)
+    return bool(
+        numbers.str.match("[0+]").any()
+        or numbers.str.len().value_counts(normalize=True).max() > 0.9
+    )
 
 
 def identifies(table: Table, column: str) -> bool:
-    """Whether the column names people: it has addresses, or nearly a value for each and is no amount."""
+    """Whether the column names people: it has addresses, or nearly a value for each and is no
+    amount.
+    """
     values = table.frame[column]
     values = values[values != ""].iloc[:ROWS_INSPECTED]
     if PERSONAL_HEADER.fullmatch(plain(column)) or values.str.fullmatch(ADDRESS).any():
@@ -58,7 +69,10 @@ def in_large_groups(values: pd.Series, most_groups: int) -> pd.Series | None:
 
 
 def in_bands(numbers: pd.Series) -> pd.Series | None:
-    """None if there are too few numbers for two bands. Cut points are rounded, since each is somebody's value."""
+    """None if there are too few numbers for two bands.
+
+    Cut points are rounded, since each is somebody's value.
+    """
     count = min(sampling.DEFAULT_BANDS, int(numbers.count()) // SMALLEST_GROUP)
     cuts = sorted({float(f"{cut:.4g}") for cut in sampling.quantile_cuts(numbers, max(count, 1))})
     return sampling.banded(numbers, cuts) if cuts else None
@@ -87,14 +101,25 @@ class Attributes:
     @property
     def notes(self) -> list[str]:
         lists = [
-            (_("Exported as bands, or with their rare values as “other”: %(names)s."), self.coarsened),
-            (_("Left out of the study, because they could single people out: %(names)s."), self.left_out),
+            (
+                _("Exported as bands, or with their rare values as “other”: %(names)s."),
+                self.coarsened,
+            ),
+            (
+                _("Left out of the study, because they could single people out: %(names)s."),
+                self.left_out,
+            ),
         ]
         return [text % {"names": some(names, 30)} for text, names in lists if names]
 
 
-def attributes_for_study(people: Table, numeric: Collection[str], wanted: Collection[str]) -> Attributes:
-    """The `wanted` columns stay as they are. Any other stays only in a form that large groups share."""
+def attributes_for_study(
+    people: Table, numeric: Collection[str], wanted: Collection[str]
+) -> Attributes:
+    """The `wanted` columns stay as they are.
+
+    Any other stays only in a form that large groups share.
+    """
     attributes = Attributes()
     for name in people.frame.columns.drop(["user_id", "email"], errors="ignore"):
         values = people.frame[name] if name in wanted else safe_form(people, name, name in numeric)

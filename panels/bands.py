@@ -13,7 +13,11 @@ def band_labels(cuts: Sequence[float]) -> list[str]:
     if not cuts:
         return [EVERYONE]
     points = [f"{cut:.12g}" for cut in cuts]
-    return [f"<{points[0]}", *(f"{low} to <{high}" for low, high in pairwise(points)), f"{points[-1]}+"]
+    return [
+        f"<{points[0]}",
+        *(f"{low} to <{high}" for low, high in pairwise(points)),
+        f"{points[-1]}+",
+    ]
 
 
 def band_of(value: float, cuts: Sequence[float]) -> str:
@@ -30,4 +34,7 @@ def stratum_label(categories: Sequence[str]) -> str:
     # The separator is doubled inside a category, so that two different cells never share a label.
     if len(categories) == 1:
         return categories[0] or NOT_GIVEN
-    return " / ".join(category.replace(" / ", " // ") or NOT_GIVEN for category in categories) or EVERYONE
+    return (
+        " / ".join(category.replace(" / ", " // ") or NOT_GIVEN for category in categories)
+        or EVERYONE
+    )

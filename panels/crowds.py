@@ -1,4 +1,6 @@
-"""Hides each person in a crowd: rows of attributes that too few people share lose values until enough do."""
+"""Hides each person in a crowd: rows of attributes that too few people share lose values until
+enough do.
+"""
 
 import pandas as pd
 
@@ -16,7 +18,9 @@ def as_categories(values: pd.Series) -> pd.Series:
 
 
 def withheld_within(crowds: pd.Series, values: pd.Series) -> pd.Series:
-    """Withholds values so that, when each crowd is split by them, no part is too small: the withheld part included."""
+    """Withholds values so that, when each crowd is split by them, no part is too small: the
+    withheld part included.
+    """
     parts = values.groupby([crowds, values]).ngroup()
     sizes = parts.map(parts.value_counts())
     rare = sizes < SMALLEST_GROUP
@@ -27,7 +31,10 @@ def withheld_within(crowds: pd.Series, values: pd.Series) -> pd.Series:
 
 
 def hide_in_crowds(attributes: pd.DataFrame, crowds: pd.Series) -> tuple[pd.DataFrame, pd.Series]:
-    """Splits the given crowds column by column, so earlier columns lose least. Gives the values and the final crowds."""
+    """Splits the given crowds column by column, so earlier columns lose least.
+
+    Gives the values and the final crowds.
+    """
     hidden = attributes.copy()
     for name in attributes:
         hidden[name] = withheld_within(crowds, as_categories(attributes[name]))

@@ -7,7 +7,7 @@ import pandas as pd
 from blindtaste.core.errors import Refusal
 from blindtaste.core.sources import Source
 from blindtaste.core.tables import columns
-from blindtaste.core.tables.columns import Layout, words
+from blindtaste.core.tables.columns import Layout
 from blindtaste.core.tables.reading import as_text, read_table
 from blindtaste.core.tables.table import GROUPED_BY_POINTS, NUMBER, Table
 from blindtaste.core.translation import gettext as _
@@ -15,9 +15,23 @@ from blindtaste.core.translation import gettext as _
 PANEL = Layout({"user_id": columns.USER + columns.ID, "email": columns.EMAIL}, [["user_id"]])
 POPULATION = Layout(
     {
-        "variable": words("attribute dimension 变量 變數 属性 屬性"),
-        "category": words("level value group 类别 類別"),
-        "count": words("n population total percent percentage share proportion freq frequency 人数 人數 比例 百分比"),
+        "variable": ("attribute", "dimension", "变量", "變數", "属性", "屬性"),
+        "category": ("level", "value", "group", "类别", "類別"),
+        "count": (
+            "n",
+            "population",
+            "total",
+            "percent",
+            "percentage",
+            "share",
+            "proportion",
+            "freq",
+            "frequency",
+            "人数",
+            "人數",
+            "比例",
+            "百分比",
+        ),
     },
     [["variable"], ["category"], ["count"]],
 )
@@ -35,7 +49,9 @@ def read_panel(source: Source) -> Table:
 
 
 def make_numeric(table: Table, column: str) -> bool:
-    """If the column holds numbers, rewrites those with decimal commas and the like in the plain way."""
+    """If the column holds numbers, rewrites those with decimal commas and the like in the plain
+    way.
+    """
     if not table.is_numeric(column):
         return False
     odd = ~table.frame[column].str.fullmatch(NUMBER) | table.frame[column].str.contains(",").any()
@@ -49,7 +65,11 @@ def read_population(source: Source) -> Table:
 
 
 def without_totals(table: Table) -> Table:
-    total = table.frame["category"].str.casefold().isin(["total", "sum", "合计", "总计", "合計", "總計"])
+    total = (
+        table.frame["category"]
+        .str.casefold()
+        .isin(["total", "sum", "合计", "总计", "合計", "總計"])
+    )
     counts = table.numbers("count", least=0)
     parts = counts.mask(total, 0).groupby(table.frame["variable"]).transform("sum")
     table.refuse(
@@ -72,8 +92,16 @@ def checked_population(table: Table) -> Table:
     text = table.frame["count"].astype("str")
     whole = text.str.fullmatch(r"\d{1,3}")
     unclear = text.str.fullmatch(GROUPED_BY_POINTS) & (counts < 1000) & ~shares
-    cause = _("“%(value)s” in “%(column)s” can be read in two ways. Use a decimal point and no other marks.")
+    cause = _(
+        "“%(value)s” in “%(column)s” can be read in two ways. Use a decimal point and no other "
+        "marks."
+    )
     table.refuse(unclear & (unclear | whole).groupby(variables).transform("all"), "count", cause)
     for variable in variables[totals == 0]:
-        raise Refusal(_("%(file)s: every count for “%(variable)s” is 0.") % {"file": table.name, "variable": variable})
-    return replace(table, frame=pd.DataFrame({"variable": variables, "category": categories, "count": counts}))
+        raise Refusal(
+            _("%(file)s: every count for “%(variable)s” is 0.")
+            % {"file": table.name, "variable": variable}
+        )
+    return replace(
+        table, frame=pd.DataFrame({"variable": variables, "category": categories, "count": counts})
+    )

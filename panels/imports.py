@@ -22,10 +22,18 @@ def stage_panel(source: Source, keep: Collection[str] = ()) -> Staged:
     """Columns that name people are not stored at all, unless `keep` has them."""
     table, kept = files.read_panel(source), {plain(name) for name in keep}
     columns = table.frame.columns.drop(["user_id", "email"], errors="ignore")
-    private = [column for column in columns if plain(column) not in kept and identifies(table, column)]
+    private = [
+        column for column in columns if plain(column) not in kept and identifies(table, column)
+    ]
     attributes = [column for column in columns if column not in private]
-    notes = [_("Not kept, because they identify people: %(names)s.") % {"names": some(private, 30)}] if private else []
-    shown = preview(table, _("Attributes: %(names)s.") % {"names": some(attributes, 30) or "–"}, *notes)
+    notes = (
+        [_("Not kept, because they identify people: %(names)s.") % {"names": some(private, 30)}]
+        if private
+        else []
+    )
+    shown = preview(
+        table, _("Attributes: %(names)s.") % {"names": some(attributes, 30) or "–"}, *notes
+    )
     table = replace(table, frame=table.frame.drop(columns=private))
     numeric = [column for column in attributes if files.make_numeric(table, column)]
     return [store_table("panel", table, attributes=attributes, numeric=numeric, notes=notes)], shown

@@ -32,7 +32,13 @@ class Margins:
         for name in cuts.keys() & counts.keys():
             if self.implied_cuts(name) == list(cuts[name]):
                 ordered = numeric_order(counts[name]) or []
-                counts[name] = dict(zip(band_labels(cuts[name]), map(counts[name].__getitem__, ordered), strict=False))
+                counts[name] = dict(
+                    zip(
+                        band_labels(cuts[name]),
+                        map(counts[name].__getitem__, ordered),
+                        strict=False,
+                    )
+                )
         return counts
 
 
@@ -40,13 +46,17 @@ def read_margins(population: Dataset | None, names: Iterable[str]) -> Margins:
     """`names` gives the variables' spelling: Age in the table is the attribute age."""
     spelling = {plain(name): name for name in names}
     counts: Counts = {}
-    for variable, category, count in load_table(population).frame.itertuples(index=False) if population else []:
+    for variable, category, count in (
+        load_table(population).frame.itertuples(index=False) if population else []
+    ):
         counts.setdefault(spelling.get(plain(variable), variable), {})[category] = count
     return Margins(counts)
 
 
 def adjusted_sizes(strata: pd.Series, categories: pd.DataFrame, given: Counts) -> dict[str, float]:
-    """N_h: the panel's count, scaled to the population's margins where it has some for a stratifying variable."""
+    """N_h: the panel's count, scaled to the population's margins where it has some for a
+    stratifying variable.
+    """
     cells = categories[list(given)].groupby(strata).first() if given else None
     sizes = strata.value_counts().astype(float)
     for _round in range(200 if len(given) > 1 else 1):

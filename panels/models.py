@@ -9,10 +9,15 @@ from blindtaste.core.models import Dataset, Membership, Owned
 
 
 class Panel(Owned):
-    """People who may be invited. A study snapshots it on opening, so a new import changes no open study."""
+    """People who may be invited.
+
+    A study snapshots it on opening, so a new import changes no open study.
+    """
 
     name = models.CharField(_("name"), max_length=200)
-    people = models.ForeignKey(Dataset, editable=False, on_delete=models.PROTECT, related_name="panels")
+    people = models.ForeignKey(
+        Dataset, editable=False, on_delete=models.PROTECT, related_name="panels"
+    )
 
     class Meta:
         verbose_name = _("panel")
@@ -38,14 +43,19 @@ class PanelMember(Membership):
 
 
 class Unsubscribed(models.Model):
-    """An address that no study may mail. Only its digest is kept, so the wish outlives the person's erasure."""
+    """An address that no study may mail.
+
+    Only its digest is kept, so the wish outlives the person's erasure.
+    """
 
     digest = models.CharField(max_length=64, primary_key=True)
 
     @staticmethod
     def digest_of(email: str) -> str:
         # Not keyed by SECRET_KEY: changing that key must not subscribe everyone again.
-        return salted_hmac("unsubscribed", email.strip().lower(), secret="blindtaste", algorithm="sha256").hexdigest()
+        return salted_hmac(
+            "unsubscribed", email.strip().lower(), secret="blindtaste", algorithm="sha256"
+        ).hexdigest()
 
     @classmethod
     def among(cls, emails: Iterable[str]) -> set[str]:

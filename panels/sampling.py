@@ -27,14 +27,22 @@ def quantile_cuts(values: pd.Series, bands: int, by_total: bool = False) -> list
 
 def banded(values: pd.Series, cuts: Sequence[float]) -> pd.Series:
     codes = np.where(values.isna(), -1, np.searchsorted(cuts, values, side="right"))
-    return pd.Series(pd.Categorical.from_codes(codes, band_labels(cuts)), values.index).astype("str").fillna("")
+    return (
+        pd.Series(pd.Categorical.from_codes(codes, band_labels(cuts)), values.index)
+        .astype("str")
+        .fillna("")
+    )
 
 
 def numeric_order(categories: Iterable[str]) -> list[str] | None:
-    """Categories such as <18, 18-29 and 30+ in their order; None if they are not all of that kind."""
+    """Categories such as <18, 18-29 and 30+ in their order; None if they are not all of
+    that kind.
+    """
     places = {}
     for category in categories:
-        found = re.fullmatch(r"(<|≤|under |below )?\s*[>≥]?(-?\d+\.?\d*(?:e[+-]\d+)?)[^/]*", category, re.IGNORECASE)
+        found = re.fullmatch(
+            r"(<|≤|under |below )?\s*[>≥]?(-?\d+\.?\d*(?:e[+-]\d+)?)[^/]*", category, re.IGNORECASE
+        )
         if not found:
             return None
         places[category] = (float(found[2]), not found[1])
@@ -60,13 +68,18 @@ def strata_of(categories: pd.DataFrame) -> pd.Series:
 
 
 def random_keys(user_ids: pd.Series, seed: int) -> np.ndarray:
-    """A seeded hash of each id: the draw depends on neither the file's row order nor numpy's version."""
+    """A seeded hash of each id: the draw depends on neither the file's row order nor numpy's
+    version.
+    """
     key = hashlib.sha256(str(seed).encode()).hexdigest()[:16]
     return pd.util.hash_array(user_ids.to_numpy(dtype=object), hash_key=key, categorize=False)
 
 
 def allocate(total: int, sizes: np.ndarray, claims: np.ndarray) -> np.ndarray:
-    """Shares `total` by `claims`, exactly. A stratum that is too small is taken whole and the rest is shared again."""
+    """Shares `total` by `claims`, exactly.
+
+    A stratum that is too small is taken whole and the rest is shared again.
+    """
     total = min(total, int(sizes.sum()))
     whole = np.zeros(len(sizes), dtype=bool)
     exact = sizes.astype(float)
@@ -87,8 +100,13 @@ def allocate(total: int, sizes: np.ndarray, claims: np.ndarray) -> np.ndarray:
     return counts
 
 
-def allocation(strata: pd.Series, total: int, rule: str, measure: pd.Series | None = None) -> pd.Series:
-    """People per stratum. `measure` is the importance, or for Neyman the column whose spread counts."""
+def allocation(
+    strata: pd.Series, total: int, rule: str, measure: pd.Series | None = None
+) -> pd.Series:
+    """People per stratum.
+
+    `measure` is the importance, or for Neyman the column whose spread counts.
+    """
     sizes = strata.value_counts()
     sizes = sizes.loc[in_order(sizes.index)]
     if rule == "equal":
@@ -99,14 +117,22 @@ def allocation(strata: pd.Series, total: int, rule: str, measure: pd.Series | No
         claims = measure.groupby(strata).sum()
     else:
         claims = sizes * measure.groupby(strata).std().fillna(0)
-    return pd.Series(allocate(total, sizes.to_numpy(), claims.loc[sizes.index].to_numpy(float)), sizes.index)
+    return pd.Series(
+        allocate(total, sizes.to_numpy(), claims.loc[sizes.index].to_numpy(float)), sizes.index
+    )
 
 
-def expected_effective_n(strata: pd.Series, counts: pd.Series, importance: pd.Series | None = None) -> float:
-    """Kish's effective n if everyone drawn answers: (sum of m)² / sum over strata of N/n times the sum of m²."""
+def expected_effective_n(
+    strata: pd.Series, counts: pd.Series, importance: pd.Series | None = None
+) -> float:
+    """Kish's effective n if everyone drawn answers: (sum of m)² / sum over strata of N/n times the
+    sum of m².
+    """
     m = pd.Series(1.0, strata.index) if importance is None else importance
     drawn = counts[counts > 0]
-    groups = pd.DataFrame({"people": 1, "m": m, "squares": m**2}).groupby(strata).sum().loc[drawn.index]
+    groups = (
+        pd.DataFrame({"people": 1, "m": m, "squares": m**2}).groupby(strata).sum().loc[drawn.index]
+    )
     spread = (groups["people"] / drawn * groups["squares"]).sum()
     return float(groups["m"].sum() ** 2 / spread) if spread else 0.0
 
@@ -118,11 +144,14 @@ class Cohort:
 
 
 def top_up(target: int, earlier: Cohort, recent: Cohort) -> int:
-    """Invitations that should close a stratum's gap, at the response rate of those who have had time to answer.
+    """Invitations that should close a stratum's gap, at the response rate of those who have had
+    time to answer.
 
-    The recent ones are expected to answer at that rate too or, while it is unknown, all to answer. A cohort with no
-    answer counts as having a little under one.
+    The recent ones are expected to answer at that rate too or, while it is unknown, all to answer.
+    A cohort with no answer counts as having a little under one.
     """
-    rate = max(earlier.complete / earlier.invited, 1 / (earlier.invited + 2)) if earlier.invited else 1
+    rate = (
+        max(earlier.complete / earlier.invited, 1 / (earlier.invited + 2)) if earlier.invited else 1
+    )
     expected = earlier.complete + max(recent.complete, recent.invited * rate)
     return int(np.ceil(max(target - expected, 0) / rate - 1e-9))

@@ -46,7 +46,16 @@ def loose_ends(study: Study) -> str:
 
 def one_catalogue(blueprint: Blueprint) -> Dataset:
     """The items of all sources, because lists that carry titles are about to go."""
-    names = ["key", "number", "title", "subtitle", "categories", "description", "image", "search_text"]
+    names = [
+        "key",
+        "number",
+        "title",
+        "subtitle",
+        "categories",
+        "description",
+        "image",
+        "search_text",
+    ]
     items = {
         row[0]: row
         for source in reversed(blueprint.item_sources)
@@ -59,25 +68,35 @@ def one_catalogue(blueprint: Blueprint) -> Dataset:
 
 @dataclass
 class Crowds:
-    """The exported people, by participation id, with their panel attributes made common to at least five of them."""
+    """The exported people, by participation id, with their panel attributes made common to at least
+    five of them.
+    """
 
     people: pd.DataFrame  # pseudonym, attributes, stratum and crowd
     hidden: pd.DataFrame
 
     @classmethod
     def of(cls, study: Study) -> Self:
-        exported = study.participations.filter(kind=Kind.counted_in(study), consented_at__isnull=False)
+        exported = study.participations.filter(
+            kind=Kind.counted_in(study), consented_at__isnull=False
+        )
         columns = ["pk", "pseudonym", "attributes", "stratum", "status", "exclusion"]
         rows = exported.exclude(status=Status.WITHDRAWN).values_list(*columns)
         people = pd.DataFrame(rows, columns=columns).set_index("pk")
         panel_names = study.frozen["attributes"]
         # What the weights rest on is split first, and so loses least.
         names = [
-            name for name in dict.fromkeys([*study.strata, *study.frozen["rake"], *panel_names]) if name in panel_names
+            name
+            for name in dict.fromkeys([*study.strata, *study.frozen["rake"], *panel_names])
+            if name in panel_names
         ]
-        values = pd.DataFrame(people["attributes"].tolist(), people.index, names, dtype="str").fillna("")
+        values = pd.DataFrame(
+            people["attributes"].tolist(), people.index, names, dtype="str"
+        ).fillna("")
         for name in study.frozen["cuts"].keys() & names:
-            values[name] = sampling.banded(pd.to_numeric(values[name], errors="coerce"), study.frozen["cuts"][name])
+            values[name] = sampling.banded(
+                pd.to_numeric(values[name], errors="coerce"), study.frozen["cuts"][name]
+            )
         # Only people who count have a weight, so they form crowds of their own.
         counted = (people["status"] == Status.COMPLETE) & (people["exclusion"] == "")
         hidden, people["crowd"] = hide_in_crowds(values, counted.astype(int))
@@ -90,7 +109,9 @@ class Crowds:
     def store(self, blueprint: Blueprint) -> None:
         """Answers to profile questions stay. People who are not exported keep no attributes."""
         study, alike = blueprint.study, defaultdict(list)
-        for pk, given, hidden in zip(self.people.index, self.people["attributes"], self.hidden.to_numpy(), strict=True):
+        for pk, given, hidden in zip(
+            self.people.index, self.people["attributes"], self.hidden.to_numpy(), strict=True
+        ):
             answers = {name: value for name, value in given.items() if name in blueprint.profile}
             alike[tuple((answers | dict(zip(self.hidden, hidden, strict=True))).items())].append(pk)
         study.participations.update(attributes={})
@@ -103,17 +124,24 @@ class Crowds:
 
 
 def cut_loose(study: Study, user: User | None) -> None:
-    """One transaction. It notes the files that are to go, which are too large to delete inside it."""
+    """One transaction.
+
+    It notes the files that are to go, which are too large to delete inside it.
+    """
     version = Tally.objects.get(study=study).version
     blueprint, crowds = Blueprint(study), Crowds.of(study)
     anonymising.send(sender=None, study=study, crowds=crowds.by_pseudonym())
     personal = [dataset for dataset in blueprint.list_datasets if dataset.details["personal"]]
-    catalogue = one_catalogue(blueprint) if any(dataset.details["titled"] for dataset in personal) else None
+    catalogue = (
+        one_catalogue(blueprint) if any(dataset.details["titled"] for dataset in personal) else None
+    )
     with editing.changing(study):
         if Tally.objects.get(study=study).version != version + 1:  # taking the lock added the one
             raise Refusal(_("The study changed while it was being anonymised. Anonymise it again."))
         rehearsals = Study.objects.filter(rehearsal_of=study)
-        files = [dataset.pk for owner in [study, *rehearsals] for dataset in editing.datasets_of(owner)]
+        files = [
+            dataset.pk for owner in [study, *rehearsals] for dataset in editing.datasets_of(owner)
+        ]
         editing.drop_rehearsal(study)
         editing.drop_previews(study)
         readiness.forget_findings(study)
@@ -122,7 +150,9 @@ def cut_loose(study: Study, user: User | None) -> None:
         crowds.store(blueprint)
         # A list of links would lead back to the people.
         void = Concat(Value(VOID), Cast("pk", CharField()))
-        study.participations.update(user_id="", email="", outside_id="", unsaved="", token=void, interview_token=None)
+        study.participations.update(
+            user_id="", email="", outside_id="", unsaved="", token=void, interview_token=None
+        )
         study.datasets.remove(*study.datasets.filter(kind__in=["frame", *PER_USER]))
         for algorithm in blueprint.algorithms:
             algorithm.datasets.remove(*personal)

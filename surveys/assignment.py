@@ -1,6 +1,8 @@
-"""Which arms a person sees, in which order and on which side: permuted blocks within the stratum, counting starts.
+"""Which arms a person sees, in which order and on which side: permuted blocks within the stratum,
+counting starts.
 
-A plan depends only on how many people started before, never on who finished, so drop-out steers nobody.
+A plan depends only on how many people started before, never on who finished, so drop-out steers
+nobody.
 """
 
 import random
@@ -12,7 +14,9 @@ Plan = tuple[Screen, ...]
 
 
 def williams(size: int, length: int) -> list[list[int]]:
-    """Orders in which each thing stands at each position, and directly after each other thing, equally often."""
+    """Orders in which each thing stands at each position, and directly after each other thing,
+    equally often.
+    """
     first = [(step + 1) // 2 if step % 2 else -(step // 2) % size for step in range(size)]
     rows = [[(thing + shift) % size for thing in first] for shift in range(size)]
     if size % 2 and length > 1:
@@ -39,7 +43,9 @@ def block(seed: str, arms: int, screens: int, paired: bool) -> tuple[Plan, ...]:
     return tuple(plans)
 
 
-def plan_for(seed: str, start: int, arms: int, screens: int, paired: bool = False, rounds: int = 1) -> list[Plan]:
+def plan_for(
+    seed: str, start: int, arms: int, screens: int, paired: bool = False, rounds: int = 1
+) -> list[Plan]:
     """The screens of each round for a stratum's `start`-th starter, counting from 0."""
     number, place = divmod(start, len(block(f"{seed}/0", arms, screens, paired)))
     plans = [block(f"{seed}/{number}", arms, screens, paired)[place]]

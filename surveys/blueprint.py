@@ -1,4 +1,7 @@
-"""A study with its defaults settled: its arms, questions and pages. Read once per revision, then kept in memory."""
+"""A study with its defaults settled: its arms, questions and pages.
+
+Read once per revision, then kept in memory.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -45,8 +48,13 @@ class Blueprint:
 
     @cached_property
     def algorithms(self) -> list[Algorithm]:
-        """By name. Names that were listed in the order of their codes would be the whole key to the blind."""
-        return sorted(self.study.algorithms.prefetch_related("datasets"), key=lambda algorithm: algorithm.name)
+        """By name.
+
+        Names that were listed in the order of their codes would be the whole key to the blind.
+        """
+        return sorted(
+            self.study.algorithms.prefetch_related("datasets"), key=lambda algorithm: algorithm.name
+        )
 
     @cached_property
     def arms(self) -> list[Algorithm]:
@@ -70,17 +78,29 @@ class Blueprint:
 
         def is_fixed(algorithm: Algorithm) -> bool:
             personal = [dataset.details["personal"] for dataset in algorithm.datasets.all()]
-            return algorithm.source == Algorithm.Source.POPULAR or (bool(personal) and not any(personal))
+            return algorithm.source == Algorithm.Source.POPULAR or (
+                bool(personal) and not any(personal)
+            )
 
         return [algorithm for algorithm in self.algorithms if is_fixed(algorithm)]
 
     @cached_property
     def item_sources(self) -> list[int]:
-        """Datasets that describe items, in order of precedence: the catalogue, then lists that carry titles."""
+        """Datasets that describe items, in order of precedence: the catalogue, then lists that
+        carry titles.
+        """
         titled = [dataset for dataset in self.list_datasets if dataset.details["titled"]]
-        sources = [*self.study.datasets.filter(kind="catalogue").order_by("pk"), *sorted(titled, key=lambda d: d.pk)]
-        # What was there at opening comes before all later files, which can add items but not change them.
-        return list(dict.fromkeys([*self.study.frozen.get("item_sources", []), *(source.pk for source in sources)]))
+        sources = [
+            *self.study.datasets.filter(kind="catalogue").order_by("pk"),
+            *sorted(titled, key=lambda d: d.pk),
+        ]
+        # What was there at opening comes before all later files, which can add items but not change
+        # them.
+        return list(
+            dict.fromkeys(
+                [*self.study.frozen.get("item_sources", []), *(source.pk for source in sources)]
+            )
+        )
 
     @cached_property
     def item_keys(self) -> list[str]:
@@ -91,7 +111,9 @@ class Blueprint:
     def open_link(self) -> bool:
         if not self.study.is_draft:
             return self.study.frozen["open_link"]
-        return not self.study.panel_id and not any(dataset.details["personal"] for dataset in self.list_datasets)
+        return not self.study.panel_id and not any(
+            dataset.details["personal"] for dataset in self.list_datasets
+        )
 
     @cached_property
     def list_length(self) -> int:
@@ -139,9 +161,20 @@ class Blueprint:
         return USUAL_PREFERENCES if self.live and self.open_link else 0
 
     def fill(self, text: Text, language: str) -> str:
-        """The text in that language if it has it, with the kind of item named in the language of the text."""
-        language = next((code for code in (language, self.study.language) if text.get(code)), min(text, default=""))
-        names = lines(pick(self.study.item_name or bank.item_name(self.study.item_kind), language, self.study.language))
+        """The text in that language if it has it, with the kind of item named in the language of
+        the text.
+        """
+        language = next(
+            (code for code in (language, self.study.language) if text.get(code)),
+            min(text, default=""),
+        )
+        names = lines(
+            pick(
+                self.study.item_name or bank.item_name(self.study.item_kind),
+                language,
+                self.study.language,
+            )
+        )
         return pick(text, language).replace("{items}", names[-1]).replace("{item}", names[0])
 
     @cached_property
@@ -150,12 +183,16 @@ class Blueprint:
 
     def ask(self, question: Question, name: str = "") -> Asked:
         compares = self.study.paired and question.place == Place.LIST and not question.role
-        scale = question.scale or (question.construct and question.construct.scale) or self.study.scale
+        scale = (
+            question.scale or (question.construct and question.construct.scale) or self.study.scale
+        )
         return Asked(
             question=question,
             type=TYPES[question.type],
             name=name,
-            scale=self.scales[bank.paired_scale(scale) if compares and not self.scales[scale].pk else scale],
+            scale=self.scales[
+                bank.paired_scale(scale) if compares and not self.scales[scale].pk else scale
+            ],
             wording=(compares and question.paired_text) or question.text,
             main_language=self.study.language,
             fill=self.fill,
@@ -164,8 +201,14 @@ class Blueprint:
     @cached_property
     def questions(self) -> dict[str, Asked]:
         """By code, in the order in which they are asked."""
-        stored = sorted(self.study.questions.select_related("construct"), key=lambda q: Place.values.index(q.place))
-        return {question.code: self.ask(question, f"q{number}") for number, question in enumerate(stored, 1)}
+        stored = sorted(
+            self.study.questions.select_related("construct"),
+            key=lambda q: Place.values.index(q.place),
+        )
+        return {
+            question.code: self.ask(question, f"q{number}")
+            for number, question in enumerate(stored, 1)
+        }
 
     def asked_at(self, place: str) -> list[Asked]:
         return [asked for asked in self.questions.values() if asked.question.place == place]
@@ -173,12 +216,18 @@ class Blueprint:
     @cached_property
     def constructs(self) -> list[str]:
         """The primary one first."""
-        names = dict.fromkeys(asked.construct for asked in self.questions.values() if asked.construct)
+        names = dict.fromkeys(
+            asked.construct for asked in self.questions.values() if asked.construct
+        )
         return sorted(names, key=lambda name: name != self.study.primary)
 
     @cached_property
     def profile(self) -> dict[str, Asked]:
-        return {asked.code: asked for asked in self.asked_at(Place.BEFORE) if asked.type.describes_person}
+        return {
+            asked.code: asked
+            for asked in self.asked_at(Place.BEFORE)
+            if asked.type.describes_person
+        }
 
     @cached_property
     def own_texts(self) -> list[Text]:
@@ -198,9 +247,15 @@ class Blueprint:
         if study.languages is not None:
             return study.possible_languages
         untitled = {study.language: study.slug}
-        worded = [text for text in self.own_texts if text != untitled and any(map(str.isalpha, pick(text)))]
+        worded = [
+            text
+            for text in self.own_texts
+            if text != untitled and any(map(str.isalpha, pick(text)))
+        ]
         return [
-            code for code in study.possible_languages if code == study.language or all(code in text for text in worded)
+            code
+            for code in study.possible_languages
+            if code == study.language or all(code in text for text in worded)
         ]
 
     @cached_property
@@ -208,20 +263,28 @@ class Blueprint:
         return any(asked.question.show_if for asked in self.questions.values())
 
     def pages_at(self, place: str, position: int = 0) -> Iterator[Step]:
-        """A question that depends on an answer in the same place starts a new page, so show-if needs no script."""
+        """A question that depends on an answer in the same place starts a new page, so show-if
+        needs no script.
+        """
         pages: dict[int, list[Asked]] = defaultdict(list)
         page = 0
         for asked in self.asked_at(place):
             page += any(earlier.code in asked.question.show_if for earlier in pages[page])
             pages[page].append(asked)
         for page, questions in pages.items():
-            key = "-".join([place, *([str(position)] if position else [])]) + (f".{page + 1}" if page else "")
+            key = "-".join([place, *([str(position)] if position else [])]) + (
+                f".{page + 1}" if page else ""
+            )
             yield Step(key, place, position, tuple(questions))
 
     @cached_property
     def steps(self) -> dict[str, Step]:
         steps = [Step(CONSENT, CONSENT), *self.pages_at(Place.BEFORE)]
-        steps += [Step(name, name) for name, used in [(PREFERENCES, self.preferences), (FETCH, self.live)] if used]
+        steps += [
+            Step(name, name)
+            for name, used in [(PREFERENCES, self.preferences), (FETCH, self.live)]
+            if used
+        ]
         for position in range(1, self.screens + 1):
             steps += [*self.pages_at(Place.ITEM, position), *self.pages_at(Place.LIST, position)]
         steps += [*self.pages_at(Place.END), Step(DONE, DONE)]

@@ -49,21 +49,28 @@ def problems(blueprint: Blueprint) -> list[Problem]:
 def catalogue_problems(blueprint: Blueprint) -> Iterator[str]:
     if blueprint.study.dataset("catalogue"):
         return
-    if not blueprint.item_sources or not all(dataset.details["titled"] for dataset in blueprint.list_datasets):
+    if not blueprint.item_sources or not all(
+        dataset.details["titled"] for dataset in blueprint.list_datasets
+    ):
         yield _("Add a catalogue that gives each item's title, or use lists with a title column.")
     items = Item.objects.filter(dataset__in=blueprint.item_sources)
     if clashes := list(
-        items.values_list("key", flat=True).annotate(titles=Count("title", distinct=True)).filter(titles__gt=1)[:9]
+        items.values_list("key", flat=True)
+        .annotate(titles=Count("title", distinct=True))
+        .filter(titles__gt=1)[:9]
     ):
-        yield _("The list files give different titles to the same ids: %(ids)s. Use common ids, or none.") % {
-            "ids": some(clashes)
-        }
+        yield _(
+            "The list files give different titles to the same ids: %(ids)s. Use common ids, or "
+            "none."
+        ) % {"ids": some(clashes)}
 
 
 def list_problems(blueprint: Blueprint) -> Iterator[str]:
     study = blueprint.study
     if not 2 <= len(blueprint.algorithms) <= 12:
-        yield _("A study needs 2 to 12 algorithms, and this one has %(count)s.") % {"count": len(blueprint.algorithms)}
+        yield _("A study needs 2 to 12 algorithms, and this one has %(count)s.") % {
+            "count": len(blueprint.algorithms)
+        }
     for algorithm in blueprint.algorithms:
         if algorithm.source == Algorithm.Source.FILE and not algorithm.datasets.all():
             yield _("“%(name)s” has no lists yet.") % {"name": algorithm.name}
@@ -76,19 +83,33 @@ def list_problems(blueprint: Blueprint) -> Iterator[str]:
     ranked = study.dataset("history") or (catalogue and catalogue.details["by_popularity"])
     if blueprint.with_source(Algorithm.Source.POPULAR) and not ranked:
         yield _("The popular arm needs a history file, or a popularity column in the catalogue.")
-    anchored = blueprint.with_source(Algorithm.Source.POPULAR) or blueprint.with_source(Algorithm.Source.RANDOM)
+    anchored = blueprint.with_source(Algorithm.Source.POPULAR) or blueprint.with_source(
+        Algorithm.Source.RANDOM
+    )
     needed = blueprint.preferences + (blueprint.list_length * study.rounds if anchored else 0)
     if (
         needed
-        and Item.objects.filter(dataset__in=blueprint.item_sources).values("key").distinct()[:needed].count() < needed
+        and Item.objects.filter(dataset__in=blueprint.item_sources)
+        .values("key")
+        .distinct()[:needed]
+        .count()
+        < needed
     ):
         yield _("The catalogue needs at least %(count)s items.") % {"count": needed}
     if study.arm_column and study.design != Design.BETWEEN:
-        yield _("A column of production arms needs the design in which each person rates one algorithm.")
+        yield _(
+            "A column of production arms needs the design in which each person rates one algorithm."
+        )
     if study.double_blind and study.arm_column in study.strata:
-        yield _("Stratifying on the production arm would put the algorithms' names into blind results.")
+        yield _(
+            "Stratifying on the production arm would put the algorithms' names into blind results."
+        )
     yield from raking_on_arm_problems(study, study.rake)
-    if unknown := study.planned_split.keys() ^ {a.name for a in blueprint.algorithms} if study.planned_split else None:
+    if (
+        unknown := study.planned_split.keys() ^ {a.name for a in blueprint.algorithms}
+        if study.planned_split
+        else None
+    ):
         yield _("The planned split must name every algorithm, and no other: %(names)s.") % {
             "names": some(sorted(unknown))
         }
@@ -118,15 +139,26 @@ def question_problems(blueprint: Blueprint) -> Iterator[str]:
         except Refusal as refusal:
             yield f"{asked.code}: {refusal}"
         scales[asked.construct].add(asked.points)
-        lists_shown = (1 + study.paired) * (blueprint.screens if asked.question.place == Place.END else 1)
+        lists_shown = (1 + study.paired) * (
+            blueprint.screens if asked.question.place == Place.END else 1
+        )
         if asked.question.type in {Question.Type.CHOOSE, Question.Type.RANK} and lists_shown < 2:
-            yield _("%(code)s: people need at least two lists to choose from.") % {"code": asked.code}
-        if asked.construct and not asked.question.construct and study.constructs.filter(name=asked.code).exists():
+            yield _("%(code)s: people need at least two lists to choose from.") % {
+                "code": asked.code
+            }
+        if (
+            asked.construct
+            and not asked.question.construct
+            and study.constructs.filter(name=asked.code).exists()
+        ):
             yield _("%(code)s: a construct has the same name.") % {"code": asked.code}
     for construct, points in scales.items():
         if construct and len(points) > 1:
             yield _("The questions of “%(name)s” must share one scale.") % {"name": construct}
-    if not any(not asked.question.show_if for asked in blueprint.asked_at(Place.LIST) + blueprint.asked_at(Place.ITEM)):
+    if not any(
+        not asked.question.show_if
+        for asked in blueprint.asked_at(Place.LIST) + blueprint.asked_at(Place.ITEM)
+    ):
         yield _("Add at least one construct or question about the lists.")
     for name in {study.primary, *study.composite} - {"", *blueprint.constructs}:
         yield _("“%(name)s” is not one of the study's constructs.") % {"name": name}
@@ -137,26 +169,42 @@ def question_problems(blueprint: Blueprint) -> Iterator[str]:
 
 def sample_problems(blueprint: Blueprint) -> Iterator[str]:
     study, profile = blueprint.study, blueprint.profile
-    known = set(related_studies(study).filter(slug__in=study.skip_studies).values_list("slug", flat=True))
+    known = set(
+        related_studies(study).filter(slug__in=study.skip_studies).values_list("slug", flat=True)
+    )
     for slug in set(study.skip_studies) - known:
         yield _("There is no study “%(slug)s”.") % {"slug": slug}
     if not blueprint.open_link:
         if study.limited or study.platform:
-            yield _("Capacity, quotas and platforms are for an open link, and this study has private links.")
-        columns = {plain(name) for name in [*profile, *(study.panel.attributes if study.panel else [])]}
+            yield _(
+                "Capacity, quotas and platforms are for an open link, and this study has private "
+                "links."
+            )
+        columns = {
+            plain(name) for name in [*profile, *(study.panel.attributes if study.panel else [])]
+        }
         for name in (name for name in study.rake if plain(name) not in columns):
-            yield _("To rake on “%(name)s”, it must be in the panel, or a profile question with population counts.") % {
-                "name": name
-            }
+            yield _(
+                "To rake on “%(name)s”, it must be in the panel, or a profile question with "
+                "population counts."
+            ) % {"name": name}
         for name in profile.keys() & (study.panel.attributes if study.panel else []):
             yield _("%(code)s: the panel has a column of the same name.") % {"code": name}
         return
-    if study.sample_size or study.filters or study.attributes or study.arm_column or study.importance:
+    if (
+        study.sample_size
+        or study.filters
+        or study.attributes
+        or study.arm_column
+        or study.importance
+    ):
         yield _("A sample size, filters, attributes, importance and production arms need a panel.")
     quota_names = [name for quota in study.quotas for name in quota["when"]]
     for name in dict.fromkeys([*study.strata, *study.rake, *quota_names]):
         if name not in profile:
-            yield _("With an open link, “%(name)s” must be a question that is asked before the lists.") % {"name": name}
+            yield _(
+                "With an open link, “%(name)s” must be a question that is asked before the lists."
+            ) % {"name": name}
     yield from quota_problems(blueprint, {})
     if study.rake and not study.dataset("population"):
         yield _("Raking an open-link study needs a population table.")
@@ -174,24 +222,33 @@ def recruitment_problems(blueprint: Blueprint) -> Iterator[str]:
         yield _("To close when decided, the study needs a construct.")
     for outcome, target in study.exits.items():
         if target.startswith(platforms.WITHHELD):
-            yield _("The exit for “%(outcome)s” holds a secret, which no study file has. Enter it again.") % {
-                "outcome": outcome
-            }
+            yield _(
+                "The exit for “%(outcome)s” holds a secret, which no study file has. Enter it "
+                "again."
+            ) % {"outcome": outcome}
     yield from reward_problems(blueprint)
 
 
 def reward_problems(blueprint: Blueprint) -> Iterator[str]:
     study = blueprint.study
-    can_be_reached = not blueprint.open_link or study.platform or blueprint.has_vouchers or study.exits.get("complete")
+    can_be_reached = (
+        not blueprint.open_link
+        or study.platform
+        or blueprint.has_vouchers
+        or study.exits.get("complete")
+    )
     if study.reward and not can_be_reached and not study.simulated:
         yield _(
-            "Nobody could be paid this reward, because an open link does not say who took part. Add vouchers, a platform or a completion code."
+            "Nobody could be paid this reward, because an open link does not say who took part. "
+            "Add vouchers, a platform or a completion code."
         )
     if study.bonus and not study.platform:
         yield _("A bonus needs a platform that pays it.")
 
 
-def profile_categories(blueprint: Blueprint, name: str, cuts: Mapping[str, Sequence[float]]) -> list[str]:
+def profile_categories(
+    blueprint: Blueprint, name: str, cuts: Mapping[str, Sequence[float]]
+) -> list[str]:
     """What a profile answer can be. A number has no categories until its cuts are known."""
     if name in cuts:
         return band_labels(cuts[name])
@@ -211,20 +268,30 @@ def quota_problems(blueprint: Blueprint, cuts: Mapping[str, Sequence[float]]) ->
 def people_lacking_lists(blueprint: Blueprint, people: Any) -> dict[str, str]:
     """Why each of these people (a frame with `user_id`) could not be shown all their lists."""
     known, study = set(blueprint.item_keys), blueprint.study
-    arms = dict(zip(people["user_id"], people[study.arm_column], strict=True)) if study.arm_column in people else {}
+    arms = (
+        dict(zip(people["user_id"], people[study.arm_column], strict=True))
+        if study.arm_column in people
+        else {}
+    )
     reasons: dict[str, str] = {}
     for batch in lists.in_batches(people["user_id"]):
         found = lists.imported_lists(blueprint, batch)
         for algorithm in blueprint.with_source(Algorithm.Source.FILE):
-            for user_id in (user_id for user_id in batch if arms.get(user_id, algorithm.name) == algorithm.name):
+            for user_id in (
+                user_id for user_id in batch if arms.get(user_id, algorithm.name) == algorithm.name
+            ):
                 for number in range(1, study.rounds + 1):
                     items = lists.imported_list(blueprint, found, algorithm, user_id, number).items
                     if len(items) < blueprint.list_length or not known.issuperset(items):
-                        reasons.setdefault(user_id, list_fault(blueprint, algorithm, user_id, items, known))
+                        reasons.setdefault(
+                            user_id, list_fault(blueprint, algorithm, user_id, items, known)
+                        )
     return reasons
 
 
-def list_fault(blueprint: Blueprint, algorithm: Algorithm, user_id: str, items: list[str], known: set[str]) -> str:
+def list_fault(
+    blueprint: Blueprint, algorithm: Algorithm, user_id: str, items: list[str], known: set[str]
+) -> str:
     files = some(dataset.name for dataset in algorithm.datasets.all())
     values = {
         "name": algorithm.name,
@@ -234,8 +301,10 @@ def list_fault(blueprint: Blueprint, algorithm: Algorithm, user_id: str, items: 
         "length": blueprint.list_length,
     }
     if len(items) < blueprint.list_length:
-        return _("%(file)s: “%(name)s” has %(count)s of %(length)s items for user %(user)s.") % values
+        return (
+            _("%(file)s: “%(name)s” has %(count)s of %(length)s items for user %(user)s.") % values
+        )
     unknown = some(item for item in items if item not in known)
-    return _("%(file)s: the list for user %(user)s has items that are not in the catalogue: %(items)s.") % (
-        values | {"items": unknown}
-    )
+    return _(
+        "%(file)s: the list for user %(user)s has items that are not in the catalogue: %(items)s."
+    ) % (values | {"items": unknown})

@@ -16,7 +16,8 @@ class StudyCommand(Command):
     def handle(self, slug: str, **options: Any) -> None:
         if not (study := Study.objects.filter(slug=slug).first()):
             raise Refusal(
-                f"There is no study “{slug}”. There are: {some(Study.objects.values_list('slug', flat=True), 20) or 'none'}."
+                f"There is no study “{slug}”. There are: "
+                f"{some(Study.objects.values_list('slug', flat=True), 20) or 'none'}."
             )
         self.run(study, **options)
 

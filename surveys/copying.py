@@ -18,7 +18,9 @@ def reworded_population(counts: pd.DataFrame, corrected: references.Renamings) -
     """The population table names a profile question's choices too."""
     rename = references.by_table({plain(code): names for code, names in corrected.items()})
     pairs = zip(counts["variable"], counts["category"], strict=True)
-    return counts.assign(category=[rename(plain(variable), category) for variable, category in pairs])
+    return counts.assign(
+        category=[rename(plain(variable), category) for variable, category in pairs]
+    )
 
 
 def datasets_for_copy(study: Study, corrected: references.Renamings) -> list[Dataset]:
@@ -26,7 +28,11 @@ def datasets_for_copy(study: Study, corrected: references.Renamings) -> list[Dat
     if corrected and (population := study.dataset("population")):
         table = load_table(population)
         shared.remove(population)
-        shared.append(store_table("population", replace(table, frame=reworded_population(table.frame, corrected))))
+        shared.append(
+            store_table(
+                "population", replace(table, frame=reworded_population(table.frame, corrected))
+            )
+        )
     return shared
 
 
@@ -47,7 +53,9 @@ def copy(study: Study, owner: User | None, **changes: Any) -> Study:
             new.algorithms.create(**settings_of(algorithm)).datasets.set(algorithm.datasets.all())
         for scale in study.scales.all():
             new.scales.create(**settings_of(scale))
-        constructs = {old.pk: new.constructs.create(**settings_of(old)).pk for old in study.constructs.all()}
+        constructs = {
+            old.pk: new.constructs.create(**settings_of(old)).pk for old in study.constructs.all()
+        }
         questions = []
         for old in study.questions.all():
             question = Question(study=new, **settings_of(old) | references.of_question(old, rename))

@@ -22,7 +22,9 @@ MOST_QUESTIONS = 300
 
 @contextmanager
 def changing(study: Study) -> Iterator[None]:
-    """Locks and reloads the study, and saves it afterwards, so that two people's changes never undo each other."""
+    """Locks and reloads the study, and saves it afterwards, so that two people's changes never undo
+    each other.
+    """
     with enrolment.locked(study.pk):
         study.refresh_from_db()
         yield
@@ -38,17 +40,24 @@ def editing(study: Study) -> Iterator[None]:
 
 
 def drop_previews(study: Study) -> None:
-    study.participations.filter(kind=Kind.PREVIEW).delete()  # they follow the old questions and lists
+    study.participations.filter(
+        kind=Kind.PREVIEW
+    ).delete()  # they follow the old questions and lists
 
 
 def require_draft(study: Study) -> None:
     if not study.is_draft:
-        raise Refusal(_("“%(study)s” has been opened and is frozen. Make a copy to change it.") % {"study": study.slug})
+        raise Refusal(
+            _("“%(study)s” has been opened and is frozen. Make a copy to change it.")
+            % {"study": study.slug}
+        )
 
 
 def require_opened(study: Study) -> None:
     if study.is_draft:
-        raise Refusal(_("“%(study)s” has not been opened, so it has no answers.") % {"study": study.slug})
+        raise Refusal(
+            _("“%(study)s” has not been opened, so it has no answers.") % {"study": study.slug}
+        )
 
 
 def free_name(stem: str, taken: Collection[str], ending: str = "-{}") -> str:
@@ -58,7 +67,9 @@ def free_name(stem: str, taken: Collection[str], ending: str = "-{}") -> str:
 
 def free_slug(wish: str) -> str:
     stem = slugify(wish)[:60].strip("-") or "study"
-    return free_name(stem, set(Study.objects.filter(slug__startswith=stem).values_list("slug", flat=True)))
+    return free_name(
+        stem, set(Study.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
+    )
 
 
 def create(study: Study) -> Study:
@@ -93,13 +104,22 @@ def add_bank_construct(study: Study, name: str, scale: str = "", better: str = "
 
 
 def apply_one_pair_template(study: Study) -> None:
-    """After Ekstrand et al. (2014): one pair of lists, a first impression, comparative items and a forced choice."""
+    """After Ekstrand et al. (2014): one pair of lists, a first impression, comparative items and a
+    forced choice.
+    """
     study.design, study.pairs_per_person = Design.SIDE_BY_SIDE, 1
     if not study.constructs.exists():
         for name in ["accuracy", "diversity", "personalisation", "satisfaction", "novelty"]:
             add_bank_construct(study, name)
     wanted = [bank.question(study, "first-impression"), bank.question(study, "favourite")]
-    add_questions(study, [question for question in wanted if not study.questions.filter(code=question.code).exists()])
+    add_questions(
+        study,
+        [
+            question
+            for question in wanted
+            if not study.questions.filter(code=question.code).exists()
+        ],
+    )
     study.questions.filter(code=wanted[0].code).update(order=0)
 
 
@@ -115,20 +135,26 @@ def datasets_of(study: Study) -> list[Dataset]:
 def attach_lists(study: Study, dataset: Dataset) -> None:
     name = dataset.details["algorithm"]
     if study.is_draft:
-        algorithm, _created = study.algorithms.update_or_create(name=name, defaults={"source": Algorithm.Source.FILE})
+        algorithm, _created = study.algorithms.update_or_create(
+            name=name, defaults={"source": Algorithm.Source.FILE}
+        )
         discard_later(algorithm.datasets.all())
         algorithm.datasets.set([dataset])
         return
     existing = study.algorithms.filter(name=name, datasets__details__personal=True).first()
     if not (existing and dataset.details["personal"]):
         raise Refusal(
-            _("An open study only takes further people's lists for its algorithms, not “%(name)s”.") % {"name": name}
+            _("An open study only takes further people's lists for its algorithms, not “%(name)s”.")
+            % {"name": name}
         )
     existing.datasets.add(dataset)
 
 
 def attach(study: Study, dataset: Dataset) -> None:
-    """Call inside `changing`. A draft's file replaces the last of its kind; an open study's can only add."""
+    """Call inside `changing`.
+
+    A draft's file replaces the last of its kind; an open study's can only add.
+    """
     if study.anonymised_at:
         raise Refusal(_("An anonymised study takes no more files."))
     if dataset.kind == "lists":
@@ -136,8 +162,12 @@ def attach(study: Study, dataset: Dataset) -> None:
     elif dataset.kind == "panel":
         require_draft(study)
         name = f"{study.slug}: {dataset.name}"[:190]
-        taken = Panel.objects.filter(owner=study.owner, name__startswith=name).values_list("name", flat=True)
-        study.panel = Panel.objects.create(name=free_name(name, set(taken), " ({})"), people=dataset, owner=study.owner)
+        taken = Panel.objects.filter(owner=study.owner, name__startswith=name).values_list(
+            "name", flat=True
+        )
+        study.panel = Panel.objects.create(
+            name=free_name(name, set(taken), " ({})"), people=dataset, owner=study.owner
+        )
     elif dataset.kind == "catalogue" and not study.is_draft:
         study.datasets.add(dataset)
     else:
@@ -168,7 +198,9 @@ def drop_rehearsal(study: Study) -> None:
 
 
 def settings_of(instance: models.Model) -> dict[str, Any]:
-    """What a researcher can set, as opposed to what the product keeps for itself: codes, tokens and state."""
+    """What a researcher can set, as opposed to what the product keeps for itself: codes, tokens and
+    state.
+    """
     fields = instance._meta.concrete_fields
     return {
         f.attname: getattr(instance, f.attname)
@@ -183,21 +215,37 @@ def record_consent(study: Study) -> None:
         study.consents = [*study.consents, text]
 
 
-def require_same_answers(old: Text, new: Text, split: Callable[[str], list[str]], ids: Sequence[str]) -> None:
-    """Stored answers and settings name choices and points by their place, so each line must keep its meaning."""
-    if {len(split(version)) for version in new.values()} != {len(split(version)) for version in old.values()}:
+def require_same_answers(
+    old: Text, new: Text, split: Callable[[str], list[str]], ids: Sequence[str]
+) -> None:
+    """Stored answers and settings name choices and points by their place, so each line must keep
+    its meaning.
+    """
+    if {len(split(version)) for version in new.values()} != {
+        len(split(version)) for version in old.values()
+    }:
         raise Refusal(_("An open study must keep its number of choices and points."))
     for version in new.values():
         labels = split(version)
         earlier = [*map(split, old.values()), *([list(ids)] if ids else [])]
         if labels not in earlier and any(references.reordered(known, labels) for known in earlier):
-            raise Refusal(_("An open study must keep its choices and points in their order, and all different."))
+            raise Refusal(
+                _(
+                    "An open study must keep its choices and points in their order, and all "
+                    "different."
+                )
+            )
         if ids and len(set(labels)) < len(labels):
             raise Refusal(_("Give at least two choices, all different."))
 
 
-def fix_wording(study: Study, holder: models.Model, name: str, text: Text, user: User | None) -> None:
-    """Call inside `changing`. Changes words, never the choices or points themselves, and logs both versions."""
+def fix_wording(
+    study: Study, holder: models.Model, name: str, text: Text, user: User | None
+) -> None:
+    """Call inside `changing`.
+
+    Changes words, never the choices or points themselves, and logs both versions.
+    """
     old = getattr(holder, name)
     if old == text:
         return
@@ -214,5 +262,8 @@ def fix_wording(study: Study, holder: models.Model, name: str, text: Text, user:
             study.log(
                 user,
                 Event.Action.WORDING,
-                f"{what} {name} [{language}]: “{old.get(language, '')}” → “{text.get(language, '')}”",
+                (
+                    f"{what} {name} [{language}]: “{old.get(language, '')}” → "
+                    f"“{text.get(language, '')}”"
+                ),
             )

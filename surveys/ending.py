@@ -1,4 +1,7 @@
-"""Closing a study, by hand or by itself, and reopening it. The participant's path comes here, so it needs no pandas."""
+"""Closing a study, by hand or by itself, and reopening it.
+
+The participant's path comes here, so it needs no pandas.
+"""
 
 from itertools import dropwhile, takewhile
 
@@ -27,7 +30,9 @@ def completions(study: Study) -> int:
 def has_enough(study: Study) -> bool:
     if not study.close_after:
         return False
-    held = study.cells.aggregate(held=Sum("held"))["held"] or 0  # cheap, and never below the completions
+    held = (
+        study.cells.aggregate(held=Sum("held"))["held"] or 0
+    )  # cheap, and never below the completions
     return held >= study.close_after and completions(study) >= study.close_after
 
 
@@ -35,28 +40,41 @@ def is_at_end(study: Study) -> bool:
     """Whether it has reached one of its fixed ends."""
     if study.past_closing_date or has_enough(study):
         return True
-    return bool(study.capacity and enrolment.places_taken(Blueprint(study), completions(study)) >= study.capacity)
+    return bool(
+        study.capacity
+        and enrolment.places_taken(Blueprint(study), completions(study)) >= study.capacity
+    )
 
 
 def cost_of_closing(study: Study) -> str:
     if study.is_running and study.watch == Study.Watch.ON_PLAN and not is_at_end(study):
         return _(
-            "The results have been looked at, and the study has not reached its fixed end. Closed now, it keeps the stricter rule for verdicts."
+            "The results have been looked at, and the study has not reached its fixed end. Closed "
+            "now, it keeps the stricter rule for verdicts."
         )
     return ""
 
 
 def undoing_passes_the_end(study: Study, person: Participation) -> bool:
-    """Someone who was excluded by hand after a look has been replaced, so putting them back makes the study larger."""
+    """Someone who was excluded by hand after a look has been replaced, so putting them back makes
+    the study larger.
+    """
     if not (study.close_after or study.capacity) or not person.exclusion:
         return False
-    if not (study.watch == Study.Watch.AT_END or (study.watch == Study.Watch.ON_PLAN and is_at_end(study))):
+    if not (
+        study.watch == Study.Watch.AT_END
+        or (study.watch == Study.Watch.ON_PLAN and is_at_end(study))
+    ):
         return False
-    their_exclusion = Q(action=Event.Action.EXCLUDED, user__isnull=False, detail__startswith=person.pseudonym)
+    their_exclusion = Q(
+        action=Event.Action.EXCLUDED, user__isnull=False, detail__startswith=person.pseudonym
+    )
     marks = their_exclusion | Q(action__in=[Event.Action.LOOKED, Event.Action.CLOSED])
     actions = study.events.filter(marks).order_by("pk").values_list("action", flat=True)
     since_the_look = dropwhile(lambda action: action != Event.Action.LOOKED, actions)
-    return Event.Action.EXCLUDED in takewhile(lambda action: action != Event.Action.CLOSED, since_the_look)
+    return Event.Action.EXCLUDED in takewhile(
+        lambda action: action != Event.Action.CLOSED, since_the_look
+    )
 
 
 def close_study(study: Study, user: User | None = None, cause: str = "") -> None:
@@ -104,13 +122,16 @@ def closed_because(study: Study) -> str:
 
 def require_reopenable(study: Study) -> None:
     if not study.is_running and not study.can_reopen:
-        raise Refusal(_("Only a closed study that is still blind, and not anonymised, can be reopened."))
+        raise Refusal(
+            _("Only a closed study that is still blind, and not anonymised, can be reopened.")
+        )
 
 
 def cost_of_reopening(study: Study) -> str:
     if not study.is_running and looks.after_reopening(study) != study.watch:
         return _(
-            "The results have been seen, so reopening counts as a look: verdicts will follow the stricter rule, also after closing."
+            "The results have been seen, so reopening counts as a look: verdicts will follow the "
+            "stricter rule, also after closing."
         )
     return ""
 

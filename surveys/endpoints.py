@@ -42,7 +42,8 @@ def check_allowed(endpoint: str) -> None:
     if address not in settings.ALLOWED_ENDPOINTS:
         raise Refusal(
             _(
-                "%(address)s is not on the allow-list. The operator adds it with BLINDTASTE_ENDPOINTS=%(address)s and a restart."
+                "%(address)s is not on the allow-list. The operator adds it with "
+                "BLINDTASTE_ENDPOINTS=%(address)s and a restart."
             )
             % {"address": address}
         )
@@ -55,7 +56,9 @@ def tls_context() -> ssl.SSLContext:
 
 def client() -> httpx.AsyncClient:
     # No proxy from the environment and no redirect: only the allowed host may be reached.
-    return httpx.AsyncClient(verify=tls_context(), trust_env=False, follow_redirects=False, timeout=None)
+    return httpx.AsyncClient(
+        verify=tls_context(), trust_env=False, follow_redirects=False, timeout=None
+    )
 
 
 async def ask(session: httpx.AsyncClient, algorithm: Algorithm, request: dict[str, Any]) -> Reply:
@@ -88,13 +91,26 @@ async def ask(session: httpx.AsyncClient, algorithm: Algorithm, request: dict[st
 def parse(body: bytes, length: int) -> Content:
     try:
         reply = json.loads(body)
-        entries = [entry if isinstance(entry, dict) else {"item_id": entry} for entry in reply["items"][:length]]
+        entries = [
+            entry if isinstance(entry, dict) else {"item_id": entry}
+            for entry in reply["items"][:length]
+        ]
         items = [str(entry["item_id"]) for entry in entries]
-        context, *explanations = [reply.get("context") or "", *(entry.get("explanation") or "" for entry in entries)]
-        if not isinstance(reply["items"], list) or b"\0" in "".join([context, *explanations, *items]).encode():
+        context, *explanations = [
+            reply.get("context") or "",
+            *(entry.get("explanation") or "" for entry in entries),
+        ]
+        if (
+            not isinstance(reply["items"], list)
+            or b"\0" in "".join([context, *explanations, *items]).encode()
+        ):
             raise Fault("bad reply")
     except (ValueError, KeyError, TypeError, RecursionError):
         raise Fault("bad reply") from None
     if len(set(items)) < length:
         raise Fault("short list")
-    return Content(items, [text[:MAX_TEXT] for text in explanations] if any(explanations) else [], context[:MAX_TEXT])
+    return Content(
+        items,
+        [text[:MAX_TEXT] for text in explanations] if any(explanations) else [],
+        context[:MAX_TEXT],
+    )

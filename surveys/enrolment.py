@@ -1,6 +1,7 @@
 """The only place that locks and counts: places, starts and the end of a participation.
 
-Everything here runs inside `locked`. Take that lock before touching a participation's row, or PostgreSQL can deadlock.
+Everything here runs inside `locked`. Take that lock before touching a participation's row, or
+PostgreSQL can deadlock.
 """
 
 import random
@@ -18,7 +19,17 @@ from panels.bands import band_of, stratum_label
 from surveys import lists, queries
 from surveys.assignment import Plan, plan_for
 from surveys.blueprint import Blueprint
-from surveys.models import Algorithm, Exposure, Kind, Page, Participation, Status, Stratum, Study, Tally
+from surveys.models import (
+    Algorithm,
+    Exposure,
+    Kind,
+    Page,
+    Participation,
+    Status,
+    Stratum,
+    Study,
+    Tally,
+)
 
 MINUTES_FOR_A_FIRST_ANSWER = 5
 
@@ -39,7 +50,9 @@ def cell_values(blueprint: Blueprint, attributes: dict[str, str]) -> dict[str, s
     """Open link: the profile answers on which people are stratified or counted against quotas."""
     study = blueprint.study
     values = {}
-    for name in dict.fromkeys([*study.strata, *(name for quota in study.quotas for name in quota["when"])]):
+    for name in dict.fromkeys(
+        [*study.strata, *(name for quota in study.quotas for name in quota["when"])]
+    ):
         value, cuts = attributes.get(name, ""), study.frozen.get("cuts", {}).get(name)
         values[name] = band_of(float(value), cuts) if value and cuts else value
     return values
@@ -50,7 +63,9 @@ def find_stratum(blueprint: Blueprint, person: Participation) -> Stratum:
         return Stratum.objects.get(pk=person.stratum_id)
     values = cell_values(blueprint, person.attributes)
     label = stratum_label(list(values.values()))
-    return Stratum.objects.get_or_create(study_id=person.study_id, label=label, defaults={"values": values})[0]
+    return Stratum.objects.get_or_create(
+        study_id=person.study_id, label=label, defaults={"values": values}
+    )[0]
 
 
 def in_quota(quota: dict[str, Any], stratum: Stratum) -> bool:
@@ -58,16 +73,26 @@ def in_quota(quota: dict[str, Any], stratum: Stratum) -> bool:
 
 
 def places_taken(blueprint: Blueprint, held: int) -> int:
-    """Where there is a reward, whoever is owed it counts against the capacity even after giving up their place."""
+    """Where there is a reward, whoever is owed it counts against the capacity even after giving up
+    their place.
+    """
     if not blueprint.rewarded:
         return held
-    return held + Participation.objects.filter(study=blueprint.study, payable=True, holds_place=False).count()
+    return (
+        held
+        + Participation.objects.filter(
+            study=blueprint.study, payable=True, holds_place=False
+        ).count()
+    )
 
 
 def has_room(blueprint: Blueprint, stratum: Stratum) -> bool:
     study = blueprint.study
     cells = list(Stratum.objects.filter(study=study))
-    if study.capacity and places_taken(blueprint, sum(cell.held for cell in cells)) >= study.capacity:
+    if (
+        study.capacity
+        and places_taken(blueprint, sum(cell.held for cell in cells)) >= study.capacity
+    ):
         return False
     return all(
         sum(cell.held for cell in cells if in_quota(quota, cell)) < quota["limit"]
@@ -80,8 +105,13 @@ def abandoned(study: Study) -> QuerySet[Participation]:
     now = timezone.now()
     idle = Q(seen_at__lt=now - timedelta(minutes=study.hold_minutes))
     has_answered = Exists(Page.objects.filter(participation=OuterRef("pk")))
-    never_began = Q(seen_at__lt=now - timedelta(minutes=MINUTES_FOR_A_FIRST_ANSWER), unsaved="") & ~has_answered
-    return Participation.objects.filter(idle | never_began, study=study, status=Status.STARTED, holds_place=True)
+    never_began = (
+        Q(seen_at__lt=now - timedelta(minutes=MINUTES_FOR_A_FIRST_ANSWER), unsaved="")
+        & ~has_answered
+    )
+    return Participation.objects.filter(
+        idle | never_began, study=study, status=Status.STARTED, holds_place=True
+    )
 
 
 def places_left(blueprint: Blueprint) -> int | None:
@@ -101,7 +131,9 @@ def is_full(blueprint: Blueprint) -> bool:
 
 def release_abandoned(study: Study) -> None:
     """Idle places lapse only when somebody else needs one."""
-    idle = list(abandoned(study).values_list("pk", "stratum"))  # read once, since more grow idle every moment
+    idle = list(
+        abandoned(study).values_list("pk", "stratum")
+    )  # read once, since more grow idle every moment
     for stratum, people in Counter(stratum for _pk, stratum in idle).items():
         Stratum.objects.filter(pk=stratum).update(held=F("held") - people)
     for batch in lists.in_batches(pk for pk, _stratum in idle):
@@ -128,7 +160,9 @@ def assign(blueprint: Blueprint, person: Participation, label: str, start: int) 
     plans = plans_for(blueprint, person, label, start)
     exposures = Exposure.objects.bulk_create(lists.exposures_for(blueprint, person, plans, found))
     person.assigned = True
-    imported = [exposure for exposure in exposures if exposure.algorithm.source == Algorithm.Source.FILE]
+    imported = [
+        exposure for exposure in exposures if exposure.algorithm.source == Algorithm.Source.FILE
+    ]
     if any(len(exposure.items) < blueprint.list_length for exposure in imported):
         finish(blueprint, person, Status.FAILED)  # nobody rates a list that is not there
 
@@ -158,13 +192,19 @@ def rewards_left(study: Study) -> int | None:
     """How many more can be released; None with no capacity."""
     if not study.capacity:
         return None
-    return max(study.capacity - study.participations.filter(decision=Participation.Decision.RELEASED).count(), 0)
+    return max(
+        study.capacity
+        - study.participations.filter(decision=Participation.Decision.RELEASED).count(),
+        0,
+    )
 
 
 def finish(blueprint: Blueprint, person: Participation, outcome: Status) -> None:
     """Paying and analysing are apart: a failed or excluded session is paid, but holds no place."""
     person.status, person.finished_at = outcome, timezone.now()
-    person.seconds = round((person.finished_at - (person.consented_at or person.finished_at)).total_seconds())
+    person.seconds = round(
+        (person.finished_at - (person.consented_at or person.finished_at)).total_seconds()
+    )
     within_capacity = person.holds_place
     if outcome != Status.COMPLETE or person.exclusion:
         set_place(person, False)

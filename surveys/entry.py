@@ -16,7 +16,9 @@ from surveys.models.study import new_token
 def returning(study: Study, token: str, outside_id: str) -> Participation | None:
     people = Participation.objects.filter(study=study)
     if outside_id:
-        return people.filter(outside_id=outside_id, outside_id__gt="").first()  # the second lets the index serve
+        return people.filter(
+            outside_id=outside_id, outside_id__gt=""
+        ).first()  # the second lets the index serve
     return people.filter(token=token).first() if token else None
 
 
@@ -25,9 +27,15 @@ def within_rate(blueprint: Blueprint, address: str) -> bool:
     study = blueprint.study
     if not (study.limited or blueprint.rewarded):
         return True
-    key = salted_hmac("entries", f"{study.pk}/{address}/{int(time.time() // 3600)}", algorithm="sha256").hexdigest()
+    key = salted_hmac(
+        "entries", f"{study.pk}/{address}/{int(time.time() // 3600)}", algorithm="sha256"
+    ).hexdigest()
     EntryCount.objects.get_or_create(key=key)
-    return bool(EntryCount.objects.filter(key=key, count__lt=study.entries_per_address).update(count=F("count") + 1))
+    return bool(
+        EntryCount.objects.filter(key=key, count__lt=study.entries_per_address).update(
+            count=F("count") + 1
+        )
+    )
 
 
 def usable_ticket(study: Study, ticket: str, outside_id: str) -> str:
@@ -37,7 +45,10 @@ def usable_ticket(study: Study, ticket: str, outside_id: str) -> str:
 
 
 def enter(blueprint: Blueprint, token: str, outside_id: str, address: str) -> Participation | None:
-    """The token comes from the consent form, so a double submit makes one participation. None: too many entries."""
+    """The token comes from the consent form, so a double submit makes one participation.
+
+    None: too many entries.
+    """
     study = blueprint.study
     with enrolment.locked(study.pk):
         if person := returning(study, token, outside_id):

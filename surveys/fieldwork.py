@@ -54,7 +54,9 @@ class Fieldwork:
     def groups(self) -> list[Any]:
         """One pass over the participations serves every count."""
         rows = self.people.values("stratum", "status", "step", "flags")
-        return list(rows.annotate(people=Count("pk"), excluded=Count("pk", filter=~Q(exclusion=""))))
+        return list(
+            rows.annotate(people=Count("pk"), excluded=Count("pk", filter=~Q(exclusion="")))
+        )
 
     @cached_property
     def statuses(self) -> Counter[str]:
@@ -79,12 +81,17 @@ class Fieldwork:
                     continue
                 row.invited += group["people"]
                 row.started += group["people"] * (group["step"] != CONSENT)
-                row.complete += (group["people"] - group["excluded"]) * (group["status"] == Status.COMPLETE)
+                row.complete += (group["people"] - group["excluded"]) * (
+                    group["status"] == Status.COMPLETE
+                )
         return list(rows.values())
 
     @cached_property
     def total(self) -> Counts:
-        total = Counts(_("All"), *(sum(getattr(row, part.name) for row in self.strata) for part in fields(Counts)[1:]))
+        total = Counts(
+            _("All"),
+            *(sum(getattr(row, part.name) for row in self.strata) for part in fields(Counts)[1:]),
+        )
         if self.blueprint.open_link:
             total.target = self.study.capacity or self.study.target or 0
         return total
@@ -97,7 +104,9 @@ class Fieldwork:
                 "label": "; ".join(f"{name}={value}" for name, value in quota["when"].items()),
                 "limit": quota["limit"],
                 "held": sum(cell.held for cell, _row in cells if enrolment.in_quota(quota, cell)),
-                "complete": sum(row.complete for cell, row in cells if enrolment.in_quota(quota, cell)),
+                "complete": sum(
+                    row.complete for cell, row in cells if enrolment.in_quota(quota, cell)
+                ),
             }
             for quota in self.study.quotas
         ]
@@ -108,8 +117,15 @@ class Fieldwork:
         keys = list(self.blueprint.steps)
 
         def last_seen(group: Any) -> list[str]:
-            turned_away = group["status"] in {Status.SCREENED_OUT, Status.FULL}  # before the page that they are at
-            return [] if group["status"] == Status.WITHDRAWN else [keys[keys.index(group["step"]) - turned_away]]
+            turned_away = group["status"] in {
+                Status.SCREENED_OUT,
+                Status.FULL,
+            }  # before the page that they are at
+            return (
+                []
+                if group["status"] == Status.WITHDRAWN
+                else [keys[keys.index(group["step"]) - turned_away]]
+            )
 
         at = self.tally(last_seen)
         idle = self.tally(lambda group: [group["step"]] * (group["status"] == Status.STARTED))
@@ -126,29 +142,48 @@ class Fieldwork:
     @property
     def endings(self) -> list[tuple[Any, int]]:
         """Other than completing."""
-        others = [Status.SCREENED_OUT, Status.FULL, Status.DECLINED, Status.WITHDRAWN, Status.FAILED]
+        others = [
+            Status.SCREENED_OUT,
+            Status.FULL,
+            Status.DECLINED,
+            Status.WITHDRAWN,
+            Status.FAILED,
+        ]
         return [(status.label, self.statuses[status]) for status in others if self.statuses[status]]
 
     @property
     def flags(self) -> list[tuple[Any, int]]:
         raised = self.tally(lambda group: group["flags"])
         excluded = sum(group["excluded"] for group in self.groups)
-        return [*((label, raised[flag]) for flag, label in FLAGS.items()), (_("Excluded"), excluded)]
+        return [
+            *((label, raised[flag]) for flag, label in FLAGS.items()),
+            (_("Excluded"), excluded),
+        ]
 
     @property
     def median_minutes(self) -> float | None:
         count = self.statuses[Status.COMPLETE]
-        ordered = self.people.filter(status=Status.COMPLETE).order_by("seconds").values_list("seconds", flat=True)
+        ordered = (
+            self.people.filter(status=Status.COMPLETE)
+            .order_by("seconds")
+            .values_list("seconds", flat=True)
+        )
         middle = [seconds or 0 for seconds in ordered[max(count - 1, 0) // 2 : count // 2 + 1]]
         return sum(middle) / len(middle) / 60 if middle else None
 
     @cached_property
     def arms(self) -> list[dict[str, Any]]:
-        """Lists given to starters and lists rated by people who count, per arm, with the starters' by position or side."""
-        rows = Exposure.objects.filter(participation__study=self.study, participation__kind=self.kind).order_by()
+        """Lists given to starters and lists rated by people who count, per arm, with the starters'
+        by position or side.
+        """
+        rows = Exposure.objects.filter(
+            participation__study=self.study, participation__kind=self.kind
+        ).order_by()
         counted = Q(participation__status=Status.COMPLETE, participation__exclusion="")
         slot, slots = (
-            ("side", [0, 1]) if self.study.paired else ("position", list(range(1, self.blueprint.screens + 1)))
+            ("side", [0, 1])
+            if self.study.paired
+            else ("position", list(range(1, self.blueprint.screens + 1)))
         )
         found = {
             (arm, at): counts
@@ -158,7 +193,9 @@ class Fieldwork:
         }
         arms = []
         for algorithm in sorted(self.blueprint.algorithms, key=self.blueprint.arm_label):
-            started, complete = zip(*(found.get((algorithm.pk, at), (0, 0)) for at in slots), strict=True)
+            started, complete = zip(
+                *(found.get((algorithm.pk, at), (0, 0)) for at in slots), strict=True
+            )
             arms.append(
                 {
                     "label": self.blueprint.arm_label(algorithm),
@@ -168,17 +205,22 @@ class Fieldwork:
                 }
             )
         if self.study.blind:
-            # Whoever has tried the study knows which list came first, so the rows go by their counts and carry no code.
+            # Whoever has tried the study knows which list came first, so the rows go by their
+            # counts and carry no code.
             arms.sort(key=lambda arm: (arm["complete"], arm["started"], arm["slots"]), reverse=True)
             return [arm | {"label": "•"} for arm in arms]
         return arms
 
     @cached_property
     def needed_for_smallest_arm(self) -> int:
-        """Between subjects: further completions, over all arms, after which the smallest should have its share."""
+        """Between subjects: further completions, over all arms, after which the smallest should
+        have its share.
+        """
         if self.study.design != Design.BETWEEN or self.study.arm_column:
             return 0
         smallest = min(arm["complete"] for arm in self.arms) // self.study.rounds
         gap = self.total.target // len(self.arms) - smallest
-        share = smallest / self.total.complete if smallest >= 5 else 1 / len(self.arms)  # fewer say nothing of its rate
+        share = (
+            smallest / self.total.complete if smallest >= 5 else 1 / len(self.arms)
+        )  # fewer say nothing of its rate
         return max(math.ceil(gap / share), 0)

@@ -9,34 +9,89 @@ import pandas as pd
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.sources import Source
 from blindtaste.core.tables import columns
-from blindtaste.core.tables.columns import Layout, words
+from blindtaste.core.tables.columns import Layout
 from blindtaste.core.tables.reading import read_table
 from blindtaste.core.tables.table import NO_VALUE, Table
 from blindtaste.core.translation import gettext as _
 
 DETAILS = {
     "title": columns.TITLE,
-    "subtitle": words("author authors artist artist_name brand director 作者 副标题 副標題"),
-    "year": words("release_year publication_year 年份"),
-    "categories": words("category genres genre tags class 类别 類別 类型 類型 分类 分類"),
-    "description": words("overview summary synopsis abstract plot 简介 簡介 描述"),
-    "image": words("image_url poster poster_url cover cover_url thumbnail picture img 图片 圖片 封面"),
+    "subtitle": (
+        "author",
+        "authors",
+        "artist",
+        "artist_name",
+        "brand",
+        "director",
+        "作者",
+        "副标题",
+        "副標題",
+    ),
+    "year": ("release_year", "publication_year", "年份"),
+    "categories": (
+        "category",
+        "genres",
+        "genre",
+        "tags",
+        "class",
+        "类别",
+        "類別",
+        "类型",
+        "類型",
+        "分类",
+        "分類",
+    ),
+    "description": ("overview", "summary", "synopsis", "abstract", "plot", "简介", "簡介", "描述"),
+    "image": (
+        "image_url",
+        "poster",
+        "poster_url",
+        "cover",
+        "cover_url",
+        "thumbnail",
+        "picture",
+        "img",
+        "图片",
+        "圖片",
+        "封面",
+    ),
 }
 # MovieLens 100K marks its genres with one column each, in this order.
-GENRES = words(
-    "unknown Action Adventure Animation Children's Comedy Crime Documentary Drama Fantasy Film-Noir Horror Musical "
-    "Mystery Romance Sci-Fi Thriller War Western"
+GENRES = (
+    "unknown",
+    "Action",
+    "Adventure",
+    "Animation",
+    "Children's",
+    "Comedy",
+    "Crime",
+    "Documentary",
+    "Drama",
+    "Fantasy",
+    "Film-Noir",
+    "Horror",
+    "Musical",
+    "Mystery",
+    "Romance",
+    "Sci-Fi",
+    "Thriller",
+    "War",
+    "Western",
 )
 CATALOGUE = Layout(
     {
         "item_id": columns.ITEM + columns.ID,
         **DETAILS,
-        "popularity": words("count ratings_count num_ratings plays 热度 熱度"),
+        "popularity": ("count", "ratings_count", "num_ratings", "plays", "热度", "熱度"),
     },
     required=[["item_id"], ["title"]],
     headerless=[
         (r"[^:]+::.*::.*", "::", ["item_id", "title", "categories"]),
-        (r"\d+(\|[^|]*){4}(\|[01]){19}", r"\|", ["item_id", "title", "released", "on video", "link", *GENRES]),
+        (
+            r"\d+(\|[^|]*){4}(\|[01]){19}",
+            r"\|",
+            ["item_id", "title", "released", "on video", "link", *GENRES],
+        ),
     ],
 )
 LISTS = Layout(
@@ -46,9 +101,9 @@ LISTS = Layout(
         "algorithm": columns.ALGORITHM,
         "rank": columns.RANK,
         "score": columns.SCORE,
-        "round": words("轮次 輪次"),
-        "context": words("query because seed_title 情境"),
-        "explanation": words("reason why 解释 解釋 推荐理由 推薦理由"),
+        "round": ("轮次", "輪次"),
+        "context": ("query", "because", "seed_title", "情境"),
+        "explanation": ("reason", "why", "解释", "解釋", "推荐理由", "推薦理由"),
         **DETAILS,
     },
     required=[["item_id", "title"]],
@@ -72,19 +127,30 @@ def checked_catalogue(table: Table) -> Table:
     table.ids("item_id")
     table.unique(["item_id"])
     if all(genre in table for genre in GENRES):
-        names = (table.frame[list(GENRES[1:])] == "1").apply(lambda flags: "|".join(flags.index[flags]) + "|", axis=1)
-        table = replace(table, frame=table.frame.drop(columns=list(GENRES)).assign(categories=names))
+        names = (table.frame[list(GENRES[1:])] == "1").apply(
+            lambda flags: "|".join(flags.index[flags]) + "|", axis=1
+        )
+        table = replace(
+            table, frame=table.frame.drop(columns=list(GENRES)).assign(categories=names)
+        )
     return table
 
 
 def categories_of(table: Table) -> list[list[str]]:
     cells = table.optional("categories")
     # As Python prints a list or an array: ['Comedy', 'Drama'].
-    printed = cells.str.replace(r"""['"],?\s+['"]""", "|", regex=True).str.strip("[]").str.strip("'\"") + "|"
+    printed = (
+        cells.str.replace(r"""['"],?\s+['"]""", "|", regex=True).str.strip("[]").str.strip("'\"")
+        + "|"
+    )
     cells = cells.mask(cells.str.fullmatch(r"""\[(['"].*['"])?\]"""), printed)
     separator = next((mark for mark in "|;" if cells.str.contains(mark, regex=False).any()), ",")
     return [
-        [name.strip() for name in cell.split(separator) if name.strip() not in {"", "(no genres listed)"}]
+        [
+            name.strip()
+            for name in cell.split(separator)
+            if name.strip() not in {"", "(no genres listed)"}
+        ]
         for cell in cells
     ]
 
@@ -92,7 +158,9 @@ def categories_of(table: Table) -> list[list[str]]:
 def require_known(table: Table, known: Collection[str]) -> None:
     in_file_order = replace(table, frame=table.frame[["item_id"]].sort_index())
     in_file_order.refuse(
-        ~in_file_order.frame["item_id"].isin(known), "item_id", _("item “%(value)s” is not in the catalogue.")
+        ~in_file_order.frame["item_id"].isin(known),
+        "item_id",
+        _("item “%(value)s” is not in the catalogue."),
     )
 
 
@@ -103,8 +171,15 @@ def item_details(table: Table) -> pd.DataFrame:
     retitled = ~table.frame.duplicated(["item_id", "title"]) & ~first
     table.refuse(retitled, "item_id", _("item “%(value)s” has another title in an earlier row."))
     table = table.only(first)
-    year, image = (table.optional(name).mask(table.optional(name).isin(NO_VALUE), "") for name in ("year", "image"))
-    table.refuse((image != "") & ~image.str.match(r"https?://\S"), "image", _("“%(value)s” is not an http(s) address."))
+    year, image = (
+        table.optional(name).mask(table.optional(name).isin(NO_VALUE), "")
+        for name in ("year", "image")
+    )
+    table.refuse(
+        (image != "") & ~image.str.match(r"https?://\S"),
+        "image",
+        _("“%(value)s” is not an http(s) address."),
+    )
     subtitle = table.optional("subtitle")
     between = ((subtitle != "") & (year != "")).map({True: " · ", False: ""})
     items = pd.DataFrame(
@@ -118,7 +193,11 @@ def item_details(table: Table) -> pd.DataFrame:
         }
     )
     if "popularity" in table:
-        items = items.loc[table.numbers("popularity", required=False).sort_values(ascending=False, kind="stable").index]
+        items = items.loc[
+            table.numbers("popularity", required=False)
+            .sort_values(ascending=False, kind="stable")
+            .index
+        ]
     return items
 
 
@@ -127,11 +206,15 @@ def read_lists(source: Source) -> dict[str, Table]:
 
 
 def by_algorithm(table: Table, default_name: str) -> dict[str, Table]:
-    """Each algorithm's rows, in the order of showing: by rank, else by score, else as in the file."""
+    """Each algorithm's rows, in the order of showing: by rank, else by score, else as
+    in the file.
+    """
     if "algorithm" not in table:
         return {default_name: ranked(table)}
     names = table.names("algorithm")
-    table.refuse(names.str.len() > 100, "algorithm", _("“%(column)s” is longer than 100 characters."))
+    table.refuse(
+        names.str.len() > 100, "algorithm", _("“%(column)s” is longer than 100 characters.")
+    )
     if names.nunique() > 100:
         raise Refusal(
             _("%(file)s names more than 100 algorithms: %(names)s.")
@@ -145,16 +228,26 @@ def ranked(table: Table) -> Table:
         user_id=table.ids("user_id") if "user_id" in table else "",
         item_id=table.ids("item_id") if "item_id" in table else table.filled("title"),
     )
-    if "user_id" in table and "item_id" in table and not frame["user_id"].head(1000).duplicated().any():
+    if (
+        "user_id" in table
+        and "item_id" in table
+        and not frame["user_id"].head(1000).duplicated().any()
+    ):
         packed = frame["item_id"].str.fullmatch(r"\[.*[,\s].*\]|[^|]+(\|[^|]+){2,}")
         table.refuse(packed, "item_id", _("“%(value)s” is a whole list. Give a row per item."))
-    keys = pd.DataFrame({"user": frame["user_id"].factorize()[0], "round": rounds(table, frame)}, frame.index)
+    keys = pd.DataFrame(
+        {"user": frame["user_id"].factorize()[0], "round": rounds(table, frame)}, frame.index
+    )
     table = replace(table, frame=frame.assign(round=keys["round"]))
     twice = _("item “%(value)s” appears twice in one list.")
     twice += "" if "user_id" in table.headers else " " + _("Personal lists need a column user_id.")
     items = frame["item_id"].factorize()[0]
     table.refuse(
-        ((keys["user"] * (keys["round"].max() + 1) + keys["round"]) * len(frame) + items).duplicated(), "item_id", twice
+        (
+            (keys["user"] * (keys["round"].max() + 1) + keys["round"]) * len(frame) + items
+        ).duplicated(),
+        "item_id",
+        twice,
     )
     if "rank" in table:
         keys["rank"] = table.numbers("rank")
@@ -168,8 +261,12 @@ def ranked(table: Table) -> Table:
 
 
 def is_catalogue(table: Table) -> bool:
-    """Ids and titles with no user, rank or algorithm, and more of them than any study could show."""
-    of_lists = any(name in table.headers for name in ("user_id", "rank", "algorithm", "round", "context"))
+    """Ids and titles with no user, rank or algorithm, and more of them than any study
+    could show.
+    """
+    of_lists = any(
+        name in table.headers for name in ("user_id", "rank", "algorithm", "round", "context")
+    )
     return len(table) > 1000 and {"item_id", "title"} <= table.headers.keys() and not of_lists
 
 
@@ -183,13 +280,19 @@ def order_doubts(table: Table) -> list[str]:
 def rounds(table: Table, frame: pd.DataFrame) -> pd.Series:
     if "round" in table:
         numbers = table.numbers("round")
-        table.refuse(~numbers.isin(range(1, MAX_ROUNDS + 1)), "round", _("the round must be 1 to 10, not “%(value)s”."))
+        table.refuse(
+            ~numbers.isin(range(1, MAX_ROUNDS + 1)),
+            "round",
+            _("the round must be 1 to 10, not “%(value)s”."),
+        )
         return numbers.astype(int)
     if "context" in table:
         # Alphabetical, so that a context falls in the same round for every algorithm.
         contexts = pd.Series(frame["context"].factorize(sort=True)[0], frame.index)
         some_blank = (frame["context"] == "").groupby(frame["user_id"]).transform("any")
         several = contexts.groupby(frame["user_id"]).transform("nunique") > 1
-        table.refuse(some_blank & several & (frame["context"] == ""), "context", _("“%(column)s” is empty."))
+        table.refuse(
+            some_blank & several & (frame["context"] == ""), "context", _("“%(column)s” is empty.")
+        )
         return contexts.groupby(frame["user_id"]).rank(method="dense").astype(int)
     return pd.Series(1, frame.index)

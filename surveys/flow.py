@@ -14,7 +14,9 @@ from surveys.models import Event, Kind, Page, Participation, Place, Question, St
 from surveys.questions.base import DONT_KNOW, Asked
 
 OVER_CAPACITY = "over capacity"
-Earlier = dict[int, dict[str, Any]]  # answers so far by position; 0 holds those before and after the lists
+Earlier = dict[
+    int, dict[str, Any]
+]  # answers so far by position; 0 holds those before and after the lists
 
 
 def earlier_answers(blueprint: Blueprint, person: Participation) -> Earlier:
@@ -40,7 +42,9 @@ def visible_questions(blueprint: Blueprint, step: Step, earlier: Earlier) -> lis
 def step_after(blueprint: Blueprint, step: Step, earlier: Earlier) -> Step:
     steps = list(blueprint.steps.values())
     later = steps[list(blueprint.steps).index(step.key) + 1 :]
-    return next(step for step in later if not step.questions or visible_questions(blueprint, step, earlier))
+    return next(
+        step for step in later if not step.questions or visible_questions(blueprint, step, earlier)
+    )
 
 
 def passes_screening(step: Step, answers: Mapping[str, Any]) -> bool:
@@ -69,7 +73,9 @@ def arrive(blueprint: Blueprint, person: Participation) -> None:
         if not has_place:  # it lapsed and was taken, but they have answered everything
             person.exclusion = ", ".join(filter(None, [person.exclusion, OVER_CAPACITY]))
         if person.exclusion and person.kind != Kind.PREVIEW:
-            blueprint.study.log(None, Event.Action.EXCLUDED, f"{person.pseudonym}: {person.exclusion}")
+            blueprint.study.log(
+                None, Event.Action.EXCLUDED, f"{person.pseudonym}: {person.exclusion}"
+            )
         enrolment.finish(blueprint, person, Status.COMPLETE)
     elif not has_place:
         person.status = Status.FULL
@@ -94,7 +100,11 @@ def consent(blueprint: Blueprint, person: Participation, terms: Terms) -> Partic
     with enrolment.lock_for(person):
         if fresh := current(person, CONSENT, Status.INVITED, Status.DECLINED):
             fresh.consented_at = fresh.seen_at = timezone.now()
-            fresh.language, fresh.consent_version, fresh.promised = terms.language, terms.version, terms.reward
+            fresh.language, fresh.consent_version, fresh.promised = (
+                terms.language,
+                terms.version,
+                terms.reward,
+            )
             fresh.step = step_after(blueprint, blueprint.steps[CONSENT], {}).key
             arrive(blueprint, fresh)
             fresh.save()
@@ -120,17 +130,27 @@ def reclaim(blueprint: Blueprint, person: Participation) -> None:
 
 def keep_unsaved(person: Participation, entries: str, language: str) -> None:
     """Remembers a page that is not finished: one with errors, a search or a change of language."""
-    still_there = Participation.objects.filter(pk=person.pk, step=person.step, status=Status.STARTED)
+    still_there = Participation.objects.filter(
+        pk=person.pk, step=person.step, status=Status.STARTED
+    )
     still_there.update(unsaved=entries, language=language)
 
 
 def save_page(
-    blueprint: Blueprint, person: Participation, page: Page, language: str, earlier: Earlier | None = None
+    blueprint: Blueprint,
+    person: Participation,
+    page: Page,
+    language: str,
+    earlier: Earlier | None = None,
 ) -> Participation | None:
-    """Commits the page and gives the person at their next step; None if the page had been answered before."""
+    """Commits the page and gives the person at their next step; None if the page had been answered
+    before.
+    """
     now, step = timezone.now(), blueprint.steps[page.step]
     earlier = earlier_answers(blueprint, person) if earlier is None else earlier
-    following = step_after(blueprint, step, earlier | {step.position: earlier.get(step.position, {}) | page.answers})
+    following = step_after(
+        blueprint, step, earlier | {step.position: earlier.get(step.position, {}) | page.answers}
+    )
     page.participation, page.position = person, step.position
     page.seconds = round((now - (person.seen_at or now)).total_seconds(), 3)
 

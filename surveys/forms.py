@@ -18,7 +18,10 @@ from surveys.blueprint import Blueprint
 from surveys.models import Page, Participation, Place, Question
 from surveys.questions.base import Asked, Options, ShownList
 
-MESSAGES = {"required": _("Please answer this question."), "invalid_choice": _("Please choose one of the answers.")}
+MESSAGES = {
+    "required": _("Please answer this question."),
+    "invalid_choice": _("Please choose one of the answers."),
+}
 
 
 @dataclass(frozen=True)
@@ -31,11 +34,18 @@ class Slot:
 
     @property
     def same_for_everyone(self) -> bool:
-        return self.side is None and not (self.asked.question.shuffle or self.asked.type.needs_lists)
+        return self.side is None and not (
+            self.asked.question.shuffle or self.asked.type.needs_lists
+        )
 
     @property
     def name(self) -> str:
-        return "-".join([self.asked.name, *(str(part + 1) for part in (self.side, self.rank) if part is not None)])
+        return "-".join(
+            [
+                self.asked.name,
+                *(str(part + 1) for part in (self.side, self.rank) if part is not None),
+            ]
+        )
 
 
 class PageForm(forms.Form):
@@ -59,7 +69,9 @@ class PageForm(forms.Form):
                 self.fields.update({slot.name: self.field_for(slot) for slot in slots})
 
     def shuffled(self, questions: Sequence[Asked]) -> list[Asked]:
-        """The constructs' questions swap places, the same way on each of a person's pages; others stay put."""
+        """The constructs' questions swap places, the same way on each of a person's pages; others
+        stay put.
+        """
         moving = [asked for asked in questions if asked.question.construct_id]
         if not (self.blueprint.study.shuffle and moving):
             return list(questions)
@@ -80,11 +92,19 @@ class PageForm(forms.Form):
     def options_for(self, slot: Slot) -> Options:
         asked = slot.asked
         own_list = slot.side is not None and asked.question.type == Question.Type.PICK
-        options = asked.type.options(asked, self.language, [self.lists[slot.side or 0]] if own_list else self.lists)
+        options = asked.type.options(
+            asked, self.language, [self.lists[slot.side or 0]] if own_list else self.lists
+        )
         if asked.question.shuffle:
             random.Random(f"{self.seed}/{asked.code}").shuffle(options)
-            staying = [code for code in asked.codes if code in {*asked.question.last, *asked.question.exclusive}]
-            options.sort(key=lambda option: staying.index(option[0]) if option[0] in staying else -1)
+            staying = [
+                code
+                for code in asked.codes
+                if code in {*asked.question.last, *asked.question.exclusive}
+            ]
+            options.sort(
+                key=lambda option: staying.index(option[0]) if option[0] in staying else -1
+            )
             self.order.setdefault("choices", {})[asked.code] = [value for value, _label in options]
         return options
 
@@ -92,7 +112,9 @@ class PageForm(forms.Form):
         if not slot.same_for_everyone:
             return self.new_field(slot)
         key = (slot.name, self.language)
-        return self.blueprint.fields.get(key) or self.blueprint.fields.setdefault(key, self.new_field(slot))
+        return self.blueprint.fields.get(key) or self.blueprint.fields.setdefault(
+            key, self.new_field(slot)
+        )
 
     def new_field(self, slot: Slot) -> forms.Field:
         asked = slot.asked
@@ -117,7 +139,9 @@ class PageForm(forms.Form):
             if any(slot.name in self.errors for slot in slots):
                 continue
             try:
-                self.answers[asked.code] = self.answer_from(asked, [self.cleaned_data[slot.name] for slot in slots])
+                self.answers[asked.code] = self.answer_from(
+                    asked, [self.cleaned_data[slot.name] for slot in slots]
+                )
             except forms.ValidationError as error:
                 self.add_error(slots[0].name, error)
 
@@ -133,7 +157,10 @@ class PageForm(forms.Form):
         return [values[start : start + length] for start in range(0, len(values), length)]
 
     def entries(self) -> str:
-        """What was sent for this page, URL-encoded. A form that is bound to it looks as this one does."""
+        """What was sent for this page, URL-encoded.
+
+        A form that is bound to it looks as this one does.
+        """
         sent: Any = self.data
         return urlencode({name: sent.getlist(name) for name in ["step", *self.fields]}, doseq=True)
 
@@ -153,7 +180,9 @@ class PageForm(forms.Form):
 
     @cached_property
     def question_block(self) -> SafeString:
-        return mark_safe("".join(self.html(slot) for slots in self.slots.values() for slot in slots))
+        return mark_safe(
+            "".join(self.html(slot) for slots in self.slots.values() for slot in slots)
+        )
 
     @cached_property
     def item_blocks(self) -> list[tuple[ShownList, list[tuple[Any, SafeString]]]]:
@@ -162,7 +191,12 @@ class PageForm(forms.Form):
             (
                 shown,
                 [
-                    (card, mark_safe("".join(self.html(Slot(asked, side, rank)) for asked in self.questions)))
+                    (
+                        card,
+                        mark_safe(
+                            "".join(self.html(Slot(asked, side, rank)) for asked in self.questions)
+                        ),
+                    )
                     for rank, card in enumerate(shown.cards)
                 ],
             )

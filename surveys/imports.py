@@ -1,4 +1,7 @@
-"""Stores files as datasets that nothing uses yet. `editing.attach` then switches a study to them in one step."""
+"""Stores files as datasets that nothing uses yet.
+
+`editing.attach` then switches a study to them in one step.
+"""
 
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
@@ -13,7 +16,7 @@ from blindtaste.core.errors import Refusal, some
 from blindtaste.core.models import Dataset
 from blindtaste.core.sources import Source
 from blindtaste.core.stored_tables import load_table, preview, store_table
-from blindtaste.core.tables.columns import Layout, plain, words
+from blindtaste.core.tables.columns import Layout, plain
 from blindtaste.core.tables.reading import read_table
 from blindtaste.core.tables.table import Table
 from panels.imports import stage_panel, stage_population
@@ -31,7 +34,9 @@ KINDS_BY_ID_HEADER = {
     "videoid": Study.ItemKind.VIDEO,
     "gameid": Study.ItemKind.GAME,
 }
-VOUCHERS = Layout({"code": words("voucher voucher_code coupon gift_card 兑换码 兌換碼")}, [["code"]])
+VOUCHERS = Layout(
+    {"code": ("voucher", "voucher_code", "coupon", "gift_card", "兑换码", "兌換碼")}, [["code"]]
+)
 
 
 def store_items(dataset: Dataset, table: Table) -> None:
@@ -54,7 +59,11 @@ def stage_catalogue(source: Source) -> Staged:
 
 
 def catalogue_keys(catalogues: Collection[Dataset]) -> list[str] | None:
-    return list(Item.objects.filter(dataset__in=catalogues).values_list("key", flat=True)) if catalogues else None
+    return (
+        list(Item.objects.filter(dataset__in=catalogues).values_list("key", flat=True))
+        if catalogues
+        else None
+    )
 
 
 def store_lists(name: str, table: Table, known: list[str] | None, digest: str) -> Dataset:
@@ -80,7 +89,10 @@ def store_lists(name: str, table: Table, known: list[str] | None, digest: str) -
     items = frame["item_id"].tolist()
     explanations = frame["explanation"].tolist() if "explanation" in table else []
     heads = zip(
-        *(column.iloc[starts].tolist() for column in (frame["user_id"], frame["round"], table.optional("context"))),
+        *(
+            column.iloc[starts].tolist()
+            for column in (frame["user_id"], frame["round"], table.optional("context"))
+        ),
         strict=True,
     )
 
@@ -88,9 +100,17 @@ def store_lists(name: str, table: Table, known: list[str] | None, digest: str) -
         for head, start, end in zip(heads, starts.tolist(), ends.tolist(), strict=True):
             if end % 1000 < end - start:
                 progress.report(end / len(items))
-            yield *head, items[start:end], explanations[start:end] if any(explanations[start:end]) else []
+            yield (
+                *head,
+                items[start:end],
+                explanations[start:end] if any(explanations[start:end]) else [],
+            )
 
-    insert_rows(RankedList(dataset=dataset), ["user_id", "round", "context", "items", "explanations"], rows())
+    insert_rows(
+        RankedList(dataset=dataset),
+        ["user_id", "round", "context", "items", "explanations"],
+        rows(),
+    )
     return dataset
 
 
@@ -109,7 +129,9 @@ def stage_lists(source: Source, known: list[str] | None = None, algorithm: str =
     tables = files.read_lists(source)
     if not algorithm and files.is_catalogue(next(iter(tables.values()))):
         staged, shown = stage_catalogue(source)
-        return staged, shown | {"facts": [_("This is too long to be one list, so it is read as the catalogue.")]}
+        return staged, shown | {
+            "facts": [_("This is too long to be one list, so it is read as the catalogue.")]
+        }
     if algorithm:
         tables = {algorithm: rows_for(algorithm, tables)}
     datasets, facts = [], []
@@ -117,7 +139,9 @@ def stage_lists(source: Source, known: list[str] | None = None, algorithm: str =
         with progress.part(number / len(tables), (number + 1) / len(tables)):
             datasets.append(store_lists(name[:100], table, known, source.digest))
         if datasets[-1].details["personal"]:
-            fact = _("%(algorithm)s: lists for %(users)s people, of %(shortest)s to %(longest)s items.")
+            fact = _(
+                "%(algorithm)s: lists for %(users)s people, of %(shortest)s to %(longest)s items."
+            )
             if datasets[-1].details["shortest"] == datasets[-1].details["longest"]:
                 fact = _("%(algorithm)s: lists for %(users)s people, of %(longest)s items.")
         else:
@@ -125,10 +149,16 @@ def stage_lists(source: Source, known: list[str] | None = None, algorithm: str =
         facts.append(fact % datasets[-1].details)
     first = next(iter(tables.values()))
     if "rank" not in first:
-        order = _("Ordered by score, highest first.") if "score" in first else _("Ordered as in the file.")
+        order = (
+            _("Ordered by score, highest first.")
+            if "score" in first
+            else _("Ordered as in the file.")
+        )
         facts += datasets[0].details["notes"] or [order]
     added = [column for column in ("user_id", "item_id", "round") if column not in first.headers]
-    shown = preview(Table(first.name, first.frame.drop(columns=added), headers=first.headers), *facts)
+    shown = preview(
+        Table(first.name, first.frame.drop(columns=added), headers=first.headers), *facts
+    )
     return datasets, shown | {"count": sum(map(len, tables.values()))}
 
 
@@ -140,7 +170,9 @@ def stage_vouchers(source: Source) -> Staged:
 
 
 def stage_ratings(kind: str, source: Source) -> Staged:
-    table, facts = user_files.checked_ratings(read_table(source, user_files.RATINGS), graded=kind == "holdout")
+    table, facts = user_files.checked_ratings(
+        read_table(source, user_files.RATINGS), graded=kind == "holdout"
+    )
     return [store_table(kind, table, notes=facts)], preview(table, *facts)
 
 
@@ -153,15 +185,24 @@ def stage_outcomes(
     source: Source, algorithms: Collection[str], people: Dataset | None = None, arm_column: str = ""
 ) -> Staged:
     table = user_files.checked_outcomes(read_table(source, user_files.OUTCOMES), algorithms)
-    notes = user_files.check_arms(table, load_table(people), arm_column) if people and arm_column else []
+    notes = (
+        user_files.check_arms(table, load_table(people), arm_column)
+        if people and arm_column
+        else []
+    )
     measures = _("Measures: %(names)s.") % {"names": some(table.frame["measure"].unique(), 30)}
     return [store_table("outcomes", table, notes=notes)], preview(table, measures, *notes)
 
 
-def options_for(kind: str, algorithms: Collection[str], people: Dataset | None, arm_column: str) -> dict[str, Any]:
+def options_for(
+    kind: str, algorithms: Collection[str], people: Dataset | None, arm_column: str
+) -> dict[str, Any]:
     """What a file that names algorithms is checked against."""
     named: dict[str, Any] = {"algorithms": algorithms}
-    return {"predictions": named, "outcomes": named | {"people": people, "arm_column": arm_column}}.get(kind, {})
+    return {
+        "predictions": named,
+        "outcomes": named | {"people": people, "arm_column": arm_column},
+    }.get(kind, {})
 
 
 PER_USER = ["history", "holdout", "predictions", "outcomes"]

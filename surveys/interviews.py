@@ -1,4 +1,7 @@
-"""Interviews: a member of the team enters a person's answers. The log names neither the person nor their pseudonym."""
+"""Interviews: a member of the team enters a person's answers.
+
+The log names neither the person nor their pseudonym.
+"""
 
 from django.utils.translation import gettext as _
 
@@ -12,16 +15,26 @@ NO_INTERVIEW = {"mode": Participation.Mode.WEB, "interviewer": None, "interview_
 
 
 def may_interview(study: Study, user: User | None) -> bool:
-    return bool(user and user.is_active and study.role_of(user) in {Role.OWNER, Role.EDITOR, Role.INTERVIEWER})
+    return bool(
+        user
+        and user.is_active
+        and study.role_of(user) in {Role.OWNER, Role.EDITOR, Role.INTERVIEWER}
+    )
 
 
 def person_interviewed(token: str) -> Participation | None:
-    person = Participation.objects.select_related("study", "interviewer").filter(interview_token=token).first()
+    person = (
+        Participation.objects.select_related("study", "interviewer")
+        .filter(interview_token=token)
+        .first()
+    )
     return person if person and may_interview(person.study, person.interviewer) else None
 
 
 def free_to_interview(study: Study, user_id: str, user: User) -> Participation:
-    person = study.participations.filter(kind=Kind.REAL, user_id=user_id, status__in=UNFINISHED).first()
+    person = study.participations.filter(
+        kind=Kind.REAL, user_id=user_id, status__in=UNFINISHED
+    ).first()
     if person is None:
         raise Refusal(_("Nobody with that id is invited and still to finish."))
     if person.interviewer == user:
@@ -40,7 +53,9 @@ def start(study: Study, user_id: str, mode: str, user: User) -> Participation:
     with enrolment.locked(study.pk):
         person = free_to_interview(study, user_id, user) if user_id else Participation(study=study)
         if person.interviewer != user:
-            study.log(user, Event.Action.INTERVIEW, "taken over" if person.interviewer else "started")
+            study.log(
+                user, Event.Action.INTERVIEW, "taken over" if person.interviewer else "started"
+            )
             person.interviewer, person.interview_token = user, new_token()
         person.mode = mode
         person.save()
@@ -51,7 +66,9 @@ def cancel(person: Participation, user: User) -> None:
     with enrolment.locked(person.study_id):
         unanswered = Participation.objects.filter(pk=person.pk, interviewer=user, consented_at=None)
         if not unanswered.exists():
-            raise Refusal(_("The interview has begun. To erase its answers, withdraw on its pages."))
+            raise Refusal(
+                _("The interview has begun. To erase its answers, withdraw on its pages.")
+            )
         unanswered.filter(user_id="").delete()
         unanswered.update(notes="", **NO_INTERVIEW)
         person.study.log(user, Event.Action.INTERVIEW, "cancelled")
@@ -59,13 +76,18 @@ def cancel(person: Participation, user: User) -> None:
 
 def save_notes(person: Participation, notes: str, user: User) -> None:
     with enrolment.locked(person.study_id):
-        theirs = Participation.objects.filter(pk=person.pk, interviewer=user).exclude(status=Status.WITHDRAWN)
+        theirs = Participation.objects.filter(pk=person.pk, interviewer=user).exclude(
+            status=Status.WITHDRAWN
+        )
         if theirs.exclude(notes=notes).update(notes=notes):
             person.study.log(user, Event.Action.INTERVIEW, "notes")
 
 
 def give_way(person: Participation) -> None:
-    """For someone who answers on their own link: the interviewer's link ends. Pages entered so far keep their mode."""
+    """For someone who answers on their own link: the interviewer's link ends.
+
+    Pages entered so far keep their mode.
+    """
     mode = person.mode if person.pages.exists() else Participation.Mode.WEB
     Participation.objects.filter(pk=person.pk).update(**NO_INTERVIEW | {"mode": mode})
     person.study.log(None, Event.Action.INTERVIEW, "ended: the person answers on their own")

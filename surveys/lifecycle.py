@@ -17,11 +17,24 @@ from panels.margins import Margins, read_margins
 from panels.sampling import expected_effective_n
 from surveys import checks, editing, references, sample
 from surveys.blueprint import Blueprint
-from surveys.models import Algorithm, Event, Kind, Participation, Question, RankedList, Status, Stratum, Study, Tally
+from surveys.models import (
+    Algorithm,
+    Event,
+    Kind,
+    Participation,
+    Question,
+    RankedList,
+    Status,
+    Stratum,
+    Study,
+    Tally,
+)
 from surveys.models.fieldwork import new_pseudonym
 from surveys.models.study import new_token
 
-POPULAR_RANKING_LENGTH = 1100  # ten rounds of the longest list, and the items that a person picked first
+POPULAR_RANKING_LENGTH = (
+    1100  # ten rounds of the longest list, and the items that a person picked first
+)
 
 
 def require_ready(blueprint: Blueprint) -> None:
@@ -41,15 +54,27 @@ def require_lists(blueprint: Blueprint, people: pd.DataFrame) -> None:
 def popular_ranking(blueprint: Blueprint) -> list[str]:
     if not (history := blueprint.study.dataset("history")):
         return blueprint.item_keys[:POPULAR_RANKING_LENGTH]
-    counts = load_table(history).frame["item_id"].value_counts().reindex(blueprint.item_keys, fill_value=0)
-    return counts.sort_values(ascending=False, kind="stable").index[:POPULAR_RANKING_LENGTH].tolist()
+    counts = (
+        load_table(history)
+        .frame["item_id"]
+        .value_counts()
+        .reindex(blueprint.item_keys, fill_value=0)
+    )
+    return (
+        counts.sort_values(ascending=False, kind="stable").index[:POPULAR_RANKING_LENGTH].tolist()
+    )
 
 
 def profile_cuts(blueprint: Blueprint, margins: Margins, used: list[str]) -> dict[str, list[float]]:
-    """Answers are not known beforehand, so a number question needs its cut points from the researcher."""
+    """Answers are not known beforehand, so a number question needs its cut points from the
+    researcher.
+    """
     cuts = {}
     for name in used:
-        if name in blueprint.profile and blueprint.profile[name].question.type == Question.Type.NUMBER:
+        if (
+            name in blueprint.profile
+            and blueprint.profile[name].question.type == Question.Type.NUMBER
+        ):
             cuts[name] = blueprint.study.bands.get(name) or margins.implied_cuts(name)
             if not (cuts[name] and isinstance(cuts[name], list)):
                 raise Refusal(_("Give cut points for “%(name)s” under bands.") % {"name": name})
@@ -66,15 +91,27 @@ def weighting_facts(blueprint: Blueprint, frame: sample.Frame | None) -> dict[st
     cuts |= frame.cuts if frame else {}
     margins = (frame.margins if frame else {}) | given.banded(cuts)
 
-    if problems := [*checks.quota_problems(blueprint, cuts), *checks.raking_on_arm_problems(study, rake)]:
+    if problems := [
+        *checks.quota_problems(blueprint, cuts),
+        *checks.raking_on_arm_problems(study, rake),
+    ]:
         raise Refusal(" ".join(problems))
     for name in rake:
-        if name not in margins or not (name in blueprint.profile or (frame and name in frame.people)):
+        if name not in margins or not (
+            name in blueprint.profile or (frame and name in frame.people)
+        ):
             raise Refusal(
-                _("To rake on “%(name)s”, it must be in the panel, or a profile question with population counts.")
+                _(
+                    "To rake on “%(name)s”, it must be in the panel, or a profile question with "
+                    "population counts."
+                )
                 % {"name": name}
             )
-        known = checks.profile_categories(blueprint, name, cuts) if name in blueprint.profile else margins[name]
+        known = (
+            checks.profile_categories(blueprint, name, cuts)
+            if name in blueprint.profile
+            else margins[name]
+        )
         if unknown := margins[name].keys() - set(known):
             raise Refusal(
                 _("The population table names “%(value)s”, but “%(name)s” can be: %(values)s.")
@@ -86,14 +123,18 @@ def weighting_facts(blueprint: Blueprint, frame: sample.Frame | None) -> dict[st
         "cuts": cuts,
         "sizes": frame.stratum_sizes() if frame else {},
         "attributes": list(frame.attributes.columns) if frame else [],
-        "planned_n_eff": expected_effective_n(frame.strata, frame.targets, frame.importance) if frame else None,
+        "planned_n_eff": expected_effective_n(frame.strata, frame.targets, frame.importance)
+        if frame
+        else None,
     }
 
 
 def first_wave(blueprint: Blueprint) -> tuple[sample.Frame, pd.DataFrame]:
     frame = sample.eligible(blueprint)
     frame.check()
-    return frame, sample.first_of_each_stratum(frame.in_draw_order().frame, frame.first_wave.to_dict())
+    return frame, sample.first_of_each_stratum(
+        frame.in_draw_order().frame, frame.first_wave.to_dict()
+    )
 
 
 def first_people(blueprint: Blueprint) -> tuple[sample.Frame | None, pd.DataFrame]:
@@ -173,7 +214,13 @@ def open_study(study: Study, user: User | None = None) -> list[str]:
 def strata_of(study: Study, frame: sample.Frame) -> list[Stratum]:
     sizes: Mapping[str, int] = frame.strata.value_counts().to_dict()
     return [
-        Stratum(study=study, label=label, population=sizes[label], drawn=drawn, target=int(frame.targets[label]))
+        Stratum(
+            study=study,
+            label=label,
+            population=sizes[label],
+            drawn=drawn,
+            target=int(frame.targets[label]),
+        )
         for label, drawn in frame.first_wave.items()
     ]
 
@@ -181,7 +228,9 @@ def strata_of(study: Study, frame: sample.Frame) -> list[Stratum]:
 def unblind(study: Study, user: User | None = None) -> None:
     with editing.changing(study):
         if study.state != Study.State.CLOSED:
-            raise Refusal(_("“%(study)s” must be closed before it is unblinded.") % {"study": study.slug})
+            raise Refusal(
+                _("“%(study)s” must be closed before it is unblinded.") % {"study": study.slug}
+            )
         if not study.unblinded_at:
             study.unblinded_at = timezone.now()
             study.log(user, Event.Action.UNBLINDED)
@@ -191,11 +240,17 @@ def start_preview(study: Study) -> Participation:
     """A participation that counts nowhere, with the lists of somebody who has them all."""
     blueprint = Blueprint(study)
     require_ready(blueprint)
-    personal = [arm for arm in blueprint.algorithms if any(d.details["personal"] for d in arm.datasets.all())]
-    chosen = random.sample(personal, min(len(personal), 1))
-    users = list(RankedList.objects.filter(dataset__algorithms__in=chosen).values_list("user_id", flat=True)[:200]) or [
-        ""
+    personal = [
+        arm
+        for arm in blueprint.algorithms
+        if any(d.details["personal"] for d in arm.datasets.all())
     ]
+    chosen = random.sample(personal, min(len(personal), 1))
+    users = list(
+        RankedList.objects.filter(dataset__algorithms__in=chosen).values_list("user_id", flat=True)[
+            :200
+        ]
+    ) or [""]
     candidates = pd.DataFrame({"user_id": users}).sample(frac=1)
     if study.arm_column and chosen:
         candidates[study.arm_column] = chosen[0].name
@@ -206,5 +261,9 @@ def start_preview(study: Study) -> Participation:
         ranking = popular_ranking(blueprint)
         with editing.changing(study):
             study.algorithms.filter(source=Algorithm.Source.POPULAR).update(ranking=ranking)
-    attributes = {study.arm_column: candidates[study.arm_column].iloc[0]} if study.arm_column in candidates else {}
+    attributes = (
+        {study.arm_column: candidates[study.arm_column].iloc[0]}
+        if study.arm_column in candidates
+        else {}
+    )
     return study.participations.create(kind=Kind.PREVIEW, user_id=usable[0], attributes=attributes)

@@ -1,4 +1,6 @@
-"""Finds the list that an algorithm has for a person, and turns stored lists into what a page shows."""
+"""Finds the list that an algorithm has for a person, and turns stored lists into what a
+page shows.
+"""
 
 import random
 from collections import defaultdict
@@ -36,12 +38,16 @@ def in_batches(values: Iterable[Any]) -> Iterator[list[Any]]:
         yield batch
 
 
-def imported_lists(blueprint: Blueprint, user_ids: Iterable[str], only: Sequence[Algorithm] = ()) -> Imported:
+def imported_lists(
+    blueprint: Blueprint, user_ids: Iterable[str], only: Sequence[Algorithm] = ()
+) -> Imported:
     owners = defaultdict(list)
     for algorithm in only or blueprint.algorithms:
         for dataset in algorithm.datasets.all():
             owners[dataset.pk].append(algorithm.pk)
-    rows = RankedList.objects.filter(dataset__in=list(owners), user_id__in=list({"", *user_ids})).order_by("dataset")
+    rows = RankedList.objects.filter(
+        dataset__in=list(owners), user_id__in=list({"", *user_ids})
+    ).order_by("dataset")
     by_file: dict[tuple[int, str], Rounds] = defaultdict(dict)
     for dataset_id, user_id, number, items, explanations, context in rows.values_list(
         "dataset", "user_id", "round", "items", "explanations", "context"
@@ -59,7 +65,11 @@ def imported_lists(blueprint: Blueprint, user_ids: Iterable[str], only: Sequence
 
 def list_in_round(blueprint: Blueprint, rounds: Rounds, number: int) -> Content:
     """Where a file has one long list instead of rounds, each round takes its next part."""
-    whole, start = (rounds[1], (number - 1) * blueprint.list_length) if set(rounds) == {1} else (rounds.get(number), 0)
+    whole, start = (
+        (rounds[1], (number - 1) * blueprint.list_length)
+        if set(rounds) == {1}
+        else (rounds.get(number), 0)
+    )
     if whole is None:
         return Content()
     shown = slice(start, start + blueprint.list_length)
@@ -68,15 +78,26 @@ def list_in_round(blueprint: Blueprint, rounds: Rounds, number: int) -> Content:
 
 def is_complete(blueprint: Blueprint, rounds: Rounds) -> bool:
     numbers = range(1, blueprint.study.rounds + 1)
-    return all(len(list_in_round(blueprint, rounds, number).items) == blueprint.list_length for number in numbers)
+    return all(
+        len(list_in_round(blueprint, rounds, number).items) == blueprint.list_length
+        for number in numbers
+    )
 
 
-def imported_list(blueprint: Blueprint, found: Imported, algorithm: Algorithm, user_id: str, number: int) -> Content:
-    return list_in_round(blueprint, found.get((algorithm.pk, user_id)) or found.get((algorithm.pk, ""), {}), number)
+def imported_list(
+    blueprint: Blueprint, found: Imported, algorithm: Algorithm, user_id: str, number: int
+) -> Content:
+    return list_in_round(
+        blueprint, found.get((algorithm.pk, user_id)) or found.get((algorithm.pk, ""), {}), number
+    )
 
 
 def anchor_list(
-    blueprint: Blueprint, algorithm: Algorithm, person: Participation, number: int, picked: Collection[str] = ()
+    blueprint: Blueprint,
+    algorithm: Algorithm,
+    person: Participation,
+    number: int,
+    picked: Collection[str] = (),
 ) -> list[str]:
     wanted = blueprint.list_length * blueprint.study.rounds + len(picked)
     if algorithm.source == Algorithm.Source.POPULAR:
@@ -94,13 +115,17 @@ def exposures_for(
     exposures = []
     screens = [(number, screen) for number, plan in enumerate(plans, 1) for screen in plan]
     for position, (number, screen) in enumerate(screens, 1):
-        contents = [imported_list(blueprint, found, arm, person.user_id, number) for arm in blueprint.arms]
+        contents = [
+            imported_list(blueprint, found, arm, person.user_id, number) for arm in blueprint.arms
+        ]
         for side, arm in enumerate(screen):
             algorithm, content = blueprint.arms[arm], contents[arm]
             if algorithm.source in {Algorithm.Source.RANDOM, Algorithm.Source.POPULAR}:
                 # An anchor borrows the others' context, or the missing heading would give it away.
                 context = next((other.context for other in contents if other.context), "")
-                content = Content(anchor_list(blueprint, algorithm, person, number), context=context)
+                content = Content(
+                    anchor_list(blueprint, algorithm, person, number), context=context
+                )
             exposures.append(
                 Exposure(
                     participation=person,
@@ -120,15 +145,22 @@ def mark_shared(exposures: Sequence[Exposure]) -> None:
     for exposure in exposures:
         arms[tuple(exposure.items), tuple(exposure.explanations)].add(exposure.algorithm_id)
     for exposure in exposures:
-        exposure.shared = bool(exposure.items) and len(arms[tuple(exposure.items), tuple(exposure.explanations)]) > 1
+        exposure.shared = (
+            bool(exposure.items)
+            and len(arms[tuple(exposure.items), tuple(exposure.explanations)]) > 1
+        )
 
 
 def items_by_key(blueprint: Blueprint, keys: Iterable[str]) -> dict[str, Item]:
     sources = blueprint.item_sources
     items = [
-        item for batch in in_batches(set(keys)) for item in Item.objects.filter(dataset__in=sources, key__in=batch)
+        item
+        for batch in in_batches(set(keys))
+        for item in Item.objects.filter(dataset__in=sources, key__in=batch)
     ]
-    return {item.key: item for item in sorted(items, key=lambda item: -sources.index(item.dataset_id))}
+    return {
+        item.key: item for item in sorted(items, key=lambda item: -sources.index(item.dataset_id))
+    }
 
 
 def card(item: Item) -> Card:
@@ -147,7 +179,9 @@ def cards_by_key(blueprint: Blueprint, keys: set[str]) -> dict[str, Card]:
 def list_label(blueprint: Blueprint, position: int, side: int, among_all: bool) -> str:
     if not blueprint.study.paired:
         return _("List %(name)s") % {"name": position} if blueprint.screens > 1 else _("Your list")
-    return _("List %(name)s") % {"name": (str(position) if among_all and blueprint.screens > 1 else "") + "AB"[side]}
+    return _("List %(name)s") % {
+        "name": (str(position) if among_all and blueprint.screens > 1 else "") + "AB"[side]
+    }
 
 
 def shown_lists(blueprint: Blueprint, person: Participation, position: int) -> list[ShownList]:

@@ -1,4 +1,6 @@
-"""Fetches all of a person's live lists before the first is shown, on threads of its own so that no page waits."""
+"""Fetches all of a person's live lists before the first is shown, on threads of its own so that no
+page waits.
+"""
 
 import asyncio
 import logging
@@ -18,7 +20,8 @@ from surveys.models import Algorithm, EndpointFailure, Exposure, Kind, Participa
 
 TRIES_PER_ATTEMPT = 2
 MOST_ATTEMPTS = 3
-# An attempt that failed at once would show its button again in time for the second half of a double tap.
+# An attempt that failed at once would show its button again in time for the second half of a double
+# tap.
 SECONDS_BETWEEN_TRIES = 2.0
 logger = logging.getLogger(__name__)
 pool = ThreadPoolExecutor(max_workers=256, thread_name_prefix="live")
@@ -30,7 +33,9 @@ def is_fetching(person: Participation) -> bool:
 
 
 def start(blueprint: Blueprint, person: Participation, after_attempts: int = 0) -> None:
-    """Starts the attempt that follows `after_attempts`, so a repeated press uses up no further one."""
+    """Starts the attempt that follows `after_attempts`, so a repeated press uses up no
+    further one.
+    """
     now = timezone.now()
     lease = now + timedelta(seconds=TRIES_PER_ATTEMPT * settings.ENDPOINT_TIMEOUT + 10)
     idle = Participation.objects.filter(
@@ -79,7 +84,9 @@ def fetch(blueprint: Blueprint, person: Participation) -> None:
             if earlier_tries:
                 await asyncio.sleep(SECONDS_BETWEEN_TRIES)
             try:
-                reply = await endpoints.ask(session, algorithms[algorithm_id], request | {"round": number})
+                reply = await endpoints.ask(
+                    session, algorithms[algorithm_id], request | {"round": number}
+                )
                 if not known.issuperset(reply.content.items):
                     raise endpoints.Fault("unknown item")
                 return reply
@@ -89,7 +96,13 @@ def fetch(blueprint: Blueprint, person: Participation) -> None:
 
     async def everything() -> dict[tuple[int, int], endpoints.Reply | None]:
         async with endpoints.client() as session:
-            return dict(zip(missing, await asyncio.gather(*(one(session, *call) for call in missing)), strict=True))
+            return dict(
+                zip(
+                    missing,
+                    await asyncio.gather(*(one(session, *call) for call in missing)),
+                    strict=True,
+                )
+            )
 
     replies = asyncio.run(everything())
     for exposure in exposures:
@@ -99,12 +112,21 @@ def fetch(blueprint: Blueprint, person: Participation) -> None:
 
 
 def store(
-    blueprint: Blueprint, person: Participation, exposures: list[Exposure], failures: list[EndpointFailure]
+    blueprint: Blueprint,
+    person: Participation,
+    exposures: list[Exposure],
+    failures: list[EndpointFailure],
 ) -> None:
-    anchors = {a.pk for a in blueprint.algorithms if a.source in {Algorithm.Source.RANDOM, Algorithm.Source.POPULAR}}
+    anchors = {
+        a.pk
+        for a in blueprint.algorithms
+        if a.source in {Algorithm.Source.RANDOM, Algorithm.Source.POPULAR}
+    }
     for exposure in exposures:
         if exposure.algorithm_id in anchors:
-            exposure.context = next((e.context for e in exposures if e.context and e.round == exposure.round), "")
+            exposure.context = next(
+                (e.context for e in exposures if e.context and e.round == exposure.round), ""
+            )
     lists.mark_shared(exposures)
     with enrolment.lock_for(person):
         if person.kind == Kind.REAL:
@@ -112,10 +134,14 @@ def store(
         fresh = flow.current(person, FETCH, Status.STARTED)
         if not fresh or fresh.fetch_attempts != person.fetch_attempts:
             return
-        Exposure.objects.bulk_update(exposures, ["items", "explanations", "context", "shared", "latency"])
+        Exposure.objects.bulk_update(
+            exposures, ["items", "explanations", "context", "shared", "latency"]
+        )
         fresh.fetching_until, fresh.seen_at = None, timezone.now()
         if all(exposure.items for exposure in exposures):
-            fresh.step = flow.step_after(blueprint, blueprint.steps[FETCH], flow.earlier_answers(blueprint, fresh)).key
+            fresh.step = flow.step_after(
+                blueprint, blueprint.steps[FETCH], flow.earlier_answers(blueprint, fresh)
+            ).key
         elif fresh.fetch_attempts >= MOST_ATTEMPTS:
             enrolment.finish(blueprint, fresh, Status.FAILED)
         fresh.save()

@@ -1,4 +1,7 @@
-"""Looks at a running study's results. Whoever looks can stop when chance favours them, so a look makes verdicts stricter."""
+"""Looks at a running study's results.
+
+Whoever looks can stop when chance favours them, so a look makes verdicts stricter.
+"""
 
 from collections.abc import Collection
 from datetime import timedelta
@@ -24,7 +27,10 @@ def after_a_look(study: Study) -> str:
 
 
 def standing(study: Study) -> str:
-    """For the verdicts. Nobody can read a running study's without looking, so they are made as if somebody had."""
+    """For the verdicts.
+
+    Nobody can read a running study's without looking, so they are made as if somebody had.
+    """
     return after_a_look(study) if study.is_running else study.watch
 
 
@@ -51,26 +57,35 @@ def record(study: Study, user: User | None, how: str) -> bool:
     if study.unblinded_at:
         return False
     with transaction.atomic():
-        Tally.objects.select_for_update().get(study=study)  # the study's lock, without making its report stale
+        Tally.objects.select_for_update().get(
+            study=study
+        )  # the study's lock, without making its report stale
         study.refresh_from_db()
         if not study.is_running:
             study.events.get_or_create(action=Action.READ, defaults={"user": user, "detail": how})
             return False
         take_first(study)
-        lately = by_people(study).filter(user=user, detail=PAGE, at__gt=timezone.now() - ONE_SITTING)
+        lately = by_people(study).filter(
+            user=user, detail=PAGE, at__gt=timezone.now() - ONE_SITTING
+        )
         if how != PAGE or not lately.exists():
             study.log(user, Action.LOOKED, how)
     return True
 
 
 def moves_the_end(study: Study, changed: Collection[str]) -> bool:
-    """Whether these changes leave the plan. With a closing date, a pause, a quota or a wave decides the study's size."""
+    """Whether these changes leave the plan.
+
+    With a closing date, a pause, a quota or a wave decides the study's size.
+    """
     steering = {*END_SETTINGS, *(["opens_at", "quotas", WAVE] if study.closes_at else [])}
     return study.watch == Watch.ON_PLAN and not steering.isdisjoint(changed)
 
 
 def after_reopening(study: Study) -> str:
-    """The ordinary test holds for one reading only, and a pause can end a study early, so it does not come back."""
+    """The ordinary test holds for one reading only, and a pause can end a study early, so it does
+    not come back.
+    """
     if not (study.watch or were_seen(study)):
         return ""
     return Watch.NO_PLAN if after_a_look(study) == Watch.NO_PLAN else Watch.OFF_PLAN

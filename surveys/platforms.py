@@ -29,7 +29,9 @@ class Preset:
 
 PRESETS = {
     Study.Platform.PROLIFIC: Preset(
-        "PROLIFIC_PID", "{{%PROLIFIC_PID%}}", "https://app.prolific.com/submissions/complete?cc={code}"
+        "PROLIFIC_PID",
+        "{{%PROLIFIC_PID%}}",
+        "https://app.prolific.com/submissions/complete?cc={code}",
     ),
     Study.Platform.SONA: Preset("id", "%SURVEY_CODE%", guessable=True),
     Study.Platform.CLOUDRESEARCH: Preset("participantId", ""),
@@ -41,7 +43,9 @@ PRESETS = {
 class Exit:
     url: str = ""
     code: str = ""
-    give_back: bool = False  # with nothing to hand in, a submission that is left open would time out
+    give_back: bool = (
+        False  # with nothing to hand in, a submission that is left open would time out
+    )
 
 
 def preset_of(study: Study) -> Preset | None:
@@ -76,9 +80,15 @@ def check_exit(exit_: str) -> None:
 
 def exit_for(study: Study, outcome: str, person_id: str) -> Exit:
     # A failed session is paid, so it leaves by the completion exit unless it has its own.
-    target = study.exits.get(outcome) or (study.exits.get("complete", "") if outcome == "failed" else "")
+    target = study.exits.get(outcome) or (
+        study.exits.get("complete", "") if outcome == "failed" else ""
+    )
     if is_url(target):
-        return Exit(url=re.sub(r"\{id\}|%SURVEY_CODE%|(?<=survey_code=)XXXX", quote(person_id, safe=""), target))
+        return Exit(
+            url=re.sub(
+                r"\{id\}|%SURVEY_CODE%|(?<=survey_code=)XXXX", quote(person_id, safe=""), target
+            )
+        )
     preset = preset_of(study)
     if not target:
         return Exit(give_back=bool(preset) and outcome not in {"complete", "failed"})
@@ -86,14 +96,20 @@ def exit_for(study: Study, outcome: str, person_id: str) -> Exit:
 
 
 def shareable_exits(study: Study) -> dict[str, str]:
-    """An exit that holds a secret, such as SONA's credit token, only names the study that has it."""
+    """An exit that holds a secret, such as SONA's credit token, only names the study
+    that has it.
+    """
 
     def is_secret(target: str) -> bool:
         query = target.partition("?")[2]
-        return study.platform == Study.Platform.SONA or bool(re.search(r"token|secret|key", query, re.IGNORECASE))
+        return study.platform == Study.Platform.SONA or bool(
+            re.search(r"token|secret|key", query, re.IGNORECASE)
+        )
 
     return {
-        outcome: WITHHELD + study.slug if is_secret(target) and not target.startswith(WITHHELD) else target
+        outcome: WITHHELD + study.slug
+        if is_secret(target) and not target.startswith(WITHHELD)
+        else target
         for outcome, target in study.exits.items()
     }
 
@@ -102,15 +118,21 @@ def restored_exits(exits: Mapping[str, str]) -> dict[str, str]:
     """Takes withheld exits from the study that they name, where this site has it."""
     restored = dict(exits)
     for outcome, target in exits.items():
-        if target.startswith(WITHHELD) and (source := Study.objects.filter(slug=target.removeprefix(WITHHELD)).first()):
+        if target.startswith(WITHHELD) and (
+            source := Study.objects.filter(slug=target.removeprefix(WITHHELD)).first()
+        ):
             restored[outcome] = source.exits.get(outcome, target)
     return restored
 
 
 def signature(study: Study, user_id: str, expires: str) -> str:
-    return hmac.new(study.link_secret.encode(), f"{user_id}:{expires}".encode(), hashlib.sha256).hexdigest()
+    return hmac.new(
+        study.link_secret.encode(), f"{user_id}:{expires}".encode(), hashlib.sha256
+    ).hexdigest()
 
 
 def is_signed(study: Study, user_id: str, expires: str, given: str) -> bool:
     fresh = bool(re.fullmatch(r"[0-9]{1,12}", expires)) and int(expires) >= time.time()
-    return fresh and hmac.compare_digest(signature(study, user_id, expires).encode(), given.encode())
+    return fresh and hmac.compare_digest(
+        signature(study, user_id, expires).encode(), given.encode()
+    )

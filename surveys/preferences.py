@@ -1,4 +1,6 @@
-"""The step in which a stranger searches or browses the catalogue, and picks or rates what they know."""
+"""The step in which a stranger searches or browses the catalogue, and picks or rates what they
+know.
+"""
 
 import re
 from collections.abc import Mapping
@@ -27,13 +29,21 @@ class Offer:
 
 def picks_in(data: QueryDict) -> dict[str, str]:
     """Each picked item's field, with its rating; a plain pick is 1."""
-    return {name: str(data[name]) for name in data if ITEM_FIELD.fullmatch(name) and data[name] in list("12345")}
+    return {
+        name: str(data[name])
+        for name in data
+        if ITEM_FIELD.fullmatch(name) and data[name] in list("12345")
+    }
 
 
 def picks_after(earlier: QueryDict, sent: QueryDict) -> dict[str, str]:
-    """A page speaks only for the items that it offered, so one from the browser's history loses no later pick."""
+    """A page speaks only for the items that it offered, so one from the browser's history loses no
+    later pick.
+    """
     offered = sent.get("offered", "").split()
-    return {name: value for name, value in picks_in(earlier).items() if name not in offered} | picks_in(sent)
+    return {
+        name: value for name, value in picks_in(earlier).items() if name not in offered
+    } | picks_in(sent)
 
 
 def query_in(data: QueryDict) -> str:
@@ -46,7 +56,9 @@ def is_search(sent: QueryDict) -> bool:
 
 
 class PreferenceForm:
-    """The picks so far, beside one page of the items that `browsing` asks for with its `query` and `page`."""
+    """The picks so far, beside one page of the items that `browsing` asks for with its `query` and
+    `page`.
+    """
 
     def __init__(self, blueprint: Blueprint, picks: Mapping[str, str], browsing: QueryDict) -> None:
         self.blueprint = blueprint
@@ -56,7 +68,9 @@ class PreferenceForm:
         wanted_page = browsing.get("page", "")
         self.page = int(wanted_page) if re.fullmatch(r"[0-9]{1,5}", wanted_page) else 0
         values = {int(name.removeprefix("item-")): value for name, value in picks.items()}
-        chosen = self.items.filter(pk__in=list(values)[:MOST_PICKS]).order_by("number") if values else []
+        chosen = (
+            self.items.filter(pk__in=list(values)[:MOST_PICKS]).order_by("number") if values else []
+        )
         self.picked = {item.key: self.offer(item, values[item.pk]) for item in chosen}
 
     def entries(self) -> str:
@@ -80,7 +94,11 @@ class PreferenceForm:
     @property
     def offers(self) -> list[Offer]:
         return list(
-            {item.key: self.offer(item) for item in self.found[:PAGE_SIZE] if item.key not in self.picked}.values()
+            {
+                item.key: self.offer(item)
+                for item in self.found[:PAGE_SIZE]
+                if item.key not in self.picked
+            }.values()
         )
 
     @property
@@ -92,8 +110,12 @@ class PreferenceForm:
         return " ".join(offer.name for offer in [*self.picked.values(), *self.offers])
 
     def save(self, person: Participation, language: str) -> Participation | None:
-        picks = [[key, int(offer.value) if self.rating else None] for key, offer in self.picked.items()]
-        page = Page(step=PREFERENCES, answers={"*preferences": picks})  # no question's code can start with a star
+        picks = [
+            [key, int(offer.value) if self.rating else None] for key, offer in self.picked.items()
+        ]
+        page = Page(
+            step=PREFERENCES, answers={"*preferences": picks}
+        )  # no question's code can start with a star
         with enrolment.lock_for(person):
             if not flow.current(person, PREFERENCES, Status.STARTED):
                 return None
@@ -101,12 +123,16 @@ class PreferenceForm:
             return flow.save_page(self.blueprint, person, page, language)
 
     def clear_anchors_of_picks(self, person: Participation) -> None:
-        """A recommender leaves out what the person has just picked; an anchor that did not would stand out."""
+        """A recommender leaves out what the person has just picked; an anchor that did not would
+        stand out.
+        """
         anchors = self.blueprint.with_source(Algorithm.Source.RANDOM) + self.blueprint.with_source(
             Algorithm.Source.POPULAR
         )
         for exposure in person.exposures.filter(algorithm__in=anchors).select_related("algorithm"):
-            items = lists.anchor_list(self.blueprint, exposure.algorithm, person, exposure.round, self.picked)
+            items = lists.anchor_list(
+                self.blueprint, exposure.algorithm, person, exposure.round, self.picked
+            )
             if len(items) == self.blueprint.list_length:
                 exposure.items = items
                 exposure.save()

@@ -1,4 +1,7 @@
-"""Flags for careless answers, and exclusions. A flag excludes only if the study's `exclude_on` names it."""
+"""Flags for careless answers, and exclusions.
+
+A flag excludes only if the study's `exclude_on` names it.
+"""
 
 from collections.abc import Sequence
 
@@ -27,9 +30,19 @@ def failed_check(blueprint: Blueprint, page: Page) -> bool:
 
 
 def straight_lined(blueprint: Blueprint, page: Page) -> bool:
-    """The same answer to a statement and its opposite contradicts itself, unless that answer is the midpoint."""
-    graded = [(blueprint.questions[code], value) for code, value in page.answers.items() if isinstance(value, int)]
-    leanings = {(asked.question.reversed, value - asked.midpoint) for asked, value in graded if asked.construct}
+    """The same answer to a statement and its opposite contradicts itself, unless that answer is the
+    midpoint.
+    """
+    graded = [
+        (blueprint.questions[code], value)
+        for code, value in page.answers.items()
+        if isinstance(value, int)
+    ]
+    leanings = {
+        (asked.question.reversed, value - asked.midpoint)
+        for asked, value in graded
+        if asked.construct
+    }
     distances = {distance for _reversed, distance in leanings}
     return len(leanings) == 2 and len(distances) == 1 and 0 not in distances
 
@@ -48,7 +61,9 @@ def flags_for(blueprint: Blueprint, pages: Sequence[Page]) -> list[str]:
 
 def apply_rules(blueprint: Blueprint, person: Participation, pages: Sequence[Page]) -> None:
     person.flags = flags_for(blueprint, pages)
-    person.exclusion = ", ".join(flag for flag in person.flags if flag in blueprint.study.exclude_on)
+    person.exclusion = ", ".join(
+        flag for flag in person.flags if flag in blueprint.study.exclude_on
+    )
 
 
 def set_exclusion(person: Participation, reason: str, user: User | None) -> None:

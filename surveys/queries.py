@@ -1,4 +1,7 @@
-"""The statements that nearly every participant's page runs. Built by the ORM each time, they took a third of its CPU."""
+"""The statements that nearly every participant's page runs.
+
+Built by the ORM each time, they took a third of its CPU.
+"""
 
 import json
 from collections.abc import Sequence
@@ -13,7 +16,8 @@ from surveys.models import Participation, Status
 FIELDS = Participation._meta.concrete_fields
 COLUMNS = ", ".join(f'p."{field.column}"' for field in FIELDS)
 PERSON = f"""
-    SELECT {COLUMNS}, s.revision FROM surveys_participation p JOIN surveys_study s ON s.id = p.study_id
+    SELECT {COLUMNS}, s.revision
+    FROM surveys_participation p JOIN surveys_study s ON s.id = p.study_id
     WHERE p.token = %s"""
 PERSON_NOW = f"SELECT {COLUMNS} FROM surveys_participation p WHERE p.id = %s"
 MOVE_ON = """
@@ -24,17 +28,25 @@ LISTS = """
     WHERE participation_id = %s AND %s IN (position, 0) ORDER BY position, side"""
 GIVE_VOUCHER = """
     UPDATE surveys_voucher SET given = TRUE, participation_id = %s
-    WHERE id = (SELECT id FROM surveys_voucher WHERE study_id = %s AND given = FALSE ORDER BY id LIMIT 1)"""
+    WHERE id = (
+        SELECT id FROM surveys_voucher WHERE study_id = %s AND given = FALSE ORDER BY id LIMIT 1
+    )"""
 
 
 @cache
 def converters() -> list[tuple[int, Any, Any]]:
-    """What turns the database's values into Python's, by position. The ORM works this out anew for every query."""
+    """What turns the database's values into Python's, by position.
+
+    The ORM works this out anew for every query.
+    """
     columns = [field.get_col(Participation._meta.db_table) for field in FIELDS]
     return [
         (position, column, convert)
         for position, column in enumerate(columns)
-        for convert in [*connection.ops.get_db_converters(column), *column.get_db_converters(connection)]
+        for convert in [
+            *connection.ops.get_db_converters(column),
+            *column.get_db_converters(connection),
+        ]
     ]
 
 
@@ -71,18 +83,32 @@ def move_on(person: Participation, step: str, following: str, now: datetime, lan
     with connection.cursor() as cursor:
         cursor.execute(
             MOVE_ON,
-            [following, connection.ops.adapt_datetimefield_value(now), language, person.pk, step, Status.STARTED.value],
+            [
+                following,
+                connection.ops.adapt_datetimefield_value(now),
+                language,
+                person.pk,
+                step,
+                Status.STARTED.value,
+            ],
         )
         return bool(cursor.rowcount)
 
 
-def lists_at(person: Participation, position: int) -> list[tuple[int, int, list[str], list[str], str]]:
-    """Position, side, items, explanations and context. Position 0 gives all, but a list in several pairs only once."""
+def lists_at(
+    person: Participation, position: int
+) -> list[tuple[int, int, list[str], list[str], str]]:
+    """Position, side, items, explanations and context.
+
+    Position 0 gives all, but a list in several pairs only once.
+    """
     with connection.cursor() as cursor:
         cursor.execute(LISTS, [person.pk, position])
         first: dict[tuple[int, int], Any] = {}
         for at, side, items, reasons, context, algorithm, number in cursor.fetchall():
-            first.setdefault((algorithm, number), (at, side, json.loads(items), json.loads(reasons), context))
+            first.setdefault(
+                (algorithm, number), (at, side, json.loads(items), json.loads(reasons), context)
+            )
         return list(first.values())
 
 

@@ -1,4 +1,7 @@
-"""What makes a scale or a question sound. The admin's forms, the study file and opening all ask here."""
+"""What makes a scale or a question sound.
+
+The admin's forms, the study file and opening all ask here.
+"""
 
 from collections.abc import Callable
 
@@ -50,17 +53,29 @@ def check_scale_name(blueprint: Blueprint, name: str) -> None:
 
 
 def check_question(blueprint: Blueprint, question: Question) -> None:
-    for name in (blueprint.study.scale, question.construct.scale if question.construct else "", question.scale):
+    for name in (
+        blueprint.study.scale,
+        question.construct.scale if question.construct else "",
+        question.scale,
+    ):
         check_scale_name(blueprint, name)
     if question.code in RESERVED_CODES:
-        raise Refusal(_("The code “%(code)s” is reserved for a column of the exports.") % {"code": question.code})
+        raise Refusal(
+            _("The code “%(code)s” is reserved for a column of the exports.")
+            % {"code": question.code}
+        )
     line_count(question.choices)
     asked = blueprint.ask(question)
     if question.place not in asked.type.places:
-        raise Refusal(_("A question of this type can be asked only: %(places)s.") % {"places": some(asked.type.places)})
+        raise Refusal(
+            _("A question of this type can be asked only: %(places)s.")
+            % {"places": some(asked.type.places)}
+        )
     asked.type.check(asked)
     if question.construct and not asked.construct:
-        raise Refusal(_("Only a graded question that is asked after each list can belong to a construct."))
+        raise Refusal(
+            _("Only a graded question that is asked after each list can belong to a construct.")
+        )
     if question.shuffle and question.type not in {Type.CHOICE, Type.MULTIPLE}:
         raise Refusal(_("Only single and multiple choices can be shuffled."))
     if question.last and not question.shuffle:
@@ -77,13 +92,19 @@ def check_question(blueprint: Blueprint, question: Question) -> None:
 
 def answerable(asked: Asked) -> bool:
     """Whether screening, checks and conditions can name its answers."""
-    return not (asked.type.needs_lists or asked.question.type == Type.TEXT or asked.question.place == Place.ITEM)
+    return not (
+        asked.type.needs_lists
+        or asked.question.type == Type.TEXT
+        or asked.question.place == Place.ITEM
+    )
 
 
 def check_role(asked: Asked) -> None:
     question = asked.question
     if question.role in ITEM_ROLES and not (
-        question.place == Place.ITEM and question.type != Type.CHOICE and question.type != Type.MULTIPLE
+        question.place == Place.ITEM
+        and question.type != Type.CHOICE
+        and question.type != Type.MULTIPLE
     ):
         raise Refusal(_("This use needs a yes-or-no or graded question on each item."))
     if question.role == Role.SCREENING and question.place != Place.BEFORE:
@@ -91,7 +112,9 @@ def check_role(asked: Asked) -> None:
     if (question.role in {Role.SCREENING, Role.ATTENTION}) != bool(question.accept) or (
         question.accept and not answerable(asked)
     ):
-        raise Refusal(_("Screening questions and attention checks, and only those, need accepted answers."))
+        raise Refusal(
+            _("Screening questions and attention checks, and only those, need accepted answers.")
+        )
     for answer in question.accept:
         asked.type.meaning(asked, answer)
 
@@ -101,11 +124,16 @@ def check_condition(blueprint: Blueprint, question: Question) -> None:
     for code, answers in question.show_if.items():
         earlier = blueprint.questions.get(code)
         places = {Place.BEFORE, question.place}
-        later = question.code in codes and code in codes and codes.index(code) >= codes.index(question.code)
+        later = (
+            question.code in codes
+            and code in codes
+            and codes.index(code) >= codes.index(question.code)
+        )
         if not earlier or not answerable(earlier) or earlier.question.place not in places or later:
             raise Refusal(
                 _(
-                    "“%(code)s” must be an earlier question with fixed answers, asked before the lists or in the same place."
+                    "“%(code)s” must be an earlier question with fixed answers, asked before the "
+                    "lists or in the same place."
                 )
                 % {"code": code}
             )

@@ -1,4 +1,7 @@
-"""What opening would refuse, found by reading the panel and the lists. A job does it once for each state of a draft."""
+"""What opening would refuse, found by reading the panel and the lists.
+
+A job does it once for each state of a draft.
+"""
 
 from django.db.models import QuerySet
 from django.utils.translation import get_language
@@ -19,7 +22,8 @@ def is_small(blueprint: Blueprint) -> bool:
     study = blueprint.study
     datasets = [*blueprint.list_datasets, *study.datasets.filter(kind="catalogue")]
     return (
-        sum(dataset.rows for dataset in datasets) + (study.panel.people.rows if study.panel else 0) < ROWS_READ_AT_ONCE
+        sum(dataset.rows for dataset in datasets) + (study.panel.people.rows if study.panel else 0)
+        < ROWS_READ_AT_ONCE
     )
 
 
@@ -62,7 +66,11 @@ def known_problems(blueprint: Blueprint) -> list[Problem] | None:
     if job is None:
         checks_of(study).exclude(state=Job.State.RUNNING).delete()
         job = ledger.enqueue(
-            JobName.CHECK_DRAFT, study.scope, inline=is_small(blueprint), study_id=study.pk, inputs=inputs
+            JobName.CHECK_DRAFT,
+            study.scope,
+            inline=is_small(blueprint),
+            study_id=study.pk,
+            inputs=inputs,
         )
     if job.state == Job.State.FAILED:
         return [Problem("lists", job.error)]

@@ -1,7 +1,9 @@
-"""Settings that name a question's answers: screening, checks, conditions, quotas, and choices with a special place.
+"""Settings that name a question's answers: screening, checks, conditions, quotas, and choices with
+a special place.
 
-They hold ids, never labels. A scale point's id is its number. A choice's id is its wording in the main language, which
-opening fixes for good; until then `following` moves the settings along with every edit.
+They hold ids, never labels. A scale point's id is its number. A choice's id is its wording in the
+main language, which opening fixes for good; until then `following` moves the settings along with
+every edit.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -15,7 +17,9 @@ from surveys.blueprint import Blueprint
 from surveys.models import Question, Study
 from surveys.questions.base import Asked
 
-Rename = Callable[[str, str], str]  # from a question's code and one of its answers, to that answer's new name
+Rename = Callable[
+    [str, str], str
+]  # from a question's code and one of its answers, to that answer's new name
 Renamings = Mapping[str, Mapping[str, str]]  # by question's code: old id to new id
 OWN_ANSWERS = ["accept", "last", "exclusive"]
 
@@ -31,12 +35,15 @@ def of_question(question: Question, rename: Rename) -> dict[str, Any]:
         return list(dict.fromkeys(rename(code, answer) for answer in answers))
 
     own = {name: renamed(question.code, getattr(question, name)) for name in OWN_ANSWERS}
-    return own | {"show_if": {code: renamed(code, answers) for code, answers in question.show_if.items()}}
+    return own | {
+        "show_if": {code: renamed(code, answers) for code, answers in question.show_if.items()}
+    }
 
 
 def of_quotas(quotas: Sequence[dict[str, Any]], rename: Rename) -> list[dict[str, Any]]:
     return [
-        quota | {"when": {code: rename(code, answer) for code, answer in quota["when"].items()}} for quota in quotas
+        quota | {"when": {code: rename(code, answer) for code, answer in quota["when"].items()}}
+        for quota in quotas
     ]
 
 
@@ -53,11 +60,16 @@ def to_ids(blueprint: Blueprint) -> Rename:
 
 
 def corrected_choices(study: Study) -> Renamings:
-    """From an opened study's ids to those of a draft with today's wording, where a choice was corrected."""
+    """From an opened study's ids to those of a draft with today's wording, where a choice was
+    corrected.
+    """
     corrected = {}
     for asked in Blueprint(study).questions.values():
         wording = asked.choices(study.language)
-        if asked.question.type in {Question.Type.CHOICE, Question.Type.MULTIPLE} and wording != asked.codes:
+        if (
+            asked.question.type in {Question.Type.CHOICE, Question.Type.MULTIPLE}
+            and wording != asked.codes
+        ):
             corrected[asked.code] = dict(zip(asked.codes, wording, strict=True))
     return corrected
 
@@ -80,7 +92,9 @@ def reordered(old: Sequence[str], new: Sequence[str]) -> bool:
 
 
 def left_behind(old: Mapping[str, list[str]], new: Mapping[str, list[str]], main: str) -> list[str]:
-    """The languages whose labels have stayed in their places, although those of the main language have moved."""
+    """The languages whose labels have stayed in their places, although those of the main language
+    have moved.
+    """
     comparable = [language for language in new if len(new[language]) == len(old.get(language, []))]
     moved = [language for language in comparable if reordered(old[language], new[language])]
     if main not in moved:
@@ -89,14 +103,19 @@ def left_behind(old: Mapping[str, list[str]], new: Mapping[str, list[str]], main
     return [
         language
         for language in comparable
-        if language not in moved and any(new[language][place] == old[language][place] for place in places)
+        if language not in moved
+        and any(new[language][place] == old[language][place] for place in places)
     ]
 
 
 def successors(old: Asked, new: Asked) -> dict[str, str]:
-    """Each answer's id after an edit. One that is gone keeps its label, which the checks then name."""
+    """Each answer's id after an edit.
+
+    One that is gone keeps its label, which the checks then name.
+    """
     before, after = (
-        {label: str(value) for value, label in asked.type.options(asked, asked.main_language)} for asked in (old, new)
+        {label: str(value) for value, label in asked.type.options(asked, asked.main_language)}
+        for asked in (old, new)
     )
     same_length = len(before) == len(after)
     if same_length and not reordered(list(before), list(after)):
@@ -110,12 +129,17 @@ def successors(old: Asked, new: Asked) -> dict[str, str]:
 
 
 def settle(study: Study, before: Blueprint | None = None) -> None:
-    """Turns labels into ids. Settings that are as they were in `before` follow their answers instead."""
+    """Turns labels into ids.
+
+    Settings that are as they were in `before` follow their answers instead.
+    """
     blueprint = Blueprint(study)
     earlier = before.questions if before else {}
     resolve, renamings = to_ids(blueprint), {}
     for code in earlier.keys() & blueprint.questions.keys():
-        with suppress(ValueError):  # choices that do not fit their question, which its check refuses
+        with suppress(
+            ValueError
+        ):  # choices that do not fit their question, which its check refuses
             renamings[code] = successors(earlier[code], blueprint.questions[code])
 
     def follow(code: str, answer: str) -> str:

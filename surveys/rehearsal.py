@@ -1,4 +1,6 @@
-"""Rehearsals: a copy of the study, with arm codes of its own, answered by simulated people with known tastes."""
+"""Rehearsals: a copy of the study, with arm codes of its own, answered by simulated people with
+known tastes.
+"""
 
 import random
 from collections import defaultdict
@@ -25,7 +27,9 @@ MOST_PEOPLE = 100_000
 # With the answers' own noise these give scores an SD near 1, correlated about 0.45 within a person.
 PERSON_SD, LIST_SD, CONSTRUCT_SD = 0.65, 0.45, 0.45
 ALL = ""
-Effects = Mapping[str, Mapping[str, float]]  # algorithm -> construct, or ALL -> shift in standard deviations
+Effects = Mapping[
+    str, Mapping[str, float]
+]  # algorithm -> construct, or ALL -> shift in standard deviations
 
 
 @dataclass
@@ -42,7 +46,10 @@ class Respondent:
         self.earlier: flow.Earlier = {}
 
     def feeling(self, exposure: Exposure, topic: str) -> float:
-        effects, shown = self.effects.get(exposure.algorithm.name, {}), (exposure.algorithm_id, exposure.round)
+        effects, shown = (
+            self.effects.get(exposure.algorithm.name, {}),
+            (exposure.algorithm_id, exposure.round),
+        )
         own = LIST_SD * self.noise[shown] + CONSTRUCT_SD * self.noise[shown, topic]
         return effects.get(topic, effects.get(ALL, 0)) + self.mood + own
 
@@ -57,20 +64,28 @@ class Respondent:
 
     def answer(self, asked: Asked, step: Step, form: PageForm) -> Any:
         question, topic = asked.question, asked.construct or asked.code
-        levels = [self.feeling(exposure, topic) for exposure in self.shown_at(step).values()] or [self.mood]
+        levels = [self.feeling(exposure, topic) for exposure in self.shown_at(step).values()] or [
+            self.mood
+        ]
         if question.accept:
             value = asked.type.meaning(asked, self.rng.choice(question.accept))
             return [value] if question.type == Question.Type.MULTIPLE else value
         if question.type in {Question.Type.CHOOSE, Question.Type.RANK}:
             ranks = [
-                1 + sum((other, j) > (level, i) for j, other in enumerate(levels)) for i, level in enumerate(levels)
+                1 + sum((other, j) > (level, i) for j, other in enumerate(levels))
+                for i, level in enumerate(levels)
             ]
-            return form.answer_from(asked, ranks if question.type == Question.Type.RANK else [ranks.index(1) + 1])
+            return form.answer_from(
+                asked, ranks if question.type == Question.Type.RANK else [ranks.index(1) + 1]
+            )
         about_page = levels[1] - levels[0] if step.position and len(levels) == 2 else levels[0]
         sign = -1 if question.role in {Question.Role.KNOWN, Question.Role.UNWANTED} else 1
         values = [
             asked.type.simulate(
-                asked, form.options_for(slot), self.rng, about_page if slot.side is None else sign * levels[slot.side]
+                asked,
+                form.options_for(slot),
+                self.rng,
+                about_page if slot.side is None else sign * levels[slot.side],
             )
             for slot in form.slots[asked.code]
         ]
@@ -82,7 +97,9 @@ class Respondent:
             return None
         cards = [Card("")] * self.blueprint.list_length
         blank = [ShownList("", "", cards, index) for index in self.shown_at(step)]
-        form = PageForm(self.blueprint, self.person, questions, blank, self.blueprint.study.language)
+        form = PageForm(
+            self.blueprint, self.person, questions, blank, self.blueprint.study.language
+        )
         answers = {asked.code: self.answer(asked, step, form) for asked in questions}
         self.earlier.setdefault(step.position, {}).update(answers)
         seconds = round(sum(map(len, form.slots.values())) * self.rng.lognormvariate(1.4, 0.35), 1)
@@ -102,11 +119,15 @@ def take_part(
     blueprint, person = respondent.blueprint, respondent.person
     steps = list(blueprint.steps.values())
     pages = [page for step in steps if not step.needs_place and (page := respondent.page(step))]
-    person.attributes = person.attributes | flow.profile_attributes(blueprint, respondent.earlier.get(0, {}))
+    person.attributes = person.attributes | flow.profile_attributes(
+        blueprint, respondent.earlier.get(0, {})
+    )
     if not person.stratum_id:
         stratum = enrolment.find_stratum(blueprint, person)
         person.stratum_id, strata[stratum.pk] = stratum.pk, stratum.label
-    plans = enrolment.plans_for(blueprint, person, strata[person.stratum_id], starts[person.stratum_id])
+    plans = enrolment.plans_for(
+        blueprint, person, strata[person.stratum_id], starts[person.stratum_id]
+    )
     starts[person.stratum_id] += 1
     respondent.exposures = lists.exposures_for(blueprint, person, plans, found)
     for exposure in respondent.exposures:  # no endpoint is called for a simulated person
@@ -122,7 +143,11 @@ def take_part(
 
 
 def simulate_participants(
-    study: Study, effects: Effects, people: int | None = None, response_rate: float = 1, seed: int = 0
+    study: Study,
+    effects: Effects,
+    people: int | None = None,
+    response_rate: float = 1,
+    seed: int = 0,
 ) -> None:
     """Fills an open, simulated study."""
     assert study.simulated
@@ -130,7 +155,8 @@ def simulate_participants(
     if blueprint.open_link:
         wanted = people or USUAL_PEOPLE
         Participation.objects.bulk_create(
-            Participation(study=study, kind=Kind.SIMULATED) for _person in range(min(wanted, MOST_PEOPLE))
+            Participation(study=study, kind=Kind.SIMULATED)
+            for _person in range(min(wanted, MOST_PEOPLE))
         )
     invited = study.participations.filter(kind=Kind.SIMULATED, status=Status.INVITED).order_by("pk")
     answering = [pk for pk in invited.values_list("pk", flat=True) if rng.random() < response_rate]
@@ -140,10 +166,17 @@ def simulate_participants(
         persons = list(invited.filter(pk__in=batch))
         found = lists.imported_lists(blueprint, [person.user_id for person in persons])
         respondents = [Respondent(blueprint, person, effects, rng) for person in persons]
-        pages = [page for respondent in respondents for page in take_part(respondent, starts, found, strata)]
+        pages = [
+            page
+            for respondent in respondents
+            for page in take_part(respondent, starts, found, strata)
+        ]
         with transaction.atomic():
             insert_all(Page(seconds=0, answers={}), pages)
-            insert_all(Exposure(), [exposure for respondent in respondents for exposure in respondent.exposures])
+            insert_all(
+                Exposure(),
+                [exposure for respondent in respondents for exposure in respondent.exposures],
+            )
             for person in persons:
                 person.status, person.step, person.language = Status.COMPLETE, DONE, study.language
                 person.assigned, person.holds_place, person.consent_version = True, True, 1
@@ -177,7 +210,11 @@ def size_of(blueprint: Blueprint) -> int:
 
 
 def rehearse(
-    study: Study, effects: Effects, people: int | None = None, response_rate: float = 1, seed: int = 0
+    study: Study,
+    effects: Effects,
+    people: int | None = None,
+    response_rate: float = 1,
+    seed: int = 0,
 ) -> Study:
     """Replaces the study's rehearsal with a new one, closed and ready to be analysed."""
     blueprint = Blueprint(study)
@@ -188,7 +225,10 @@ def rehearse(
         | {t for shifts in effects.values() for t in shifts} - known
     )
     if unknown:
-        raise Refusal(_("The study has no algorithm or construct “%(names)s”.") % {"names": some(sorted(unknown))})
+        raise Refusal(
+            _("The study has no algorithm or construct “%(names)s”.")
+            % {"names": some(sorted(unknown))}
+        )
     if study.simulated:
         raise Refusal(_("This study is simulated already. Make a copy to rehearse it."))
     editing.drop_rehearsal(study)
@@ -198,7 +238,12 @@ def rehearse(
         changes["sample_size"] = min(asked, MOST_PEOPLE)
     # No researcher's slug has a dot, so this one is always free.
     rehearsal = copying.copy(
-        study, study.owner, slug=f"{study.slug[:69]}.rehearsal", simulated=True, rehearsal_of=study, **changes
+        study,
+        study.owner,
+        slug=f"{study.slug[:69]}.rehearsal",
+        simulated=True,
+        rehearsal_of=study,
+        **changes,
     )
     try:
         with progress.part(0, 0.2):

@@ -1,4 +1,7 @@
-"""What people are owed, and what has been released, refused or paid. No list puts an id beside a pseudonym."""
+"""What people are owed, and what has been released, refused or paid.
+
+No list puts an id beside a pseudonym.
+"""
 
 import csv
 from collections.abc import Collection, Iterable
@@ -27,13 +30,18 @@ REFUSED = "reward refused"
 
 def named(study: Study) -> People:
     """With each person's `name`: their id or, only if they have none, their pseudonym."""
-    ids = [NullIf(field, Value(""), output_field=TextField()) for field in ("outside_id", "user_id")]
+    ids = [
+        NullIf(field, Value(""), output_field=TextField()) for field in ("outside_id", "user_id")
+    ]
     name = Coalesce(*ids, "pseudonym", output_field=TextField())
     return study.participations.filter(kind=Kind.REAL).annotate(name=name).order_by("name")
 
 
 def paid_in_vouchers(study: Study) -> bool:
-    """Then the amount is the voucher's worth, and nobody gets it in money as well. A platform pays in any case."""
+    """Then the amount is the voucher's worth, and nobody gets it in money as well.
+
+    A platform pays in any case.
+    """
     return not study.platform and study.vouchers.exists()
 
 
@@ -42,7 +50,9 @@ def without_voucher(study: Study, people: People) -> People:
 
 
 def owed_a_voucher(study: Study) -> People:
-    people = without_voucher(study, named(study)).filter(payable=True).exclude(token__startswith=VOID)
+    people = (
+        without_voucher(study, named(study)).filter(payable=True).exclude(token__startswith=VOID)
+    )
     return people if study.platform else people.filter(paid_at=None)
 
 
@@ -93,7 +103,11 @@ def within_capacity(people: People) -> People:
 def among(people: People, names: Collection[str]) -> list[Participation]:
     wanted = set(names)
     ids = [pk for pk, name in people.values_list("pk", "name") if name in wanted]  # type: ignore[misc]
-    return [person for batch in lists.in_batches(ids) for person in Participation.objects.filter(pk__in=batch)]
+    return [
+        person
+        for batch in lists.in_batches(ids)
+        for person in Participation.objects.filter(pk__in=batch)
+    ]
 
 
 def update(people: Iterable[Participation], **values: object) -> None:
@@ -102,19 +116,28 @@ def update(people: Iterable[Participation], **values: object) -> None:
 
 
 def hand_out_vouchers(study: Study) -> None:
-    """Call inside the study's lock. For those whose reward is released and who have none, the earliest first."""
-    for person in out_of_vouchers(study).order_by("finished_at")[: study.vouchers.filter(given=False).count()]:
+    """Call inside the study's lock.
+
+    For those whose reward is released and who have none, the earliest first.
+    """
+    for person in out_of_vouchers(study).order_by("finished_at")[
+        : study.vouchers.filter(given=False).count()
+    ]:
         queries.give_voucher(person)
 
 
 def add_vouchers(study: Study, codes: Iterable[str], file: str) -> None:
     """Call inside the study's lock. A code that the pool has had before is not added again."""
-    Voucher.objects.bulk_create([Voucher(study=study, code=code, file=file) for code in codes], ignore_conflicts=True)
+    Voucher.objects.bulk_create(
+        [Voucher(study=study, code=code, file=file) for code in codes], ignore_conflicts=True
+    )
     hand_out_vouchers(study)
 
 
 def codes_in_other_studies(study: Study) -> int:
-    return study.vouchers.filter(code__in=Voucher.objects.exclude(study=study).values("code")).count()
+    return study.vouchers.filter(
+        code__in=Voucher.objects.exclude(study=study).values("code")
+    ).count()
 
 
 def log(study: Study, user: User | None, what: str, people: Collection[Participation]) -> int:
@@ -125,7 +148,10 @@ def log(study: Study, user: User | None, what: str, people: Collection[Participa
 
 def require_room(people: Collection[Participation], left: int | None) -> None:
     if left is not None and len(people) > max(left, 0):
-        text = _("The capacity leaves %(left)s more rewards, not %(count)s. Choose fewer, or raise the capacity.")
+        text = _(
+            "The capacity leaves %(left)s more rewards, not %(count)s. Choose fewer, or raise the "
+            "capacity."
+        )
         raise Refusal(text % {"left": max(left, 0), "count": len(people)})
 
 
@@ -139,7 +165,10 @@ def release(study: Study, names: Collection[str], user: User | None = None) -> i
 
 
 def refuse(study: Study, names: Collection[str], user: User | None = None) -> int:
-    """For entries that are not genuine, so their answers are excluded too. A voucher that was given stays given."""
+    """For entries that are not genuine, so their answers are excluded too.
+
+    A voucher that was given stays given.
+    """
     with enrolment.locked(study.pk):
         unpaid = named(study).filter(payable=True, paid_at=None, bonus_paid=None)
         people = among(without_voucher(study, unpaid), names)
@@ -207,14 +236,26 @@ def outstanding(blueprint: Blueprint) -> int:
 
 
 def names_in(source: Source, study: Study) -> list[str]:
-    """The first column of a payment list. Everyone in it must be owed a reward, or have been paid."""
-    rows = {number: row[0].strip() for number, row in enumerate(csv.reader(source.text().splitlines()), 1) if any(row)}
+    """The first column of a payment list.
+
+    Everyone in it must be owed a reward, or have been paid.
+    """
+    rows = {
+        number: row[0].strip()
+        for number, row in enumerate(csv.reader(source.text().splitlines()), 1)
+        if any(row)
+    }
     names = unescaped(pd.Series(rows, dtype="str"))
     known = set(earners(study).values_list("name", flat=True))  # type: ignore[misc]
     for number, name in names.items():
         if name not in known:
-            cause = _("“%(value)s” is not owed a reward in this study.") % {"value": shortened(name)}
-            raise Refusal(_("%(file)s, row %(row)s: %(cause)s") % {"file": source.name, "row": number, "cause": cause})
+            cause = _("“%(value)s” is not owed a reward in this study.") % {
+                "value": shortened(name)
+            }
+            raise Refusal(
+                _("%(file)s, row %(row)s: %(cause)s")
+                % {"file": source.name, "row": number, "cause": cause}
+            )
     return names.tolist()
 
 
@@ -224,7 +265,10 @@ def amount_list(amounts: Iterable[tuple[str, Decimal | None]]) -> pd.DataFrame:
 
 
 def payment_list(study: Study, people: People) -> pd.DataFrame:
-    """Id and amount. Prolific itself pays the reward of whoever is approved, so there the ids stand alone."""
+    """Id and amount.
+
+    Prolific itself pays the reward of whoever is approved, so there the ids stand alone.
+    """
     frame = amount_list(people.values_list("name", "promised"))  # type: ignore[misc]
     return frame[["participant_id"]] if study.platform == Study.Platform.PROLIFIC else frame
 

@@ -15,7 +15,11 @@ registry.sweep(sending.queue_due_batches)
 
 @registry.job(JobName.READ_FILES)
 def read_files(
-    kind: str, uploads: list[int], study_id: int | None = None, algorithm: str = "", keep: Sequence[str] = ()
+    kind: str,
+    uploads: list[int],
+    study_id: int | None = None,
+    algorithm: str = "",
+    keep: Sequence[str] = (),
 ) -> object:
     from surveys.uploads import stage
 
@@ -24,7 +28,9 @@ def read_files(
 
 @registry.job(JobName.CHECK_DRAFT)
 def check_draft(study_id: int, inputs: str) -> object:
-    """`inputs` is not read here: it lets a page find the job that checked the draft as it is now."""
+    """`inputs` is not read here: it lets a page find the job that checked the draft as
+    it is now.
+    """
     from surveys import readiness
 
     return readiness.findings(study_id)
@@ -40,7 +46,9 @@ def open_study(study_id: int, user_id: int) -> None:
 
 
 @registry.job(JobName.REHEARSE)
-def rehearse(study_id: int, effects: Mapping[str, Mapping[str, float]], people: int, response_rate: float) -> None:
+def rehearse(
+    study_id: int, effects: Mapping[str, Mapping[str, float]], people: int, response_rate: float
+) -> None:
     from surveys import rehearsal
 
     rehearsal.rehearse(Study.objects.get(pk=study_id), effects, people, response_rate)

@@ -34,7 +34,11 @@ def stager(
 
 
 def stage(
-    kind: str, uploads: list[int], study_id: int | None = None, algorithm: str = "", keep: Sequence[str] = ()
+    kind: str,
+    uploads: list[int],
+    study_id: int | None = None,
+    algorithm: str = "",
+    keep: Sequence[str] = (),
 ) -> dict[str, Any]:
     """The result names the staged datasets, and holds what to show of them."""
     study = Study.objects.filter(pk=study_id or 0).first()
@@ -54,7 +58,10 @@ def keep_all(study: Study, staged: list[Dataset], user: User | None = None) -> N
     """Call inside `editing.changing`."""
     names = [dataset.details["algorithm"] for dataset in staged if dataset.kind == "lists"]
     if twice := {name for name in names if names.count(name) > 1}:
-        raise Refusal(_("Two files hold lists for “%(name)s”. Rename one, or join them.") % {"name": some(twice)})
+        raise Refusal(
+            _("Two files hold lists for “%(name)s”. Rename one, or join them.")
+            % {"name": some(twice)}
+        )
     for dataset in staged:
         keep(study, dataset)
     if study.is_draft:

@@ -1,4 +1,8 @@
-"""Reads what is known of users beside their answers: history, holdout, predicted ratings and A/B outcomes. No Django."""
+"""Reads what is known of users beside their answers: history, holdout, predicted ratings and A/B
+outcomes.
+
+No Django.
+"""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -7,13 +11,13 @@ import pandas as pd
 
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.tables import columns
-from blindtaste.core.tables.columns import Layout, words
+from blindtaste.core.tables.columns import Layout
 from blindtaste.core.tables.table import Table
 from blindtaste.core.translation import gettext as _
 
 PAIR = {"user_id": columns.USER, "item_id": columns.ITEM}
 RATINGS = Layout(
-    PAIR | {"rating": words("stars relevance label score 评分 評分")},
+    PAIR | {"rating": ("stars", "relevance", "label", "score", "评分", "評分")},
     [["user_id"], ["item_id"]],
     headerless=[
         (r"[^:]+::[^:]+::[\d.]+(::\d+)?", "::", ["user_id", "item_id", "rating", "timestamp"]),
@@ -21,14 +25,15 @@ RATINGS = Layout(
     ],
 )
 PREDICTIONS = Layout(
-    PAIR | {"algorithm": columns.ALGORITHM, "prediction": columns.SCORE}, [["user_id"], ["item_id"], ["prediction"]]
+    PAIR | {"algorithm": columns.ALGORITHM, "prediction": columns.SCORE},
+    [["user_id"], ["item_id"], ["prediction"]],
 )
 OUTCOMES = Layout(
     {
         "user_id": columns.USER,
         "algorithm": (*columns.ALGORITHM, "group"),
-        "measure": words("metric outcome 指标 指標"),
-        "value": words("数值 數值"),
+        "measure": ("metric", "outcome", "指标", "指標"),
+        "value": ("数值", "數值"),
     },
     [["user_id"], ["algorithm"]],
 )
@@ -36,7 +41,10 @@ MOST_OUTCOMES = 30
 
 
 def checked_ratings(table: Table, graded: bool) -> tuple[Table, list[str]]:
-    """A row per user and item, and what there is to say of the file. Only a holdout's ratings are used."""
+    """A row per user and item, and what there is to say of the file.
+
+    Only a holdout's ratings are used.
+    """
     frame = pd.DataFrame({name: table.ids(name) for name in PAIR})
     if graded and "rating" in table:
         frame["rating"] = table.numbers("rating")
@@ -69,9 +77,13 @@ def algorithms_in(table: Table, known: Collection[str]) -> pd.Series:
 
 
 def checked_predictions(table: Table, known: Collection[str]) -> Table:
-    frame = pd.DataFrame({"algorithm": algorithms_in(table, known), **{name: table.ids(name) for name in PAIR}})
+    frame = pd.DataFrame(
+        {"algorithm": algorithms_in(table, known), **{name: table.ids(name) for name in PAIR}}
+    )
     table.unique(["algorithm", *PAIR], _("item “%(value)s” is predicted twice for one user."))
-    return replace(table, frame=frame.assign(prediction=table.numbers("prediction", required=False)))
+    return replace(
+        table, frame=frame.assign(prediction=table.numbers("prediction", required=False))
+    )
 
 
 def checked_outcomes(table: Table, known: Collection[str]) -> Table:
@@ -102,8 +114,14 @@ def check_arms(outcomes: Table, people: Table, arm_column: str) -> list[str]:
         _("the panel has user “%(value)s” in another arm."),
     )
     outcomes.refuse(
-        arms.isna() & arms.isna().all(), "user_id", _("“%(value)s” is not in the panel, and nor is any other user.")
+        arms.isna() & arms.isna().all(),
+        "user_id",
+        _("“%(value)s” is not in the panel, and nor is any other user."),
     )
     strangers = users[arms.isna()].unique()
     text = _("%(file)s: users who are not in the panel will be left out (%(count)s): %(users)s.")
-    return [text % {"file": outcomes.name, "count": len(strangers), "users": some(strangers)}] if len(strangers) else []
+    return (
+        [text % {"file": outcomes.name, "count": len(strangers), "users": some(strangers)}]
+        if len(strangers)
+        else []
+    )

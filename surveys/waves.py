@@ -1,4 +1,6 @@
-"""Top-up waves: the next people in each stratum's seeded order, invited as soon as they have their lists."""
+"""Top-up waves: the next people in each stratum's seeded order, invited as soon as they have their
+lists.
+"""
 
 from collections.abc import Mapping
 from datetime import timedelta
@@ -16,7 +18,17 @@ from surveys import checks, enrolment, lifecycle, lists, looks, sample
 from surveys.blueprint import Blueprint
 from surveys.fieldwork import Fieldwork
 from surveys.mail.sending import UNSUBSCRIBED
-from surveys.models import UNFINISHED, Event, Kind, Mail, Mailing, Participation, Status, Study, Tally
+from surveys.models import (
+    UNFINISHED,
+    Event,
+    Kind,
+    Mail,
+    Mailing,
+    Participation,
+    Status,
+    Study,
+    Tally,
+)
 
 HOURS_TO_ANSWER = 48
 
@@ -25,7 +37,9 @@ def require_panel(study: Study) -> None:
     if not study.is_running or study.simulated:
         raise Refusal(_("“%(study)s” is not open.") % {"study": study.slug})
     if Blueprint(study).open_link:
-        raise Refusal(_("“%(study)s” has an open link, and no panel to draw from.") % {"study": study.slug})
+        raise Refusal(
+            _("“%(study)s” has an open link, and no panel to draw from.") % {"study": study.slug}
+        )
 
 
 def last_wave(study: Study) -> int:
@@ -33,7 +47,10 @@ def last_wave(study: Study) -> int:
 
 
 def too_recent(study: Study, hours: float) -> QuerySet[Participation]:
-    """The invited people who have not had that long to answer. Where the study sends mail, the time runs from it."""
+    """The invited people who have not had that long to answer.
+
+    Where the study sends mail, the time runs from it.
+    """
     people = study.participations.filter(kind=Kind.REAL).exclude(status=Status.WAITING)
     since = timezone.now() - timedelta(hours=hours)
     if not hours:
@@ -44,9 +61,13 @@ def too_recent(study: Study, hours: float) -> QuerySet[Participation]:
     if not study.mailings.exists():
         return people.filter(recent)
     mails = Mail.objects.filter(participation=OuterRef("pk"))
-    dealt_with = Exists(mails.filter(Q(sent_at__lte=since) | Q(state=Mail.State.FAILED) | Q(error=UNSUBSCRIBED)))
+    dealt_with = Exists(
+        mails.filter(Q(sent_at__lte=since) | Q(state=Mail.State.FAILED) | Q(error=UNSUBSCRIBED))
+    )
     unmailed = Q(~dealt_with, email__gt="", status__in=UNFINISHED)
-    just_mailed = Exists(mails.filter(mailing__purpose=Mailing.Purpose.INVITATION, sent_at__gt=since))
+    just_mailed = Exists(
+        mails.filter(mailing__purpose=Mailing.Purpose.INVITATION, sent_at__gt=since)
+    )
     return people.filter(recent | unmailed | just_mailed)
 
 
@@ -60,7 +81,9 @@ def recent_by_stratum(study: Study, hours: float) -> dict[str, sampling.Cohort]:
 
 
 def goals_of(fieldwork: Fieldwork) -> pd.Series:
-    """Completions per stratum: its target and, between subjects, its share of what would fill the smallest arm."""
+    """Completions per stratum: its target and, between subjects, its share of what would fill the
+    smallest arm.
+    """
     strata = fieldwork.strata
     goals = pd.Series({row.label: max(row.target, row.complete) for row in strata})
     # An arm that leaks is filled by inviting more people to all arms, never by steering them to it.
@@ -72,7 +95,9 @@ def goals_of(fieldwork: Fieldwork) -> pd.Series:
 
 
 def suggest(fieldwork: Fieldwork, hours: float = HOURS_TO_ANSWER) -> dict[str, int]:
-    """Invitations per stratum that should reach its goal, but at most as many as it has had so far."""
+    """Invitations per stratum that should reach its goal, but at most as many as it has
+    had so far.
+    """
     goals, recent_cohorts = goals_of(fieldwork), recent_by_stratum(fieldwork.study, hours)
     suggested = {}
     for row in fieldwork.strata:
@@ -88,28 +113,38 @@ def why_nobody(study: Study, hours: float) -> str:
         return _("Nobody was drawn, because everyone in the panel has been.")
     if recent := too_recent(study, hours).filter(status__in=UNFINISHED).count():
         text = _(
-            "Nobody was drawn: %(count)s invited people have had under %(hours)s hours to answer, and may still meet the targets."
+            "Nobody was drawn: %(count)s invited people have had under %(hours)s hours to answer, "
+            "and may still meet the targets."
         )
         return text % {"count": recent, "hours": f"{hours:g}"}
-    return _("Nobody was drawn: the targets are met, enough people wait for lists, or nobody is left.")
+    return _(
+        "Nobody was drawn: the targets are met, enough people wait for lists, or nobody is left."
+    )
 
 
 def news_of(study: Study, wave: int) -> str:
     count = study.participations.filter(wave=wave).count()
-    text = _("Wave %(number)s is drawn, with %(count)s people. They have not been mailed yet: send them their links.")
+    text = _(
+        "Wave %(number)s is drawn, with %(count)s people. They have not been mailed yet: send "
+        "them their links."
+    )
     return text % {"number": wave, "count": count}
 
 
 def cost_of_drawing(study: Study) -> str:
     if looks.moves_the_end(study, [looks.WAVE]):
         return _(
-            "The results have been looked at, and the study ends by date. A wave changes its size, so the stricter rule for verdicts stays after closing."
+            "The results have been looked at, and the study ends by date. A wave changes its "
+            "size, so the stricter rule for verdicts stays after closing."
         )
     return ""
 
 
 def draw(study: Study, counts: Mapping[str, int], wave: int, user: User | None = None) -> None:
-    """Draws wave number `wave`. A form that still offers an earlier number is stale, and is refused."""
+    """Draws wave number `wave`.
+
+    A form that still offers an earlier number is stale, and is refused.
+    """
     require_panel(study)
     if not any(counts.values()):
         raise Refusal(_("Nobody was drawn, because every number is 0."))
@@ -130,11 +165,14 @@ def draw(study: Study, counts: Mapping[str, int], wave: int, user: User | None =
     with enrolment.locked(study.pk):
         if last_wave(study) >= wave:
             text = _(
-                "Wave %(number)s has been drawn already, so nobody was drawn now. Open Top-up wave again for another."
+                "Wave %(number)s has been drawn already, so nobody was drawn now. Open Top-up "
+                "wave again for another."
             )
             raise Refusal(text % {"number": wave})
         if Tally.objects.get(study=study).erasures != erasures:
-            raise Refusal(_("Somebody was erased or withdrew while the wave was being drawn. Draw it again."))
+            raise Refusal(
+                _("Somebody was erased or withdrew while the wave was being drawn. Draw it again.")
+            )
         lifecycle.invite(study, people[~lacking], wave, Status.INVITED)
         lifecycle.invite(study, people[lacking], wave, Status.WAITING)
         for label, count in reached.items():
@@ -149,8 +187,17 @@ def draw(study: Study, counts: Mapping[str, int], wave: int, user: User | None =
 def release_waiting(study: Study) -> None:
     """Call inside the study's lock. Whoever now has all their lists gets their link."""
     waiting = study.participations.filter(status=Status.WAITING)
-    people = pd.DataFrame([row | {"user_id": user_id} for user_id, row in waiting.values_list("user_id", "attributes")])
+    people = pd.DataFrame(
+        [
+            row | {"user_id": user_id}
+            for user_id, row in waiting.values_list("user_id", "attributes")
+        ]
+    )
     if len(people):
-        ready = set(people["user_id"]) - checks.people_lacking_lists(Blueprint(study), people).keys()
+        ready = (
+            set(people["user_id"]) - checks.people_lacking_lists(Blueprint(study), people).keys()
+        )
         for batch in lists.in_batches(ready):
-            waiting.filter(user_id__in=batch).update(status=Status.INVITED, invited_at=timezone.now())
+            waiting.filter(user_id__in=batch).update(
+                status=Status.INVITED, invited_at=timezone.now()
+            )

@@ -12,14 +12,19 @@ from surveys.signals import answers_erased
 
 
 def announce_erasure(study_id: int) -> None:
-    """Call inside the study's lock. The count tells a job that is still running that its data is out of date."""
+    """Call inside the study's lock.
+
+    The count tells a job that is still running that its data is out of date.
+    """
     Tally.objects.filter(study=study_id).update(erasures=F("erasures") + 1)
     answers_erased.send(sender=None, study_id=study_id)
     transaction.on_commit(wipe_log)
 
 
 def withdraw(person: Participation, user: User | None = None) -> None:
-    """What stays is that this person withdrew, so that they are neither reminded nor denied what they earned."""
+    """What stays is that this person withdrew, so that they are neither reminded nor denied what
+    they earned.
+    """
     with enrolment.lock_for(person):
         person = Participation.objects.select_for_update().get(pk=person.pk)
         if person.status == Status.WITHDRAWN:
@@ -33,6 +38,8 @@ def withdraw(person: Participation, user: User | None = None) -> None:
         person.save()
         if person.kind != Kind.PREVIEW:
             # The reason for an exclusion may quote the answers.
-            person.study.events.filter(detail__startswith=f"{person.pseudonym}: ").update(detail=person.pseudonym)
+            person.study.events.filter(detail__startswith=f"{person.pseudonym}: ").update(
+                detail=person.pseudonym
+            )
             person.study.log(user, Event.Action.ERASED, person.pseudonym)
             announce_erasure(person.study_id)

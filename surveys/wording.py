@@ -12,12 +12,17 @@ from surveys.models import Study
 
 STANDARD = {
     "consent": _(
-        "We will show you suggested {items} and ask what you think of them. Taking part is voluntary. "
-        "Your answers are analysed under a pseudonym. You can stop at any time and have them erased."
+        "We will show you suggested {items} and ask what you think of them. Taking part is "
+        "voluntary. "
+        "Your answers are analysed under a pseudonym. You can stop at any time and have them "
+        "erased."
     ),
-    "instructions": _("There are no right or wrong answers. Criticism is welcome and never affects any reward."),
+    "instructions": _(
+        "There are no right or wrong answers. Criticism is welcome and never affects any reward."
+    ),
     "debrief": _(
-        "This study compares methods of making suggestions. We did not say which method made which list, "
+        "This study compares methods of making suggestions. We did not say which method made "
+        "which list, "
         "so that only the suggestions themselves were judged."
     ),
 }
@@ -29,7 +34,8 @@ CHINESE = {
     "zh-sg": "zh-hans",
     "zh": "zh-hans",
 }
-# This preset leaves HTML as text and refuses script links. Images stay off: they would call third parties.
+# This preset leaves HTML as text and refuses script links. Images stay off: they would call third
+# parties.
 MARKDOWN = MarkdownIt("js-default").disable("image")
 
 

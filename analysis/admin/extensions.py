@@ -19,7 +19,10 @@ def results(request: Request, study: Study) -> Stage | None:
         else _("Verdicts, charts and a methods paragraph.")
     )
     if looks.is_sealed(study):
-        summary = _("Counts and reliability. Results by algorithm are sealed until you look, or close the study.")
+        summary = _(
+            "Counts and reliability. Results by algorithm are sealed until you look, or close the "
+            "study."
+        )
     links = [
         (_("See the results"), reverse("results", args=[study.pk])),
         (_("Export"), reverse("export", args=[study.pk])),
@@ -34,17 +37,27 @@ def planning(request: Request, study: Study) -> Stage | None:
     if request.role in EDITORS:
         links.append((_("Rehearse"), reverse("rehearse", args=[study.pk])))
     return Stage(
-        _("Planning"), _("Work out the sample size, or try the study on simulated people."), links, optional=True
+        _("Planning"),
+        _("Work out the sample size, or try the study on simulated people."),
+        links,
+        optional=True,
     )
 
 
 def offline(request: Request, study: Study) -> Stage:
     summary = _("Accuracy, novelty and overlap of the lists, and the outcomes of an A/B test.")
-    return Stage(_("Offline measures"), summary, [(_("View"), reverse("offline", args=[study.pk]))], optional=True)
+    return Stage(
+        _("Offline measures"),
+        summary,
+        [(_("View"), reverse("offline", args=[study.pk]))],
+        optional=True,
+    )
 
 
 def effective_n(study: Study) -> float | None:
-    return Report.objects.filter(study=study).values_list("results__summary__n_eff", flat=True).first()
+    return (
+        Report.objects.filter(study=study).values_list("results__summary__n_eff", flat=True).first()
+    )
 
 
 def install() -> None:

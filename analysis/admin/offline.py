@@ -1,4 +1,7 @@
-"""Offline measures and A/B outcomes, by name. Nothing here comes from participants, so it is open while they are blind."""
+"""Offline measures and A/B outcomes, by name.
+
+Nothing here comes from participants, so it is open while they are blind.
+"""
 
 import pandas as pd
 from django.http import Http404, HttpResponseBase
@@ -32,7 +35,9 @@ def overview(request: Request, study: Study) -> HttpResponseBase:
     if request.method == "POST":
         return redirect(request.path)
     if results and study.blind:
-        results.outcome_balance = pd.DataFrame()  # the results have a like table under codes, and the two would match
+        results.outcome_balance = (
+            pd.DataFrame()
+        )  # the results have a like table under codes, and the two would match
     sections = report.sections(results) if results else []
     if "chart" in request.GET:
         return chart_download(study, charts_in(sections), request.GET["chart"])
@@ -40,8 +45,14 @@ def overview(request: Request, study: Study) -> HttpResponseBase:
         if not results:
             raise Http404
         study.log(request.user, Event.Action.EXPORTED, "offline.csv")
-        return download(f"{study.slug}-offline.csv", "text/csv; charset=utf-8", csv_chunks(results.offline))
-    files = [] if study.anonymised_at else [(kind, *KINDS[kind][:2], study.dataset(kind)) for kind in PER_USER]
+        return download(
+            f"{study.slug}-offline.csv", "text/csv; charset=utf-8", csv_chunks(results.offline)
+        )
+    files = (
+        []
+        if study.anonymised_at
+        else [(kind, *KINDS[kind][:2], study.dataset(kind)) for kind in PER_USER]
+    )
     waiting = job if results is None and not study.anonymised_at else None
     response = page(
         request,

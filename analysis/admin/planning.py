@@ -13,7 +13,16 @@ from django.utils.translation import gettext_lazy as _
 from analysis import watching
 from analysis.models import Report
 from analysis.stats.power import Plan
-from blindtaste.core.admin.pages import READERS, Request, bound, form_page, own_job, page, sections, until_done
+from blindtaste.core.admin.pages import (
+    READERS,
+    Request,
+    bound,
+    form_page,
+    own_job,
+    page,
+    sections,
+    until_done,
+)
 from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import ledger
 from surveys import ending, lifecycle, rehearsal, sample
@@ -36,12 +45,16 @@ class PlanForm(forms.Form):
         initial=0.3,
         help_text=_("Published comparisons of recommenders typically find 0.15 to 0.21."),
     )
-    invitations = forms.IntegerField(label=_("People you can invite"), min_value=1, max_value=10**8, initial=200)
+    invitations = forms.IntegerField(
+        label=_("People you can invite"), min_value=1, max_value=10**8, initial=200
+    )
     response_rate = percentage(_("Percent who complete"), 100)
     correlation = forms.FloatField(
         label=_("Correlation of one person's scores"), min_value=-0.5, max_value=0.99, initial=0.45
     )
-    design_effect = forms.FloatField(label=_("Design effect of the weights"), min_value=1, max_value=100, initial=1)
+    design_effect = forms.FloatField(
+        label=_("Design effect of the weights"), min_value=1, max_value=100, initial=1
+    )
     lasting = forms.FloatField(
         label=_("Share of a person's taste for an algorithm that is the same in every round"),
         min_value=0,
@@ -85,8 +98,13 @@ def from_study(recruitment: Recruitment) -> dict[str, Any]:
 
 def from_pilot(report: Report) -> dict[str, Any]:
     summary, facts = report.results["summary"], report.results["settings"]["study"]
-    cut_short = facts["interim"] or facts.get("closed_because") in {ending.BY_COUNT, ending.BY_VERDICT}
-    started = 0 if cut_short else facts["invited"] or facts["consented"]  # else people had no time to answer
+    cut_short = facts["interim"] or facts.get("closed_because") in {
+        ending.BY_COUNT,
+        ending.BY_VERDICT,
+    }
+    started = (
+        0 if cut_short else facts["invited"] or facts["consented"]
+    )  # else people had no time to answer
     found = {
         "correlation": summary.get("correlation") and min(max(summary["correlation"], -0.5), 0.99),
         "design_effect": summary.get("design_effect"),
@@ -123,7 +141,11 @@ def answer_to(given: dict[str, Any], plan: Plan, panel: int | None) -> dict[str,
     to_invite = plan.invitations_for(difference)
     invitations = min(given["invitations"], panel or given["invitations"])
     savings: list[dict[str, Any]] = [
-        {"label": label, "lists": other.shown * other.rounds, "to_invite": other.invitations_for(difference)}
+        {
+            "label": label,
+            "lists": other.shown * other.rounds,
+            "to_invite": other.invitations_for(difference),
+        }
         for label, other in other_designs(plan)
     ]
     return given | {
@@ -132,7 +154,9 @@ def answer_to(given: dict[str, Any], plan: Plan, panel: int | None) -> dict[str,
         "to_invite": to_invite,
         "for_one_pair": replace(plan, for_winner=False).invitations_for(difference),
         "panel": panel,
-        "power_of_panel": 100 * plan.power_at(difference, panel * plan.response_rate) if panel else None,
+        "power_of_panel": 100 * plan.power_at(difference, panel * plan.response_rate)
+        if panel
+        else None,
         "invitations": invitations,
         "detectable": plan.detectable(invitations),
         "savings": [row | {"saved": 100 * (1 - row["to_invite"] / to_invite)} for row in savings],
@@ -151,7 +175,9 @@ def planning(request: Request, study: Study) -> HttpResponseBase:
         values |= from_pilot(Report.objects.get(study=pilot))
     form, answer = PlanForm(values), None
     if form.is_valid():
-        answer = answer_to(form.cleaned_data, plan_of(blueprint, form.cleaned_data), recruitment.panel)
+        answer = answer_to(
+            form.cleaned_data, plan_of(blueprint, form.cleaned_data), recruitment.panel
+        )
     return page(
         request,
         "analysis/planning.html",
@@ -170,7 +196,9 @@ def rehearse(request: Request, study: Study) -> HttpResponseBase:
     form, algorithms = forms.Form(**bound(request)), list(study.algorithms.all())
     for algorithm in algorithms:
         label = _("True effect of %(name)s, in standard deviations") % {"name": algorithm.name}
-        form.fields[f"effect_{algorithm.pk}"] = forms.FloatField(label=label, min_value=-3, max_value=3, initial=0)
+        form.fields[f"effect_{algorithm.pk}"] = forms.FloatField(
+            label=label, min_value=-3, max_value=3, initial=0
+        )
     form.fields["people"] = forms.IntegerField(
         label=_("People to invite"),
         min_value=1,
@@ -183,22 +211,41 @@ def rehearse(request: Request, study: Study) -> HttpResponseBase:
         if (last := ledger.latest(JobName.REHEARSE, study.scope)) and last.pending:
             raise Refusal(_("A rehearsal is already running."))
         given = form.cleaned_data
-        effects = {algorithm.name: {rehearsal.ALL: given[f"effect_{algorithm.pk}"]} for algorithm in algorithms}
-        options = {"effects": effects, "people": given["people"], "response_rate": given["response_rate"] / 100}
+        effects = {
+            algorithm.name: {rehearsal.ALL: given[f"effect_{algorithm.pk}"]}
+            for algorithm in algorithms
+        }
+        options = {
+            "effects": effects,
+            "people": given["people"],
+            "response_rate": given["response_rate"] / 100,
+        }
         return redirect(
             "rehearsing",
             study.pk,
-            ledger.enqueue(JobName.REHEARSE, study.scope, request.user, study_id=study.pk, **options).pk,
+            ledger.enqueue(
+                JobName.REHEARSE, study.scope, request.user, study_id=study.pk, **options
+            ).pk,
         )
 
     lead = _(
-        "Simulated people answer a copy of the study, and you get the full report. Nothing mixes with real answers."
+        "Simulated people answer a copy of the study, and you get the full report. Nothing mixes "
+        "with real answers."
     )
     last = Study.objects.filter(rehearsal_of=study).exists()
-    return form_page(request, _("Rehearse"), form, start, _("Rehearse"), "analysis/rehearse.html", lead=lead, last=last)
+    return form_page(
+        request,
+        _("Rehearse"),
+        form,
+        start,
+        _("Rehearse"),
+        "analysis/rehearse.html",
+        lead=lead,
+        last=last,
+    )
 
 
 def rehearsing(request: Request, study: Study, job_id: int) -> HttpResponseBase:
-    return until_done(request, own_job(request, job_id, JobName.REHEARSE), _("Rehearse")) or redirect(
-        "rehearsal", study.pk
-    )
+    return until_done(
+        request, own_job(request, job_id, JobName.REHEARSE), _("Rehearse")
+    ) or redirect("rehearsal", study.pk)

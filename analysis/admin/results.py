@@ -29,7 +29,10 @@ from surveys.models import Event, Study, Tally
 
 FORMATS = {
     "csv": (_("CSV tables"), _("Plain UTF-8, for R, Python and analyze.")),
-    "excel-csv": (_("CSV for Excel"), _("The same tables, marked so that Excel reads them as UTF-8.")),
+    "excel-csv": (
+        _("CSV for Excel"),
+        _("The same tables, marked so that Excel reads them as UTF-8."),
+    ),
     "xlsx": (_("Excel workbook"), _("One sheet per table.")),
     "sav": (_("SPSS file"), _("A row per person and list, with labels.")),
 }
@@ -38,7 +41,11 @@ FORMATS = {
 def readable_report(study: Study) -> Report | None:
     """The stored one, stale or not, unless its verdicts follow a rule that no longer applies."""
     report = Report.objects.filter(study=study).first()
-    return report if report and report.results["settings"]["watched_alpha"] == watching.alpha_of(study) else None
+    return (
+        report
+        if report and report.results["settings"]["watched_alpha"] == watching.alpha_of(study)
+        else None
+    )
 
 
 def sealed_view(study: Study, report: Report | None) -> dict[str, Any]:
@@ -77,8 +84,13 @@ def results(request: Request, study: Study) -> HttpResponseBase:
         failed=failed,
         **(sealed_view(study, report) if sealed else open_view(request, study, report)),
     )
-    # Reloading under a reader's eyes is rude, so a running study that has a report waits to be asked.
-    if stale and not failed and (report is None or study.state == Study.State.CLOSED or (job and job.pending)):
+    # Reloading under a reader's eyes is rude, so a running study that has a report waits to be
+    # asked.
+    if (
+        stale
+        and not failed
+        and (report is None or study.state == Study.State.CLOSED or (job and job.pending))
+    ):
         response["Refresh"] = "2"
     return response
 
@@ -86,9 +98,12 @@ def results(request: Request, study: Study) -> HttpResponseBase:
 def look(request: Request, study: Study) -> HttpResponseBase:
     require_opened(study)
     if request.method == "POST" and study.is_running:
-        # The page said what a look would cost, which it no longer does if the end was taken away since.
+        # The page said what a look would cost, which it no longer does if the end was taken away
+        # since.
         if request.POST.get("rule", looks.after_a_look(study)) != looks.after_a_look(study):
-            raise Refusal(_("The study's end has changed since you loaded that page, so nothing was opened."))
+            raise Refusal(
+                _("The study's end has changed since you loaded that page, so nothing was opened.")
+            )
         watching.before_showing(study, request.user, looks.PAGE)
         tasks.queue(study)
     return redirect("results", study.pk)
@@ -103,16 +118,22 @@ def fix_end(request: Request, study: Study) -> HttpResponseBase:
         messages.success(request, _("Saved."))
         return redirect("results", study.pk)
 
-    lead = _("Give a number of people or a date. If the study then runs to that end, looking before it costs nothing.")
+    lead = _(
+        "Give a number of people or a date. If the study then runs to that end, looking before it "
+        "costs nothing."
+    )
     if study.watch:
         lead = _(
-            "The results have been looked at already, so an end that is set now does not bring back the ordinary rule."
+            "The results have been looked at already, so an end that is set now does not bring "
+            "back the ordinary rule."
         )
     return form_page(request, _("Fix the end"), form, save, lead=lead)
 
 
 def stored_document(study: Study, any_age: bool) -> Document:
-    """Computed now if it is stale, or for `any_age` only if it still has codes where the study has names."""
+    """Computed now if it is stale, or for `any_age` only if it still has codes where the study has
+    names.
+    """
 
     def usable() -> Report | None:
         report = readable_report(study)
@@ -132,7 +153,9 @@ def stored_document(study: Study, any_age: bool) -> Document:
 def report_download(request: Request, study: Study) -> HttpResponseBase:
     require_opened(study)
     watching.before_showing(study, request.user, looks.PAGE if "chart" in request.GET else "report")
-    document = stored_document(study, any_age="chart" in request.GET)  # a chart is the one that the page shows
+    document = stored_document(
+        study, any_age="chart" in request.GET
+    )  # a chart is the one that the page shows
     if "chart" not in request.GET:
         study.log(request.user, Event.Action.EXPORTED, "report")
         return download(f"{study.slug}-report.html", "text/html; charset=utf-8", [document.html()])
@@ -144,7 +167,9 @@ def chart_download(study: Study, charts: Iterable[Chart], file_name: str) -> Htt
     chart = next((chart for chart in charts if chart.name == name), None)
     if chart is None or suffix not in {"svg", "png"}:
         raise Http404
-    content_type, content = ("image/png", chart.png()) if suffix == "png" else ("image/svg+xml", chart.svg.encode())
+    content_type, content = (
+        ("image/png", chart.png()) if suffix == "png" else ("image/svg+xml", chart.svg.encode())
+    )
     return download(f"{study.slug}-{name}.{suffix}", content_type, [content])
 
 
@@ -165,7 +190,12 @@ def export(request: Request, study: Study) -> HttpResponseBase:
     wanted = request.GET.get("format")
     if wanted not in FORMATS:
         return page(
-            request, "analysis/export.html", _("Export"), study=study, formats=FORMATS, sealed=looks.is_sealed(study)
+            request,
+            "analysis/export.html",
+            _("Export"),
+            study=study,
+            formats=FORMATS,
+            sealed=looks.is_sealed(study),
         )
     require_opened(study)
     watching.before_showing(study, request.user, "export")
@@ -177,6 +207,10 @@ def export(request: Request, study: Study) -> HttpResponseBase:
         with exporting(study) as tables:
             response = download(f"{study.slug}.sav", "application/x-spss-sav", [tables.spss()])
     else:
-        response = download(f"{study.slug}-tables.zip", "application/zip", zipped_tables(study, wanted == "excel-csv"))
+        response = download(
+            f"{study.slug}-tables.zip",
+            "application/zip",
+            zipped_tables(study, wanted == "excel-csv"),
+        )
     study.log(request.user, Event.Action.EXPORTED, str(wanted))
     return response

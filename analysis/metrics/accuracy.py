@@ -15,8 +15,12 @@ class Holdout:
         keys = users * len(coded.items) + items
         order = np.argsort(keys)
         self.keys, self.users, self.items = keys[order], users[order], items[order]
-        self.ratings = frame["rating"].to_numpy(float)[order] if self.graded else np.ones(len(frame))
-        self.relevant = self.ratings >= self.options.relevant if self.graded else np.ones(len(frame), bool)
+        self.ratings = (
+            frame["rating"].to_numpy(float)[order] if self.graded else np.ones(len(frame))
+        )
+        self.relevant = (
+            self.ratings >= self.options.relevant if self.graded else np.ones(len(frame), bool)
+        )
         self.relevant_per_user = self.per_user(self.relevant)
         self.ranks = np.arange(1, self.options.k + 1)
         self.listed_rows = lru_cache(1)(lambda lists: self.rows(lists.users[:, None], lists.items))
@@ -34,7 +38,10 @@ class Holdout:
         rows, k = self.listed_rows(lists), self.options.k
         hit, wanted = self.hits(lists), self.relevant_per_user[lists.users]
         so_far, discount = hit.cumsum(axis=1), 1 / np.log2(self.ranks + 1)
-        hits, ideal = so_far[:, -1], np.append(0, discount.cumsum())[np.minimum(wanted, k).astype(int)]
+        hits, ideal = (
+            so_far[:, -1],
+            np.append(0, discount.cumsum())[np.minimum(wanted, k).astype(int)],
+        )
         found = {
             "ndcg": ratio(hit @ discount, ideal),
             "precision": hits / k,
@@ -62,27 +69,39 @@ class Holdout:
 
     @cached_property
     def utility(self) -> tuple[np.ndarray, np.ndarray]:
-        """Each row's gain above the neutral rating, and the best that k items could give each user."""
+        """Each row's gain above the neutral rating, and the best that k items could
+        give each user.
+        """
         middle = (self.ratings.min() + self.ratings.max()) / 2
-        gain = np.maximum(self.ratings - (middle if self.options.neutral is None else self.options.neutral), 0)
-        return gain, self.per_user(gain[self.best_first] * self.decay(self.places) * (self.places < self.options.k))
+        gain = np.maximum(
+            self.ratings - (middle if self.options.neutral is None else self.options.neutral), 0
+        )
+        return gain, self.per_user(
+            gain[self.best_first] * self.decay(self.places) * (self.places < self.options.k)
+        )
 
     def decay(self, places: np.ndarray) -> np.ndarray:
         return 0.5 ** (places / (self.options.half_life - 1))
 
     def r_score(self, lists: Lists, rows: np.ndarray) -> np.ndarray:
         gain, best = self.utility
-        return ratio(np.where(rows != NONE, gain[rows], 0) @ self.decay(self.ranks - 1), best[lists.users])
+        return ratio(
+            np.where(rows != NONE, gain[rows], 0) @ self.decay(self.ranks - 1), best[lists.users]
+        )
 
     @cached_property
     def preferences(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """For each row, how many of its user's items are rated higher, and lower; and each user's strict pairs."""
+        """For each row, how many of its user's items are rated higher, and lower; and each user's
+        strict pairs.
+        """
         new_level = (self.places == 0) | (np.diff(self.ratings[self.best_first], prepend=0) != 0)
         level = np.cumsum(new_level) - 1
         higher, lower = np.empty(len(level)), np.empty(len(level))
         ahead = self.places - places_in_runs(new_level)
         higher[self.best_first] = ahead
-        lower[self.best_first] = np.bincount(self.users)[self.users] - ahead - np.bincount(level)[level]
+        lower[self.best_first] = (
+            np.bincount(self.users)[self.users] - ahead - np.bincount(level)[level]
+        )
         return higher, lower, self.per_user(higher)
 
     def ndpm(self, lists: Lists, rows: np.ndarray) -> np.ndarray:
@@ -97,7 +116,10 @@ class Holdout:
         several = np.flatnonzero(listed.sum(axis=1) > 1)
         ratings = np.where(listed[several], self.ratings[rows[several]], np.nan)
         for place in range(1, self.options.k):
-            above, below = ratings[:, :place] > ratings[:, [place]], ratings[:, :place] < ratings[:, [place]]
+            above, below = (
+                ratings[:, :place] > ratings[:, [place]],
+                ratings[:, :place] < ratings[:, [place]],
+            )
             contradicted[several] -= above.sum(axis=1)
             decided[several] -= (above | below).sum(axis=1)
         return ratio(contradicted + (pairs[lists.users] - decided) / 2, pairs[lists.users])
@@ -115,10 +137,15 @@ class Holdout:
             "recall": hits / wanted,
             "false_positive_rate": misses / np.maximum(self.coded.catalogue_size - wanted, 1),
         }
-        return pd.DataFrame({"k": self.ranks, **{name: values.mean(axis=0) for name, values in rates.items()}})
+        return pd.DataFrame(
+            {"k": self.ranks, **{name: values.mean(axis=0) for name, values in rates.items()}}
+        )
 
     def prediction_errors(self, predictions: pd.DataFrame) -> dict[str, tuple[float, int]]:
-        """Errors are pooled over all predicted ratings; AUC is averaged over people. Each value comes with its n."""
+        """Errors are pooled over all predicted ratings; AUC is averaged over people.
+
+        Each value comes with its n.
+        """
         users, items = self.coded.pairs(predictions)
         rows, predicted = self.rows(users, items), predictions["prediction"].to_numpy(float)
         usable = (rows != NONE) & (users != NONE) & ~np.isnan(predicted)
@@ -130,12 +157,20 @@ class Holdout:
         rmse, mae = np.sqrt(np.mean(errors**2)), np.abs(errors).mean()
         found |= {
             name: (value, len(rows))
-            for name, value in {"rmse": rmse, "mae": mae, "nrmse": rmse / span, "nmae": mae / span}.items()
+            for name, value in {
+                "rmse": rmse,
+                "mae": mae,
+                "nrmse": rmse / span,
+                "nmae": mae / span,
+            }.items()
         }
         users, good = self.users[rows], self.relevant[rows]
         ranks = pd.Series(predicted).groupby(users).rank().to_numpy()
         positives, negatives = np.bincount(users, good), np.bincount(users, ~good)
         auc = pd.Series(
-            ratio(np.bincount(users, ranks * good) - positives * (positives + 1) / 2, positives * negatives)
+            ratio(
+                np.bincount(users, ranks * good) - positives * (positives + 1) / 2,
+                positives * negatives,
+            )
         )
         return found | {"auc": (auc.mean(), int(auc.count()))}

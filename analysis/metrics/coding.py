@@ -21,7 +21,10 @@ class Options:
 
 @dataclass(frozen=True)
 class Data:
-    """Checked frames with text ids. A list is a run of rows, in rank order, with one `user_id` and `round`."""
+    """Checked frames with text ids.
+
+    A list is a run of rows, in rank order, with one `user_id` and `round`.
+    """
 
     lists: Mapping[str, pd.DataFrame]
     holdout: pd.DataFrame | None = None
@@ -73,10 +76,16 @@ class Vocabulary:
 class Coded:
     def __init__(self, data: Data) -> None:
         self.data, self.options = data, data.options
-        frames = [frame for frame in (data.history, data.holdout, *data.lists.values()) if frame is not None]
+        frames = [
+            frame
+            for frame in (data.history, data.holdout, *data.lists.values())
+            if frame is not None
+        ]
         self.users = Vocabulary(frame["user_id"] for frame in frames)
         # The catalogue comes first, so that its items are the lowest codes.
-        self.items = Vocabulary(frame["item_id"] for frame in [data.catalogue, *frames] if frame is not None)
+        self.items = Vocabulary(
+            frame["item_id"] for frame in [data.catalogue, *frames] if frame is not None
+        )
         self.catalogue_size = len(self.items if data.catalogue is None else data.catalogue)
 
     def pairs(self, frame: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:

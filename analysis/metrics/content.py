@@ -14,7 +14,10 @@ HEAD_SHARE = 0.8
 
 
 class Categories:
-    """Items with the same categories share a set. Set 0 is the empty one, which has no distance to anything."""
+    """Items with the same categories share a set.
+
+    Set 0 is the empty one, which has no distance to anything.
+    """
 
     def __init__(self, coded: Coded, catalogue: pd.DataFrame) -> None:
         sets: dict[frozenset[str], int] = {frozenset(): 0}
@@ -23,23 +26,32 @@ class Categories:
             sets.setdefault(frozenset(names), len(sets)) for names in catalogue["categories"]
         ]
         self.sizes = np.array([len(names) for names in sets])
-        columns, names = pd.factorize(np.array([name for names in sets for name in names], dtype=object))
+        columns, names = pd.factorize(
+            np.array([name for names in sets for name in names], dtype=object)
+        )
         self.members = sparse.csr_array(
-            (np.ones(len(columns), np.int32), columns, np.append(0, self.sizes.cumsum())), (len(sets), len(names))
+            (np.ones(len(columns), np.int32), columns, np.append(0, self.sizes.cumsum())),
+            (len(sets), len(names)),
         )
 
-    def jaccard_distance(self, shared: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    def jaccard_distance(
+        self, shared: np.ndarray, one: np.ndarray, other: np.ndarray
+    ) -> np.ndarray:
         return 1 - ratio(shared, np.where(one * other > 0, one + other - shared, 0))
 
     @cached_property
     def table(self) -> np.ndarray:
-        return self.jaccard_distance((self.members @ self.members.T).toarray(), self.sizes[:, None], self.sizes)
+        return self.jaccard_distance(
+            (self.members @ self.members.T).toarray(), self.sizes[:, None], self.sizes
+        )
 
     def distance(self, one: np.ndarray, other: np.ndarray) -> np.ndarray:
         if len(self.sizes) <= MOST_TABULATED_SETS:
             return self.table[one, other]
         return self.jaccard_distance(
-            self.members[one].multiply(self.members[other]).sum(axis=1), self.sizes[one], self.sizes[other]
+            self.members[one].multiply(self.members[other]).sum(axis=1),
+            self.sizes[one],
+            self.sizes[other],
         )
 
     def measures(self, lists: Lists) -> dict[str, np.ndarray]:
@@ -48,7 +60,11 @@ class Categories:
             total += np.nan_to_num(self.distance(sets[:, one], sets[:, other]))
         described = (sets > 0).sum(axis=1)
         shown = sparse.csr_array(
-            (np.ones(sets.size, np.int32), sets.ravel(), np.arange(0, sets.size + 1, sets.shape[1])),
+            (
+                np.ones(sets.size, np.int32),
+                sets.ravel(),
+                np.arange(0, sets.size + 1, sets.shape[1]),
+            ),
             (len(sets), len(self.sizes)),
         )
         return {
@@ -65,9 +81,14 @@ class History:
 
     @cached_property
     def in_long_tail(self) -> np.ndarray:
-        """Items as popular as the head's last one belong to the head, so that no order of ids decides."""
+        """Items as popular as the head's last one belong to the head, so that no order of ids
+        decides.
+        """
         descending = np.sort(self.per_item)[::-1]
-        return self.per_item < descending[np.searchsorted(descending.cumsum(), HEAD_SHARE * descending.sum() - 1e-9)]
+        return (
+            self.per_item
+            < descending[np.searchsorted(descending.cumsum(), HEAD_SHARE * descending.sum() - 1e-9)]
+        )
 
     def measures(self, lists: Lists) -> dict[str, np.ndarray]:
         people = np.count_nonzero(self.per_user)
@@ -89,11 +110,14 @@ class History:
         listed, found = categories.set_of[lists.items], np.empty(lists.items.shape)
         work = np.diff(tastes.indptr)[lists.users].cumsum()
         for block in np.split(
-            np.arange(len(listed)), np.searchsorted(work, np.arange(PAIRS_AT_ONCE, work[-1], PAIRS_AT_ONCE))
+            np.arange(len(listed)),
+            np.searchsorted(work, np.arange(PAIRS_AT_ONCE, work[-1], PAIRS_AT_ONCE)),
         ):
             own = tastes[lists.users[block]].tocoo()
             counts = np.bincount(own.row, own.data, len(block))
             for place in range(listed.shape[1]):
                 distance = categories.distance(listed[block, place][own.row], own.col)
-                found[block, place] = ratio(np.bincount(own.row, own.data * distance, len(block)), counts)
+                found[block, place] = ratio(
+                    np.bincount(own.row, own.data * distance, len(block)), counts
+                )
         return found

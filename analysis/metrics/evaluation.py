@@ -33,8 +33,16 @@ class ListMetrics:
 class Evaluator:
     def __init__(self, data: Data) -> None:
         self.data, self.coded = data, Coded(data)
-        self.holdout = None if data.holdout is None or data.holdout.empty else Holdout(self.coded, data.holdout)
-        self.history = None if data.history is None or data.history.empty else History(self.coded, data.history)
+        self.holdout = (
+            None
+            if data.holdout is None or data.holdout.empty
+            else Holdout(self.coded, data.holdout)
+        )
+        self.history = (
+            None
+            if data.history is None or data.history.empty
+            else History(self.coded, data.history)
+        )
         described = data.catalogue is not None and data.catalogue["categories"].map(len).any()
         self.categories = Categories(self.coded, data.catalogue) if described else None
 
@@ -47,7 +55,9 @@ class Evaluator:
             found["unexpectedness"] = lists.mean(distances)
             if self.holdout:
                 judged = self.holdout.relevant_per_user[lists.users] > 0
-                found["serendipity"] = np.where(judged, lists.mean(distances * self.holdout.hits(lists)), np.nan)
+                found["serendipity"] = np.where(
+                    judged, lists.mean(distances * self.holdout.hits(lists)), np.nan
+                )
         return found
 
     def averaged(self, lists: Lists) -> list[tuple[str, float, int, float, float]]:
@@ -82,16 +92,23 @@ class Evaluator:
         found = {}
         for file, source in {"holdout": self.holdout, "history": self.history}.items():
             if isinstance(source, Holdout | History):
-                found[file, "user_id"] = np.bincount(source.users, minlength=len(self.coded.users)) > 0
-                found[file, "item_id"] = np.bincount(source.items, minlength=len(self.coded.items)) > 0
+                found[file, "user_id"] = (
+                    np.bincount(source.users, minlength=len(self.coded.users)) > 0
+                )
+                found[file, "item_id"] = (
+                    np.bincount(source.items, minlength=len(self.coded.items)) > 0
+                )
         return found
 
     def doubts(self, lists: dict[str, Lists]) -> Iterator[Message]:
         """Signs that a figure is low for a reason other than the algorithm."""
         for name, own in lists.items():
-            if (longest := int(own.filled.sum(axis=1).max())) < self.data.options.k and self.holdout:
+            if (
+                longest := int(own.filled.sum(axis=1).max())
+            ) < self.data.options.k and self.holdout:
                 text = gettext_noop(
-                    "No list of %(name)s has more than %(length)s items, and precision still divides by %(k)s."
+                    "No list of %(name)s has more than %(length)s items, and precision still "
+                    "divides by %(k)s."
                 )
                 yield Message(text, {"name": name, "length": longest, "k": self.data.options.k})
             listed = {"user_id": own.users, "item_id": own.items[own.filled]}
@@ -99,7 +116,8 @@ class Evaluator:
                 if not known[listed[column]].any():
                     ids = (self.coded.users if column == "user_id" else self.coded.items).ids
                     text = gettext_noop(
-                        "%(name)s and the %(file)s have no %(column)s in common: “%(ours)s” against “%(theirs)s”. Are the ids written alike?"
+                        "%(name)s and the %(file)s have no %(column)s in common: “%(ours)s” "
+                        "against “%(theirs)s”. Are the ids written alike?"
                     )
                     yield Message(
                         text,
@@ -112,15 +130,22 @@ class Evaluator:
                         },
                     )
         if self.holdout and not self.holdout.relevant.any():
-            text = gettext_noop("No rating in the holdout reaches %(rating)s, the lowest that counts as relevant.")
+            text = gettext_noop(
+                "No rating in the holdout reaches %(rating)s, the lowest that counts as relevant."
+            )
             yield Message(text, {"rating": f"{self.data.options.relevant:g}"})
 
     def notes(self, lists: dict[str, Lists]) -> list[Message]:
         lacking = [
-            (not self.holdout, gettext_noop("Accuracy and serendipity are left out: they need a holdout.")),
+            (
+                not self.holdout,
+                gettext_noop("Accuracy and serendipity are left out: they need a holdout."),
+            ),
             (
                 self.holdout and not self.holdout.graded,
-                gettext_noop("R-score, NDPM and prediction errors are left out: the holdout has no ratings."),
+                gettext_noop(
+                    "R-score, NDPM and prediction errors are left out: the holdout has no ratings."
+                ),
             ),
             (
                 self.holdout and self.data.predictions is None,
@@ -128,11 +153,17 @@ class Evaluator:
             ),
             (
                 not self.history,
-                gettext_noop("Novelty, unexpectedness and cold-start coverage are left out: they need a history."),
+                gettext_noop(
+                    "Novelty, unexpectedness and cold-start coverage are left out: they need a "
+                    "history."
+                ),
             ),
             (
                 not self.categories,
-                gettext_noop("Diversity and unexpectedness are left out: they need a catalogue with categories."),
+                gettext_noop(
+                    "Diversity and unexpectedness are left out: they need a catalogue with "
+                    "categories."
+                ),
             ),
         ]
         notes = [*self.doubts(lists), *(Message(text) for applies, text in lacking if applies)]
@@ -142,9 +173,19 @@ class Evaluator:
                 for name, own in lists.items()
             }
             if any(unjudged.values()):
-                text = gettext_noop("People with no relevant item in the holdout are left out of accuracy: %(counts)s.")
+                text = gettext_noop(
+                    "People with no relevant item in the holdout are left out of accuracy: "
+                    "%(counts)s."
+                )
                 notes.append(
-                    Message(text, {"counts": some((f"{name} {count}" for name, count in unjudged.items()), 12)})
+                    Message(
+                        text,
+                        {
+                            "counts": some(
+                                (f"{name} {count}" for name, count in unjudged.items()), 12
+                            )
+                        },
+                    )
                 )
         for name, source in [("holdout", self.holdout), ("history", self.history)]:
             ids = getattr(self.data, name)["item_id"] if source else None
@@ -154,7 +195,8 @@ class Evaluator:
                 and len(unknown := ids[~ids.isin(self.data.catalogue["item_id"])].unique())
             ):
                 text = gettext_noop(
-                    "Items in the %(file)s that the catalogue lacks still count, but have no categories: %(items)s."
+                    "Items in the %(file)s that the catalogue lacks still count, but have no "
+                    "categories: %(items)s."
                 )
                 notes.append(Message(text, {"file": name, "items": some(unknown)}))
         return notes
@@ -162,12 +204,17 @@ class Evaluator:
 
 def evaluate(data: Data) -> ListMetrics:
     evaluator = Evaluator(data)
-    lists = {name: evaluator.coded.for_each_user(evaluator.coded.lists(name)) for name in data.lists}
+    lists = {
+        name: evaluator.coded.for_each_user(evaluator.coded.lists(name)) for name in data.lists
+    }
     rows: list[tuple[object, ...]] = []
     curves = [pd.DataFrame(columns=["algorithm"])] * (not evaluator.holdout or not lists)
     for number, (name, own) in enumerate(lists.items(), 1):
         rows += [(name, *row) for row in evaluator.averaged(own)]
-        rows += [(name, measure, *figure, np.nan, np.nan) for measure, figure in evaluator.pooled(name, own).items()]
+        rows += [
+            (name, measure, *figure, np.nan, np.nan)
+            for measure, figure in evaluator.pooled(name, own).items()
+        ]
         if evaluator.holdout:
             curves.append(evaluator.holdout.curves(own).assign(algorithm=name))
         progress.report(number / (len(lists) + 1))

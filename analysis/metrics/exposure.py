@@ -1,4 +1,6 @@
-"""Measures of all of an algorithm's lists together: what they cover, how evenly, and what they share with another's."""
+"""Measures of all of an algorithm's lists together: what they cover, how evenly, and what they
+share with another's.
+"""
 
 import numpy as np
 
@@ -29,7 +31,9 @@ def reach(coded: Coded, lists: Lists, history: History | None) -> dict[str, tupl
     if history:
         cold = np.flatnonzero(history.per_item[: coded.catalogue_size] < coded.options.cold_below)
         found["cold_item_coverage"] = share(np.isin(cold, lists.items))
-        found["cold_user_coverage"] = share(served[history.per_user[coded.named_users] < coded.options.cold_below])
+        found["cold_user_coverage"] = share(
+            served[history.per_user[coded.named_users] < coded.options.cold_below]
+        )
     return found
 
 
@@ -41,4 +45,6 @@ def overlap(one: Lists, other: Lists) -> tuple[float, int]:
     )
     both = np.sort(np.hstack([one.items[mine], other.items[theirs]]), axis=1)
     shared = ((both[:, 1:] == both[:, :-1]) & (both[:, 1:] >= 0)).sum(axis=1)
-    return share(shared / np.maximum(one.filled[mine].sum(axis=1), other.filled[theirs].sum(axis=1)))
+    return share(
+        shared / np.maximum(one.filled[mine].sum(axis=1), other.filled[theirs].sum(axis=1))
+    )

@@ -29,7 +29,9 @@ def name_of(given: Given) -> str:
     return given.stem if isinstance(given, Source) else given[0]
 
 
-def read_lists(given: Sequence[Given], catalogue: pd.DataFrame | None) -> tuple[dict[str, pd.DataFrame], list[str]]:
+def read_lists(
+    given: Sequence[Given], catalogue: pd.DataFrame | None
+) -> tuple[dict[str, pd.DataFrame], list[str]]:
     lists, doubts = {}, []
     for one in given:
         if not len(table := table_of(one, files.LISTS)):
@@ -37,7 +39,10 @@ def read_lists(given: Sequence[Given], catalogue: pd.DataFrame | None) -> tuple[
         doubts += files.order_doubts(table)
         for name, rows in files.by_algorithm(table, name_of(one)).items():
             if name in lists:
-                raise Refusal(_("Two files hold lists for “%(name)s”. Rename one, or join them.") % {"name": name})
+                raise Refusal(
+                    _("Two files hold lists for “%(name)s”. Rename one, or join them.")
+                    % {"name": name}
+                )
             if catalogue is not None:
                 files.require_known(rows, catalogue["item_id"])
             lists[name] = rows.frame[["user_id", "round", "item_id"]]
@@ -49,7 +54,10 @@ def read_predictions(given: Sequence[Given], algorithms: list[str]) -> pd.DataFr
     for one in given:
         table = table_of(one, user_files.PREDICTIONS)
         table = replace(
-            table, frame=table.frame if "algorithm" in table else table.frame.assign(algorithm=name_of(one))
+            table,
+            frame=table.frame
+            if "algorithm" in table
+            else table.frame.assign(algorithm=name_of(one)),
         )
         frames.append(user_files.checked_predictions(table, algorithms).frame)
     names = pd.Series([name for frame in frames for name in frame["algorithm"].unique()])
@@ -67,17 +75,23 @@ def measure_lists(
     options: Options,
 ) -> ListMetrics:
     if not (
-        1 <= options.k <= 1000 and options.half_life > 1 and math.isfinite(options.relevant + (options.neutral or 0))
+        1 <= options.k <= 1000
+        and options.half_life > 1
+        and math.isfinite(options.relevant + (options.neutral or 0))
     ):
         raise Refusal(_("k must be 1 to 1000, the half-life above 1, and the ratings numbers."))
     items, ratings = None, {}
     if catalogue:
         table = files.checked_catalogue(table_of(catalogue, UNTITLED_CATALOGUE))
-        items = pd.DataFrame({"item_id": table.frame["item_id"], "categories": files.categories_of(table)})
+        items = pd.DataFrame(
+            {"item_id": table.frame["item_id"], "categories": files.categories_of(table)}
+        )
     ranked, facts = read_lists(lists, items)
     for name, given in {"holdout": holdout, "history": history}.items():
         if given:
-            table, said = user_files.checked_ratings(table_of(given, user_files.RATINGS), graded=name == "holdout")
+            table, said = user_files.checked_ratings(
+                table_of(given, user_files.RATINGS), graded=name == "holdout"
+            )
             ratings[name] = table.frame
             facts += said
     metrics = evaluate(

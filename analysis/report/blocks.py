@@ -44,7 +44,9 @@ def with_interval(row: Row, show: Any = number) -> str:
 def digits_for(values: pd.Series) -> int:
     """Enough decimals for three significant digits of the largest value."""
     largest = values.abs().max()
-    return 2 if absent(largest) or not largest else min(max(2 - math.floor(math.log10(largest)), 0), 6)
+    return (
+        2 if absent(largest) or not largest else min(max(2 - math.floor(math.log10(largest)), 0), 6)
+    )
 
 
 def clear(row: Row) -> bool:
@@ -92,8 +94,14 @@ class Grid:
         def line(cells: Sequence[Any]) -> str:
             return "| " + " | ".join(map(escaped, cells)) + " |"
 
-        rule = "|" + "|".join(" --- " if k < self.labels else " ---: " for k in range(len(self.headers))) + "|"
-        return "\n".join([f"**{escaped(self.caption)}**", "", line(self.headers), rule, *map(line, self.rows)])
+        rule = (
+            "|"
+            + "|".join(" --- " if k < self.labels else " ---: " for k in range(len(self.headers)))
+            + "|"
+        )
+        return "\n".join(
+            [f"**{escaped(self.caption)}**", "", line(self.headers), rule, *map(line, self.rows)]
+        )
 
 
 @dataclass
@@ -129,5 +137,9 @@ class Section:
 
 def charts_in(sections: Sequence[Section]) -> list[Chart]:
     return [
-        chart for section in sections for block in section.blocks if isinstance(block, Charts) for chart in block.charts
+        chart
+        for section in sections
+        for block in section.blocks
+        if isinstance(block, Charts)
+        for chart in block.charts
     ]

@@ -1,4 +1,7 @@
-"""What a reader must know before trusting the verdicts. It stands beside them, and the commands print it."""
+"""What a reader must know before trusting the verdicts.
+
+It stands beside them, and the commands print it.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -22,7 +25,10 @@ def reason_for_stricter_rule(results: Results) -> str:
     if study.get("closed_because") == BY_VERDICT:
         return _("The study was checked as it ran and closed itself once it had a winner")
     if only_checked_itself(study):
-        return _("The study was checked for a winner as it ran, and did not run to an end that was fixed beforehand")
+        return _(
+            "The study was checked for a winner as it ran, and did not run to an end that was "
+            "fixed beforehand"
+        )
     if results.settings.watched_alpha != boundary.WITH_FIXED_END:
         return _("The results were looked at while the study ran, with no end fixed beforehand")
     if study.get("watch") == Study.Watch.OFF_PLAN:
@@ -38,28 +44,35 @@ def about_looks(results: Results) -> Iterator[str]:
         yield _("Interim results: the study is still running.")
     if results.settings.watched_alpha:
         text = _(
-            "%(reason)s, so a difference counts as clear only under a stricter rule that allows for looks; the tables keep the ordinary figures."
+            "%(reason)s, so a difference counts as clear only under a stricter rule that allows "
+            "for looks; the tables keep the ordinary figures."
         )
         yield text % {"reason": reason_for_stricter_rule(results)}
     constructs = results.summary["constructs"]
     if study.get("closed_because") == BY_VERDICT and not any(map(results.winner, constructs[:1])):
-        yield _("With the people who finished or were excluded since it closed, that lead is no longer clear.")
+        yield _(
+            "With the people who finished or were excluded since it closed, that lead is no "
+            "longer clear."
+        )
 
 
 def about_fixed_lists(results: Results) -> Iterator[str]:
     study = results.settings.study
     if study.get("same_lists"):
         yield _(
-            "Everyone saw the same lists, so the verdicts are about those lists, not about the algorithms in general."
+            "Everyone saw the same lists, so the verdicts are about those lists, not about the "
+            "algorithms in general."
         )
     elif study.get("fixed_lists"):
         text = _(
-            "Everyone saw the same list from %(names)s, so verdicts there are about that list, not about the algorithm."
+            "Everyone saw the same list from %(names)s, so verdicts there are about that list, "
+            "not about the algorithm."
         )
         yield text % {"names": ", ".join(study["fixed_lists"])}
     elif study.get("some_lists_fixed"):
         yield _(
-            "Some algorithms showed everyone the same list, so verdicts there are about that list, not about the algorithm. Unblinding tells which."
+            "Some algorithms showed everyone the same list, so verdicts there are about that "
+            "list, not about the algorithm. Unblinding tells which."
         )
 
 
@@ -67,13 +80,19 @@ def about_the_sample(results: Results) -> Iterator[str]:
     study = results.settings.study
     if study.get("asked_for") and (invited := sum(study["statuses"].values())) < study["asked_for"]:
         text = _(
-            "The rehearsal invited %(invited)s people, not the %(asked)s asked for: it takes at most the whole panel, and 100,000."
+            "The rehearsal invited %(invited)s people, not the %(asked)s asked for: it takes at "
+            "most the whole panel, and 100,000."
         )
         yield text % {"invited": f"{invited:,}", "asked": f"{study['asked_for']:,}"}
     if study.get("open_link"):
-        yield _("People chose to take part through an open link. The intervals do not cover that self-selection.")
+        yield _(
+            "People chose to take part through an open link. The intervals do not cover that "
+            "self-selection."
+        )
     if importance := results.settings.importance:
-        text = _("Scores are weighted by importance (%(name)s), so they are not the average person's.")
+        text = _(
+            "Scores are weighted by importance (%(name)s), so they are not the average person's."
+        )
         yield text % {"name": importance}
 
 
@@ -82,7 +101,9 @@ def about_flagged_people(results: Results) -> Iterator[str]:
     for variant, label in flag_variants().items():
         if names := [name_of(name) for name, variants in turned.items() if variant in variants]:
             left_out = results.summary["n"] - results.summary["variants"][variant]
-            text = _("%(variant)s (%(count)s of %(n)s people), a verdict changes for: %(constructs)s.")
+            text = _(
+                "%(variant)s (%(count)s of %(n)s people), a verdict changes for: %(constructs)s."
+            )
             yield text % {
                 "variant": label,
                 "count": left_out,

@@ -63,7 +63,10 @@ class Document:
 
     @cached_property
     def verdicts(self) -> list[Section]:
-        return [verdicts.construct_section(self.results, name, index) for index, name in enumerate(self.constructs, 1)]
+        return [
+            verdicts.construct_section(self.results, name, index)
+            for index, name in enumerate(self.constructs, 1)
+        ]
 
     @cached_property
     def details(self) -> list[Section]:
@@ -78,7 +81,8 @@ class Document:
         """One file that needs nothing else."""
         style = Path(str(finders.find("blindtaste/report.css"))).read_text(encoding="utf-8")
         return render_to_string(
-            "analysis/report_file.html", {"report": self, "style": style, "language": get_language()}
+            "analysis/report_file.html",
+            {"report": self, "style": style, "language": get_language()},
         ).encode()
 
     def files(self) -> Iterator[tuple[str, list[bytes]]]:

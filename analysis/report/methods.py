@@ -7,7 +7,11 @@ from django.utils.translation import gettext as _
 
 from analysis import balance
 from analysis.report.blocks import absent, number, rows_of
-from analysis.report.cautions import about_fixed_lists, only_checked_itself, reason_for_stricter_rule
+from analysis.report.cautions import (
+    about_fixed_lists,
+    only_checked_itself,
+    reason_for_stricter_rule,
+)
 from analysis.report.wording import name_of
 from analysis.results import Results
 from surveys import ending
@@ -23,29 +27,38 @@ def design_sentences(results: Results) -> Iterator[str]:
     study, summary = results.settings.study, results.summary
     values = {"arms": len(summary["algorithms"]), **study}
     if "shown" not in study:
-        designs = {"within": _("within subjects"), "between": _("between subjects"), "side-by-side": _("side by side")}
-        yield _("We compared %(arms)s algorithms %(design)s.") % (values | {"design": designs[summary["design"]]})
+        designs = {
+            "within": _("within subjects"),
+            "between": _("between subjects"),
+            "side-by-side": _("side by side"),
+        }
+        yield _("We compared %(arms)s algorithms %(design)s.") % (
+            values | {"design": designs[summary["design"]]}
+        )
         return
     if study["simulated"]:
         yield _("All participants were simulated.")
     if study["design"] == "side-by-side":
         yield (
             _(
-                "We compared %(arms)s algorithms side by side, in lists of %(list_length)s items; each participant judged %(shown)s of the pairs."
+                "We compared %(arms)s algorithms side by side, in lists of %(list_length)s items; "
+                "each participant judged %(shown)s of the pairs."
             )
             % values
         )
     elif study["design"] == "between":
         yield (
             _(
-                "We compared %(arms)s algorithms between subjects; each participant rated one, in lists of %(list_length)s items."
+                "We compared %(arms)s algorithms between subjects; each participant rated one, in "
+                "lists of %(list_length)s items."
             )
             % values
         )
     else:
         yield (
             _(
-                "We compared %(arms)s algorithms within subjects; each participant rated %(shown)s, in lists of %(list_length)s items."
+                "We compared %(arms)s algorithms within subjects; each participant rated "
+                "%(shown)s, in lists of %(list_length)s items."
             )
             % values
         )
@@ -55,9 +68,13 @@ def design_sentences(results: Results) -> Iterator[str]:
         yield _("Each participant rated the algorithm that they already had in production.")
     else:
         assigned = {
-            "within": _("Algorithms and their orders (a Williams design) were assigned in permuted blocks."),
+            "within": _(
+                "Algorithms and their orders (a Williams design) were assigned in permuted blocks."
+            ),
             "between": _("Algorithms were assigned in permuted blocks."),
-            "side-by-side": _("Pairs, their orders and their sides were assigned in permuted blocks."),
+            "side-by-side": _(
+                "Pairs, their orders and their sides were assigned in permuted blocks."
+            ),
         }
         yield assigned[study["design"]]
         if study["strata"]:
@@ -73,9 +90,14 @@ def eligibility_sentences(study: Facts) -> Iterator[str]:
         wanted = "; ".join(f"{name}: {', '.join(values)}" for name, values in filters.items())
         yield _("The panel was limited to people with %(filters)s.") % {"filters": wanted}
     if study.get("skip_studies"):
-        yield _("People who had taken %(studies)s were left out.") % {"studies": ", ".join(study["skip_studies"])}
+        yield _("People who had taken %(studies)s were left out.") % {
+            "studies": ", ".join(study["skip_studies"])
+        }
     if study.get("rest_days"):
-        yield _("People who had been contacted in the %(rest_days)s days before were left out.") % study
+        yield (
+            _("People who had been contacted in the %(rest_days)s days before were left out.")
+            % study
+        )
     if study.get("only_with_lists"):
         yield _("People who lacked a full list from any algorithm were left out.")
 
@@ -101,12 +123,14 @@ def invitation_sentences(study: Facts) -> Iterator[str]:
         yield _("We invited a random sample of %(invited)s from a panel of %(frame)s.") % values
     elif later:
         text = _(
-            "We invited a random sample from a panel of %(frame)s, stratified by %(strata)s; the first wave had %(invited)s people, allocated by the rule “%(allocation)s”."
+            "We invited a random sample from a panel of %(frame)s, stratified by %(strata)s; the "
+            "first wave had %(invited)s people, allocated by the rule “%(allocation)s”."
         )
         yield text % values
     else:
         text = _(
-            "We invited a random sample of %(invited)s from a panel of %(frame)s, stratified by %(strata)s (%(allocation)s allocation)."
+            "We invited a random sample of %(invited)s from a panel of %(frame)s, stratified by "
+            "%(strata)s (%(allocation)s allocation)."
         )
         yield text % values
     if later:
@@ -139,7 +163,10 @@ def sample_sentences(results: Results) -> Iterator[str]:
         yield _("Quotas limited who could take part.")
     if study.get("screening"):
         text = _("Screening questions (%(codes)s) turned away %(count)s.")
-        yield text % {"codes": ", ".join(study["screening"]), "count": study["statuses"].get(Status.SCREENED_OUT, 0)}
+        yield text % {
+            "codes": ", ".join(study["screening"]),
+            "count": study["statuses"].get(Status.SCREENED_OUT, 0),
+        }
     counts = {"consented": study["consented"], "complete": summary["n"] + summary["excluded"]}
     yield _("%(consented)s consented and %(complete)s completed the study.") % counts
 
@@ -154,7 +181,10 @@ def course_sentences(results: Results) -> Iterator[str]:
     if study.get("wording_fixes"):
         yield _("The wording was corrected after opening (changes: %(wording_fixes)s).") % study
     if study.get("direction_changes"):
-        yield _("Which way is better was changed after opening (changes: %(direction_changes)s).") % study
+        yield (
+            _("Which way is better was changed after opening (changes: %(direction_changes)s).")
+            % study
+        )
     if changed := study.get("changed_settings"):
         yield _("These settings were changed after opening: %(names)s.") % {
             "names": ", ".join(map(setting_name, changed))
@@ -171,12 +201,16 @@ def course_sentences(results: Results) -> Iterator[str]:
     if study.get("looks"):
         yield _("Results were looked at before the study ended (logged looks: %(looks)s).") % study
     elif only_checked_itself(study):
-        yield _("The results were checked automatically for a winner; nobody saw them before the study ended.")
+        yield _(
+            "The results were checked automatically for a winner; nobody saw them before the "
+            "study ended."
+        )
     elif study.get("looks_logged") and not (study["simulated"] or results.settings.watched_alpha):
         yield _("Nobody looked at the results by algorithm before the study ended.")
     if study.get("watch") == Study.Watch.AT_END:
         yield _(
-            "Its end was fixed before the first look and it ran to that end; until then, verdicts needed a sequential boundary at α = 0.01."
+            "Its end was fixed before the first look and it ran to that end; until then, verdicts "
+            "needed a sequential boundary at α = 0.01."
         )
 
 
@@ -192,7 +226,9 @@ def exclusion_sentences(results: Results) -> Iterator[str]:
         "by hand, seen": _("Excluded by hand after results had been seen: %(count)s."),
         "by hand, unblinded": _("Excluded by hand after unblinding: %(count)s."),
         "put back, unseen": _("Put back by hand, despite a rule: %(count)s."),
-        "put back, seen": _("Put back by hand after results had been seen, despite a rule: %(count)s."),
+        "put back, seen": _(
+            "Put back by hand after results had been seen, despite a rule: %(count)s."
+        ),
         "put back, unblinded": _("Put back by hand after unblinding, despite a rule: %(count)s."),
     }
     yield from (text % {"count": counts[kind]} for kind, text in texts.items() if counts.get(kind))
@@ -211,53 +247,79 @@ def analysis_sentences(results: Results) -> Iterator[str]:
         }
         alpha = "" if absent(row["alpha"]) else f", α = {number(row['alpha'])}"
         measured.append(
-            _("%(name)s (%(items)s-item scale, %(low)s to %(high)s%(alpha)s)") % (values | {"alpha": alpha})
+            _("%(name)s (%(items)s-item scale, %(low)s to %(high)s%(alpha)s)")
+            % (values | {"alpha": alpha})
         )
     if measured:
         several = _("We measured %(constructs)s; the first was primary.")
-        yield (several if len(measured) > 1 else _("We measured %(constructs)s.")) % {"constructs": ", ".join(measured)}
-        yield _("A score is the mean of a construct's items, reversed where needed, if at least half were answered.")
+        yield (several if len(measured) > 1 else _("We measured %(constructs)s.")) % {
+            "constructs": ", ".join(measured)
+        }
+        yield _(
+            "A score is the mean of a construct's items, reversed where needed, if at least half "
+            "were answered."
+        )
     if any(not absent(row["alpha"]) for row in rows_of(results.reliability)):
         yield _("Cronbach's α is pooled within conditions.")
     if from_bank := settings.study.get("from_bank"):
-        text = _("Items for %(names)s came from blindtaste's bank; they are model-written and not validated.")
+        text = _(
+            "Items for %(names)s came from blindtaste's bank; they are model-written and not "
+            "validated."
+        )
         yield text % {"names": ", ".join(map(name_of, from_bank))}
     if lower := [name_of(name) for name in summary["constructs"] if settings.lower_is_better(name)]:
         yield _("Lower scores are better for %(names)s.") % {"names": ", ".join(lower)}
     if settings.composite:
-        parts = ", ".join(f"{name_of(name)} {weight:g}" for name, weight in settings.composite.items())
+        parts = ", ".join(
+            f"{name_of(name)} {weight:g}" for name, weight in settings.composite.items()
+        )
         yield _("The composite is a weighted mean of: %(parts)s.") % {"parts": parts}
     if summary["design"] == "side-by-side":
         yield _("Strengths were fitted by weighted least squares, with a term for the side.")
     if settings.strata:
         yield _("Respondents were weighted to the sizes of their strata.")
     departures = [note for note in results.notes if note.text in balance.DEPARTURES]
-    raking_dropped = any(note.text in {balance.RAKING_DROPPED, balance.WEIGHTS_DROPPED} for note in departures)
+    raking_dropped = any(
+        note.text in {balance.RAKING_DROPPED, balance.WEIGHTS_DROPPED} for note in departures
+    )
     if settings.rake and not raking_dropped:
-        yield _("Weights were raked to the population's margins of %(names)s.") % {"names": ", ".join(settings.rake)}
+        yield _("Weights were raked to the population's margins of %(names)s.") % {
+            "names": ", ".join(settings.rake)
+        }
     if len(results.arm_balance):
         yield _("Each arm was weighted on its own.")
     yield from map(str, departures)
     if settings.importance:
-        yield _("Weights were then multiplied by %(name)s, so estimates are importance-weighted means.") % {
-            "name": settings.importance
-        }
+        yield _(
+            "Weights were then multiplied by %(name)s, so estimates are importance-weighted means."
+        ) % {"name": settings.importance}
     if settings.strata or settings.rake or settings.importance:
         values = {"n_eff": number(summary["n_eff"], 1), "effect": number(summary["design_effect"])}
         yield _("The effective sample size was %(n_eff)s (design effect %(effect)s).") % values
     else:
         yield _("No weights were used.")
     yield _(
-        "Standard errors come from a delete-one-participant jackknife with recalibration. We give 95% t intervals, "
+        "Standard errors come from a delete-one-participant jackknife with recalibration. We give "
+        "95% t intervals, "
         "and p-values with Holm's correction over the pairs within each construct."
     )
     if settings.watched_alpha:
         text = _(
-            "%(reason)s, so a pair counted as clear only where its e-value (a normal mixture for the t-test, valid at every look) reached the number of pairs divided by %(alpha)s."
+            "%(reason)s, so a pair counted as clear only where its e-value (a normal mixture for "
+            "the t-test, valid at every look) reached the number of pairs divided by %(alpha)s."
         )
-        yield text % {"reason": reason_for_stricter_rule(results), "alpha": f"{settings.watched_alpha:g}"}
+        yield text % {
+            "reason": reason_for_stricter_rule(results),
+            "alpha": f"{settings.watched_alpha:g}",
+        }
 
 
 def methods(results: Results) -> str:
-    parts = [design_sentences, sample_sentences, course_sentences, exclusion_sentences, analysis_sentences]
+    parts = [
+        design_sentences,
+        sample_sentences,
+        course_sentences,
+        exclusion_sentences,
+        analysis_sentences,
+    ]
     return " ".join(sentence for part in parts for sentence in part(results))

@@ -44,14 +44,23 @@ def trade_offs(measures: Mapping[str, Standing], algorithms: Sequence[str]) -> l
             [_("Algorithm"), other.label, accuracy.label],
             [[arm, number(x.get(arm), 3), number(y.get(arm), 3)] for arm in algorithms],
         )
-        found.append(Chart(f"trade-off-{name}", charts.scatter(title, other.label, accuracy.label, series), table))
+        found.append(
+            Chart(
+                f"trade-off-{name}",
+                charts.scatter(title, other.label, accuracy.label, series),
+                table,
+            )
+        )
     return [Charts(found)] if found else []
 
 
 def overlap(results: Results, algorithms: Sequence[str]) -> Section:
     values = {(row["algorithm"], row["measure"]): row["value"] for row in rows_of(results.offline)}
     shares = {(a, b): values.get((a, OVERLAP + b)) for a in algorithms for b in algorithms}
-    text = _("%(a)s and %(b)s share %(share)s of their items, so people may not be able to tell them apart.")
+    text = _(
+        "%(a)s and %(b)s share %(share)s of their items, so people may not be able to tell them "
+        "apart."
+    )
     alike = [
         Text(text % {"a": a, "b": b, "share": percent(share)}, "caution")
         for (a, b), share in shares.items()
@@ -67,16 +76,24 @@ def overlap(results: Results, algorithms: Sequence[str]) -> Section:
 
 def curves(results: Results) -> Section:
     found = []
-    axes = {"recall": _("Recall"), "precision": _("Precision"), "false_positive_rate": _("False positive rate")}
+    axes = {
+        "recall": _("Recall"),
+        "precision": _("Precision"),
+        "false_positive_rate": _("False positive rate"),
+    }
     if rows := rows_of(results.curves):
         for name, title, x, y in [
             ("precision-recall", _("Precision against recall"), "recall", "precision"),
             ("roc", "ROC", "false_positive_rate", "recall"),
         ]:
             series = [
-                (str(arm), list(zip(own[x], own[y], strict=True))) for arm, own in results.curves.groupby("algorithm")
+                (str(arm), list(zip(own[x], own[y], strict=True)))
+                for arm, own in results.curves.groupby("algorithm")
             ]
-            cells = [[row["algorithm"], number(row["k"], 0), number(row[x], 4), number(row[y], 4)] for row in rows]
+            cells = [
+                [row["algorithm"], number(row["k"], 0), number(row[x], 4), number(row[y], 4)]
+                for row in rows
+            ]
             found.append(
                 Chart(
                     name,
@@ -100,7 +117,8 @@ def outcomes(results: Results) -> Section:
     if split[0]["p"] < SPLIT_ALARM:
         text, style = (
             _(
-                "The split of users does not match the plan (p: %(p)s). Something other than chance sorted them, so do not trust these comparisons until you know what."
+                "The split of users does not match the plan (p: %(p)s). Something other than "
+                "chance sorted them, so do not trust these comparisons until you know what."
             ),
             "caution",
         )
@@ -112,18 +130,27 @@ def outcomes(results: Results) -> Section:
     if rows := rows_of(results.outcomes):
         names = dict.fromkeys(row["measure"] for row in rows)
         digits = {
-            name: digits_for(results.outcomes.loc[results.outcomes["measure"] == name, "estimate"]) for name in names
+            name: digits_for(results.outcomes.loc[results.outcomes["measure"] == name, "estimate"])
+            for name in names
         }
         spread = [
             [
                 r["measure"],
                 r["algorithm"],
-                *(number(r[k], digits[r["measure"]]) for k in ("estimate", "sd", "p10", "median", "p90")),
+                *(
+                    number(r[k], digits[r["measure"]])
+                    for k in ("estimate", "sd", "p10", "median", "p90")
+                ),
             ]
             for r in rows
         ]
         section.blocks += [
-            Charts([outcome_chart(results, name, f"outcome-{index}") for index, name in enumerate(names, 1)]),
+            Charts(
+                [
+                    outcome_chart(results, name, f"outcome-{index}")
+                    for index, name in enumerate(names, 1)
+                ]
+            ),
             Grid(
                 _("Spread between users"),
                 [_("Measure"), _("Algorithm"), _("Mean"), _("SD"), "10%", _("Median"), "90%"],
@@ -133,11 +160,18 @@ def outcomes(results: Results) -> Section:
         ]
     section.blocks += arm_balance(rows_of(results.outcome_balance))
     cells = [
-        [row["algorithm"], number(row["users"], 0), percent(row["share"], 1), percent(row["planned"], 1)]
+        [
+            row["algorithm"],
+            number(row["users"], 0),
+            percent(row["share"], 1),
+            percent(row["planned"], 1),
+        ]
         for row in split
     ]
     section.blocks.append(
-        Grid(_("Split of users"), [_("Algorithm"), "n", _("Share"), _("Planned")], cells, folded=True)
+        Grid(
+            _("Split of users"), [_("Algorithm"), "n", _("Share"), _("Planned")], cells, folded=True
+        )
     )
     return section
 
@@ -153,7 +187,9 @@ def sections(results: Results) -> list[Section]:
         [
             *standings.grid_of(standings.marks_note(), headline, algorithms),
             *trade_offs(measures, algorithms),
-            *standings.grid_of(_("All offline measures"), list(measures.values()), algorithms, folded=True),
+            *standings.grid_of(
+                _("All offline measures"), list(measures.values()), algorithms, folded=True
+            ),
             *(Text(str(note), "caution") for note in results.notes),
             *(Text(str(note), "made") for note in results.offline_notes),
         ],

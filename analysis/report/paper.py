@@ -32,7 +32,9 @@ def participant_flow(results: Results) -> Grid:
     ]
     shown = [[label, count] for label, count in rows if count]
     return Grid(
-        _("Participant flow"), ["", "n"], [*shown, [_("Excluded"), summary["excluded"]], [_("Analysed"), summary["n"]]]
+        _("Participant flow"),
+        ["", "n"],
+        [*shown, [_("Excluded"), summary["excluded"]], [_("Analysed"), summary["n"]]],
     )
 
 
@@ -41,13 +43,17 @@ def construct_tables(results: Results, construct: str) -> list[Grid]:
     name = {"name": name_of(construct)}
     return [
         replace(score_grid(results, construct), caption=_("%(name)s: scores") % name),
-        difference_grid(_("%(name)s: differences") % name, rows_of(results.differences, construct=construct)),
+        difference_grid(
+            _("%(name)s: differences") % name, rows_of(results.differences, construct=construct)
+        ),
     ]
 
 
 def paper(results: Results) -> Section:
     flow = participant_flow(results)
-    tables = [table for name in results.summary["constructs"] for table in construct_tables(results, name)] + [flow]
+    tables = [
+        table for name in results.summary["constructs"] for table in construct_tables(results, name)
+    ] + [flow]
     blocks = [
         Text(methods(results), "methods"),
         flow,

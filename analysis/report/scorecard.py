@@ -1,4 +1,6 @@
-"""Offline measures, behaviour and answers together: where they disagree, and which predicts which."""
+"""Offline measures, behaviour and answers together: where they disagree, and which
+predicts which.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -7,7 +9,18 @@ from django.utils.translation import gettext as _
 
 from analysis import measures
 from analysis.report import offline, standings
-from analysis.report.blocks import Grid, Row, Section, Text, absent, clear, interval, number, p_value, rows_of
+from analysis.report.blocks import (
+    Grid,
+    Row,
+    Section,
+    Text,
+    absent,
+    clear,
+    interval,
+    number,
+    p_value,
+    rows_of,
+)
 from analysis.report.measure_names import OFFLINE
 from analysis.report.standings import Standing
 from analysis.report.wording import name_of
@@ -37,17 +50,30 @@ def disagreements(results: Results) -> list[Text]:
     """Only where both rankings are clear: two noisy rankings differ all the time."""
     found = []
     for measure, construct in stand_ins(results):
-        turned = [(liked, other) for liked, other in construct.wins if (other, liked) in measure.wins]
+        turned = [
+            (liked, other) for liked, other in construct.wins if (other, liked) in measure.wins
+        ]
         if turned:
-            liked, other = max(turned, key=lambda pair: abs(construct.values[pair[0]] - construct.values[pair[1]]))
+            liked, other = max(
+                turned, key=lambda pair: abs(construct.values[pair[0]] - construct.values[pair[1]])
+            )
             text = _(
-                "%(measure)s is better for %(other)s than for %(liked)s, but people rate %(liked)s better on %(construct)s."
+                "%(measure)s is better for %(other)s than for %(liked)s, but people rate "
+                "%(liked)s better on %(construct)s."
             )
             found.append(
-                text % {"measure": measure.label, "other": other, "liked": liked, "construct": construct.label}
+                text
+                % {
+                    "measure": measure.label,
+                    "other": other,
+                    "liked": liked,
+                    "construct": construct.label,
+                }
             )
     return [Text(text, "caution") for text in list(dict.fromkeys(found))[:MOST_FINDINGS]] or [
-        Text(_("No measure clearly ranks two algorithms the other way round from what people said."))
+        Text(
+            _("No measure clearly ranks two algorithms the other way round from what people said.")
+        )
     ]
 
 
@@ -56,29 +82,43 @@ def from_source(source: str, rows: Iterable[Standing]) -> list[Standing]:
 
 
 def scorecard(results: Results) -> Section:
-    section, algorithms = Section("scorecard", _("Scorecard"), unfolded=True), results.summary["algorithms"]
-    seen, outcomes = standings.of_measures(results, measures.OFFLINE), standings.of_outcomes(results)
+    section, algorithms = (
+        Section("scorecard", _("Scorecard"), unfolded=True),
+        results.summary["algorithms"],
+    )
+    seen, outcomes = (
+        standings.of_measures(results, measures.OFFLINE),
+        standings.of_outcomes(results),
+    )
     if not (seen or outcomes):
         return section
     whole = standings.of_whole_files(results)
     closest = whole | seen  # to what people rated
     rows = [
         *from_source(_("Asked"), standings.of_constructs(results).values()),
-        *from_source(_("Offline"), (closest[name] for name in offline.HEADLINE_MEASURES if name in closest)),
+        *from_source(
+            _("Offline"), (closest[name] for name in offline.HEADLINE_MEASURES if name in closest)
+        ),
         *from_source(_("Behaviour"), standings.of_measures(results, measures.BEHAVIOUR).values()),
         *from_source(_("A/B test"), outcomes.values()),
     ]
     every_measure = [source[name] for name in OFFLINE for source in (seen, whole) if name in source]
-    section.blocks = [*disagreements(results), *standings.grid_of(standings.marks_note(), rows, algorithms)]
+    section.blocks = [
+        *disagreements(results),
+        *standings.grid_of(standings.marks_note(), rows, algorithms),
+    ]
     if unsaid := [name for name, outcome in outcomes.items() if not outcome.better]:
-        text = _("Not marked or compared with the answers until you say which way is better: %(names)s.")
+        text = _(
+            "Not marked or compared with the answers until you say which way is better: %(names)s."
+        )
         section.blocks.append(Text(text % {"names": ", ".join(unsaid)}, "caution"))
     section.blocks += [
         *offline.trade_offs(closest, algorithms),
         *standings.grid_of(_("All offline measures"), every_measure, algorithms, folded=True),
         Text(
             _(
-                "“The lists seen” are those that participants rated, with the answers' weights. “All lists” are those in the imported files, unweighted."
+                "“The lists seen” are those that participants rated, with the answers' weights. "
+                "“All lists” are those in the imported files, unweighted."
             ),
             "made",
         ),
@@ -96,7 +136,8 @@ def links(results: Results) -> Section:
         strongest.setdefault(row["construct"], row)
     for row in list(strongest.values())[:MOST_FINDINGS]:
         text = _(
-            "%(construct)s goes most with %(measure)s: %(slope)s points %(interval)s for each standard deviation more."
+            "%(construct)s goes most with %(measure)s: %(slope)s points %(interval)s for each "
+            "standard deviation more."
         )
         values = {
             "construct": name_of(row["construct"]),
@@ -104,7 +145,10 @@ def links(results: Results) -> Section:
             "interval": interval(row),
         }
         section.blocks.append(
-            Text(text % (values | {"slope": "+" * (row["estimate"] > 0) + number(row["estimate"])}), "headline")
+            Text(
+                text % (values | {"slope": "+" * (row["estimate"] > 0) + number(row["estimate"])}),
+                "headline",
+            )
         )
     section.unfolded = bool(strongest)
     cells = [
@@ -121,7 +165,8 @@ def links(results: Results) -> Section:
         *([] if strongest else [Text(_("No offline measure clearly goes with any construct."))]),
         Text(
             _(
-                "These are associations between lists, with the algorithm and the position held fixed. Holm's correction covers the whole table."
+                "These are associations between lists, with the algorithm and the position held "
+                "fixed. Holm's correction covers the whole table."
             )
         ),
         Grid(

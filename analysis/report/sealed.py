@@ -1,4 +1,6 @@
-"""What can be shown of a running study without a look: nothing in it depends on which arm is ahead."""
+"""What can be shown of a running study without a look: nothing in it depends on which
+arm is ahead.
+"""
 
 from django.utils.translation import gettext as _
 

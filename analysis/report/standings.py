@@ -30,7 +30,10 @@ class Standing:
         digits = digits_for(pd.Series(self.values))
         best = self.better and winner(self.pairs, self.better == directions.LOWER)
         mark = "▼ " if self.better == directions.LOWER else "▲ "
-        return [(mark if name == best else "") + number(self.values.get(name), digits) for name in algorithms]
+        return [
+            (mark if name == best else "") + number(self.values.get(name), digits)
+            for name in algorithms
+        ]
 
 
 def values_in(rows: list[Row], column: str = "estimate") -> dict[str, float]:
@@ -81,7 +84,9 @@ def of_outcomes(results: Results) -> dict[str, Standing]:
 
 
 def pairs_by_interval(rows: list[Row]) -> Iterator[Row]:
-    """Whole files are not compared pair by pair, so a pair is clear only where the two intervals do not meet."""
+    """Whole files are not compared pair by pair, so a pair is clear only where the two intervals do
+    not meet.
+    """
     for one, other in combinations(rows, 2):
         apart = one["low"] > other["high"] or other["low"] > one["high"]
         yield {
@@ -95,7 +100,9 @@ def pairs_by_interval(rows: list[Row]) -> Iterator[Row]:
 def of_whole_files(results: Results) -> dict[str, Standing]:
     measured = {name: rows_of(results.offline, measure=name) for name in OFFLINE}
     return {
-        name: Standing(of_all_lists(name), values, list(pairs_by_interval(rows)), direction_of(name))
+        name: Standing(
+            of_all_lists(name), values, list(pairs_by_interval(rows)), direction_of(name)
+        )
         for name, rows in measured.items()
         if (values := values_in(rows, "value"))
     }
@@ -105,6 +112,8 @@ def marks_note() -> str:
     return _("▲ clearly the best; ▼ clearly the best, where lower is better")
 
 
-def grid_of(caption: str, standings: Sequence[Standing], algorithms: Sequence[str], folded: bool = False) -> list[Grid]:
+def grid_of(
+    caption: str, standings: Sequence[Standing], algorithms: Sequence[str], folded: bool = False
+) -> list[Grid]:
     cells = [[standing.label, *standing.cells(algorithms)] for standing in standings]
     return [Grid(caption, [_("Measure"), *algorithms], cells, folded=folded)] if cells else []

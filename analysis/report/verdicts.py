@@ -1,4 +1,6 @@
-"""The top of the report: a section for each construct, with its verdict, cautions, charts and tables."""
+"""The top of the report: a section for each construct, with its verdict, cautions, charts and
+tables.
+"""
 
 from collections.abc import Iterator
 
@@ -43,11 +45,19 @@ def effective_n(row: Row) -> str:
 
 def score_grid(results: Results, construct: str) -> Grid:
     cells = [
-        [row["algorithm"], number(row["estimate"]), interval(row), number(row["n"], 0), effective_n(row)]
+        [
+            row["algorithm"],
+            number(row["estimate"]),
+            interval(row),
+            number(row["n"], 0),
+            effective_n(row),
+        ]
         for row in rows_of(results.scores, construct=construct)
     ]
     figure = _("Strength") if results.summary["design"] == "side-by-side" else _("Score")
-    return Grid(_("Scores"), [_("Algorithm"), figure, _("Interval (95%)"), "n", _("Effective n")], cells)
+    return Grid(
+        _("Scores"), [_("Algorithm"), figure, _("Interval (95%)"), "n", _("Effective n")], cells
+    )
 
 
 def pair_label(row: Row) -> str:
@@ -58,7 +68,13 @@ def difference_grid(caption: str, rows: list[Row]) -> Grid:
     """With the ordinary figures, and after looks also the interval that the verdict rests on."""
     headers = [_("Pair"), _("Difference"), _("Interval (95%)"), _("Holm p"), "d"]
     cells = [
-        [pair_label(row), number(row["estimate"]), interval(row), p_value(row["p_holm"]), number(row["d"])]
+        [
+            pair_label(row),
+            number(row["estimate"]),
+            interval(row),
+            p_value(row["p_holm"]),
+            number(row["d"]),
+        ]
         for row in rows
     ]
     if any("watched_low" in row for row in rows):
@@ -83,14 +99,20 @@ def construct_charts(results: Results, construct: str, index: int, pairs: list[R
     else:
         scale = tuple(results.summary["scales"][construct])
         scores = charts.intervals(_("%(name)s: scores with 95%% intervals") % name, points, scale)
-    gaps = [Point(pair_label(row), row["estimate"], *deciding_limits(row), filled=clear(row)) for row in pairs]
+    gaps = [
+        Point(pair_label(row), row["estimate"], *deciding_limits(row), filled=clear(row))
+        for row in pairs
+    ]
     if results.settings.watched_alpha:
         title = _("%(name)s: differences, allowing for looks (filled: clear)")
     else:
         title = _("%(name)s: differences (filled: clear)")
     differences = charts.intervals(title % name, gaps, (0,))
     return Charts(
-        [Chart(f"scores-{index}", scores, score_grid(results, construct)), Chart(f"differences-{index}", differences)]
+        [
+            Chart(f"scores-{index}", scores, score_grid(results, construct)),
+            Chart(f"differences-{index}", differences),
+        ]
     )
 
 
@@ -99,7 +121,8 @@ def construct_cautions(results: Results, construct: str) -> Iterator[str]:
     if fits_no_ranking(results, construct):
         (test,) = rows_of(results.ranking_fit, construct=construct)
         text = _(
-            "The head-to-head results do not add up to one ranking (p %(p)s), so the strengths simplify them. Read the head-to-head table too."
+            "The head-to-head results do not add up to one ranking (p %(p)s), so the strengths "
+            "simplify them. Read the head-to-head table too."
         )
         yield text % {"p": p_value(test["p"])}
     yield from (str(note) for note in results.notes if note.text == balance.HARDLY_REPRESENTED)
@@ -110,13 +133,19 @@ def construct_cautions(results: Results, construct: str) -> Iterator[str]:
         yield _("The design effect is above 3: a few people carry much of the weight.")
     if turned := turned_by(results, construct):
         names = ", ".join(variant_names()[variant] for variant in turned)
-        yield _("A verdict here changes under another analysis: %(variants)s.") % {"variants": names}
+        yield _("A verdict here changes under another analysis: %(variants)s.") % {
+            "variants": names
+        }
 
 
 def told_pairs(results: Results, construct: str, pairs: list[Row]) -> list[Row]:
     """All of a few; of many, those of the best algorithm. The clear ones come first."""
     if len(pairs) > MOST_SENTENCES:
-        scores = [row for row in rows_of(results.scores, construct=construct) if not absent(row["estimate"])]
+        scores = [
+            row
+            for row in rows_of(results.scores, construct=construct)
+            if not absent(row["estimate"])
+        ]
         ranking = [row["algorithm"] for row in sorted(scores, key=lambda row: row["estimate"])]
         leader = ranking[:1] if results.settings.lower_is_better(construct) else ranking[-1:]
         pairs = [row for row in pairs if row["a"] in leader or row["b"] in leader]
@@ -127,7 +156,10 @@ def construct_section(results: Results, construct: str, index: int) -> Section:
     pairs = [higher_first(row) for row in rows_of(results.differences, construct=construct)]
     blocks = [
         Text(headline(results, construct), "headline"),
-        *(Text(pair_sentence(results, row), "pair") for row in told_pairs(results, construct, pairs)),
+        *(
+            Text(pair_sentence(results, row), "pair")
+            for row in told_pairs(results, construct, pairs)
+        ),
         *(Text(caution, "caution") for caution in construct_cautions(results, construct)),
         construct_charts(results, construct, index, pairs),
         difference_grid(_("Differences"), pairs),
@@ -166,11 +198,16 @@ def verdict_of(row: Row) -> int:
 
 
 def turned_by(results: Results, construct: str) -> list[str]:
-    """The variants that change a verdict. The first list alone has far less power, so only a reversal counts there."""
+    """The variants that change a verdict.
+
+    The first list alone has far less power, so only a reversal counts there.
+    """
     main, turned = rows_of(results.differences, construct=construct), []
     for variant in variant_names():
         rows = rows_of(results.sensitivity, construct=construct, variant=variant)
-        changes = [abs(verdict_of(row) - verdict_of(other)) for row, other in zip(rows, main, strict=False)]
+        changes = [
+            abs(verdict_of(row) - verdict_of(other)) for row, other in zip(rows, main, strict=False)
+        ]
         if max(changes, default=0) > (variant == "first_list"):
             turned.append(variant)
     return turned
@@ -182,10 +219,19 @@ def overview(results: Results) -> list[Chart]:
         return []
     shapes, cells = [], []
     for algorithm in results.summary["algorithms"]:
-        scores = {row["construct"]: row["estimate"] for row in rows_of(results.scores, algorithm=algorithm)}
+        scores = {
+            row["construct"]: row["estimate"]
+            for row in rows_of(results.scores, algorithm=algorithm)
+        }
         scales = [(scores[name], *results.summary["scales"][name]) for name in constructs]
         shapes.append((algorithm, [(score - low) / (high - low) for score, low, high in scales]))
         cells.append([algorithm, *(number(scores[name]) for name in constructs)])
     names = [name_of(name) for name in constructs]
     title = _("Overview: the centre is the scale's lowest value")
-    return [Chart("overview", charts.radar(title, names, shapes), Grid(_("Scores"), [_("Algorithm"), *names], cells))]
+    return [
+        Chart(
+            "overview",
+            charts.radar(title, names, shapes),
+            Grid(_("Scores"), [_("Algorithm"), *names], cells),
+        )
+    ]

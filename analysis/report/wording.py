@@ -47,7 +47,14 @@ def deciding_limits(row: Row) -> tuple[float, float]:
 def head_to_head_of(results: Results, row: Row) -> Row | None:
     """The pair's direct comparison, higher first."""
     direct = rows_of(results.head_to_head, construct=row["construct"])
-    return next((higher_first(other) for other in direct if {other["a"], other["b"]} == {row["a"], row["b"]}), None)
+    return next(
+        (
+            higher_first(other)
+            for other in direct
+            if {other["a"], other["b"]} == {row["a"], row["b"]}
+        ),
+        None,
+    )
 
 
 def is_contradicted(row: Row) -> bool:
@@ -67,24 +74,30 @@ def says_nothing_yet(results: Results, row: Row) -> bool:
 def watched_pair_text(row: Row) -> str:
     if clear(row):
         return _(
-            "%(a)s scores %(estimate)s points above %(b)s (%(low)s to %(high)s, allowing for the looks; d = %(d)s)."
+            "%(a)s scores %(estimate)s points above %(b)s (%(low)s to %(high)s, allowing for the "
+            "looks; d = %(d)s)."
         )
     return _(
-        "No clear difference between %(a)s and %(b)s: allowing for the looks, the data are compatible with anything from %(low)s to %(high)s points."
+        "No clear difference between %(a)s and %(b)s: allowing for the looks, the data are "
+        "compatible with anything from %(low)s to %(high)s points."
     )
 
 
 def ordinary_pair_text(row: Row) -> str:
     if clear(row):
         return _(
-            "%(a)s scores %(estimate)s points above %(b)s (95%% interval %(low)s to %(high)s; Holm p %(p)s; d = %(d)s)."
+            "%(a)s scores %(estimate)s points above %(b)s (95%% interval %(low)s to %(high)s; "
+            "Holm p %(p)s; d = %(d)s)."
         )
     if row["low"] > 0:
         return _(
-            "No clear difference between %(a)s and %(b)s: the 95%% interval, %(low)s to %(high)s points, is above 0, but not after the correction for comparing several pairs (Holm p %(p)s)."
+            "No clear difference between %(a)s and %(b)s: the 95%% interval, %(low)s to %(high)s "
+            "points, is above 0, but not after the correction for comparing several pairs (Holm p "
+            "%(p)s)."
         )
     return _(
-        "No clear difference between %(a)s and %(b)s: the data are compatible with anything from %(low)s to %(high)s points."
+        "No clear difference between %(a)s and %(b)s: the data are compatible with anything from "
+        "%(low)s to %(high)s points."
     )
 
 
@@ -106,13 +119,20 @@ def pair_sentence(results: Results, row: Row) -> str:
         text = _("%(a)s and %(b)s cannot be compared with these answers.")
     elif direct and is_contradicted(row):
         text = _(
-            "No verdict between %(a)s and %(b)s: %(a)s is %(estimate)s points higher over all comparisons, but %(direct)s points lower head to head."
+            "No verdict between %(a)s and %(b)s: %(a)s is %(estimate)s points higher over all "
+            "comparisons, but %(direct)s points lower head to head."
         )
     elif direct and clear(direct) and not clear(row) and fits_no_ranking(results, row["construct"]):
         values |= {"a": subject(results, direct["a"]), "b": subject(results, direct["b"])}
-        text = _("%(a)s scores %(direct)s points above %(b)s head to head, but not clearly over all comparisons.")
+        text = _(
+            "%(a)s scores %(direct)s points above %(b)s head to head, but not clearly over all "
+            "comparisons."
+        )
     elif says_nothing_yet(results, row):
-        text = _("No clear difference between %(a)s and %(b)s: allowing for the looks, there are too few people yet.")
+        text = _(
+            "No clear difference between %(a)s and %(b)s: allowing for the looks, there are too "
+            "few people yet."
+        )
     else:
         text = watched_pair_text(row) if "watched_low" in row else ordinary_pair_text(row)
     return sentence(text % values)
@@ -131,7 +151,9 @@ def no_difference(results: Results, pairs: list[Row]) -> str:
     if any(says_nothing_yet(results, row) for row in compared):
         return _("No clear difference. Allowing for the looks, there are too few people yet.")
     limits = [deciding_limits(row)[1] for row in compared]
-    text = _("No clear difference. Gaps of up to %(points)s points are still compatible with the data.")
+    text = _(
+        "No clear difference. Gaps of up to %(points)s points are still compatible with the data."
+    )
     return text % {"points": number(max(limits))}
 
 
@@ -159,7 +181,11 @@ def headline(results: Results, construct: str) -> str:
     if all(absent(row["p"]) for row in pairs):
         return _("No verdict: there are too few answers, or they do not vary.")
     if winner := results.winner(construct):
-        text = _("%(name)s scores lowest, which is best.") if lower_is_better else _("%(name)s scores highest.")
+        text = (
+            _("%(name)s scores lowest, which is best.")
+            if lower_is_better
+            else _("%(name)s scores highest.")
+        )
         return sentence(text % {"name": subject(results, winner)})
     if disputed(results, construct, pairs):
         return _("No single winner: the head-to-head results do not fit one ranking.")

@@ -61,7 +61,11 @@ def weighted_sd(values: np.ndarray, weights: np.ndarray) -> float:
 
 
 def from_table(weights: Weights, table: np.ndarray, ends: Ends = NO_ENDS) -> Scored:
-    return Scored(means(weights, table), np.array([weighted_sd(column, weights.a) for column in table.T]), ends)
+    return Scored(
+        means(weights, table),
+        np.array([weighted_sd(column, weights.a) for column in table.T]),
+        ends,
+    )
 
 
 def score_rows(scored: Scored, algorithms: Sequence[str]) -> Rows:
@@ -74,19 +78,26 @@ def score_rows(scored: Scored, algorithms: Sequence[str]) -> Rows:
 
 
 def after_looks(scored: Scored, pair: tuple[int, int], df: float, pairs: int, alpha: float) -> Row:
-    """The interval that holds at every look and for all pairs together. A pair is clear when it leaves out 0."""
+    """The interval that holds at every look and for all pairs together.
+
+    A pair is clear when it leaves out 0.
+    """
     low, high = scored.gap_limits(*pair, boundary.critical_t(df, pairs, alpha))
     return {"clear": int(low > 0 or high < 0), "watched_low": low, "watched_high": high}
 
 
 def difference_rows(scored: Scored, algorithms: Sequence[str], alpha: float | None = None) -> Rows:
-    """All pairs, as one family: by Holm's method or, with the `alpha` of a watched study, by the boundary."""
+    """All pairs, as one family: by Holm's method or, with the `alpha` of a watched study, by the
+    boundary.
+    """
     pairs, rows = list(combinations(range(len(algorithms)), 2)), []
     for k, other in pairs:
         figure = scored.difference(k, other)
         spread = math.sqrt((scored.spread[k] ** 2 + scored.spread[other] ** 2) / 2)
         d = figure.estimate / spread if spread > 1e-9 else np.nan
-        rows.append({"a": algorithms[k], "b": algorithms[other], **vars(figure), "p_holm": np.nan, "d": d})
+        rows.append(
+            {"a": algorithms[k], "b": algorithms[other], **vars(figure), "p_holm": np.nan, "d": d}
+        )
     rows = with_holm(rows)
     for pair, row in zip(pairs, rows, strict=True):
         if alpha:
@@ -98,7 +109,9 @@ def difference_rows(scored: Scored, algorithms: Sequence[str], alpha: float | No
 
 def with_holm(rows: Rows) -> Rows:
     adjusted = holm([row["p"] for row in rows])
-    return [row | {"p_holm": p, "clear": int(p < ALPHA)} for row, p in zip(rows, adjusted, strict=True)]
+    return [
+        row | {"p_holm": p, "clear": int(p < ALPHA)} for row, p in zip(rows, adjusted, strict=True)
+    ]
 
 
 def labelled(rows: Iterable[Row], **labels: Any) -> Rows:

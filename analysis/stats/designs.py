@@ -2,7 +2,15 @@
 
 import numpy as np
 
-from analysis.stats.comparisons import NO_ENDS, Ends, Rows, Scored, difference_rows, from_table, labelled
+from analysis.stats.comparisons import (
+    NO_ENDS,
+    Ends,
+    Rows,
+    Scored,
+    difference_rows,
+    from_table,
+    labelled,
+)
 from analysis.stats.scoring import Ratings, person_means
 from analysis.stats.side_by_side import strengths
 from analysis.stats.weighting import Weights
@@ -16,7 +24,9 @@ def score(ratings: Ratings, y: np.ndarray, weights: Weights, ends: Ends = NO_END
 
 
 def score_constructs(ratings: Ratings, weights: Weights) -> dict[str, Scored]:
-    return {name: score(ratings, y, weights, ratings.scale(name)) for name, y in ratings.scores.items()}
+    return {
+        name: score(ratings, y, weights, ratings.scale(name)) for name, y in ratings.scores.items()
+    }
 
 
 def all_differences(ratings: Ratings, weights: Weights, alpha: float | None) -> Rows:

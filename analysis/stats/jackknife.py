@@ -1,4 +1,6 @@
-"""The delete-one-participant jackknife with recalibration, in closed form, for means and for regressions."""
+"""The delete-one-participant jackknife with recalibration, in closed form, for means and for
+regressions.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -42,7 +44,9 @@ def figure(estimate: float, variance: float, n_eff: float, scale: float = 1) -> 
 @dataclass(frozen=True)
 class Fit:
     theta: np.ndarray
-    delta: np.ndarray  # how each estimate changes when a person is deleted; NaN where some deletion leaves none
+    delta: (
+        np.ndarray
+    )  # how each estimate changes when a person is deleted; NaN where some deletion leaves none
     n: np.ndarray
     n_eff: np.ndarray
 
@@ -51,28 +55,42 @@ class Fit:
         return (people - 1) / people * float(change @ change)
 
     def __getitem__(self, columns: slice | Sequence[int]) -> "Fit":
-        return Fit(self.theta[columns], self.delta[:, columns], self.n[columns], self.n_eff[columns])
+        return Fit(
+            self.theta[columns], self.delta[:, columns], self.n[columns], self.n_eff[columns]
+        )
 
     @cached_property
     def scale(self) -> float:
         return float(np.nanmax(np.abs(self.theta), initial=0))
 
     def one(self, k: int) -> Figure:
-        return figure(self.theta[k], self.variance(self.delta[:, k]), self.n_eff[k], self.scale or 1)
+        return figure(
+            self.theta[k], self.variance(self.delta[:, k]), self.n_eff[k], self.scale or 1
+        )
 
     def difference(self, k: int, other: int) -> Figure:
         variance = self.variance(self.delta[:, k] - self.delta[:, other])
         return figure(
-            self.theta[k] - self.theta[other], variance, min(self.n_eff[k], self.n_eff[other]), self.scale or 1
+            self.theta[k] - self.theta[other],
+            variance,
+            min(self.n_eff[k], self.n_eff[other]),
+            self.scale or 1,
         )
 
 
 def nothing(people: int, columns: int) -> Fit:
-    return Fit(np.full(columns, np.nan), np.full((people, columns), np.nan), np.zeros(columns, int), np.zeros(columns))
+    return Fit(
+        np.full(columns, np.nan),
+        np.full((people, columns), np.nan),
+        np.zeros(columns, int),
+        np.zeros(columns),
+    )
 
 
 def means(weights: Weights, y: np.ndarray) -> Fit:
-    """Weighted means of the columns of `y`, which has a row per person and NaN where there is no score."""
+    """Weighted means of the columns of `y`, which has a row per person and NaN where there is no
+    score.
+    """
     answered = ~np.isnan(y)
     counted = answered * weights.m[:, None]
     filled = np.where(answered, y, 0)
@@ -89,7 +107,9 @@ def means(weights: Weights, y: np.ndarray) -> Fit:
 def per_person(
     person: np.ndarray, z: np.ndarray, residual: np.ndarray, people: int
 ) -> Iterator[tuple[slice, np.ndarray]]:
-    """Each person's sum of z (z', residual), flattened, a block of people at a time to bound the memory."""
+    """Each person's sum of z (z', residual), flattened, a block of people at a time to bound the
+    memory.
+    """
     columns = z.shape[1] * (z.shape[1] + 1)
     block = max(BLOCK_CELLS // (columns * max(len(person) // people, 1)), 1)
     for start in range(0, people, block):
@@ -104,7 +124,10 @@ def per_person(
 
 
 def regress(weights: Weights, person: np.ndarray, z: np.ndarray, y: np.ndarray) -> Fit:
-    """Weighted least squares on rows that are sorted by person. A singular design gives no estimates."""
+    """Weighted least squares on rows that are sorted by person.
+
+    A singular design gives no estimates.
+    """
     people, size = len(weights.w), z.shape[1]
     weighted = z * weights.a[person, None]
     information = weighted.T @ z
@@ -118,10 +141,13 @@ def regress(weights: Weights, person: np.ndarray, z: np.ndarray, y: np.ndarray) 
     )
     fitted, delta = weights.fitted(np.asarray(totals)), np.empty((people, size))
     for block, sums in per_person(person, z, residual, people):
-        dropped = weights.pull[block, None] * (sums * weights.m[block, None] - fitted[weights.cell[block]])
+        dropped = weights.pull[block, None] * (
+            sums * weights.m[block, None] - fitted[weights.cell[block]]
+        )
         relative = inverse @ dropped.reshape(-1, size, size + 1)
         lost, score = relative[:, :, :-1], relative[:, :, -1:]
-        # Only a large matrix can have an eigenvalue of 1, which is a deletion that takes all the information.
+        # Only a large matrix can have an eigenvalue of 1, which is a deletion that takes all the
+        # information.
         large = lost[(lost**2).sum(axis=(1, 2)) > 0.9]
         if len(large) and np.linalg.eigvals(large).real.max() > 1 - ROUNDING:
             delta[:] = np.nan
@@ -134,7 +160,9 @@ def regress(weights: Weights, person: np.ndarray, z: np.ndarray, y: np.ndarray) 
 def wald_test(estimate: np.ndarray, delta: np.ndarray, df2: float) -> dict[str, float]:
     """An F test that every estimate is 0; without figures where their covariance is singular."""
     covariance = delta.T @ delta * (len(delta) - 1) / len(delta)
-    if not len(estimate) or np.linalg.eigvalsh(covariance).min() <= ROUNDING * max(covariance.max(), ROUNDING):
+    if not len(estimate) or np.linalg.eigvalsh(covariance).min() <= ROUNDING * max(
+        covariance.max(), ROUNDING
+    ):
         return dict(UNTESTABLE)
     df1 = len(estimate)
     f = estimate @ np.linalg.solve(covariance, estimate) / df1
@@ -146,5 +174,7 @@ def holm(p: Sequence[float] | np.ndarray) -> np.ndarray:
     values = np.asarray(p, dtype=float)
     order = np.argsort(values)[: np.count_nonzero(~np.isnan(values))]
     adjusted = np.full(len(values), np.nan)
-    adjusted[order] = np.minimum(np.maximum.accumulate(values[order] * np.arange(len(order), 0, -1)), 1)
+    adjusted[order] = np.minimum(
+        np.maximum.accumulate(values[order] * np.arange(len(order), 0, -1)), 1
+    )
     return adjusted

@@ -31,7 +31,9 @@ class Margin:
     codes: np.ndarray  # each respondent's category
     totals: np.ndarray
     merged: list[str]
-    scarce: dict[str, float]  # large categories with too few respondents, and their shares of the population
+    scarce: dict[
+        str, float
+    ]  # large categories with too few respondents, and their shares of the population
 
 
 @dataclass(eq=False)
@@ -55,17 +57,23 @@ class Category:
 
     def __add__(self, other: "Category") -> "Category":
         return Category(
-            self.names + other.names, self.population + other.population, self.respondents + other.respondents
+            self.names + other.names,
+            self.population + other.population,
+            self.respondents + other.respondents,
         )
 
 
 def partner_of(small: Category, categories: list[Category], ordered: bool) -> Category:
-    """The one of most similar weight, so that nobody comes to stand for many more people than before."""
+    """The one of most similar weight, so that nobody comes to stand for many more people than
+    before.
+    """
     candidates = [category for category in categories if category is not small]
     if ordered and small.names != [NOT_GIVEN]:
         place = categories.index(small)
         neighbours = categories[max(place - 1, 0) : place] + categories[place + 1 : place + 2]
-        candidates = [category for category in neighbours if category.names != [NOT_GIVEN]] or candidates
+        candidates = [
+            category for category in neighbours if category.names != [NOT_GIVEN]
+        ] or candidates
     return min(candidates, key=lambda category: abs(category.log_weight - small.log_weight))
 
 
@@ -100,24 +108,40 @@ def with_sample_share(counts: Mapping[str, float], share: float) -> dict[str, fl
 
 
 def respondents_by_group(codes: np.ndarray, categories: int, group: np.ndarray) -> np.ndarray:
-    """A row per category. A group that is too small for any category has no column, or it would merge them all."""
+    """A row per category.
+
+    A group that is too small for any category has no column, or it would merge them all.
+    """
     groups = group.max() + 1
-    table = np.bincount(codes * groups + group, minlength=categories * groups).reshape(categories, groups)
+    table = np.bincount(codes * groups + group, minlength=categories * groups).reshape(
+        categories, groups
+    )
     large_enough = table.sum(axis=0) >= FEWEST_RESPONDENTS
     return table[:, large_enough] if large_enough.any() else table
 
 
 def make_margin(
-    name: str, values: pd.Series, population: Mapping[str, float] | None, base: np.ndarray, group: np.ndarray
+    name: str,
+    values: pd.Series,
+    population: Mapping[str, float] | None,
+    base: np.ndarray,
+    group: np.ndarray,
 ) -> Margin:
     """`base` holds the weights so far. Every group gets the same merges."""
     if not population:
-        raise Stop(gettext_noop("The population table has no counts for “%(variable)s”."), variable=name)
+        raise Stop(
+            gettext_noop("The population table has no counts for “%(variable)s”."), variable=name
+        )
     counts = by_category_name(population)
     answer, distinct = pd.factorize(values)
     answers = [category_name(value) for value in distinct.tolist()]
-    if unknown := [category for category in answers if category not in counts and category != NOT_GIVEN]:
-        text = gettext_noop("Respondents have “%(category)s” as “%(variable)s”, which is not in the population table.")
+    if unknown := [
+        category for category in answers if category not in counts and category != NOT_GIVEN
+    ]:
+        text = gettext_noop(
+            "Respondents have “%(category)s” as “%(variable)s”, which is not in the population "
+            "table."
+        )
         raise Stop(text, category=some(unknown), variable=name)
     if NOT_GIVEN in answers and NOT_GIVEN not in counts:
         lacks_value = (np.array(answers) == NOT_GIVEN)[answer]
@@ -127,7 +151,10 @@ def make_margin(
     names = in_order(given) + ([NOT_GIVEN] if NOT_GIVEN in counts else [])
     codes = np.array([names.index(category) for category in answers])[answer]
     respondents = respondents_by_group(codes, len(names), group)
-    single = [Category([category], counts[category], row) for category, row in zip(names, respondents, strict=True)]
+    single = [
+        Category([category], counts[category], row)
+        for category, row in zip(names, respondents, strict=True)
+    ]
     merged = merge_small(single, ordered=numeric_order(given) is not None)
     place = {category: index for index, joined in enumerate(merged) for category in joined.names}
     total = sum(counts.values())

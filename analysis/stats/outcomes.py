@@ -1,4 +1,6 @@
-"""Outcomes of a production A/B test: means with intervals for rates and skewed amounts, spread, and the split."""
+"""Outcomes of a production A/B test: means with intervals for rates and skewed amounts, spread, and
+the split.
+"""
 
 from collections.abc import Mapping, Sequence
 
@@ -29,19 +31,36 @@ def compare(
     differences: Rows = []
     for measure, rows in outcomes.groupby("measure", sort=False):
         person, arm = codes(rows["user_id"], people), codes(rows["algorithm"], algorithms)
-        table = person_means(person, arm, rows["value"].to_numpy(float), (len(people), len(algorithms)))
+        table = person_means(
+            person, arm, rows["value"].to_numpy(float), (len(people), len(algorithms))
+        )
         scored = shaped(weights, table)
         for k, row in enumerate(score_rows(scored, algorithms)):
-            scores.append({"measure": measure, **row, "sd": scored.spread[k], **percentiles(table[:, k], weights.a)})
+            scores.append(
+                {
+                    "measure": measure,
+                    **row,
+                    "sd": scored.spread[k],
+                    **percentiles(table[:, k], weights.a),
+                }
+            )
         differences += labelled(difference_rows(scored, algorithms), measure=measure)
     return scores, differences
 
 
 def split(users: pd.Series, planned: Mapping[str, float]) -> pd.DataFrame:
     """Users per arm against the planned shares, with the p of a chi-squared test."""
-    shares = pd.Series(planned, dtype=float).reindex(users.index).fillna(0) if planned else users * 0 + 1.0
+    shares = (
+        pd.Series(planned, dtype=float).reindex(users.index).fillna(0)
+        if planned
+        else users * 0 + 1.0
+    )
     expected = shares / shares.sum() * users.sum()
-    statistic = ((users - expected) ** 2 / expected).sum()  # infinite if an arm that was not planned has users
+    statistic = (
+        (users - expected) ** 2 / expected
+    ).sum()  # infinite if an arm that was not planned has users
     p = special.chdtrc(max((shares > 0).sum() - 1, 1), statistic)
-    frame = pd.DataFrame({"users": users, "share": users / users.sum(), "planned": shares / shares.sum(), "p": p})
+    frame = pd.DataFrame(
+        {"users": users, "share": users / users.sum(), "planned": shares / shares.sum(), "p": p}
+    )
     return frame.rename_axis("algorithm").reset_index()

@@ -21,13 +21,19 @@ class Plan:
     shown: int  # algorithms per person, or side by side pairs per person
     paired: bool = False
     rounds: int = 1
-    correlation: float = 0.45  # of one person's scores for different algorithms, typical of published studies
-    lasting: float = 0.2  # the share of the rest that is the same in every round: a taste for that algorithm
+    correlation: float = (
+        0.45  # of one person's scores for different algorithms, typical of published studies
+    )
+    lasting: float = (
+        0.2  # the share of the rest that is the same in every round: a taste for that algorithm
+    )
     design_effect: float = 1
     response_rate: float = 1
     power: float = 0.8
     watched_alpha: float | None = None
-    for_winner: bool = True  # one algorithm is to beat all the others; else, one given pair is to be clear
+    for_winner: bool = (
+        True  # one algorithm is to beat all the others; else, one given pair is to be clear
+    )
 
     @property
     def pairs(self) -> int:
@@ -42,14 +48,19 @@ class Plan:
             variance = left_by_rounds * max((self.arms - 1) / self.shown, 1) / n_eff
             return variance, n_eff * min(2 * self.shown / self.arms, 1) - 1
         per_arm = n_eff * self.shown / self.arms
-        not_shared = 1 - (self.shown - 1) / (self.arms - 1)  # of a pair's raters, those who saw only one of the two
-        variance = 2 * (self.correlation * not_shared + (1 - self.correlation) * left_by_rounds) / per_arm
+        not_shared = 1 - (self.shown - 1) / (
+            self.arms - 1
+        )  # of a pair's raters, those who saw only one of the two
+        variance = (
+            2 * (self.correlation * not_shared + (1 - self.correlation) * left_by_rounds) / per_arm
+        )
         return max(variance, 1e-12), (per_arm - 1) * (2 if self.shown == 1 else 1)
 
     def critical_t(self, df: float) -> float:
         if self.watched_alpha:
             return boundary.critical_t(df, self.pairs, self.watched_alpha)
-        # A pair that stands alone takes Holm's first step. A winner's weakest pair comes after its others.
+        # A pair that stands alone takes Holm's first step. A winner's weakest pair comes after its
+        # others.
         earlier = self.arms - 2 if self.for_winner else 0
         return stats.t.isf(ALPHA / (self.pairs - earlier) / 2, df)
 
@@ -60,7 +71,8 @@ class Plan:
         one_pair = stats.nct.sf(critical, df, min(difference / math.sqrt(variance), 1000))
         if not self.for_winner:
             return float(one_pair)
-        # The winner's gaps all share its own error, so they correlate 0.5. This integrates over that error.
+        # The winner's gaps all share its own error, so they correlate 0.5. This integrates over
+        # that error.
         each = stats.norm.cdf(math.sqrt(2) * stats.norm.ppf(one_pair) + NORMAL_POINTS)
         return float(np.average(each ** (self.arms - 1), weights=NORMAL_WEIGHTS))
 

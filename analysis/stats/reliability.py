@@ -1,4 +1,6 @@
-"""How well the questions measure: alpha, item-rest correlations, overlap of constructs, and the answers' spread."""
+"""How well the questions measure: alpha, item-rest correlations, overlap of constructs, and the
+answers' spread.
+"""
 
 from itertools import combinations
 
@@ -12,8 +14,13 @@ from analysis.stats.weighting import Weights
 FEWEST_ROWS = 3
 
 
-def covariance(columns: np.ndarray, weights: np.ndarray, condition: np.ndarray | None = None) -> np.ndarray:
-    """Of the complete rows, centred within each condition. The divisor cancels in everything that uses it."""
+def covariance(
+    columns: np.ndarray, weights: np.ndarray, condition: np.ndarray | None = None
+) -> np.ndarray:
+    """Of the complete rows, centred within each condition.
+
+    The divisor cancels in everything that uses it.
+    """
     complete = ~np.isnan(columns).any(axis=1) & (weights > 0)
     if complete.sum() < FEWEST_ROWS:
         return np.full((columns.shape[1],) * 2, np.nan)
@@ -41,13 +48,21 @@ def correlation(x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> float:
 
 
 def alphas(ratings: Ratings, weights: Weights) -> Rows:
-    """Per construct: pooled (no algorithm), then per algorithm, with the share of scores at each end of the scale."""
+    """Per construct: pooled (no algorithm), then per algorithm, with the share of scores at each
+    end of the scale.
+    """
     a, rows = weights.a[ratings.person], []
     subsets = {"": a >= 0} | (
-        {} if ratings.paired else {name: ratings.arm == k for k, name in enumerate(ratings.algorithms)}
+        {}
+        if ratings.paired
+        else {name: ratings.arm == k for k, name in enumerate(ratings.algorithms)}
     )
     for construct in ratings.constructs:
-        items, scores, (low, high) = ratings.items(construct), ratings.scores[construct], ratings.scale(construct)
+        items, scores, (low, high) = (
+            ratings.items(construct),
+            ratings.scores[construct],
+            ratings.scale(construct),
+        )
         for algorithm, chosen in subsets.items():
             total = a[chosen & ~np.isnan(scores)].sum()
             ends = {
@@ -75,10 +90,17 @@ def item_rest(ratings: Ratings, weights: Weights) -> Rows:
         spread, people = covariance(items, a, ratings.condition), len(np.unique(ratings.person))
         with_rest = spread.sum(axis=1) - np.diag(spread)
         for k, code in enumerate(codes):
-            r = ratio(with_rest[k], np.sqrt(max(spread[k, k] * (spread.sum() - 2 * with_rest[k] - spread[k, k]), 0)))
+            r = ratio(
+                with_rest[k],
+                np.sqrt(max(spread[k, k] * (spread.sum() - 2 * with_rest[k] - spread[k, k]), 0)),
+            )
             # One wrong key pulls its neighbours' correlations down too, so only the worst is named.
-            suspect = bool(r < -2 / np.sqrt(max(people, 1)) and with_rest[k] <= with_rest.min() + 1e-12)
-            rows.append({"construct": construct, "question": code, "item_rest": r, "suspect": suspect})
+            suspect = bool(
+                r < -2 / np.sqrt(max(people, 1)) and with_rest[k] <= with_rest.min() + 1e-12
+            )
+            rows.append(
+                {"construct": construct, "question": code, "item_rest": r, "suspect": suspect}
+            )
     return rows
 
 
@@ -91,7 +113,10 @@ def correlations(ratings: Ratings, weights: Weights) -> Rows:
 
 
 def distributions(ratings: Ratings, weights: Weights) -> Rows:
-    """Weighted shares of each answer as given. Side by side, per pair, turned so that low favours `algorithm`."""
+    """Weighted shares of each answer as given.
+
+    Side by side, per pair, turned so that low favours `algorithm`.
+    """
     a, arms, rows = weights.a[ratings.person], len(ratings.algorithms), []
     left = ratings.arm if ratings.left is None else ratings.left
     group = np.minimum(left, ratings.arm) * arms + np.maximum(left, ratings.arm)
@@ -102,7 +127,9 @@ def distributions(ratings: Ratings, weights: Weights) -> Rows:
         if points > 11 or (step[there] % 1).any():
             continue  # a slider has no bars
         step = np.where(left > ratings.arm, points - 1 - step, step)[there].astype(int)
-        totals = np.bincount(group[there] * points + step, a[there], arms * arms * points).reshape(-1, points)
+        totals = np.bincount(group[there] * points + step, a[there], arms * arms * points).reshape(
+            -1, points
+        )
         for index in np.flatnonzero(totals.sum(axis=1)).tolist():
             names = {
                 "algorithm": ratings.algorithms[index // arms],

@@ -40,7 +40,9 @@ class Ratings:
         return self.arm if self.left is None else self.left * len(self.algorithms) + self.arm
 
     def rows(self, kept: np.ndarray) -> Self:
-        parts = {name: getattr(self, name)[kept] for name in ("person", "position", "arm", "values")}
+        parts = {
+            name: getattr(self, name)[kept] for name in ("person", "position", "arm", "values")
+        }
         return replace(self, left=None if self.left is None else self.left[kept], **parts)
 
     def of_people(self, kept: np.ndarray) -> Self:
@@ -56,7 +58,9 @@ class Ratings:
         """A construct's answers, keyed so that more is more of it."""
         columns = (self.questions["construct"] == construct).to_numpy()
         questions, values = self.questions[columns], self.values[:, columns]
-        return np.where(questions["reversed"], (questions["min"] + questions["max"]).to_numpy() - values, values)
+        return np.where(
+            questions["reversed"], (questions["min"] + questions["max"]).to_numpy() - values, values
+        )
 
     def scale(self, construct: str) -> tuple[float, float]:
         """The range of a score. Side by side it is centred: above 0 favours the right list."""
@@ -81,7 +85,10 @@ class Ratings:
         return scores | ({COMPOSITE: self.combined(scores)} if self.composite else {})
 
     def combined(self, scores: Mapping[str, np.ndarray]) -> np.ndarray:
-        """A weighted mean on the first construct's scale. A negative weight turns its construct round."""
+        """A weighted mean on the first construct's scale.
+
+        A negative weight turns its construct round.
+        """
         total = np.zeros(len(self.person))
         for construct, weight in self.composite.items():
             low, high = self.scale(construct)
@@ -91,7 +98,9 @@ class Ratings:
         return low + (high - low) * total / sum(map(abs, self.composite.values()))
 
 
-def person_means(person: np.ndarray, column: np.ndarray, values: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
+def person_means(
+    person: np.ndarray, column: np.ndarray, values: np.ndarray, shape: tuple[int, int]
+) -> np.ndarray:
     """Averages repeated ratings first, because the person is the unit. NaN where there is none."""
     there = ~np.isnan(values)
     cell = person[there].astype(np.int64) * shape[1] + column[there]
@@ -117,10 +126,14 @@ def rate(
     slots = position.max(initial=0) + 1
     arm = codes(responses["right" if paired else "algorithm"], algorithms)
     left = codes(responses["left"], algorithms) if paired else 0
-    key = ((codes(responses["participant"], participants) * slots + position) * arms + arm) * arms + left
+    key = (
+        (codes(responses["participant"], participants) * slots + position) * arms + arm
+    ) * arms + left
     row, keys = pd.factorize(key, sort=True)
     values = np.full((len(keys), len(questions)), np.nan, order="F")
-    values[row, codes(responses["question"], questions["question"])] = responses["value"].to_numpy(float)
+    values[row, codes(responses["question"], questions["question"])] = responses["value"].to_numpy(
+        float
+    )
     return Ratings(
         algorithms=algorithms,
         questions=questions,

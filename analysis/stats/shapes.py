@@ -75,7 +75,9 @@ def amount_of(fit: Fit, k: int, ends: tuple[float, float]) -> Amount | None:
 
 @dataclass(frozen=True)
 class Gap:
-    """A difference's limits from those of its two scores: Zou and Donner's MOVER, which for rates is Newcombe's."""
+    """A difference's limits from those of its two scores: Zou and Donner's MOVER, which for rates
+    is Newcombe's.
+    """
 
     first: Shape
     second: Shape
@@ -97,7 +99,9 @@ class Gap:
 
 
 def t_at_zero(gap: Gap, usual: float) -> float:
-    """The t at which the interval first reaches 0. The search starts at the usual t, so p agrees with that interval."""
+    """The t at which the interval first reaches 0. The search starts at the usual t, so p agrees
+    with that interval.
+    """
 
     def distance(t: float) -> float:
         low, high = gap.limits(t)
@@ -133,7 +137,8 @@ class Shaped(Scored):
             return None
         share_people = (self.answered[:, k] & self.answered[:, other]).any()
         if share_people and isinstance(first, Amount) and isinstance(second, Amount):
-            # Between equal algorithms, one person's difference is symmetric. Correcting its chance skew doubles false verdicts.
+            # Between equal algorithms, one person's difference is symmetric. Correcting its chance
+            # skew doubles false verdicts.
             return None
         one, another = self.fit.delta[:, k], self.fit.delta[:, other]
         scale = math.sqrt((one @ one) * (another @ another))
@@ -156,7 +161,10 @@ class Shaped(Scored):
 
 
 def shaped(weights: Weights, table: np.ndarray, may_be_rate: bool = True) -> Shaped:
-    """`table` has a row per person. Values from 0 to 1 are a rate; an amount's limits stay within the values seen."""
+    """`table` has a row per person.
+
+    Values from 0 to 1 are a rate; an amount's limits stay within the values seen.
+    """
     scored = from_table(weights, table)
     answered = ~np.isnan(table)
     values = table[answered]

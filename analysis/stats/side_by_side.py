@@ -1,4 +1,6 @@
-"""Side by side: a strength per algorithm, and the head-to-head results that the strengths should add up to."""
+"""Side by side: a strength per algorithm, and the head-to-head results that the strengths should
+add up to.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -42,7 +44,9 @@ class Judgements:
         return list(combinations(range(self.arms), 2))
 
     def leanings(self, side: float = 0) -> np.ndarray:
-        """A row per person and a column per pair: how far they lean to its first algorithm, less the side's pull."""
+        """A row per person and a column per pair: how far they lean to its first algorithm, less
+        the side's pull.
+        """
         column = np.zeros((self.arms, self.arms), dtype=int)
         column[np.triu_indices(self.arms, 1)] = range(len(self.pairs))
         pair = column[np.minimum(self.left, self.right), np.maximum(self.left, self.right)]
@@ -62,7 +66,9 @@ class Strengths(Scored):
         return means(self.weights, self.judgements.leanings(self.side.estimate if self.side else 0))
 
     def contradicts(self, k: int, other: int) -> bool:
-        """Strengths also count wins over third parties, which must not outvote a defeat head to head."""
+        """Strengths also count wins over third parties, which must not outvote a defeat head to
+        head.
+        """
         pair = self.judgements.pairs.index((k, other))
         direct = self.direct.one(pair)
         opposite = direct.estimate * self.gap(k, other).estimate < 0
@@ -71,11 +77,15 @@ class Strengths(Scored):
 
     def head_to_head(self, algorithms: Sequence[str], alpha: float | None) -> Rows:
         """The direct gaps of the pairs that met, as one family."""
-        rows = difference_rows(HeadToHead(self.direct, self.spread, pairs=self.judgements.pairs), algorithms, alpha)
+        rows = difference_rows(
+            HeadToHead(self.direct, self.spread, pairs=self.judgements.pairs), algorithms, alpha
+        )
         return [row | {"n": int(n)} for row, n in zip(rows, self.direct.n, strict=True) if n]
 
     def test_of_fit(self) -> dict[str, float]:
-        """Whether the direct gaps add up to 0 around every circle of pairs, as gaps between strengths do."""
+        """Whether the direct gaps add up to 0 around every circle of pairs, as gaps between
+        strengths do.
+        """
         direct, pairs = self.direct, self.judgements.pairs
         usable = [column for column in range(len(pairs)) if not np.isnan(direct.one(column).se)]
         first, second = np.array(pairs)[usable].T
@@ -112,7 +122,9 @@ def strengths(ratings: Ratings, y: np.ndarray, weights: Weights) -> Strengths:
     rows = Judgements.of(ratings, y)
     arms, person = rows.arms, rows.person
     if len(unconnected(rows.left, rows.right, arms)):
-        return Strengths(nothing(ratings.people, arms), np.full(arms, np.nan), judgements=rows, weights=weights)
+        return Strengths(
+            nothing(ratings.people, arms), np.full(arms, np.nan), judgements=rows, weights=weights
+        )
     contrasts = sum_to_zero(arms)
     z = np.column_stack([contrasts[rows.right] - contrasts[rows.left], np.ones(len(person))])
     fit = regress(weights, person, z, rows.y)
@@ -132,10 +144,14 @@ def strengths(ratings: Ratings, y: np.ndarray, weights: Weights) -> Strengths:
 def win_shares(scored: Strengths, algorithms: Sequence[str]) -> Rows:
     """How many people lean to a, to neither and to b, counted and as weighted shares."""
     rows = []
-    for (k, other), lean in zip(scored.judgements.pairs, scored.judgements.leanings().T, strict=True):
+    for (k, other), lean in zip(
+        scored.judgements.pairs, scored.judgements.leanings().T, strict=True
+    ):
         if np.isnan(lean).all():
             continue
-        outcomes = np.where(np.isnan(lean)[:, None], np.nan, np.sign(lean.round(9))[:, None] == [1, 0, -1])
+        outcomes = np.where(
+            np.isnan(lean)[:, None], np.nan, np.sign(lean.round(9))[:, None] == [1, 0, -1]
+        )
         shares = shaped(scored.weights, outcomes)
         row: Row = {"a": algorithms[k], "b": algorithms[other]}
         for column, name in enumerate(["win", "tie", "loss"]):

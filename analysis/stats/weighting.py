@@ -1,4 +1,7 @@
-"""Design weights, raking and importance, in that order. Between subjects, the first two run in each arm on its own."""
+"""Design weights, raking and importance, in that order.
+
+Between subjects, the first two run in each arm on its own.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -30,8 +33,13 @@ def kish(weights: np.ndarray) -> float:
     return float(weights.sum()) ** 2 / squares if squares else 0.0
 
 
-def raking_factors(margins: Sequence[Margin], categories: Sequence[np.ndarray], start: np.ndarray) -> np.ndarray:
-    """Iterative proportional fitting on the cells of the margins. Every margin is scaled to the first one's total."""
+def raking_factors(
+    margins: Sequence[Margin], categories: Sequence[np.ndarray], start: np.ndarray
+) -> np.ndarray:
+    """Iterative proportional fitting on the cells of the margins.
+
+    Every margin is scaled to the first one's total.
+    """
     targets = [margin.totals * margins[0].totals.sum() / margin.totals.sum() for margin in margins]
     weights = start.copy()
     for _round in range(RAKING_ROUNDS):
@@ -43,14 +51,18 @@ def raking_factors(margins: Sequence[Margin], categories: Sequence[np.ndarray], 
         if max(errors) < RAKING_TOLERANCE:
             return weights / start
     text = gettext_noop(
-        "Raking does not converge on “%(variable)s”: its counts cannot be met together with the others."
+        "Raking does not converge on “%(variable)s”: its counts cannot be met together with the "
+        "others."
     )
     raise Unrakable(text, variable=margins[int(np.argmax(errors))].name)
 
 
 @dataclass
 class Weights:
-    """People who share their group and all their categories form a cell. The regression on the margins needs only cells."""
+    """People who share their group and all their categories form a cell.
+
+    The regression on the margins needs only cells.
+    """
 
     w: np.ndarray  # calibrated to the population
     m: np.ndarray  # importance
@@ -66,7 +78,9 @@ class Weights:
 
     @property
     def n_eff(self) -> float:
-        """Summed over the groups: a small arm's weights are larger, which costs the other arms nothing."""
+        """Summed over the groups: a small arm's weights are larger, which costs the other arms
+        nothing.
+        """
         return sum(kish(self.a[members]) for members in members_of(self.group))
 
     @cached_property
@@ -82,7 +96,9 @@ class Weights:
 
     @cached_property
     def pull(self) -> np.ndarray:
-        return self.w / np.maximum(1 - self.leverage, 1 - MOST_LEVERAGE)  # the floor only serves a lone respondent
+        return self.w / np.maximum(
+            1 - self.leverage, 1 - MOST_LEVERAGE
+        )  # the floor only serves a lone respondent
 
     def fitted(self, cell_totals: np.ndarray) -> np.ndarray:
         starts = np.cumsum([len(basis) for basis in self.bases])[:-1]
@@ -90,7 +106,9 @@ class Weights:
         return np.vstack([basis @ (basis.T @ totals) for basis, totals in parts])
 
     def drop(self, values: np.ndarray) -> np.ndarray:
-        """How far each column's weighted total falls when a person is deleted and the rest are recalibrated."""
+        """How far each column's weighted total falls when a person is deleted and the rest are
+        recalibrated.
+        """
         return self.pull[:, None] * (values - self.fitted(self.totals_by_cell @ values)[self.cell])
 
 
@@ -108,15 +126,26 @@ def calibrate(
     margins: list[Margin], members: np.ndarray, start: np.ndarray, raking: bool
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """One group's weights, cells and basis."""
-    if margins and len(members) < FEWEST_RESPONDENTS:  # too few to fill the categories, or to get an interval
-        return calibrate([], members, np.full(len(members), margins[0].totals.sum() / len(members)), raking=False)
+    if (
+        margins and len(members) < FEWEST_RESPONDENTS
+    ):  # too few to fill the categories, or to get an interval
+        return calibrate(
+            [], members, np.full(len(members), margins[0].totals.sum() / len(members)), raking=False
+        )
     cell = np.zeros(len(members), dtype=np.int64)
     for margin in margins:
         cell = pd.factorize(cell * len(margin.labels) + margin.codes[members])[0]
     one_per_cell = members[np.unique(cell, return_index=True)[1]]
     categories = [margin.codes[one_per_cell] for margin in margins]
-    w = start * raking_factors(margins, categories, np.bincount(cell, start))[cell] if raking else start
-    dummies = [np.eye(len(margin.labels))[category] for margin, category in zip(margins, categories, strict=True)]
+    w = (
+        start * raking_factors(margins, categories, np.bincount(cell, start))[cell]
+        if raking
+        else start
+    )
+    dummies = [
+        np.eye(len(margin.labels))[category]
+        for margin, category in zip(margins, categories, strict=True)
+    ]
     root = np.sqrt(np.bincount(cell, w))[:, None]
     basis = linalg.orth(np.hstack([np.ones_like(root), *dummies]) * root) / root
     return w, cell, basis
@@ -133,7 +162,10 @@ def refuse_lone_deciders(weights: Weights) -> None:
         alike = (margin.codes == margin.codes[person]) & (weights.group == weights.group[person])
         return weights.w[person] / weights.w[alike].sum()
 
-    text = gettext_noop("One respondent alone decides the weights for “%(variable)s”. Use fewer or wider categories.")
+    text = gettext_noop(
+        "One respondent alone decides the weights for “%(variable)s”. Use fewer or wider "
+        "categories."
+    )
     raise Unrakable(text, variable=max(weights.margins, key=share_of_category).name)
 
 
@@ -178,18 +210,29 @@ def weigh_each_arm(
     importance: np.ndarray | None,
     arm: np.ndarray,
 ) -> Weights:
-    """Arms lose different kinds of people. Where a small study's arms cannot all be raked, the strata alone serve."""
+    """Arms lose different kinds of people.
+
+    Where a small study's arms cannot all be raked, the strata alone serve.
+    """
     sizes = np.unique(arm, return_counts=True)[1]
     is_small = len(people) < SMALL_STUDY or sizes.min() < SMALL_ARM
     if not (rake and is_small and len(sizes) > 1):
         return weigh(people, population, strata, rake, importance, arm)
-    strata_alone = replace(weigh(people, population, strata, (), importance, arm), raking_dropped=True)
+    strata_alone = replace(
+        weigh(people, population, strata, (), importance, arm), raking_dropped=True
+    )
     try:
         raked = weigh(people, population, strata, rake, importance, arm)
     except Unrakable:
-        weigh(people, population, strata, rake)  # stops if not even all arms together can meet the margins
+        weigh(
+            people, population, strata, rake
+        )  # stops if not even all arms together can meet the margins
         return strata_alone
-    return raked if arms_with_interval(raked, arm) >= arms_with_interval(strata_alone, arm) else strata_alone
+    return (
+        raked
+        if arms_with_interval(raked, arm) >= arms_with_interval(strata_alone, arm)
+        else strata_alone
+    )
 
 
 def arms_with_interval(weights: Weights, arm: np.ndarray) -> int:

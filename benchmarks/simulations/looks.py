@@ -1,4 +1,7 @@
-"""Studies of two algorithms that are looked at after every five people. Two leave the least slack in any correction."""
+"""Studies of two algorithms that are looked at after every five people.
+
+Two leave the least slack in any correction.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -30,7 +33,10 @@ CASES = [
 
 @dataclass
 class Panel:
-    """Everyone has answered in advance. Column 0 of `y` is for a, or for a on the left; column 1 for b."""
+    """Everyone has answered in advance.
+
+    Column 0 of `y` is for a, or for a on the left; column 1 for b.
+    """
 
     design: str
     weighted: bool
@@ -54,7 +60,9 @@ class Panel:
     def looks(self, n: int, rng: np.random.Generator) -> Iterator[tuple[int, Scored]]:
         """The scores after every five completions, unless a guard stops the analysis."""
         started = rng.integers(0, PANEL, 12 * n)
-        column = rng.permuted(np.tile([0, 1], (6 * n, 1)), axis=1).ravel()  # permuted blocks, counting starts
+        column = rng.permuted(
+            np.tile([0, 1], (6 * n, 1)), axis=1
+        ).ravel()  # permuted blocks, counting starts
         completed = np.flatnonzero(rng.random(len(started)) < self.completes[started, column])[:n]
         drawn, column = started[completed], column[completed]
         people = self.people.iloc[drawn]
@@ -62,7 +70,11 @@ class Panel:
             ratings, y = self.ratings_of(drawn[:count], column[:count])
             so_far = people.iloc[:count]
             try:
-                weights = weights_of(so_far, self.counts, ratings, self.design) if self.weighted else weigh(so_far, {})
+                weights = (
+                    weights_of(so_far, self.counts, ratings, self.design)
+                    if self.weighted
+                    else weigh(so_far, {})
+                )
             except Stop:
                 continue
             yield count, designs.score(ratings, y, weights)
@@ -73,11 +85,15 @@ class Panel:
             person = np.repeat(person, 2)
             column = np.tile([0, 1], len(drawn))
         left, arm = (column, 1 - column) if self.design == "side-by-side" else (None, column)
-        ratings = replace(NO_RATINGS, people=len(drawn), person=person, position=0 * person, arm=arm, left=left)
+        ratings = replace(
+            NO_RATINGS, people=len(drawn), person=person, position=0 * person, arm=arm, left=left
+        )
         return ratings, self.y[drawn[person], column]
 
 
-NO_RATINGS = Ratings(ALGORITHMS, pd.DataFrame(), 0, np.empty(0), np.empty(0), np.empty(0), None, np.empty((0, 0)), {})
+NO_RATINGS = Ratings(
+    ALGORITHMS, pd.DataFrame(), 0, np.empty(0), np.empty(0), np.empty(0), None, np.empty((0, 0)), {}
+)
 
 
 def make_panel(case: str, design: str, weighted: bool, effect: float = 0) -> Panel:
@@ -86,7 +102,9 @@ def make_panel(case: str, design: str, weighted: bool, effect: float = 0) -> Pan
     stratum = rng.choice(3, PANEL, p=[0.55, 0.3, 0.15])
     old = rng.random(PANEL) < 0.4
     lacks_age = (rng.random(PANEL) < 0.38) & (case == NOT_GIVEN)
-    people = pd.DataFrame({"stratum": stratum.astype(str), "age": np.select([lacks_age, old], ["", "old"], "young")})
+    people = pd.DataFrame(
+        {"stratum": stratum.astype(str), "age": np.select([lacks_age, old], ["", "old"], "young")}
+    )
     latent = rng.normal(0, 0.65, (PANEL, 1)) + rng.normal(0, 0.65, (PANEL, 2))
     latent += (0.4 * stratum + 0.4 * old)[:, None]
     latent[:, 1] += 0.8 * lacks_age
@@ -122,20 +140,33 @@ def false_winners_in_one_run(panel: Panel, rng: np.random.Generator) -> dict[tup
             no_end |= has_winner(scored, boundary.WITH_NO_END)
             before_the_end |= has_winner(scored, boundary.WITH_FIXED_END)
         if count in SIZES:
-            rules = {"no looks": ordinary, "no end": no_end, "fixed end": before_the_end or ordinary}
-            found |= {(rule, count): won for rule, won in (rules | {"Holm at every look": uncorrected}).items()}
+            rules = {
+                "no looks": ordinary,
+                "no end": no_end,
+                "fixed end": before_the_end or ordinary,
+            }
+            found |= {
+                (rule, count): won
+                for rule, won in (rules | {"Holm at every look": uncorrected}).items()
+            }
     return found
 
 
 def false_winners(case: str, design: str, weighted: bool, runs: int) -> pd.Series:
     panel = make_panel(case, design, weighted)
     rng = np.random.default_rng(CASES.index((case, design, weighted)))
-    results = pd.DataFrame([false_winners_in_one_run(panel, rng) for _run in range(runs)], dtype=float)
-    return results.mean().sort_index().rename((case, design, "weighted" if weighted else "unweighted"))
+    results = pd.DataFrame(
+        [false_winners_in_one_run(panel, rng) for _run in range(runs)], dtype=float
+    )
+    return (
+        results.mean().sort_index().rename((case, design, "weighted" if weighted else "unweighted"))
+    )
 
 
 def closing_when_decided(design: str, weighted: bool, multiple: float, runs: int) -> pd.Series:
-    """With `close_after` at the size that the planning page gives for 80% power at the planned effect."""
+    """With `close_after` at the size that the planning page gives for 80% power at the planned
+    effect.
+    """
     panel = make_panel(EVEN, design, weighted, multiple * PLANNED_EFFECT)
     rng = np.random.default_rng([DESIGNS.index(design), weighted])
     chance = panel.completes[:, 0]
@@ -150,7 +181,9 @@ def closing_when_decided(design: str, weighted: bool, multiple: float, runs: int
     results = []
     for _run in range(runs):
         looks = list(panel.looks(planned, rng))
-        decided = next((count for count, scored in looks if has_winner(scored, boundary.WITH_FIXED_END)), None)
+        decided = next(
+            (count for count, scored in looks if has_winner(scored, boundary.WITH_FIXED_END)), None
+        )
         at_the_end = has_winner(looks[-1][1], None)
         results.append(
             {

@@ -1,4 +1,6 @@
-"""Rates and skewed amounts of 100 people per arm, and the outcomes of an A/B test whose arms lose different people."""
+"""Rates and skewed amounts of 100 people per arm, and the outcomes of an A/B test whose arms lose
+different people.
+"""
 
 import numpy as np
 import pandas as pd
@@ -12,7 +14,11 @@ STRATA = {"stratum": {"light": 0.7, "heavy": 0.3}}
 RATES = {f"rate {rate:.0%}": rate for rate in (0.03, 0.05, 0.1, 0.2, 0.5, 0.97)}
 ITEM_RATES = {f"{rate:.0%} of ten items": rate for rate in (0.03, 0.2)}
 # The share who spend anything, and the SD of the logarithm of what they spend.
-AMOUNTS = {"all spend, log SD 1": (1, 1), "30% spend, log SD 1": (0.3, 1), "10% spend, log SD 1.5": (0.1, 1.5)}
+AMOUNTS = {
+    "all spend, log SD 1": (1, 1),
+    "30% spend, log SD 1": (0.3, 1),
+    "10% spend, log SD 1.5": (0.1, 1.5),
+}
 KINDS = [*RATES, *ITEM_RATES, *AMOUNTS]
 
 
@@ -24,7 +30,9 @@ def draw(kind: str, count: int, rng: np.random.Generator) -> tuple[np.ndarray, f
         rate = ITEM_RATES[kind]
         return rng.binomial(10, rng.beta(5 * rate, 5 * (1 - rate), count)) / 10, rate
     share, sigma = AMOUNTS[kind]
-    return (rng.random(count) < share) * rng.lognormal(2, sigma, count), share * np.exp(2 + sigma**2 / 2)
+    return (rng.random(count) < share) * rng.lognormal(2, sigma, count), share * np.exp(
+        2 + sigma**2 / 2
+    )
 
 
 def in_arms(values: np.ndarray, arm: np.ndarray) -> np.ndarray:
@@ -35,8 +43,12 @@ def coverage(kind: str, weighted: bool, runs: int) -> pd.Series:
     """A run with no interval counts as not covered. Both arms are alike."""
     rng = np.random.default_rng([KINDS.index(kind), weighted])
     arm = np.repeat([0, 1], PEOPLE)
-    people = pd.DataFrame({"stratum": ["light", "light", "heavy", "heavy", "heavy"] * (2 * PEOPLE // 5)})
-    weights = weigh_each_arm(people, STRATA, "stratum", [], None, arm) if weighted else weigh(people, {})
+    people = pd.DataFrame(
+        {"stratum": ["light", "light", "heavy", "heavy", "heavy"] * (2 * PEOPLE // 5)}
+    )
+    weights = (
+        weigh_each_arm(people, STRATA, "stratum", [], None, arm) if weighted else weigh(people, {})
+    )
     results = []
     for _run in range(runs):
         values, truth = draw(kind, len(arm), rng)

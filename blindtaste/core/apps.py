@@ -11,7 +11,11 @@ from blindtaste.core import translation
 def compiled_translations(**kwargs: object) -> list[checks.CheckMessage]:
     """Without its .mo file a language silently turns into English."""
     return [
-        checks.Error(f"{source} is not compiled.", hint="Install the project again: pip install -e .", id="core.E001")
+        checks.Error(
+            f"{source} is not compiled.",
+            hint="Install the project again: pip install -e .",
+            id="core.E001",
+        )
         for folder in settings.LOCALE_PATHS
         for source in folder.rglob("*.po")
         if not source.with_suffix(".mo").exists()

@@ -17,7 +17,9 @@ class Command(BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> Any:
         hidden = not (self.shows_progress and sys.stderr.isatty())
-        with Progress(console=Console(stderr=True), transient=True, disable=hidden, redirect_stdout=False) as bar:
+        with Progress(
+            console=Console(stderr=True), transient=True, disable=hidden, redirect_stdout=False
+        ) as bar:
             task = bar.add_task(self.__module__.rpartition(".")[2], total=1)
             try:
                 with progress.listening(lambda share: bar.update(task, completed=share)):

@@ -10,12 +10,17 @@ WIPE_PATIENCE_MILLISECONDS = 100  # writers wait for as long as the wipe does
 
 @contextmanager
 def snapshot() -> Iterator[None]:
-    """Every read inside sees the database as it was at the first. Nothing may be written, and no writer waits."""
+    """Every read inside sees the database as it was at the first.
+
+    Nothing may be written, and no writer waits.
+    """
     if connection.in_atomic_block:
         yield
     elif connection.vendor == "sqlite":
         with connection.cursor() as cursor:
-            cursor.execute("BEGIN DEFERRED")  # our atomic blocks begin IMMEDIATE, which takes the write lock
+            cursor.execute(
+                "BEGIN DEFERRED"
+            )  # our atomic blocks begin IMMEDIATE, which takes the write lock
             cursor.execute("PRAGMA query_only=ON")
         try:
             yield
@@ -30,7 +35,10 @@ def snapshot() -> Iterator[None]:
 
 
 def wipe_log() -> None:
-    """Empties SQLite's write-ahead log, where erased rows stay readable. A long read can put it off to the next sweep."""
+    """Empties SQLite's write-ahead log, where erased rows stay readable.
+
+    A long read can put it off to the next sweep.
+    """
     if connection.vendor != "sqlite" or connection.in_atomic_block:
         return
     with connection.cursor() as cursor:

@@ -19,23 +19,35 @@ from blindtaste.core.models import Blob, Dataset
 from blindtaste.core.sources import Source
 
 BATCH_ROWS = 5000
-Staged = tuple[list[Dataset], dict[str, Any]]  # datasets that nothing uses yet, and what to show of them
+Staged = tuple[
+    list[Dataset], dict[str, Any]
+]  # datasets that nothing uses yet, and what to show of them
 _created: ContextVar[list[int] | None] = ContextVar("created", default=None)
 
 
-def insert_rows(template: models.Model, names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """Inserts copies of `template` that differ in the named fields, several times faster than bulk_create.
+def insert_rows(
+    template: models.Model, names: Sequence[str], rows: Iterable[Sequence[Any]]
+) -> None:
+    """Inserts copies of `template` that differ in the named fields, several times faster than
+    bulk_create.
 
     Each batch is its own transaction, so that SQLite's write lock is never held for long.
     """
     options = template._meta
     fields = {field.attname: field for field in options.concrete_fields if not field.primary_key}
     varying = [fields.pop(name) for name in names]
-    fixed = [field.get_db_prep_save(getattr(template, name), connection) for name, field in fields.items()]
+    fixed = [
+        field.get_db_prep_save(getattr(template, name), connection)
+        for name, field in fields.items()
+    ]
     as_json = [isinstance(field, models.JSONField) for field in varying]
-    columns = ", ".join(connection.ops.quote_name(str(field.column)) for field in [*varying, *fields.values()])
+    columns = ", ".join(
+        connection.ops.quote_name(str(field.column)) for field in [*varying, *fields.values()]
+    )
     prepared = (
-        [json.dumps(value) if dump else value for value, dump in zip(row, as_json, strict=True)] + fixed for row in rows
+        [json.dumps(value) if dump else value for value, dump in zip(row, as_json, strict=True)]
+        + fixed
+        for row in rows
     )
     while batch := list(islice(prepared, BATCH_ROWS)):
         with transaction.atomic(), connection.cursor() as cursor:
@@ -48,7 +60,9 @@ def insert_rows(template: models.Model, names: Sequence[str], rows: Iterable[Seq
                         copy.write_row(row)
             else:
                 marks = ", ".join(["%s"] * len(batch[0]))
-                cursor.executemany(f"INSERT INTO {options.db_table} ({columns}) VALUES ({marks})", batch)
+                cursor.executemany(
+                    f"INSERT INTO {options.db_table} ({columns}) VALUES ({marks})", batch
+                )
 
 
 def create(kind: str, name: str, rows: int = 0, details: dict[str, Any] | None = None) -> Dataset:
@@ -72,7 +86,9 @@ def discarding_on_error() -> Iterator[None]:
         _created.reset(token)
 
 
-def store(kind: str, name: str, content: bytes, rows: int = 0, details: dict[str, Any] | None = None) -> Dataset:
+def store(
+    kind: str, name: str, content: bytes, rows: int = 0, details: dict[str, Any] | None = None
+) -> Dataset:
     with transaction.atomic():
         dataset = create(kind, name, rows, details)
         Blob.objects.create(dataset=dataset, content=content)
@@ -96,7 +112,9 @@ def stage_uploads(uploads: list[int], stager: Callable[[Source], Staged]) -> dic
                 if not (upload := Dataset.objects.filter(pk=pk, kind="upload").first()):
                     raise Refusal(_("The upload is no longer here. Please upload it again."))
                 with progress.part(number / len(uploads), (number + 1) / len(uploads)):
-                    staged, preview = stager(Source(upload.name, zlib.decompress(content_of(upload))))
+                    staged, preview = stager(
+                        Source(upload.name, zlib.decompress(content_of(upload)))
+                    )
                 result["datasets"] += [dataset.pk for dataset in staged]
                 result["previews"].append(preview)
     except Refusal:
@@ -108,12 +126,20 @@ def stage_uploads(uploads: list[int], stager: Callable[[Source], Staged]) -> dic
 
 def unused() -> models.QuerySet[Dataset]:
     """The datasets that no study, algorithm or panel refers to."""
-    users = [relation.name for relation in Dataset._meta.related_objects if relation.field.name != "dataset"]
+    users = [
+        relation.name
+        for relation in Dataset._meta.related_objects
+        if relation.field.name != "dataset"
+    ]
     return Dataset.objects.filter(**{f"{name}__isnull": True for name in users})
 
 
 def discard_unused(candidates: Iterable[int]) -> None:
-    contents = [relation.field.model for relation in Dataset._meta.related_objects if relation.field.name == "dataset"]
+    contents = [
+        relation.field.model
+        for relation in Dataset._meta.related_objects
+        if relation.field.name == "dataset"
+    ]
     for dataset in list(unused().filter(pk__in=list(candidates))):
         for model in contents:
             rows = model._default_manager.filter(dataset=dataset)

@@ -21,16 +21,23 @@ class Role(models.TextChoices):
 
 class OwnedManager(models.Manager[Any]):
     def visible_to(self, user: Any, roles: Any = tuple(Role)) -> models.QuerySet[Any]:
-        allowed = Q(owner=user) | Q(pk__in=self.model.objects.filter(members__user=user, members__role__in=roles))
+        allowed = Q(owner=user) | Q(
+            pk__in=self.model.objects.filter(members__user=user, members__role__in=roles)
+        )
         if user.is_superuser:
             allowed |= Q(owner=None) | Q(owner__is_active=False)
         return self.filter(allowed)
 
 
 class Owned(models.Model):
-    """Belongs to one team. Superusers own only what nobody else does, such as what the command line loaded."""
+    """Belongs to one team.
 
-    owner = models.ForeignKey(User, null=True, editable=False, on_delete=models.SET_NULL, related_name="+")
+    Superusers own only what nobody else does, such as what the command line loaded.
+    """
+
+    owner = models.ForeignKey(
+        User, null=True, editable=False, on_delete=models.SET_NULL, related_name="+"
+    )
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
     members: Any
 
@@ -48,7 +55,9 @@ class Owned(models.Model):
         """Adds a line to the audit log, where there is one."""
 
     def role_of(self, user: Any) -> str | None:
-        if self.owner_id == user.pk or (user.is_superuser and not (self.owner and self.owner.is_active)):
+        if self.owner_id == user.pk or (
+            user.is_superuser and not (self.owner and self.owner.is_active)
+        ):
             return Role.OWNER
         return self.members.filter(user=user).values_list("role", flat=True).first()
 
@@ -93,7 +102,10 @@ class Job(models.Model):
 
 
 class Dataset(models.Model):
-    """One imported file. It is written unseen, then attached in one step; copies of a study share it."""
+    """One imported file.
+
+    It is written unseen, then attached in one step; copies of a study share it.
+    """
 
     kind = models.CharField(max_length=16)
     name = models.CharField(max_length=255)
@@ -110,7 +122,9 @@ class Blob(models.Model):
 
 
 class Press(models.Model):
-    """A form that was sent in the admin, and where it led, so that sending it again does no more."""
+    """A form that was sent in the admin, and where it led, so that sending it again
+    does no more.
+    """
 
     key = models.CharField(max_length=64, primary_key=True)  # a keyed hash of who sent what
     location = models.TextField(blank=True)  # empty while the first request is at work

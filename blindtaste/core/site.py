@@ -15,12 +15,16 @@ class Site(admin.AdminSite):
 
     @property
     def login_form(self) -> Any:  # type: ignore[override]
-        from django.contrib.auth.forms import AuthenticationForm  # no model can be imported any earlier
+        from django.contrib.auth.forms import (
+            AuthenticationForm,  # no model can be imported any earlier
+        )
 
         return AuthenticationForm
 
     def has_permission(self, request: HttpRequest) -> bool:
-        return request.user.is_active  # every account is a researcher's, so there is no staff flag to forget
+        return (
+            request.user.is_active
+        )  # every account is a researcher's, so there is no staff flag to forget
 
     def get_urls(self) -> list[Any]:
         return [url for url in super().get_urls() if getattr(url, "name", None) not in UNUSED_PAGES]

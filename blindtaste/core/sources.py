@@ -17,7 +17,10 @@ ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252",
 
 def check_size(name: str, size: int, limit: int = MAX_BYTES) -> None:
     if size > limit:
-        raise Refusal(_("%(file)s is larger than the limit of %(limit)s MB.") % {"file": name, "limit": limit >> 20})
+        raise Refusal(
+            _("%(file)s is larger than the limit of %(limit)s MB.")
+            % {"file": name, "limit": limit >> 20}
+        )
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,9 @@ class Source:
                 data = file.read(limit + 1)  # a pipe has no size to ask for
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", None) or error
-            raise Refusal(_("%(file)s cannot be read: %(cause)s.") % {"file": path, "cause": cause}) from None
+            raise Refusal(
+                _("%(file)s cannot be read: %(cause)s.") % {"file": path, "cause": cause}
+            ) from None
         check_size(path.name, len(data), limit)
         return cls(path.name, data)
 
@@ -46,7 +51,9 @@ class Source:
         return hashlib.sha256(self.data).hexdigest()
 
     def text(self) -> str:
-        encoding = chardet.detect(self.data, max_bytes=len(self.data) + 1, include_encodings=ENCODINGS)["encoding"]
+        encoding = chardet.detect(
+            self.data, max_bytes=len(self.data) + 1, include_encodings=ENCODINGS
+        )["encoding"]
         try:
             return self.data.decode(encoding or "utf-8")
         except UnicodeDecodeError as error:

@@ -1,4 +1,6 @@
-"""Tables that are only ever read whole (panels, population counts, ratings) are kept as Parquet in the database."""
+"""Tables that are only ever read whole (panels, population counts, ratings) are kept as Parquet in
+the database.
+"""
 
 import io
 from collections.abc import Callable, Sequence
@@ -18,12 +20,16 @@ def store_table(kind: str, table: Table, **details: Any) -> Dataset:
 
 
 def load_table(dataset: Dataset, columns: Sequence[str] | None = None) -> Table:
-    frame = pd.read_parquet(io.BytesIO(datasets.content_of(dataset)), columns=columns and list(columns))
+    frame = pd.read_parquet(
+        io.BytesIO(datasets.content_of(dataset)), columns=columns and list(columns)
+    )
     return Table(dataset.name, frame, dataset.details["separator"], dataset.details["headers"])
 
 
 def rewrite_table(dataset: Dataset, change: Callable[[pd.DataFrame], pd.DataFrame]) -> None:
-    """Only erasing a person changes a stored table; every study that shares it loses the rows too."""
+    """Only erasing a person changes a stored table; every study that shares it loses
+    the rows too.
+    """
     with transaction.atomic():
         locked = Dataset.objects.select_for_update().get(pk=dataset.pk)
         frame = change(load_table(locked).frame)
@@ -38,7 +44,8 @@ def preview(table: Table, *facts: str) -> dict[str, Any]:
         "name": table.name,
         "count": len(table),
         "columns": [
-            {"header": table.headers.get(name, name), "read_as": name * (name in table.headers)} for name in head
+            {"header": table.headers.get(name, name), "read_as": name * (name in table.headers)}
+            for name in head
         ],
         "rows": [[cell[:120] for cell in row] for row in head.to_numpy().tolist()],
         "facts": list(facts),

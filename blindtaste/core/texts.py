@@ -82,7 +82,9 @@ class TextFormField(forms.MultiValueField):
     def __init__(self, languages: Sequence[str], rows: int = 1, **options: Any) -> None:
         self.languages = languages
         boxes = [LinesField(required=False, max_length=TextField.MAX_LENGTH) for _code in languages]
-        super().__init__(boxes, require_all_fields=False, widget=TextWidget(languages, rows), **options)
+        super().__init__(
+            boxes, require_all_fields=False, widget=TextWidget(languages, rows), **options
+        )
 
     def compress(self, data_list: Sequence[str]) -> dict[str, str]:
         return {code: text for code, text in zip(self.languages, data_list, strict=False) if text}

@@ -1,4 +1,6 @@
-"""The demo: public-domain books, simulated readers, and three toy ways of choosing books for them."""
+"""The demo: public-domain books, simulated readers, and three toy ways of choosing
+books for them.
+"""
 
 import tempfile
 from pathlib import Path
@@ -27,21 +29,33 @@ def simulated_tables() -> dict[str, pd.DataFrame]:
     rng, books = np.random.default_rng(1), pd.read_csv(BOOKS)
     genres = books["genres"].str.get_dummies("|").to_numpy()
     fame = 1 / (books.index.to_numpy() + 4)
-    tables: dict[str, list[Any]] = {name: [] for name in ["panel", "history", "holdout", *TRUE_EFFECTS]}
+    tables: dict[str, list[Any]] = {
+        name: [] for name in ["panel", "history", "holdout", *TRUE_EFFECTS]
+    }
     for number in range(1, READERS + 1):
         user, taste = f"reader-{number}", genres @ rng.dirichlet([0.5] * genres.shape[1]) + 0.02
         reading = str(rng.choice(["light", "regular", "avid"], p=[0.55, 0.3, 0.15]))
-        tables["panel"].append({"user_id": user, "reading": reading, "age": int(rng.integers(18, 76))})
+        tables["panel"].append(
+            {"user_id": user, "reading": reading, "age": int(rng.integers(18, 76))}
+        )
         read = rng.choice(
-            len(books), {"light": 7, "regular": 10, "avid": 15}[reading], False, taste * fame / (taste @ fame)
+            len(books),
+            {"light": 7, "regular": 10, "avid": 15}[reading],
+            False,
+            taste * fame / (taste @ fame),
         )
         read = rng.permutation(read)
         for name, part in {"holdout": read[:3], "history": read[3:]}.items():
             tables[name] += [
-                {"user_id": user, "book_id": book + 1, "rating": 3 + min(int(taste[book] * 6), 2)} for book in part
+                {"user_id": user, "book_id": book + 1, "rating": 3 + min(int(taste[book] * 6), 2)}
+                for book in part
             ]
         alike = genres @ genres[read[3:]].mean(axis=0)
-        for name, score in {"bestsellers": fame, "same-shelf": alike + fame, "hidden-gems": alike - 12 * fame}.items():
+        for name, score in {
+            "bestsellers": fame,
+            "same-shelf": alike + fame,
+            "hidden-gems": alike - 12 * fame,
+        }.items():
             ranking = [book for book in np.argsort(-score) if book not in read[3:]][:LIST_LENGTH]
             tables[name] += [{"user_id": user, "book_id": book + 1} for book in ranking]
     return {name: pd.DataFrame(rows) for name, rows in tables.items()}
@@ -82,9 +96,22 @@ def finished_study(tables: dict[str, pd.DataFrame]) -> Study:
 
 
 def running_study(tables: dict[str, pd.DataFrame]) -> Study:
-    one_reader = {name: tables[name].loc[tables[name]["user_id"] == "reader-1", ["book_id"]] for name in TRUE_EFFECTS}
-    title = {"en": "Which books would you read?", "zh-hans": "你想读哪些书？", "zh-hant": "你想讀哪些書？"}
-    study = load(one_reader, slug=RUNNING, title=title, constructs=["satisfaction", "novelty"], questions=["favourite"])
+    one_reader = {
+        name: tables[name].loc[tables[name]["user_id"] == "reader-1", ["book_id"]]
+        for name in TRUE_EFFECTS
+    }
+    title = {
+        "en": "Which books would you read?",
+        "zh-hans": "你想读哪些书？",
+        "zh-hant": "你想讀哪些書？",
+    }
+    study = load(
+        one_reader,
+        slug=RUNNING,
+        title=title,
+        constructs=["satisfaction", "novelty"],
+        questions=["favourite"],
+    )
     lifecycle.open_study(study)
     return study
 

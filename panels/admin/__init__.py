@@ -12,7 +12,9 @@ class PanelAdmin(OwnedAdmin):
     list_select_related = ["people"]
     search_fields = ["name"]
     new_page = ("new_panel", _("New panel"))
-    introduction = _("A panel is a file of people whom you may invite. Several studies can draw from one.")
+    introduction = _(
+        "A panel is a file of people whom you may invite. Several studies can draw from one."
+    )
 
     @admin.display(description=_("name"), ordering="name")
     def link(self, panel: Panel) -> str:

@@ -13,14 +13,17 @@ from panels.imports import replace_people
 from panels.models import Panel
 from panels.tasks import READ_PANEL
 
-PANEL_FILE = _("A row per person: user_id, an optional email, and any attributes, such as country or activity.")
+PANEL_FILE = _(
+    "A row per person: user_id, an optional email, and any attributes, such as country or activity."
+)
 
 
 class PanelFileForm(forms.Form):
     keep = forms.CharField(
         label=_("Columns to keep although they identify people"),
         help_text=_(
-            "Their headers, with commas between them. By default, columns such as names and phone numbers are not stored."
+            "Their headers, with commas between them. By default, columns such as names and phone "
+            "numbers are not stored."
         ),
         required=False,
     )
@@ -42,7 +45,9 @@ def home(request: Request, panel: Panel) -> HttpResponseBase:
 
 def upload(request: Request, panel: Panel | None = None) -> HttpResponseBase:
     title = _("Import the panel again") if panel else _("New panel")
-    return uploads.upload_page(request, title, READ_PANEL, page={"lead": PANEL_FILE}, form_class=PanelFileForm)
+    return uploads.upload_page(
+        request, title, READ_PANEL, page={"lead": PANEL_FILE}, form_class=PanelFileForm
+    )
 
 
 def review_new(request: Request, job_id: int) -> HttpResponseBase:
@@ -50,7 +55,11 @@ def review_new(request: Request, job_id: int) -> HttpResponseBase:
 
     def keep() -> HttpResponseBase:
         with uploads.taken(job) as staged:
-            return redirect(Panel.objects.create(name=form.cleaned_data["name"], people=staged[0], owner=request.user))
+            return redirect(
+                Panel.objects.create(
+                    name=form.cleaned_data["name"], people=staged[0], owner=request.user
+                )
+            )
 
     return uploads.review_page(request, job, keep, form)
 
@@ -63,7 +72,10 @@ def review_update(request: Request, panel: Panel, job_id: int) -> HttpResponseBa
             replace_people(panel, staged[0])
         return redirect(panel)
 
-    lead = _("This file replaces the panel's %(count)s people. Studies that have been opened keep the people they had.")
+    lead = _(
+        "This file replaces the panel's %(count)s people. Studies that have been opened keep the "
+        "people they had."
+    )
     return uploads.review_page(request, job, keep, lead=lead % {"count": f"{panel.people.rows:,}"})
 
 
@@ -72,8 +84,12 @@ def delete(request: Request, panel: Panel) -> HttpResponseBase:
         try:
             panel.delete()
         except ProtectedError:
-            raise Refusal(_("A study still uses this panel. Delete or anonymise that study first.")) from None
+            raise Refusal(
+                _("A study still uses this panel. Delete or anonymise that study first.")
+            ) from None
         discard_unused([panel.people_id])
         return redirect("admin:panels_panel_changelist")
 
-    return confirm_page(request, _("Delete the panel"), _("This cannot be undone."), act, danger=True)
+    return confirm_page(
+        request, _("Delete the panel"), _("This cannot be undone."), act, danger=True
+    )

@@ -21,12 +21,17 @@ class AlgorithmForm(StudyPartForm):
 
     def __init__(self, study: Study, **options: Any) -> None:
         super().__init__(study, **options)
-        # A form that comes back with a question keeps what was typed. The stored secret is never shown.
+        # A form that comes back with a question keeps what was typed. The stored secret is never
+        # shown.
         self.fields["secret"].widget.render_value = self.is_bound
 
     def clean(self) -> dict[str, Any]:
         given = self.cleaned_data
-        if self.study.algorithms.filter(name=given.get("name")).exclude(pk=self.instance.pk).exists():
+        if (
+            self.study.algorithms.filter(name=given.get("name"))
+            .exclude(pk=self.instance.pk)
+            .exists()
+        ):
             self.add_error("name", _("“%(key)s” is given twice.") % {"key": given["name"]})
         if given.get("source") != Algorithm.Source.ENDPOINT:
             return given | {"endpoint": "", "secret": ""}
@@ -34,15 +39,20 @@ class AlgorithmForm(StudyPartForm):
             endpoints.check_allowed(given.get("endpoint", ""))
         except Refusal as refusal:
             self.add_error("endpoint", str(refusal))
-        # The box is always empty, so empty means unchanged. A secret never follows a changed address.
+        # The box is always empty, so empty means unchanged. A secret never follows a changed
+        # address.
         same_address = given.get("endpoint") == self.instance.endpoint
-        return given | {"secret": given.get("secret") or (self.instance.secret if same_address else "")}
+        return given | {
+            "secret": given.get("secret") or (self.instance.secret if same_address else "")
+        }
 
 
 def overview(request: Request, study: Study) -> HttpResponseBase:
     failures = EndpointFailure.objects.filter(algorithm__study=study)
     per_arm = (
-        failures.values("algorithm__name", "cause").annotate(count=Count("pk")).order_by("algorithm__name", "cause")
+        failures.values("algorithm__name", "cause")
+        .annotate(count=Count("pk"))
+        .order_by("algorithm__name", "cause")
     )
     return page(
         request,
@@ -79,7 +89,10 @@ def edit(request: Request, study: Study, part_id: int | None = None) -> HttpResp
 
 def loss_of_lists(algorithm: Algorithm) -> str:
     files = some(algorithm.datasets.values_list("name", flat=True))
-    return _("The lists of “%(name)s” from %(files)s will be deleted.") % {"name": algorithm.name, "files": files}
+    return _("The lists of “%(name)s” from %(files)s will be deleted.") % {
+        "name": algorithm.name,
+        "files": files,
+    }
 
 
 def delete(request: Request, study: Study, part_id: int) -> HttpResponseBase:

@@ -1,4 +1,7 @@
-"""Which way is better, for each construct and A/B outcome. It changes words and marks, and no figure."""
+"""Which way is better, for each construct and A/B outcome.
+
+It changes words and marks, and no figure.
+"""
 
 from django import forms
 from django.contrib import messages
@@ -23,7 +26,9 @@ class DirectionsForm(forms.Form):
 
     def __init__(self, request: Request, study: Study) -> None:
         super().__init__(**bound(request))
-        self.constructs = {f"construct-{construct.pk}": construct for construct in study.constructs.all()}
+        self.constructs = {
+            f"construct-{construct.pk}": construct for construct in study.constructs.all()
+        }
         self.outcomes = {f"outcome-{name}": name for name in outcome_names(study)}
         for key, construct in self.constructs.items():
             current = construct.better or directions.of_construct(construct.name)
@@ -32,11 +37,17 @@ class DirectionsForm(forms.Form):
             usual = directions.of_outcome(name)
             label = _("A/B test: %(outcome)s") % {"outcome": name}
             unset = [] if usual else [("", _("Not said"))]
-            self.add_choice(key, label, study.better_outcomes.get(name, usual), [*unset, *Better.choices])
+            self.add_choice(
+                key, label, study.better_outcomes.get(name, usual), [*unset, *Better.choices]
+            )
 
     def add_choice(self, key: str, label: object, current: str | None, choices: list) -> None:
         self.fields[key] = forms.ChoiceField(
-            label=str(label), choices=choices, initial=current, required=False, show_hidden_initial=True
+            label=str(label),
+            choices=choices,
+            initial=current,
+            required=False,
+            show_hidden_initial=True,
         )
 
     def store(self, study: Study) -> list[str]:
@@ -50,7 +61,9 @@ class DirectionsForm(forms.Form):
                 study.better_outcomes[self.outcomes[key]] = better
             else:
                 study.better_outcomes.pop(self.outcomes[key], None)
-            changes.append(f"{construct.name if construct else self.outcomes[key]}: {better or '–'}")
+            changes.append(
+                f"{construct.name if construct else self.outcomes[key]}: {better or '–'}"
+            )
         return changes
 
 

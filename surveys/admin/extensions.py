@@ -1,4 +1,7 @@
-"""What the apps above this one add to its pages. They fill it in at start-up, so it loads no page."""
+"""What the apps above this one add to its pages.
+
+They fill it in at start-up, so it loads no page.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -13,7 +16,9 @@ class Stage:
 
     title: str
     summary: str
-    links: list[tuple[str, str]] = field(default_factory=list)  # label and URL; the first is the main one
+    links: list[tuple[str, str]] = field(
+        default_factory=list
+    )  # label and URL; the first is the main one
     problems: list[str] = field(default_factory=list)
     done: bool = False
     optional: bool = False

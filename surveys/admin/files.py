@@ -22,14 +22,17 @@ KINDS: dict[str, tuple[Any, Any, str]] = {
     "catalogue": (
         _("Catalogue"),
         _(
-            "A row per item: item_id and title, and if you have them year, subtitle, categories, description, image and popularity."
+            "A row per item: item_id and title, and if you have them year, subtitle, categories, "
+            "description, image and popularity."
         ),
         "study",
     ),
     "lists": (
         _("Lists"),
         _(
-            "A row per recommended item: item_id or title, and rank or score. Add user_id for personal lists. A file's name becomes the algorithm's, unless it has an algorithm column."
+            "A row per recommended item: item_id or title, and rank or score. Add user_id for "
+            "personal lists. A file's name becomes the algorithm's, unless it has an algorithm "
+            "column."
         ),
         "algorithms",
     ),
@@ -56,7 +59,10 @@ KINDS: dict[str, tuple[Any, Any, str]] = {
     ),
     "outcomes": (
         _("A/B test outcomes"),
-        _("user_id, algorithm, measure and value; or user_id, algorithm and a column per measure. Give zeros too."),
+        _(
+            "user_id, algorithm, measure and value; or user_id, algorithm and a column per "
+            "measure. Give zeros too."
+        ),
         extensions.user_files_page,
     ),
     "vouchers": (_("Vouchers"), _("One column, code. Each code is given once."), "recruitment"),
@@ -69,24 +75,43 @@ def upload(request: Request, study: Study, kind: str) -> HttpResponseBase:
     title, lead, _back = KINDS[kind]
     algorithm = request.GET.get("algorithm", "")
     several = kind == "lists" and not algorithm
-    page = {"lead": lead, "removable": study.is_draft and study.dataset(kind) and f"{request.path}remove/"}
+    page = {
+        "lead": lead,
+        "removable": study.is_draft and study.dataset(kind) and f"{request.path}remove/",
+    }
     title = f"{title}: {algorithm}" if algorithm else title
     form_class = PanelFileForm if kind == "panel" else forms.Form
     return admin_uploads.upload_page(
-        request, title, JobName.READ_FILES, several, page, form_class, kind=kind, study_id=study.pk, algorithm=algorithm
+        request,
+        title,
+        JobName.READ_FILES,
+        several,
+        page,
+        form_class,
+        kind=kind,
+        study_id=study.pk,
+        algorithm=algorithm,
     )
 
 
 def clash_form(request: Request, study: Study, job: Job) -> forms.Form:
-    """Asks about each new algorithm whose name is in use. Its field's value is the name that it is kept under."""
+    """Asks about each new algorithm whose name is in use.
+
+    Its field's value is the name that it is kept under.
+    """
     form = forms.Form(**bound(request))
     if not study.is_draft or job.arguments.get("algorithm") or not job.result:
         return form
     staged = Dataset.objects.filter(pk__in=job.result["datasets"], kind="lists").order_by("pk")
     filled = {
-        arm.name for arm in study.algorithms.all() if arm.source != Algorithm.Source.FILE or arm.datasets.exists()
+        arm.name
+        for arm in study.algorithms.all()
+        if arm.source != Algorithm.Source.FILE or arm.datasets.exists()
     }
-    taken = {*study.algorithms.values_list("name", flat=True), *(dataset.details["algorithm"] for dataset in staged)}
+    taken = {
+        *study.algorithms.values_list("name", flat=True),
+        *(dataset.details["algorithm"] for dataset in staged),
+    }
     for dataset in staged:
         if (name := dataset.details["algorithm"]) in filled:
             other = editing.free_name(name, taken)[-100:]
@@ -104,11 +129,12 @@ def review_lead(study: Study, job: Job) -> Any:
     kind, algorithm = job.arguments["kind"], job.arguments.get("algorithm")
     if not study.is_draft and kind in {"lists", "catalogue"}:
         return _(
-            "The study is open, so only new people's lists and new items are added. Nothing that is there changes."
+            "The study is open, so only new people's lists and new items are added. Nothing that "
+            "is there changes."
         )
-    replaced = study.algorithms.filter(name=algorithm).values_list("datasets__name", flat=True).first() or (
-        study.datasets.filter(kind=kind).values_list("name", flat=True).last()
-    )
+    replaced = study.algorithms.filter(name=algorithm).values_list(
+        "datasets__name", flat=True
+    ).first() or (study.datasets.filter(kind=kind).values_list("name", flat=True).last())
     return _("Keeping this replaces %(file)s.") % {"file": replaced} if replaced else ""
 
 

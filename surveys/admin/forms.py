@@ -1,4 +1,6 @@
-"""The base of the admin's forms: a box per language for texts, and the study file's own notation for settings."""
+"""The base of the admin's forms: a box per language for texts, and the study file's own notation
+for settings.
+"""
 
 import json
 from typing import Any
@@ -12,7 +14,14 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal, some
-from blindtaste.core.texts import Text, TextField, TextFormField, language_name, lines, lines_with_gaps
+from blindtaste.core.texts import (
+    Text,
+    TextField,
+    TextFormField,
+    language_name,
+    lines,
+    lines_with_gaps,
+)
 from surveys import references
 from surveys.blueprint import Blueprint
 from surveys.models import Study
@@ -26,7 +35,10 @@ class SettingField(forms.CharField):
     def __init__(self, field: Any) -> None:
         self.field = field
         self.listed = field.name != "quotas" and not isinstance(field.get_default(), dict)
-        label, widget = field.verbose_name[:1].upper() + field.verbose_name[1:], forms.Textarea({"rows": 3})
+        label, widget = (
+            field.verbose_name[:1].upper() + field.verbose_name[1:],
+            forms.Textarea({"rows": 3}),
+        )
         super().__init__(required=False, label=label, help_text=field.help_text, widget=widget)
 
     def prepare_value(self, value: Any) -> str:
@@ -45,7 +57,8 @@ class SettingField(forms.CharField):
             return self.field.get_default()
         try:
             return read_value(
-                self.field, Node.parse(str(self.label), yaml.safe_dump(lines(text)) if self.listed else text)
+                self.field,
+                Node.parse(str(self.label), yaml.safe_dump(lines(text)) if self.listed else text),
             )
         except Refusal as refusal:
             raise forms.ValidationError(str(refusal)) from None
@@ -55,12 +68,18 @@ class SettingField(forms.CharField):
 
 
 def inline(value: Any) -> str:
-    return yaml.safe_dump([value], default_flow_style=True, allow_unicode=True, width=10**6).strip()[1:-1]
+    return yaml.safe_dump(
+        [value], default_flow_style=True, allow_unicode=True, width=10**6
+    ).strip()[1:-1]
 
 
 def checkboxes(label: Any, choices: Any, help_text: Any = "") -> forms.MultipleChoiceField:
     return forms.MultipleChoiceField(
-        label=label, choices=choices, help_text=help_text, required=False, widget=forms.CheckboxSelectMultiple
+        label=label,
+        choices=choices,
+        help_text=help_text,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
     )
 
 
@@ -80,9 +99,15 @@ class StudyPartForm(forms.ModelForm):
             field = self.instance._meta.get_field(name) if hasattr(self.instance, name) else None
             if isinstance(field, TextField):
                 # A language that is no longer offered keeps its box for as long as it has text.
-                languages = list(dict.fromkeys([*study.possible_languages, *getattr(self.instance, name)]))
+                languages = list(
+                    dict.fromkeys([*study.possible_languages, *getattr(self.instance, name)])
+                )
                 self.fields[name] = TextFormField(
-                    languages, field.rows, label=old.label, help_text=old.help_text, required=old.required
+                    languages,
+                    field.rows,
+                    label=old.label,
+                    help_text=old.help_text,
+                    required=old.required,
                 )
             elif isinstance(field, models.JSONField) and name not in self.declared_fields:
                 self.fields[name] = SettingField(field)
@@ -92,9 +117,12 @@ class StudyPartForm(forms.ModelForm):
         texts = [self.stored[name] for name in self.text_fields()]
         if any(len(text) > 1 for text in texts) or self.stored.get("paired_text"):
             self.fields["keep_versions"] = forms.BooleanField(
-                label=_("Keep the translations and the side-by-side wording: they still say the same"),
+                label=_(
+                    "Keep the translations and the side-by-side wording: they still say the same"
+                ),
                 help_text=_(
-                    "Otherwise, rewording a text removes those of its other versions that you leave unchanged."
+                    "Otherwise, rewording a text removes those of its other versions that you "
+                    "leave unchanged."
                 ),
                 required=False,
             )
@@ -104,7 +132,10 @@ class StudyPartForm(forms.ModelForm):
 
     @property
     def seen(self) -> str:
-        """What the page was made from. It travels with the form, so that a stale one overwrites nothing unasked."""
+        """What the page was made from.
+
+        It travels with the form, so that a stale one overwrites nothing unasked.
+        """
         stored = json.dumps(self.stored, sort_keys=True, default=str) if self.instance.pk else ""
         return f"{self.study.state}:{salted_hmac('seen', stored).hexdigest()[:16]}"
 
@@ -123,25 +154,46 @@ class StudyPartForm(forms.ModelForm):
             return
         if state == Study.State.DRAFT and not self.study.is_draft:
             text = _(
-                "Nothing was saved, because the study has been opened since you loaded this page. Only what is shown here can still change."
+                "Nothing was saved, because the study has been opened since you loaded this page. "
+                "Only what is shown here can still change."
             )
             self.add_error(None, text)
         elif self.has_changed():
             text = _(
-                "Nothing was saved, because this has been changed since you loaded the page. Reload it to see the change, or save again to overwrite it."
+                "Nothing was saved, because this has been changed since you loaded the page. "
+                "Reload it to see the change, or save again to overwrite it."
             )
             self.add_error(None, text)
 
     def remove_stale_versions(self) -> None:
         given, language = self.cleaned_data, self.study.language
-        reworded = [name for name in self.text_fields() if is_reworded(self.stored[name], given[name], language)]
+        reworded = [
+            name
+            for name in self.text_fields()
+            if is_reworded(self.stored[name], given[name], language)
+        ]
         for name in reworded:
-            fresh = {code: text for code, text in given[name].items() if text != self.stored[name].get(code)}
+            fresh = {
+                code: text
+                for code, text in given[name].items()
+                if text != self.stored[name].get(code)
+            }
             self.replace_text(name, fresh)
         paired = self.stored.get("paired_text")
-        if "text" in reworded and paired and "paired_text" not in reworded and given["paired_text"] == paired:
-            if not self.study.is_draft and Blueprint(self.study).questions[self.instance.code].wording == paired:
-                text = _("Participants see this wording. Correct it too, or tick below that it still says the same.")
+        if (
+            "text" in reworded
+            and paired
+            and "paired_text" not in reworded
+            and given["paired_text"] == paired
+        ):
+            if (
+                not self.study.is_draft
+                and Blueprint(self.study).questions[self.instance.code].wording == paired
+            ):
+                text = _(
+                    "Participants see this wording. Correct it too, or tick below that it still "
+                    "says the same."
+                )
                 self.add_error("paired_text", text)
             else:
                 self.replace_text("paired_text", {})
@@ -152,10 +204,13 @@ class StudyPartForm(forms.ModelForm):
             if name not in self.cleaned_data or not self.study.is_draft:
                 continue
             old, new = (
-                {code: split(text[code]) for code in text} for text in (self.stored[name], self.cleaned_data[name])
+                {code: split(text[code]) for code in text}
+                for text in (self.stored[name], self.cleaned_data[name])
             )
             if languages := references.left_behind(old, new, self.study.language):
-                text = _("The lines have changed places. Put them in the same order in: %(languages)s.")
+                text = _(
+                    "The lines have changed places. Put them in the same order in: %(languages)s."
+                )
                 self.add_error(name, text % {"languages": some(map(language_name, languages))})
 
     def replace_text(self, name: str, text: Text) -> None:
@@ -166,7 +221,8 @@ class StudyPartForm(forms.ModelForm):
     def tell_of_removals(self, request: HttpRequest) -> None:
         if self.removed:
             text = _(
-                "Versions that went with the old wording were removed from: %(fields)s. Participants are offered: %(languages)s."
+                "Versions that went with the old wording were removed from: %(fields)s. "
+                "Participants are offered: %(languages)s."
             )
             offered = some(map(language_name, Blueprint(self.study).languages))
             messages.warning(request, text % {"fields": some(self.removed), "languages": offered})
@@ -175,7 +231,11 @@ class StudyPartForm(forms.ModelForm):
         """Turns a field into a choice among `values`, which always take in what it holds now."""
         old, held = self.fields[name], getattr(self.instance, name)
         choices = dict(values) if isinstance(values, dict) else {value: value for value in values}
-        choices |= {value: value for value in (held if several else [held]) if value and value not in choices}
+        choices |= {
+            value: value
+            for value in (held if several else [held])
+            if value and value not in choices
+        }
         if several:
             self.fields[name] = checkboxes(old.label, list(choices.items()), old.help_text)
         else:

@@ -31,9 +31,14 @@ def recruitment_stage(blueprint: Blueprint) -> Stage:
     study, facts = blueprint.study, []
     links = [(_("Edit"), reverse("recruitment", args=[study.pk]))]
     if study.closes_at and study.state != Study.State.CLOSED:
-        facts.append(_("Closes at %(time)s.") % {"time": f"{timezone.localtime(study.closes_at):%Y-%m-%d %H:%M %Z}"})
+        facts.append(
+            _("Closes at %(time)s.")
+            % {"time": f"{timezone.localtime(study.closes_at):%Y-%m-%d %H:%M %Z}"}
+        )
     if study.close_after and study.state != Study.State.CLOSED:
-        facts.append(_("Closes after %(number)s completions.") % {"number": f"{study.close_after:,}"})
+        facts.append(
+            _("Closes after %(number)s completions.") % {"number": f"{study.close_after:,}"}
+        )
     if study.close_when_decided and study.state != Study.State.CLOSED:
         facts.append(_("Closes once there is a winner."))
     if ending.closed_because(study) == ending.BY_VERDICT:
@@ -42,7 +47,9 @@ def recruitment_stage(blueprint: Blueprint) -> Stage:
         links.append((_("Rewards"), reverse("rewards", args=[study.pk])))
         if blueprint.has_vouchers and (waiting := rewards.to_release(study).count()):
             facts.append(_("Vouchers that wait for your release: %(count)s.") % {"count": waiting})
-    return Stage(_("Recruitment"), " ".join(facts) or _("Dates, places, platforms and rewards."), links)
+    return Stage(
+        _("Recruitment"), " ".join(facts) or _("Dates, places, platforms and rewards."), links
+    )
 
 
 def problems_of(request: Request, blueprint: Blueprint) -> list[checks.Problem] | None:
@@ -53,7 +60,11 @@ def problems_of(request: Request, blueprint: Blueprint) -> list[checks.Problem] 
         return problems
     in_files = readiness.known_problems(blueprint)
     if in_files and request.role not in EDITORS:  # the details name people
-        return [checks.Problem(in_files[0].section, _("The files do not fit together yet. An editor can see why."))]
+        return [
+            checks.Problem(
+                in_files[0].section, _("The files do not fit together yet. An editor can see why.")
+            )
+        ]
     return in_files
 
 
@@ -64,14 +75,19 @@ def building_stages(blueprint: Blueprint, problems: list[checks.Problem]) -> lis
         return reverse(name, args=[study.pk, *arguments])
 
     if catalogue:
-        items = _("%(count)s items from %(file)s.") % {"count": f"{catalogue.rows:,}", "file": catalogue.name}
+        items = _("%(count)s items from %(file)s.") % {
+            "count": f"{catalogue.rows:,}",
+            "file": catalogue.name,
+        }
     else:
         items = (
             _("The titles come from the list files.")
             if blueprint.item_sources and not any(p.section == "catalogue" for p in problems)
             else ""
         )
-    constructs = [bank.display_name(name) for name in study.constructs.values_list("name", flat=True)]
+    constructs = [
+        bank.display_name(name) for name in study.constructs.values_list("name", flat=True)
+    ]
     questions = _("%(count)s questions. %(constructs)s") % {
         "count": study.questions.count(),
         "constructs": some(constructs, 12),
@@ -79,13 +95,20 @@ def building_stages(blueprint: Blueprint, problems: list[checks.Problem]) -> lis
     if blueprint.open_link:
         people = _("Anyone with the link can take part.")
     else:
-        people = _("Private links for people from %(source)s.") % {"source": study.panel or _("the lists")}
+        people = _("Private links for people from %(source)s.") % {
+            "source": study.panel or _("the lists")
+        }
     change = _("Edit") if study.is_draft else _("View")
     stages = {
         "catalogue": Stage(
             _("Catalogue"),
             items,
-            [(_("Replace") if catalogue and study.is_draft else _("Upload"), url("upload", "catalogue"))],
+            [
+                (
+                    _("Replace") if catalogue and study.is_draft else _("Upload"),
+                    url("upload", "catalogue"),
+                )
+            ],
         ),
         "lists": Stage(
             _("Algorithms and lists"),
@@ -93,13 +116,19 @@ def building_stages(blueprint: Blueprint, problems: list[checks.Problem]) -> lis
             [(change, url("algorithms"))],
         ),
         "questions": Stage(
-            _("Questionnaire"), questions, [(change, url("questionnaire")), (_("Title and consent"), url("texts"))]
+            _("Questionnaire"),
+            questions,
+            [(change, url("questionnaire")), (_("Title and consent"), url("texts"))],
         ),
-        "sample": Stage(_("Panel and sample"), people, [(change, url("sample"))] if study.is_draft else []),
+        "sample": Stage(
+            _("Panel and sample"), people, [(change, url("sample"))] if study.is_draft else []
+        ),
         "recruitment": recruitment_stage(blueprint),
     }
     if study.is_draft:
-        stages["lists"].summary += f". {study.get_design_display()}." if blueprint.algorithms else ""
+        stages["lists"].summary += (
+            f". {study.get_design_display()}." if blueprint.algorithms else ""
+        )
         stages["lists"].links.append((_("Design"), url("design")))
     for section, stage in stages.items():
         stage.problems = [problem.text for problem in problems if problem.section == section]

@@ -45,7 +45,12 @@ def overview(request: Request, study: Study) -> HttpResponseBase:
             if job:
                 ledger.retry(job)
         return redirect(request.path)
-    active = sending.queued(study).select_related("mailing", "participation").order_by("setbacks", "pk").first()
+    active = (
+        sending.queued(study)
+        .select_related("mailing", "participation")
+        .order_by("setbacks", "pk")
+        .first()
+    )
     busy = sending.is_busy(study)
     response = page(
         request,
@@ -53,15 +58,20 @@ def overview(request: Request, study: Study) -> HttpResponseBase:
         _("Email"),
         study=study,
         configured=settings.MAIL_CONFIGURED,
-        reach={purpose: sending.recipients(study, purpose).count() for purpose in Mailing.Purpose.values},
-        mailings=[(mailing, sending.counts(mailing)) for mailing in study.mailings.order_by("-pk")[:20]],
+        reach={
+            purpose: sending.recipients(study, purpose).count()
+            for purpose in Mailing.Purpose.values
+        },
+        mailings=[
+            (mailing, sending.counts(mailing)) for mailing in study.mailings.order_by("-pk")[:20]
+        ],
         active=active,
         busy=busy,
         error=job.error if active and job and job.state == Job.State.FAILED else "",
         paused=active.mailing if active and active.mailing.trouble else None,
-        troubled=Paginator(sending.troubled(study).select_related("participation").order_by("-pk"), 50).get_page(
-            request.GET.get("page")
-        ),
+        troubled=Paginator(
+            sending.troubled(study).select_related("participation").order_by("-pk"), 50
+        ).get_page(request.GET.get("page")),
     )
     if busy or (active and not active.mailing.trouble):
         response["Refresh"] = "3"
@@ -78,13 +88,18 @@ def write(request: Request, study: Study, purpose: str) -> HttpResponseBase:
     def send() -> HttpResponseBase | None:
         if "send" in request.POST:
             if form.cleaned_data["earlier_mailings"] not in {None, initial["earlier_mailings"]}:
-                ask_first(request, _("Mail has been sent since you loaded this page. This would send more."))
+                ask_first(
+                    request,
+                    _("Mail has been sent since you loaded this page. This would send more."),
+                )
             sending.start(form.instance, request.user)
             return redirect("mail", study.pk)
         if not (address := form.cleaned_data["test_address"]):
             raise Refusal(_("Give an address for the test."))
         sending.send_test(form.instance, address, lifecycle.start_preview(study).path)
-        messages.success(request, _("The mail server took the test for %(address)s.") % {"address": address})
+        messages.success(
+            request, _("The mail server took the test for %(address)s.") % {"address": address}
+        )
         return None
 
     # The first button is the test, so that the Enter key never mails the sample.

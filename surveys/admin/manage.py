@@ -21,7 +21,9 @@ def may_use_panel(request: Request, study: Study) -> bool:
 
 
 def copy_keeps_panel(request: Request, study: Study) -> bool:
-    """Also when the panel belongs to somebody on the study's team, who has shared the study with this editor."""
+    """Also when the panel belongs to somebody on the study's team, who has shared the study with
+    this editor.
+    """
     owner = study.panel and study.panel.owner
     return may_use_panel(request, study) or not owner or study.role_of(owner) in EDITORS
 
@@ -30,7 +32,9 @@ def copy(request: Request, study: Study) -> HttpResponseBase:
     keeps_panel = copy_keeps_panel(request, study)
 
     def act() -> HttpResponseBase:
-        return redirect(copying.copy(study, request.user, panel_id=study.panel_id if keeps_panel else None))
+        return redirect(
+            copying.copy(study, request.user, panel_id=study.panel_id if keeps_panel else None)
+        )
 
     text = str(_("The copy is a draft of yours, with new arm codes and no answers."))
     if not keeps_panel:
@@ -40,16 +44,22 @@ def copy(request: Request, study: Study) -> HttpResponseBase:
 
 def download_file(request: Request, study: Study) -> HttpResponseBase:
     if "tables" not in request.GET:
-        return download(f"{study.slug}.yaml", "application/yaml", [writing.study_yaml(study).encode()])
+        return download(
+            f"{study.slug}.yaml", "application/yaml", [writing.study_yaml(study).encode()]
+        )
     study.log(request.user, Event.Action.EXPORTED, f"{study.slug}.zip")
     return download(
-        f"{study.slug}.zip", "application/zip", zip_chunks(writing.study_folder(study, may_use_panel(request, study)))
+        f"{study.slug}.zip",
+        "application/zip",
+        zip_chunks(writing.study_folder(study, may_use_panel(request, study))),
     )
 
 
 def delete(request: Request, study: Study) -> HttpResponseBase:
     form = forms.Form(**bound(request))
-    form.fields["slug"] = forms.CharField(label=_("Type %(slug)s to confirm") % {"slug": study.slug})
+    form.fields["slug"] = forms.CharField(
+        label=_("Type %(slug)s to confirm") % {"slug": study.slug}
+    )
 
     def act() -> HttpResponseBase:
         if form.cleaned_data["slug"] != study.slug:
@@ -87,7 +97,9 @@ def detail_of(event: Event) -> object:
 
 
 def log(request: Request, study: Study) -> HttpResponseBase:
-    events = Paginator(study.events.select_related("user").order_by("-pk"), 100).get_page(request.GET.get("page"))
+    events = Paginator(study.events.select_related("user").order_by("-pk"), 100).get_page(
+        request.GET.get("page")
+    )
     return page(
         request,
         "surveys/admin/log.html",

@@ -1,4 +1,7 @@
-"""Answer quality and interviews. These pages show neither an arm nor a pseudonym beside an identity."""
+"""Answer quality and interviews.
+
+These pages show neither an arm nor a pseudonym beside an identity.
+"""
 
 from django import forms
 from django.contrib import messages
@@ -7,7 +10,15 @@ from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
 
-from blindtaste.core.admin.pages import Request, Unconfirmed, ask_first, bound, confirm_page, form_page, page
+from blindtaste.core.admin.pages import (
+    Request,
+    Unconfirmed,
+    ask_first,
+    bound,
+    confirm_page,
+    form_page,
+    page,
+)
 from blindtaste.core.texts import LinesField
 from surveys import ending, interviews, looks
 from surveys.blueprint import Blueprint
@@ -16,12 +27,19 @@ from surveys.quality import FLAGS, set_exclusion
 
 
 def quality(request: Request, study: Study) -> HttpResponseBase:
-    people = study.participations.filter(status=Status.COMPLETE).exclude(kind=Kind.PREVIEW).order_by("pseudonym")
+    people = (
+        study.participations.filter(status=Status.COMPLETE)
+        .exclude(kind=Kind.PREVIEW)
+        .order_by("pseudonym")
+    )
     everyone = "all" in request.GET
     shown = Paginator(people if everyone else people.exclude(flags=[], exclusion=""), 50).get_page(
         request.GET.get("page")
     )
-    rows = [(person, [FLAGS[flag] for flag in person.flags], (person.seconds or 0) / 60) for person in shown]
+    rows = [
+        (person, [FLAGS[flag] for flag in person.flags], (person.seconds or 0) / 60)
+        for person in shown
+    ]
     return page(
         request,
         "surveys/admin/quality.html",
@@ -44,13 +62,15 @@ def hindsight(study: Study, putting_back: Participation | None = None) -> Unconf
     if not study.blind and (study.unblinded_at or looks.were_seen(study)):
         warnings.append(
             _(
-                "The results are known by algorithm now, so this could be used to favour one. The report's methods paragraph will say when it was done."
+                "The results are known by algorithm now, so this could be used to favour one. The "
+                "report's methods paragraph will say when it was done."
             )
         )
     if putting_back and ending.undoing_passes_the_end(study, putting_back):
         warnings.append(
             _(
-                "Somebody else has taken their place, so this takes the study past its fixed end: verdicts will follow the stricter rule."
+                "Somebody else has taken their place, so this takes the study past its fixed end: "
+                "verdicts will follow the stricter rule."
             )
         )
     return Unconfirmed(" ".join(map(str, warnings))) if warnings else None
@@ -67,20 +87,33 @@ def change_exclusion(
 
 def exclude(request: Request, study: Study, person_id: int) -> HttpResponseBase:
     person, form = completer(study, person_id), forms.Form(**bound(request))
-    form.fields["reason"] = forms.CharField(label=_("Reason"), max_length=500, initial=person.exclusion)
+    form.fields["reason"] = forms.CharField(
+        label=_("Reason"), max_length=500, initial=person.exclusion
+    )
     warning = hindsight(study)
 
     def save() -> HttpResponseBase:
         return change_exclusion(request, person, form.cleaned_data["reason"], warning)
 
     button = _("Exclude")
-    lead = _("The person is still paid, and their place is freed. The exclusion is logged and can be undone.")
+    lead = _(
+        "The person is still paid, and their place is freed. The exclusion is logged and can be "
+        "undone."
+    )
     if study.capacity and Blueprint(study).rewarded:
         lead = _(
-            "The person is still paid, so they count against the capacity until you refuse their reward under Rewards. The exclusion is logged and can be undone."
+            "The person is still paid, so they count against the capacity until you refuse their "
+            "reward under Rewards. The exclusion is logged and can be undone."
         )
     return form_page(
-        request, f"{button}: {person.pseudonym}", form, save, button, lead=lead, question=warning, danger=bool(warning)
+        request,
+        f"{button}: {person.pseudonym}",
+        form,
+        save,
+        button,
+        lead=lead,
+        question=warning,
+        danger=bool(warning),
     )
 
 
@@ -94,9 +127,20 @@ def undo_exclusion(request: Request, study: Study, person_id: int) -> HttpRespon
     button = _("Undo the exclusion")
     text = person.exclusion
     if person.decision == Participation.Decision.REFUSED:
-        text = str(_("Their answers will count again. Their reward stays refused until you undo that under Rewards."))
+        text = str(
+            _(
+                "Their answers will count again. Their reward stays refused until you undo that "
+                "under Rewards."
+            )
+        )
     return confirm_page(
-        request, f"{button}: {person.pseudonym}", text, act, button=button, question=warning, danger=bool(warning)
+        request,
+        f"{button}: {person.pseudonym}",
+        text,
+        act,
+        button=button,
+        question=warning,
+        danger=bool(warning),
     )
 
 
@@ -140,7 +184,12 @@ class NotesForm(forms.Form):
 
 def ended_interview(request: Request) -> HttpResponseBase:
     """Gives back the notes that were being typed, and says nothing of the person."""
-    response = page(request, "surveys/admin/interview_ended.html", _("Interview"), notes=request.POST.get("notes"))
+    response = page(
+        request,
+        "surveys/admin/interview_ended.html",
+        _("Interview"),
+        notes=request.POST.get("notes"),
+    )
     response.status_code = 404
     return response
 
@@ -160,5 +209,11 @@ def interview(request: Request, study: Study, person_id: int) -> HttpResponseBas
         return redirect("interviews", study.pk)
 
     return form_page(
-        request, _("Interview"), form, save, _("Save the notes"), "surveys/admin/interview.html", person=person
+        request,
+        _("Interview"),
+        form,
+        save,
+        _("Save the notes"),
+        "surveys/admin/interview.html",
+        person=person,
     )

@@ -6,7 +6,16 @@ from django.http import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from blindtaste.core.admin.pages import EDITORS, Request, ask_first, bound, confirm_page, own_job, page, until_done
+from blindtaste.core.admin.pages import (
+    EDITORS,
+    Request,
+    ask_first,
+    bound,
+    confirm_page,
+    own_job,
+    page,
+    until_done,
+)
 from blindtaste.core.jobs import ledger
 from blindtaste.core.web import download
 from panels.models import Panel
@@ -17,23 +26,32 @@ from surveys.models import JobName, Study
 def person(request: Request) -> HttpResponseBase:
     """Searches by POST, so that no address or id lands in a server's log."""
     form = forms.Form(**bound(request))
-    form.fields["query"] = forms.CharField(label=_("User id, email address or platform id"), max_length=254)
+    form.fields["query"] = forms.CharField(
+        label=_("User id, email address or platform id"), max_length=254
+    )
     matches, chosen = [], []
     if form.is_valid():
-        studies, panels = (model.objects.visible_to(request.user, EDITORS).order_by("pk") for model in (Study, Panel))
+        studies, panels = (
+            model.objects.visible_to(request.user, EDITORS).order_by("pk")
+            for model in (Study, Panel)
+        )
         matches = people.find(form.cleaned_data["query"], studies, panels)
         chosen = [match for match in matches if match.key in request.POST.getlist("match")]
     action = request.POST.get("action")
     if action and not chosen:
         messages.error(request, _("Tick the places where this is the right person."))
     elif action == "export":
-        return download("person.json", "application/json", [people.export(chosen, request.user).encode()])
+        return download(
+            "person.json", "application/json", [people.export(chosen, request.user).encode()]
+        )
     elif action == "erase":
         people.erase(chosen, form.cleaned_data["query"], request.user)
         messages.success(request, _("The person is erased from the places that you ticked."))
         return redirect(request.path)
     confirming = action == "confirm" and bool(chosen)
-    rows = [(match, isinstance(match.holder, Study)) for match in (chosen if confirming else matches)]
+    rows = [
+        (match, isinstance(match.holder, Study)) for match in (chosen if confirming else matches)
+    ]
     return page(
         request,
         "surveys/admin/person.html",
@@ -50,14 +68,21 @@ def anonymise(request: Request, study: Study) -> HttpResponseBase:
     def act() -> HttpResponseBase:
         if cost := anonymising.loose_ends(study):
             ask_first(request, cost)
-        job = ledger.enqueue(JobName.ANONYMISE, study.scope, request.user, study_id=study.pk, user_id=request.user.pk)
+        job = ledger.enqueue(
+            JobName.ANONYMISE, study.scope, request.user, study_id=study.pk, user_id=request.user.pk
+        )
         return redirect("anonymised", study.pk, job.pk)
 
     text = _(
-        "Ids, addresses, links, personal files and the tie to the panel are removed, and attributes are coarsened until five people share each row. Answers and results stay. Nobody can finish, be paid, be found, be excluded or withdraw afterwards, so settle rewards and exclusions first. This cannot be undone."
+        "Ids, addresses, links, personal files and the tie to the panel are removed, and "
+        "attributes are coarsened until five people share each row. Answers and results stay. "
+        "Nobody can finish, be paid, be found, be excluded or withdraw afterwards, so settle "
+        "rewards and exclusions first. This cannot be undone."
     )
     return confirm_page(request, _("Anonymise"), text, act, danger=True)
 
 
 def anonymised(request: Request, study: Study, job_id: int) -> HttpResponseBase:
-    return until_done(request, own_job(request, job_id, JobName.ANONYMISE), _("Anonymise")) or redirect(study)
+    return until_done(
+        request, own_job(request, job_id, JobName.ANONYMISE), _("Anonymise")
+    ) or redirect(study)

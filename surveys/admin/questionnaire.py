@@ -59,7 +59,27 @@ class QuestionForm(PartForm):
 
     class Meta:
         model = Question
-        fields = "text code construct reversed type place choices scale required dont_know shuffle last exclusive minimum maximum paired_text role accept show_if".split()
+        fields = [
+            "text",
+            "code",
+            "construct",
+            "reversed",
+            "type",
+            "place",
+            "choices",
+            "scale",
+            "required",
+            "dont_know",
+            "shuffle",
+            "last",
+            "exclusive",
+            "minimum",
+            "maximum",
+            "paired_text",
+            "role",
+            "accept",
+            "show_if",
+        ]
 
     def __init__(self, study: Study, **options: Any) -> None:
         super().__init__(study, **options)
@@ -73,7 +93,9 @@ class QuestionForm(PartForm):
             editing.add_questions(self.study, [self.instance])
 
     def check(self) -> None:
-        questionnaire.check_question(Blueprint(self.study), self.study.questions.get(code=self.instance.code))
+        questionnaire.check_question(
+            Blueprint(self.study), self.study.questions.get(code=self.instance.code)
+        )
 
 
 class ConstructForm(PartForm):
@@ -114,7 +136,11 @@ def move_up(study: Study, code: str) -> None:
     questions = list(study.questions.all())
     moving = next((question for question in questions if question.code == code), None)
     above = (
-        [question for question in questions[: questions.index(moving)] if question.place == moving.place]
+        [
+            question
+            for question in questions[: questions.index(moving)]
+            if question.place == moving.place
+        ]
         if moving
         else []
     )
@@ -132,15 +158,22 @@ def overview(request: Request, study: Study) -> HttpResponseBase:
             move_up(study, request.POST["up"])
         return redirect(f"{request.path}#question-{request.POST['up']}")
     blueprint, language = Blueprint(study), request.LANGUAGE_CODE
-    places = [(place.label, [(a.question, a.text(language)) for a in blueprint.asked_at(place)]) for place in Place]
+    places = [
+        (place.label, [(a.question, a.text(language)) for a in blueprint.asked_at(place)])
+        for place in Place
+    ]
     return page(
         request,
         "surveys/admin/questionnaire.html",
         _("Questionnaire"),
         study=study,
         places=[(label, questions) for label, questions in places if questions],
-        constructs=[(construct, bank.display_name(construct.name)) for construct in study.constructs.all()],
-        scales=[(scale, lines(blueprint.fill(scale.labels, language))) for scale in study.scales.all()],
+        constructs=[
+            (construct, bank.display_name(construct.name)) for construct in study.constructs.all()
+        ],
+        scales=[
+            (scale, lines(blueprint.fill(scale.labels, language))) for scale in study.scales.all()
+        ],
     )
 
 
@@ -154,7 +187,13 @@ def from_bank(request: Request, study: Study) -> HttpResponseBase:
     form.fields["questions"] = checkboxes(
         _("Single questions"),
         [
-            (name, f"{blueprint.ask(question).text(request.LANGUAGE_CODE)} ({question.get_place_display()})")
+            (
+                name,
+                (
+                    f"{blueprint.ask(question).text(request.LANGUAGE_CODE)} "
+                    f"({question.get_place_display()})"
+                ),
+            )
             for name, question in questions.items()
             if question.code not in blueprint.questions
         ],
@@ -164,11 +203,15 @@ def from_bank(request: Request, study: Study) -> HttpResponseBase:
         with editing.editing(study):
             for name in form.cleaned_data["constructs"]:
                 editing.add_bank_construct(study, name)
-            editing.add_questions(study, [questions[name] for name in form.cleaned_data["questions"]])
+            editing.add_questions(
+                study, [questions[name] for name in form.cleaned_data["questions"]]
+            )
         return redirect("questionnaire", study.pk)
 
     lead = _("The bank's questions and their translations are model-written and not validated.")
-    return form_page(request, _("Add from the bank"), form, save, _("Add"), lead=lead, wide_choices=True)
+    return form_page(
+        request, _("Add from the bank"), form, save, _("Add"), lead=lead, wide_choices=True
+    )
 
 
 def wording_page(request: Request, study: Study, holder: Any, back: str) -> HttpResponseBase:
@@ -187,7 +230,8 @@ def wording_page(request: Request, study: Study, holder: Any, back: str) -> Http
         return redirect(back, study.pk)
 
     lead = _(
-        "The study has been opened, so only its wording can change. Every change is logged, and the report mentions it."
+        "The study has been opened, so only its wording can change. Every change is logged, and "
+        "the report mentions it."
     )
     return form_page(request, _("Fix the wording"), form, save, lead=lead)
 
@@ -201,7 +245,11 @@ def edit(request: Request, study: Study, kind: str, part_id: int | None = None) 
     if part_id and not study.is_draft and model is not Construct:
         return wording_page(request, study, part, "questionnaire")
     editing.require_draft(study)
-    initial = {} if part_id else {"construct": request.GET.get("construct"), "code": f"q{study.questions.count() + 1}"}
+    initial = (
+        {}
+        if part_id
+        else {"construct": request.GET.get("construct"), "code": f"q{study.questions.count() + 1}"}
+    )
     form = form_class(study, instance=part, initial=initial, **bound(request))
 
     def save() -> HttpResponseBase:
@@ -211,7 +259,9 @@ def edit(request: Request, study: Study, kind: str, part_id: int | None = None) 
             form.check()
         form.tell_of_removals(request)
         if model is Construct and not part_id:
-            return redirect(reverse("new_part", args=[study.pk, "question"], query={"construct": part.pk}))
+            return redirect(
+                reverse("new_part", args=[study.pk, "question"], query={"construct": part.pk})
+            )
         return redirect("questionnaire", study.pk)
 
     return form_page(request, title, form, save, deletable=bool(part_id))
@@ -221,10 +271,17 @@ def require_deletable(study: Study, part: Question | Construct | Scale) -> None:
     if isinstance(part, Scale):
         require_unused(study, part.name)
         return
-    going = {part.code} if isinstance(part, Question) else set(part.questions.values_list("code", flat=True))
+    going = (
+        {part.code}
+        if isinstance(part, Question)
+        else set(part.questions.values_list("code", flat=True))
+    )
     staying = study.questions.exclude(code__in=going)
     if dependent := [question.code for question in staying if going & question.show_if.keys()]:
-        text = _("Other questions are shown by the answers to this. Change their conditions first: %(codes)s.")
+        text = _(
+            "Other questions are shown by the answers to this. Change their conditions first: "
+            "%(codes)s."
+        )
         raise Refusal(text % {"codes": some(dependent)})
 
 
@@ -237,7 +294,9 @@ def delete(request: Request, study: Study, kind: str, part_id: int) -> HttpRespo
     text = str(_("This cannot be undone."))
     if isinstance(part, Construct):
         codes = some(part.questions.values_list("code", flat=True), 20) or "–"
-        text = _("Its questions are deleted with it: %(codes)s. This cannot be undone.") % {"codes": codes}
+        text = _("Its questions are deleted with it: %(codes)s. This cannot be undone.") % {
+            "codes": codes
+        }
 
     def act() -> HttpResponseBase:
         with editing.editing(study):

@@ -28,7 +28,9 @@ class ClosingField(forms.DateTimeField):
         return end_of_day(str(value)) or super().to_python(value)
 
     def has_changed(self, initial: Any, data: Any) -> bool:
-        return super().has_changed(initial and initial.replace(second=0, microsecond=0), data)  # the box has no seconds
+        return super().has_changed(
+            initial and initial.replace(second=0, microsecond=0), data
+        )  # the box has no seconds
 
 
 class RecruitmentForm(StudyPartForm):
@@ -50,7 +52,25 @@ class RecruitmentForm(StudyPartForm):
 
     class Meta:
         model = Study
-        fields = "capacity opens_at closes_at close_after close_when_decided finish_minutes platform id_parameter exits reward bonus currency release quotas hold_minutes entries_per_address shared_devices".split()
+        fields = [
+            "capacity",
+            "opens_at",
+            "closes_at",
+            "close_after",
+            "close_when_decided",
+            "finish_minutes",
+            "platform",
+            "id_parameter",
+            "exits",
+            "reward",
+            "bonus",
+            "currency",
+            "release",
+            "quotas",
+            "hold_minutes",
+            "entries_per_address",
+            "shared_devices",
+        ]
         field_classes = {"closes_at": ClosingField}
 
     def __init__(self, study: Study, **options: Any) -> None:
@@ -67,17 +87,31 @@ class RecruitmentForm(StudyPartForm):
             self.study.participations.filter(kind=Kind.REAL, promised__gt=0),
         )
         if self.study.currency not in {"", currency} and promised.exists():
-            raise forms.ValidationError(_("People have been promised a reward in this currency, so it cannot change."))
+            raise forms.ValidationError(
+                _("People have been promised a reward in this currency, so it cannot change.")
+            )
         return currency
 
     def clean_quotas(self) -> list[dict[str, Any]]:
-        quotas = references.of_quotas(self.cleaned_data["quotas"], references.to_ids(Blueprint(self.study)))
-        if not self.study.is_draft and [q["when"] for q in quotas] != [q["when"] for q in self.study.quotas]:
-            self.add_error("quotas", _("Once a study is open, only the quotas' numbers can change."))
-        for name in {name for quota in quotas for name in quota["when"]} - Blueprint(self.study).profile.keys():
+        quotas = references.of_quotas(
+            self.cleaned_data["quotas"], references.to_ids(Blueprint(self.study))
+        )
+        if not self.study.is_draft and [q["when"] for q in quotas] != [
+            q["when"] for q in self.study.quotas
+        ]:
+            self.add_error(
+                "quotas", _("Once a study is open, only the quotas' numbers can change.")
+            )
+        for name in {name for quota in quotas for name in quota["when"]} - Blueprint(
+            self.study
+        ).profile.keys():
             self.add_error(
                 "quotas",
-                _("With an open link, “%(name)s” must be a question that is asked before the lists.") % {"name": name},
+                _(
+                    "With an open link, “%(name)s” must be a question that is asked before the "
+                    "lists."
+                )
+                % {"name": name},
             )
         return quotas
 
@@ -94,20 +128,22 @@ def consequences_for_the_end(study: Study, changed: list[str]) -> Iterator[str]:
     if looks.moves_the_end(study, changed):
         yield str(
             _(
-                "The results have been looked at. If you change the end now, the stricter rule for verdicts stays after closing."
+                "The results have been looked at. If you change the end now, the stricter rule "
+                "for verdicts stays after closing."
             )
         )
     starts_checking = "close_when_decided" in changed and study.close_when_decided
     if study.is_running and starts_checking and not (study.watch or study.has_fixed_end):
         yield str(
             _(
-                "Checks for a winner count as looks. With no end fixed first, the stricter rule for verdicts stays for good."
+                "Checks for a winner count as looks. With no end fixed first, the stricter rule "
+                "for verdicts stays for good."
             )
         )
     if "close_after" in changed and 0 < study.eligible_people < (study.close_after or 0):
-        yield _("The panel has only %(size)s eligible people, so the study cannot reach that end.") % {
-            "size": study.eligible_people
-        }
+        yield _(
+            "The panel has only %(size)s eligible people, so the study cannot reach that end."
+        ) % {"size": study.eligible_people}
     if study.is_running and "closes_at" in changed and study.past_closing_date:
         yield str(_("That moment has passed, so saving closes the study now."))
     elif study.is_running and "close_after" in changed and ending.has_enough(study):
@@ -123,17 +159,28 @@ def save_recruitment(request: Request, study: Study, form: RecruitmentForm) -> N
     with editing.changing(study):
         known_problems = set(checks.reward_problems(Blueprint(study)))
         changed = form.changed_data
-        logged = [described(name, getattr(study, name), form.cleaned_data[name]) for name in changed]
+        logged = [
+            described(name, getattr(study, name), form.cleaned_data[name]) for name in changed
+        ]
         for name in changed:
             setattr(study, name, form.cleaned_data[name])
-        if study.is_draft:  # it may still get its vouchers or its panel, and is checked when it opens
+        if (
+            study.is_draft
+        ):  # it may still get its vouchers or its panel, and is checked when it opens
             return
         if problems := set(checks.reward_problems(Blueprint(study))) - known_problems:
             raise Refusal(" ".join(problems))
-        if "opens_at" in changed and study.opens_at and study.closes_at and study.closes_at <= study.opens_at:
+        if (
+            "opens_at" in changed
+            and study.opens_at
+            and study.closes_at
+            and study.closes_at <= study.opens_at
+        ):
             raise Refusal(_("The study would close before it opens."))
         if "finish_minutes" in changed and not study.is_running and looks.were_seen(study):
-            raise Refusal(_("The results have been seen, so the time to finish can no longer change."))
+            raise Refusal(
+                _("The results have been seen, so the time to finish can no longer change.")
+            )
         if consequences := list(consequences_for_the_end(study, changed)):
             ask_first(request, " ".join(consequences))
         if looks.moves_the_end(study, changed):
@@ -162,5 +209,8 @@ def recruitment(request: Request, study: Study) -> HttpResponseBase:
         template="surveys/admin/recruitment.html",
         open_link=Blueprint(study).open_link,
         entry=settings.PUBLIC_URL + platforms.entry_path(study),
-        vouchers={"all": study.vouchers.count(), "left": study.vouchers.filter(given=False).count()},
+        vouchers={
+            "all": study.vouchers.count(),
+            "left": study.vouchers.filter(given=False).count(),
+        },
     )

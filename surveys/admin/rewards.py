@@ -1,4 +1,7 @@
-"""Releasing, refusing and recording rewards. A button acts on the rows that were ticked, never on newcomers."""
+"""Releasing, refusing and recording rewards.
+
+A button acts on the rows that were ticked, never on newcomers.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -51,7 +54,9 @@ def tabs_of(blueprint: Blueprint) -> list[Tab]:
     study, tabs = blueprint.study, []
     if blueprint.has_vouchers:
         if not blueprint.releases_at_once or rewards.to_release(study).exists():
-            tabs.append(Tab("release", _("To release"), rewards.to_release(study), ["release", "refuse"]))
+            tabs.append(
+                Tab("release", _("To release"), rewards.to_release(study), ["release", "refuse"])
+            )
         tabs.append(Tab("released", _("Released"), rewards.released(study), []))
     elif blueprint.open_link and not study.platform:  # paid by completion code, outside blindtaste
         tabs.append(Tab("check", _("To pay"), rewards.to_release(study), ["refuse"]))
@@ -71,10 +76,15 @@ def amount_of(person: Participation, study: Study, tab: Tab) -> Decimal | None:
 
 
 def marks_of(person: Participation) -> list[Any]:
-    """What speaks against an entry. No time is among them: it would show a researcher which pseudonym is their own."""
+    """What speaks against an entry.
+
+    No time is among them: it would show a researcher which pseudonym is their own.
+    """
     marks: list[Any] = [FLAGS[flag] for flag in person.flags]
     if person.exclusion:
-        marks.append(_("Over capacity") if person.exclusion.endswith(OVER_CAPACITY) else _("Excluded"))
+        marks.append(
+            _("Over capacity") if person.exclusion.endswith(OVER_CAPACITY) else _("Excluded")
+        )
     if person.status != Status.COMPLETE:
         marks.append(person.get_status_display())
     return marks
@@ -85,7 +95,9 @@ def carry_out(request: Request, study: Study, action: str, names: list[str]) -> 
     count = do(study, names, request.user)
     messages.success(request, done % {"count": count})
     if passed_over := len(set(names)) - count:
-        text = _("Left as they are, because they were settled meanwhile or have been paid: %(count)s.")
+        text = _(
+            "Left as they are, because they were settled meanwhile or have been paid: %(count)s."
+        )
         messages.warning(request, text % {"count": passed_over})
 
 
@@ -96,13 +108,19 @@ def act(request: Request, study: Study) -> HttpResponseBase:
             raise Refusal(_("Tick at least one person."))
         if action == "list":
             people = rewards.to_pay(study).filter(name__in=names)  # type: ignore[misc]
-            return csv_download(request, study, "payments", rewards.payment_list(study, people), header=False)
+            return csv_download(
+                request, study, "payments", rewards.payment_list(study, people), header=False
+            )
         if action == "bonus":
             people = rewards.bonus_to_pay(study).filter(name__in=names)  # type: ignore[misc]
-            return csv_download(request, study, "bonuses", rewards.bonus_list(study, people), header=False)
+            return csv_download(
+                request, study, "bonuses", rewards.bonus_list(study, people), header=False
+            )
         question = hindsight(study) if action in CHANGE_WHO_COUNTS else None
         if question and not question.is_confirmed_in(request):
-            raise Refusal(_("Nothing was changed, because there is a new warning. Read it, then try again."))
+            raise Refusal(
+                _("Nothing was changed, because there is a new warning. Read it, then try again.")
+            )
         if action in ACTIONS:
             carry_out(request, study, action, names)
     except Refusal as refusal:
@@ -128,11 +146,15 @@ def overview(request: Request, study: Study) -> HttpResponseBase:
         all_ticked="ticked" in request.GET,
         rows=[(person, marks_of(person), amount_of(person, study, tab)) for person in people],
         unserved=rewards.out_of_vouchers(study).count() if blueprint.has_vouchers else 0,
-        vouchers_left=study.vouchers.filter(given=False).count() if blueprint.has_vouchers else None,
+        vouchers_left=study.vouchers.filter(given=False).count()
+        if blueprint.has_vouchers
+        else None,
         rewards_left=enrolment.rewards_left(study),
         question=None if CHANGE_WHO_COUNTS.isdisjoint(tab.actions) else hindsight(study),
     )
 
 
 def payments(request: Request, study: Study) -> HttpResponseBase:
-    return csv_download(request, study, "payments", rewards.payment_list(study, rewards.to_pay(study)), header=False)
+    return csv_download(
+        request, study, "payments", rewards.payment_list(study, rewards.to_pay(study)), header=False
+    )

@@ -23,7 +23,9 @@ def csv_download(
     request: Request, study: Study, name: str, frame: pd.DataFrame, header: bool = True
 ) -> HttpResponseBase:
     study.log(request.user, Event.Action.EXPORTED, name)
-    return download(f"{study.slug}-{name}.csv", "text/csv; charset=utf-8", csv_chunks(frame, header=header))
+    return download(
+        f"{study.slug}-{name}.csv", "text/csv; charset=utf-8", csv_chunks(frame, header=header)
+    )
 
 
 def preview(request: Request, study: Study) -> HttpResponseBase:
@@ -48,9 +50,12 @@ def open_(request: Request, study: Study) -> HttpResponseBase:
         return redirect("opening", study.pk, job.pk)
 
     text = _(
-        "Opening checks every list, draws the sample and freezes the study. After that only its wording can be fixed."
+        "Opening checks every list, draws the sample and freezes the study. After that only its "
+        "wording can be fixed."
     )
-    return confirm_page(request, _("Open the study"), text, act, warnings=giveaways.warnings(blueprint))
+    return confirm_page(
+        request, _("Open the study"), text, act, warnings=giveaways.warnings(blueprint)
+    )
 
 
 def opening(request: Request, study: Study, job_id: int) -> HttpResponseBase:
@@ -65,10 +70,19 @@ def close(request: Request, study: Study) -> HttpResponseBase:
         ending.close_study(study, request.user)
         return redirect(study)
 
-    grace = _("Nobody new can start. People who are under way (%(count)s) can finish for another %(minutes)s minutes.")
+    grace = _(
+        "Nobody new can start. People who are under way (%(count)s) can finish for another "
+        "%(minutes)s minutes."
+    )
     text = grace % {"count": ending.under_way(study), "minutes": study.finish_minutes}
-    later = _("It can be reopened until you unblind it.") if study.blind else _("It cannot be reopened.")
-    return confirm_page(request, _("Close the study"), f"{text} {later}", act, caution=ending.cost_of_closing(study))
+    later = (
+        _("It can be reopened until you unblind it.")
+        if study.blind
+        else _("It cannot be reopened.")
+    )
+    return confirm_page(
+        request, _("Close the study"), f"{text} {later}", act, caution=ending.cost_of_closing(study)
+    )
 
 
 def reopen(request: Request, study: Study) -> HttpResponseBase:
@@ -78,8 +92,13 @@ def reopen(request: Request, study: Study) -> HttpResponseBase:
         ending.reopen(study, request.user)
         return redirect(study)
 
-    text = _("The links work again, and a setting that would close it again at once is removed. This is logged.")
-    return confirm_page(request, _("Reopen the study"), text, act, caution=ending.cost_of_reopening(study))
+    text = _(
+        "The links work again, and a setting that would close it again at once is removed. This "
+        "is logged."
+    )
+    return confirm_page(
+        request, _("Reopen the study"), text, act, caution=ending.cost_of_reopening(study)
+    )
 
 
 def unblind(request: Request, study: Study) -> HttpResponseBase:
@@ -88,7 +107,8 @@ def unblind(request: Request, study: Study) -> HttpResponseBase:
         return redirect(study)
 
     text = _(
-        "Results and exports will name the algorithms. This is logged and cannot be undone, so settle your exclusions first."
+        "Results and exports will name the algorithms. This is logged and cannot be undone, so "
+        "settle your exclusions first."
     )
     if study.finish_by and (count := ending.under_way(study)):
         late = _("People who are under way, and may still finish: %(count)s.") % {"count": count}

@@ -43,7 +43,12 @@ class TextsForm(StudyPartForm):
 
 class DesignForm(StudyPartForm):
     folded = {
-        _("Subsets, rounds and order"): ["algorithms_per_person", "pairs_per_person", "rounds", "shuffle"],
+        _("Subsets, rounds and order"): [
+            "algorithms_per_person",
+            "pairs_per_person",
+            "rounds",
+            "shuffle",
+        ],
         _("Live recommenders"): ["preferences", "rate_preferences"],
         _("Answer quality"): ["seconds_per_question", "exclude_on"],
         _("Composite score"): ["composite"],
@@ -52,7 +57,23 @@ class DesignForm(StudyPartForm):
 
     class Meta:
         model = Study
-        fields = "design list_length scale primary double_blind algorithms_per_person pairs_per_person rounds shuffle preferences rate_preferences seconds_per_question exclude_on composite relevant_rating".split()
+        fields = [
+            "design",
+            "list_length",
+            "scale",
+            "primary",
+            "double_blind",
+            "algorithms_per_person",
+            "pairs_per_person",
+            "rounds",
+            "shuffle",
+            "preferences",
+            "rate_preferences",
+            "seconds_per_question",
+            "exclude_on",
+            "composite",
+            "relevant_rating",
+        ]
 
     def __init__(self, study: Study, **options: Any) -> None:
         super().__init__(study, **options)
@@ -64,7 +85,11 @@ class DesignForm(StudyPartForm):
 
 def panel_label(panel: Panel) -> str:
     imported = timezone.localtime(panel.people.created_at)
-    values = {"name": panel.name, "count": f"{panel.people.rows:,}", "time": f"{imported:%Y-%m-%d %H:%M}"}
+    values = {
+        "name": panel.name,
+        "count": f"{panel.people.rows:,}",
+        "time": f"{imported:%Y-%m-%d %H:%M}",
+    }
     return _("%(name)s (%(count)s people, %(time)s)") % values
 
 
@@ -79,24 +104,54 @@ class SampleForm(StudyPartForm):
 
     class Meta:
         model = Study
-        fields = "panel strata sample_size target allocation rake importance filters skip_studies rest_days only_with_lists attributes bands spread seed arm_column planned_split".split()
+        fields = [
+            "panel",
+            "strata",
+            "sample_size",
+            "target",
+            "allocation",
+            "rake",
+            "importance",
+            "filters",
+            "skip_studies",
+            "rest_days",
+            "only_with_lists",
+            "attributes",
+            "bands",
+            "spread",
+            "seed",
+            "arm_column",
+            "planned_split",
+        ]
 
     def __init__(self, study: Study, request: Request, **options: Any) -> None:
         super().__init__(study, **options)
         blueprint, panel = Blueprint(study), study.panel
-        own = Panel.objects.visible_to(request.user, EDITORS) | Panel.objects.filter(pk=study.panel_id or 0)
+        own = Panel.objects.visible_to(request.user, EDITORS) | Panel.objects.filter(
+            pk=study.panel_id or 0
+        )
         self.fields["panel"].queryset = own.select_related("people")  # type: ignore[attr-defined]
         self.fields["panel"].label_from_instance = panel_label  # type: ignore[attr-defined]
-        attributes, numeric = (panel.attributes, panel.people.details["numeric"]) if panel else ([], [])
+        attributes, numeric = (
+            (panel.attributes, panel.people.details["numeric"]) if panel else ([], [])
+        )
         self.offer("strata", blueprint.profile if blueprint.open_link else attributes, several=True)
         self.offer("rake", [*attributes, *blueprint.profile], several=True)
         self.offer("attributes", attributes, several=True)
-        for name, columns in {"importance": numeric, "spread": numeric, "arm_column": attributes}.items():
+        for name, columns in {
+            "importance": numeric,
+            "spread": numeric,
+            "arm_column": attributes,
+        }.items():
             self.offer(name, columns, blank="–")
         others = checks.related_studies(study).filter(
             pk__in=Study.objects.visible_to(request.user, EDITORS), simulated=False
         )
-        self.offer("skip_studies", others.exclude(state=Study.State.DRAFT).values_list("slug", flat=True), several=True)
+        self.offer(
+            "skip_studies",
+            others.exclude(state=Study.State.DRAFT).values_list("slug", flat=True),
+            several=True,
+        )
         if blueprint.open_link:
             for name in [
                 "sample_size",
@@ -112,7 +167,12 @@ class SampleForm(StudyPartForm):
 
 
 def settings_page(
-    request: Request, study: Study, title: Any, form: StudyPartForm, back: str = "study", **context: Any
+    request: Request,
+    study: Study,
+    title: Any,
+    form: StudyPartForm,
+    back: str = "study",
+    **context: Any,
 ) -> HttpResponseBase:
     def save() -> HttpResponseBase:
         with editing.editing(study), references.following(study):
@@ -132,7 +192,9 @@ def scratch(request: Request, study: Study) -> dict[str, Any]:
 def texts(request: Request, study: Study) -> HttpResponseBase:
     if not study.is_draft:
         return wording_page(request, study, study, "study")
-    return settings_page(request, study, _("Title and consent"), TextsForm(study, **scratch(request, study)))
+    return settings_page(
+        request, study, _("Title and consent"), TextsForm(study, **scratch(request, study))
+    )
 
 
 def design(request: Request, study: Study) -> HttpResponseBase:

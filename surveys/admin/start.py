@@ -26,14 +26,19 @@ class StartForm(forms.Form):
     constructs = checkboxes(_("What to measure"), list(bank.CONSTRUCT_NAMES.items()))
     design = forms.ChoiceField(
         label=_("Design"),
-        choices=[*Design.choices, (ONE_PAIR, _("One pair side by side, with a first impression and a forced choice"))],
+        choices=[
+            *Design.choices,
+            (ONE_PAIR, _("One pair side by side, with a first impression and a forced choice")),
+        ],
     )
     folded = {_("Advanced"): ["design"]}
 
 
 def upload(request: Request) -> HttpResponseBase:
     page = {"template": "surveys/admin/start.html"}
-    return admin_uploads.upload_page(request, _("New study"), JobName.READ_FILES, several=True, page=page, kind="lists")
+    return admin_uploads.upload_page(
+        request, _("New study"), JobName.READ_FILES, several=True, page=page, kind="lists"
+    )
 
 
 def create(request: Request, job_id: int | None = None) -> HttpResponseBase:
@@ -42,9 +47,15 @@ def create(request: Request, job_id: int | None = None) -> HttpResponseBase:
 
     def save() -> HttpResponseBase:
         given, language = form.cleaned_data, request.LANGUAGE_CODE
-        study = Study(slug=editing.free_slug(given["title"]), title={language: given["title"]}, language=language)
+        study = Study(
+            slug=editing.free_slug(given["title"]),
+            title={language: given["title"]},
+            language=language,
+        )
         if given["title"] == StartForm.base_fields["title"].initial:
-            study.title = in_each_language(study.possible_languages, StartForm.base_fields["title"].initial)
+            study.title = in_each_language(
+                study.possible_languages, StartForm.base_fields["title"].initial
+            )
         study.item_kind, study.owner = given["item_kind"], request.user
         with admin_uploads.taken(job) as staged, editing.editing(editing.create(study)):
             uploads.keep_all(study, staged)

@@ -7,7 +7,11 @@ from surveys.models import Study
 
 
 def study_route(
-    pattern: str, view: str, name: str, roles: Collection[str] = EDITORS, package: str = "surveys.admin"
+    pattern: str,
+    view: str,
+    name: str,
+    roles: Collection[str] = EDITORS,
+    package: str = "surveys.admin",
 ) -> URLPattern:
     return route(f"studies/<int:pk>/{pattern}", f"{package}.{view}", name, Study, roles)
 
@@ -29,14 +33,23 @@ urlpatterns = [
     study_route("questions/bank/", "questionnaire.from_bank", "bank"),
     study_route("questions/<slug:kind>/new/", "questionnaire.edit", "new_part"),
     study_route("questions/<slug:kind>/<int:part_id>/", "questionnaire.edit", "part"),
-    study_route("questions/<slug:kind>/<int:part_id>/delete/", "questionnaire.delete", "delete_part"),
+    study_route(
+        "questions/<slug:kind>/<int:part_id>/delete/", "questionnaire.delete", "delete_part"
+    ),
     study_route("sample/", "settings.sample", "sample"),
     study_route("sample/ids/", "running.sampled_ids", "sampled_ids"),
     study_route("texts/", "settings.texts", "texts"),
     study_route("design/", "settings.design", "design"),
     study_route("directions/", "directions.edit", "directions"),
     study_route("recruitment/", "recruitment.recruitment", "recruitment"),
-    route("studies/<int:pk>/preview/", "surveys.admin.running.preview", "preview", Study, MEMBERS, repeatable=True),
+    route(
+        "studies/<int:pk>/preview/",
+        "surveys.admin.running.preview",
+        "preview",
+        Study,
+        MEMBERS,
+        repeatable=True,
+    ),
     study_route("open/", "running.open_", "open"),
     study_route("open/<int:job_id>/", "running.opening", "opening"),
     study_route("close/", "running.close", "close"),

@@ -6,7 +6,15 @@ from django.http import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from blindtaste.core.admin.pages import Request, Unconfirmed, ask_first, bound, form_page, own_job, until_done
+from blindtaste.core.admin.pages import (
+    Request,
+    Unconfirmed,
+    ask_first,
+    bound,
+    form_page,
+    own_job,
+    until_done,
+)
 from blindtaste.core.jobs import ledger
 from surveys import waves
 from surveys.fieldwork import Fieldwork
@@ -31,7 +39,10 @@ def plan(request: Request, study: Study) -> HttpResponseBase:
     def draw() -> HttpResponseBase:
         if cost:
             ask_first(request, cost)
-        counts = {row.label: form.cleaned_data[f"stratum-{number}"] for number, row in enumerate(fieldwork.strata)}
+        counts = {
+            row.label: form.cleaned_data[f"stratum-{number}"]
+            for number, row in enumerate(fieldwork.strata)
+        }
         small = fieldwork.total.invited + fieldwork.total.left < ROWS_READ_AT_ONCE
         arguments = {
             "study_id": study.pk,
@@ -39,7 +50,9 @@ def plan(request: Request, study: Study) -> HttpResponseBase:
             "wave": form.cleaned_data["wave"],
             "user_id": request.user.pk,
         }
-        job = ledger.enqueue(JobName.DRAW_WAVE, study.scope, request.user, inline=small, **arguments)
+        job = ledger.enqueue(
+            JobName.DRAW_WAVE, study.scope, request.user, inline=small, **arguments
+        )
         ledger.unless_failed(job)
         return redirect("drawing", study.pk, job.pk)
 

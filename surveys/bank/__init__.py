@@ -1,4 +1,7 @@
-"""The built-in constructs, questions and scales. A study gets its own copy, so later edits here never change it."""
+"""The built-in constructs, questions and scales.
+
+A study gets its own copy, so later edits here never change it.
+"""
 
 from functools import cache
 from itertools import chain
@@ -72,8 +75,12 @@ def display_name(construct: str) -> str:
     return str(CONSTRUCT_NAMES.get(construct, construct))
 
 
-def as_question(study: Study, code: str, entry: dict[str, Any], construct: Construct | None = None) -> Question:
-    fields = {key: in_languages(value) if key.endswith("text") else value for key, value in entry.items()}
+def as_question(
+    study: Study, code: str, entry: dict[str, Any], construct: Construct | None = None
+) -> Question:
+    fields = {
+        key: in_languages(value) if key.endswith("text") else value for key, value in entry.items()
+    }
     return Question(study=study, construct=construct, code=code.replace("-", "_"), **fields)
 
 
@@ -87,8 +94,13 @@ def construct_questions(construct: Construct) -> list[Question]:
 
 def sentences() -> set[str]:
     """Every question's wording, in every language."""
-    entries = [*chain.from_iterable(contents()["constructs"].values()), *contents()["questions"].values()]
-    return {text for entry in entries for key in ("text", "paired_text") for text in entry.get(key, [])}
+    entries = [
+        *chain.from_iterable(contents()["constructs"].values()),
+        *contents()["questions"].values(),
+    ]
+    return {
+        text for entry in entries for key in ("text", "paired_text") for text in entry.get(key, [])
+    }
 
 
 def question_names() -> list[str]:

@@ -17,8 +17,12 @@ from surveys.models import Mailing, Study
 
 
 def draft(study: Study, purpose: str) -> Mailing:
-    """The study's last mailing of this kind, or the standard text in its main language, ready to be edited."""
-    mailing = Mailing(study=study, purpose=purpose, language=study.language, site_url=settings.PUBLIC_URL)
+    """The study's last mailing of this kind, or the standard text in its main language, ready to be
+    edited.
+    """
+    mailing = Mailing(
+        study=study, purpose=purpose, language=study.language, site_url=settings.PUBLIC_URL
+    )
     if last := study.mailings.filter(purpose=purpose).order_by("pk").last():
         mailing.subject, mailing.body, mailing.per_minute = last.subject, last.body, last.per_minute
         return mailing
@@ -26,27 +30,37 @@ def draft(study: Study, purpose: str) -> Mailing:
         if purpose == Mailing.Purpose.REMINDER:
             mailing.subject = _("Reminder: {title}")
             opening = _(
-                "There is still time to take part in “{title}”. If you have begun, you can go on where you stopped."
+                "There is still time to take part in “{title}”. If you have begun, you can go on "
+                "where you stopped."
             )
         else:
             mailing.subject = _("Invitation: {title}")
             opening = _("We would like your opinion on a few suggestions, for our study “{title}”.")
-        mailing.body = "\n\n".join([opening, "{link}", _("This link is yours alone, so please do not pass it on.")])
+        mailing.body = "\n\n".join(
+            [opening, "{link}", _("This link is yours alone, so please do not pass it on.")]
+        )
     return mailing
 
 
 def check(mailing: Mailing) -> None:
     if not settings.MAIL_CONFIGURED:
-        raise Refusal(_("No mail was sent, because EMAIL_URL is not set. Download the links as CSV instead."))
-    if is_this_computer(urlsplit(mailing.site_url).hostname or "") and not is_this_computer(settings.EMAIL_HOST):
+        raise Refusal(
+            _("No mail was sent, because EMAIL_URL is not set. Download the links as CSV instead.")
+        )
+    if is_this_computer(urlsplit(mailing.site_url).hostname or "") and not is_this_computer(
+        settings.EMAIL_HOST
+    ):
         text = _(
-            "No mail was sent, because its links would start with %(address)s, which works on this computer only. Set BLINDTASTE_URL to the public address first."
+            "No mail was sent, because its links would start with %(address)s, which works on "
+            "this computer only. Set BLINDTASTE_URL to the public address first."
         )
         raise Refusal(text % {"address": mailing.site_url})
     if "{link}" not in mailing.body:
         raise Refusal(_("The message must contain {link}."))
     for name in set(re.findall(r"\{\w+\}", mailing.subject + mailing.body)) - {"{link}", "{title}"}:
-        raise Refusal(_("%(name)s cannot be filled in. Only {link} and {title} can.") % {"name": name})
+        raise Refusal(
+            _("%(name)s cannot be filled in. Only {link} and {title} can.") % {"name": name}
+        )
 
 
 def seal(digest: str) -> str:
@@ -75,5 +89,8 @@ def compose(mailing: Mailing, address: str, path: str) -> EmailMessage:
         " ".join(filled(mailing.subject).split()),
         f"{filled(mailing.body)}\n\n-- \n{footer}\n",
         to=[address],
-        headers={"List-Unsubscribe": f"<{leave}>", "List-Unsubscribe-Post": "List-Unsubscribe=One-Click"},
+        headers={
+            "List-Unsubscribe": f"<{leave}>",
+            "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+        },
     )

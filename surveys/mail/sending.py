@@ -1,4 +1,7 @@
-"""Sends a mailing in short batches at its rate. A mail is marked before it goes, so a crash never sends it twice."""
+"""Sends a mailing in short batches at its rate.
+
+A mail is marked before it goes, so a crash never sends it twice.
+"""
 
 import time
 from collections.abc import Iterator
@@ -26,15 +29,27 @@ RETRY_SECONDS = 60
 UNSUBSCRIBED = "unsubscribed"
 FIRST_PAUSE, LONGEST_PAUSE = timedelta(minutes=1), timedelta(hours=1)
 TRIED_FOR = timedelta(days=3)  # an address that the server keeps putting off
-MOST_SETBACKS = 48  # after which a reply that seemed to be about the server is taken to be about the address
+MOST_SETBACKS = (
+    48  # after which a reply that seemed to be about the server is taken to be about the address
+)
 
 
 def recipients(study: Study, purpose: str) -> QuerySet[Participation]:
-    """Invitations go to those whom none has reached; reminders to those whom one has, and who have not finished."""
-    reached = Exists(Mail.objects.filter(participation=OuterRef("pk"), state__in=[Mail.State.SENT, Mail.State.SENDING]))
+    """Invitations go to those whom none has reached; reminders to those whom one has, and who have
+    not finished.
+    """
+    reached = Exists(
+        Mail.objects.filter(
+            participation=OuterRef("pk"), state__in=[Mail.State.SENT, Mail.State.SENDING]
+        )
+    )
     people = study.participations.filter(kind=Kind.REAL, status__in=UNFINISHED).exclude(email="")
-    people = people.exclude(Exists(Mail.objects.filter(participation=OuterRef("pk"), error=UNSUBSCRIBED)))
-    people = people.exclude(Exists(Mail.objects.filter(participation=OuterRef("pk"), state=Mail.State.QUEUED)))
+    people = people.exclude(
+        Exists(Mail.objects.filter(participation=OuterRef("pk"), error=UNSUBSCRIBED))
+    )
+    people = people.exclude(
+        Exists(Mail.objects.filter(participation=OuterRef("pk"), state=Mail.State.QUEUED))
+    )
     return people.filter(reached if purpose == Mailing.Purpose.REMINDER else ~reached)
 
 
@@ -48,14 +63,22 @@ def is_busy(study: Study) -> bool:
 
 
 def counts(mailing: Mailing) -> dict[str, int]:
-    return dict.fromkeys(Mail.State.values, 0) | dict(mailing.mails.values_list("state").annotate(Count("pk")))
+    return dict.fromkeys(Mail.State.values, 0) | dict(
+        mailing.mails.values_list("state").annotate(Count("pk"))
+    )
 
 
 def troubled(study: Study) -> QuerySet[Mail]:
-    """Mail that failed or is not confirmed, to unfinished people who have been sent nothing since."""
+    """Mail that failed or is not confirmed, to unfinished people who have been sent
+    nothing since.
+    """
     later = Mail.objects.filter(participation=OuterRef("participation"), pk__gt=OuterRef("pk"))
-    mails = Mail.objects.filter(mailing__study=study, state__in=[Mail.State.FAILED, Mail.State.SENDING])
-    return mails.filter(participation__status__in=UNFINISHED).exclude(Exists(later.exclude(state=Mail.State.SKIPPED)))
+    mails = Mail.objects.filter(
+        mailing__study=study, state__in=[Mail.State.FAILED, Mail.State.SENDING]
+    )
+    return mails.filter(participation__status__in=UNFINISHED).exclude(
+        Exists(later.exclude(state=Mail.State.SKIPPED))
+    )
 
 
 def require_idle(study: Study) -> None:
@@ -71,7 +94,9 @@ def start(mailing: Mailing, user: User | None = None) -> None:
     messages.check(mailing)
     with enrolment.locked(study.pk):
         require_idle(study)
-        if not (people := list(recipients(study, mailing.purpose).order_by("pk").values_list("pk"))):
+        if not (
+            people := list(recipients(study, mailing.purpose).order_by("pk").values_list("pk"))
+        ):
             raise Refusal(_("There is nobody to send this to."))
         mailing.next_at = timezone.now()
         mailing.save()
@@ -92,9 +117,15 @@ def resend(study: Study, user: User | None = None) -> None:
     with enrolment.locked(study.pk):
         require_idle(study)
         # The last mail of a batch is unconfirmed for a moment too.
-        settled = troubled(study).exclude(error="", sent_at__gt=ledger.after(-2 * settings.EMAIL_TIMEOUT))
+        settled = troubled(study).exclude(
+            error="", sent_at__gt=ledger.after(-2 * settings.EMAIL_TIMEOUT)
+        )
         again = Mail.objects.filter(pk__in=settled.values("pk"))
-        if not (count := again.update(state=Mail.State.QUEUED, error="", sent_at=None, put_off_at=None, setbacks=0)):
+        if not (
+            count := again.update(
+                state=Mail.State.QUEUED, error="", sent_at=None, put_off_at=None, setbacks=0
+            )
+        ):
             raise Refusal(_("There is nobody to send this to."))
         try_now(study)
         study.log(user, Event.Action.MAILED, f"again: {count}")
@@ -125,27 +156,40 @@ def send_test(mailing: Mailing, address: str, path: str) -> None:
 
 
 def take_turn(mailing: Mailing) -> bool:
-    """Books the next moment that the rate allows. A pause earns no more than one batch's worth of catching up."""
+    """Books the next moment that the rate allows.
+
+    A pause earns no more than one batch's worth of catching up.
+    """
     now, row = timezone.now(), Mailing.objects.filter(pk=mailing.pk)
     due = row.filter(next_at__lte=now).values_list("next_at", flat=True).first()
     if due is None:
         return False
-    following = max(due, now - timedelta(seconds=BATCH_SECONDS)) + timedelta(minutes=1 / mailing.per_minute)
+    following = max(due, now - timedelta(seconds=BATCH_SECONDS)) + timedelta(
+        minutes=1 / mailing.per_minute
+    )
     return bool(row.filter(next_at=due).update(next_at=following))
 
 
 def reason_to_skip(person: Participation) -> str:
     if person.status not in UNFINISHED or not person.email:
         return "finished"
-    return UNSUBSCRIBED if Unsubscribed.objects.filter(pk=Unsubscribed.digest_of(person.email)).exists() else ""
+    return (
+        UNSUBSCRIBED
+        if Unsubscribed.objects.filter(pk=Unsubscribed.digest_of(person.email)).exists()
+        else ""
+    )
 
 
 def deliver(server: Server, mailing: Mailing, mail: Mail) -> Setback | None:
     row = Mail.objects.filter(pk=mail.pk)
     try:
         server.open()
-        if row.filter(state=Mail.State.QUEUED).update(state=Mail.State.SENDING, sent_at=timezone.now(), error=""):
-            server.send_messages([messages.compose(mailing, mail.participation.email, mail.participation.path)])
+        if row.filter(state=Mail.State.QUEUED).update(
+            state=Mail.State.SENDING, sent_at=timezone.now(), error=""
+        ):
+            server.send_messages(
+                [messages.compose(mailing, mail.participation.email, mail.participation.path)]
+            )
             row.update(state=Mail.State.SENT)
     except (OSError, ValueError) as error:
         setback = server.setback(error)
@@ -186,9 +230,14 @@ def send_next(server: Server, mailing: Mailing, mail: Mail) -> bool:
             mailing.setbacks = 0
             Mailing.objects.filter(pk=mailing.pk).update(setbacks=0, trouble="")
         return True
-    # One address that is put off holds up no other. A second, or the same again, means that the server wants a rest.
-    others_put_off = mailing.mails.filter(state=Mail.State.QUEUED, setbacks__gt=0).exclude(pk=mail.pk)
-    alone = setback.fate == Fate.ADDRESS_PUT_OFF and not mail.setbacks and not others_put_off.exists()
+    # One address that is put off holds up no other. A second, or the same again, means that the
+    # server wants a rest.
+    others_put_off = mailing.mails.filter(state=Mail.State.QUEUED, setbacks__gt=0).exclude(
+        pk=mail.pk
+    )
+    alone = (
+        setback.fate == Fate.ADDRESS_PUT_OFF and not mail.setbacks and not others_put_off.exists()
+    )
     if alone or setback.fate == Fate.ADDRESS_REFUSED:
         return True
     pause(mailing, setback.reply)
@@ -203,7 +252,11 @@ def send_batch(mailing_id: int) -> None:
         stop(mailing.study)
         return
     messages.check(mailing)
-    waiting = mailing.mails.filter(state=Mail.State.QUEUED).select_related("participation").order_by("setbacks", "pk")
+    waiting = (
+        mailing.mails.filter(state=Mail.State.QUEUED)
+        .select_related("participation")
+        .order_by("setbacks", "pk")
+    )
     until = time.monotonic() + BATCH_SECONDS
     with mail_server() as server:
         while time.monotonic() < until and (mail := waiting.first()):
@@ -214,15 +267,21 @@ def send_batch(mailing_id: int) -> None:
 
 
 def queue_batch(mailing: Mailing) -> Job:
-    done = Job.objects.filter(name=JobName.SEND_MAIL, scope=mailing.study.scope).exclude(state__in=ledger.PENDING)
+    done = Job.objects.filter(name=JobName.SEND_MAIL, scope=mailing.study.scope).exclude(
+        state__in=ledger.PENDING
+    )
     done.filter(due_at__lt=ledger.after(-RETRY_SECONDS)).delete()
     return ledger.enqueue(JobName.SEND_MAIL, mailing.study.scope, mailing_id=mailing.pk)
 
 
 def queue_due_batches() -> None:
     unsent = Exists(Mail.objects.filter(mailing=OuterRef("pk"), state=Mail.State.QUEUED))
-    for mailing in Mailing.objects.filter(unsent, next_at__lte=timezone.now()).select_related("study"):
+    for mailing in Mailing.objects.filter(unsent, next_at__lte=timezone.now()).select_related(
+        "study"
+    ):
         last = ledger.latest(JobName.SEND_MAIL, mailing.study.scope)
-        failed_just_now = last and last.state == Job.State.FAILED and last.due_at > ledger.after(-RETRY_SECONDS)
+        failed_just_now = (
+            last and last.state == Job.State.FAILED and last.due_at > ledger.after(-RETRY_SECONDS)
+        )
         if not (mailing.study.not_yet_open or failed_just_now or (last and last.pending)):
             queue_batch(mailing)

@@ -11,7 +11,8 @@ from django.core.mail.backends.smtp import EmailBackend
 
 # Gmail and Exchange give a sender's daily limit a permanent code, although it ends by itself.
 SENDERS_LIMIT = re.compile(
-    r"5\.4\.5|5\.1\.90|daily|per (day|hour|minute)|(sending|send|message|rate|frequency)[ -]?(quota|limit)|submissionquota"
+    r"5\.4\.5|5\.1\.90|daily|per (day|hour|minute)"
+    r"|(sending|send|message|rate|frequency)[ -]?(quota|limit)|submissionquota"
     r"|too many (messages|e?mails)",
     re.IGNORECASE,
 )
@@ -37,7 +38,9 @@ class Setback:
 
 
 class Server(EmailBackend):
-    """Knows whether the server had asked for the message's text: only then can a dropped mail have left."""
+    """Knows whether the server had asked for the message's text: only then can a dropped mail have
+    left.
+    """
 
     text_was_sent = False
 
@@ -59,7 +62,9 @@ class Server(EmailBackend):
         elif isinstance(error, smtplib.SMTPResponseException):
             code, text = error.smtp_code, error.smtp_error  # type: ignore[assignment]
         elif isinstance(error, OSError):
-            return Setback(Fate.UNKNOWN if self.text_was_sent else Fate.SERVER_PUT_OFF, str(error)[:500])
+            return Setback(
+                Fate.UNKNOWN if self.text_was_sent else Fate.SERVER_PUT_OFF, str(error)[:500]
+            )
         else:
             return Setback(Fate.ADDRESS_REFUSED, str(error)[:500])
         reply = f"{code} {text.decode(errors='replace') if isinstance(text, bytes) else text}"[:500]
@@ -69,7 +74,9 @@ class Server(EmailBackend):
 
 def fate_of(code: int, reply: str) -> Fate:
     words = re.sub(r"\S+@\S+", "", reply)  # an address may have any word in it
-    if code in ABOUT_THE_SERVER or (SENDERS_LIMIT.search(words) and not RECIPIENTS_FAULT.search(words)):
+    if code in ABOUT_THE_SERVER or (
+        SENDERS_LIMIT.search(words) and not RECIPIENTS_FAULT.search(words)
+    ):
         return Fate.SERVER_PUT_OFF
     return Fate.ADDRESS_PUT_OFF if code < 500 or NO_RELAY.search(words) else Fate.ADDRESS_REFUSED
 

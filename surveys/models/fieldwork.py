@@ -43,9 +43,14 @@ UNFINISHED = [Status.INVITED, Status.STARTED]
 
 
 class Tally(models.Model):
-    """The row that is locked while places are counted. Apart from Study, so that saving a form cannot rewind it."""
+    """The row that is locked while places are counted.
 
-    study = models.OneToOneField(Study, primary_key=True, on_delete=models.CASCADE, related_name="tally")
+    Apart from Study, so that saving a form cannot rewind it.
+    """
+
+    study = models.OneToOneField(
+        Study, primary_key=True, on_delete=models.CASCADE, related_name="tally"
+    )
     version = models.PositiveBigIntegerField(default=0)  # rises whenever a report would change
     erasures = models.PositiveIntegerField(default=0)
 
@@ -56,8 +61,12 @@ class Stratum(models.Model):
     values = models.JSONField(default=dict)  # open link: the answers that define the cell
     population = models.PositiveIntegerField(default=0)
     target = models.PositiveIntegerField(default=0)
-    drawn = models.PositiveIntegerField(default=0)  # how far waves have gone in the stratum's seeded order
-    started = models.PositiveIntegerField(default=0)  # the next start's place in the permuted blocks
+    drawn = models.PositiveIntegerField(
+        default=0
+    )  # how far waves have gone in the stratum's seeded order
+    started = models.PositiveIntegerField(
+        default=0
+    )  # the next start's place in the permuted blocks
     held = models.PositiveIntegerField(default=0)
 
     class Meta:
@@ -75,7 +84,9 @@ class Participation(models.Model):
         RELEASED = "released"
         REFUSED = "refused"
 
-    study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="participations", db_index=False)
+    study = models.ForeignKey(
+        Study, on_delete=models.CASCADE, related_name="participations", db_index=False
+    )
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.REAL)
     token = models.CharField(max_length=32, unique=True, default=new_token)
     pseudonym = models.CharField(max_length=16, default=new_pseudonym)
@@ -90,7 +101,8 @@ class Participation(models.Model):
     attributes = models.JSONField(default=dict)
     status = models.CharField(max_length=12, choices=Status, default=Status.INVITED)
     step = models.CharField(max_length=20, default="consent")
-    # What was sent for the current step without finishing it, URL-encoded. It lets every POST end in a redirect.
+    # What was sent for the current step without finishing it, URL-encoded. It lets every POST end
+    # in a redirect.
     unsaved = models.TextField(blank=True)
     language = models.CharField(max_length=12, blank=True)
     assigned = models.BooleanField(default=False)
@@ -112,21 +124,30 @@ class Participation(models.Model):
     exclusion = models.TextField(blank=True)  # the reason; empty for people who count
     mode = models.CharField(_("mode"), max_length=12, choices=Mode, default=Mode.WEB)
     interviewer = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="+")
-    # The interviewer's own link, which works only while they are on the team. They never see the person's.
+    # The interviewer's own link, which works only while they are on the team. They never see the
+    # person's.
     interview_token = models.CharField(max_length=32, unique=True, null=True)  # noqa: DJ001
     notes = models.TextField(_("notes"), blank=True)
 
     class Meta:
         indexes = [
             models.Index(fields=["study", "status"]),
-            models.Index(fields=["study"], condition=Q(payable=True, holds_place=False), name="paid_without_place"),
+            models.Index(
+                fields=["study"],
+                condition=Q(payable=True, holds_place=False),
+                name="paid_without_place",
+            ),
         ]
         constraints = [
             models.UniqueConstraint(
-                fields=["study", "user_id"], condition=Q(kind="real", user_id__gt=""), name="one_per_user"
+                fields=["study", "user_id"],
+                condition=Q(kind="real", user_id__gt=""),
+                name="one_per_user",
             ),
             models.UniqueConstraint(
-                fields=["study", "outside_id"], condition=Q(outside_id__gt=""), name="one_per_outside_id"
+                fields=["study", "outside_id"],
+                condition=Q(outside_id__gt=""),
+                name="one_per_outside_id",
             ),
         ]
 
@@ -142,7 +163,9 @@ class Participation(models.Model):
 class Exposure(models.Model):
     """One person seeing one algorithm's list at one position, with the items as shown."""
 
-    participation = models.ForeignKey(Participation, models.CASCADE, related_name="exposures", db_index=False)
+    participation = models.ForeignKey(
+        Participation, models.CASCADE, related_name="exposures", db_index=False
+    )
     algorithm = models.ForeignKey(Algorithm, on_delete=models.CASCADE, related_name="+")
     position = models.PositiveSmallIntegerField()
     side = models.PositiveSmallIntegerField(default=0)
@@ -155,21 +178,33 @@ class Exposure(models.Model):
 
     class Meta:
         ordering = ["position", "side"]
-        constraints = [models.UniqueConstraint(fields=["participation", "position", "side"], name="one_list_per_slot")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["participation", "position", "side"], name="one_list_per_slot"
+            )
+        ]
 
 
 class Page(models.Model):
-    """The answers of one page, by question code: a value, or one per list, or one per list and item."""
+    """The answers of one page, by question code: a value, or one per list, or one per list and
+    item.
+    """
 
-    participation = models.ForeignKey(Participation, models.CASCADE, related_name="pages", db_index=False)
+    participation = models.ForeignKey(
+        Participation, models.CASCADE, related_name="pages", db_index=False
+    )
     step = models.CharField(max_length=20)
-    position = models.PositiveSmallIntegerField(default=0)  # of the lists that it asked about; 0 for none
+    position = models.PositiveSmallIntegerField(
+        default=0
+    )  # of the lists that it asked about; 0 for none
     answers = models.JSONField()
     order = models.JSONField(default=dict)  # of questions and choices, where they were shuffled
     seconds = models.FloatField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["participation", "step"], name="one_answer_per_page")]
+        constraints = [
+            models.UniqueConstraint(fields=["participation", "step"], name="one_answer_per_page")
+        ]
 
 
 class EndpointFailure(models.Model):
@@ -178,7 +213,10 @@ class EndpointFailure(models.Model):
 
 
 class EntryCount(models.Model):
-    """Entries from one address in one hour. The key is a keyed hash, and nothing ties it to a participation."""
+    """Entries from one address in one hour.
+
+    The key is a keyed hash, and nothing ties it to a participation.
+    """
 
     key = models.CharField(max_length=64, primary_key=True)
     count = models.PositiveIntegerField(default=0)
@@ -190,7 +228,9 @@ class Voucher(models.Model):
     code = models.TextField()
     file = models.CharField(max_length=255, blank=True)  # that it came from
     given = models.BooleanField(default=False)  # stays set when the person is erased
-    participation = models.OneToOneField(Participation, null=True, on_delete=models.SET_NULL, related_name="+")
+    participation = models.OneToOneField(
+        Participation, null=True, on_delete=models.SET_NULL, related_name="+"
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "code"], name="voucher_code")]
@@ -205,12 +245,20 @@ class Mailing(models.Model):
     study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="mailings")
     purpose = models.CharField(max_length=10, choices=Purpose)
     subject = models.CharField(_("subject"), max_length=200)
-    body = models.TextField(_("message"), help_text=_("{link} becomes the private link, {title} the study's title."))
-    per_minute = models.PositiveIntegerField(_("messages per minute"), default=30, validators=between(1, 100_000))
-    site_url = models.TextField()  # as the researcher saw it, which a worker's own settings may not know
+    body = models.TextField(
+        _("message"), help_text=_("{link} becomes the private link, {title} the study's title.")
+    )
+    per_minute = models.PositiveIntegerField(
+        _("messages per minute"), default=30, validators=between(1, 100_000)
+    )
+    site_url = (
+        models.TextField()
+    )  # as the researcher saw it, which a worker's own settings may not know
     language = models.CharField(max_length=12)
     created_at = models.DateTimeField(default=timezone.now)
-    next_at = models.DateTimeField(default=timezone.now)  # when the rate, or a pause, allows the next message
+    next_at = models.DateTimeField(
+        default=timezone.now
+    )  # when the rate, or a pause, allows the next message
     setbacks = models.PositiveIntegerField(default=0)  # tries in a row that the mail server put off
     trouble = models.TextField(blank=True)  # why it last did
 
@@ -223,14 +271,22 @@ class Mail(models.Model):
         SKIPPED = "skipped", _("Skipped")
         FAILED = "failed", _("Failed")
 
-    mailing = models.ForeignKey(Mailing, on_delete=models.CASCADE, related_name="mails", db_index=False)
+    mailing = models.ForeignKey(
+        Mailing, on_delete=models.CASCADE, related_name="mails", db_index=False
+    )
     participation = models.ForeignKey(Participation, on_delete=models.CASCADE, related_name="mails")
     state = models.CharField(max_length=8, choices=State, default=State.QUEUED)
     error = models.TextField(blank=True)
     sent_at = models.DateTimeField(null=True)
-    put_off_at = models.DateTimeField(null=True)  # when the mail server first asked to try this one later
+    put_off_at = models.DateTimeField(
+        null=True
+    )  # when the mail server first asked to try this one later
     setbacks = models.PositiveIntegerField(default=0)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["mailing", "participation"], name="one_mail_per_mailing")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["mailing", "participation"], name="one_mail_per_mailing"
+            )
+        ]
         indexes = [models.Index(fields=["state", "mailing", "setbacks", "id"])]

@@ -11,7 +11,9 @@ from surveys.models.study import Study
 
 def new_arm_code() -> str:
     # The hyphen keeps a spreadsheet from reading a code as a number or a date.
-    return "arm-" + "".join(secrets.choice("BCDFGHJKMNPQRSTVWXZ") + secrets.choice("23456789") for _pair in range(2))
+    return "arm-" + "".join(
+        secrets.choice("BCDFGHJKMNPQRSTVWXZ") + secrets.choice("23456789") for _pair in range(2)
+    )
 
 
 class Algorithm(models.Model):
@@ -27,9 +29,14 @@ class Algorithm(models.Model):
     source = models.CharField(_("source"), max_length=10, choices=Source, default=Source.FILE)
     endpoint = models.CharField(_("endpoint URL"), max_length=1000, blank=True)
     secret = models.CharField(
-        _("secret"), max_length=1000, blank=True, help_text=_("Sent as a bearer token. Never shown or exported.")
+        _("secret"),
+        max_length=1000,
+        blank=True,
+        help_text=_("Sent as a bearer token. Never shown or exported."),
     )
-    ranking = models.JSONField(default=list, editable=False)  # the popular arm's items, fixed at opening
+    ranking = models.JSONField(
+        default=list, editable=False
+    )  # the popular arm's items, fixed at opening
     datasets = models.ManyToManyField(Dataset, editable=False, related_name="algorithms")
 
     class Meta:
@@ -52,7 +59,9 @@ class Algorithm(models.Model):
 class Item(models.Model):
     dataset = models.ForeignKey(Dataset, on_delete=models.CASCADE, db_index=False)
     key = models.TextField()
-    number = models.PositiveIntegerField()  # the order for browsing: most popular first, else the file's
+    number = (
+        models.PositiveIntegerField()
+    )  # the order for browsing: most popular first, else the file's
     title = models.TextField()
     subtitle = models.TextField(blank=True)
     categories = models.JSONField(default=list)
@@ -68,7 +77,9 @@ class Item(models.Model):
     def searchable(text: str) -> str:
         """Without case or accents, so that "amelie" finds Amélie on every database."""
         return "".join(
-            letter for letter in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(letter)
+            letter
+            for letter in unicodedata.normalize("NFKD", text.casefold())
+            if not unicodedata.combining(letter)
         )
 
 
@@ -83,4 +94,8 @@ class RankedList(models.Model):
     explanations = models.JSONField(default=list)  # one per item, or none at all
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["dataset", "user_id", "round"], name="one_list_per_round")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["dataset", "user_id", "round"], name="one_list_per_round"
+            )
+        ]

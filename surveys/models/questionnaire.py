@@ -29,11 +29,15 @@ class Scale(models.Model):
         _("labels"),
         rows=7,
         help_text=_(
-            "A line per point, 2 to 11, lowest first. An empty line is a point with no label. Side by side, the lowest favours list A."
+            "A line per point, 2 to 11, lowest first. An empty line is a point with no label. "
+            "Side by side, the lowest favours list A."
         ),
     )
     start = models.SmallIntegerField(
-        _("lowest value"), default=1, validators=between(-10, 10), help_text=_("-3 with seven labels gives -3 to +3.")
+        _("lowest value"),
+        default=1,
+        validators=between(-10, 10),
+        help_text=_("-3 with seven labels gives -3 to +3."),
     )
 
     class Meta:
@@ -88,24 +92,42 @@ class Question(models.Model):
 
     study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="questions")
     construct = models.ForeignKey(
-        Construct, models.CASCADE, verbose_name=_("construct"), null=True, blank=True, related_name="questions"
+        Construct,
+        models.CASCADE,
+        verbose_name=_("construct"),
+        null=True,
+        blank=True,
+        related_name="questions",
     )
     order = models.PositiveIntegerField(default=0, editable=False)
-    code = models.CharField(_("code"), max_length=50, validators=[CODE], help_text=_("Its name in exports."))
-    text = TextField(_("text"), rows=2, help_text=_("{item} and {items} become the study's kind of item."))
+    code = models.CharField(
+        _("code"), max_length=50, validators=[CODE], help_text=_("Its name in exports.")
+    )
+    text = TextField(
+        _("text"), rows=2, help_text=_("{item} and {items} become the study's kind of item.")
+    )
     paired_text = TextField(_("text when side by side"), rows=2, blank=True)
     type = models.CharField(_("type"), max_length=12, choices=Type, default=Type.SCALE)
     place = models.CharField(_("asked"), max_length=8, choices=Place, default=Place.LIST)
     scale = models.CharField(_("scale"), max_length=50, blank=True)
-    reversed = models.BooleanField(_("reversed"), default=False, help_text=_("Agreeing means less of the construct."))
-    choices = TextField(
-        _("choices"), rows=4, blank=True, help_text=_("One per line. For a two-ended scale, its two ends.")
+    reversed = models.BooleanField(
+        _("reversed"), default=False, help_text=_("Agreeing means less of the construct.")
     )
-    # The choices' ids: their wording at opening. Answers and settings hold these, whatever the wording becomes.
+    choices = TextField(
+        _("choices"),
+        rows=4,
+        blank=True,
+        help_text=_("One per line. For a two-ended scale, its two ends."),
+    )
+    # The choices' ids: their wording at opening. Answers and settings hold these, whatever the
+    # wording becomes.
     codes = models.JSONField(default=list, editable=False)
     shuffle = models.BooleanField(_("shuffle the choices"), default=False)
     last = models.JSONField(
-        _("choices that stay last"), default=list, blank=True, help_text=_("One per line, such as Other.")
+        _("choices that stay last"),
+        default=list,
+        blank=True,
+        help_text=_("One per line, such as Other."),
     )
     exclusive = models.JSONField(
         _("choices that go with no other"),
@@ -119,10 +141,16 @@ class Question(models.Model):
     maximum = models.FloatField(_("maximum"), null=True, blank=True)
     role = models.CharField(_("special use"), max_length=12, choices=Role, blank=True)
     accept = models.JSONField(
-        _("accepted answers"), default=list, blank=True, help_text=_("One per line: a choice, a value, or 18..65.")
+        _("accepted answers"),
+        default=list,
+        blank=True,
+        help_text=_("One per line: a choice, a value, or 18..65."),
     )
     show_if = models.JSONField(
-        _("show only if"), default=dict, blank=True, help_text=_("An earlier question and its answers: listens: yes")
+        _("show only if"),
+        default=dict,
+        blank=True,
+        help_text=_("An earlier question and its answers: listens: yes"),
     )
 
     goes_first = False  # when it is added to a study

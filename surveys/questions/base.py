@@ -1,4 +1,6 @@
-"""What a question type declares: where it may be asked, its form field, and what its answers mean in tables."""
+"""What a question type declares: where it may be asked, its form field, and what its answers mean
+in tables.
+"""
 
 import random
 from collections.abc import Callable, Sequence
@@ -21,7 +23,10 @@ Options = list[tuple[Any, str]]
 
 
 def joined(choices: Sequence[Any]) -> str:
-    """For one cell of an export. A backslash marks a bar, or a backslash, that is part of a choice."""
+    """For one cell of an export.
+
+    A backslash marks a bar, or a backslash, that is part of a choice.
+    """
     return "|".join(str(choice).replace("\\", "\\\\").replace("|", "\\|") for choice in choices)
 
 
@@ -76,7 +81,9 @@ class Asked:
 
     @cached_property
     def points(self) -> range:
-        return range(self.scale.start, self.scale.start + len(lines_with_gaps(pick(self.scale.labels))))
+        return range(
+            self.scale.start, self.scale.start + len(lines_with_gaps(pick(self.scale.labels)))
+        )
 
     @property
     def midpoint(self) -> float:
@@ -88,7 +95,10 @@ class Asked:
 
     @property
     def construct(self) -> str | None:
-        """What it is scored under. A graded question about a list that has no construct is its own."""
+        """What it is scored under.
+
+        A graded question about a list that has no construct is its own.
+        """
         if not self.type.graded or self.question.place != Place.LIST or self.question.role:
             return None
         return self.question.construct.name if self.question.construct else self.code
@@ -116,7 +126,9 @@ class QuestionType:
         if asked.question.dont_know:
             options = [*options, (DONT_KNOW, _("Don't know"))]
         values = {str(value): value for value, _label in options}
-        return forms.TypedChoiceField(choices=options, coerce=values.get, empty_value=None, widget=forms.RadioSelect)
+        return forms.TypedChoiceField(
+            choices=options, coerce=values.get, empty_value=None, widget=forms.RadioSelect
+        )
 
     def gather(self, values: list[Any], lists: int) -> Any:
         """The stored answer from the values of the question's fields."""
@@ -144,7 +156,12 @@ class QuestionType:
     def meaning(self, asked: Asked, answer: str) -> Any:
         """The stored value that a researcher means by an id, or by a label in any language."""
         names = [(value, str(value)) for value, _label in self.options(asked, asked.main_language)]
-        languages = [asked.main_language, *asked.question.choices, *asked.scale.labels, *dict(settings.LANGUAGES)]
+        languages = [
+            asked.main_language,
+            *asked.question.choices,
+            *asked.scale.labels,
+            *dict(settings.LANGUAGES),
+        ]
         for language in dict.fromkeys(languages):
             with translation.override(language):
                 names += self.names(asked, language)
@@ -152,7 +169,10 @@ class QuestionType:
             for value, name in names:
                 if spelling(answer) == spelling(name):
                     return value
-        raise Refusal(_("“%(answer)s” is not an answer to “%(code)s”.") % {"answer": answer, "code": asked.code})
+        raise Refusal(
+            _("“%(answer)s” is not an answer to “%(code)s”.")
+            % {"answer": answer, "code": asked.code}
+        )
 
 
 def loosely(name: str) -> str:

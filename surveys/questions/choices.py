@@ -53,7 +53,9 @@ class Checkboxes(forms.TypedMultipleChoiceField):
         alone = [choice for choice in chosen if choice in self.exclusive]
         if alone and len(chosen) > 1:
             label = dict(self.choices)[alone[0]]  # type: ignore[arg-type]
-            raise forms.ValidationError(_("“%(choice)s” cannot be ticked with other answers.") % {"choice": label})
+            raise forms.ValidationError(
+                _("“%(choice)s” cannot be ticked with other answers.") % {"choice": label}
+            )
         return DONT_KNOW if DONT_KNOW in chosen else chosen
 
 
@@ -62,8 +64,14 @@ class MultipleChoice(SingleChoice):
 
     def field(self, asked: Asked, options: Options) -> forms.Field:
         single: Any = super().field(asked, options)
-        return Checkboxes([DONT_KNOW, *asked.question.exclusive], choices=single.choices, coerce=single.coerce)
+        return Checkboxes(
+            [DONT_KNOW, *asked.question.exclusive], choices=single.choices, coerce=single.coerce
+        )
 
-    def simulate(self, asked: Asked, options: Options, rng: random.Random, level: float) -> list[Any]:
+    def simulate(
+        self, asked: Asked, options: Options, rng: random.Random, level: float
+    ) -> list[Any]:
         ticked = [value for value, _label in options if rng.gauss(level / 2, 1) > 0.7]
-        return [value for value in ticked if value not in asked.question.exclusive] or [rng.choice(options)[0]]
+        return [value for value in ticked if value not in asked.question.exclusive] or [
+            rng.choice(options)[0]
+        ]

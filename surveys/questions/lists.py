@@ -48,7 +48,9 @@ class RankLists(QuestionType):
     style = "scale"
 
     def field(self, asked: Asked, options: Options) -> forms.Field:
-        return forms.TypedChoiceField(choices=options, coerce=int, empty_value=None, widget=forms.RadioSelect)
+        return forms.TypedChoiceField(
+            choices=options, coerce=int, empty_value=None, widget=forms.RadioSelect
+        )
 
     def options(self, asked: Asked, language: str, lists: Sequence[ShownList] = ()) -> Options:
         return [(rank, str(rank)) for rank in range(1, len(lists) + 1)]

@@ -16,9 +16,13 @@ def number_range(text: str) -> tuple[float, float]:
     """`18..65`, `18..`, `..65` or a single number."""
     low, dots, high = text.partition("..")
     try:
-        return (float(low or -math.inf), float(high or math.inf)) if dots else (float(low), float(low))
+        return (
+            (float(low or -math.inf), float(high or math.inf)) if dots else (float(low), float(low))
+        )
     except ValueError:
-        raise Refusal(_("“%(text)s” is not a number or a range such as 18..65.") % {"text": text}) from None
+        raise Refusal(
+            _("“%(text)s” is not a number or a range such as 18..65.") % {"text": text}
+        ) from None
 
 
 class Number(QuestionType):
@@ -41,10 +45,16 @@ class Number(QuestionType):
 
     def simulate(self, asked: Asked, options: Options, rng: random.Random, level: float) -> float:
         low = asked.question.minimum or 0
-        return round(rng.uniform(low, low + 100 if asked.question.maximum is None else asked.question.maximum))
+        return round(
+            rng.uniform(
+                low, low + 100 if asked.question.maximum is None else asked.question.maximum
+            )
+        )
 
     def matches(self, value: Any, wanted: Sequence[str]) -> bool:
-        return value is not None and any(low <= value <= high for low, high in map(number_range, wanted))
+        return value is not None and any(
+            low <= value <= high for low, high in map(number_range, wanted)
+        )
 
     def id_of(self, asked: Asked, answer: str) -> str:
         number_range(answer)

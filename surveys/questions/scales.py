@@ -11,7 +11,10 @@ from surveys.questions.base import Asked, Options, QuestionType, ShownList
 def numbered(points: range, labels: Sequence[str]) -> Options:
     """Each point under its number, followed by its label if it has one."""
     numbers = [f"{point:+}" if point > 0 > points[0] else str(point) for point in points]
-    return [(point, f"{number} {label}".strip()) for point, number, label in zip(points, numbers, labels, strict=True)]
+    return [
+        (point, f"{number} {label}".strip())
+        for point, number, label in zip(points, numbers, labels, strict=True)
+    ]
 
 
 class GradedScale(QuestionType):
@@ -24,11 +27,17 @@ class GradedScale(QuestionType):
 
     def options(self, asked: Asked, language: str, lists: Sequence[ShownList] = ()) -> Options:
         labels = self.labels(asked, language)
-        return list(zip(asked.points, labels, strict=True)) if all(labels) else numbered(asked.points, labels)
+        return (
+            list(zip(asked.points, labels, strict=True))
+            if all(labels)
+            else numbered(asked.points, labels)
+        )
 
     def names(self, asked: Asked, language: str) -> Options:
         labelled = zip(asked.points, self.labels(asked, language), strict=True)
-        return self.options(asked, language) + [(point, label) for point, label in labelled if label]
+        return self.options(asked, language) + [
+            (point, label) for point, label in labelled if label
+        ]
 
     def simulate(self, asked: Asked, options: Options, rng: random.Random, level: float) -> int:
         level = (-level if asked.question.reversed else level) + rng.gauss(0, 0.55)

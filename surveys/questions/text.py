@@ -11,7 +11,9 @@ class FreeText(QuestionType):
     style = "input"
 
     def field(self, asked: Asked, options: Options) -> forms.Field:
-        return LinesField(max_length=10_000, empty_value=None, strip=False, widget=forms.Textarea({"rows": 3}))
+        return LinesField(
+            max_length=10_000, empty_value=None, strip=False, widget=forms.Textarea({"rows": 3})
+        )
 
     def scores(self, asked: Asked, value: Any) -> dict[str, float]:
         return {}

@@ -1,8 +1,10 @@
 """The study file's keys, and the fields or files that they stand for."""
 
 SAME_NAME = (
-    "language slug title languages item_kind item_name consent instructions debrief design list_length "
-    "algorithms_per_person pairs_per_person rounds double_blind scale primary shuffle composite capacity quotas attributes"
+    "language slug title languages item_kind item_name consent instructions debrief design "
+    "list_length "
+    "algorithms_per_person pairs_per_person rounds double_blind scale primary shuffle composite "
+    "capacity quotas attributes"
 )
 SETTINGS = {name: name for name in SAME_NAME.split()} | {
     "preferences.count": "preferences",
@@ -54,4 +56,23 @@ FILES = {
 }
 LISTS = ["template", "algorithms", "scales", "constructs", "questions", "order"]
 SCALE = ["name", "labels", "start"]
-QUESTION = "code text paired_text type place scale reversed choices shuffle last exclusive required dont_know minimum maximum role accept show_if".split()
+QUESTION = [
+    "code",
+    "text",
+    "paired_text",
+    "type",
+    "place",
+    "scale",
+    "reversed",
+    "choices",
+    "shuffle",
+    "last",
+    "exclusive",
+    "required",
+    "dont_know",
+    "minimum",
+    "maximum",
+    "role",
+    "accept",
+    "show_if",
+]

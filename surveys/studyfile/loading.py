@@ -15,7 +15,17 @@ from blindtaste.core.errors import Refusal, some
 from blindtaste.core.models import Dataset, User
 from blindtaste.core.sources import Source
 from panels.imports import replace_people
-from surveys import bank, editing, files, imports, platforms, questionnaire, references, sample, uploads
+from surveys import (
+    bank,
+    editing,
+    files,
+    imports,
+    platforms,
+    questionnaire,
+    references,
+    sample,
+    uploads,
+)
 from surveys.blueprint import Blueprint
 from surveys.models import Algorithm, Construct, Question, Scale, Study
 from surveys.studyfile import keys
@@ -30,7 +40,9 @@ def flattened(root: Node) -> Nodes:
     found = root.mapping({key.partition(".")[0] for key in known}, required=["slug", "algorithms"])
     for section in [key for key in found if key not in known]:
         inner = [key.partition(".")[2] for key in known if key.startswith(section + ".")]
-        found |= {f"{section}.{key}": node for key, node in found.pop(section).mapping(inner).items()}
+        found |= {
+            f"{section}.{key}": node for key, node in found.pop(section).mapping(inner).items()
+        }
     return found
 
 
@@ -41,8 +53,14 @@ def fill(instance: Any, nodes: Nodes, language: str) -> Any:
 
 
 def read_settings(nodes: Nodes) -> Study:
-    language = read_value(Study._meta.get_field("language"), nodes["language"]) if "language" in nodes else "en"
-    study = fill(Study(), {name: nodes[key] for key, name in keys.SETTINGS.items() if key in nodes}, language)
+    language = (
+        read_value(Study._meta.get_field("language"), nodes["language"])
+        if "language" in nodes
+        else "en"
+    )
+    study = fill(
+        Study(), {name: nodes[key] for key, name in keys.SETTINGS.items() if key in nodes}, language
+    )
     study.title = study.title or {language: study.slug}
     study.exits = platforms.restored_exits(study.exits)
     if study.languages == []:
@@ -54,13 +72,18 @@ def read_algorithms(node: Node) -> list[tuple[Algorithm, Node | None]]:
     algorithms: list[tuple[Algorithm, Node | None]] = []
     if not 2 <= len(node.entries()) <= 12:
         raise node.refusal(
-            _("A study needs 2 to 12 algorithms, and this one has %(count)s.") % {"count": len(node.entries())}
+            _("A study needs 2 to 12 algorithms, and this one has %(count)s.")
+            % {"count": len(node.entries())}
         )
     for entry in node.entries():
-        given = entry.mapping(["name", "lists", "endpoint", "secret_env", "builtin"], required=["name"])
+        given = entry.mapping(
+            ["name", "lists", "endpoint", "secret_env", "builtin"], required=["name"]
+        )
         if len(given.keys() & {"lists", "endpoint", "builtin"}) > 1:
             raise entry.refusal(_("give only one of lists, endpoint and builtin."))
-        algorithm = fill(Algorithm(), {name: given[name] for name in ("name", "endpoint") if name in given}, "")
+        algorithm = fill(
+            Algorithm(), {name: given[name] for name in ("name", "endpoint") if name in given}, ""
+        )
         if any(algorithm.name == other.name for other, _lists in algorithms):
             raise entry.refusal(_("“%(key)s” is given twice.") % {"key": algorithm.name})
         if "endpoint" in given:
@@ -71,7 +94,8 @@ def read_algorithms(node: Node) -> list[tuple[Algorithm, Node | None]]:
             algorithm.secret = os.environ.get(given["secret_env"].text(), "")
             if not algorithm.secret:
                 raise given["secret_env"].refusal(
-                    _("the environment variable %(name)s is not set.") % {"name": given["secret_env"].text()}
+                    _("the environment variable %(name)s is not set.")
+                    % {"name": given["secret_env"].text()}
                 )
         algorithms.append((algorithm, given.get("lists")))
     return algorithms
@@ -87,7 +111,9 @@ def read_question(study: Study, node: Node, construct: Construct | None = None) 
 
 def add_construct(study: Study, node: Node, origins: Nodes) -> None:
     given = (
-        {"name": node} if node.is_text else node.mapping(["name", "scale", "better", "questions"], required=["name"])
+        {"name": node}
+        if node.is_text
+        else node.mapping(["name", "scale", "better", "questions"], required=["name"])
     )
     entries = given.pop("questions").entries() if "questions" in given else []
     wanted = fill(Construct(), given, study.language)
@@ -104,7 +130,9 @@ def add_construct(study: Study, node: Node, origins: Nodes) -> None:
         )
 
 
-def add_questions(study: Study, entries: list[Node], origins: Nodes, construct: Construct | None = None) -> None:
+def add_questions(
+    study: Study, entries: list[Node], origins: Nodes, construct: Construct | None = None
+) -> None:
     for entry in entries:
         with entry.blamed():
             question = read_question(study, entry, construct)
@@ -119,7 +147,11 @@ def build_questionnaire(study: Study, nodes: Nodes) -> None:
     origins: Nodes = {}
     for entry in entries("scales"):
         with entry.blamed():
-            scale = fill(Scale(study=study), entry.mapping(keys.SCALE, required=["name", "labels"]), study.language)
+            scale = fill(
+                Scale(study=study),
+                entry.mapping(keys.SCALE, required=["name", "labels"]),
+                study.language,
+            )
             questionnaire.check_scale(scale)
             if study.scales.filter(name=scale.name).exists():
                 raise Refusal(_("“%(key)s” is given twice.") % {"key": scale.name})
@@ -158,7 +190,10 @@ def check_questionnaire(blueprint: Blueprint, nodes: Nodes, origins: Nodes) -> N
 
 
 def stage_files(
-    wanted: Study, read: Callable[[Node], Source], nodes: Nodes, algorithms: list[tuple[Algorithm, Node | None]]
+    wanted: Study,
+    read: Callable[[Node], Source],
+    nodes: Nodes,
+    algorithms: list[tuple[Algorithm, Node | None]],
 ) -> list[Dataset]:
     staged: list[Dataset] = []
     names = [algorithm.name for algorithm, _lists in algorithms]
@@ -173,7 +208,9 @@ def stage_files(
     parsed = cache(files.read_lists)
     for number, (algorithm, node) in enumerate(algorithms, 1):
         if node:
-            with progress.part(number / (len(algorithms) + 1), (number + 1) / (len(algorithms) + 1)):
+            with progress.part(
+                number / (len(algorithms) + 1), (number + 1) / (len(algorithms) + 1)
+            ):
                 source = read(node)
                 tables = parsed(source)
                 rows = imports.rows_for(algorithm.name, tables)
@@ -217,11 +254,17 @@ def load_study(path: Path, owner: User | None = None) -> Study:
         with transaction.atomic():
             study = existing or editing.create(Study(slug=wanted.slug))
             with editing.editing(study):
-                panel, secrets = study.panel, dict(study.algorithms.values_list("endpoint", "secret"))
+                panel, secrets = (
+                    study.panel,
+                    dict(study.algorithms.values_list("endpoint", "secret")),
+                )
                 start_over(study, wanted, keep_seed=bool(existing) and "sample.seed" not in nodes)
                 study.owner = owner or study.owner
                 for algorithm, _lists in algorithms:
-                    algorithm.study, algorithm.secret = study, algorithm.secret or secrets.get(algorithm.endpoint, "")
+                    algorithm.study, algorithm.secret = (
+                        study,
+                        algorithm.secret or secrets.get(algorithm.endpoint, ""),
+                    )
                     algorithm.save()
                 for dataset in staged:
                     if (

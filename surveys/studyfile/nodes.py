@@ -1,4 +1,6 @@
-"""YAML as plain text with line numbers: `No` stays a word, `007` stays an id, and every error says where it is."""
+"""YAML as plain text with line numbers: `No` stays a word, `007` stays an id, and every error says
+where it is.
+"""
 
 import difflib
 from collections.abc import Collection, Iterator
@@ -27,7 +29,9 @@ def check_limits(file: str, text: str) -> None:
     aliases = depth = 0
     for event in yaml.parse(text, yaml.BaseLoader):
         aliases += isinstance(event, yaml.AliasEvent)
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(
+            event, yaml.CollectionEndEvent
+        )
         if aliases > MAX_ALIASES:
             raise Located(_("%(file)s has more than 100 YAML aliases.") % {"file": file})
         if depth > MAX_DEPTH:
@@ -47,9 +51,12 @@ class Node:
             root = yaml.compose(text, yaml.BaseLoader)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
-            cause = f"{error.problem}. " + _("Put quotes around text that has a question mark, a comma or a colon.")
+            cause = f"{error.problem}. " + _(
+                "Put quotes around text that has a question mark, a comma or a colon."
+            )
             raise Located(
-                _("%(file)s, line %(line)s: %(cause)s") % {"file": file, "line": line, "cause": cause}
+                _("%(file)s, line %(line)s: %(cause)s")
+                % {"file": file, "line": line, "cause": cause}
             ) from None
         except (yaml.YAMLError, ValueError, OverflowError):
             raise Located(_("%(file)s is not YAML.") % {"file": file}) from None
@@ -60,7 +67,10 @@ class Node:
     def refusal(self, cause: object) -> Located:
         cause = f"{self.key}: {cause}" if self.key else cause
         line = self.node.start_mark.line + 1
-        return Located(_("%(file)s, line %(line)s: %(cause)s") % {"file": self.file, "line": line, "cause": cause})
+        return Located(
+            _("%(file)s, line %(line)s: %(cause)s")
+            % {"file": self.file, "line": line, "cause": cause}
+        )
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -84,13 +94,18 @@ class Node:
     @property
     def is_empty(self) -> bool:
         return (
-            isinstance(self.node, yaml.ScalarNode) and self.node.style is None and self.node.value in {"", "~", "null"}
+            isinstance(self.node, yaml.ScalarNode)
+            and self.node.style is None
+            and self.node.value in {"", "~", "null"}
         )
 
     def text(self) -> str:
         if not self.is_text:
             raise self.refusal(
-                _("expected a single value. Put quotes around text that has a colon or starts with a bracket.")
+                _(
+                    "expected a single value. Put quotes around text that has a colon or starts "
+                    "with a bracket."
+                )
             )
         if any(letter == "\0" or "\ud800" <= letter <= "\udfff" for letter in self.node.value):
             raise self.refusal(_("this is not readable text."))
@@ -99,7 +114,9 @@ class Node:
     def flag(self) -> bool:
         word = self.text().lower()
         if word not in {"true", "yes", "on", "1", "false", "no", "off", "0"}:
-            raise self.refusal(_("expected true or false, not “%(value)s”.") % {"value": shortened(word)})
+            raise self.refusal(
+                _("expected true or false, not “%(value)s”.") % {"value": shortened(word)}
+            )
         return word in {"true", "yes", "on", "1"}
 
     def check_length(self) -> None:
@@ -116,7 +133,9 @@ class Node:
     def texts(self) -> list[str]:
         return [entry.text() for entry in self.entries()]
 
-    def mapping(self, allowed: Collection[str] | None = None, required: Collection[str] = ()) -> dict[str, Self]:
+    def mapping(
+        self, allowed: Collection[str] | None = None, required: Collection[str] = ()
+    ) -> dict[str, Self]:
         if not self.is_mapping:
             raise self.refusal(_("expected lines of the form key: value."))
         self.check_length()

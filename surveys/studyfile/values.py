@@ -36,7 +36,8 @@ def number(node: Node) -> float:
 def one_of(node: Node, allowed: Any) -> str:
     if node.text() not in allowed:
         raise node.refusal(
-            _("“%(value)s” is not one of: %(allowed)s.") % {"value": some([node.text()]), "allowed": some(allowed, 30)}
+            _("“%(value)s” is not one of: %(allowed)s.")
+            % {"value": some([node.text()]), "allowed": some(allowed, 30)}
         )
     return node.text()
 
@@ -57,12 +58,15 @@ def quotas(node: Node) -> list[dict[str, Any]]:
     found = []
     for cell, limit in node.mapping().items():
         parts = [part.partition("=") for part in cell.split(";")]
-        if not all(name.strip() and value.strip() for name, _sign, value in parts) or not re.fullmatch(
-            r"[0-9]{1,8}", limit.text()
-        ):
+        if not all(
+            name.strip() and value.strip() for name, _sign, value in parts
+        ) or not re.fullmatch(r"[0-9]{1,8}", limit.text()):
             raise limit.refusal(_("a quota looks like gender=Woman; age=18-29: 50"))
         found.append(
-            {"when": {name.strip(): value.strip() for name, _sign, value in parts}, "limit": int(limit.text())}
+            {
+                "when": {name.strip(): value.strip() for name, _sign, value in parts},
+                "limit": int(limit.text()),
+            }
         )
     return found
 
@@ -90,10 +94,14 @@ READERS: dict[str, Callable[[Node], Any]] = {
     "language": lambda node: language(node, node.text()),
     "languages": lambda node: [language(node, code) for code in node.texts()],
     "exclude_on": lambda node: [one_of(entry, FLAGS) for entry in node.entries()],
-    "composite": lambda node: {name: number(entry) for name, entry in node.mapping().items() if number(entry)},
+    "composite": lambda node: {
+        name: number(entry) for name, entry in node.mapping().items() if number(entry)
+    },
     "bands": lambda node: {name: band_rule(entry) for name, entry in node.mapping().items()},
     "planned_split": split,
-    "better_outcomes": lambda node: {name: one_of(entry, Better.values) for name, entry in node.mapping().items()},
+    "better_outcomes": lambda node: {
+        name: one_of(entry, Better.values) for name, entry in node.mapping().items()
+    },
     "filters": lists_by_key,
     "show_if": lists_by_key,
     "quotas": quotas,
@@ -107,7 +115,10 @@ def one_per_line(node: Node) -> str:
 
 def read_text(node: Node, listed: bool, main_language: str) -> dict[str, str]:
     versions = node.mapping() if node.is_mapping else {main_language: node}
-    texts = {language(entry, code): one_per_line(entry) if listed else entry.text() for code, entry in versions.items()}
+    texts = {
+        language(entry, code): one_per_line(entry) if listed else entry.text()
+        for code, entry in versions.items()
+    }
     if any(len(text) > TextField.MAX_LENGTH for text in texts.values()):
         raise node.refusal(_("longer than 20,000 characters."))
     return {code: text for code, text in texts.items() if text}
@@ -116,7 +127,9 @@ def read_text(node: Node, listed: bool, main_language: str) -> dict[str, str]:
 def end_of_day(text: str) -> datetime | None:
     """A closing date with no time takes in that whole day."""
     try:
-        return timezone.make_aware(datetime.combine(date.fromisoformat(text) + timedelta(days=1), time.min))
+        return timezone.make_aware(
+            datetime.combine(date.fromisoformat(text) + timedelta(days=1), time.min)
+        )
     except (ValueError, OverflowError):
         return None
 
@@ -135,10 +148,16 @@ def read_value(field: Any, node: Node, main_language: str = "en") -> Any:
     elif field.name == "closes_at":
         value = end_of_day(node.text()) or node.text()
     else:
-        value = one_of(node, [key for key, _label in field.choices]) if field.choices else node.text()
+        value = (
+            one_of(node, [key for key, _label in field.choices]) if field.choices else node.text()
+        )
     with node.blamed():
         value = field.clean(value, None)
-    return timezone.make_aware(value) if isinstance(value, datetime) and timezone.is_naive(value) else value
+    return (
+        timezone.make_aware(value)
+        if isinstance(value, datetime) and timezone.is_naive(value)
+        else value
+    )
 
 
 def written_value(field: Any, value: Any, main_language: str = "en") -> Any:
@@ -147,9 +166,14 @@ def written_value(field: Any, value: Any, main_language: str = "en") -> Any:
         versions = {code: listed(text) if listed else text for code, text in value.items()}
         return versions[main_language] if list(versions) == [main_language] else versions
     if field.name == "bands":
-        return {name: f"{rule} bands" if isinstance(rule, int) else rule for name, rule in value.items()}
+        return {
+            name: f"{rule} bands" if isinstance(rule, int) else rule for name, rule in value.items()
+        }
     if field.name == "quotas":
-        return {"; ".join(f"{name}={v}" for name, v in quota["when"].items()): quota["limit"] for quota in value}
+        return {
+            "; ".join(f"{name}={v}" for name, v in quota["when"].items()): quota["limit"]
+            for quota in value
+        }
     if isinstance(value, datetime):
         return value.isoformat()
     return str(value) if isinstance(value, Decimal | str) else value

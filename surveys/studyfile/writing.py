@@ -1,4 +1,7 @@
-"""Writes a study as its study file, alone or with the tables that it names. Tokens and passwords stay out."""
+"""Writes a study as its study file, alone or with the tables that it names.
+
+Tokens and passwords stay out.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -28,12 +31,18 @@ def fields_of(instance: Any, names: list[str], language: str, **instead: Any) ->
     for field in map(instance._meta.get_field, names):
         value = instead.get(field.name, getattr(instance, field.name))
         # Choices imply a choice question, so beside them even the default type must be said.
-        if field.name in ALWAYS_WRITTEN or value != field.get_default() or (field.name == "type" and instance.choices):
+        if (
+            field.name in ALWAYS_WRITTEN
+            or value != field.get_default()
+            or (field.name == "type" and instance.choices)
+        ):
             written[field.name] = written_value(field, value, language)
     return written
 
 
-def question_entries(questions: Iterable[Question], language: str, rename: Rename) -> list[dict[str, Any]]:
+def question_entries(
+    questions: Iterable[Question], language: str, rename: Rename
+) -> list[dict[str, Any]]:
     return [
         fields_of(question, keys.QUESTION, language, **references.of_question(question, rename))
         for question in questions
@@ -41,7 +50,9 @@ def question_entries(questions: Iterable[Question], language: str, rename: Renam
 
 
 def construct_entry(construct: Construct, language: str, rename: Rename) -> Any:
-    entry: dict[str, Any] = {name: value for name in ("name", "scale", "better") if (value := getattr(construct, name))}
+    entry: dict[str, Any] = {
+        name: value for name in ("name", "scale", "better") if (value := getattr(construct, name))
+    }
     questions = question_entries(construct.questions.all(), language, rename)
     if construct.name in bank.CONSTRUCT_NAMES and questions == question_entries(
         bank.construct_questions(construct), language, rename
@@ -53,10 +64,13 @@ def construct_entry(construct: Construct, language: str, rename: Rename) -> Any:
 def named_files(study: Study) -> dict[Any, list[Dataset]]:
     """By key, or for lists by algorithm."""
     found: dict[Any, list[Dataset]] = {
-        key: list(study.datasets.filter(kind=kind).order_by("pk")) for key, kind in keys.FILES.items()
+        key: list(study.datasets.filter(kind=kind).order_by("pk"))
+        for key, kind in keys.FILES.items()
     }
     found["panel"] = [study.panel.people] if study.panel else []
-    found |= {algorithm: list(algorithm.datasets.order_by("pk")) for algorithm in study.algorithms.all()}
+    found |= {
+        algorithm: list(algorithm.datasets.order_by("pk")) for algorithm in study.algorithms.all()
+    }
     return {key: datasets for key, datasets in found.items() if datasets}
 
 
@@ -75,7 +89,8 @@ def original_names(study: Study) -> dict[Any, str]:
         for key, dataset in firsts.items()
     }
     if pools := set(unused_vouchers(study).values_list("file", flat=True)):
-        # The original file would bring back codes that have been given, and several cannot be named.
+        # The original file would bring back codes that have been given, and several cannot be
+        # named.
         untouched = len(pools) == 1 and not study.vouchers.filter(given=True).exists()
         names[VOUCHERS] = (pools.pop() if untouched else "") or "unused-vouchers.csv"
     return names
@@ -96,7 +111,8 @@ def study_yaml(study: Study, file_names: dict[Any, str] | None = None) -> str:
         section, _dot, name = key.rpartition(".")
         (content.setdefault(section, {}) if section else content)[name] = value
     content["algorithms"] = [
-        {"name": algorithm.name} | source_of(algorithm, names) for algorithm in study.algorithms.all()
+        {"name": algorithm.name} | source_of(algorithm, names)
+        for algorithm in study.algorithms.all()
     ]
     constructs = [construct for construct in study.constructs.all() if construct.questions.exists()]
     others = list(study.questions.filter(construct=None))
@@ -107,7 +123,9 @@ def study_yaml(study: Study, file_names: dict[Any, str] | None = None) -> str:
     actual = list(study.questions.all())
     lists = {
         "scales": [fields_of(scale, keys.SCALE, study.language) for scale in study.scales.all()],
-        "constructs": [construct_entry(construct, study.language, rename) for construct in constructs],
+        "constructs": [
+            construct_entry(construct, study.language, rename) for construct in constructs
+        ],
         "questions": question_entries(others, study.language, rename),
         "order": [question.code for question in actual] if actual != natural else [],
     }
@@ -125,17 +143,28 @@ def source_of(algorithm: Algorithm, names: dict[Any, str]) -> dict[str, str]:
 
 def item_frame(datasets: list[Dataset]) -> pd.DataFrame:
     columns = ["key", "title", "subtitle", "categories", "description", "image"]
-    rows = Item.objects.filter(dataset__in=datasets).order_by("dataset", "number").values_list(*columns)
+    rows = (
+        Item.objects.filter(dataset__in=datasets)
+        .order_by("dataset", "number")
+        .values_list(*columns)
+    )
     frame = pd.DataFrame(rows, columns=["item_id", *columns[1:]]).drop_duplicates("item_id")
     # The closing bar marks the separator, for a lone category with a comma in it.
     frame["categories"] = [
-        "|".join(names) + "|" * any("," in name or ";" in name for name in names) for names in frame["categories"]
+        "|".join(names) + "|" * any("," in name or ";" in name for name in names)
+        for names in frame["categories"]
     ]
-    return frame.assign(popularity=range(len(frame), 0, -1)) if datasets[0].details.get("by_popularity") else frame
+    return (
+        frame.assign(popularity=range(len(frame), 0, -1))
+        if datasets[0].details.get("by_popularity")
+        else frame
+    )
 
 
 def lists_in_force(blueprint: Blueprint, algorithm: Algorithm) -> Iterator[tuple[Any, ...]]:
-    """User, round, context, items and explanations, as people get them where several files have lists for them."""
+    """User, round, context, items and explanations, as people get them where several files have
+    lists for them.
+    """
     stored = RankedList.objects.filter(dataset__algorithms=algorithm).order_by("pk")
     for users in in_batches(dict.fromkeys(stored.values_list("user_id", flat=True))):
         found = imported_lists(blueprint, users, [algorithm])
@@ -152,7 +181,9 @@ def list_frame(algorithm: Algorithm, datasets: list[Dataset]) -> pd.DataFrame:
     rows["rank"] = rows.groupby(level=0).cumcount() + 1
     if any(dataset.details["worded"] for dataset in datasets):
         pairs = zip(lists["items"], lists["explanations"], strict=True)
-        rows["explanation"] = [text for items, texts in pairs for text in texts or [""] * len(items)]
+        rows["explanation"] = [
+            text for items, texts in pairs for text in texts or [""] * len(items)
+        ]
     else:
         del rows["context"]
     return rows.reset_index(drop=True)
@@ -173,9 +204,12 @@ def as_frame(study: Study, key: Any, datasets: list[Dataset]) -> pd.DataFrame:
 
 
 def study_folder(study: Study, with_panel: bool) -> Iterator[tuple[str, list[bytes]]]:
-    """The study file and its tables. Parquet keeps every cell as it is, with no spreadsheet to guard against.
+    """The study file and its tables.
 
-    A panel that is left out is still named, so that the file does not load as a study of other people.
+    Parquet keeps every cell as it is, with no spreadsheet to guard against.
+
+    A panel that is left out is still named, so that the file does not load as a study of other
+    people.
     """
     files, vouchers = named_files(study), pd.DataFrame(unused_vouchers(study).values("code"))
     names = {

@@ -37,12 +37,14 @@ def enter(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def signed_link(visit: Visit) -> HttpResponse:
-    user_id, expires, signature = (visit.request.GET.get(name, "") for name in ("user", "expires", "signature"))
+    user_id, expires, signature = (
+        visit.request.GET.get(name, "") for name in ("user", "expires", "signature")
+    )
     if not platforms.is_signed(visit.study, user_id, expires, signature):
         return visit.render("notice", 403, reason="expired")
-    invited = visit.study.participations.filter(kind=Kind.REAL, user_id=user_id, user_id__gt="").exclude(
-        status=Status.WAITING
-    )
+    invited = visit.study.participations.filter(
+        kind=Kind.REAL, user_id=user_id, user_id__gt=""
+    ).exclude(status=Status.WAITING)
     if person := invited.first():
         return HttpResponseRedirect(person.path)
     return visit.outcome_page(Status.SCREENED_OUT, user_id)
@@ -50,12 +52,16 @@ def signed_link(visit: Visit) -> HttpResponse:
 
 def open_link(visit: Visit) -> HttpResponse:
     request, study = visit.request, visit.study
-    outside_id = request.GET.get(platforms.id_parameter(study), "").strip() if study.platform else ""
+    outside_id = (
+        request.GET.get(platforms.id_parameter(study), "").strip() if study.platform else ""
+    )
     if study.platform and not platforms.OUTSIDE_ID.fullmatch(outside_id):
         return visit.render("notice", 400, reason="no id")
     ticket = token_in(request.POST.get("ticket", ""))
     person = entry.returning(study, ticket, outside_id)
-    if not (person or outside_id or study.shared_devices):  # with an id, the id alone says who this is
+    if not (
+        person or outside_id or study.shared_devices
+    ):  # with an id, the id alone says who this is
         person = entry.returning(study, next(iter(remembered_tokens(request)), ""), "")
     if person:
         return hand_over(visit, person, ticket)

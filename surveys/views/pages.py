@@ -1,7 +1,9 @@
-"""The pages behind a private link. GET changes nothing; a POST names its step, commits, and redirects.
+"""The pages behind a private link.
 
-Each step has an address of its own, which never shows another step's form: a browser puts back what was ticked at
-an address, and would otherwise fill one list's questions with another's answers.
+GET changes nothing; a POST names its step, commits, and redirects.
+
+Each step has an address of its own, which never shows another step's form: a browser puts back what
+was ticked at an address, and would otherwise fill one list's questions with another's answers.
 """
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
@@ -28,13 +30,17 @@ def visit_for(request: HttpRequest, token: str) -> tuple[Visit, Participation]:
 @participant_view
 def participate(request: HttpRequest, token: str, key: str = "") -> HttpResponse:
     visit, person = visit_for(request, token)
-    is_open = visit.study.takes_answers or person.kind == Kind.PREVIEW or visit.finish_by is not None
+    is_open = (
+        visit.study.takes_answers or person.kind == Kind.PREVIEW or visit.finish_by is not None
+    )
     can_go_on = is_open and person.status not in FINAL
     if request.method == "POST":
         return submit(visit, person) if can_go_on else pass_over(visit, person)
     if can_go_on:
         return show(visit, person, key)
-    return visit.outcome_page(person.status if person.status in FINAL | {Status.DECLINED} else "closed")
+    return visit.outcome_page(
+        person.status if person.status in FINAL | {Status.DECLINED} else "closed"
+    )
 
 
 def place_lapsed(person: Participation) -> bool:
@@ -78,7 +84,9 @@ def waiting_page(visit: Visit, person: Participation) -> HttpResponse:
 
 
 def preference_page(visit: Visit, person: Participation) -> HttpResponse:
-    form = PreferenceForm(visit.blueprint, preferences.picks_in(QueryDict(person.unsaved)), visit.request.GET)
+    form = PreferenceForm(
+        visit.blueprint, preferences.picks_in(QueryDict(person.unsaved)), visit.request.GET
+    )
     return visit.render(
         "preferences",
         step=PREFERENCES,
@@ -90,9 +98,13 @@ def preference_page(visit: Visit, person: Participation) -> HttpResponse:
 
 
 def question_page(visit: Visit, person: Participation, step: Step) -> HttpResponse:
-    questions = flow.visible_questions(visit.blueprint, step, flow.earlier_answers(visit.blueprint, person))
+    questions = flow.visible_questions(
+        visit.blueprint, step, flow.earlier_answers(visit.blueprint, person)
+    )
     unsaved = QueryDict(person.unsaved) if person.unsaved else None
-    form = PageForm(visit.blueprint, person, questions, shown_at(visit, person, step), visit.language, unsaved)
+    form = PageForm(
+        visit.blueprint, person, questions, shown_at(visit, person, step), visit.language, unsaved
+    )
     if "check" not in visit.request.GET:
         form.hide_errors()
     return visit.render(
@@ -139,7 +151,9 @@ def submit(visit: Visit, person: Participation) -> HttpResponse:
 
 
 def pass_over(visit: Visit, person: Participation) -> HttpResponse:
-    """For a page that came twice, from the browser's history or from another device: the first answers stand."""
+    """For a page that came twice, from the browser's history or from another device: the first
+    answers stand.
+    """
     repeated = is_answered(visit, person, visit.request.POST.get("step", ""))
     return visit.redirect(person, repeated="1" if repeated else None)
 
@@ -162,7 +176,9 @@ def submit_consent(visit: Visit, person: Participation) -> HttpResponse:
 
 def submit_preferences(visit: Visit, person: Participation) -> HttpResponse:
     sent = visit.request.POST
-    form = PreferenceForm(visit.blueprint, preferences.picks_after(QueryDict(person.unsaved), sent), sent)
+    form = PreferenceForm(
+        visit.blueprint, preferences.picks_after(QueryDict(person.unsaved), sent), sent
+    )
     searched = preferences.is_search(sent)
     moves_on = not (searched or "page" in sent or "switch" in sent)
     if moves_on and not form.missing:
@@ -182,7 +198,9 @@ def submit_answers(visit: Visit, person: Participation, step: Step) -> HttpRespo
     if "switch" in sent or not form.is_valid():
         flow.keep_unsaved(person, form.entries(), visit.language)
         return visit.redirect(person, check=None if "switch" in sent else "1")
-    return go_on(visit, flow.save_page(visit.blueprint, person, form.page(step.key), visit.language, earlier))
+    return go_on(
+        visit, flow.save_page(visit.blueprint, person, form.page(step.key), visit.language, earlier)
+    )
 
 
 @participant_view

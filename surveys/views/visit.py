@@ -1,4 +1,7 @@
-"""What every participant page shares. Templates get plain values from here, never a model that knows an algorithm."""
+"""What every participant page shares.
+
+Templates get plain values from here, never a model that knows an algorithm.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -25,7 +28,9 @@ OFFER_STANDS_FOR = timedelta(days=2)  # on a consent page that is left open
 
 
 def participant_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """The token in the address is the only credential, so a CSRF cookie would add nothing but a way to lose a page."""
+    """The token in the address is the only credential, so a CSRF cookie would add nothing but a way
+    to lose a page.
+    """
 
     @wraps(view)
     def wrapped(request: HttpRequest, **arguments: str) -> HttpResponse:
@@ -56,9 +61,9 @@ class Visit:
             self.person and self.person.language,
         ]
         offered = self.blueprint.languages
-        self.language: str = next((str(code) for code in wishes if code in offered), "") or wording.browser_language(
-            offered, self.request.headers.get("Accept-Language", "")
-        )
+        self.language: str = next(
+            (str(code) for code in wishes if code in offered), ""
+        ) or wording.browser_language(offered, self.request.headers.get("Accept-Language", ""))
         translation.activate(self.language)
 
     @property
@@ -68,11 +73,16 @@ class Visit:
     @property
     def finish_by(self) -> datetime | None:
         """For someone who was under way when the study closed, while they still have time."""
-        under_way = self.person and self.person.status == Status.STARTED and self.person.kind == Kind.REAL
+        under_way = (
+            self.person and self.person.status == Status.STARTED and self.person.kind == Kind.REAL
+        )
         return self.study.finish_by if under_way else None
 
     def redirect(self, person: Participation, **query: str | None) -> HttpResponse:
-        """To the address of the person's current step. Consent and the outcomes are at the link itself."""
+        """To the address of the person's current step.
+
+        Consent and the outcomes are at the link itself.
+        """
         path = f"{self.path}{person.step}/" if person.status == Status.STARTED else self.path
         given = {name: value for name, value in query.items() if value}
         return HttpResponseRedirect(f"{path}?{urlencode(given)}" if given else path)
@@ -81,8 +91,14 @@ class Visit:
         key = (name, self.language)
         if key not in self.blueprint.rendered:
             consents = self.study.consents
-            text = consents[-1] if name == "consent" and consents else wording.text_of(self.study, name)
-            self.blueprint.rendered[key] = wording.markdown(self.blueprint.fill(text, self.language))
+            text = (
+                consents[-1]
+                if name == "consent" and consents
+                else wording.text_of(self.study, name)
+            )
+            self.blueprint.rendered[key] = wording.markdown(
+                self.blueprint.fill(text, self.language)
+            )
         return SafeString(self.blueprint.rendered[key])
 
     def language_links(self) -> list[dict[str, str]]:
@@ -91,7 +107,9 @@ class Visit:
         for code in self.blueprint.languages:
             query["lang"] = code
             if code != self.language:
-                links.append({"code": code, "name": language_name(code), "href": "?" + query.urlencode()})
+                links.append(
+                    {"code": code, "name": language_name(code), "href": "?" + query.urlencode()}
+                )
         return links
 
     def render(self, template: str, status: int = 200, **context: Any) -> HttpResponse:
@@ -104,7 +122,9 @@ class Visit:
             "path": self.path,
             "finish_by": self.finish_by,
             "repeated": "repeated" in self.request.GET,
-            "can_withdraw": bool(person and person.consented_at and person.status != Status.WITHDRAWN),
+            "can_withdraw": bool(
+                person and person.consented_at and person.status != Status.WITHDRAWN
+            ),
             "preview": bool(person and person.kind == Kind.PREVIEW),
         }
         return HttpResponse(render_to_string(f"surveys/{template}.html", context), status=status)
@@ -130,7 +150,9 @@ class Visit:
         seen = self.request.POST.get("version")
         version = int(seen) if seen and seen in versions else len(versions) or None
         try:
-            reward = Decimal(self.offers.unsign(self.request.POST.get("offer", ""), max_age=OFFER_STANDS_FOR))
+            reward = Decimal(
+                self.offers.unsign(self.request.POST.get("offer", ""), max_age=OFFER_STANDS_FOR)
+            )
         except signing.BadSignature:
             reward = self.study.reward
         return flow.Terms(self.language, version, reward)
@@ -140,10 +162,14 @@ class Visit:
 
     def reward_of(self, person: Participation) -> dict[str, Any]:
         reward: dict[str, Any] = {"reward": self.amount(person.promised)}
-        if person.user_id and self.token != person.token:  # an interviewer's link, and the person has their own
+        if (
+            person.user_id and self.token != person.token
+        ):  # an interviewer's link, and the person has their own
             reward["voucher_elsewhere"] = self.blueprint.has_vouchers
         elif self.blueprint.has_vouchers:
-            reward["voucher"] = Voucher.objects.filter(participation=person).values_list("code", flat=True).first()
+            reward["voucher"] = (
+                Voucher.objects.filter(participation=person).values_list("code", flat=True).first()
+            )
             reward["voucher_due"] = person.decision == Participation.Decision.RELEASED
             reward["voucher_held"] = not person.decision
         return reward
@@ -154,11 +180,21 @@ class Visit:
             context |= self.reward_of(person)
         if outcome in {Status.COMPLETE, Status.FAILED}:
             context["debrief"] = self.rich_text("debrief")
-        if not (person and person.kind == Kind.PREVIEW):  # a preview link must not hand out completion codes
-            earned = Status.COMPLETE if person and person.payable and outcome == Status.WITHDRAWN else outcome
+        if not (
+            person and person.kind == Kind.PREVIEW
+        ):  # a preview link must not hand out completion codes
+            earned = (
+                Status.COMPLETE
+                if person and person.payable and outcome == Status.WITHDRAWN
+                else outcome
+            )
             context["exit"] = platforms.exit_for(
                 study, earned, (person.outside_id or person.user_id) if person else outside_id
             )
         return self.render(
-            "outcome", outcome=outcome, not_yet_open=study.not_yet_open, opens_at=study.opens_at, **context
+            "outcome",
+            outcome=outcome,
+            not_yet_open=study.not_yet_open,
+            opens_at=study.opens_at,
+            **context,
         )

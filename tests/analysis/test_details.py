@@ -21,7 +21,9 @@ PEOPLE = 400
 
 
 def study(design="within", **scores):
-    """Each keyword makes a construct from the rows, which know the person, the arm (0 or 1) and the position."""
+    """Each keyword makes a construct from the rows, which know the person, the arm (0 or 1) and the
+    position.
+    """
     rng = np.random.default_rng(0)
     rows = pd.DataFrame({"person": np.repeat(range(PEOPLE), 2), "position": [1, 2] * PEOPLE})
     rows["arm"] = (rows["person"] + rows["position"]) % 2
@@ -34,7 +36,9 @@ def study(design="within", **scores):
         algorithm=rows["arm"].map({0: "a", 1: "b"}),
         age=rows["young"].map({True: "young", False: "old"}),
     )
-    questions = pd.DataFrame({"question": list(scores), "construct": list(scores), "min": -20, "max": 20})
+    questions = pd.DataFrame(
+        {"question": list(scores), "construct": list(scores), "min": -20, "max": 20}
+    )
     return frame[["participant", "algorithm", "position", "age", *scores]], questions
 
 
@@ -46,24 +50,38 @@ def test_the_closed_form_equals_really_deleting_each_person():
     weights = weigh(groups, {"g": {"a": 10, "b": 90}}, "g", importance=rng.uniform(1, 3, people))
     fit = regress(weights, person, z, y)
     for gone in range(people):
-        w = weights.a * np.where(groups["g"] == groups["g"][gone], 15 / 14, 1) * (np.arange(people) != gone)
+        w = (
+            weights.a
+            * np.where(groups["g"] == groups["g"][gone], 15 / 14, 1)
+            * (np.arange(people) != gone)
+        )
         root = np.sqrt(w[person])
-        assert fit.theta - fit.delta[gone] == pytest.approx(np.linalg.lstsq(z * root[:, None], y * root)[0])
+        assert fit.theta - fit.delta[gone] == pytest.approx(
+            np.linalg.lstsq(z * root[:, None], y * root)[0]
+        )
 
 
 @pytest.mark.parametrize("design", ["within", "between"])
 def test_a_gap_that_differs_by_group_is_found_and_an_equal_one_is_not(design):
-    results = analyze(*study(design, differs=lambda r: r.arm * r.young, same=lambda r: r.arm + r.young))
+    results = analyze(
+        *study(design, differs=lambda r: r.arm * r.young, same=lambda r: r.arm + r.young)
+    )
     p = results.subgroup_tests.set_index("construct")["p"]
-    assert p["differs"] < 1e-6 and p["same"] > 0.05
-    gaps = results.subgroup_differences.query("construct == 'differs'").set_index("group")["estimate"]
+    assert p["differs"] < 1e-6
+    assert p["same"] > 0.05
+    gaps = results.subgroup_differences.query("construct == 'differs'").set_index("group")[
+        "estimate"
+    ]
     assert gaps.to_dict() == pytest.approx({"old": 0, "young": -1}, abs=0.2)
 
 
 @pytest.mark.parametrize("design", ["within", "between"])
 def test_the_regression_finds_how_much_of_a_gap_goes_with_each_construct(design):
     made = study(
-        design, novelty=lambda r: r.arm, trust=lambda r: 0, satisfaction=lambda r: 0.6 * r.novelty + 0.4 * r.arm
+        design,
+        novelty=lambda r: r.arm,
+        trust=lambda r: 0,
+        satisfaction=lambda r: 0.6 * r.novelty + 0.4 * r.arm,
     )
     results = analyze(*made)
     assert results.regression["estimate"].tolist() == pytest.approx([0.6, 0], abs=0.13)
@@ -73,31 +91,41 @@ def test_the_regression_finds_how_much_of_a_gap_goes_with_each_construct(design)
 
 def test_a_persons_mood_is_no_association_within_subjects():
     results = analyze(*study(trust=lambda r: r.person % 7, satisfaction=lambda r: r.person % 7))
-    assert results.correlations["r"][0] > 0.9 and abs(results.regression["estimate"][0]) < 0.13
+    assert results.correlations["r"][0] > 0.9
+    assert abs(results.regression["estimate"][0]) < 0.13
 
 
 def test_order_effects_and_the_first_list_alone():
     results = analyze(*study(liking=lambda r: r.arm * (r.position == 2) - r.position))
     assert results.order_effects["estimate"][0] == pytest.approx(-0.5, abs=0.1)
     assert results.differences["estimate"][0] == pytest.approx(-0.5, abs=0.1)
-    assert results.sensitivity.query("variant == 'first_list'")["estimate"].item() == pytest.approx(0, abs=0.15)
+    assert results.sensitivity.query("variant == 'first_list'")["estimate"].item() == pytest.approx(
+        0, abs=0.15
+    )
 
 
 def test_a_verdict_that_rests_on_the_weights_or_on_exclusions_is_called_out():
     responses, questions = study(liking=lambda r: r.arm * np.where(r.young, 1, -1))
     population = pd.DataFrame({"variable": "age", "category": ["young", "old"], "count": [90, 10]})
     weighted = Document(analyze(responses, questions, population=population, strata="age"))
-    assert weighted.headlines[0][1] == "b scores highest." and b"another analysis: No weights" in weighted.html()
+    assert weighted.headlines[0][1] == "b scores highest."
+    assert b"another analysis: No weights" in weighted.html()
     people = responses.drop_duplicates("participant")[["participant", "age"]].assign(
         included=lambda p: p.age == "young"
     )
-    assert b"another analysis: Excluded people put back" in Document(analyze(responses, questions, people)).html()
+    assert (
+        b"another analysis: Excluded people put back"
+        in Document(analyze(responses, questions, people)).html()
+    )
 
 
 def test_no_clear_difference_says_how_large_one_could_be():
     results = analyze(*study(liking=lambda r: 0))
     largest = results.differences[["low", "high"]].abs().max(axis=None)
-    assert f"No clear difference. Gaps of up to {largest:.2f} points" in Document(results).headlines[0][1]
+    assert (
+        f"No clear difference. Gaps of up to {largest:.2f} points"
+        in Document(results).headlines[0][1]
+    )
 
 
 def test_a_wrongly_keyed_item_is_named_and_only_that_one():
@@ -105,9 +133,8 @@ def test_a_wrongly_keyed_item_is_named_and_only_that_one():
     assert not analyze(responses, questions).item_rest["suspect"].any()
     questions.loc[questions["question"] == "trust_3", "reversed"] = 0
     results = analyze(responses, questions)
-    assert results.item_rest.query("suspect")["question"].tolist() == ["trust_3"] and "wrongly keyed" in str(
-        results.notes[0]
-    )
+    assert results.item_rest.query("suspect")["question"].tolist() == ["trust_3"]
+    assert "wrongly keyed" in str(results.notes[0])
 
 
 def test_a_composite_exists_only_when_asked_for():
@@ -126,13 +153,16 @@ def test_the_report_is_one_file_and_survives_storing(design):
     results = analyze(*tables(design), primary="trust", **WEIGHTINGS["raked_importance"])
     document = Document(results)
     html = document.html().decode()
-    assert document.verdicts[0].title == "Trust" and "raked to the population&#x27;s margins of age, gender" in html
+    assert document.verdicts[0].title == "Trust"
+    assert "raked to the population&#x27;s margins of age, gender" in html
     assert not re.search(r'(src|href)="(?!#|data:)|<script|\bnan\b', html)
     assert Document(Results.from_stored(results.to_stored())).html().decode() == html
     assert all(ElementTree.fromstring(chart.svg).tag.endswith("svg") for chart in document.charts())
     shares = results.distributions.groupby(["question", "algorithm", "against"])["share"].sum()
     assert shares.tolist() == pytest.approx([1] * 36)
-    assert results.balance["weighted"].tolist() == pytest.approx(results.balance["population"].tolist())
+    assert results.balance["weighted"].tolist() == pytest.approx(
+        results.balance["population"].tolist()
+    )
     with translation.override("zh-hans"):
         assert "满意度" in Document(results).html().decode()
 
@@ -142,6 +172,8 @@ def test_names_stay_text_in_the_report_and_in_pasted_tables():
     responses["algorithm"] = responses["algorithm"].replace({"a": "<script>x</script>", "b": "b"})
     assert b"<script" not in Document(analyze(responses, questions)).html()
     grid = Grid("50% of a_b", ["x", "y"], [["a|b & \\c", "<0.001"]])
-    assert r"a|b \& {\textbackslash}c & \ensuremath{<}0.001" in latex.tables([grid]).replace(r"{\textbar}", "|")
+    assert r"a|b \& {\textbackslash}c & \ensuremath{<}0.001" in latex.tables([grid]).replace(
+        r"{\textbar}", "|"
+    )
     assert r"\caption{50\% of a\_b}" in latex.tables([grid])
     assert grid.markdown().endswith(r"| a\|b & \\c | \<0.001 |")

@@ -16,7 +16,10 @@ TEXT = '=1+1, "quoted"\n第二行 {=A1}'
 
 @pytest.fixture
 def study(studies, owner):
-    algorithms = [{"name": "=first", "lists": "alpha-mf.csv"}, {"name": "-second", "lists": "beta-knn.csv"}]
+    algorithms = [
+        {"name": "=first", "lists": "alpha-mf.csv"},
+        {"name": "-second", "lists": "beta-knn.csv"},
+    ]
     scale = {"name": "centred", "start": -2, "labels": ["--", "-", "o", "+", "++"]}
     liking = LIKING | {
         "name": "weekend-fit",
@@ -42,21 +45,36 @@ def study(studies, owner):
     return study
 
 
-def test_text_stays_text_and_whole_in_csv_and_negative_numbers_stay_numbers(study, studies, tmp_path):
+def test_text_stays_text_and_whole_in_csv_and_negative_numbers_stay_numbers(
+    study, studies, tmp_path
+):
     tables = studies.export(study)
     assert set(tables["free_text"]["value"]) == {"'" + TEXT}
-    assert tables["scores"][["algorithm", "estimate"]].to_numpy().tolist() == [["'-second", -1], ["'=first", 2]]
-    assert set(tables["responses"]["value"]) == {-1, 2} and set(tables["other_answers"]["value"]) == {"?"}
+    assert tables["scores"][["algorithm", "estimate"]].to_numpy().tolist() == [
+        ["'-second", -1],
+        ["'=first", 2],
+    ]
+    assert set(tables["responses"]["value"]) == {-1, 2}
+    assert set(tables["other_answers"]["value"]) == {"?"}
     call_command("analyze", studies.out, out=tmp_path / "again")
     assert (tmp_path / "again/scores.csv").read_bytes() == (studies.out / "scores.csv").read_bytes()
 
 
 def test_long_and_wide_tables_have_names_that_r_accepts(study, studies):
     tables = studies.export(study)
-    assert len(tables["long"]) == 12 and set(tables["long"]["weekend_fit"]) == {-1, 2}
-    assert len(tables["wide"]) == 6 and set(tables["wide"]["good._first"]) == {2}
+    assert len(tables["long"]) == 12
+    assert set(tables["long"]["weekend_fit"]) == {-1, 2}
+    assert len(tables["wide"]) == 6
+    assert set(tables["wide"]["good._first"]) == {2}
     assert set(tables["page_times"]["question_order"].dropna()) <= {"good|bad", "bad|good"}
-    assert tables["codebook"].query("question == 'good'")["value"].tolist() == ["-2", "-1", "0", "1", "2", "?"]
+    assert tables["codebook"].query("question == 'good'")["value"].tolist() == [
+        "-2",
+        "-1",
+        "0",
+        "1",
+        "2",
+        "?",
+    ]
     assert identifiers(["a-b", "a b", "1", "by"]) == ["a_b", "a_b_2", "x1", "by_"]
 
 
@@ -65,7 +83,9 @@ def test_no_export_holds_an_address_an_id_or_a_link(study, studies):
     everything = "".join(path.read_text() for path in studies.out.rglob("*.*"))
     assert json.loads((studies.out / "analysis.json").read_text())["primary"] == "weekend-fit"
     for person in study.participations.all():
-        assert person.user_id not in everything and person.token not in everything and "@example" not in everything
+        assert person.user_id not in everything
+        assert person.token not in everything
+        assert "@example" not in everything
 
 
 def test_the_forms_for_excel_and_spss(study, as_owner, tmp_path):
@@ -75,16 +95,22 @@ def test_the_forms_for_excel_and_spss(study, as_owner, tmp_path):
     assert unzipped(download("csv"))["free_text.csv"].startswith(b"participant")
     assert unzipped(download("excel-csv"))["free_text.csv"].startswith(b"\xef\xbb\xbfparticipant")
     book = b"".join(download("xlsx"))
-    assert CalamineWorkbook.from_filelike(io.BytesIO(book)).get_sheet_by_name("free_text").to_python()[1][-1] == TEXT
+    assert (
+        CalamineWorkbook.from_filelike(io.BytesIO(book))
+        .get_sheet_by_name("free_text")
+        .to_python()[1][-1]
+        == TEXT
+    )
     assert not any(b"<f>" in part or b"<f " in part for part in unzipped([book]).values())
-    assert pd.read_excel(io.BytesIO(book), "scores", engine="calamine")["estimate"].tolist() == [-1, 2]
+    assert pd.read_excel(io.BytesIO(book), "scores", engine="calamine")["estimate"].tolist() == [
+        -1,
+        2,
+    ]
     (tmp_path / "s.sav").write_bytes(b"".join(download("sav")))
     frame, labels = pyreadstat.read_sav(tmp_path / "s.sav")
-    assert (
-        len(frame) == 12
-        and labels.column_names_to_labels["good"] == "Good list."
-        and labels.variable_value_labels["good"][2] == "++"
-    )
+    assert len(frame) == 12
+    assert labels.column_names_to_labels["good"] == "Good list."
+    assert labels.variable_value_labels["good"][2] == "++"
     assert study.events.filter(action="exported").count() == 4
 
 
@@ -96,4 +122,5 @@ def test_an_export_leaves_nothing_of_an_earlier_one_but_other_files_alone(studie
     (out / "mine.csv").write_text("mine")
     assert (out / "arms.csv").exists()
     studies.command("export", "s", "--out", out)
-    assert (out / "mine.csv").exists() and not any("alpha-mf" in path.read_text() for path in out.rglob("*.csv"))
+    assert (out / "mine.csv").exists()
+    assert not any("alpha-mf" in path.read_text() for path in out.rglob("*.csv"))

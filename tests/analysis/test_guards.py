@@ -12,11 +12,17 @@ from analysis.stats.margins import Stop
 from analysis.stats.weighting import weigh
 from blindtaste.api import Refusal, analyze
 
-QUESTIONS = pd.DataFrame({"question": ["q"], "construct": ["liking"], "reversed": [0], "min": [1], "max": [5]})
+QUESTIONS = pd.DataFrame(
+    {"question": ["q"], "construct": ["liking"], "reversed": [0], "min": [1], "max": [5]}
+)
 
 
 def responses(**answers):
-    rows = [(f"p{n}", algorithm, "q", value) for algorithm, values in answers.items() for n, value in enumerate(values)]
+    rows = [
+        (f"p{n}", algorithm, "q", value)
+        for algorithm, values in answers.items()
+        for n, value in enumerate(values)
+    ]
     return pd.DataFrame(rows, columns=["participant", "algorithm", "question", "value"]).dropna()
 
 
@@ -25,28 +31,47 @@ def report(results):
 
 
 def categories(**counts):
-    return pd.DataFrame({"group": [name.replace("_", "") for name, count in counts.items() for _ in range(count)]})
+    return pd.DataFrame(
+        {"group": [name.replace("_", "") for name, count in counts.items() for _ in range(count)]}
+    )
 
 
 def test_with_equal_weights_it_is_the_paired_t_test():
     a, b = np.random.default_rng(1).integers(1, 6, (2, 25))
-    difference, t = analyze(responses(a=a, b=b), QUESTIONS).differences.iloc[0], stats.ttest_rel(a, b)
-    assert [difference.p, difference.low, difference.high] == pytest.approx([t.pvalue, *t.confidence_interval()])
-    assert difference.d == pytest.approx((a - b).mean() / np.sqrt((a.var(ddof=1) + b.var(ddof=1)) / 2))
+    difference, t = (
+        analyze(responses(a=a, b=b), QUESTIONS).differences.iloc[0],
+        stats.ttest_rel(a, b),
+    )
+    assert [difference.p, difference.low, difference.high] == pytest.approx(
+        [t.pvalue, *t.confidence_interval()]
+    )
+    assert difference.d == pytest.approx(
+        (a - b).mean() / np.sqrt((a.var(ddof=1) + b.var(ddof=1)) / 2)
+    )
 
 
 def test_holm_counts_only_the_p_values_that_exist():
     # R: p.adjust(c(0.01, NA, 0.04, 0.03), "holm")
-    assert holm([0.01, np.nan, 0.04, 0.03]) == pytest.approx([0.03, np.nan, 0.06, 0.06], nan_ok=True)
+    assert holm([0.01, np.nan, 0.04, 0.03]) == pytest.approx(
+        [0.03, np.nan, 0.06, 0.06], nan_ok=True
+    )
 
 
 def test_scoring_reverses_needs_half_and_averages_repeats_first():
     questions = pd.DataFrame(
         {"question": list("wxyz"), "construct": "c", "reversed": [0, 1, 0, 0], "min": -3, "max": 3}
     )
-    rows = [("p1", 1, "w", 3), ("p1", 1, "x", -1), ("p1", 2, "w", 0), ("p1", 2, "y", 0), ("p2", 1, "w", -3)]
+    rows = [
+        ("p1", 1, "w", 3),
+        ("p1", 1, "x", -1),
+        ("p1", 2, "w", 0),
+        ("p1", 2, "y", 0),
+        ("p2", 1, "w", -3),
+    ]
     rows += [("p3", 1, "w", -2), ("p3", 1, "z", -2)]
-    frame = pd.DataFrame(rows, columns=["participant", "position", "question", "value"]).assign(algorithm="a")
+    frame = pd.DataFrame(rows, columns=["participant", "position", "question", "value"]).assign(
+        algorithm="a"
+    )
     score = analyze(frame, questions).scores.iloc[0]
     assert (score.n, score.estimate) == (2, ((2 + 0) / 2 - 2) / 2)
 
@@ -60,7 +85,9 @@ def test_a_small_category_joins_the_one_of_most_similar_weight():
 
 def test_an_ordered_category_joins_its_neighbour():
     people = pd.DataFrame({"age": ["<30"] * 2 + ["30-49"] * 9 + ["50+"] * 3})
-    assert weigh(people, {"age": {"50+": 1, "<30": 1, "30-49": 1}}, rake=["age"]).margins[0].labels == [
+    assert weigh(people, {"age": {"50+": 1, "<30": 1, "30-49": 1}}, rake=["age"]).margins[
+        0
+    ].labels == [
         "<30 + 30-49",
         "50+",
     ]
@@ -71,8 +98,13 @@ def test_a_merge_is_reported():
     population = pd.DataFrame({"variable": "group", "category": ["a", "b"], "count": [5, 5]})
     results = analyze(responses(x=[1, 2] * 4), QUESTIONS, people, population, strata="group")
     assert "were merged: a + b" in report(results)
-    beside_the_verdict = [block.text for block in Document(results).verdicts[0].blocks if block.kind == "text"]
-    assert any("“b” as “group” are 50% of the population but are hardly represented" in t for t in beside_the_verdict)
+    beside_the_verdict = [
+        block.text for block in Document(results).verdicts[0].blocks if block.kind == "text"
+    ]
+    assert any(
+        "“b” as “group” are 50% of the population but are hardly represented" in t
+        for t in beside_the_verdict
+    )
 
 
 @pytest.mark.parametrize("rows", [{"not given": 80}, {"Not given": 30, "not given": 50}])
@@ -133,11 +165,14 @@ def test_no_interval_is_invented(answers, says):
     assert results.differences.estimate[0] == 2
     assert results.scores[["se", "low", "high"]].isna().all(axis=None)
     assert results.differences[["se", "low", "p", "p_holm"]].isna().all(axis=None)
-    assert says in report(results) and "No verdict" in report(results)
+    assert says in report(results)
+    assert "No verdict" in report(results)
 
 
 def test_an_arm_with_nobody_is_reported_and_the_others_are_still_compared():
-    results = analyze(responses(a=[4, 5] * 5, b=[1, 2, 2, 3, 1] * 2), QUESTIONS, algorithms=["a", "b", "c"])
+    results = analyze(
+        responses(a=[4, 5] * 5, b=[1, 2, 2, 3, 1] * 2), QUESTIONS, algorithms=["a", "b", "c"]
+    )
     assert results.scores.n.tolist() == [10, 10, 0]
     assert results.differences.p_holm.notna().tolist() == [True, False, False]
     assert "Nobody has rated: c" in report(results)
@@ -148,13 +183,20 @@ def test_a_deletion_that_leaves_no_weight_gives_no_interval():
 
     y = np.array([[3.0]] + [[np.nan]] * 9)
     fit = means(weigh(pd.DataFrame(index=range(10)), {}), y)
-    assert fit.theta[0] == 3 and np.isnan(fit.delta).all()
+    assert fit.theta[0] == 3
+    assert np.isnan(fit.delta).all()
 
 
 def test_small_effective_n_and_large_design_effect_are_said_beside_the_figure():
-    people = pd.DataFrame({"participant": [f"p{n}" for n in range(60)], "spend": [100] * 10 + [1] * 50})
-    html = report(analyze(responses(a=[4, 5, 3] * 20, b=[1, 2] * 30), QUESTIONS, people, importance="spend"))
-    assert "effective n is below 30" in html and "design effect is above 3" in html and "weighted by importance" in html
+    people = pd.DataFrame(
+        {"participant": [f"p{n}" for n in range(60)], "spend": [100] * 10 + [1] * 50}
+    )
+    html = report(
+        analyze(responses(a=[4, 5, 3] * 20, b=[1, 2] * 30), QUESTIONS, people, importance="spend")
+    )
+    assert "effective n is below 30" in html
+    assert "design effect is above 3" in html
+    assert "weighted by importance" in html
 
 
 def test_comparisons_that_do_not_connect_are_refused():
@@ -176,5 +218,8 @@ def test_people_who_gave_no_answer_take_no_share_of_the_weights():
     people = pd.DataFrame({"participant": [f"p{n}" for n in range(9)], "group": list("aaabbbbbb")})
     population = pd.DataFrame({"variable": "group", "category": ["a", "b"], "count": [50, 50]})
     assert (
-        analyze(responses(x=[5, 5, 5, 1, 1, 1]), QUESTIONS, people, population, strata="group").scores.estimate[0] == 3
+        analyze(
+            responses(x=[5, 5, 5, 1, 1, 1]), QUESTIONS, people, population, strata="group"
+        ).scores.estimate[0]
+        == 3
     )

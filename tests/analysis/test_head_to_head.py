@@ -30,14 +30,22 @@ def test_no_winner_is_called_that_clearly_lost_head_to_head():
     assert a_minus_b["clear"] == 0
     assert results.head_to_head["estimate"][0] == pytest.approx(-44 / 68)
     assert results.ranking_fit["p"][0] < 0.001
-    assert Document(results).headlines[0][1] == "No single winner: the head-to-head results do not fit one ranking."
-    assert "points higher over all comparisons, but 0.65 points lower head to head" in text_of(results)
+    assert (
+        Document(results).headlines[0][1]
+        == "No single winner: the head-to-head results do not fit one ranking."
+    )
+    assert "points higher over all comparisons, but 0.65 points lower head to head" in text_of(
+        results
+    )
 
 
 def test_a_perfect_circle_tells_each_head_to_head_result():
     wins = [1, 1, 1, 1, 1, 1, 0, 0] * 5
     results = analyze(comparisons(ab=wins, bc=np.roll(wins, 2), ca=np.roll(wins, 4)), LIKING)
-    assert "c scores 0.75 points above a head to head, but not clearly over all comparisons." in text_of(results)
+    assert (
+        "c scores 0.75 points above a head to head, but not clearly over all comparisons."
+        in text_of(results)
+    )
     assert "No clear difference between" not in text_of(results)
 
 
@@ -48,8 +56,12 @@ def test_a_unanimous_defeat_counts_although_it_has_no_interval():
 
 
 def test_results_that_add_up_fit_and_keep_their_winner():
-    results = analyze(comparisons(ab=[1, 1, 0, 0] * 10, bc=[0, 1, 1, 0] * 10, ac=[2, 0, 1, 1] * 10), LIKING)
-    assert results.ranking_fit[["f", "df1", "p"]].iloc[0].tolist() == pytest.approx([0, 1, 1], abs=1e-6)
+    results = analyze(
+        comparisons(ab=[1, 1, 0, 0] * 10, bc=[0, 1, 1, 0] * 10, ac=[2, 0, 1, 1] * 10), LIKING
+    )
+    assert results.ranking_fit[["f", "df1", "p"]].iloc[0].tolist() == pytest.approx(
+        [0, 1, 1], abs=1e-6
+    )
     assert Document(results).headlines[0][1] == "a scores highest."
     assert "one ranking" not in text_of(results)
 
@@ -63,7 +75,11 @@ def test_d_is_in_residual_standard_deviations():
 def test_a_gap_between_algorithms_is_no_reliability():
     rng = np.random.default_rng(0)
     items = pd.DataFrame({"question": list("xyz"), "construct": "liking", "min": 1, "max": 5})
-    noise = pd.concat(within(code, a=rng.integers(4, 6, 500), b=rng.integers(1, 3, 500)) for code in "xyz")
+    noise = pd.concat(
+        within(code, a=rng.integers(4, 6, 500), b=rng.integers(1, 3, 500)) for code in "xyz"
+    )
     results = analyze(noise, items)
-    assert results.reliability.query("algorithm == ''")["alpha"].item() == pytest.approx(0, abs=0.12)
+    assert results.reliability.query("algorithm == ''")["alpha"].item() == pytest.approx(
+        0, abs=0.12
+    )
     assert results.item_rest["item_rest"].abs().max() < 0.12

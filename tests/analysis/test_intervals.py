@@ -58,11 +58,17 @@ def test_a_skewed_amount_is_covered_more_often_than_by_a_t_interval():
     st.booleans(),
     st.booleans(),
 )
-def test_a_difference_is_clear_exactly_when_its_interval_leaves_out_zero(seed, people, rate, amounts, alike):
+def test_a_difference_is_clear_exactly_when_its_interval_leaves_out_zero(
+    seed, people, rate, amounts, alike
+):
     rng = np.random.default_rng(seed)
     draws = (people, 1 if alike else 2)
-    table = (rng.random(draws) < [rate, rate + 0.08]) * (rng.lognormal(size=draws) if amounts else 1.0)
-    (row,) = difference_rows(shaped(weigh(pd.DataFrame(index=range(people)), {}), table), ["a", "b"])
+    table = (rng.random(draws) < [rate, rate + 0.08]) * (
+        rng.lognormal(size=draws) if amounts else 1.0
+    )
+    (row,) = difference_rows(
+        shaped(weigh(pd.DataFrame(index=range(people)), {}), table), ["a", "b"]
+    )
     assert bool(row["clear"]) == (row["low"] > 0 or row["high"] < 0)
 
 
@@ -70,13 +76,20 @@ def test_skew_that_two_amounts_share_hides_no_difference():
     rng = np.random.default_rng(0)
     table = rng.lognormal(size=(100, 1)) + rng.normal([0.1, 0], 0.1, (100, 2))
     (row,) = difference_rows(shaped(HUNDRED, table), ["a", "b"])
-    assert (row["low"], row["high"]) == pytest.approx(tuple(stats.ttest_rel(*table.T).confidence_interval()))
+    assert (row["low"], row["high"]) == pytest.approx(
+        tuple(stats.ttest_rel(*table.T).confidence_interval())
+    )
 
 
 def test_skewed_amounts_from_the_same_people_give_no_more_false_verdicts():
     rng = np.random.default_rng(0)
     tables = (rng.random((500, 100, 2)) < 0.1) * rng.lognormal(0, 1.5, (500, 100, 2))
-    assert np.mean([difference_rows(shaped(HUNDRED, table), ["a", "b"])[0]["clear"] for table in tables]) < 0.06
+    assert (
+        np.mean(
+            [difference_rows(shaped(HUNDRED, table), ["a", "b"])[0]["clear"] for table in tables]
+        )
+        < 0.06
+    )
 
 
 def test_no_limit_passes_the_ends_of_the_scale():
@@ -88,11 +101,16 @@ def test_no_limit_passes_the_ends_of_the_scale():
 
 def test_one_disqualifying_answer_is_a_no_whatever_else_is_unknown(studies):
     item = {"place": "item", "type": "yes-no", "dont_know": True}
-    asked = [item | {"code": role, "role": role, "text": role} for role in ("known", "liked", "unexpected")]
+    asked = [
+        item | {"code": role, "role": role, "text": role}
+        for role in ("known", "liked", "unexpected")
+    ]
     study = studies.open(arms=2, double_blind=False, questions=asked)
     for number, link in enumerate(studies.links(study)[:4]):
         answers = ["no", "yes", "yes"] if number == 0 else ["yes", "?", "yes"]
         by_item = iter(answers[k] for _list in range(2) for k in [0, 1, 2] * 4)
-        Visitor(link).finish(lambda page, q, by_item=by_item: next(by_item) if "yes" in q.options else 3)
+        Visitor(link).finish(
+            lambda page, q, by_item=by_item: next(by_item) if "yes" in q.options else 3
+        )
     rates = studies.export(study)["measure_scores"].query("measure == 'serendipity rate'")
     assert rates["estimate"].tolist() == [0.25, 0.25]

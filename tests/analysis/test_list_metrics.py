@@ -26,7 +26,8 @@ CATALOGUE = pd.DataFrame({"item_id": list("abcdef"), "genres": ["X", "X|Y", "Y|Z
 def pairs(**items):
     """ann="ab" gives her items a and b; ann={"a": 5} gives ratings too."""
     rows = [
-        {"user_id": user, "item_id": item} | ({"rating": own[item]} if isinstance(own, dict) else {})
+        {"user_id": user, "item_id": item}
+        | ({"rating": own[item]} if isinstance(own, dict) else {})
         for user, own in items.items()
         for item in own
     ]
@@ -40,20 +41,30 @@ def measured(lists, *files, **options):
 
 def test_movielens_equals_trec_eval(real_data, tmp_path):
     folder = real_data / "movielens"
-    files = {"holdout": folder / "holdout.csv", "history": folder / "history.csv", "catalogue": folder / "movies.csv"}
+    files = {
+        "holdout": folder / "holdout.csv",
+        "history": folder / "history.csv",
+        "catalogue": folder / "movies.csv",
+    }
     for k, names in [(10, TREC), (5, ["precision", "recall"])]:
-        call_command("list_metrics", *(folder / "lists").iterdir(), out=tmp_path / "out.csv", k=k, **files)
+        call_command(
+            "list_metrics", *(folder / "lists").iterdir(), out=tmp_path / "out.csv", k=k, **files
+        )
         ours = pd.read_csv(tmp_path / "out.csv").set_index(["algorithm", "measure"])
         expected = json.loads((folder / "trec_eval.json").read_text())
         assert len(expected) == 4
         for algorithm, theirs in expected.items():
             for name in names:
-                assert ours.loc[(algorithm, name), "value"] == pytest.approx(theirs[TREC[name].format(k=k)], abs=1e-8)
+                assert ours.loc[(algorithm, name), "value"] == pytest.approx(
+                    theirs[TREC[name].format(k=k)], abs=1e-8
+                )
                 assert ours.loc[(algorithm, name), "n"] == theirs["users"]
 
 
 def test_accuracy_by_hand():
-    """Hits at 2, 3 and 6 of three relevant; at 4 and 8 of six; and one person with nothing relevant."""
+    """Hits at 2, 3 and 6 of three relevant; at 4 and 8 of six; and one person with nothing
+    relevant.
+    """
     lists = pairs(ann="abcdefgh", bo="abcdefgh", cy="abcdefgh")
     holdout = pairs(ann=dict.fromkeys("bcf", 5), bo=dict.fromkeys("dhwxyz", 4), cy={"a": 3.5})
     found = measured(lists, holdout, k=8)
@@ -62,45 +73,73 @@ def test_accuracy_by_hand():
         [5 / 16, 2 / 3, (6 / 11 + 4 / 14) / 2, 3 / 8]
     )
     metrics = list_metrics({"x": lists}, holdout, k=8)
-    assert "no relevant item in the holdout are left out of accuracy: x 1" in " ".join(map(str, metrics.notes))
+    assert "no relevant item in the holdout are left out of accuracy: x 1" in " ".join(
+        map(str, metrics.notes)
+    )
     # At length 3 ann has two hits and bo none; 12 items are known.
-    assert metrics.curves.iloc[2, 1:].tolist() == pytest.approx([3, 1 / 3, 1 / 3, (1 / 9 + 3 / 6) / 2])
+    assert metrics.curves.iloc[2, 1:].tolist() == pytest.approx(
+        [3, 1 / 3, 1 / 3, (1 / 9 + 3 / 6) / 2]
+    )
 
 
 def test_without_ratings_every_holdout_row_is_relevant_and_a_short_list_keeps_its_k():
     found = measured(pairs(ann="ab"), pairs(ann="bz"), k=4)
-    assert (found["precision"], found["ndcg"]) == pytest.approx((1 / 4, (1 / log2(3)) / (1 + 1 / log2(3))))
-    assert "ndpm" not in found and "novelty" not in found
+    assert (found["precision"], found["ndcg"]) == pytest.approx(
+        (1 / 4, (1 / log2(3)) / (1 + 1 / log2(3)))
+    )
+    assert "ndpm" not in found
+    assert "novelty" not in found
 
 
 def test_r_score_by_hand():
-    found = measured(pairs(ann="abc"), pairs(ann={"a": 1, "b": 4, "c": 5, "z": 5}), k=3, half_life=2)
+    found = measured(
+        pairs(ann="abc"), pairs(ann={"a": 1, "b": 4, "c": 5, "z": 5}), k=3, half_life=2
+    )
     assert found["r_score"] == pytest.approx((0 + 1 / 2 + 2 / 4) / (2 + 2 / 2 + 1 / 4))
 
 
 def test_ndpm_by_hand():
     """Of five strict pairs, a-b, a-y and b-y are contradicted, and the unlisted y-z is tied."""
-    assert measured(pairs(ann="ab"), pairs(ann={"a": 2, "b": 4, "y": 5, "z": 2}))["ndpm"] == pytest.approx(3.5 / 5)
+    assert measured(pairs(ann="ab"), pairs(ann={"a": 2, "b": 4, "y": 5, "z": 2}))[
+        "ndpm"
+    ] == pytest.approx(3.5 / 5)
 
 
 @settings(max_examples=40)
-@given(st.permutations("abcdefg"), st.dictionaries(st.sampled_from("abcdef"), st.integers(1, 5)), st.integers(1, 7))
+@given(
+    st.permutations("abcdefg"),
+    st.dictionaries(st.sampled_from("abcdef"), st.integers(1, 5)),
+    st.integers(1, 7),
+)
 def test_ndpm_equals_a_count_of_pairs(order, ratings, k):
     ratings = ratings | {"g": 5, "h": 1}
     rank = {item: order.index(item) if item in order[:k] else k for item in ratings}
     strict = [
-        sorted(pair, key=ratings.get) for pair in combinations(ratings, 2) if len(set(map(ratings.get, pair))) == 2
+        sorted(pair, key=ratings.get)
+        for pair in combinations(ratings, 2)
+        if len(set(map(ratings.get, pair))) == 2
     ]
-    expected = np.mean([(rank[worse] < rank[better]) + (rank[worse] == rank[better]) / 2 for worse, better in strict])
-    assert measured(pairs(ann=order, bo="a"), pairs(bo={"a": 1}, ann=ratings), k=k)["ndpm"] == pytest.approx(expected)
+    expected = np.mean(
+        [
+            (rank[worse] < rank[better]) + (rank[worse] == rank[better]) / 2
+            for worse, better in strict
+        ]
+    )
+    assert measured(pairs(ann=order, bo="a"), pairs(bo={"a": 1}, ann=ratings), k=k)[
+        "ndpm"
+    ] == pytest.approx(expected)
 
 
 def test_prediction_errors_by_hand():
     holdout = pairs(ann={"a": 5, "b": 4, "c": 2, "d": 1}, bo={"a": 5})
-    predicted = pairs(ann={"a": 4, "b": 2, "c": 2, "d": 3}, stranger={"a": 1}).rename(columns={"rating": "prediction"})
+    predicted = pairs(ann={"a": 4, "b": 2, "c": 2, "d": 3}, stranger={"a": 1}).rename(
+        columns={"rating": "prediction"}
+    )
     found = measured(pairs(ann="a"), holdout, predictions={"x": predicted})
     names = ["rmse", "mae", "nrmse", "nmae", "auc", "prediction_coverage"]
-    assert [found[name] for name in names] == pytest.approx([1.5, 1.25, 1.5 / 4, 1.25 / 4, 2.5 / 4, 4 / 5])
+    assert [found[name] for name in names] == pytest.approx(
+        [1.5, 1.25, 1.5 / 4, 1.25 / 4, 2.5 / 4, 4 / 5]
+    )
 
 
 @pytest.mark.parametrize("tabulated", [0, 3000])
@@ -133,8 +172,11 @@ def test_an_item_without_categories_is_left_out_of_distances():
 
 def test_overlap_and_one_list_for_everyone():
     lists = {"own": pairs(ann="abcd", bo="wxyz"), "same": pd.DataFrame({"item_id": list("cdef")})}
-    values = list_metrics(lists, pairs(ann="e", bo="q")).values.set_index(["algorithm", "measure"])["value"]
-    assert values["own", "overlap:same"] == values["same", "overlap:own"] == 0.25 and values["same", "hit_rate"] == 0.5
+    values = list_metrics(lists, pairs(ann="e", bo="q")).values.set_index(["algorithm", "measure"])[
+        "value"
+    ]
+    assert values["own", "overlap:same"] == values["same", "overlap:own"] == 0.25
+    assert values["same", "hit_rate"] == 0.5
 
 
 def test_repeats_are_named_and_contradictions_refused():
@@ -149,8 +191,12 @@ def test_repeats_are_named_and_contradictions_refused():
 
 
 def test_files_as_pandas_saves_them_give_the_same_figures():
-    catalogue = pd.DataFrame({"item_id": [1, 2, 3], "genres": ["['Film Noir', \"Kids'\"]", "['Film Noir']", "[]"]})
-    holdout = pd.DataFrame({"user_id": ["7.0"] * 2, "item_id": ["2.0", "1.0"], "Rating (1-5)": [5, 1]})
+    catalogue = pd.DataFrame(
+        {"item_id": [1, 2, 3], "genres": ["['Film Noir', \"Kids'\"]", "['Film Noir']", "[]"]}
+    )
+    holdout = pd.DataFrame(
+        {"user_id": ["7.0"] * 2, "item_id": ["2.0", "1.0"], "Rating (1-5)": [5, 1]}
+    )
     lists = pd.DataFrame({"user_id": 7, "item_id": [1, 2, 3], "pred_score": [0.2, 0.9, 0.1]})
     found = measured(lists, holdout, None, catalogue, k=3)
     assert (found["mrr"], found["precision"], found["diversity"]) == (1, 1 / 3, 0.5)
@@ -162,6 +208,7 @@ def test_what_could_make_a_figure_wrong_is_said():
     lists, holdout = pairs(ann="ab").assign(fit=[1, 2]), pairs(ann="YZ").assign(thumbs=[0, 1])
     notes = " ".join(map(str, list_metrics({"x": lists}, holdout).notes))
     assert all(
-        part in notes for part in ["Not used: fit", "Not used: thumbs", "“a” against “Y”", "still divides by 10"]
+        part in notes
+        for part in ["Not used: fit", "Not used: thumbs", "“a” against “Y”", "still divides by 10"]
     )
     assert "reaches 4" in repr(list_metrics({"x": lists}, pairs(ann={"a": 1})).notes)

@@ -41,7 +41,10 @@ class Run:
 
     def answer(self, gaps):
         for gap in gaps:
-            assert Visitor(self.studies.links(self.study)[0]).finish(planted([3 + gap, 3])) == "complete"
+            assert (
+                Visitor(self.studies.links(self.study)[0]).finish(planted([3 + gap, 3]))
+                == "complete"
+            )
 
     def look(self):
         return self.admin.post(f"{self.url}results/look/", follow=True)
@@ -64,13 +67,19 @@ class Run:
 
     @property
     def looks(self):
-        return list(self.study.events.filter(action="looked").order_by("pk").values_list("detail", flat=True))
+        return list(
+            self.study.events.filter(action="looked")
+            .order_by("pk")
+            .values_list("detail", flat=True)
+        )
 
 
 def test_the_boundary_is_where_the_e_value_reaches_pairs_over_alpha():
     df, t = 99, critical_t(99, 3, 0.05)
     r = 10 / (10 + df + 1)
-    assert math.sqrt(r) * ((1 + t**2 / df) / (1 + r * t**2 / df)) ** ((df + 1) / 2) == pytest.approx(3 / 0.05)
+    assert math.sqrt(r) * ((1 + t**2 / df) / (1 + r * t**2 / df)) ** (
+        (df + 1) / 2
+    ) == pytest.approx(3 / 0.05)
     assert [critical_t(99, 1, 0.05), critical_t(99, 1, 0.01)] == pytest.approx([3.1, 3.7], abs=0.06)
     assert critical_t(4, 1, 0.01) == math.inf
 
@@ -81,7 +90,9 @@ def test_a_watched_analysis_changes_the_verdict_and_keeps_the_ordinary_figures(t
     assert [ordinary.differences["clear"][0], watched.differences["clear"][0]] == [1, 0]
     figures = ["estimate", "low", "high", "p", "p_holm"]
     assert watched.differences[figures].equals(ordinary.differences[figures])
-    assert "allowing for the looks, the data are compatible with anything from −" in text_of(watched)
+    assert "allowing for the looks, the data are compatible with anything from −" in text_of(
+        watched
+    )
     assert sum(STRICT in caution for caution in Document(watched).cautions) == 1
     answers.to_csv(tmp_path / "responses.csv", index=False)
     liking.to_csv(tmp_path / "questions.csv", index=False)
@@ -90,7 +101,9 @@ def test_a_watched_analysis_changes_the_verdict_and_keeps_the_ordinary_figures(t
 
 
 def test_with_few_people_the_boundary_has_no_interval_yet():
-    results = analyze(within(a=[5, 5, 4, 5, 5], b=[1, 1, 1, 2, 1]), questions("liking"), watched=True)
+    results = analyze(
+        within(a=[5, 5, 4, 5, 5], b=[1, 1, 1, 2, 1]), questions("liking"), watched=True
+    )
     assert Document(results).headlines[0][1].endswith("there are too few people yet.")
     assert "anything from" not in text_of(results)
 
@@ -102,7 +115,9 @@ def test_a_running_study_is_sealed_and_closing_it_opens_the_ordinary_verdict(run
     assert all(text in sealed for text in ["Look now", "Fix the end", "Reliability", "Analysed"])
     assert not any(text in sealed for text in ["alpha-mf", "beta-knn", "<figure", "Download"])
     run.close()
-    assert "alpha-mf" not in run.admin.get(f"{run.url}results/").text  # the stored report is for the other rule
+    assert (
+        "alpha-mf" not in run.admin.get(f"{run.url}results/").text
+    )  # the stored report is for the other rule
     page = run.results()
     assert "The list from alpha-mf scores highest." in page
     assert "Nobody looked at the results" in page
@@ -147,14 +162,20 @@ def test_looking_costs_nothing_at_an_end_that_was_fixed_first(run, end, monkeypa
     run.open()
     run.answer(GAPS[:6])
     tomorrow = timezone.localdate() + timedelta(days=1)
-    submit(run.admin, f"{run.url}results/end/", **{end: tomorrow.isoformat() if end == "closes_at" else "12"})
+    submit(
+        run.admin,
+        f"{run.url}results/end/",
+        **{end: tomorrow.isoformat() if end == "closes_at" else "12"},
+    )
     assert "looking costs nothing" in run.results()
     run.look()
     assert "before the study&#x27;s fixed end" in run.results()
     run.answer(GAPS[6:])
     if end == "closes_at":
         later = timezone.now() + timedelta(days=3)
-        monkeypatch.setattr(timezone, "now", lambda: later)  # and no server runs, so the export must notice
+        monkeypatch.setattr(
+            timezone, "now", lambda: later
+        )  # and no server runs, so the export must notice
     if end == "capacity":
         assert "stricter rule" not in run.admin.get(f"{run.url}close/").text
         run.close()
@@ -179,7 +200,10 @@ def test_moving_the_end_after_a_look_asks_first_and_keeps_the_stricter_rule(run)
     loaded_before_the_look = Form(run.admin, f"{run.url}recruitment/")
     run.look()
     assert "Saved." in submit(run.admin, f"{run.url}recruitment/", finish_minutes="5").text
-    assert "stricter rule for verdicts stays" in submit(run.admin, f"{run.url}recruitment/", close_after="12").text
+    assert (
+        "stricter rule for verdicts stays"
+        in submit(run.admin, f"{run.url}recruitment/", close_after="12").text
+    )
     loaded_before_the_look.send(close_after="12")
     assert run.state == "open"
     Form(run.admin, f"{run.url}recruitment/").send_and_confirm(close_after="12")
@@ -251,7 +275,9 @@ def test_checks_for_a_winner_are_looks_and_reopening_turns_them_off(run):
 
 
 @pytest.mark.parametrize("pause", ["closing", "opens_at"])
-def test_a_pause_until_the_closing_date_does_not_bring_the_ordinary_rule_back(run, pause, monkeypatch):
+def test_a_pause_until_the_closing_date_does_not_bring_the_ordinary_rule_back(
+    run, pause, monkeypatch
+):
     run.open(fieldwork={"closes_at": "2099-01-02"})
     run.answer(GAPS)
     run.look()
@@ -270,7 +296,10 @@ def test_the_time_to_finish_cannot_change_once_a_closed_study_is_read(run):
     run.open()
     run.close()
     run.results()
-    assert "can no longer change" in submit(run.admin, f"{run.url}recruitment/", finish_minutes="10080").text
+    assert (
+        "can no longer change"
+        in submit(run.admin, f"{run.url}recruitment/", finish_minutes="10080").text
+    )
 
 
 def test_checks_by_the_study_itself_are_not_told_as_somebodys_look(run):
@@ -299,7 +328,9 @@ def test_putting_back_someone_who_was_replaced_after_a_look_passes_the_end(run, 
     assert run.is_clear() != replaced
 
 
-@pytest.mark.parametrize(("end", "watch"), [({"closes_at": "2099-01-01"}, "off-plan"), ({"close_after": 9}, "on-plan")])
+@pytest.mark.parametrize(
+    ("end", "watch"), [({"closes_at": "2099-01-01"}, "off-plan"), ({"close_after": 9}, "on-plan")]
+)
 def test_a_wave_after_a_look_leaves_the_plan_only_where_it_decides_the_size(run, end, watch):
     run.open(people=12, sample={"size": 4}, fieldwork=end)
     run.look()
@@ -310,7 +341,8 @@ def test_a_wave_after_a_look_leaves_the_plan_only_where_it_decides_the_size(run,
 
 
 @pytest.mark.parametrize(
-    ("given", "question"), [({"close_when_decided": "on"}, "stays for good"), ({"close_after": "13"}, "cannot reach")]
+    ("given", "question"),
+    [({"close_when_decided": "on"}, "stays for good"), ({"close_after": "13"}, "cannot reach")],
 )
 def test_an_end_that_is_none_asks_first(run, given, question):
     run.open(people=12)
@@ -324,7 +356,10 @@ def test_the_log_tells_looks_and_ends_in_words(run):
     run.look()
     run.answer([1])
     log = run.admin.get(f"{run.url}log/").text
-    assert all(text in log for text in ["close_after: – → 1", "on the results page", "at its number of completions"])
+    assert all(
+        text in log
+        for text in ["close_after: – → 1", "on the results page", "at its number of completions"]
+    )
 
 
 def test_a_sealed_report_is_refreshed_less_often(run):

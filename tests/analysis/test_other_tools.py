@@ -26,28 +26,52 @@ def test_wide_layouts_with_labels_give_the_same_scores(layout):
     responses, questions, participants, population = tables("within")
     labelled = responses.assign(value=responses["value"].map(LABELS))
     if layout == "per list":
-        wide = labelled.pivot(index=["participant", "algorithm"], columns="question", values="value")
+        wide = labelled.pivot(
+            index=["participant", "algorithm"], columns="question", values="value"
+        )
     else:
         pattern = "{1}_{0}" if "first" in layout else "{0}.{1}"
-        wide = labelled.pivot(index="participant", columns=["question", "algorithm"], values="value")
+        wide = labelled.pivot(
+            index="participant", columns=["question", "algorithm"], values="value"
+        )
         wide.columns = [pattern.format(*column) for column in wide.columns]
-    wide = wide.fillna("Don't know").reset_index().merge(participants).rename(columns={"participant": "ResponseId"})
+    wide = (
+        wide.fillna("Don't know")
+        .reset_index()
+        .merge(participants)
+        .rename(columns={"participant": "ResponseId"})
+    )
     weighting = {"strata": "activity", "rake": ["age"], "importance": "importance"}
     ours = analyze(wide, questions, population=population, **weighting).scores
-    pd.testing.assert_frame_equal(ours, analyze(responses, questions, participants, population, **weighting).scores)
+    pd.testing.assert_frame_equal(
+        ours, analyze(responses, questions, participants, population, **weighting).scores
+    )
 
 
 def test_a_real_side_by_side_study_gives_its_published_first_impressions(real_data, tmp_path):
     shutil.copy(real_data / "steinmann-books/responses.csv", tmp_path)
-    labels = "Much more A than B|Bit more A than B|About the same|Bit more B than A|Much more B than A"
+    labels = (
+        "Much more A than B|Bit more A than B|About the same|Bit more B than A|Much more B than A"
+    )
     (tmp_path / "questions.csv").write_text(
         f"question,construct,min,max,labels\nanswer_to_1,first impression,1,5,{labels}\n"
     )
     call_command(
-        "analyze", tmp_path, "--out", tmp_path / "out", "--pair", "rotation_state", "--algorithms", "II,UU,ALS"
+        "analyze",
+        tmp_path,
+        "--out",
+        tmp_path / "out",
+        "--pair",
+        "rotation_state",
+        "--algorithms",
+        "II,UU,ALS",
     )
     counts = pd.read_csv(tmp_path / "out/details/win_shares.csv")[["a", "b", "win_n", "loss_n"]]
-    assert counts.to_numpy().tolist() == [["ALS", "II", 18, 5], ["ALS", "UU", 26, 6], ["II", "UU", 5, 19]]
+    assert counts.to_numpy().tolist() == [
+        ["ALS", "II", 18, 5],
+        ["ALS", "UU", 26, 6],
+        ["II", "UU", 5, 19],
+    ]
 
 
 @pytest.mark.parametrize(
@@ -67,7 +91,8 @@ def test_a_faulty_answer_is_named_and_nothing_is_written(tmp_path, row, cause):
     )
     with pytest.raises(CommandError) as error:
         call_command("analyze", folder, "--out", tmp_path / "out")
-    assert f"responses.csv, row 3: {cause}" in str(error.value) and not (tmp_path / "out").exists()
+    assert f"responses.csv, row 3: {cause}" in str(error.value)
+    assert not (tmp_path / "out").exists()
 
 
 def test_a_missing_weighting_column_is_named():
@@ -79,23 +104,37 @@ def test_the_notebook_function_needs_no_django():
     code = f"""
 import sys, pandas as pd
 from blindtaste.api import analyze
-results = analyze(*(pd.read_csv(r"{REFERENCE}/within/" + name + ".csv") for name in ["responses", "questions"]))
+folder = r"{REFERENCE}/within/"
+results = analyze(pd.read_csv(folder + "responses.csv"), pd.read_csv(folder + "questions.csv"))
 print(round(results.scores.estimate[0], 4), "django" in sys.modules)
 """
-    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "3.879 False\n"
+    assert (
+        subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
+        == "3.879 False\n"
+    )
 
 
 def test_tables_as_people_type_them_give_the_same_scores():
     responses, questions, participants, population = tables("between")
-    clean = analyze(responses, questions, participants.assign(included=[0] + [1] * 89), population, strata="activity")
+    clean = analyze(
+        responses,
+        questions,
+        participants.assign(included=[0] + [1] * 89),
+        population,
+        strata="activity",
+    )
     total = population.query("variable == 'activity'")["count"].sum()
-    population = pd.concat([population, pd.DataFrame([{"variable": "activity", "category": "Total", "count": total}])])
+    population = pd.concat(
+        [population, pd.DataFrame([{"variable": "activity", "category": "Total", "count": total}])]
+    )
     typed = analyze(
         responses.assign(value=responses["value"].map(dict(enumerate("０１２３４５")))),
         questions.rename(columns={"reversed": "Reverse scored"}),
         participants.assign(excluded=[1] + [0] * 89, activity=participants["activity"] + "o\u0308"),
         population.assign(
-            category=population["category"].where(population["category"] == "Total", population["category"] + "ö")
+            category=population["category"].where(
+                population["category"] == "Total", population["category"] + "ö"
+            )
         ),
         strata="activity",
     )
@@ -106,7 +145,9 @@ def test_slips_that_would_change_the_scores_are_refused_or_named():
     responses, questions, participants, _population = tables("within")
     wide = responses.pivot(index="participant", columns=["question", "algorithm"], values="value")
     wide = wide.set_axis([".".join(column) for column in wide.columns], axis=1).reset_index()
-    words = dict(enumerate(["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"], 1))
+    words = dict(
+        enumerate(["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"], 1)
+    )
     for given, asked, cause in [
         (
             wide.rename(columns={"trust_1.als": "turst_1.als"}),
@@ -114,7 +155,11 @@ def test_slips_that_would_change_the_scores_are_refused_or_named():
             "“als” an algorithm, but it has no column for: trust_1",
         ),
         (wide.assign(trust_1_time=3), questions, "“trust_1_time” makes “time” an algorithm"),
-        (responses.assign(value=responses["value"].map(words)), questions.assign(max=7), "only five of a seven-point"),
+        (
+            responses.assign(value=responses["value"].map(words)),
+            questions.assign(max=7),
+            "only five of a seven-point",
+        ),
         (responses.replace({"algorithm": {"popular": "ALS"}}), questions, "in another case"),
         (responses, questions.head(0), "questions has a header but no rows"),
         ("responses.csv", questions, "must be a DataFrame"),
@@ -122,7 +167,10 @@ def test_slips_that_would_change_the_scores_are_refused_or_named():
         with pytest.raises(Refusal, match=cause):
             analyze(given, asked)
     notes = analyze(
-        responses, questions.rename(columns={"reversed": "flip"}), participants.assign(weight=range(240))
+        responses,
+        questions.rename(columns={"reversed": "flip"}),
+        participants.assign(weight=range(240)),
     ).notes
-    assert "Not used: flip" in str(notes[0]) and "weight column is not used" in str(notes[1])
+    assert "Not used: flip" in str(notes[0])
+    assert "weight column is not used" in str(notes[1])
     assert "Nobody has completed" in str(analyze(responses.head(0), questions).notes[0])

@@ -36,7 +36,11 @@ def test_a_weighted_case_agrees_with_simulation_within_three_points():
     plan = Plan(arms=3, shown=3, design_effect=200 / kish(weights.a), for_winner=False)
     found = 0
     for _ in range(3000):
-        y = np.sqrt(0.45) * rng.normal(size=(200, 1)) + np.sqrt(0.55) * rng.normal(size=(200, 2)) + [0.3, 0]
+        y = (
+            np.sqrt(0.45) * rng.normal(size=(200, 1))
+            + np.sqrt(0.55) * rng.normal(size=(200, 2))
+            + [0.3, 0]
+        )
         found += means(weights, y).difference(0, 1).p < 0.05 / 3
     assert 0.6 < found / 3000 == pytest.approx(plan.power_at(0.3, 200), abs=0.03)
 
@@ -63,7 +67,11 @@ def test_planning_knows_the_study_before_and_after_opening(studies, owner, as_ow
     lifecycle.open_study(study)
     answer = as_owner.get(url).context["answer"]
     assert answer == before.context["answer"]
-    assert [answer["invitations"], answer["design_effect"], answer["response_rate"]] == [40, 1.11, 30]
+    assert [answer["invitations"], answer["design_effect"], answer["response_rate"]] == [
+        40,
+        1.11,
+        30,
+    ]
     assert "The panel has only 90 eligible people" in before.text
     assert as_owner.get(url, {"invitations": 5000}).context["answer"]["invitations"] == 90
     within, two_rounds, *_more = answer["savings"]
@@ -73,7 +81,9 @@ def test_planning_knows_the_study_before_and_after_opening(studies, owner, as_ow
 
 def test_a_rehearsal_says_when_it_has_fewer_people_than_asked(studies):
     studies.draft()
-    assert "invited 12 people, not the 500 asked for" in studies.command("simulate", "s", "--people", 500)
+    assert "invited 12 people, not the 500 asked for" in studies.command(
+        "simulate", "s", "--people", 500
+    )
     assert "asked for" not in studies.command("simulate", "s")
 
 
@@ -83,30 +93,42 @@ def test_the_planning_page_answers_and_takes_its_assumptions_from_a_pilot(studie
         Visitor(link).finish(planted([1 + number % 5] * 3))
     tasks.aggregate(pilot.pk)
     url = f"{studies.draft(owner, people=0, arms=2).get_absolute_url()}planning/"
-    assert as_owner.get(url, {"pilot": "pilot"}).context["answer"]["response_rate"] == 100  # it is still running
+    assert (
+        as_owner.get(url, {"pilot": "pilot"}).context["answer"]["response_rate"] == 100
+    )  # it is still running
     ending.close_study(pilot)
     tasks.aggregate(pilot.pk)
     assert "<strong>90</strong>people to invite" in as_owner.get(url, {"correlation": 0.5}).text
     answer = as_owner.get(url, {"pilot": "pilot"}).context["answer"]
-    assert (answer["correlation"], answer["response_rate"], answer["to_invite"]) == (0.99, 50, 2 * answer["completes"])
+    assert (answer["correlation"], answer["response_rate"], answer["to_invite"]) == (
+        0.99,
+        50,
+        2 * answer["completes"],
+    )
 
 
 def test_a_rehearsal_recovers_its_true_effects_and_is_marked(studies, tmp_path):
     study = studies.draft(people=0, constructs=["trust", "novelty"])
     call_command(
-        "simulate", "s", "--effect", "beta-knn=0.5", "--effect", "beta-knn:novelty=0", people=1500, out=tmp_path / "out"
+        "simulate",
+        "s",
+        "--effect",
+        "beta-knn=0.5",
+        "--effect",
+        "beta-knn:novelty=0",
+        people=1500,
+        out=tmp_path / "out",
     )
     code = study.rehearsal.algorithms.get(name="beta-knn").code
     pairs = pd.read_csv(tmp_path / "out/differences.csv").query("a == @code or b == @code")
     sizes = (pairs["d"] * np.where(pairs["a"] == code, 1, -1)).groupby(pairs["construct"]).mean()
     assert sizes.to_dict() == pytest.approx({"trust": 0.5, "novelty": 0}, abs=0.08)
     report = (tmp_path / "out/report.html").read_text()
-    assert (
-        "Simulated participants." in report
-        and "All participants were simulated." in report
-        and f"{code}: 0.50" in report
-    )
-    assert Study.objects.get(slug="s").is_draft and not study.participations.exists()
+    assert "Simulated participants." in report
+    assert "All participants were simulated." in report
+    assert f"{code}: 0.50" in report
+    assert Study.objects.get(slug="s").is_draft
+    assert not study.participations.exists()
     with pytest.raises(CommandError, match="no algorithm or construct “delta”"):
         call_command("simulate", "s", "--effect", "delta=1")
 
@@ -116,5 +138,8 @@ def test_rehearsing_in_the_admin(studies, owner, as_owner):
     waiting = submit(as_owner, f"{study.get_absolute_url()}rehearse/", people=10)
     assert "<progress" in waiting.text
     run_jobs(), run_jobs()
-    assert "<strong>10</strong> people analysed" in as_owner.get(waiting.redirect_chain[-1][0], follow=True).text
+    assert (
+        "<strong>10</strong> people analysed"
+        in as_owner.get(waiting.redirect_chain[-1][0], follow=True).text
+    )
     assert as_owner.get("/admin/").text.count("A study") == 1

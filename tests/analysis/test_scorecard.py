@@ -23,21 +23,37 @@ def users_of(item):
     return 1 + (item * 7) % 100 // 4 if item % 100 < 64 else 0
 
 
-def test_the_report_finds_the_planted_link_and_disagreement_but_only_after_unblinding(studies, owner, as_owner):
-    history = "".join(f"u{user:03},{item}\n" for item in range(100, 300) for user in range(users_of(item)))
+def test_the_report_finds_the_planted_link_and_disagreement_but_only_after_unblinding(
+    studies, owner, as_owner
+):
+    history = "".join(
+        f"u{user:03},{item}\n" for item in range(100, 300) for user in range(users_of(item))
+    )
     holdout = "".join(f"u{user:03},{100 + user + user % 3}\n" for user in range(60))
-    files = {"history.csv": "user_id,item_id\n" + history, "holdout.csv": "user_id,item_id\n" + holdout}
+    files = {
+        "history.csv": "user_id,item_id\n" + history,
+        "holdout.csv": "user_id,item_id\n" + holdout,
+    }
     for arm, name in enumerate(["alpha-mf", "beta-knn"], 1):
-        rows = (f"u{user:03},{100 * arm + (arm * user + rank) % 64}\n" for user in range(60) for rank in range(3))
+        rows = (
+            f"u{user:03},{100 * arm + (arm * user + rank) % 64}\n"
+            for user in range(60)
+            for rank in range(3)
+        )
         files[f"{name}.csv"] = "user_id,item_id\n" + "".join(rows)
     given = {"history": "history.csv", "holdout": "holdout.csv"}
-    study = studies.draft(owner, people=60, arms=2, constructs=[LIKING, NEW], offline=given, files=files)
+    study = studies.draft(
+        owner, people=60, arms=2, constructs=[LIKING, NEW], offline=given, files=files
+    )
     named = as_owner.get(f"{study.get_absolute_url()}offline/").text
-    assert all(word in named for word in ["nDCG", "alpha-mf", "Accuracy against"]) and "arm-" not in named
+    assert all(word in named for word in ["nDCG", "alpha-mf", "Accuracy against"])
+    assert "arm-" not in named
     lifecycle.open_study(study)
 
     def answer(page, question):
-        rng = random.Random(page.lists[0][0] + question.label)  # the same whatever order the lists come in
+        rng = random.Random(
+            page.lists[0][0] + question.label
+        )  # the same whatever order the lists come in
         if question.label.startswith("New"):
             popularity = np.mean([users_of(int(title.split()[1])) for title in page.lists[0]])
             return min(max(round(6 - popularity / 4 + rng.gauss(0, 0.4)), 1), 5)
@@ -48,30 +64,44 @@ def test_the_report_finds_the_planted_link_and_disagreement_but_only_after_unbli
         Visitor(link).finish(answer)
     tasks.queue(study, inline=True)
     blind = studies.export(study)
-    assert "offline" not in blind and set(blind["measures"]["kind"]) == {"behaviour"}
+    assert "offline" not in blind
+    assert set(blind["measures"]["kind"]) == {"behaviour"}
     assert "nDCG" not in as_owner.get(f"{study.get_absolute_url()}results/").text
     studies.unblind(study)
     tasks.queue(study, inline=True)
     page = as_owner.get(f"{study.get_absolute_url()}results/").text
-    assert "nDCG of the lists seen is better for alpha-mf than for beta-knn, but people rate beta-knn better" in page
+    assert (
+        "nDCG of the lists seen is better for alpha-mf than for beta-knn, but people rate "
+        "beta-knn better" in page
+    )
     assert "nDCG of all lists" in page
-    assert "Novelty goes most with Item popularity: −" in page and "liking goes most with" not in page
+    assert "Novelty goes most with Item popularity: −" in page
+    assert "liking goes most with" not in page
     tables = studies.export(study)
     imported = tables["offline"].set_index(["algorithm", "measure"])["value"]
     for row in tables["measure_scores"].query("kind == 'offline'").itertuples():
-        assert row.estimate == pytest.approx(imported[row.algorithm, row.measure])  # everyone answered
+        assert row.estimate == pytest.approx(
+            imported[row.algorithm, row.measure]
+        )  # everyone answered
 
 
-def test_a_study_without_such_files_has_no_scorecard_but_warns_of_twin_arms(studies, owner, as_owner):
+def test_a_study_without_such_files_has_no_scorecard_but_warns_of_twin_arms(
+    studies, owner, as_owner
+):
     twins = [{"name": name, "lists": "alpha-mf.csv"} for name in "ab"]
     study = studies.open(owner, algorithms=twins, double_blind=False)
-    assert "a and b share 100% of their items" in as_owner.get(f"{study.get_absolute_url()}offline/").text
+    assert (
+        "a and b share 100% of their items"
+        in as_owner.get(f"{study.get_absolute_url()}offline/").text
+    )
     for link in studies.links(study)[:6]:
         Visitor(link).finish()
     ending.close_study(study)
     tasks.queue(study, inline=True)
     page = as_owner.get(f"{study.get_absolute_url()}results/").text
-    assert "At a glance" in page and "Scorecard" not in page and "offline" not in page.lower()
+    assert "At a glance" in page
+    assert "Scorecard" not in page
+    assert "offline" not in page.lower()
 
 
 def production(studies, owner, share_of_first, **options):
@@ -84,16 +114,32 @@ def production(studies, owner, share_of_first, **options):
 def test_people_rate_their_production_arm_and_its_outcomes_are_compared(studies, owner, as_owner):
     study, arms = production(studies, owner, 0.5)
     for user, expected in [("u000", 0), ("u001", 0), ("u199", 1)]:
-        assert maker_of(Visitor(study.participations.get(user_id=user).link).submit().lists[0]) == expected
+        assert (
+            maker_of(Visitor(study.participations.get(user_id=user).link).submit().lists[0])
+            == expected
+        )
     revenue = np.random.default_rng(1).exponential(np.repeat([10, 16], 100))
-    rows = [(user, arm, "revenue", value) for (user, arm), value in zip(arms.items(), revenue, strict=True)]
+    rows = [
+        (user, arm, "revenue", value)
+        for (user, arm), value in zip(arms.items(), revenue, strict=True)
+    ]
     write_csv(
         studies.folder / "ab.csv",
-        [("user_id", "algorithm", "measure", "value"), *rows, ("nobody", "beta-knn", "revenue", 1e6)],
+        [
+            ("user_id", "algorithm", "measure", "value"),
+            *rows,
+            ("nobody", "beta-knn", "revenue", 1e6),
+        ],
     )
-    page = upload(as_owner, f"{study.get_absolute_url()}files/outcomes/", studies.folder / "ab.csv").text
-    assert "in line with the plan" in page and "has them in another arm: 1." in page
-    write_csv(studies.folder / "swapped.csv", [("user_id", "algorithm", "clicks"), ("u000", "beta-knn", 1)])
+    page = upload(
+        as_owner, f"{study.get_absolute_url()}files/outcomes/", studies.folder / "ab.csv"
+    ).text
+    assert "in line with the plan" in page
+    assert "has them in another arm: 1." in page
+    write_csv(
+        studies.folder / "swapped.csv",
+        [("user_id", "algorithm", "clicks"), ("u000", "beta-knn", 1)],
+    )
     with pytest.raises(CommandError, match="row 2: the panel has user “u000” in another arm"):
         studies.command("add_file", "s", "outcomes", studies.folder / "swapped.csv")
     results, first, second = offline.evaluated(study), revenue[:100], revenue[100:]
@@ -116,9 +162,13 @@ def test_a_split_that_misses_the_plan_is_called_out(studies, owner, as_owner):
     )
     assert (
         "does not match the plan"
-        in upload(as_owner, f"{study.get_absolute_url()}files/outcomes/", studies.folder / "ab.csv").text
+        in upload(
+            as_owner, f"{study.get_absolute_url()}files/outcomes/", studies.folder / "ab.csv"
+        ).text
     )
-    assert offline.evaluated(study).split["p"][0] == pytest.approx(stats.chisquare([70, 130]).pvalue)
+    assert offline.evaluated(study).split["p"][0] == pytest.approx(
+        stats.chisquare([70, 130]).pvalue
+    )
 
 
 def test_arms_whose_size_names_them_cannot_pass_for_blind(studies, owner):
@@ -136,16 +186,32 @@ def test_arms_whose_size_names_them_cannot_pass_for_blind(studies, owner):
 )
 @pytest.mark.parametrize("catalogue", ["items.csv", None])
 @pytest.mark.parametrize("given", [None, {"history": "h.csv", "holdout": "h.csv"}])
-def test_the_offline_page_says_what_an_unfinished_draft_lacks(studies, owner, as_owner, algorithms, catalogue, given):
+def test_the_offline_page_says_what_an_unfinished_draft_lacks(
+    studies, owner, as_owner, algorithms, catalogue, given
+):
     files = {"h.csv": "user_id,item_id,rating\nu000,100,2\n"}
-    study = studies.draft(owner, algorithms=algorithms, catalogue=catalogue, offline=given, files=files)
+    study = studies.draft(
+        owner, algorithms=algorithms, catalogue=catalogue, offline=given, files=files
+    )
     page = as_owner.get(f"{study.get_absolute_url()}offline/").text
-    assert "are left out" in page and "failed" not in page
+    assert "are left out" in page
+    assert "failed" not in page
 
 
 def test_a_measure_that_three_people_have_a_hit_on_gives_no_link():
     people, hits = np.arange(200), (np.arange(200) < 3) * 1.0
-    ratings = Ratings(["a", "b"], pd.DataFrame(), 200, people, 0 * people, people % 2, None, np.empty((200, 0)), {})
+    ratings = Ratings(
+        ["a", "b"],
+        pd.DataFrame(),
+        200,
+        people,
+        0 * people,
+        people % 2,
+        None,
+        np.empty((200, 0)),
+        {},
+    )
     y = np.where(hits, 5, 1 + people % 5)
     slope = standardised_slope(ratings, y, hits, weigh(pd.DataFrame(index=people), {}))
-    assert slope["estimate"] > 0 and np.isnan(slope["p"])
+    assert slope["estimate"] > 0
+    assert np.isnan(slope["p"])

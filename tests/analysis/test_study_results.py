@@ -24,10 +24,16 @@ def run_jobs():
 
 
 def brute_force(people, panel):
-    """Rakes, then really deletes each person and recalibrates: no algebra shared with the product."""
+    """Rakes, then really deletes each person and recalibrates: no algebra shared with
+    the product.
+    """
     x = pd.get_dummies(people[["activity", "gender"]]).to_numpy(float)
     totals = pd.get_dummies(panel[["activity", "gender"]]).sum().to_numpy(float)
-    w = people["activity"].map(panel["activity"].value_counts() / people["activity"].value_counts()).to_numpy()
+    w = (
+        people["activity"]
+        .map(panel["activity"].value_counts() / people["activity"].value_counts())
+        .to_numpy()
+    )
     for _ in range(500):
         for column in range(x.shape[1]):
             w = np.where(x[:, column], w * totals[column] / (w @ x[:, column]), w)
@@ -43,14 +49,18 @@ def brute_force(people, panel):
 
 def test_planted_answers_give_the_scores_of_an_independent_calculation(studies, tmp_path):
     sample = {"strata": ["activity"], "size": 30, "allocation": "equal", "seed": 3}
-    study = studies.open(people=90, sample=sample, weighting={"rake": ["gender"], "importance": "spend"})
+    study = studies.open(
+        people=90, sample=sample, weighting={"rake": ["gender"], "importance": "spend"}
+    )
     rng, given = random.Random(5), {}
     people = list(study.participations.order_by("user_id"))
     for person in people[:26]:
         answers = {arm: (rng.randint(3 - arm, 5), rng.randint(1, 3 + arm)) for arm in range(3)}
         given[person.user_id] = [(good + 6 - bad) / 2 for good, bad in answers.values()]
         Visitor(person.link).finish(
-            lambda page, q, answers=answers: answers[maker_of(page.lists[0])][q.label == "Bad list."]
+            lambda page, q, answers=answers: answers[maker_of(page.lists[0])][
+                q.label == "Bad list."
+            ]
         )
     unfinished = Visitor(people[26].link)
     unfinished.submit()
@@ -58,13 +68,18 @@ def test_planted_answers_give_the_scores_of_an_independent_calculation(studies, 
     studies.unblind(study)
 
     panel = pd.read_csv(tmp_path / "panel.csv").set_index("user_id")
-    theta, se, n_eff = brute_force(panel.join(pd.DataFrame(given, ALGORITHMS).T, how="inner"), panel)
+    theta, se, n_eff = brute_force(
+        panel.join(pd.DataFrame(given, ALGORITHMS).T, how="inner"), panel
+    )
     tables = studies.export(study)
     scores = tables["scores"]
-    assert scores["algorithm"].tolist() == ALGORITHMS and set(scores["n"]) == {26}
+    assert scores["algorithm"].tolist() == ALGORITHMS
+    assert set(scores["n"]) == {26}
     assert scores["estimate"].tolist() == pytest.approx(theta, abs=1e-9)
     assert scores["se"].tolist() == pytest.approx(se, abs=1e-9)
-    assert scores["low"].tolist() == pytest.approx(theta - stats.t.ppf(0.975, n_eff - 1) * se, abs=1e-9)
+    assert scores["low"].tolist() == pytest.approx(
+        theta - stats.t.ppf(0.975, n_eff - 1) * se, abs=1e-9
+    )
     assert tables["participants"]["included"].value_counts().to_dict() == {1: 26, 0: 1}
     assert tables["dropout"]["left"].sum() == 1
 
@@ -81,7 +96,9 @@ def test_planted_answers_give_the_scores_of_an_independent_calculation(studies, 
         )
     call_command("aggregate", "s")
     stored = Report.objects.get().results["tables"]["scores"]
-    assert [row[stored["columns"].index("estimate")] for row in stored["data"]] == pytest.approx(theta, abs=1e-9)
+    assert [row[stored["columns"].index("estimate")] for row in stored["data"]] == pytest.approx(
+        theta, abs=1e-9
+    )
 
 
 def test_nothing_links_a_code_to_a_name_until_unblinding(studies, owner, as_owner):
@@ -102,10 +119,18 @@ def test_nothing_links_a_code_to_a_name_until_unblinding(studies, owner, as_owne
     home = study.get_absolute_url()
     files = unzipped(as_owner.get(f"{home}export/?format=csv").streaming_content)
     shown = b"".join(
-        [*files.values(), as_owner.get(f"{home}results/").content, *as_owner.get(f"{home}results/download/")]
+        [
+            *files.values(),
+            as_owner.get(f"{home}results/").content,
+            *as_owner.get(f"{home}results/download/"),
+        ]
     ).decode()
     codes = sorted(study.algorithms.values_list("code", flat=True))
-    assert [secret for secret in [*ALGORITHMS, "Title 1", "some words", "u001", "example.org"] if secret in shown] == []
+    assert [
+        secret
+        for secret in [*ALGORITHMS, "Title 1", "some words", "u001", "example.org"]
+        if secret in shown
+    ] == []
     assert studies.export(study)["scores"]["algorithm"].tolist() == codes
     for page in ["", "algorithms/", "download/", "log/"]:
         assert not any(code.encode() in as_owner.get(home + page).getvalue() for code in codes)
@@ -118,10 +143,8 @@ def test_nothing_links_a_code_to_a_name_until_unblinding(studies, owner, as_owne
     assert tables["scores"]["algorithm"].tolist() == ALGORITHMS
     assert set(tables["free_text"]["value"]) == {"some words"}
     shown = tables["items_shown"]
-    assert (
-        len(shown) == 12 * 3 * 4
-        and (shown["algorithm"] == [ALGORITHMS[item // 100 - 1] for item in shown["item_id"]]).all()
-    )
+    assert len(shown) == 12 * 3 * 4
+    assert (shown["algorithm"] == [ALGORITHMS[item // 100 - 1] for item in shown["item_id"]]).all()
 
 
 def test_results_say_when_they_are_stale_and_then_refresh(studies, owner, as_owner):
@@ -130,15 +153,19 @@ def test_results_say_when_they_are_stale_and_then_refresh(studies, owner, as_own
     assert "being computed" in as_owner.get(url).text
     as_owner.post(f"{url}look/")
     run_jobs()
-    assert "Nobody has completed" in as_owner.get(url).text and "stale" not in as_owner.get(url).text
+    assert "Nobody has completed" in as_owner.get(url).text
+    assert "stale" not in as_owner.get(url).text
     for person in range(16):
         Visitor(studies.links(study)[0]).finish(planted([5 - person % 2, 2 + person % 3 // 2, 1]))
     assert "stale" in as_owner.get(url).text
     as_owner.post(url)
     run_jobs()
     page = as_owner.get(url).text
-    assert "stale" not in page and "The list from alpha-mf scores highest." in page
-    assert "Interim" in page and "self-selection" in page and "about those lists" in page
+    assert "stale" not in page
+    assert "The list from alpha-mf scores highest." in page
+    assert "Interim" in page
+    assert "self-selection" in page
+    assert "about those lists" in page
     assert as_owner.get(f"{url}download/?chart=scores-1.svg").getvalue().startswith(b"<svg")
 
 
@@ -153,7 +180,9 @@ def test_an_older_job_never_overwrites_a_newer_report(studies):
 
 def test_a_failed_aggregation_shows_its_error_and_can_be_retried(studies, owner, as_owner):
     study = studies.open(owner)
-    Job.objects.create(name=tasks.AGGREGATE, scope=study.scope, state="failed", error="MemoryError: out of memory")
+    Job.objects.create(
+        name=tasks.AGGREGATE, scope=study.scope, state="failed", error="MemoryError: out of memory"
+    )
     url = f"{study.get_absolute_url()}results/"
     assert "out of memory" in as_owner.get(url).text
     as_owner.post(url)

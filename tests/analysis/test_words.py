@@ -35,7 +35,9 @@ def report_of(studies, study):
 )
 def test_the_headline_follows_the_constructs_direction(construct, options, means, headline):
     rng = np.random.default_rng(0)
-    answers = {name: mean + rng.permutation([0, 1] * 10) for name, mean in zip("abc", means, strict=True)}
+    answers = {
+        name: mean + rng.permutation([0, 1] * 10) for name, mean in zip("abc", means, strict=True)
+    }
     results = analyze(within(construct, **answers), questions(construct), **options)
     assert Document(results).headlines[0][1].startswith(headline)
 
@@ -70,13 +72,19 @@ def test_the_scorecard_marks_only_clear_leads_in_the_better_direction(studies, o
         (user, arm, int(n % 10 < (4 if n % 2 else 8)), 5 + n % 7 + n % 2 / 100, n % 5 + 3 * (n % 2))
         for n, (user, arm) in enumerate(users)
     ]
-    write_csv(studies.folder / "ab.csv", [("user_id", "algorithm", "churn", "revenue", "tickets"), *rows])
+    write_csv(
+        studies.folder / "ab.csv", [("user_id", "algorithm", "churn", "revenue", "tickets"), *rows]
+    )
     study = studies.open(owner, arms=2, experiment={"outcomes": "ab.csv"})
     for number, link in enumerate(studies.links(study)):
         Visitor(link).finish(planted([1 + number % 2, 4]))
     studies.unblind(study)
     page = report_of(studies, study)
-    assert [scorecard_row(page, name) for name in ["churn", "revenue", "tickets"]] == [["", "▼"], ["", ""], ["", ""]]
+    assert [scorecard_row(page, name) for name in ["churn", "revenue", "tickets"]] == [
+        ["", "▼"],
+        ["", ""],
+        ["", ""],
+    ]
     assert "No measure clearly ranks two algorithms the other way round" in page
     assert "until you say which way is better: tickets." in page
 
@@ -86,13 +94,21 @@ def test_the_scorecard_marks_only_clear_leads_in_the_better_direction(studies, o
     stale.send(**{f"construct-{study.constructs.get().pk}": "higher"})
     page = report_of(studies, study)
     assert scorecard_row(page, "tickets") == ["▼", ""]
-    assert "tickets is better for alpha-mf than for beta-knn, but people rate beta-knn better on liking." in page
+    assert (
+        "tickets is better for alpha-mf than for beta-knn, but people rate beta-knn better on "
+        "liking." in page
+    )
     assert studies.reload(study).better_outcomes == {"tickets": "lower"}
 
 
 def test_a_constructs_direction_survives_a_download_and_reaches_the_export(studies):
-    study = studies.open(constructs=[LIKING | {"better": "lower"}, {"name": "privacy-concern", "better": "higher"}])
-    assert list(studies.reload(study).constructs.values_list("better", flat=True)) == ["lower", "higher"]
+    study = studies.open(
+        constructs=[LIKING | {"better": "lower"}, {"name": "privacy-concern", "better": "higher"}]
+    )
+    assert list(studies.reload(study).constructs.values_list("better", flat=True)) == [
+        "lower",
+        "higher",
+    ]
     studies.export(study)
     assert '"liking": "lower"' in (studies.out / "analysis.json").read_text()
 
@@ -103,24 +119,37 @@ def test_an_interval_above_zero_that_is_not_clear_gives_its_reason():
     results = analyze(within(a=a, b=b, c=b + np.resize([1, 0, -1, 1, 0], 20)), questions("liking"))
     assert results.differences["low"][0] > 0
     assert results.differences["clear"][0] == 0
-    assert "is above 0, but not after the correction for comparing several pairs" in text_of(results)
+    assert "is above 0, but not after the correction for comparing several pairs" in text_of(
+        results
+    )
 
 
-@pytest.mark.parametrize(("gap", "title"), [(2, "Why the winner wins"), (0, "What goes with Satisfaction")])
+@pytest.mark.parametrize(
+    ("gap", "title"), [(2, "Why the winner wins"), (0, "What goes with Satisfaction")]
+)
 def test_only_a_winner_is_said_to_win(gap, title):
     rng = np.random.default_rng(0)
     names = ["satisfaction", "trust"]
-    answers = [within(name, a=gap + rng.permutation([1, 2, 3] * 10), b=[1, 2, 3] * 10) for name in names]
-    titles = [section.title for section in Document(analyze(pd.concat(answers), questions(*names))).details]
+    answers = [
+        within(name, a=gap + rng.permutation([1, 2, 3] * 10), b=[1, 2, 3] * 10) for name in names
+    ]
+    titles = [
+        section.title
+        for section in Document(analyze(pd.concat(answers), questions(*names))).details
+    ]
     assert [found for found in titles if "winner" in found or "goes with" in found] == [title]
 
 
 def test_a_verdict_that_flagged_people_decide_says_so_at_a_glance():
     answers = within(a=[3, 4, 2, 3] * 10 + [5] * 15, b=[3] * 40 + [1] * 15)
-    people = pd.DataFrame({"participant": [f"p{n}" for n in range(55)], "flags": [""] * 40 + ["speeding"] * 15})
+    people = pd.DataFrame(
+        {"participant": [f"p{n}" for n in range(55)], "flags": [""] * 40 + ["speeding"] * 15}
+    )
     document = Document(analyze(answers, questions("liking"), people))
     assert document.headlines[0][1] == "a scores highest."
-    assert document.cautions == ["Without those flagged for speeding (15 of 55 people), a verdict changes for: liking."]
+    assert document.cautions == [
+        "Without those flagged for speeding (15 of 55 people), a verdict changes for: liking."
+    ]
 
 
 def test_the_caveat_on_fixed_lists_is_per_arm_and_waits_for_unblinding(studies):
@@ -129,7 +158,9 @@ def test_the_caveat_on_fixed_lists_is_per_arm_and_waits_for_unblinding(studies):
     for number in range(8):
         Visitor(studies.links(study)[0]).finish(
             lambda page, q, n=number: (
-                4 + n % 2 if (page.lists[0][:2] == ["Title 100", "Title 101"]) == ("Good" in q.label) else 1
+                4 + n % 2
+                if (page.lists[0][:2] == ["Title 100", "Title 101"]) == ("Good" in q.label)
+                else 1
             )
         )
     ending.close_study(study)
@@ -152,8 +183,21 @@ def test_shares_in_a_subset_are_of_those_who_saw_it(studies, shown, is_said):
 
 
 def test_the_methods_paragraph_tells_what_was_really_done(studies, owner, as_owner):
-    sample = {"strata": ["activity"], "size": 12, "allocation": "equal", "filters": {"gender": ["F"]}, "seed": 1}
-    study = studies.open(owner, people=90, arms=2, sample=sample, constructs=[LIKING, "trust"], questions=["attention"])
+    sample = {
+        "strata": ["activity"],
+        "size": 12,
+        "allocation": "equal",
+        "filters": {"gender": ["F"]},
+        "seed": 1,
+    }
+    study = studies.open(
+        owner,
+        people=90,
+        arms=2,
+        sample=sample,
+        constructs=[LIKING, "trust"],
+        questions=["attention"],
+    )
     waves.draw(study, {"light": 10}, wave=2)
     for number, link in enumerate(studies.links(study)[:12]):
         Visitor(link).finish(middle_or({"To show": 5 if number < 2 else 2, "Good": 1 + number % 5}))
@@ -179,7 +223,10 @@ def test_the_methods_paragraph_tells_what_was_really_done(studies, owner, as_own
         "Excluded by hand after unblinding: 1.",
         "Put back by hand after unblinding, despite a rule: 1.",
         "we excluded 3 and analysed 9.",
-        "Items for Trust, attention came from blindtaste's bank; they are model-written and not validated.",
+        (
+            "Items for Trust, attention came from blindtaste's bank; they are model-written and "
+            "not validated."
+        ),
     ]:
         assert sentence in methods
     assert "equal allocation" not in methods
@@ -196,15 +243,23 @@ NAMES = [
 
 
 @pytest.mark.parametrize("watched", [False, True])
-@pytest.mark.parametrize("names", [NAMES, [f"method {k}" for k in range(12)]], ids=["awkward", "many"])
+@pytest.mark.parametrize(
+    "names", [NAMES, [f"method {k}" for k in range(12)]], ids=["awkward", "many"]
+)
 def test_the_latex_compiles_and_fits_its_pages(tmp_path, names, watched):
     rng, constructs = np.random.default_rng(0), ["trust", "novelty", "satisfaction", "diversity"]
-    answers = pd.concat(within(c, **{name: rng.integers(1, 6, 40) for name in names}) for c in constructs)
+    answers = pd.concat(
+        within(c, **{name: rng.integers(1, 6, 40) for name in names}) for c in constructs
+    )
     results = analyze(answers, questions(*constructs), watched=watched)
     tables, markdown = (block.text for block in paper(results).blocks[-2:])
-    (tmp_path / "paper.tex").write_text(rf"\documentclass{{article}}\begin{{document}}{tables}\end{{document}}")
+    (tmp_path / "paper.tex").write_text(
+        rf"\documentclass{{article}}\begin{{document}}{tables}\end{{document}}"
+    )
     command = [program("pdflatex"), "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
-    compiled = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+    compiled = subprocess.run(
+        command, cwd=tmp_path, capture_output=True, text=True, errors="replace"
+    )
     assert compiled.returncode == 0, compiled.stdout
     assert re.findall(r"Overfull.*|Float too large.*", compiled.stdout) == []
     pairs = re.findall(r"^\| (.* − .*?) \|", markdown, re.MULTILINE)
@@ -212,14 +267,17 @@ def test_the_latex_compiles_and_fits_its_pages(tmp_path, names, watched):
 
 
 @pytest.mark.parametrize(
-    ("name", "needs"), [("MMR λ=0.5", r"\begin{table}"), ("«pop»", "fontenc"), ("АЛС", "XeLaTeX"), ("热门", "ctex")]
+    ("name", "needs"),
+    [("MMR λ=0.5", r"\begin{table}"), ("«pop»", "fontenc"), ("АЛС", "XeLaTeX"), ("热门", "ctex")],
 )
 def test_the_latex_says_what_a_rare_character_needs(name, needs):
     assert needs in latex.tables([Grid("Scores", ["Algorithm", "n"], [[name, 1]])]).splitlines()[0]
 
 
 def test_a_filter_that_picks_out_people_is_not_spelled_out(studies):
-    study = studies.open(sample={"filters": {"email": [f"u00{n}@example.org" for n in range(6)]}}, double_blind=False)
+    study = studies.open(
+        sample={"filters": {"email": [f"u00{n}@example.org" for n in range(6)]}}, double_blind=False
+    )
     for link in studies.links(study):
         Visitor(link).finish()
     assert "limited to people with email: withheld" in report_of(studies, study)

@@ -16,7 +16,9 @@ def test_a_backup_restores_to_sqlite_moves_to_postgresql_and_survives_pg_dump(si
 
     site.create_admin()
     rows = site.open_study(
-        write_study(site.folder, title="电影", sample={"strata": ["activity"], "size": 9, "seed": 1})
+        write_study(
+            site.folder, title="电影", sample={"strata": ["activity"], "size": 9, "seed": 1}
+        )
     )
     site.serve()
     for number, row in enumerate(rows[:7]):
@@ -41,10 +43,16 @@ def test_a_backup_restores_to_sqlite_moves_to_postgresql_and_survives_pg_dump(si
     assert exported("moved") == original
 
     dump, site.env["DATABASE_URL"] = site.folder / "dump", f"{postgres.url}2"
-    subprocess.run([program("pg_dump"), "--format=custom", "--file", dump, postgres.url], check=True)
+    subprocess.run(
+        [program("pg_dump"), "--format=custom", "--file", dump, postgres.url], check=True
+    )
     postgres.sql("create database postgres2")
-    subprocess.run([program("pg_restore"), "--no-owner", "--dbname", site.env["DATABASE_URL"], dump], check=True)
+    subprocess.run(
+        [program("pg_restore"), "--no-owner", "--dbname", site.env["DATABASE_URL"], dump],
+        check=True,
+    )
     assert exported("from dump") == original
     site.serve()
-    assert Visitor(rows[7]["link"], site.client()).page.step == "list-2" and halfway.finish() == "complete"
+    assert Visitor(rows[7]["link"], site.client()).page.step == "list-2"
+    assert halfway.finish() == "complete"
     site.run("top_up", "s", "--wait-hours", "0")

@@ -13,13 +13,23 @@ pytestmark = pytest.mark.processes
 
 
 def open_to_a_crowd(site):
-    return [row["link"] for row in site.open_study(write_study(site.folder, people=999, personal=False))]
+    return [
+        row["link"] for row in site.open_study(write_study(site.folder, people=999, personal=False))
+    ]
 
 
 def start_nginx(site, web_ports):
     """The shipped configuration, on loopback."""
     folder = site.folder
-    certificate = ["-keyout", "privkey.pem", "-out", "fullchain.pem", "-subj", "/CN=127.0.0.1", "-nodes"]
+    certificate = [
+        "-keyout",
+        "privkey.pem",
+        "-out",
+        "fullchain.pem",
+        "-subj",
+        "/CN=127.0.0.1",
+        "-nodes",
+    ]
     subprocess.run(
         [program("openssl"), "req", "-x509", "-newkey", "rsa:2048", *certificate],
         cwd=folder,
@@ -31,16 +41,28 @@ def start_nginx(site, web_ports):
     for number, port in enumerate(web_ports, 1):
         shipped = shipped.replace(f"web-{number}:8000", f"127.0.0.1:{port}")
     scratch = "".join(
-        f"{kind}_temp_path {folder}/{kind};" for kind in ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
+        f"{kind}_temp_path {folder}/{kind};"
+        for kind in ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
     )
-    frame = f"daemon off; master_process off; pid {folder}/nginx.pid; events {{}} http {{ {scratch} {shipped} }}"
+    frame = (
+        f"daemon off; master_process off; pid {folder}/nginx.pid; events {{}} http "
+        f"{{ {scratch} {shipped} }}"
+    )
     (folder / "nginx.conf").write_text(frame)
-    site.processes.start(program("nginx"), "-e", "stderr", "-c", folder / "nginx.conf", port=site.port)
+    site.processes.start(
+        program("nginx"), "-e", "stderr", "-c", folder / "nginx.conf", port=site.port
+    )
 
 
-def test_in_the_production_layout_each_part_is_killed_while_people_answer(site, postgres, redis, browser):
+def test_in_the_production_layout_each_part_is_killed_while_people_answer(
+    site, postgres, redis, browser
+):
     site.url = f"https://127.0.0.1:{site.port}"
-    site.env |= {"BLINDTASTE_URL": site.url, "SECRET_KEY": os.urandom(32).hex(), "BLINDTASTE_JOB_LEASE": "4"}
+    site.env |= {
+        "BLINDTASTE_URL": site.url,
+        "SECRET_KEY": os.urandom(32).hex(),
+        "BLINDTASTE_JOB_LEASE": "4",
+    }
     site.env |= {"DATABASE_URL": postgres.url, "CELERY_BROKER_URL": redis.url}
     site.run("migrate")
     site.run("check", "--deploy", "--fail-level", "WARNING")
@@ -56,33 +78,42 @@ def test_in_the_production_layout_each_part_is_killed_while_people_answer(site, 
     crowd.answers_more()
     assert crowd.errors == 0  # the other server took over
     site.gunicorn(ports[0], workers=1)
-    crowd.answers_more()  # else a request that has just found the first server down meets the second's death too
+    # Else a request that has just found the first server down meets the second's death too.
+    crowd.answers_more()
     kill(webs[1])
     kill(workers[0])
     crowd.answers_more()
     redis.kill()
     crowd.answers_more()
-    assert crowd.errors == 0 and client.get(f"{site.url}/health").status_code == 200
+    assert crowd.errors == 0
+    assert client.get(f"{site.url}/health").status_code == 200
     redis.start()
     postgres.kill()
     crowd.meets_errors()
-    assert client.get(f"{site.url}/health").status_code == 503 and "send it again" in client.get(links[0]).text
+    assert client.get(f"{site.url}/health").status_code == 503
+    assert "send it again" in client.get(links[0]).text
     postgres.start()
     crowd.answers_more()
     crowd.check_export()
 
     # The worker that lost both Redis and PostgreSQL must bring the report up to date by itself.
-    fresh = "select results->'summary'->>'n' from analysis_report join surveys_tally using (study_id, version)"
+    fresh = (
+        "select results->'summary'->>'n' from analysis_report join surveys_tally using (study_id, "
+        "version)"
+    )
     assert eventually(lambda: postgres.sql(fresh), 180) == str(crowd.finished)
     problems = []
     admin = new_page(browser, problems, ignore_https_errors=True)
     log_in(admin, site.url)
     policy = admin.goto(f"{site.url}/admin/studies/1/results/").headers["content-security-policy"]
-    assert f"{crowd.finished} people analysed" in admin.inner_text("main") and problems == []
-    assert "default-src 'none'" in policy and "unsafe" not in policy
+    assert f"{crowd.finished} people analysed" in admin.inner_text("main")
+    assert problems == []
+    assert "default-src 'none'" in policy
+    assert "unsafe" not in policy
     assert not list((site.folder / "home").rglob("*"))  # nothing is shared through files
     log = site.processes.log.read_text()
-    assert "Internal Server Error: /p/…" in log and not any(link[-33:] in log for link in links)
+    assert "Internal Server Error: /p/…" in log
+    assert not any(link[-33:] in log for link in links)
 
 
 def test_serve_on_sqlite_is_killed_and_its_disk_fills_while_people_answer(site):
@@ -107,11 +138,14 @@ def test_a_worker_killed_in_the_middle_of_a_mailing_mails_nobody_twice(site, red
     site.env["EMAIL_URL"] = f"{smtp.url}/?from=Studies <studies@example.org>"
     site.open_study(write_study(site.folder, people=8))
     doomed = site.start("worker", "--concurrency", 1)
-    smtp.on_recipient = lambda address: site.processes.kill(doomed) if len(smtp.received) == 3 else None
+    smtp.on_recipient = lambda address: (
+        site.processes.kill(doomed) if len(smtp.received) == 3 else None
+    )
     command = site.start("send_mail", "s", "--per-minute", 6000)
     eventually(lambda: doomed.poll() is not None)
     smtp.on_recipient = lambda address: None
     site.start("worker", "--concurrency", 1)
-    assert command.wait(120) == 0 and "1 not confirmed, 7 sent." in site.processes.log.read_text()
+    assert command.wait(120) == 0
+    assert "1 not confirmed, 7 sent." in site.processes.log.read_text()
     assert len(smtp.addresses) == len(set(smtp.addresses)) == 7
     assert smtp.received[0]["From"] == "Studies <studies@example.org>"

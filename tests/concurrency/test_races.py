@@ -12,10 +12,19 @@ pytestmark = pytest.mark.processes
 
 
 def test_200_people_race_for_50_places_and_50_vouchers(site_on_each_database):
-    site, codes = site_on_each_database, "code\n" + "".join(f"GIFT-{number}\n" for number in range(50))
+    site, codes = (
+        site_on_each_database,
+        "code\n" + "".join(f"GIFT-{number}\n" for number in range(50)),
+    )
     reward = {"vouchers": "v.csv", "release": "at-once"}
-    options = {"fieldwork": {"entries_per_address": 200}, "reward": reward, "files": {"v.csv": codes}}
-    (row,) = site.open_study(write_study(site.folder, people=0, arms=2, design="between", capacity=50, **options))
+    options = {
+        "fieldwork": {"entries_per_address": 200},
+        "reward": reward,
+        "files": {"v.csv": codes},
+    }
+    (row,) = site.open_study(
+        write_study(site.folder, people=0, arms=2, design="between", capacity=50, **options)
+    )
     site.gunicorn(workers=2, threads=8)
     everyone_is_ready = threading.Barrier(200)
 
@@ -30,6 +39,16 @@ def test_200_people_race_for_50_places_and_50_vouchers(site_on_each_database):
         visitors = list(pool.map(race, range(200)))
     assert Counter(visitor.page.outcome for visitor in visitors) == {"complete": 50, "full": 150}
     assert {page.status for visitor in visitors for page in visitor.seen} == {200}
-    assert len({word for visitor in visitors for word in visitor.page.text.split() if word.startswith("GIFT-")}) == 50
+    assert (
+        len(
+            {
+                word
+                for visitor in visitors
+                for word in visitor.page.text.split()
+                if word.startswith("GIFT-")
+            }
+        )
+        == 50
+    )
     site.run("export", "s", "--out", "out")
     assert list(pd.read_csv(site.folder / "out/scores.csv")["n"]) == [25, 25]

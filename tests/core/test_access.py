@@ -21,29 +21,100 @@ from tests.support.visitor import Visitor
 ROLES = ["owner", "editor", "analyst", "interviewer"]
 EDITORS = ROLES[:2]
 TEAM = {
-    ("owner",): "delete team anonymise anonymised panel_team delete_panel",
-    tuple(
-        EDITORS
-    ): "upload review remove_file algorithms new_algorithm algorithm delete_algorithm delete_part questionnaire bank new_part part sample "
-    "sampled_ids texts design recruitment open opening close unblind reopen rewards links payments mail mailing wave drawing copy "
-    "directions fix_end study_file exclusion undo_exclusion rehearse rehearsing update_panel review_panel",
-    (
-        *EDITORS,
-        "analyst",
-    ): "log quality fieldwork results look report_download export offline planning rehearsal rehearsal_download",
-    (*EDITORS, "interviewer"): "interviews interview",
-    tuple(ROLES): "study preview panel",
+    ("owner",): ["delete", "team", "anonymise", "anonymised", "panel_team", "delete_panel"],
+    tuple(EDITORS): [
+        "upload",
+        "review",
+        "remove_file",
+        "algorithms",
+        "new_algorithm",
+        "algorithm",
+        "delete_algorithm",
+        "delete_part",
+        "questionnaire",
+        "bank",
+        "new_part",
+        "part",
+        "sample",
+        "sampled_ids",
+        "texts",
+        "design",
+        "recruitment",
+        "open",
+        "opening",
+        "close",
+        "unblind",
+        "reopen",
+        "rewards",
+        "links",
+        "payments",
+        "mail",
+        "mailing",
+        "wave",
+        "drawing",
+        "copy",
+        "directions",
+        "fix_end",
+        "study_file",
+        "exclusion",
+        "undo_exclusion",
+        "rehearse",
+        "rehearsing",
+        "update_panel",
+        "review_panel",
+    ],
+    (*EDITORS, "analyst"): [
+        "log",
+        "quality",
+        "fieldwork",
+        "results",
+        "look",
+        "report_download",
+        "export",
+        "offline",
+        "planning",
+        "rehearsal",
+        "rehearsal_download",
+    ],
+    (*EDITORS, "interviewer"): ["interviews", "interview"],
+    tuple(ROLES): ["study", "preview", "panel"],
 }
-ALLOWED = {name: roles for roles, names in TEAM.items() for name in names.split()}
-PUBLIC = "participate withdraw enter unsubscribe root health set_language login".split()
-SIGNED_IN = (
-    "index logout password_change password_change_done jsi18n new_study empty_study review_new_study person new_panel "
-    "review_new_panel surveys_study_changelist panels_panel_changelist catch_all_view"
-).split()
-SUPERUSERS = (
-    "auth_user_password_change core_user_changelist core_user_add core_user_history core_user_delete core_user_change "
-    "view"  # the stock admin's redirect to the change page
-).split()
+ALLOWED = {name: roles for roles, names in TEAM.items() for name in names}
+PUBLIC = [
+    "participate",
+    "withdraw",
+    "enter",
+    "unsubscribe",
+    "root",
+    "health",
+    "set_language",
+    "login",
+]
+SIGNED_IN = [
+    "index",
+    "logout",
+    "password_change",
+    "password_change_done",
+    "jsi18n",
+    "new_study",
+    "empty_study",
+    "review_new_study",
+    "person",
+    "new_panel",
+    "review_new_panel",
+    "surveys_study_changelist",
+    "panels_panel_changelist",
+    "catch_all_view",
+]
+SUPERUSERS = [
+    "auth_user_password_change",
+    "core_user_changelist",
+    "core_user_add",
+    "core_user_history",
+    "core_user_delete",
+    "core_user_change",
+    "view",
+]
 JOB_NAMES = {
     "review": "read-study-files",
     "review_new_study": "read-study-files",
@@ -54,17 +125,60 @@ JOB_NAMES = {
     "anonymised": "anonymise",
     "rehearsing": "rehearse",
 }
-FOR_DRAFTS = (
-    "questionnaire remove_file new_algorithm algorithm delete_algorithm bank new_part delete_part sample design open delete"
-).split()
+FOR_DRAFTS = [
+    "questionnaire",
+    "remove_file",
+    "new_algorithm",
+    "algorithm",
+    "delete_algorithm",
+    "bank",
+    "new_part",
+    "delete_part",
+    "sample",
+    "design",
+    "open",
+    "delete",
+]
 FOR_CLOSED_STUDIES = ["reopen", "unblind", "anonymise"]
 # A permitted GET gives 200, except here.
-GET_STATUS = {"preview": 302, "look": 302, "view": 302, "core_user_delete": 403, "catch_all_view": 404}
+GET_STATUS = {
+    "preview": 302,
+    "look": 302,
+    "view": 302,
+    "core_user_delete": 403,
+    "catch_all_view": 404,
+}
 # A permitted POST must act, and so redirect. These forms are sent as they are shown.
-SENT_AS_SHOWN = (
-    "remove_file delete_algorithm delete_part preview open close reopen unblind anonymise copy undo_exclusion mail "
-    "results look fix_end directions offline rehearsal algorithm part sample texts design recruitment empty_study interview rehearse delete_panel"
-).split()
+SENT_AS_SHOWN = [
+    "remove_file",
+    "delete_algorithm",
+    "delete_part",
+    "preview",
+    "open",
+    "close",
+    "reopen",
+    "unblind",
+    "anonymise",
+    "copy",
+    "undo_exclusion",
+    "mail",
+    "results",
+    "look",
+    "fix_end",
+    "directions",
+    "offline",
+    "rehearsal",
+    "algorithm",
+    "part",
+    "sample",
+    "texts",
+    "design",
+    "recruitment",
+    "empty_study",
+    "interview",
+    "rehearse",
+    "delete_panel",
+]
 POSTS = {name: {} for name in [*SENT_AS_SHOWN, *JOB_NAMES]} | {
     "team": {"username": "outsider", "role": "analyst"},
     "panel_team": {"username": "outsider", "role": "analyst"},
@@ -80,8 +194,20 @@ POSTS = {name: {} for name in [*SENT_AS_SHOWN, *JOB_NAMES]} | {
     "delete": {"slug": "draft"},
 }
 # These only lead to another page's form, search, or belong to Django.
-OTHER_FORMS = ["study", "person", "password_change", "index", "surveys_study_changelist", "panels_panel_changelist"]
-UPLOADS = {"upload": "alpha-mf.csv", "new_study": "alpha-mf.csv", "new_panel": "panel.csv", "update_panel": "panel.csv"}
+OTHER_FORMS = [
+    "study",
+    "person",
+    "password_change",
+    "index",
+    "surveys_study_changelist",
+    "panels_panel_changelist",
+]
+UPLOADS = {
+    "upload": "alpha-mf.csv",
+    "new_study": "alpha-mf.csv",
+    "new_panel": "panel.csv",
+    "update_panel": "panel.csv",
+}
 
 
 def routes(resolver=None, prefix="/"):
@@ -95,8 +221,16 @@ def routes(resolver=None, prefix="/"):
 @pytest.fixture
 def cast(studies, owner, django_user_model, settings):
     settings.MAIL_CONFIGURED = True  # mail is only queued here
-    options = {"title": "Zebra study", "people": 5, "sample": {"size": 4, "seed": 2}, "reward": {"amount": 1}}
-    draft, closed = studies.draft(owner, slug="draft", **options), studies.open(owner, slug="closed", **options)
+    options = {
+        "title": "Zebra study",
+        "people": 5,
+        "sample": {"size": 4, "seed": 2},
+        "reward": {"amount": 1},
+    }
+    draft, closed = (
+        studies.draft(owner, slug="draft", **options),
+        studies.open(owner, slug="closed", **options),
+    )
     study = studies.open(owner, **options)
     ending.close_study(closed)
     Visitor(study.participations.get(user_id="u000").link).finish()
@@ -105,7 +239,9 @@ def cast(studies, owner, django_user_model, settings):
     unused_panel = Panel.objects.create(name="Zebra panel", people=study.panel.people, owner=owner)
     clients = {"anonymous": Client()}
     for name in [*ROLES, "outsider", "superuser"]:
-        user = django_user_model.objects.get_or_create(username=name, is_superuser=name == "superuser")[0]
+        user = django_user_model.objects.get_or_create(
+            username=name, is_superuser=name == "superuser"
+        )[0]
         clients[name] = Client()
         clients[name].force_login(user)
         for team in (study, draft, closed, unused_panel) * (name in ROLES[1:]):
@@ -115,14 +251,22 @@ def cast(studies, owner, django_user_model, settings):
 
 def address(name, pattern, who):
     """Of a study in the state that the page needs. A job or an interview is that person's own."""
-    study = Study.objects.get(slug="draft" if name in FOR_DRAFTS else "closed" if name in FOR_CLOSED_STUDIES else "s")
+    study = Study.objects.get(
+        slug="draft" if name in FOR_DRAFTS else "closed" if name in FOR_CLOSED_STUDIES else "s"
+    )
     subject = Panel.objects.get(name="Zebra panel") if "panels/" in pattern else study
     user = User.objects.filter(username=who).first()
     scope = subject.scope if "<int:pk>" in pattern else ""
     failed_job = Job.objects.create(
-        name=JOB_NAMES.get(name, ""), arguments={"kind": "lists"}, scope=scope, user=user, state="failed"
+        name=JOB_NAMES.get(name, ""),
+        arguments={"kind": "lists"},
+        scope=scope,
+        user=user,
+        state="failed",
     )
-    people = Participation.objects.filter(study__slug="s", user_id="u001" if name == "interview" else "u000")
+    people = Participation.objects.filter(
+        study__slug="s", user_id="u001" if name == "interview" else "u000"
+    )
     if name == "interview":
         people.update(interviewer=user)
     values = {
@@ -133,7 +277,11 @@ def address(name, pattern, who):
         "person_id": people.get().pk,
         "purpose": "invitation",
     }
-    return re.sub(r"\(\?P<url>.*|<(?:\w+:)?(\w+)>", lambda found: str(values.get(found[1], study.owner_id)), pattern)
+    return re.sub(
+        r"\(\?P<url>.*|<(?:\w+:)?(\w+)>",
+        lambda found: str(values.get(found[1], study.owner_id)),
+        pattern,
+    )
 
 
 def body(response):
@@ -145,7 +293,11 @@ def guarded_routes():
 
 
 def is_allowed(name, who):
-    return who in ALLOWED.get(name, []) or name in SIGNED_IN or (name in SUPERUSERS and who == "superuser")
+    return (
+        who in ALLOWED.get(name, [])
+        or name in SIGNED_IN
+        or (name in SUPERUSERS and who == "superuser")
+    )
 
 
 def test_every_url_is_known():
@@ -156,13 +308,19 @@ def test_everything_but_the_public_pages_needs_a_login(cast):
     client = cast[1]["anonymous"]
     for name, pattern in guarded_routes():
         url = address(name, pattern, "owner")
-        assert [send(url).url.partition("?")[0] for send in (client.get, client.post)] == ["/admin/login/"] * 2, url
+        assert [send(url).url.partition("?")[0] for send in (client.get, client.post)] == [
+            "/admin/login/"
+        ] * 2, url
 
 
 @pytest.mark.parametrize("who", ["outsider", "superuser", *ROLES])
 def test_each_person_reaches_only_what_their_role_allows(cast, who):
     study, clients = cast
-    hidden = [] if who in EDITORS else ["u000", "@example.org", *study.participations.values_list("token", flat=True)]
+    hidden = (
+        []
+        if who in EDITORS
+        else ["u000", "@example.org", *study.participations.values_list("token", flat=True)]
+    )
     hidden += [] if who in ROLES else ["Zebra"]
     for name, pattern in guarded_routes():
         url = address(name, pattern, who)
@@ -173,7 +331,9 @@ def test_each_person_reaches_only_what_their_role_allows(cast, who):
             assert [word for word in hidden if word in shown] == [], url
         else:
             refusal = 403 if who in ROLES or name in SUPERUSERS else 404
-            statuses = [send(url, follow=True).status_code for send in (clients[who].get, clients[who].post)]
+            statuses = [
+                send(url, follow=True).status_code for send in (clients[who].get, clients[who].post)
+            ]
             assert statuses == [refusal] * 2, url
 
 
@@ -187,7 +347,11 @@ def test_each_role_can_send_the_forms_that_it_may(cast, studies, who):
             url = address(name, pattern, who)
             page = body(client.get(url))
             if name in UPLOADS:
-                values = {"files": SimpleUploadedFile(UPLOADS[name], (studies.folder / UPLOADS[name]).read_bytes())}
+                values = {
+                    "files": SimpleUploadedFile(
+                        UPLOADS[name], (studies.folder / UPLOADS[name]).read_bytes()
+                    )
+                }
             elif name in POSTS:
                 values = (Values(page).values if page else {}) | POSTS[name]
             else:  # so that a new form cannot stay out of this test
@@ -195,9 +359,11 @@ def test_each_role_can_send_the_forms_that_it_may(cast, studies, who):
                 continue
             response = client.post(url, values)
             assert response.status_code == 302, url
-            assert [str(message) for message in get_messages(response.wsgi_request) if message.level == ERROR] == [], (
-                url
-            )
+            assert [
+                str(message)
+                for message in get_messages(response.wsgi_request)
+                if message.level == ERROR
+            ] == [], url
             transaction.set_rollback(True)
 
 
@@ -214,12 +380,18 @@ def test_nothing_of_another_team_shows_in_searches_choices_or_jobs(cast, studies
         outsider.post("/admin/people/", {"query": "u000"}),
         clients["analyst"].post("/admin/people/", {"query": "u000"}),
     ]
-    assert not any(word in page.text for page in pages for word in ["Zebra study", "panel.csv", "@example.org"])
-    assert outsider.get("/admin/surveys/study/?participations__email__startswith=u").status_code == 400
+    assert not any(
+        word in page.text for page in pages for word in ["Zebra study", "panel.csv", "@example.org"]
+    )
+    assert (
+        outsider.get("/admin/surveys/study/?participations__email__startswith=u").status_code == 400
+    )
     job = ledger.enqueue("read-study-files", study.scope, study.owner, kind="lists", uploads=[])
     for url in [f"/admin/studies/new/{job.pk}/", f"{own.get_absolute_url()}files/lists/{job.pk}/"]:
         assert outsider.get(url).status_code == 404
-    assert clients["editor"].get(f"{study.get_absolute_url()}files/lists/{job.pk}/").status_code == 404
+    assert (
+        clients["editor"].get(f"{study.get_absolute_url()}files/lists/{job.pk}/").status_code == 404
+    )
 
 
 def test_the_audit_log_names_who_did_what(cast):
@@ -237,9 +409,17 @@ def test_the_audit_log_names_who_did_what(cast):
 
 def test_logins_are_throttled_by_name_and_address(owner, django_user_model):
     def log_in(password, address, name="owner"):
-        return Client(REMOTE_ADDR=address).post("/admin/login/", {"username": name, "password": password}).status_code
+        return (
+            Client(REMOTE_ADDR=address)
+            .post("/admin/login/", {"username": name, "password": password})
+            .status_code
+        )
 
     django_user_model.objects.create_user("colleague", password="another password")
     assert [log_in("guess", "203.0.113.1") for _ in range(5)][-2:] == [200, 429]
     assert log_in("owner's password", "203.0.113.1") == 429
-    assert log_in("owner's password", "203.0.113.2") == log_in("another password", "203.0.113.1", "colleague") == 302
+    assert (
+        log_in("owner's password", "203.0.113.2")
+        == log_in("another password", "203.0.113.1", "colleague")
+        == 302
+    )

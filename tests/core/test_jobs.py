@@ -51,13 +51,15 @@ def test_a_lease_protects_a_running_job_until_it_runs_out(start):
     job = start("fine")
     Job.objects.update(state="running", attempts=1, due_at=timezone.now() + timedelta(minutes=1))
     ledger.run(job.pk)
-    assert calls == [] and run_when_due(job).state == "done"
+    assert calls == []
+    assert run_when_due(job).state == "done"
 
 
 def test_a_job_that_keeps_killing_its_worker_ends_with_an_error(start):
     job = start("fine")
     Job.objects.update(state="running", attempts=3)
-    assert "worker stopped" in run_when_due(job).error and calls == []
+    assert "worker stopped" in run_when_due(job).error
+    assert calls == []
 
 
 def test_a_worker_that_lost_its_lease_cannot_write(start):

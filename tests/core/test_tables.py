@@ -30,18 +30,25 @@ def kinds(words):
 
     def lists(source):
         table = next(iter(files.read_lists(source).values()))
-        return table.frame[["user_id", "item_id"]].assign(title=table.optional("title"), score=table.numbers("score"))
+        return table.frame[["user_id", "item_id"]].assign(
+            title=table.optional("title"), score=table.numbers("score")
+        )
 
     def panel(source):
         table = read_panel(source)
-        return table.frame.assign(spend=table.respelled(["spend"])[0].numbers("spend"))[["user_id", "spend"]]
+        return table.frame.assign(spend=table.respelled(["spend"])[0].numbers("spend"))[
+            ["user_id", "spend"]
+        ]
 
     def outcomes(source):
         return user_files.checked_outcomes(read_table(source, user_files.OUTCOMES), words).frame
 
     return {
         "lists": ({"user_id": IDS, "item_id": IDS, "title": words, "score": NUMBERS}, lists),
-        "catalogue": ({"item_id": IDS, "title": words}, lambda source: files.read_catalogue(source).frame),
+        "catalogue": (
+            {"item_id": IDS, "title": words},
+            lambda source: files.read_catalogue(source).frame,
+        ),
         "panel": ({"user_id": IDS, "city": words, "spend": NUMBERS}, panel),
         "population": (
             {"variable": ["city"] * 3, "category": words, "count": NUMBERS},
@@ -49,9 +56,14 @@ def kinds(words):
         ),
         "holdout": (
             {"user_id": IDS, "item_id": words, "rating": NUMBERS},
-            lambda source: user_files.checked_ratings(read_table(source, user_files.RATINGS), True)[0].frame,
+            lambda source: (
+                user_files.checked_ratings(read_table(source, user_files.RATINGS), True)[0].frame
+            ),
         ),
-        "outcomes": ({"user_id": IDS, "algorithm": words, "measure": IDS, "value": NUMBERS}, outcomes),
+        "outcomes": (
+            {"user_id": IDS, "algorithm": words, "measure": IDS, "value": NUMBERS},
+            outcomes,
+        ),
     }
 
 
@@ -83,11 +95,18 @@ FORMS = {
     ),
     "shouting": (
         "western",
-        lambda f: f.rename(columns=lambda c: f" {c.upper().replace('_', ' ')} ").to_csv(index=False).encode(),
+        lambda f: (
+            f.rename(columns=lambda c: f" {c.upper().replace('_', ' ')} ")
+            .to_csv(index=False)
+            .encode()
+        ),
     ),
     "xlsx": ("traditional", lambda frame: workbook(frame, startrow=2, startcol=1)),
     "parquet": ("simplified", lambda frame: frame.to_parquet()),
-    "json lines": ("simplified", lambda frame: frame.to_json(orient="records", lines=True).encode()),
+    "json lines": (
+        "simplified",
+        lambda frame: frame.to_json(orient="records", lines=True).encode(),
+    ),
 }
 
 
@@ -138,14 +157,17 @@ def test_what_cannot_be_read_is_named(text, message):
     ],
 )
 def test_lists_go_by_rank_else_score_else_the_files_order(text, expected):
-    assert "".join(files.read_lists(Source("x.csv", text.encode()))["x"].frame["item_id"]) == expected
+    assert (
+        "".join(files.read_lists(Source("x.csv", text.encode()))["x"].frame["item_id"]) == expected
+    )
 
 
 def test_movielens_catalogues_in_their_old_formats():
     dat = "1::Été: la suite (1995)::Animation|Comedy\n2::Château d'eau (1996)::Drama\n"
     flags = ["|".join("1" if k in ones else "0" for k in range(19)) for ones in [(3, 5), (8,)]]
     item = (
-        f"1|Été: la suite (1995)|01-Jan-1995||http://example.org/1|{flags[0]}\n2|Château d'eau (1996)||||{flags[1]}\n"
+        f"1|Été: la suite (1995)|01-Jan-1995||http://example.org/1|{flags[0]}\n2|Château d'eau "
+        f"(1996)||||{flags[1]}\n"
     )
     for name, text in [("movies.dat", dat), ("u.item", item)]:
         items = files.item_details(files.read_catalogue(Source(name, text.encode("latin-1"))))
@@ -157,15 +179,22 @@ def test_movielens_catalogues_in_their_old_formats():
 
 def test_lists_as_toolkits_save_them(real_data):
     def ours(name):
-        return {key: table.frame for key, table in files.read_lists(Source.from_path(folder / name)).items()}
+        return {
+            key: table.frame
+            for key, table in files.read_lists(Source.from_path(folder / name)).items()
+        }
 
     def ordered(frame, user="user_id", item="item_id"):
         return frame.astype({user: str, item: str}).groupby(user)[item].agg(list).to_dict()
 
     folder = real_data / "list-formats"
-    elliot = pd.read_csv(folder / "elliot.tsv", sep="\t", header=None).sort_values(2, ascending=False, kind="stable")
+    elliot = pd.read_csv(folder / "elliot.tsv", sep="\t", header=None).sort_values(
+        2, ascending=False, kind="stable"
+    )
     assert ordered(ours("elliot.tsv")["elliot"]) == ordered(elliot, 0, 1)
-    trec = pd.read_csv(folder / "trec-run.txt", sep=r"\s+", header=None).sort_values([3, 4], ascending=[True, False])
+    trec = pd.read_csv(folder / "trec-run.txt", sep=r"\s+", header=None).sort_values(
+        [3, 4], ascending=[True, False]
+    )
     assert ordered(ours("trec-run.txt")[trec[5][0]]) == ordered(trec, 0, 2)
     nested = {
         str(row.user_id): [str(item["item_id"]) for item in row.items]
@@ -173,7 +202,8 @@ def test_lists_as_toolkits_save_them(real_data):
     }
     assert ordered(ours("lenskit-nested.parquet")["lenskit-nested"]) == nested
     many = ours("lenskit-many-algorithms.csv")
-    assert len(many) > 1 and sum(map(len, many.values())) == len(pd.read_csv(folder / "lenskit-many-algorithms.csv"))
+    assert len(many) > 1
+    assert sum(map(len, many.values())) == len(pd.read_csv(folder / "lenskit-many-algorithms.csv"))
     assert ordered(ours("one-list-for-everyone.csv")["one-list-for-everyone"]).keys() == {""}
 
 
@@ -181,7 +211,12 @@ def test_input_past_a_limit_is_refused(monkeypatch):
     with pytest.raises(Refusal, match="past the limit"):
         files.read_lists(Source("wide.csv", b"item_id" + b",x" * 1000 + b"\n1\n"))
     with pytest.raises(Refusal, match="past the limit"):
-        files.read_lists(Source("far.xlsx", workbook(pd.DataFrame({"item_id": [1]}), startrow=1_000_000, startcol=900)))
+        files.read_lists(
+            Source(
+                "far.xlsx",
+                workbook(pd.DataFrame({"item_id": [1]}), startrow=1_000_000, startcol=900),
+            )
+        )
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", b" " * 2**21)
@@ -215,7 +250,10 @@ def reads_or_refuses(data):
 
 
 @settings(max_examples=150)
-@given(st.lists(st.sampled_from(PIECES), max_size=25), st.sampled_from(["", "user_id,item_id,title,score\n"]))
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=25),
+    st.sampled_from(["", "user_id,item_id,title,score\n"]),
+)
 def test_no_text_gives_a_traceback(pieces, header):
     reads_or_refuses((header + "".join(pieces)).encode())
 

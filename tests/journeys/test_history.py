@@ -13,7 +13,13 @@ pytestmark = pytest.mark.processes
 TWELVE_QUESTIONS = {"constructs": ["novelty", "serendipity", "trust", "satisfaction"], "length": 10}
 ON_EVERY_KIND_OF_PAGE = [
     {"code": "drink", "text": "Drink?", "place": "before", "choices": ["Tea", "Coffee"]},
-    {"code": "milk", "text": "Milk?", "place": "before", "type": "yes-no", "show_if": {"drink": ["Tea", "Coffee"]}},
+    {
+        "code": "milk",
+        "text": "Milk?",
+        "place": "before",
+        "type": "yes-no",
+        "show_if": {"drink": ["Tea", "Coffee"]},
+    },
     "known",
     "picks",
     "favourite",
@@ -24,7 +30,9 @@ ON_EVERY_KIND_OF_PAGE = [
 @pytest.fixture
 def opened(site):
     def open_and_serve(**options):
-        (row,) = site.open_study(write_study(site.folder, people=0, arms=2, languages=["zh-hans"], **options))
+        (row,) = site.open_study(
+            write_study(site.folder, people=0, arms=2, languages=["zh-hans"], **options)
+        )
         site.serve()
         return row["link"]
 
@@ -51,7 +59,9 @@ def press(page, name):
 
 @pytest.mark.parametrize("design", ["within", "side-by-side"])
 def test_back_never_shows_one_pages_answers_on_another(opened, browser, design):
-    link = opened(design=design, length=2, questions=ON_EVERY_KIND_OF_PAGE, preferences={"count": 2})
+    link = opened(
+        design=design, length=2, questions=ON_EVERY_KIND_OF_PAGE, preferences={"count": 2}
+    )
     page, steps = new_page(browser, [], **PHONE), []
     page.goto(link)
     forward(page)
@@ -62,7 +72,9 @@ def test_back_never_shows_one_pages_answers_on_another(opened, browser, design):
         forward(page)
         heading = page.locator("h1").inner_text()
         page.go_back()
-        expect(page.locator("h1")).to_have_text("Thank you" if outcome(page) else "This page is already saved")
+        expect(page.locator("h1")).to_have_text(
+            "Thank you" if outcome(page) else "This page is already saved"
+        )
         assert page.locator("fieldset, textarea, .offer").count() == 0
         page.go_forward()
         page.reload()
@@ -73,7 +85,11 @@ def test_back_never_shows_one_pages_answers_on_another(opened, browser, design):
 
 def test_back_and_reload_after_an_error_or_a_language_switch_keep_the_ticks(opened, browser):
     page = new_page(browser, [], java_script_enabled=False, **PHONE)
-    page.goto(opened(questions=[{"code": "c", "text": "Which?", "type": "multiple", "choices": ["A", "B"]}]))
+    page.goto(
+        opened(
+            questions=[{"code": "c", "text": "Which?", "type": "multiple", "choices": ["A", "B"]}]
+        )
+    )
     forward(page)
     for name in ["q1", "q2"]:
         page.locator(f"[name={name}]").last.check()
@@ -125,11 +141,18 @@ def test_the_pinned_list_closes_on_a_tap_beside_it_or_escape_and_changes_no_answ
     page.goto(opened(**TWELVE_QUESTIONS))
     forward(page)
     option = page.locator("fieldset").nth(6).locator("label").nth(2)
-    option.evaluate("option => scrollBy(0, option.getBoundingClientRect().bottom - innerHeight + 20)")
+    option.evaluate(
+        "option => scrollBy(0, option.getBoundingClientRect().bottom - innerHeight + 20)"
+    )
     box = option.bounding_box()
-    button = page.get_by_text("Show suggestions").bounding_box()  # tapping its locator would scroll first
+    button = page.get_by_text(
+        "Show suggestions"
+    ).bounding_box()  # tapping its locator would scroll first
     beside_the_list = (box["x"] + box["width"] / 2, box["y"] + box["height"] - 5)
-    for close in [lambda: page.touchscreen.tap(*beside_the_list), lambda: page.keyboard.press("Escape")]:
+    for close in [
+        lambda: page.touchscreen.tap(*beside_the_list),
+        lambda: page.keyboard.press("Escape"),
+    ]:
         page.touchscreen.tap(button["x"] + 20, button["y"] + 15)
         expect(page.locator(".lists .title").first).to_be_in_viewport()
         close()
@@ -155,6 +178,11 @@ def test_back_and_reload_in_firefox(opened, processes, site):
         assert "already saved" in firefox.text()
         firefox.command("forward")
         firefox.command("refresh")
-        assert (firefox.count("[name=step][value=list-2]"), firefox.count("input:checked")) == (1, 0)
-    stored = site.shell("import json; print(json.dumps([page.answers for page in Page.objects.all()]))")
+        assert (firefox.count("[name=step][value=list-2]"), firefox.count("input:checked")) == (
+            1,
+            0,
+        )
+    stored = site.shell(
+        "import json; print(json.dumps([page.answers for page in Page.objects.all()]))"
+    )
     assert json.loads(stored) == [{"good": 5, "bad": 5}]

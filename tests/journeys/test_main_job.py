@@ -20,10 +20,14 @@ def press(page, name):
 
 def shows(page, text):
     def reloaded():
-        with suppress(PlaywrightError):  # a stale results page reloads itself, which can cut this reload short
+        with suppress(
+            PlaywrightError
+        ):  # a stale results page reloads itself, which can cut this reload short
             return page.reload()
 
-    return eventually(lambda: text.encode() in page.request.get(page.url).body()) and eventually(reloaded)
+    return eventually(lambda: text.encode() in page.request.get(page.url).body()) and eventually(
+        reloaded
+    )
 
 
 def test_a_study_is_built_in_the_admin_taken_on_a_phone_and_read(site, browser):
@@ -36,16 +40,21 @@ def test_a_study_is_built_in_the_admin_taken_on_a_phone_and_read(site, browser):
     press(admin, "New study")
     admin.set_input_files("[type=file]", sorted((ROOT / "examples/quick-start").glob("*.csv")))
     press(admin, "Read the files")
-    assert admin.get_by_text("Natsume Sōseki").is_visible() and admin.locator("[name=constructs]:checked").count() == 4
+    assert admin.get_by_text("Natsume Sōseki").is_visible()
+    assert admin.locator("[name=constructs]:checked").count() == 4
     admin.select_option("[name=item_kind]", "book")
     press(admin, "Create the study")
     press(admin, "Open the study")
     press(admin, "Open the study")
     link = admin.locator(".share").inner_text()
-    assert admin.get_by_alt_text("QR code").is_visible() and admin.get_by_text("--host 0.0.0.0").is_visible()
+    assert admin.get_by_alt_text("QR code").is_visible()
+    assert admin.get_by_text("--host 0.0.0.0").is_visible()
 
     def likes_gems(titles, question):
-        return 4 * (("Carmilla" in titles) != bool(re.search("named most|second opinion|different one", question)))
+        return 4 * (
+            ("Carmilla" in titles)
+            != bool(re.search("named most|second opinion|different one", question))
+        )
 
     phone = new_page(browser, problems, java_script_enabled=False, **PHONE)
     phone.goto(link)
@@ -78,30 +87,45 @@ def test_a_study_is_built_in_the_admin_taken_on_a_phone_and_read(site, browser):
     press(admin, "Export")
     with admin.expect_download() as download:
         admin.get_by_label("Download: CSV tables").click()
-    assert b"novelty,hidden-gems,8,8.0,4.625," in unzipped([download.value.path().read_bytes()])["scores.csv"]
+    assert (
+        b"novelty,hidden-gems,8,8.0,4.625,"
+        in unzipped([download.value.path().read_bytes()])["scores.csv"]
+    )
     assert problems == []
 
 
-def test_movielens_from_study_file_to_export_through_a_worker_and_redis(real_data, site, postgres, redis, browser):
+def test_movielens_from_study_file_to_export_through_a_worker_and_redis(
+    real_data, site, postgres, redis, browser
+):
     site.env |= {"DATABASE_URL": postgres.url, "CELERY_BROKER_URL": redis.url}
     assert "migrate" in site.attempt("links", "movies").stderr
     site.run("migrate")
     site.create_admin()
     invitations = site.open_study(real_data / "movielens/study.yaml", "movies")
     panel = pd.read_csv(real_data / "movielens/panel.csv", dtype=str).set_index("user_id")
-    assert set(panel.loc[[row["user_id"] for row in invitations], "activity"].value_counts()) == {40}
+    assert set(panel.loc[[row["user_id"] for row in invitations], "activity"].value_counts()) == {
+        40
+    }
     (site.folder / "analysis.py").write_text("raise SystemExit('a file of the researcher')")
     site.serve()
     site.start("worker")
 
-    titles = pd.read_csv(real_data / "movielens/movies.csv").set_index("movieId")["title"].str.strip()
+    titles = (
+        pd.read_csv(real_data / "movielens/movies.csv").set_index("movieId")["title"].str.strip()
+    )
     knn = pd.read_csv(real_data / "movielens/lists/item-knn.csv", dtype={"user_id": str})
-    favourite = knn.sort_values("rank").groupby("user_id")["item_id"].agg(lambda ids: list(titles[ids]))
+    favourite = (
+        knn.sort_values("rank").groupby("user_id")["item_id"].agg(lambda ids: list(titles[ids]))
+    )
     problems = []
     phone, first = new_page(browser, problems, **PHONE), invitations[0]
 
     def level(user, shown, question):
-        return 2 + (shown == favourite[user]) * (1 + int(user) % 2) if "fill a free weekend" in question else 2
+        return (
+            2 + (shown == favourite[user]) * (1 + int(user) % 2)
+            if "fill a free weekend" in question
+            else 2
+        )
 
     def in_browser(shown, question):
         return level(first["user_id"], [" ".join(title.split()) for title in shown], question)
@@ -122,7 +146,10 @@ def test_movielens_from_study_file_to_export_through_a_worker_and_redis(real_dat
     late.submit()
     for command in ["close_study", "reopen_study", "close_study"]:
         site.run(command, "movies")
-    assert late.finish(lambda page, q: 1 + level(invitations[45]["user_id"], page.lists[0], q.label)) == "complete"
+    assert (
+        late.finish(lambda page, q: 1 + level(invitations[45]["user_id"], page.lists[0], q.label))
+        == "complete"
+    )
     site.run("unblind", "movies")
     admin = new_page(browser, problems)
     log_in(admin, site.url)
@@ -130,11 +157,16 @@ def test_movielens_from_study_file_to_export_through_a_worker_and_redis(real_dat
     press(admin, "See the results")
     shows(admin, "item-knn scores highest.")
     site.run("export", "movies", "--out", "out")
-    scores = pd.read_csv(site.folder / "out/scores.csv").set_index(["construct", "algorithm"])["estimate"]
-    assert scores["weekend-fit", "popular"] == pytest.approx(3) and 3.5 < scores["weekend-fit", "item-knn"] < 4
+    scores = pd.read_csv(site.folder / "out/scores.csv").set_index(["construct", "algorithm"])[
+        "estimate"
+    ]
+    assert scores["weekend-fit", "popular"] == pytest.approx(3)
+    assert 3.5 < scores["weekend-fit", "item-knn"] < 4
     site.run("anonymise", "movies")
     site.run("export", "movies", "--out", "anonymous")
-    assert (site.folder / "anonymous/scores.csv").read_text() == (site.folder / "out/scores.csv").read_text()
+    assert (site.folder / "anonymous/scores.csv").read_text() == (
+        site.folder / "out/scores.csv"
+    ).read_text()
     people = pd.read_csv(site.folder / "anonymous/participants.csv")
     assert len(people) == 46
     assert people.value_counts(["activity", "joined", "importance", "weight"]).min() >= 5
@@ -152,8 +184,12 @@ def test_the_demo_is_the_whole_set_up(site, browser):
     assert take(page, study) == "complete"
     log_in(page, site.url, password)
     page.goto(results)
-    assert all(text in page.inner_text("main") for text in ["Simulated participants.", "same-shelf scores highest."])
-    assert fits(page) and problems == []
+    assert all(
+        text in page.inner_text("main")
+        for text in ["Simulated participants.", "same-shelf scores highest."]
+    )
+    assert fits(page)
+    assert problems == []
     assert "Traceback" not in page.request.get(f"{site.url}/nowhere").text()
     assert (site.folder / "home/secret-key").stat().st_mode & 0o077 == 0
 
@@ -166,4 +202,6 @@ def test_refusals_are_short_and_have_no_traceback(site):
         (["analyze", ".", "--out", "out"], "no questions.csv"),
     ]:
         done = site.attempt(*arguments)
-        assert done.returncode == 1 and cause in done.stderr and done.stderr.count("\n") == 1
+        assert done.returncode == 1
+        assert cause in done.stderr
+        assert done.stderr.count("\n") == 1

@@ -1,4 +1,6 @@
-"""The stand-in follows Prolific's documentation: three URL parameters in, and back to /submissions/complete?cc=CODE."""
+"""The stand-in follows Prolific's documentation: three URL parameters in, and back to
+/submissions/complete?cc=CODE.
+"""
 
 from urllib.parse import parse_qs, urlsplit
 
@@ -20,7 +22,10 @@ def test_the_round_trip_with_a_code_per_outcome(site, browser):
         "role": "screening",
         "accept": ["yes"],
     }
-    fieldwork = {"platform": "prolific", "exits": {"complete": "C0MPLETE", "screened-out": "SCREENED"}}
+    fieldwork = {
+        "platform": "prolific",
+        "exits": {"complete": "C0MPLETE", "screened-out": "SCREENED"},
+    }
     catalogue = "item_id,title,image\n" + "".join(
         f"{n},Title {n},https://images.example.org/{n}.png\n" for n in range(100, 300)
     )
@@ -41,20 +46,29 @@ def test_the_round_trip_with_a_code_per_outcome(site, browser):
             submissions.append(parse_qs(address.query)["cc"][0])
         if address.path != "/studies":
             elsewhere.append((address.netloc, route.request.headers.get("referer")))
-        link = row["link"].replace("{{%PROLIFIC_PID%}}", PID + address.query) + "&STUDY_ID=st1&SESSION_ID=se1"
+        link = (
+            row["link"].replace("{{%PROLIFIC_PID%}}", PID + address.query)
+            + "&STUDY_ID=st1&SESSION_ID=se1"
+        )
         route.fulfill(
-            content_type="text/html", body=f'<link rel="icon" href="data:,"><a href="{link}">Open study link</a>'
+            content_type="text/html",
+            body=f'<link rel="icon" href="data:,"><a href="{link}">Open study link</a>',
         )
 
-    for person, (adult, expected) in enumerate([(1, "complete"), (0, "screened-out"), (1, "complete")]):
+    for person, (adult, expected) in enumerate(
+        [(1, "complete"), (0, "screened-out"), (1, "complete")]
+    ):
         page = new_page(browser, problems, **PHONE)
         page.route(lambda url: not url.startswith(site.url), stand_in)
-        page.goto(f"{PROLIFIC}/studies?{person % 2}")  # the third is the first again, on another device
+        page.goto(
+            f"{PROLIFIC}/studies?{person % 2}"
+        )  # the third is the first again, on another device
         with page.expect_navigation():
             page.get_by_text("Open study link").click()
         assert take(page, choose=lambda titles, question, adult=adult: adult) == expected
         with page.expect_navigation():
             page.get_by_text("Finish and return").click()
-    assert submissions == ["C0MPLETE", "SCREENED", "C0MPLETE"] and problems == []
+    assert submissions == ["C0MPLETE", "SCREENED", "C0MPLETE"]
+    assert problems == []
     assert set(elsewhere) == {("app.prolific.com", None), ("images.example.org", None)}
     assert site.run("payments", "s") == f"{PID}0\n"

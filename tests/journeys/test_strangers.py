@@ -11,13 +11,22 @@ from tests.support.studies import write_study
 from tests.surveys.test_questions import EVERY_TYPE
 
 pytestmark = pytest.mark.processes
-WCAG = {"runOnly": {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}}
+WCAG = {
+    "runOnly": {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
+}
 
 
-def test_a_stranger_takes_a_movielens_study_against_the_example_server(real_data, site, processes, browser):
+def test_a_stranger_takes_a_movielens_study_against_the_example_server(
+    real_data, site, processes, browser
+):
     port, movielens = free_port(), real_data / "movielens"
     processes.start(
-        sys.executable, ROOT / "examples/knn_server.py", movielens / "history.csv", "--port", port, port=port
+        sys.executable,
+        ROOT / "examples/knn_server.py",
+        movielens / "history.csv",
+        "--port",
+        port,
+        port=port,
     )
     algorithms = [
         {"name": "knn", "endpoint": f"http://127.0.0.1:{port}/recommend"},
@@ -46,14 +55,18 @@ def test_a_stranger_takes_a_movielens_study_against_the_example_server(real_data
         page.get_by_label(title).check()
     forward(page)
     page.wait_for_selector(".lists")
-    assert take(page) == "complete" and problems == []
+    assert take(page) == "complete"
+    assert problems == []
     site.run("export", "s", "--out", "out")
     shown = pd.read_csv(site.folder / "out/items_shown.csv").query("algorithm == 'knn'")["title"]
-    assert "Return of the Jedi" in shown.iloc[0] and not shown.str.contains("New Hope").any()
+    assert "Return of the Jedi" in shown.iloc[0]
+    assert not shown.str.contains("New Hope").any()
 
 
 def by_keyboard(page):
-    """Tabs through the page: ticks the first option of each group, fills boxes, and presses the first button."""
+    """Tabs through the page: ticks the first option of each group, fills boxes, and presses the
+    first button.
+    """
     ticked = set()
     for _ in range(300):
         page.keyboard.press("Tab")
@@ -74,10 +87,18 @@ def test_every_participant_page_passes_axe_and_works_by_keyboard(site, browser):
     (site.folder / "live").mkdir()
     preferences = {"count": 1}
     study = write_study(
-        site.folder, people=0, arms=2, length=2, design="side-by-side", questions=EVERY_TYPE, preferences=preferences
+        site.folder,
+        people=0,
+        arms=2,
+        length=2,
+        design="side-by-side",
+        questions=EVERY_TYPE,
+        preferences=preferences,
     )
     (row,) = site.open_study(study)
-    site.env["BLINDTASTE_ENDPOINTS"] = f"127.0.0.1:{site.port}"  # the product itself, which answers 404
+    site.env["BLINDTASTE_ENDPOINTS"] = (
+        f"127.0.0.1:{site.port}"  # the product itself, which answers 404
+    )
     algorithms = [{"name": name, "endpoint": f"{site.url}/nothing"} for name in "ab"]
     live = write_study(
         site.folder / "live",
@@ -93,7 +114,8 @@ def test_every_participant_page_passes_axe_and_works_by_keyboard(site, browser):
 
     def check():
         violations = Axe().run(page, options=WCAG).response["violations"]
-        assert [(found["id"], found["nodes"][0]["html"]) for found in violations] == [] and fits(page)
+        assert [(found["id"], found["nodes"][0]["html"]) for found in violations] == []
+        assert fits(page)
         checked.add(page.locator("h1").inner_text())
 
     page.goto(row["link"])
@@ -122,7 +144,9 @@ def test_every_participant_page_passes_axe_and_works_by_keyboard(site, browser):
     page.goto(f"{site.url}/p/{'0' * 32}/")
     check()
     page.goto(
-        f"{site.url}/u/{'0' * 64}" + site.shell("from surveys.mail.messages import seal; print(seal('0' * 64))") + "/"
+        f"{site.url}/u/{'0' * 64}"
+        + site.shell("from surveys.mail.messages import seal; print(seal('0' * 64))")
+        + "/"
     )
     check()
     by_keyboard(page)

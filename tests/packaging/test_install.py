@@ -27,7 +27,11 @@ def run(*command, **options):
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_the_installed_command_runs_the_main_job(source, processes, tmp_path):
     git, repository, environment = program("git"), tmp_path / "repository", tmp_path / "environment"
-    shutil.copytree(ROOT, repository, ignore=shutil.ignore_patterns(".venv", ".git", ".*_cache", "__pycache__", "*.mo"))
+    shutil.copytree(
+        ROOT,
+        repository,
+        ignore=shutil.ignore_patterns(".venv", ".git", ".*_cache", "__pycache__", "*.mo"),
+    )
     pip = [sys.executable, "-m", "pip"]
     if source == "wheel":
         run(*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, repository)
@@ -43,14 +47,19 @@ def test_the_installed_command_runs_the_main_job(source, processes, tmp_path):
     run(sys.executable, "-m", "venv", "--without-pip", environment)
     run(*pip, "--python", environment / "bin/python", "install", "--no-deps", target)
     shutil.rmtree(repository)
-    # The dependencies are borrowed. A path in a .pth file is not searched for further .pth files, so the checkout stays out.
-    Path(next(environment.glob("lib/*/site-packages")), "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    # The dependencies are borrowed. A path in a .pth file is not searched for further .pth files,
+    # so the checkout stays out.
+    Path(next(environment.glob("lib/*/site-packages")), "dependencies.pth").write_text(
+        sysconfig.get_path("purelib")
+    )
 
     site = Site(processes, [environment / "bin/blindtaste"])
     assert site.shell("import surveys; print(surveys.__file__)").startswith(str(environment))
     links = site.open_study(write_study(tmp_path, people=6, double_blind=False))
     site.serve()
-    assert {Visitor(row["link"], site.client()).finish(planted([5, 3, 1])) for row in links} == {"complete"}
+    assert {Visitor(row["link"], site.client()).finish(planted([5, 3, 1])) for row in links} == {
+        "complete"
+    }
     assert site.client().get(f"{site.url}/static/blindtaste/pages.css").status_code == 200
     site.run("aggregate", "s")
     site.run("export", "s", "--out", "out")

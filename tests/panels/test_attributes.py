@@ -34,12 +34,21 @@ def exported_person(studies, study):
 
 def test_by_default_only_large_groups_and_bands_travel_with_the_answers(studies):
     study = studies.draft(people=60, files=PANEL)
-    said = studies.command("load_study", studies.folder / "study.yaml") + studies.command("open_study", "s")
-    assert "identify people: Full name, Mobile, student, Handy, cell, surname, crm_id, contact." in said
+    said = studies.command("load_study", studies.folder / "study.yaml") + studies.command(
+        "open_study", "s"
+    )
+    assert (
+        "identify people: Full name, Mobile, student, Handy, cell, surname, crm_id, contact."
+        in said
+    )
     assert "single people out: street." in said
     assert "“other”: status, spend." in said
     study.refresh_from_db()
-    assert exported_person(studies, study) == {"panel_status": "other", "panel_weight": 1, "spend": "<23.11"}
+    assert exported_person(studies, study) == {
+        "panel_status": "other",
+        "panel_weight": 1,
+        "spend": "<23.11",
+    }
     assert "13800138000" not in database_text()
 
 
@@ -53,9 +62,12 @@ def test_the_admin_can_keep_and_export_a_column_too(studies, owner, as_owner):
     study = studies.draft(owner, people=60, files=PANEL)
     home = study.get_absolute_url()
     with (studies.folder / "panel.csv").open("rb") as file:
-        review = as_owner.post(f"{home}files/panel/", {"files": file, "keep": "student, crm_id"}).url
+        review = as_owner.post(
+            f"{home}files/panel/", {"files": file, "keep": "student, crm_id"}
+        ).url
     assert (
-        "Left out of the study, because they could single people out: student, crm_id" in submit(as_owner, review).text
+        "Left out of the study, because they could single people out: student, crm_id"
+        in submit(as_owner, review).text
     )
     submit(as_owner, f"{home}sample/", attributes=["student"])
     submit(as_owner, f"{home}open/")
@@ -66,11 +78,20 @@ def test_the_admin_can_keep_and_export_a_column_too(studies, owner, as_owner):
 def test_repeated_uploads_of_a_panel_can_be_told_apart(studies, owner, as_owner):
     study = studies.draft(owner)
     for _upload in range(2):
-        page = read_files(as_owner, f"{study.get_absolute_url()}files/panel/", studies.folder / "panel.csv").send()
-    assert all(f"s: panel.csv {number}(12 people, 20" in page.text for number in ["", "(2) ", "(3) "])
+        page = read_files(
+            as_owner, f"{study.get_absolute_url()}files/panel/", studies.folder / "panel.csv"
+        ).send()
+    assert all(
+        f"s: panel.csv {number}(12 people, 20" in page.text for number in ["", "(2) ", "(3) "]
+    )
 
 
-@given(st.lists(st.tuples(st.sampled_from("ab"), st.sampled_from("aaabbc"), st.integers(0, 40).map(str)), max_size=80))
+@given(
+    st.lists(
+        st.tuples(st.sampled_from("ab"), st.sampled_from("aaabbc"), st.integers(0, 40).map(str)),
+        max_size=80,
+    )
+)
 def test_everyone_ends_in_a_crowd_of_five_and_no_value_is_falsified(rows):
     people = pd.DataFrame(rows, columns=["one", "two", "number"], dtype="str")
     hidden, crowds = hide_in_crowds(people, pd.Series(0, people.index))

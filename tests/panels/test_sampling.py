@@ -13,11 +13,15 @@ from surveys.blueprint import Blueprint
 STRATA = pd.Series(["a"] * 60 + ["b"] * 30 + ["c"] * 10)
 
 
-@given(st.lists(st.tuples(st.integers(1, 300), st.floats(0, 50)), min_size=1, max_size=12), st.integers(1, 2000))
+@given(
+    st.lists(st.tuples(st.integers(1, 300), st.floats(0, 50)), min_size=1, max_size=12),
+    st.integers(1, 2000),
+)
 def test_the_total_is_exact_and_no_stratum_is_overdrawn_or_skipped(strata, total):
     sizes, claims = map(np.array, zip(*strata, strict=True))
     counts = sampling.allocate(total, sizes, claims)
-    assert counts.sum() == min(total, sizes.sum()) and (counts <= sizes).all()
+    assert counts.sum() == min(total, sizes.sum())
+    assert (counts <= sizes).all()
     assert counts.min() >= (total >= len(sizes))
 
 
@@ -32,12 +36,16 @@ def test_the_total_is_exact_and_no_stratum_is_overdrawn_or_skipped(strata, total
     ],
 )
 def test_allocations(rule, total, measure, counts):
-    assert sampling.allocation(STRATA, total, rule, measure and pd.Series(measure)).tolist() == counts
+    assert (
+        sampling.allocation(STRATA, total, rule, measure and pd.Series(measure)).tolist() == counts
+    )
 
 
 def test_expected_effective_n_of_an_equal_allocation():
     counts = pd.Series({"a": 10, "b": 10, "c": 10})
-    assert sampling.expected_effective_n(STRATA, counts) == pytest.approx(100**2 / (10 * (36 + 9 + 1)))
+    assert sampling.expected_effective_n(STRATA, counts) == pytest.approx(
+        100**2 / (10 * (36 + 9 + 1))
+    )
 
 
 def test_a_cut_point_belongs_to_the_band_above():
@@ -52,7 +60,10 @@ def test_different_cells_never_share_a_label():
 
 def drawn(studies, slug, seed, **options):
     study = studies.open(
-        slug=slug, people=90, sample={"strata": ["activity", "gender"], "size": 20, "seed": seed}, **options
+        slug=slug,
+        people=90,
+        sample={"strata": ["activity", "gender"], "size": 20, "seed": seed},
+        **options,
     )
     return set(study.participations.values_list("user_id", flat=True))
 
@@ -60,18 +71,25 @@ def drawn(studies, slug, seed, **options):
 def test_the_draw_depends_on_the_seed_and_not_on_the_order_of_rows(studies, tmp_path):
     first = drawn(studies, "a", 7)
     header, *rows = (tmp_path / "panel.csv").read_text().splitlines()
-    assert drawn(studies, "b", 7, files={"panel.csv": "\n".join([header, *reversed(rows)])}) == first
-    assert len(first) == 20 and drawn(studies, "c", 8) != first
+    assert (
+        drawn(studies, "b", 7, files={"panel.csv": "\n".join([header, *reversed(rows)])}) == first
+    )
+    assert len(first) == 20
+    assert drawn(studies, "c", 8) != first
 
 
 def test_everyone_is_equally_likely_to_be_drawn():
     ids = pd.Series([str(n) for n in range(20)])
-    firsts = np.concatenate([np.argsort(sampling.random_keys(ids, seed))[:5] for seed in range(2000)])
+    firsts = np.concatenate(
+        [np.argsort(sampling.random_keys(ids, seed))[:5] for seed in range(2000)]
+    )
     assert np.abs(np.bincount(firsts) - 500).max() < 70
 
 
 def test_numeric_attributes_are_cut_into_bands(studies):
-    study = studies.open(people=100, sample={"strata": ["age"], "bands": {"age": [30, 50]}, "size": 10})
+    study = studies.open(
+        people=100, sample={"strata": ["age"], "bands": {"age": [30, 50]}, "size": 10}
+    )
     assert list(study.cells.values_list("label", "population", "drawn")) == [
         ("<30", 20, 2),
         ("30 to <50", 40, 4),
@@ -80,26 +98,42 @@ def test_numeric_attributes_are_cut_into_bands(studies):
 
 
 def test_a_population_table_sets_the_bands_and_the_strata_sizes(studies):
-    population = "Variable,Category,Percent\nAge,20-39,70\nAge,40+,30\nactivity,heavy,10\nactivity,light,90\n"
+    population = (
+        "Variable,Category,Percent\n"
+        "Age,20-39,70\nAge,40+,30\n"
+        "activity,heavy,10\nactivity,light,90\n"
+    )
     study = studies.open(
-        people=100, sample={"strata": ["activity"]}, weighting={"population": "p.csv"}, files={"p.csv": population}
+        people=100,
+        sample={"strata": ["activity"]},
+        weighting={"population": "p.csv"},
+        files={"p.csv": population},
     )
     assert study.frozen["sizes"] == pytest.approx({"heavy": 10, "light": 90})
-    assert study.frozen["rake"] == ["age"] and study.frozen["margins"]["age"] == {"<40": 70, "40+": 30}
+    assert study.frozen["rake"] == ["age"]
+    assert study.frozen["margins"]["age"] == {"<40": 70, "40+": 30}
 
 
 def test_skewed_importance_brings_a_suggestion(studies):
     panel = "user_id,spend\n" + "".join(f"u{n:03},{2000 // (n + 1)}\n" for n in range(300))
     study = studies.draft(
-        people=300, files={"panel.csv": panel}, sample={"size": 40}, weighting={"importance": "spend"}
+        people=300,
+        files={"panel.csv": panel},
+        sample={"size": 40},
+        weighting={"importance": "spend"},
     )
     plan = sample.eligible(Blueprint(study)).describe()
-    assert plan["effective"] < 5 and plan["better"] > 15
+    assert plan["effective"] < 5
+    assert plan["better"] > 15
 
 
 @pytest.mark.parametrize(
-    ("cell", "cause"), [("-2", "must not be negative"), ("", "needs a number"), ("lots", "must be a number")]
+    ("cell", "cause"),
+    [("-2", "must not be negative"), ("", "needs a number"), ("lots", "must be a number")],
 )
 def test_a_bad_weight_is_named(studies, cell, cause):
     with pytest.raises(Refusal, match=rf"panel\.csv, row 3: “spend” {cause}"):
-        studies.draft(files={"panel.csv": f"user_id,spend\nu000,1\nu001,{cell}\n"}, weighting={"importance": "spend"})
+        studies.draft(
+            files={"panel.csv": f"user_id,spend\nu000,1\nu001,{cell}\n"},
+            weighting={"importance": "spend"},
+        )

@@ -1,4 +1,6 @@
-"""Fills in an admin page's form as a browser would: what a test does not name keeps the value shown."""
+"""Fills in an admin page's form as a browser would: what a test does not name keeps the value
+shown.
+"""
 
 from contextlib import ExitStack
 from html.parser import HTMLParser

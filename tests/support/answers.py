@@ -12,7 +12,11 @@ def questions(*constructs, low=1, high=5):
 
 def within(construct="liking", **answers):
     """Each keyword is an algorithm, with everyone's answers in one order."""
-    rows = [(f"p{n}", name, construct, value) for name, values in answers.items() for n, value in enumerate(values)]
+    rows = [
+        (f"p{n}", name, construct, value)
+        for name, values in answers.items()
+        for n, value in enumerate(values)
+    ]
     return pd.DataFrame(rows, columns=["participant", "algorithm", "question", "value"])
 
 

@@ -6,7 +6,9 @@ PHONE = {"viewport": {"width": 360, "height": 740}}
 
 
 def new_page(browser, problems, **options):
-    """`problems` collects what the browser complains of, such as a breach of the content security policy."""
+    """`problems` collects what the browser complains of, such as a breach of the content security
+    policy.
+    """
     page = browser.new_context(**options).new_page()
     page.set_default_timeout(30_000)
     page.on("console", lambda message: message.type == "error" and problems.append(message.text))
@@ -38,7 +40,9 @@ def answer_page(page, choose):
     titles = page.locator(".lists .title").all_inner_texts()
     for group in page.locator("fieldset").all():
         options = group.locator("input")
-        options.nth(min(choose(titles, group.locator("legend").inner_text()), options.count() - 1)).check()
+        options.nth(
+            min(choose(titles, group.locator("legend").inner_text()), options.count() - 1)
+        ).check()
     assert fits(page)
     forward(page)
 

@@ -36,10 +36,15 @@ class Crowd:
         raise AssertionError("the site never came back")
 
     def take(self, client, link):
-        while not (page := Page(self.until_it_works(lambda: client.get(link)).text, link, 200)).outcome:
+        while not (
+            page := Page(self.until_it_works(lambda: client.get(link)).text, link, 200)
+        ).outcome:
             if (link, page.step) in self.acknowledged:
                 self.repeated.append((link, page.step))
-            answers = {name: 1 + zlib.crc32(f"{link}{page.step}{name}".encode()) % 5 for name in page.fields}
+            answers = {
+                name: 1 + zlib.crc32(f"{link}{page.step}{name}".encode()) % 5
+                for name in page.fields
+            }
             data = page.hidden | answers
             assert self.until_it_works(
                 lambda data=data: client.post(link, data=data, follow_redirects=False)
@@ -67,4 +72,5 @@ class Crowd:
         for (link, _step), values in self.acknowledged.items():
             given.setdefault(link, []).extend(values)
         assert sorted(responses.groupby("participant")["value"].agg(list)) == sorted(given.values())
-        assert self.repeated == [] and self.finished == len(given)
+        assert self.repeated == []
+        assert self.finished == len(given)

@@ -16,11 +16,21 @@ QUIET = {
 class Firefox:
     def __init__(self, processes):
         port = free_port()
-        processes.start(program("geckodriver"), "--port", port, "--websocket-port", free_port(), port=port)
-        self.client = httpx.Client(base_url=f"http://127.0.0.1:{port}/session", timeout=120, trust_env=False)
-        options = {"binary": program("firefox-esr", "firefox"), "args": ["-headless"], "prefs": QUIET}
+        processes.start(
+            program("geckodriver"), "--port", port, "--websocket-port", free_port(), port=port
+        )
+        self.client = httpx.Client(
+            base_url=f"http://127.0.0.1:{port}/session", timeout=120, trust_env=False
+        )
+        options = {
+            "binary": program("firefox-esr", "firefox"),
+            "args": ["-headless"],
+            "prefs": QUIET,
+        }
         capabilities = {"alwaysMatch": {"moz:firefoxOptions": options}}
-        started = self.client.post(f"http://127.0.0.1:{port}/session", json={"capabilities": capabilities})
+        started = self.client.post(
+            f"http://127.0.0.1:{port}/session", json={"capabilities": capabilities}
+        )
         self.session = started.raise_for_status().json()["value"]["sessionId"]
 
     def __enter__(self):
@@ -31,7 +41,11 @@ class Firefox:
         self.client.close()
 
     def command(self, name, **arguments):
-        return self.client.post(f"{self.session}/{name}", json=arguments).raise_for_status().json()["value"]
+        return (
+            self.client.post(f"{self.session}/{name}", json=arguments)
+            .raise_for_status()
+            .json()["value"]
+        )
 
     def go(self, url):
         self.command("url", url=url)

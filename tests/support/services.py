@@ -1,4 +1,7 @@
-"""Real servers on loopback, started for one test and ended by their ids. Also used by the benchmarks."""
+"""Real servers on loopback, started for one test and ended by their ids.
+
+Also used by the benchmarks.
+"""
 
 import csv
 import email.policy
@@ -32,7 +35,9 @@ def program(*names):
         os.environ["PATH"],
         "/usr/sbin",
     ]
-    found = next(filter(None, (shutil.which(name, path=os.pathsep.join(folders)) for name in names)), None)
+    found = next(
+        filter(None, (shutil.which(name, path=os.pathsep.join(folders)) for name in names)), None
+    )
     return found or missing(f"{names[0]} is not installed")
 
 
@@ -71,13 +76,21 @@ class Processes:
             shutil.rmtree(folder, ignore_errors=True)
         if self.log.exists():
             print(
-                self.log.read_text(errors="replace")[-1500:] * bool(error_type or "PYTEST_CURRENT_TEST" in os.environ)
+                self.log.read_text(errors="replace")[-1500:]
+                * bool(error_type or "PYTEST_CURRENT_TEST" in os.environ)
             )
 
     def start(self, *command, port=None, **options):
-        eventually(lambda: not (port and listens(port)))  # a killed server's workers take a moment to go
+        eventually(
+            lambda: not (port and listens(port))
+        )  # a killed server's workers take a moment to go
         with self.log.open("ab") as log:
-            options = {"cwd": self.folder, "stdout": log, "stderr": log, "stdin": subprocess.DEVNULL} | options
+            options = {
+                "cwd": self.folder,
+                "stdout": log,
+                "stderr": log,
+                "stdin": subprocess.DEVNULL,
+            } | options
             process = subprocess.Popen(list(map(str, command)), start_new_session=True, **options)
         self.started.append(process)
         if port:
@@ -99,7 +112,15 @@ class Redis:
         self.start()
 
     def start(self):
-        command = [program("redis-server"), "--port", self.port, "--bind", "127.0.0.1", "--save", ""]
+        command = [
+            program("redis-server"),
+            "--port",
+            self.port,
+            "--bind",
+            "127.0.0.1",
+            "--save",
+            "",
+        ]
         self.process = self.processes.start(*command, port=self.port)
 
     def kill(self):
@@ -111,10 +132,24 @@ class Postgres:
         self.processes, self.port, initdb = processes, free_port(), program("initdb")
         self.folder = Path(tempfile.mkdtemp(prefix="blindtaste-pg-"))
         processes.scratch.append(self.folder)
-        self.account = {"user": "nobody"} if os.geteuid() == 0 else {}  # PostgreSQL refuses to run as root
+        self.account = (
+            {"user": "nobody"} if os.geteuid() == 0 else {}
+        )  # PostgreSQL refuses to run as root
         if self.account:
             shutil.chown(self.folder, "nobody")
-        command = [initdb, "-D", self.folder, "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync"]
+        command = [
+            initdb,
+            "-D",
+            self.folder,
+            "-U",
+            "postgres",
+            "-A",
+            "trust",
+            "-E",
+            "UTF8",
+            "--locale=C",
+            "--no-sync",
+        ]
         subprocess.run(command, check=True, capture_output=True, cwd=self.folder, **self.account)
         self.url = f"postgres://postgres@127.0.0.1:{self.port}/postgres"
         self.start()
@@ -151,7 +186,10 @@ class Postgres:
 
 
 class MailServer:
-    """Takes mail on loopback. `on_recipient` and `on_text` may answer instead of accepting, or say DROP to hang up."""
+    """Takes mail on loopback.
+
+    `on_recipient` and `on_text` may answer instead of accepting, or say DROP to hang up.
+    """
 
     DROP = "drop"
 
@@ -187,7 +225,9 @@ class MailServer:
     async def handle_DATA(self, server, session, envelope):
         if reply := self.on_text():
             return self.answer(server, reply)
-        self.received.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        self.received.append(
+            email.message_from_bytes(envelope.content, policy=email.policy.default)
+        )
         self.raw = envelope.content
         return "250 OK"
 
@@ -198,16 +238,38 @@ class MailServer:
 
 class Site:
     def __init__(self, processes, command=(sys.executable, ROOT / "manage.py")):
-        self.processes, self.folder, self.command, self.port = processes, processes.folder, command, free_port()
+        self.processes, self.folder, self.command, self.port = (
+            processes,
+            processes.folder,
+            command,
+            free_port(),
+        )
         self.url = f"http://127.0.0.1:{self.port}"
-        ours = ("DJANGO_", "DATABASE_URL", "BLINDTASTE_", "CELERY_", "EMAIL_", "SECRET_KEY", "PYTHONPATH")
+        ours = (
+            "DJANGO_",
+            "DATABASE_URL",
+            "BLINDTASTE_",
+            "CELERY_",
+            "EMAIL_",
+            "SECRET_KEY",
+            "PYTHONPATH",
+        )
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
-        self.env |= {"BLINDTASTE_HOME": str(self.folder / "home"), "BLINDTASTE_URL": self.url, "PYTHONUNBUFFERED": "1"}
+        self.env |= {
+            "BLINDTASTE_HOME": str(self.folder / "home"),
+            "BLINDTASTE_URL": self.url,
+            "PYTHONUNBUFFERED": "1",
+        }
 
     def attempt(self, *arguments, **env):
         command = list(map(str, [*self.command, *arguments]))
         return subprocess.run(
-            command, env=self.env | env, cwd=self.folder, capture_output=True, text=True, timeout=1800
+            command,
+            env=self.env | env,
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            timeout=1800,
         )
 
     def run(self, *arguments, **env):
@@ -235,10 +297,13 @@ class Site:
             "-b",
             f"127.0.0.1:{port}",
             "--no-control-socket",
-            # Unlike a browser, httpx does not send again when the server closes an idle connection just as it is reused.
+            # Unlike a browser, httpx does not send again when the server closes an idle connection
+            # just as it is reused.
             "--keep-alive=120",
         ]
-        return self.processes.start(*command, "--workers", workers, "--threads", threads, port=port, env=self.env | env)
+        return self.processes.start(
+            *command, "--workers", workers, "--threads", threads, port=port, env=self.env | env
+        )
 
     def open_study(self, study_file, slug="s"):
         self.run("load_study", study_file)
@@ -249,7 +314,15 @@ class Site:
         return list(csv.DictReader(io.StringIO(self.run("links", slug))))
 
     def create_admin(self):
-        self.run("createsuperuser", "--noinput", "--username=admin", "--email=", DJANGO_SUPERUSER_PASSWORD=PASSWORD)
+        self.run(
+            "createsuperuser",
+            "--noinput",
+            "--username=admin",
+            "--email=",
+            DJANGO_SUPERUSER_PASSWORD=PASSWORD,
+        )
 
     def client(self, **options):
-        return httpx.Client(follow_redirects=True, timeout=120, trust_env=False, **({"verify": False} | options))
+        return httpx.Client(
+            follow_redirects=True, timeout=120, trust_env=False, **({"verify": False} | options)
+        )

@@ -15,7 +15,10 @@ ALGORITHMS = ["alpha-mf", "beta-knn", "gamma-pop"]
 SHELF = 100  # items 100 to 199 are the first algorithm's, and so on
 LIKING = {
     "name": "liking",
-    "questions": [{"code": "good", "text": "Good list."}, {"code": "bad", "text": "Bad list.", "reversed": True}],
+    "questions": [
+        {"code": "good", "text": "Good list."},
+        {"code": "bad", "text": "Bad list.", "reversed": True},
+    ],
 }
 
 
@@ -70,20 +73,35 @@ def write_study(folder, people=12, arms=3, personal=True, length=4, files=None, 
             ]
             write_csv(folder / f"{name}.csv", [("user_id", "item_id", "score"), *rows])
         else:
-            write_csv(folder / f"{name}.csv", [("item_id",), *((SHELF * arm + rank,) for rank in range(length))])
+            write_csv(
+                folder / f"{name}.csv",
+                [("item_id",), *((SHELF * arm + rank,) for rank in range(length))],
+            )
     base = {"slug": "s", "title": "A study", "catalogue": "items.csv", "constructs": [LIKING]}
     base["algorithms"] = [{"name": name, "lists": f"{name}.csv"} for name in names]
     if people:
         base["panel"] = "panel.csv"
         rows = [
-            (u, f"{u}@example.org", "heavy" if n % 3 == 0 else "light", "FM"[n % 2], 20 + n % 50, 1 + n % 5)
+            (
+                u,
+                f"{u}@example.org",
+                "heavy" if n % 3 == 0 else "light",
+                "FM"[n % 2],
+                20 + n % 50,
+                1 + n % 5,
+            )
             for n, u in enumerate(users)
         ]
-        write_csv(folder / "panel.csv", [("user_id", "email", "activity", "gender", "age", "spend"), *rows])
+        write_csv(
+            folder / "panel.csv",
+            [("user_id", "email", "activity", "gender", "age", "spend"), *rows],
+        )
     for name, text in (files or {}).items():
         (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
     content = {key: value for key, value in (base | content).items() if value is not None}
-    (folder / "study.yaml").write_text(yaml.safe_dump(content, allow_unicode=True, sort_keys=False), encoding="utf-8")
+    (folder / "study.yaml").write_text(
+        yaml.safe_dump(content, allow_unicode=True, sort_keys=False), encoding="utf-8"
+    )
     return folder / "study.yaml"
 
 
@@ -91,9 +109,17 @@ def database_text():
     """Everything that is stored, with the Parquet tables unpacked."""
     from django.apps import apps
 
-    cells = [cell for model in apps.get_models() for row in model.objects.values_list() for cell in row]
-    tables = [pd.read_parquet(io.BytesIO(cell)).to_csv() for cell in cells if isinstance(cell, bytes | memoryview)]
-    return "\n".join([*(str(cell) for cell in cells if not isinstance(cell, bytes | memoryview)), *tables])
+    cells = [
+        cell for model in apps.get_models() for row in model.objects.values_list() for cell in row
+    ]
+    tables = [
+        pd.read_parquet(io.BytesIO(cell)).to_csv()
+        for cell in cells
+        if isinstance(cell, bytes | memoryview)
+    ]
+    return "\n".join(
+        [*(str(cell) for cell in cells if not isinstance(cell, bytes | memoryview)), *tables]
+    )
 
 
 def unzipped(chunks):
@@ -146,7 +172,9 @@ class StudyMaker:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(b"".join(chunks))
         file = folder / "study.yaml"
-        file.write_text(file.read_text("utf-8").replace(f"slug: {study.slug}\n", f"slug: {slug}\n"), "utf-8")
+        file.write_text(
+            file.read_text("utf-8").replace(f"slug: {study.slug}\n", f"slug: {slug}\n"), "utf-8"
+        )
         return load_study(file)
 
     def export(self, study):

@@ -39,7 +39,9 @@ class Page(HTMLParser):
             self.hidden[attributes["name"]] = attributes.get("value", "")
         elif tag in {"input", "textarea"}:
             name = attributes["name"]
-            found = self.fields.setdefault(name, Field(name, attributes.get("type", tag), self.label))
+            found = self.fields.setdefault(
+                name, Field(name, attributes.get("type", tag), self.label)
+            )
             found.options.append(attributes.get("value", ""))
             if "checked" in attributes:
                 found.checked.append(attributes["value"])
@@ -83,19 +85,28 @@ class Visitor:
             from django.test import Client
 
             client = Client()
-        self.client, self.headers, self.seen = client, {k.replace("_", "-"): v for k, v in headers.items()}, []
+        self.client, self.headers, self.seen = (
+            client,
+            {k.replace("_", "-"): v for k, v in headers.items()},
+            [],
+        )
         self.get(link)
 
     def request(self, method, url, **options):
         if hasattr(self.client, "force_login"):
             parts = urlsplit(url)
             url = parts.path + "?" * bool(parts.query) + parts.query
-            response = getattr(self.client, method)(url, follow=True, headers=self.headers, **options)
+            response = getattr(self.client, method)(
+                url, follow=True, headers=self.headers, **options
+            )
             url = response.redirect_chain[-1][0] if response.redirect_chain else url
         else:
             response = getattr(self.client, method)(url, headers=self.headers, **options)
             url = str(response.url)
-        self.response, self.page = response, Page(response.content.decode(), url, response.status_code)
+        self.response, self.page = (
+            response,
+            Page(response.content.decode(), url, response.status_code),
+        )
         self.seen.append(self.page)
         return self.page
 
@@ -104,7 +115,9 @@ class Visitor:
 
     def submit(self, answers=None, page=None):
         page = page or self.page
-        return self.request("post", urljoin(page.url, page.action), data=page.hidden | (answers or {}))
+        return self.request(
+            "post", urljoin(page.url, page.action), data=page.hidden | (answers or {})
+        )
 
     def answer(self, choose=middle):
         answers = {name: choose(self.page, question) for name, question in self.page.fields.items()}
@@ -112,8 +125,8 @@ class Visitor:
 
     def finish(self, choose=middle):
         while not self.page.outcome:
-            assert self.page.status == 200 and 'role="alert"' not in self.page.html and len(self.seen) < 200, (
-                self.page.text
-            )
+            assert self.page.status == 200, self.page.text
+            assert 'role="alert"' not in self.page.html, self.page.text
+            assert len(self.seen) < 200, self.page.text
             self.answer(choose)
         return self.page.outcome

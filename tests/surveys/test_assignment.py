@@ -17,9 +17,13 @@ def even(counter, kinds):
 
 
 @given(SEEDS, st.integers(2, 12), st.integers(1, 12), st.integers(1, 3), st.integers(0, 200))
-def test_arms_are_balanced_at_every_position_among_any_number_of_starters(seed, arms, shown, rounds, starters):
+def test_arms_are_balanced_at_every_position_among_any_number_of_starters(
+    seed, arms, shown, rounds, starters
+):
     shown = min(shown, arms)
-    plans = [sum(plan_for(seed, start, arms, shown, rounds=rounds), ()) for start in range(starters)]
+    plans = [
+        sum(plan_for(seed, start, arms, shown, rounds=rounds), ()) for start in range(starters)
+    ]
     assert all(even(Counter(plan), shown) for plan in plans)
     for position in range(shown * rounds):
         counts = Counter(plan[position] for plan in plans)
@@ -29,7 +33,10 @@ def test_arms_are_balanced_at_every_position_among_any_number_of_starters(seed, 
 
 @given(SEEDS, st.integers(2, 12))
 def test_each_arm_follows_each_other_equally_often(seed, arms):
-    assert even(Counter(pair for plan in block(seed, arms, arms, False) for pair in pairwise(plan)), arms * (arms - 1))
+    assert even(
+        Counter(pair for plan in block(seed, arms, arms, False) for pair in pairwise(plan)),
+        arms * (arms - 1),
+    )
 
 
 @given(SEEDS, st.integers(2, 6), st.integers(1, 6))
@@ -59,6 +66,7 @@ def test_dropout_that_differs_by_arm_steers_nobody(studies):
 def test_blocks_run_within_each_stratum(studies):
     study = studies.open(people=18, design="between", sample={"strata": ["activity"]})
     seen = Counter(
-        (p.attributes["activity"], maker_of(Visitor(p.link).submit().lists[0])) for p in study.participations.all()
+        (p.attributes["activity"], maker_of(Visitor(p.link).submit().lists[0]))
+        for p in study.participations.all()
     )
     assert seen == {("heavy", arm): 2 for arm in range(3)} | {("light", arm): 4 for arm in range(3)}

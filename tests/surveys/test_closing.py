@@ -34,7 +34,9 @@ def test_people_under_way_can_finish_for_a_stated_time_and_nobody_else_starts(st
 
 def test_a_schedule_opens_and_closes_the_study(studies):
     hour, now = timedelta(hours=1), timezone.now()
-    study = studies.open(people=0, fieldwork={"opens_at": (now + hour).isoformat(), "finish_minutes": 0})
+    study = studies.open(
+        people=0, fieldwork={"opens_at": (now + hour).isoformat(), "finish_minutes": 0}
+    )
     (link,) = studies.links(study)
     assert "has not started yet" in Visitor(link).page.text
     change(study, opens_at=now - hour)
@@ -46,12 +48,18 @@ def test_a_schedule_opens_and_closes_the_study(studies):
     assert (Study.objects.get().state, Study.objects.get().closed_at) == ("closed", now)
 
 
-def test_a_bare_closing_date_takes_in_that_day_and_is_shown_with_its_zone(studies, owner, as_owner, settings):
+def test_a_bare_closing_date_takes_in_that_day_and_is_shown_with_its_zone(
+    studies, owner, as_owner, settings
+):
     settings.TIME_ZONE = "Asia/Shanghai"
     study = studies.open(owner, fieldwork={"closes_at": "2099-03-01"})
     assert study.closes_at == datetime(2099, 3, 1, 16, tzinfo=UTC)
     assert "Closes at 2099-03-02 00:00 CST." in as_owner.get(study.get_absolute_url()).text
-    submit(as_owner, f"{study.get_absolute_url()}recruitment/", closes_at=timezone.localdate().isoformat())
+    submit(
+        as_owner,
+        f"{study.get_absolute_url()}recruitment/",
+        closes_at=timezone.localdate().isoformat(),
+    )
     assert Study.objects.get().takes_answers
 
 
@@ -69,7 +77,12 @@ def test_a_closing_date_in_the_past_is_asked_about_and_can_be_taken_back(studies
     submit(as_owner, f"{home}reopen/")
     ending.close_due_studies()
     assert Visitor(studies.links(study)[1]).finish() == "complete"
-    assert [event.action for event in study.events.order_by("pk")] == ["opened", "settings", "closed", "reopened"]
+    assert [event.action for event in study.events.order_by("pk")] == [
+        "opened",
+        "settings",
+        "closed",
+        "reopened",
+    ]
 
 
 def test_a_draft_whose_closing_date_has_passed_does_not_open(studies):

@@ -34,13 +34,21 @@ def test_a_planted_ordering_is_recovered_through_the_pages(studies, design, scre
     for link in studies.links(study):
         visitor = Visitor(link)
         visitor.finish(judge)
-        assert len([page for page in visitor.seen if (page.step or "").startswith("list")]) == screens
-    scores = studies.export(study)["scores"].query("construct == 'liking'").sort_values("estimate", ascending=False)
+        assert (
+            len([page for page in visitor.seen if (page.step or "").startswith("list")]) == screens
+        )
+    scores = (
+        studies.export(study)["scores"]
+        .query("construct == 'liking'")
+        .sort_values("estimate", ascending=False)
+    )
     assert scores["algorithm"].tolist() == ["beta-knn", "gamma-pop", "alpha-mf", "extra-0"]
 
 
 def test_the_one_pair_template(studies):
-    study = studies.open(template="one-pair", constructs=None, item_kind="film", arms=2, double_blind=False)
+    study = studies.open(
+        template="one-pair", constructs=None, item_kind="film", arms=2, double_blind=False
+    )
     for link in studies.links(study):
         visitor = Visitor(link)
         visitor.finish(judge)
@@ -50,7 +58,8 @@ def test_the_one_pair_template(studies):
         "At first sight, which list appeals to you more?",
         "Which list has more films that you expect to enjoy?",
     ]
-    assert "Much more A A bit more A About the same" in compared.text and chosen.lists == compared.lists
+    assert "Much more A A bit more A About the same" in compared.text
+    assert chosen.lists == compared.lists
     tables = studies.export(study)
     assert tables["measure_scores"].query("measure == 'favourite'")["estimate"].tolist() == [0, 1]
     assert tables["win_shares"].iloc[0][["a", "win_n", "loss_n"]].tolist() == ["alpha-mf", 0, 12]
@@ -60,7 +69,9 @@ def test_the_one_pair_template(studies):
 def test_each_round_has_its_own_list_and_context(studies):
     def lists(shelf):
         rows = [
-            f"{shelf + n},Because you watched {title}" for title, ns in [("Up", (0, 1)), ("Heat", (2, 3))] for n in ns
+            f"{shelf + n},Because you watched {title}"
+            for title, ns in [("Up", (0, 1)), ("Heat", (2, 3))]
+            for n in ns
         ]
         return "\n".join(["item_id,context", *rows])
 
@@ -69,9 +80,8 @@ def test_each_round_has_its_own_list_and_context(studies):
     visitor = Visitor(studies.links(study)[0])
     visitor.finish()
     pages = visitor.seen[1:5]
-    assert ["watched Heat" in page.text for page in pages] == [True, True, False, False] and "watched Up" in pages[
-        3
-    ].text
+    assert ["watched Heat" in page.text for page in pages] == [True, True, False, False]
+    assert "watched Up" in pages[3].text
     assert ["Title 102", "Title 103"] in [page.lists[0] for page in pages[:2]]
     assert len({tuple(page.lists[0]) for page in pages}) == 4
 
@@ -93,29 +103,49 @@ def test_arms_can_differ_only_in_explanations_and_a_shared_list_is_recorded(stud
 def test_the_anchor_arms(studies):
     items = "item_id,title,popularity\n" + "".join(f"{n},Title {n},{n}\n" for n in range(100, 400))
     algorithms = [{"name": "top", "builtin": "popular"}, {"name": "chance", "builtin": "random"}]
-    study = studies.open(people=0, algorithms=algorithms, list_length=3, double_blind=False, files={"items.csv": items})
+    study = studies.open(
+        people=0,
+        algorithms=algorithms,
+        list_length=3,
+        double_blind=False,
+        files={"items.csv": items},
+    )
     for _ in range(3):
         Visitor(studies.links(study)[0]).finish()
-    lists = studies.export(study)["items_shown"].groupby(["algorithm", "participant"])["item_id"].agg(tuple)
-    assert set(lists["top"]) == {(399, 398, 397)} and len(set(lists["chance"])) == 3
+    lists = (
+        studies.export(study)["items_shown"]
+        .groupby(["algorithm", "participant"])["item_id"]
+        .agg(tuple)
+    )
+    assert set(lists["top"]) == {(399, 398, 397)}
+    assert len(set(lists["chance"])) == 3
 
 
 def test_lists_that_stood_in_several_pairs_are_ranked_once(studies):
-    study = studies.open(people=6, design="side-by-side", questions=["ranking", "favourite"], double_blind=False)
+    study = studies.open(
+        people=6, design="side-by-side", questions=["ranking", "favourite"], double_blind=False
+    )
 
     def choose(page, question):
         makers = [maker_of(titles) for titles in page.lists]
         if page.step != "end":
             return 3
         assert sorted(makers) == [0, 1, 2]
-        return 1 + makers[int(question.name[-1]) - 1] if "-" in question.name else 1 + makers.index(2)
+        return (
+            1 + makers[int(question.name[-1]) - 1] if "-" in question.name else 1 + makers.index(2)
+        )
 
     for link in studies.links(study):
         Visitor(link).finish(choose)
     scores = studies.export(study)["measure_scores"].set_index("measure")["estimate"]
-    assert list(scores["ranking"]) == [1, 2, 3] and list(scores["favourite"]) == [0, 0, 1]
+    assert list(scores["ranking"]) == [1, 2, 3]
+    assert list(scores["favourite"]) == [0, 0, 1]
 
 
 def test_a_first_impression_is_asked_first(studies):
     study = studies.draft(questions=["first-impression"])
-    assert [question.code for question in study.questions.all()] == ["first_impression", "good", "bad"]
+    assert [question.code for question in study.questions.all()] == [
+        "first_impression",
+        "good",
+        "bad",
+    ]

@@ -41,35 +41,58 @@ def test_a_switched_language_stays_with_the_participation(studies):
     elsewhere.get(link)
     elsewhere.finish()
     for page in elsewhere.seen:
-        assert 'lang="zh-hant"' in page.html and not re.search(r"Continue|Page \d|agree|Thank|Withdraw", page.text)
+        assert 'lang="zh-hant"' in page.html
+        assert not re.search(r"Continue|Page \d|agree|Thank|Withdraw", page.text)
 
 
 def test_own_text_can_be_in_any_language(studies):
-    study = studies.open(languages=["de"], title={"en": "Films", "de": "Filme"}, consent="Only in English")
+    study = studies.open(
+        languages=["de"], title={"en": "Films", "de": "Filme"}, consent="Only in English"
+    )
     page = Visitor(studies.links(study)[0], Accept_Language="de-AT").page
-    assert "Filme" in page.text and "Only in English" in page.text and 'lang="de"' in page.html
+    assert "Filme" in page.text
+    assert "Only in English" in page.text
+    assert 'lang="de"' in page.html
 
 
 def test_the_admin_speaks_chinese(studies, owner, as_owner):
-    assert "问卷" in as_owner.get(studies.draft(owner).get_absolute_url(), headers={"Accept-Language": "zh-CN"}).text
+    assert (
+        "问卷"
+        in as_owner.get(
+            studies.draft(owner).get_absolute_url(), headers={"Accept-Language": "zh-CN"}
+        ).text
+    )
 
 
 def test_every_message_is_translated_with_its_placeholders(tmp_path):
     program("xgettext")
     for folder in ["blindtaste", "panels", "surveys", "analysis", "templates"]:
-        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__", "locale"))
+        shutil.copytree(
+            ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__", "locale")
+        )
     (tmp_path / "locale").mkdir()
-    code = "from django.core.management import execute_from_command_line as run; run(['', 'makemessages', '-l', 'xx'])"
+    code = (
+        "from django.core.management import execute_from_command_line as run; run(['', "
+        "'makemessages', '-l', 'xx'])"
+    )
     subprocess.run(
-        [sys.executable, "-I", "-c", f"from django.conf import settings; settings.configure(); {code}"],
+        [
+            sys.executable,
+            "-I",
+            "-c",
+            f"from django.conf import settings; settings.configure(); {code}",
+        ],
         cwd=tmp_path,
         check=True,
     )
     wanted = messages(tmp_path / "locale/xx/LC_MESSAGES/django.po")
-    assert len(CATALOGUES) == 2 and len(wanted) > 500
+    assert len(CATALOGUES) == 2
+    assert len(wanted) > 500
     for translated in map(messages, CATALOGUES):
         assert [
-            text for text in wanted if text not in translated or not translated[text].string or translated[text].fuzzy
+            text
+            for text in wanted
+            if text not in translated or not translated[text].string or translated[text].fuzzy
         ] == []
         for text, message in translated.items():
             marks = r"%\(\w+\)s|\{\w+\}|%%"
@@ -81,6 +104,8 @@ def test_switching_the_language_keeps_the_ticks_and_stores_no_answer(studies):
     visitor = Visitor(studies.links(study)[0])
     visitor.submit()
     page = visitor.submit({"q1": 4, "switch": "zh-hans"})
-    assert page.fields["q1"].checked == ["4"] and "同意" in page.text and 'role="alert"' not in page.html
+    assert page.fields["q1"].checked == ["4"]
+    assert "同意" in page.text
+    assert 'role="alert"' not in page.html
     assert visitor.submit({"q1": 4, "q2": 4, "q3": 4, "switch": "zh-hant"}).step == "list-1"
     assert 'lang="zh-hant"' in Visitor(studies.links(study)[0]).page.html.splitlines()[1]

@@ -31,10 +31,15 @@ FAULTS = {
 
 class Recommender(BaseHTTPRequestHandler):
     def do_POST(self):
-        server, request = self.server, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        server, request = (
+            self.server,
+            json.loads(self.rfile.read(int(self.headers["Content-Length"]))),
+        )
         server.calls.append((self.path, self.headers.get("Authorization"), request))
         fault = server.fault if self.path == "/200" else None
-        items = [{"item_id": int(self.path[1:]) + rank, "explanation": "Because"} for rank in range(5)]
+        items = [
+            {"item_id": int(self.path[1:]) + rank, "explanation": "Because"} for rank in range(5)
+        ]
         status, body = FAULTS.get(fault) or (200, json.dumps({"items": items}))
         if fault == "time-out":
             server.release.wait(20)
@@ -80,27 +85,38 @@ def settled(visitor):
     return visitor.page
 
 
-def test_a_stranger_searches_picks_and_gets_every_list_before_the_first_is_shown(open_live, studies, server):
+def test_a_stranger_searches_picks_and_gets_every_list_before_the_first_is_shown(
+    open_live, studies, server
+):
     study = open_live(2, rate=True)
     visitor = Visitor(studies.links(study)[0])
     assert len(visitor.submit().fields) == 21
     found = visitor.submit({"query": "tITLE 305"})
     (first,) = set(found.fields) - {"query"}
     page = visitor.submit({"query": "tITLE 305", first: "4"})
-    assert "Please choose 1 more" in page.text and page.fields[first].checked == ["4"]
+    assert "Please choose 1 more" in page.text
+    assert page.fields[first].checked == ["4"]
     second = list(visitor.submit({"query": "", first: "4", "search": "1"}).fields)[2]
     visitor.submit({"query": "", first: "4", second: "1"})
-    assert settled(visitor).step == "list-1" and "Because" in visitor.page.text
+    assert settled(visitor).step == "list-1"
+    assert "Because" in visitor.page.text
     calls = sorted(server.calls, key=lambda call: call[0])
     assert [call[:2] for call in calls] == [("/100", "Bearer s3cret"), ("/200", None)]
-    assert calls[0][2]["preferences"] == [{"item_id": "100", "rating": 1}, {"item_id": "305", "rating": 4}]
-    assert visitor.finish(planted([2, 5])) == "complete" and len(server.calls) == 2
+    assert calls[0][2]["preferences"] == [
+        {"item_id": "100", "rating": 1},
+        {"item_id": "305", "rating": 4},
+    ]
+    assert visitor.finish(planted([2, 5])) == "complete"
+    assert len(server.calls) == 2
     assert "latency" not in set(studies.export(study)["measures"]["measure"])
     studies.unblind(study)
     tables = studies.export(study)
-    assert tables["scores"]["estimate"].tolist() == [2, 5] and "latency" in set(tables["measures"]["measure"])
+    assert tables["scores"]["estimate"].tolist() == [2, 5]
+    assert "latency" in set(tables["measures"]["measure"])
     assert sorted(tables["items_shown"]["item_id"]) == [100, 101, 102, 200, 201, 202]
-    assert "s3cret" not in study_yaml(study) + "".join(path.read_text() for path in studies.out.rglob("*.*"))
+    assert "s3cret" not in study_yaml(study) + "".join(
+        path.read_text() for path in studies.out.rglob("*.*")
+    )
 
 
 @pytest.mark.parametrize("fault", FAULTS)
@@ -114,7 +130,8 @@ def test_a_fault_gets_bounded_retries_a_kind_page_and_at_last_a_payable_failure(
         visitor.submit()
         assert "Try again" in settled(visitor).text
     visitor.submit()
-    assert settled(visitor).outcome == "failed" and Participation.objects.get().payable
+    assert settled(visitor).outcome == "failed"
+    assert Participation.objects.get().payable
     assert not any(page.lists for page in visitor.seen)
     failures = EndpointFailure.objects.filter(algorithm__name="two")
     assert [failure.cause for failure in failures] == [fault.replace("trickle", "time-out")] * 6
@@ -131,14 +148,16 @@ def test_trying_again_works_once_the_endpoint_is_back(open_live, studies, server
     settled(visitor)
     server.fault = None
     visitor.submit()
-    assert settled(visitor).step == "list-1" and [call[0] for call in server.calls].count("/100") == 1
+    assert settled(visitor).step == "list-1"
+    assert [call[0] for call in server.calls].count("/100") == 1
 
 
 def test_a_slow_endpoint_holds_no_request(open_live, studies, server):
     link = studies.links(open_live())[0]
     server.fault = "time-out"
     waiting = [Visitor(link) for _ in range(12)]
-    assert all("Preparing" in visitor.submit().text for visitor in waiting) and waiting[0].response["Refresh"] == "1"
+    assert all("Preparing" in visitor.submit().text for visitor in waiting)
+    assert waiting[0].response["Refresh"] == "1"
     server.release.set()
     assert {settled(visitor).step for visitor in waiting} == {"list-1"}
 
@@ -148,8 +167,11 @@ def test_only_the_allow_list_is_called(open_live, studies, server, settings):
     settings.ALLOWED_ENDPOINTS = []
     visitor = Visitor(link)
     visitor.submit()
-    assert "Try again" in settled(visitor).text and server.calls == []
-    algorithms = [{"name": name, "endpoint": f"http://127.0.0.1:{server.server_port}/"} for name in "ab"]
+    assert "Try again" in settled(visitor).text
+    assert server.calls == []
+    algorithms = [
+        {"name": name, "endpoint": f"http://127.0.0.1:{server.server_port}/"} for name in "ab"
+    ]
     with pytest.raises(Refusal, match=f"BLINDTASTE_ENDPOINTS=127.0.0.1:{server.server_port}"):
         studies.open(slug="other", people=0, algorithms=algorithms)
 

@@ -20,7 +20,10 @@ from tests.support.visitor import Visitor
 
 @pytest.fixture
 def mail(smtp, settings):
-    settings.EMAIL_BACKEND, settings.MAIL_CONFIGURED = "django.core.mail.backends.smtp.EmailBackend", True
+    settings.EMAIL_BACKEND, settings.MAIL_CONFIGURED = (
+        "django.core.mail.backends.smtp.EmailBackend",
+        True,
+    )
     settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", smtp.port
     return smtp
 
@@ -34,7 +37,12 @@ def work(seconds=5):
 
 
 def send(client, study, purpose="invitation", **changes):
-    page = submit(client, f"{study.get_absolute_url()}mail/{purpose}/", send="", **({"per_minute": 6000} | changes))
+    page = submit(
+        client,
+        f"{study.get_absolute_url()}mail/{purpose}/",
+        send="",
+        **({"per_minute": 6000} | changes),
+    )
     work()
     return page
 
@@ -43,11 +51,16 @@ def link_in(message, kind="p"):
     return re.search(rf"http\S+/{kind}/\w+/", message.get_content())[0]
 
 
-def test_each_person_gets_their_own_link_once_and_only_the_unfinished_a_reminder(studies, owner, as_owner, mail):
+def test_each_person_gets_their_own_link_once_and_only_the_unfinished_a_reminder(
+    studies, owner, as_owner, mail
+):
     study = studies.open(owner, people=4)
     send(as_owner, study)
-    assert {(m["To"], link_in(m)) for m in mail.received} == {(p.email, p.link) for p in study.participations.all()}
-    assert "nobody to send this to" in send(as_owner, study).text and len(mail.received) == 4
+    assert {(m["To"], link_in(m)) for m in mail.received} == {
+        (p.email, p.link) for p in study.participations.all()
+    }
+    assert "nobody to send this to" in send(as_owner, study).text
+    assert len(mail.received) == 4
     first = {message["To"]: link_in(message) for message in mail.received}
     Visitor(first["u000@example.org"]).finish()
     Visitor(first["u001@example.org"]).submit({"decline": "1"})
@@ -60,9 +73,15 @@ def test_each_person_gets_their_own_link_once_and_only_the_unfinished_a_reminder
 
 def test_a_test_mail_carries_a_preview_link_and_reaches_nobody_else(studies, owner, as_owner, mail):
     study = studies.open(owner)
-    submit(as_owner, f"{study.get_absolute_url()}mail/invitation/", test_address="me@example.org", body="Hi {link}")
+    submit(
+        as_owner,
+        f"{study.get_absolute_url()}mail/invitation/",
+        test_address="me@example.org",
+        body="Hi {link}",
+    )
     work()
-    assert mail.addresses == ["me@example.org"] and not Mailing.objects.exists()
+    assert mail.addresses == ["me@example.org"]
+    assert not Mailing.objects.exists()
     assert "Preview" in Visitor(link_in(mail.received[0])).page.text
 
 
@@ -70,13 +89,18 @@ def test_text_stays_text_in_headers_and_body(studies, owner, as_owner, mail):
     study = studies.open(owner, people=1, title="电影 {link} \\1\r\nBcc: spy@example.org")
     send(as_owner, study, subject="{title}", body="<b>{title}</b> 100% {link}")
     (message,) = mail.received
-    assert message["Subject"] == "电影 {link} \\1 Bcc: spy@example.org" and message["Bcc"] is None
-    assert message.get_content_type() == "text/plain" and "<b>电影 {link} \\1" in message.get_content()
+    assert message["Subject"] == "电影 {link} \\1 Bcc: spy@example.org"
+    assert message["Bcc"] is None
+    assert message.get_content_type() == "text/plain"
+    assert "<b>电影 {link} \\1" in message.get_content()
 
 
-@pytest.mark.parametrize(("body", "cause"), [("No link", "must contain {link}"), ("{name} {link}", "{name} cannot be")])
+@pytest.mark.parametrize(
+    ("body", "cause"), [("No link", "must contain {link}"), ("{name} {link}", "{name} cannot be")]
+)
 def test_a_template_that_would_not_work_is_refused(studies, owner, as_owner, mail, body, cause):
-    assert cause in send(as_owner, studies.open(owner), body=body).text and not mail.received
+    assert cause in send(as_owner, studies.open(owner), body=body).text
+    assert not mail.received
 
 
 def test_mail_goes_at_the_set_rate_and_can_be_stopped(studies, owner, as_owner, mail):
@@ -89,7 +113,8 @@ def test_mail_goes_at_the_set_rate_and_can_be_stopped(studies, owner, as_owner, 
     assert "still being sent" in send(as_owner, study).text
     as_owner.post(f"{study.get_absolute_url()}mail/", {"stop": ""})
     work(60)
-    assert len(mail.received) == 2 and sending.recipients(study, "invitation").count() == 10
+    assert len(mail.received) == 2
+    assert sending.recipients(study, "invitation").count() == 10
 
 
 def test_a_refused_address_is_recorded_and_tried_again_next_time(studies, owner, as_owner, mail):
@@ -97,7 +122,9 @@ def test_a_refused_address_is_recorded_and_tried_again_next_time(studies, owner,
     mail.on_recipient = lambda address: address.startswith("u001") and "550 no such mailbox"
     send(as_owner, study)
     page = as_owner.get(f"{study.get_absolute_url()}mail/").text
-    assert len(mail.received) == 2 and "u001@example.org" in page and "550 no such mailbox" in page
+    assert len(mail.received) == 2
+    assert "u001@example.org" in page
+    assert "550 no such mailbox" in page
     mail.on_recipient = lambda address: None
     send(as_owner, study)
     assert mail.addresses == [f"u00{number}@example.org" for number in range(3)]
@@ -147,11 +174,16 @@ def test_a_server_that_wants_a_rest_gets_growing_pauses_and_no_address_fails(
     assert mail.addresses == [f"u00{number}@example.org" for number in range(6)]
 
 
-def test_one_address_that_is_put_off_holds_up_no_other_and_fails_after_three_days(studies, owner, as_owner, mail):
+def test_one_address_that_is_put_off_holds_up_no_other_and_fails_after_three_days(
+    studies, owner, as_owner, mail
+):
     study = studies.open(owner, people=3)
     mail.on_recipient = lambda address: address.startswith("u000") and "452 4.2.2 mailbox full"
     send(as_owner, study)
-    assert (mail.addresses, sorted(states())) == (["u001@example.org", "u002@example.org"], ["queued", "sent", "sent"])
+    assert (mail.addresses, sorted(states())) == (
+        ["u001@example.org", "u002@example.org"],
+        ["queued", "sent", "sent"],
+    )
     assert "Next address: u000@example.org" in as_owner.get(f"{study.get_absolute_url()}mail/").text
     send(as_owner, study, "reminder")
     work()
@@ -161,7 +193,9 @@ def test_one_address_that_is_put_off_holds_up_no_other_and_fails_after_three_day
     assert sorted(states()) == ["failed", *["sent"] * 4]
 
 
-def test_a_dropped_connection_leaves_unconfirmed_only_what_may_have_left(studies, owner, as_owner, mail):
+def test_a_dropped_connection_leaves_unconfirmed_only_what_may_have_left(
+    studies, owner, as_owner, mail
+):
     study = studies.open(owner, people=2)
     url = f"{study.get_absolute_url()}mail/"
     mail.on_recipient = lambda address: mail.DROP
@@ -192,10 +226,14 @@ def test_the_command_logs_in_only_when_a_mail_is_due_and_can_resend(studies, mai
 
 
 def test_the_default_rate_is_thirty_a_minute(studies, owner, as_owner):
-    assert Form(as_owner, f"{studies.open(owner).get_absolute_url()}mail/invitation/").values["per_minute"] == ["30"]
+    assert Form(as_owner, f"{studies.open(owner).get_absolute_url()}mail/invitation/").values[
+        "per_minute"
+    ] == ["30"]
 
 
-def test_links_to_this_computer_are_not_mailed_through_another(studies, owner, as_owner, mail, settings):
+def test_links_to_this_computer_are_not_mailed_through_another(
+    studies, owner, as_owner, mail, settings
+):
     settings.EMAIL_HOST = "mail.invalid"  # refused before any connection
     study = studies.open(owner)
     assert "No mail was sent, because its links" in send(as_owner, study).text
@@ -223,35 +261,43 @@ def test_the_time_to_answer_runs_from_the_invitation_mail(studies, owner, as_own
 
 
 def test_mail_waits_for_the_start_and_ends_with_the_study(studies, owner, as_owner, mail):
-    study = studies.open(owner, fieldwork={"opens_at": (timezone.now() + timedelta(days=1)).isoformat()})
+    study = studies.open(
+        owner, fieldwork={"opens_at": (timezone.now() + timedelta(days=1)).isoformat()}
+    )
     send(as_owner, study)
     assert sending.queued(study).count() == 12
     type(study).objects.update(opens_at=None)
     ending.close_study(study)
     work()
-    assert not mail.received and not sending.queued(study).exists()
+    assert not mail.received
+    assert not sending.queued(study).exists()
 
 
 def test_unsubscribing_takes_one_post_and_holds_across_studies(studies, owner, as_owner, mail):
     send(as_owner, studies.open(owner, people=1))
     (message,) = mail.received
     link, scanner = link_in(message, "u"), Client(enforce_csrf_checks=True)
-    assert f"List-Unsubscribe: <{link}>".encode() in re.sub(rb"\r\n +", b" ", mail.raw).replace(b":  ", b": ")
+    assert f"List-Unsubscribe: <{link}>".encode() in re.sub(rb"\r\n +", b" ", mail.raw).replace(
+        b":  ", b": "
+    )
     assert message["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
-    assert scanner.get(link).status_code == scanner.head(link).status_code == 200 and not Unsubscribed.objects.exists()
+    assert scanner.get(link).status_code == scanner.head(link).status_code == 200
+    assert not Unsubscribed.objects.exists()
     assert scanner.post(link[:-9] + "0" * 8 + "/").status_code == 404
     assert "You are unsubscribed" in scanner.post(link, {"List-Unsubscribe": "One-Click"}).text
     other = studies.open(owner, slug="other", people=2)
     Participation.objects.filter(user_id="u000").update(email="U000@Example.org")
     mail.received.clear()
     send(as_owner, other)
-    assert mail.addresses == ["u001@example.org"] and not sending.recipients(other, "invitation").exists()
+    assert mail.addresses == ["u001@example.org"]
+    assert not sending.recipients(other, "invitation").exists()
 
 
 def test_without_a_mail_server_nothing_is_pretended(studies, owner, as_owner):
     study = studies.open(owner)
     assert "links/?csv" in as_owner.get(f"{study.get_absolute_url()}mail/").text
-    assert "EMAIL_URL is not set" in send(as_owner, study).text and not Mailing.objects.exists()
+    assert "EMAIL_URL is not set" in send(as_owner, study).text
+    assert not Mailing.objects.exists()
     with pytest.raises(CommandError, match="EMAIL_URL is not set"):
         studies.command("send_mail", "s")
 

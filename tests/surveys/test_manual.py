@@ -16,7 +16,9 @@ PAIRS = "user_id,item_id,algorithm,prediction\n1,100,als,3\n"
 FILES = {
     "movies.csv": "item_id,title\n100,One\n",
     **dict.fromkeys(["history.csv", "holdout.csv", "predicted.csv"], PAIRS),
-    **dict.fromkeys(["panel.csv", "users.csv"], "user_id,activity,joined,variant\n1,light,early,als\n"),
+    **dict.fromkeys(
+        ["panel.csv", "users.csv"], "user_id,activity,joined,variant\n1,light,early,als\n"
+    ),
     **dict.fromkeys(["lists/als.csv", "lists/item-knn.csv"], "item_id\n100\n"),
     "outcomes.csv": "user_id,algorithm,clicks\n1,als,2\n",
     "population.csv": "variable,category,count\ngender,Woman,1\n",

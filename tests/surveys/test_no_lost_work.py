@@ -18,14 +18,20 @@ CREDIT = "https://lab.example.org/webstudy_credit.aspx?credit_token=s3cret&surve
 
 def lists_file(path, shelf, users=12, length=4, **columns):
     path.parent.mkdir(exist_ok=True)
-    rows = [(f"u{user:03}", shelf + rank, *columns.values()) for user in range(users) for rank in range(length)]
+    rows = [
+        (f"u{user:03}", shelf + rank, *columns.values())
+        for user in range(users)
+        for rank in range(length)
+    ]
     write_csv(path, [("user_id", "item_id", *columns), *rows])
     return path
 
 
 def first_items(study):
     lists = RankedList.objects.filter(user_id="u000", dataset__algorithms__study=study)
-    return {name: items[0] for name, items in lists.values_list("dataset__algorithms__name", "items")}
+    return {
+        name: items[0] for name, items in lists.values_list("dataset__algorithms__name", "items")
+    }
 
 
 def test_deleting_says_first_what_goes(studies, owner, as_owner):
@@ -55,13 +61,22 @@ def test_changing_an_algorithms_source_asks_first(studies, owner, as_owner):
     assert study.algorithms.first().source == "random"
 
 
-def test_a_second_file_of_one_name_is_a_second_algorithm_in_the_study_and_in_its_file(studies, owner, as_owner):
+def test_a_second_file_of_one_name_is_a_second_algorithm_in_the_study_and_in_its_file(
+    studies, owner, as_owner
+):
     study = studies.draft(owner, arms=2)
     url = f"{study.get_absolute_url()}files/lists/"
     for folder, shelf in [("one", 110), ("two", 120)]:
         upload(as_owner, url, lists_file(studies.folder / folder / "recs.csv", shelf))
-    assert first_items(study) == {"alpha-mf": "100", "beta-knn": "200", "recs": "110", "recs-2": "120"}
-    written = {entry["name"]: entry["lists"] for entry in yaml.safe_load(study_yaml(study))["algorithms"]}
+    assert first_items(study) == {
+        "alpha-mf": "100",
+        "beta-knn": "200",
+        "recs": "110",
+        "recs-2": "120",
+    }
+    written = {
+        entry["name"]: entry["lists"] for entry in yaml.safe_load(study_yaml(study))["algorithms"]
+    }
     assert (written["recs"], written["recs-2"]) == ("recs/recs.csv", "recs-2/recs.csv")
     form = read_files(as_owner, url, lists_file(studies.folder / "recs.csv", 130))
     form.send(**{name: "recs" for name in form.values if name.startswith("name-")})
@@ -78,7 +93,9 @@ def test_algorithms_from_one_file_still_name_that_file(studies):
 @pytest.mark.parametrize("with_tables", [False, True])
 def test_download_then_load_keeps_the_vouchers_and_the_secret_exit(studies, with_tables):
     fieldwork = {"platform": "sona", "exits": {"complete": CREDIT}}
-    study = studies.draft(people=0, fieldwork=fieldwork, reward={"vouchers": "v.csv"}, files={"v.csv": "code\nA\nB\n"})
+    study = studies.draft(
+        people=0, fieldwork=fieldwork, reward={"vouchers": "v.csv"}, files={"v.csv": "code\nA\nB\n"}
+    )
     file = studies.folder / "downloaded.yaml"
     file.write_text(study_yaml(study))
     assert "s3cret" not in file.read_text()
@@ -89,7 +106,9 @@ def test_download_then_load_keeps_the_vouchers_and_the_secret_exit(studies, with
 
 def test_on_another_site_the_secret_exit_must_be_entered_again(studies):
     with pytest.raises(Refusal, match="exit for “complete” holds a secret"):
-        studies.open(people=0, fieldwork={"platform": "sona", "exits": {"complete": "withheld-in-elsewhere"}})
+        studies.open(
+            people=0, fieldwork={"platform": "sona", "exits": {"complete": "withheld-in-elsewhere"}}
+        )
 
 
 def test_a_voucher_that_was_given_is_in_no_download(studies):
@@ -103,7 +122,11 @@ def test_a_voucher_that_was_given_is_in_no_download(studies):
     ("kind", "text", "cause"),
     [
         ("catalogue", "item_id,title\n1,Another\n", "not in the catalogue"),
-        ("panel", "user_id,activity\nstranger,heavy\nu000,heavy\n", "has 0 of 4 items for user stranger"),
+        (
+            "panel",
+            "user_id,activity\nstranger,heavy\nu000,heavy\n",
+            "has 0 of 4 items for user stranger",
+        ),
         ("panel", "user_id\nu000\n", "has no column “activity”"),
         ("design", "", "has 4 of 9 items"),
     ],
@@ -142,7 +165,9 @@ def test_a_later_file_changes_no_round_of_somebody_who_has_all_their_lists(studi
     lifecycle.open_study(again)
     for running in [study, again]:
         assert Visitor(studies.links(running)[0]).finish() == "complete"
-        shown = Exposure.objects.filter(algorithm__study=running, algorithm__name="alpha-mf").order_by("round")
+        shown = Exposure.objects.filter(
+            algorithm__study=running, algorithm__name="alpha-mf"
+        ).order_by("round")
         assert [exposure.items[0] for exposure in shown] == ["100", "103", "106"]
 
 
@@ -155,7 +180,8 @@ def test_nobody_rates_a_list_that_is_not_there(studies):
 @pytest.mark.parametrize("weighting", [{"rake": ["Variant"]}, {"population": "p.csv"}])
 def test_raking_on_the_production_arm_works_or_while_blind_is_refused(studies, weighting):
     files = {
-        "panel.csv": "user_id,variant\n" + "".join(f"u{n:03},{['alpha-mf', 'beta-knn'][n % 2]}\n" for n in range(12)),
+        "panel.csv": "user_id,variant\n"
+        + "".join(f"u{n:03},{['alpha-mf', 'beta-knn'][n % 2]}\n" for n in range(12)),
         "p.csv": "variable,category,count\nvariant,alpha-mf,1\nvariant,beta-knn,1\n",
     }
     column = weighting.get("rake", ["variant"])[0]
@@ -173,10 +199,14 @@ def test_raking_on_the_production_arm_works_or_while_blind_is_refused(studies, w
     assert "12 people analysed" in studies.command("aggregate", "s")
 
 
-def test_a_typed_secret_survives_the_question_and_is_not_shown_again(studies, owner, as_owner, settings):
+def test_a_typed_secret_survives_the_question_and_is_not_shown_again(
+    studies, owner, as_owner, settings
+):
     settings.ALLOWED_ENDPOINTS = ["127.0.0.1:9"]  # it is only stored, never called
     study = studies.draft(owner)
     url = f"{study.get_absolute_url()}algorithms/{study.algorithms.first().pk}/"
-    Form(as_owner, url).send_and_confirm(source="endpoint", endpoint="http://127.0.0.1:9/", secret="s3cret")
+    Form(as_owner, url).send_and_confirm(
+        source="endpoint", endpoint="http://127.0.0.1:9/", secret="s3cret"
+    )
     assert study.algorithms.first().secret == "s3cret"
     assert "s3cret" not in as_owner.get(url).text

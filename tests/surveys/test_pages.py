@@ -16,25 +16,25 @@ def test_consent_then_each_list_then_thanks(studies):
     assert visitor.finish() == "complete"
     assert [page.step for page in visitor.seen] == ["consent", "list-1", "list-2", "list-3", None]
     lists = sorted(page.lists[0] for page in visitor.seen[1:4])
-    assert lists == [[f"Title {shelf + 5 + rank}" for rank in range(4)] for shelf in (100, 200, 300)]
-    assert (
-        "Criticism is welcome and never affects any reward" in visitor.seen[1].text
-        and "Page 2 of 3" in visitor.seen[2].text
-    )
+    assert lists == [
+        [f"Title {shelf + 5 + rank}" for rank in range(4)] for shelf in (100, 200, 300)
+    ]
+    assert "Criticism is welcome and never affects any reward" in visitor.seen[1].text
+    assert "Page 2 of 3" in visitor.seen[2].text
 
 
 def test_a_page_cannot_be_passed_without_rating_and_keeps_its_answers(studies):
     visitor = Visitor(studies.links(studies.open())[0])
     page = visitor.submit()
-    assert [(field.options, field.checked) for field in page.fields.values()] == [(list("12345"), [])] * 2
+    assert [(field.options, field.checked) for field in page.fields.values()] == [
+        (list("12345"), [])
+    ] * 2
     for wrong in [{}, {"q2": "6"}, {"q2": "?"}]:
         again = visitor.submit({"q1": "4"} | wrong)
-        assert (
-            again.step == "list-1"
-            and again.lists == page.lists
-            and again.fields["q1"].checked == ["4"]
-            and "Please" in again.text
-        )
+        assert again.step == "list-1"
+        assert again.lists == page.lists
+        assert again.fields["q1"].checked == ["4"]
+        assert "Please" in again.text
     assert not Page.objects.exists()
 
 
@@ -66,7 +66,10 @@ def test_a_double_submit_on_an_open_link_makes_one_participation(studies):
 
 
 def test_get_and_head_change_nothing(studies):
-    private, shared = studies.links(studies.open())[0], studies.links(studies.open(slug="o", people=0))[0]
+    private, shared = (
+        studies.links(studies.open())[0],
+        studies.links(studies.open(slug="o", people=0))[0],
+    )
     with CaptureQueriesContext(connection) as queries:
         for url in [private, private + "withdraw/", private + "?lang=zh-hans", shared]:
             assert Client().get(url).status_code == Client().head(url).status_code == 200
@@ -75,10 +78,15 @@ def test_get_and_head_change_nothing(studies):
 
 def test_two_studies_in_one_browser_keep_apart(studies):
     client = Client()
-    one, two = (Visitor(studies.links(studies.open(slug=slug, people=0))[0], client) for slug in "ab")
+    one, two = (
+        Visitor(studies.links(studies.open(slug=slug, people=0))[0], client) for slug in "ab"
+    )
     while not one.page.outcome:
         one.answer(), two.answer()
-    assert [person.pages.count() for person in Participation.objects.filter(status="complete")] == [3, 3]
+    assert [person.pages.count() for person in Participation.objects.filter(status="complete")] == [
+        3,
+        3,
+    ]
 
 
 def test_declining_can_be_taken_back(studies):
@@ -89,49 +97,59 @@ def test_declining_can_be_taken_back(studies):
 
 
 def test_an_unknown_link_is_not_found(db):
-    assert Client().get(f"/p/{'0' * 32}/").status_code == Client().get(f"/s/{'0' * 32}/").status_code == 404
+    assert (
+        Client().get(f"/p/{'0' * 32}/").status_code
+        == Client().get(f"/s/{'0' * 32}/").status_code
+        == 404
+    )
 
 
 def test_researchers_text_stays_text(studies):
     attack = '<script>alert(1)</script>"{{ 7|add:7 }}'
-    items = "item_id,title,description\n" + "".join(f"{n},{attack[:25]} {n},<b>x</b>\n" for n in range(100, 400))
+    items = "item_id,title,description\n" + "".join(
+        f"{n},{attack[:25]} {n},<b>x</b>\n" for n in range(100, 400)
+    )
     consent = f"{attack} **bold** [x](javascript:alert(1)) ![i](https://example.org/pixel.png)"
     question = {"code": "c", "text": attack, "choices": [attack, "b"]}
     visitor = Visitor(
-        studies.links(studies.open(title=attack, consent=consent, questions=[question], files={"items.csv": items}))[0]
+        studies.links(
+            studies.open(
+                title=attack, consent=consent, questions=[question], files={"items.csv": items}
+            )
+        )[0]
     )
     assert visitor.finish() == "complete"
     html = "".join(page.html for page in visitor.seen)
-    assert (
-        not any(tag in html for tag in ["<script", "<b>", 'href="javascript', "<img"])
-        and "<strong>bold</strong>" in html
-    )
+    assert not any(tag in html for tag in ["<script", "<b>", 'href="javascript', "<img"])
+    assert "<strong>bold</strong>" in html
     assert Page.objects.first().answers["c"] == attack
 
 
 def test_cards_show_the_details_and_images_send_no_referrer(studies):
     items = "id,title,year,author,genres,description,image\n"
     items += "".join(
-        f"{n},Title {n},1900,An author,A|B,About it,https://example.org/{n}.jpg\n" for n in range(100, 400)
+        f"{n},Title {n},1900,An author,A|B,About it,https://example.org/{n}.jpg\n"
+        for n in range(100, 400)
     )
     page = Visitor(studies.links(studies.open(files={"items.csv": items}))[0]).submit()
-    assert f"Title {100 * maker_of(page.lists[0]) + 100} An author · 1900 A · B About it" in page.text
+    assert (
+        f"Title {100 * maker_of(page.lists[0]) + 100} An author · 1900 A · B About it" in page.text
+    )
     assert page.html.count('referrerpolicy="no-referrer"') == 4
 
 
 def test_bank_questions_name_the_kind_of_item(studies):
     page = Visitor(studies.links(studies.open(constructs=None, item_kind="song"))[0]).submit()
-    assert len(page.fields) == 12 and page.fields["q1"].label == "Many of these songs are new to me."
+    assert len(page.fields) == 12
+    assert page.fields["q1"].label == "Many of these songs are new to me."
 
 
 def test_a_scale_from_minus_three(studies):
     scale = {"name": "seven", "start": -3, "labels": ["No", "b", "c", "d", "e", "f", "Yes"]}
     study = studies.open(scales=[scale], scale="seven", double_blind=False)
     visitor = Visitor(studies.links(study)[0])
-    assert (
-        visitor.submit().fields["q1"].options == ["-3", "-2", "-1", "0", "1", "2", "3"]
-        and "No b c" in visitor.page.text
-    )
+    assert visitor.submit().fields["q1"].options == ["-3", "-2", "-1", "0", "1", "2", "3"]
+    assert "No b c" in visitor.page.text
     visitor.finish(lambda page, question: {"q1": 0, "q2": -3}[question.name])
     assert set(studies.export(study)["scores"]["estimate"]) == {1.5}
 
@@ -149,9 +167,13 @@ def test_an_answer_page_takes_at_most_eight_queries(studies):
 
 def test_serving_participants_loads_neither_pandas_nor_scipy():
     code = (
-        "import sys, blindtaste.wsgi, blindtaste.urls; print({'pandas', 'scipy', 'numpy', 'celery'} & set(sys.modules))"
+        "import sys, blindtaste.wsgi, blindtaste.urls; print({'pandas', 'scipy', 'numpy', "
+        "'celery'} & set(sys.modules))"
     )
-    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+    assert (
+        subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
+        == "set()\n"
+    )
 
 
 def test_an_address_shows_only_its_own_page_and_says_when_that_is_saved(studies):

@@ -25,7 +25,9 @@ from tests.support.visitor import Visitor
 
 COMMENT = {"code": "comment", "text": "Comment?", "type": "text", "place": "end"}
 COARSENED = ["activity", "gender", "age", "spend", "stratum", "weight"]
-HISTORY = "user_id,item_id\n" + "".join(f"u{n:03},{100 + k * n % 30}\n" for n in range(1, 12) for k in range(3))
+HISTORY = "user_id,item_id\n" + "".join(
+    f"u{n:03},{100 + k * n % 30}\n" for n in range(1, 12) for k in range(3)
+)
 
 
 def test_consent_is_stored_with_the_version_that_the_person_saw(studies, owner, as_owner):
@@ -36,7 +38,10 @@ def test_consent_is_stored_with_the_version_that_the_person_saw(studies, owner, 
     Visitor(studies.links(study)[1]).submit()
     agreed = study.participations.exclude(consented_at=None).order_by("user_id")
     study.refresh_from_db()
-    assert [study.consents[person.consent_version - 1]["en"] for person in agreed] == ["First words.", "Second words."]
+    assert [study.consents[person.consent_version - 1]["en"] for person in agreed] == [
+        "First words.",
+        "Second words.",
+    ]
 
 
 def test_withdrawing_even_after_closing_erases_the_answers_and_the_stored_report(studies):
@@ -51,7 +56,9 @@ def test_withdrawing_even_after_closing_erases_the_answers_and_the_stored_report
     visitors[0].get(visitors[0].page.url + "withdraw/")
     assert visitors[0].submit().outcome == "withdrawn"
     tasks.store(before, old)  # a job that read the answers just before
-    assert not Report.objects.exists() and "secret 0" not in database_text() and "secret 1" in database_text()
+    assert not Report.objects.exists()
+    assert "secret 0" not in database_text()
+    assert "secret 1" in database_text()
     assert "2 people analysed" in studies.command("aggregate", "s")
 
 
@@ -66,20 +73,25 @@ def test_one_person_is_found_exported_and_erased_everywhere(studies, owner, as_o
     visitor = Visitor(taken.participations.get(user_id="u007").link)
     visitor.finish(middle_or({"Comment": "my own words"}))
     query = {"query": "U007@example.org"}
-    keys = [match.key for match, _is_study in as_owner.post("/admin/people/", query).context["rows"]]
+    keys = [
+        match.key for match, _is_study in as_owner.post("/admin/people/", query).context["rows"]
+    ]
     assert len(keys) == 6
 
     def exported():
-        return b"".join(as_owner.post("/admin/people/", query | {"match": keys, "action": "export"})).decode()
+        return b"".join(
+            as_owner.post("/admin/people/", query | {"match": keys, "action": "export"})
+        ).decode()
 
-    assert "Good list." in exported() and not any(
-        word in exported() for word in ["Title 1", "my own", "arm-", "alpha", "u008"]
-    )
+    assert "Good list." in exported()
+    assert not any(word in exported() for word in ["Title 1", "my own", "arm-", "alpha", "u008"])
     studies.unblind(taken)
     assert json.loads(exported())[0]["participation"]["answers"][-1]["answer"] == "my own words"
     as_owner.post("/admin/people/", query | {"match": keys, "action": "erase"})
     stored = database_text()
-    assert "u007" not in stored and "my own words" not in stored and "u008" in stored
+    assert "u007" not in stored
+    assert "my own words" not in stored
+    assert "u008" in stored
     assert visitor.get().status == 404
     waves.draw(later, {later.cells.get().label: 100}, 2)
     assert later.participations.count() == 11
@@ -87,11 +99,16 @@ def test_one_person_is_found_exported_and_erased_everywhere(studies, owner, as_o
 
 def test_an_id_that_two_panels_use_is_not_erased_from_both(studies):
     studies.open()
-    studies.open(slug="other", people=1, files={"panel.csv": "user_id,email\nu000,somebody-else@example.org\n"})
+    studies.open(
+        slug="other",
+        people=1,
+        files={"panel.csv": "user_id,email\nu000,somebody-else@example.org\n"},
+    )
     with pytest.raises(CommandError, match="different people"):
         studies.command("person", "u000", "--erase")
     studies.command("person", "u000", "--erase", "--study", "other")
-    assert "somebody-else" not in database_text() and "u000@example.org" in studies.command("person", "u000")
+    assert "somebody-else" not in database_text()
+    assert "u000@example.org" in studies.command("person", "u000")
 
 
 @pytest.mark.django_db(transaction=True)
@@ -101,8 +118,14 @@ def test_anonymising_cuts_every_tie_and_changes_no_result(studies, titled):
     for arm, name in enumerate(["alpha-mf", "beta-knn"] * titled, 1):
         rows = "".join(f"u{n:03},{100 * arm + n},Title {100 * arm + n}\n" for n in range(12))
         files[f"{name}.csv"] = "user_id,item_id,title\n" + rows
-    options = {"catalogue": None if titled else "items.csv", "offline": {"history": "h.csv"}, "files": files}
-    study = studies.open(arms=2, sample={"strata": ["activity"]}, weighting={"importance": "spend"}, **options)
+    options = {
+        "catalogue": None if titled else "items.csv",
+        "offline": {"history": "h.csv"},
+        "files": files,
+    }
+    study = studies.open(
+        arms=2, sample={"strata": ["activity"]}, weighting={"importance": "spend"}, **options
+    )
     links, panel = studies.links(study), study.panel
     for number, link in enumerate(links[:10]):
         Visitor(link).finish(planted([1 + number % 3, 2 + number % 4]))
@@ -114,16 +137,25 @@ def test_anonymising_cuts_every_tie_and_changes_no_result(studies, titled):
     panel.delete()
     panel.people.delete()
     stored = database_text()
-    assert "u00" not in stored and "example.org" not in stored and Visitor(links[0]).page.status == 404
+    assert "u00" not in stored
+    assert "example.org" not in stored
+    assert Visitor(links[0]).page.status == 404
     after = studies.export(study)
-    assert before.keys() == after.keys() and "offline" in after
+    assert before.keys() == after.keys()
+    assert "offline" in after
     for name in before:
         if name in {"participants", "long", "wide"}:
-            before[name], after[name] = (table[name].drop(columns=COARSENED) for table in (before, after))
-        if name in {"subgroup_scores", "subgroup_differences"}:  # small groups go, and the others stay
+            before[name], after[name] = (
+                table[name].drop(columns=COARSENED) for table in (before, after)
+            )
+        if name in {
+            "subgroup_scores",
+            "subgroup_differences",
+        }:  # small groups go, and the others stay
             kept = after[name][["attribute", "group"]].drop_duplicates().astype("str")
             before[name], after[name] = (
-                kept.merge(table[name].astype({"attribute": "str", "group": "str"})) for table in (before, after)
+                kept.merge(table[name].astype({"attribute": "str", "group": "str"}))
+                for table in (before, after)
             )
             assert len(after[name]) >= 2
         pd.testing.assert_frame_equal(before[name], after[name], obj=name)
@@ -131,8 +163,12 @@ def test_anonymising_cuts_every_tie_and_changes_no_result(studies, titled):
 
 def test_an_anonymised_report_has_no_subgroup_that_gives_a_withheld_value_back(studies):
     countries = ["IS", *["DE"] * 6, *["FR"] * 9]
-    panel = "user_id,country\n" + "".join(f"u{n:03},{country}\n" for n, country in enumerate(countries))
-    study = studies.open(people=16, arms=2, sample={"strata": ["country"]}, files={"panel.csv": panel})
+    panel = "user_id,country\n" + "".join(
+        f"u{n:03},{country}\n" for n, country in enumerate(countries)
+    )
+    study = studies.open(
+        people=16, arms=2, sample={"strata": ["country"]}, files={"panel.csv": panel}
+    )
     for number, link in enumerate(studies.links(study)):
         Visitor(link).finish(planted([1 + number % 3, 2 + number % 4]))
     ending.close_study(study)
@@ -140,18 +176,28 @@ def test_an_anonymised_report_has_no_subgroup_that_gives_a_withheld_value_back(s
     for _state in ["blind", "unblinded"]:
         tables = studies.export(study)
         assert set(tables["participants"]["country"]) == {"FR", "withheld"}
-        assert set(tables["subgroup_scores"]["group"]) == set(tables["subgroup_differences"]["group"]) == {"FR"}
+        assert (
+            set(tables["subgroup_scores"]["group"])
+            == set(tables["subgroup_differences"]["group"])
+            == {"FR"}
+        )
         studies.command("unblind", "s")
 
 
 def many_answers(studies, **options):
     rows = "".join(
-        f"u{n:03},{'heavy' if n % 3 else 'light'},{18 + n * 7 % 53},{1 + n * 1.37:.2f},c{n % 7}\n" for n in range(60)
+        f"u{n:03},{'heavy' if n % 3 else 'light'},{18 + n * 7 % 53},{1 + n * 1.37:.2f},c{n % 7}\n"
+        for n in range(60)
     )
     files = {"panel.csv": "user_id,activity,age,spend,city\n" + rows}
     weighting = {"rake": ["age"], "importance": "spend"}
     study = studies.open(
-        people=60, arms=2, sample={"strata": ["activity"]}, weighting=weighting, files=files, **options
+        people=60,
+        arms=2,
+        sample={"strata": ["activity"]},
+        weighting=weighting,
+        files=files,
+        **options,
     )
     for number, link in enumerate(studies.links(study)[:48]):
         visitor = Visitor(link)
@@ -170,7 +216,9 @@ def test_after_anonymising_no_row_of_attributes_and_weight_points_to_one_person(
     after = studies.export(study)
     columns = ["activity", "age", "age_band", "spend", "city", "stratum", "weight"]
     assert before["participants"].value_counts(columns).max() == 1
-    counted, others = (after["participants"].query(f"included == {included}") for included in (1, 0))
+    counted, others = (
+        after["participants"].query(f"included == {included}") for included in (1, 0)
+    )
     assert counted.value_counts(columns).min() >= 5
     assert set(others[columns[:-1]].stack()) == {"withheld"}
     assert set(counted["stratum"]) == {"heavy", "light"}
@@ -178,16 +226,23 @@ def test_after_anonymising_no_row_of_attributes_and_weight_points_to_one_person(
     assert "2.37" not in str(list(study.participations.values("attributes")))
     studies.command("analyze", studies.out, "--out", studies.folder / "again")
     again = pd.read_csv(studies.folder / "again/scores.csv")
-    assert again["estimate"].tolist() == pytest.approx(before["scores"]["estimate"].tolist(), abs=0.2)
+    assert again["estimate"].tolist() == pytest.approx(
+        before["scores"]["estimate"].tolist(), abs=0.2
+    )
 
 
-def test_a_study_that_is_anonymised_while_blind_keeps_its_results_through_unblinding(studies, owner, as_owner):
+def test_a_study_that_is_anonymised_while_blind_keeps_its_results_through_unblinding(
+    studies, owner, as_owner
+):
     study = many_answers(studies, owner=owner)
     blind = studies.export(study)["scores"]
     studies.command("anonymise", "s", "--force")
     pd.testing.assert_frame_equal(studies.export(study)["scores"], blind)
     person = study.participations.filter(status="complete").first()
-    assert "results are final" in submit(as_owner, f"{study.get_absolute_url()}quality/{person.pk}/", reason="x").text
+    assert (
+        "results are final"
+        in submit(as_owner, f"{study.get_absolute_url()}quality/{person.pk}/", reason="x").text
+    )
     assert "Intra-list diversity" in as_owner.get(f"{study.get_absolute_url()}offline/").text
     studies.command("unblind", "s")
     named = blind.replace(dict(study.algorithms.values_list("code", "name"))).sort_values(
@@ -230,11 +285,15 @@ def test_somebody_who_is_erased_during_an_opening_is_not_invited(studies, monkey
         lifecycle.open_study(study)
         people.erase(matches, "u003")
     else:
-        monkeypatch.setattr(lifecycle, "strata_of", lambda *arguments: people.erase(matches, "u003"))
+        monkeypatch.setattr(
+            lifecycle, "strata_of", lambda *arguments: people.erase(matches, "u003")
+        )
         with pytest.raises(Refusal, match="changed while it was being opened"):
             lifecycle.open_study(study)
     assert not study.participations.filter(user_id="u003").exists()
-    assert not any("u003" in load_table(frame).frame.to_csv() for frame in Dataset.objects.filter(kind="frame"))
+    assert not any(
+        "u003" in load_table(frame).frame.to_csv() for frame in Dataset.objects.filter(kind="frame")
+    )
 
 
 @pytest.mark.processes
@@ -243,7 +302,9 @@ def test_erased_text_is_in_none_of_sqlites_files(site):
     site.serve()
 
     def stored():
-        return b"".join(path.read_bytes() for path in (site.folder / "home").glob("blindtaste.sqlite3*"))
+        return b"".join(
+            path.read_bytes() for path in (site.folder / "home").glob("blindtaste.sqlite3*")
+        )
 
     visitors = [Visitor(row["link"], site.client()) for row in rows[:2]]
     for number, visitor in enumerate(visitors):
@@ -259,16 +320,25 @@ def test_the_links_mark_unsubscribed_people_and_leave_out_their_address(studies,
     study = studies.open(owner, people=2)
     Unsubscribed.objects.create(digest=Unsubscribed.digest_of("U001@example.org"))
     rows = [line.split(",") for line in studies.command("links", "s").splitlines()[1:]]
-    assert [(row[1], row[3]) for row in rows] == [("u000@example.org", "invited"), ("", "unsubscribed")]
+    assert [(row[1], row[3]) for row in rows] == [
+        ("u000@example.org", "invited"),
+        ("", "unsubscribed"),
+    ]
     assert as_owner.get(f"{study.get_absolute_url()}links/").text.count("Unsubscribed") == 1
 
 
-@pytest.mark.parametrize("path", ["/p/TOKEN/", "/p/TOKEN/withdraw/", "/u/TOKEN/", "/s/abc/?user=7&signature=TOKEN"])
+@pytest.mark.parametrize(
+    "path", ["/p/TOKEN/", "/p/TOKEN/withdraw/", "/u/TOKEN/", "/s/abc/?user=7&signature=TOKEN"]
+)
 def test_logs_hold_no_tokens(path):
-    assert "TOKEN" not in Redacting().format(logging.makeLogRecord({"msg": "Not Found: %s", "args": (path,)}))
+    assert "TOKEN" not in Redacting().format(
+        logging.makeLogRecord({"msg": "Not Found: %s", "args": (path,)})
+    )
 
 
-def test_erasing_spares_an_upload_that_a_colleague_has_under_way(studies, owner, as_owner, django_user_model):
+def test_erasing_spares_an_upload_that_a_colleague_has_under_way(
+    studies, owner, as_owner, django_user_model
+):
     study = studies.draft(owner)
     colleague = django_user_model.objects.create_user("colleague")
     ledger.enqueue("read-study-files", "", colleague, kind="lists", uploads=[])

@@ -27,7 +27,13 @@ EVERY_TYPE = [
         "role": "screening",
         "accept": "18..",
     },
-    {"code": "feel", "type": "two-ended", "text": "Feels", "choices": ["dull", "fun"], "dont_know": True},
+    {
+        "code": "feel",
+        "type": "two-ended",
+        "text": "Feels",
+        "choices": ["dull", "fun"],
+        "dont_know": True,
+    },
     {
         "code": "why",
         "type": "multiple",
@@ -49,43 +55,59 @@ def test_every_type_flows_through_pages_rehearsal_report_and_exports(studies, de
     study = studies.open(people=0, design=design, questions=EVERY_TYPE, shuffle=True)
     for good in (1, 5):
         assert (
-            Visitor(studies.links(study)[0]).finish(middle_or({"Good": good, "Feels": "?", "Why": ["Old", "Known"]}))
+            Visitor(studies.links(study)[0]).finish(
+                middle_or({"Good": good, "Feels": "?", "Why": ["Old", "Known"]})
+            )
             == "complete"
         )
     studies.unblind(study)
     tables = studies.export(study)
     answers = tables["other_answers"].groupby("question")["value"].agg(set).to_dict()
-    assert (
-        answers["gender"] == {"Woman"}
-        and answers["years"] == {"30"}
-        and answers["feel"] == {"?"}
-        and answers["picks"] == {"2"}
-    )
-    assert answers["why"] == {"Old|Known"} and answers["known"] == {"no"} and answers["favourite"] == {"0", "1"}
+    assert answers["gender"] == {"Woman"}
+    assert answers["years"] == {"30"}
+    assert answers["feel"] == {"?"}
+    assert answers["picks"] == {"2"}
+    assert answers["why"] == {"Old|Known"}
+    assert answers["known"] == {"no"}
+    assert answers["favourite"] == {"0", "1"}
     assert tables["participants"][["gender", "years"]].to_numpy().tolist() == [["Woman", 30]] * 2
     call_command("simulate", "s", people=30, out=tmp_path / "rehearsal")
     report = (tmp_path / "rehearsal/report.html").read_text()
     assert all(
         part in report
-        for part in ["new, liked and unexpected", "why: Long", "Position of the first pick", "Scores by gender"]
+        for part in [
+            "new, liked and unexpected",
+            "why: Long",
+            "Position of the first pick",
+            "Scores by gender",
+        ]
     )
 
 
 def test_serendipity_is_new_and_liked_and_unexpected_together(studies):
-    study = studies.open(people=0, arms=2, constructs=None, questions=["known", "liked", "unexpected", "unwanted"])
-    # Per item: known, liked, unexpected, unwanted. The first arm has every part but never all three at once.
+    study = studies.open(
+        people=0, arms=2, constructs=None, questions=["known", "liked", "unexpected", "unwanted"]
+    )
+    # Per item: known, liked, unexpected, unwanted. The first arm has every part but never all three
+    # at once.
     verdicts = [["nyn-", "nny-", "yyy-", "yyy-"], ["nyy-", "nyy-", "ynny", "ynn-"]]
 
     def choose(page, question):
         number, _side, rank = question.name[1:].split("-")
-        return "yes" if verdicts[maker_of(page.lists[0])][int(rank) - 1][int(number) - 1] == "y" else "no"
+        return (
+            "yes"
+            if verdicts[maker_of(page.lists[0])][int(rank) - 1][int(number) - 1] == "y"
+            else "no"
+        )
 
     for _ in range(2):
         Visitor(studies.links(study)[0]).finish(choose)
     assert "worst_items" not in studies.export(study)
     studies.unblind(study)
     tables = studies.export(study)
-    assert [estimates(tables, f"{name} rate") for name in ["novelty", "serendipity", "unwanted"]] == [
+    assert [
+        estimates(tables, f"{name} rate") for name in ["novelty", "serendipity", "unwanted"]
+    ] == [
         [0.5, 0.5],
         [0, 0.5],
         [0, 0.25],
@@ -101,14 +123,19 @@ def test_ranks_choices_and_picks_are_scored_for_the_right_algorithm(studies):
         if question.label.startswith("Rank"):
             return [3, 1, 2][makers[int(question.name.split("-")[1]) - 1]]
         return middle_or(
-            {"If you": 1 + makers.index(1) if 1 in makers else 0, "Which": [["4"], ["1", "3"], []][makers[0]]}
+            {
+                "If you": 1 + makers.index(1) if 1 in makers else 0,
+                "Which": [["4"], ["1", "3"], []][makers[0]],
+            }
         )(page, question)
 
     for link in studies.links(study)[:6]:
         Visitor(link).finish(choose)
     tables = studies.export(study)
-    assert estimates(tables, "ranking") == [3, 1, 2] and estimates(tables, "favourite") == [0, 1, 0]
-    assert estimates(tables, "picks: picks") == [1, 2, 0] and estimates(tables, "picks: first pick")[:2] == [4, 1]
+    assert estimates(tables, "ranking") == [3, 1, 2]
+    assert estimates(tables, "favourite") == [0, 1, 0]
+    assert estimates(tables, "picks: picks") == [1, 2, 0]
+    assert estimates(tables, "picks: first pick")[:2] == [4, 1]
     assert tables["measure_scores"]["algorithm"].tolist()[:3] == ALGORITHMS
 
 
@@ -124,7 +151,9 @@ def test_show_if_asks_only_those_it_names(studies):
     visitor = Visitor(studies.links(study)[0])
     visitor.finish(middle_or({"Good": lambda page: 2 if page.step == "list-1" else 3}))
     assert [page.step for page in visitor.seen] == ["consent", "list-1", "list-1.2", "list-2", None]
-    assert Page.objects.get(step="list-1.2").order == {"choices": {"why": visitor.seen[2].fields["q3"].options}}
+    assert Page.objects.get(step="list-1.2").order == {
+        "choices": {"why": visitor.seen[2].fields["q3"].options}
+    }
 
 
 def test_shuffling_differs_between_people_holds_on_reload_and_is_stored(studies):
@@ -143,7 +172,8 @@ def test_people_are_screened_before_they_are_assigned(studies):
     visitor.submit()
     assert "greater than or equal to 10" in visitor.submit({"q1": "3"}).text
     assert visitor.submit({"q1": "17"}).outcome == "screened-out"
-    assert not study.cells.exists() and not Participation.objects.get().exposures.exists()
+    assert not study.cells.exists()
+    assert not Participation.objects.get().exposures.exists()
 
 
 def test_one_answer_in_two_languages_counts_once_and_can_be_raked(studies):
@@ -162,7 +192,8 @@ def test_one_answer_in_two_languages_counts_once_and_can_be_raked(studies):
         option = visitor.submit().fields["q1"].options[number < 3]
         visitor.submit({"q1": option})
         visitor.finish(middle_or({"Good": 5 if number < 3 else 1, "Bad": 1 if number < 3 else 5}))
-    assert "女 男" in visitor.seen[1].text and dict(study.cells.values_list("label", "started")) == {
+    assert "女 男" in visitor.seen[1].text
+    assert dict(study.cells.values_list("label", "started")) == {
         "Man": 3,
         "Woman": 9,
     }
@@ -184,7 +215,10 @@ def test_by_default_only_a_failed_check_excludes(studies, quality, included):
     take_slowly(links[1], {"Good": 5, "Bad": 5})
     take_slowly(links[2], {"To show": 5})
     Visitor(links[3]).finish(middle_or({"To show": 2}))
-    flags = [person.flags for person in study.participations.filter(status="complete").order_by("user_id")]
+    flags = [
+        person.flags
+        for person in study.participations.filter(status="complete").order_by("user_id")
+    ]
     assert flags == [[], ["straight-lining"], ["attention"], ["speeding"]]
     assert studies.export(study)["participants"]["included"].sum() == included
     assert studies.reload(study).exclude_on == study.exclude_on
@@ -196,18 +230,24 @@ def test_exclusions_have_a_reason_are_logged_and_can_be_undone(studies, owner, a
         take_slowly(link, {"To show": answer})
     careless, careful = study.participations.filter(status="complete").order_by("user_id")
     url = f"{study.get_absolute_url()}quality/"
-    assert (
-        careless.payable
-        and careless.pseudonym in as_owner.get(url).text
-        and careful.pseudonym not in as_owner.get(url).text
-    )
+    assert careless.payable
+    assert careless.pseudonym in as_owner.get(url).text
+    assert careful.pseudonym not in as_owner.get(url).text
     assert "required" in submit(as_owner, f"{url}{careful.pk}/").text
     submit(as_owner, f"{url}{careful.pk}/", reason="a colleague")
     submit(as_owner, f"{url}{careless.pk}/undo/")
     included = studies.export(study)["participants"].set_index("participant")["included"]
     assert included.to_dict() == {careless.pseudonym: 1, careful.pseudonym: 0}
-    log = list(study.events.filter(action__in=["excluded", "restored"]).order_by("pk").values_list("detail", flat=True))
-    assert log == [f"{careless.pseudonym}: attention", f"{careful.pseudonym}: a colleague", careless.pseudonym]
+    log = list(
+        study.events.filter(action__in=["excluded", "restored"])
+        .order_by("pk")
+        .values_list("detail", flat=True)
+    )
+    assert log == [
+        f"{careless.pseudonym}: attention",
+        f"{careful.pseudonym}: a colleague",
+        careless.pseudonym,
+    ]
 
 
 def test_an_interview_records_its_mode_and_notes_and_shows_no_arm(studies, owner, as_owner):

@@ -27,9 +27,17 @@ def everyone(client, study, tab=""):
 @pytest.mark.parametrize("frees_its_place_by", ["withdrawing", "failing the check"])
 def test_a_script_gets_no_more_rewards_than_the_capacity(studies, release, frees_its_place_by):
     options = (
-        {"questions": ["attention"], "quality": {"exclude_on": "attention"}} if "check" in frees_its_place_by else {}
+        {"questions": ["attention"], "quality": {"exclude_on": "attention"}}
+        if "check" in frees_its_place_by
+        else {}
     )
-    study = studies.open(people=0, capacity=5, reward={"vouchers": "v.csv", "release": release}, **VOUCHERS, **options)
+    study = studies.open(
+        people=0,
+        capacity=5,
+        reward={"vouchers": "v.csv", "release": release},
+        **VOUCHERS,
+        **options,
+    )
     visitors = []
     for _entry in range(8):
         visitors.append(Visitor(studies.links(study)[0]))
@@ -55,15 +63,22 @@ def test_the_researcher_releases_or_refuses_and_a_refusal_frees_the_place(studie
     everyone(as_owner, study).send(action="release")
     assert (vouchers_of([script]), vouchers_of([person])) == ([], ["GIFT-0"])
     assert sorted(studies.export(study)["participants"]["included"]) == [0, 1]
-    assert "The capacity leaves 0 more" in everyone(as_owner, study, "refused").send(action="accept").text
-    Form(as_owner, f"{study.get_absolute_url()}recruitment/").send_and_confirm(capacity="2")  # the export was a look
+    assert (
+        "The capacity leaves 0 more"
+        in everyone(as_owner, study, "refused").send(action="accept").text
+    )
+    Form(as_owner, f"{study.get_absolute_url()}recruitment/").send_and_confirm(
+        capacity="2"
+    )  # the export was a look
     everyone(as_owner, study, "refused").send(action="accept")
     everyone(as_owner, study).send(action="release")
     assert vouchers_of([script]) == ["GIFT-1"]
 
 
 def test_with_private_links_a_voucher_comes_at_once_and_in_place_of_money(studies):
-    visitor = Visitor(studies.links(studies.open(reward={"amount": 3, "vouchers": "v.csv"}, **VOUCHERS))[0])
+    visitor = Visitor(
+        studies.links(studies.open(reward={"amount": 3, "vouchers": "v.csv"}, **VOUCHERS))[0]
+    )
     visitor.finish()
     assert vouchers_of([visitor]) == ["GIFT-0"]
     assert "u000" not in studies.command("payments", "s")
@@ -81,11 +96,16 @@ def test_vouchers_that_come_later_go_to_nobody_who_has_been_paid(studies, owner,
 
 
 def test_a_bonus_is_recorded_apart_from_the_reward_and_with_its_amount(studies, owner, as_owner):
-    study = studies.open(owner, people=0, fieldwork=PROLIFIC, reward={"amount": "1.50", "bonus": "0.25"})
+    study = studies.open(
+        owner, people=0, fieldwork=PROLIFIC, reward={"amount": "1.50", "bonus": "0.25"}
+    )
     for name in ["a", "b"]:
         Visitor(f"/s/{study.token}/?PROLIFIC_PID={name}").finish()
     everyone(as_owner, study, "pay").send(action="paid")
-    assert everyone(as_owner, study, "bonus").send(action="bonus").getvalue() == b"a,0.25\r\nb,0.25\r\n"
+    assert (
+        everyone(as_owner, study, "bonus").send(action="bonus").getvalue()
+        == b"a,0.25\r\nb,0.25\r\n"
+    )
     (bonuses := studies.folder / "bonuses.csv").write_text("a,0.25\n")
     studies.command("payments", "s", "--bonus", "--paid", bonuses)
     submit(as_owner, f"{study.get_absolute_url()}recruitment/", bonus="2")
@@ -109,8 +129,14 @@ def test_anonymising_asks_first_while_people_are_unpaid_or_under_way(studies, ow
 
 
 def test_entries_to_a_reward_are_limited_even_with_no_capacity(studies):
-    study = studies.open(people=0, reward={"vouchers": "v.csv"}, fieldwork={"entries_per_address": 2}, **VOUCHERS)
-    assert [Client().post(f"/s/{study.token}/").status_code for _entry in range(3)] == [302, 302, 429]
+    study = studies.open(
+        people=0, reward={"vouchers": "v.csv"}, fieldwork={"entries_per_address": 2}, **VOUCHERS
+    )
+    assert [Client().post(f"/s/{study.token}/").status_code for _entry in range(3)] == [
+        302,
+        302,
+        429,
+    ]
 
 
 def test_prolific_gets_ids_to_approve_and_the_bonus_apart_and_nobody_twice(studies):
@@ -163,14 +189,19 @@ def test_a_reward_that_nobody_could_be_paid_is_refused(studies, owner, as_owner)
     with pytest.raises(Refusal, match="Nobody could be paid"):
         studies.open(people=0, reward={"amount": 1})
     study = studies.open(owner, people=0)
-    assert "Nobody could be paid" in submit(as_owner, f"{study.get_absolute_url()}recruitment/", reward="1").text
+    assert (
+        "Nobody could be paid"
+        in submit(as_owner, f"{study.get_absolute_url()}recruitment/", reward="1").text
+    )
     study.refresh_from_db()
     assert study.reward is None
 
 
 @pytest.mark.parametrize("release", ["at-once", "by-researcher"])
 @pytest.mark.parametrize("late_one_is_chosen", [False, True])
-def test_a_finisher_over_the_capacity_adds_no_voucher(studies, owner, as_owner, release, late_one_is_chosen):
+def test_a_finisher_over_the_capacity_adds_no_voucher(
+    studies, owner, as_owner, release, late_one_is_chosen
+):
     reward = {"vouchers": "v.csv", "release": release}
     study = studies.open(owner, people=0, design="between", capacity=1, reward=reward, **VOUCHERS)
     late, holder = (Visitor(studies.links(study)[0]) for _person in range(2))
@@ -182,5 +213,11 @@ def test_a_finisher_over_the_capacity_adds_no_voucher(studies, owner, as_owner, 
         assert "Over capacity" in as_owner.get(f"{study.get_absolute_url()}rewards/").text
         everyone(as_owner, study).send(action="release")
     assert holder.finish() == "complete"
-    assert "left for you to decide under Rewards in the admin: 1." in studies.command("payments", "s", "--release")
-    assert vouchers_of([late if late_one_is_chosen else holder]) == vouchers_of([late, holder]) == ["GIFT-0"]
+    assert "left for you to decide under Rewards in the admin: 1." in studies.command(
+        "payments", "s", "--release"
+    )
+    assert (
+        vouchers_of([late if late_one_is_chosen else holder])
+        == vouchers_of([late, holder])
+        == ["GIFT-0"]
+    )

@@ -18,18 +18,27 @@ def test_excluding_twice_excludes_and_undoing_twice_undoes(studies, owner, as_ow
     Visitor(studies.links(study)[0]).finish()
     person = study.participations.get(status="complete")
     url = f"{study.get_absolute_url()}quality/{person.pk}/"
-    for address, values, left in [(url, {"reason": "careless"}, "careless"), (f"{url}undo/", {}, "")]:
+    for address, values, left in [
+        (url, {"reason": "careless"}, "careless"),
+        (f"{url}undo/", {}, ""),
+    ]:
         tabs = [Form(as_owner, address), Form(as_owner, address)]
         for tab in [tabs[0], *tabs]:
             tab.send(**values)
         person.refresh_from_db()
         assert person.exclusion == left
-    assert [event.action for event in study.events.order_by("pk")] == ["opened", "excluded", "restored"]
+    assert [event.action for event in study.events.order_by("pk")] == [
+        "opened",
+        "excluded",
+        "restored",
+    ]
 
 
 def test_a_double_click_on_create_ends_on_the_one_study(as_owner, tmp_path):
     write_study(tmp_path)
-    form = read_files(as_owner, "/admin/studies/new/", tmp_path / "alpha-mf.csv", tmp_path / "beta-knn.csv")
+    form = read_files(
+        as_owner, "/admin/studies/new/", tmp_path / "alpha-mf.csv", tmp_path / "beta-knn.csv"
+    )
     landings = [form.send().redirect_chain[-1][0] for _click in range(2)]
     assert landings == [Study.objects.get().get_absolute_url()] * 2
     assert "kept or discarded already" in as_owner.get(form.url, follow=True).text

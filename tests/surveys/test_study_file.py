@@ -34,21 +34,44 @@ def nothing_imported():
             "user_id,item_id\nu1,300\n\nu1,999\n",
             "gamma-pop.csv, row 4: item “999” is not in the catalogue",
         ),
-        ("gamma-pop.csv", "user_id,item_id\nu1,300\nu1,300\n", "gamma-pop.csv, row 3: item “300” appears twice"),
-        ("gamma-pop.csv", "user_id,item_id,rank\nu1,300,1\nu1,301,1\n", "gamma-pop.csv, row 3: rank 1 appears twice"),
+        (
+            "gamma-pop.csv",
+            "user_id,item_id\nu1,300\nu1,300\n",
+            "gamma-pop.csv, row 3: item “300” appears twice",
+        ),
+        (
+            "gamma-pop.csv",
+            "user_id,item_id,rank\nu1,300,1\nu1,301,1\n",
+            "gamma-pop.csv, row 3: rank 1 appears twice",
+        ),
         ("gamma-pop.csv", "user_id,item_id\n,300\n", "gamma-pop.csv, row 2: “user_id” is empty"),
-        ("gamma-pop.csv", "user_id,thing\nu1,300\n", "gamma-pop.csv has no column “item_id”. It has: user_id, thing"),
+        (
+            "gamma-pop.csv",
+            "user_id,thing\nu1,300\n",
+            "gamma-pop.csv has no column “item_id”. It has: user_id, thing",
+        ),
         ("items.csv", "item_id,title\n1,A\n1,B\n", "items.csv, row 3: item_id “1” appears twice"),
         ("items.csv", "item_id,title\n1,Me, Myself\n", "items.csv, row 2: it has more cells"),
-        ("items.csv", "item_id,title,image\n1,A,javascript:x\n", "items.csv, row 2: “javascript:x” is not an http"),
-        ("panel.csv", "user_id,email\nu1,a@example.org\nu2,nobody\n", "panel.csv, row 3: “nobody” is not an email"),
+        (
+            "items.csv",
+            "item_id,title,image\n1,A,javascript:x\n",
+            "items.csv, row 2: “javascript:x” is not an http",
+        ),
+        (
+            "panel.csv",
+            "user_id,email\nu1,a@example.org\nu2,nobody\n",
+            "panel.csv, row 3: “nobody” is not an email",
+        ),
         ("panel.csv", "user_id\nu1\nu1\n", "panel.csv, row 3: user_id “u1” appears twice"),
     ],
 )
-def test_a_broken_table_names_file_row_and_cause_and_imports_nothing(db, tmp_path, file, text, message):
+def test_a_broken_table_names_file_row_and_cause_and_imports_nothing(
+    db, tmp_path, file, text, message
+):
     with pytest.raises(CommandError) as error:
         call_command("load_study", write_study(tmp_path, files={file: text}))
-    assert message in str(error.value) and nothing_imported()
+    assert message in str(error.value)
+    assert nothing_imported()
 
 
 @pytest.mark.parametrize(
@@ -61,11 +84,20 @@ def test_a_broken_table_names_file_row_and_cause_and_imports_nothing(db, tmp_pat
         ("slug: t", "line 3: “slug” is given twice"),
         ("double_blind: maybe", "line 3: double_blind: expected true or false"),
         ("constructs: [novelty, joy]", "line 3: constructs: “joy” is not in the bank"),
-        ("constructs: [novelty]\nprimary: trust", "line 4: primary: “trust” is not one of: novelty"),
+        (
+            "constructs: [novelty]\nprimary: trust",
+            "line 4: primary: “trust” is not one of: novelty",
+        ),
         ("scale: agree-9", "line 3: scale: There is no scale “agree-9”"),
         ("scales: [{name: one, labels: [only]}]", "line 3: scales: A scale needs 2 to 11 points"),
-        ("questions:\n- {code: a, text: A}\n- {code: a, text: B}", "line 5: questions: The code “a” is used twice"),
-        ("questions:\n- {code: a, text: A, show_if: {b: 1}}", "line 4: questions: “b” must be an earlier question"),
+        (
+            "questions:\n- {code: a, text: A}\n- {code: a, text: B}",
+            "line 5: questions: The code “a” is used twice",
+        ),
+        (
+            "questions:\n- {code: a, text: A, show_if: {b: 1}}",
+            "line 4: questions: “b” must be an earlier question",
+        ),
         ("catalogue: nowhere.csv", "line 3: catalogue: "),
         ("title: [unclosed", "line 3: expected ','"),
         pytest.param("title: " + "[" * 5000, "nested more than 20 levels", id="deep"),
@@ -79,7 +111,8 @@ def test_a_broken_study_file_names_line_and_cause(db, tmp_path, text, message):
     path.write_text(HEAD + text)
     with pytest.raises(Refusal) as error:
         load_study(path)
-    assert message in str(error.value) and nothing_imported()
+    assert message in str(error.value)
+    assert nothing_imported()
 
 
 VALUES = st.recursive(
@@ -104,7 +137,11 @@ VALUES = st.recursive(
     ),
     lambda inner: (
         st.lists(inner, max_size=3)
-        | st.dictionaries(st.sampled_from([*keys.QUESTION, "name", "questions", "labels", "age"]), inner, max_size=4)
+        | st.dictionaries(
+            st.sampled_from([*keys.QUESTION, "name", "questions", "labels", "age"]),
+            inner,
+            max_size=4,
+        )
     ),
     max_leaves=8,
 )
@@ -115,7 +152,11 @@ VALUES = st.recursive(
 def test_no_study_file_gives_a_traceback(db, tmp_path, key, value):
     section, _dot, name = key.rpartition(".")
     try:
-        study = load_study(write_study(tmp_path, people=3, **({section: {name: value}} if section else {name: value})))
+        study = load_study(
+            write_study(
+                tmp_path, people=3, **({section: {name: value}} if section else {name: value})
+            )
+        )
         lifecycle.open_study(study)
         assert study.state == "open"
     except Refusal as refusal:
@@ -123,16 +164,28 @@ def test_no_study_file_gives_a_traceback(db, tmp_path, key, value):
     Study.objects.all().delete()
 
 
-def test_loading_again_updates_the_draft_and_a_failed_load_leaves_it_whole(studies, django_capture_on_commit_callbacks):
+def test_loading_again_updates_the_draft_and_a_failed_load_leaves_it_whole(
+    studies, django_capture_on_commit_callbacks
+):
     first = studies.draft()
     with django_capture_on_commit_callbacks(execute=True):
         study = studies.draft(title="New", arms=2)
-    assert (study.pk, study.seed, str(study), study.algorithms.count()) == (first.pk, first.seed, "New", 2)
-    assert (Panel.objects.count(), Dataset.objects.count(), RankedList.objects.count()) == (1, 4, 24)
+    assert (study.pk, study.seed, str(study), study.algorithms.count()) == (
+        first.pk,
+        first.seed,
+        "New",
+        2,
+    )
+    assert (Panel.objects.count(), Dataset.objects.count(), RankedList.objects.count()) == (
+        1,
+        4,
+        24,
+    )
     before = study_yaml(study)
     with pytest.raises(Refusal):
         studies.draft(title="Broken", constructs=["joy"])
-    assert study_yaml(Study.objects.get()) == before and Dataset.objects.count() == 4
+    assert study_yaml(Study.objects.get()) == before
+    assert Dataset.objects.count() == 4
 
 
 def test_an_open_study_is_frozen_and_offers_a_copy(studies):
@@ -140,7 +193,9 @@ def test_an_open_study_is_frozen_and_offers_a_copy(studies):
     with pytest.raises(Refusal, match="Make a copy"):
         studies.draft()
     copy = copying.copy(study, None)
-    assert copy.is_draft and copy.token != study.token and not copy.participations.exists()
+    assert copy.is_draft
+    assert copy.token != study.token
+    assert not copy.participations.exists()
     assert not set(copy.algorithms.values_list("code")) & set(study.algorithms.values_list("code"))
     assert study_yaml(copy) == study_yaml(study).replace("slug: s", "slug: s-copy")
 
@@ -163,11 +218,19 @@ def test_a_downloaded_study_loads_as_the_same_study(studies, tmp_path):
         template="one-pair",
         constructs=["trust", LIKING, {"name": "novelty", "scale": "three"}],
         scales=[{"name": "three", "labels": ["No", "Maybe", "Yes"], "start": 0}],
-        questions=[screening, "attention", {"code": "e", "text": "E", "type": "two-ended", "choices": ["dull", "fun"]}],
+        questions=[
+            screening,
+            "attention",
+            {"code": "e", "text": "E", "type": "two-ended", "choices": ["dull", "fun"]},
+        ],
         quotas={"age_group=18-29": 5},
         composite={"trust": 2, "liking": -1},
         reward={"amount": "1.50", "currency": "GBP"},
-        fieldwork={"closes_at": "2099-01-01 12:00", "platform": "prolific", "exits": {"complete": "C0DE"}},
+        fieldwork={
+            "closes_at": "2099-01-01 12:00",
+            "platform": "prolific",
+            "exits": {"complete": "C0DE"},
+        },
     )
     original = dict(study_folder(study, True))
     for name, chunks in original.items():
@@ -184,11 +247,21 @@ def test_opening_needs_a_full_list_from_every_algorithm_for_everyone_sampled(stu
     )
     study = studies.draft(files={"gamma-pop.csv": short})
     with pytest.raises(
-        Refusal, match=r"gamma-pop\.csv: “gamma-pop” has . of 4 items .* 2 sampled people lack a full list: u0"
+        Refusal,
+        match=r"gamma-pop\.csv: “gamma-pop” has . of 4 items .* "
+        r"2 sampled people lack a full list: u0",
     ):
         lifecycle.open_study(study)
-    assert Study.objects.get().is_draft and not study.participations.exists()
-    assert len(studies.links(studies.open(files={"gamma-pop.csv": short}, sample={"only_with_lists": True}))) == 10
+    assert Study.objects.get().is_draft
+    assert not study.participations.exists()
+    assert (
+        len(
+            studies.links(
+                studies.open(files={"gamma-pop.csv": short}, sample={"only_with_lists": True})
+            )
+        )
+        == 10
+    )
 
 
 def test_opening_needs_every_item_to_be_known(studies):
@@ -197,7 +270,10 @@ def test_opening_needs_every_item_to_be_known(studies):
 
 
 def test_titled_lists_that_reuse_ids_for_different_items_cannot_open(studies):
-    files = {"alpha-mf.csv": "id,title\n1,Emma\n2,Dracula\n", "beta-knn.csv": "id,title\n1,Candide\n2,Dracula\n"}
+    files = {
+        "alpha-mf.csv": "id,title\n1,Emma\n2,Dracula\n",
+        "beta-knn.csv": "id,title\n1,Candide\n2,Dracula\n",
+    }
     with pytest.raises(Refusal, match="different titles to the same ids: 1"):
         studies.open(people=0, arms=2, catalogue=None, files=files)
 
@@ -212,9 +288,13 @@ def test_content_that_gives_an_algorithm_away_is_flagged_before_opening(studies)
     )
     lists = "item_id,explanation\n200,Chosen by Beta-KNN\n201,\n202,\n"
     warnings = " ".join(
-        giveaways.warnings(Blueprint(studies.draft(people=0, files={"items.csv": items, "beta-knn.csv": lists})))
+        giveaways.warnings(
+            Blueprint(studies.draft(people=0, files={"items.csv": items, "beta-knn.csv": lists}))
+        )
     )
-    assert "name an algorithm: Beta-KNN" in warnings and "alpha-mf 100%" in warnings and "beta-knn 3" in warnings
+    assert "name an algorithm: Beta-KNN" in warnings
+    assert "alpha-mf 100%" in warnings
+    assert "beta-knn 3" in warnings
     assert giveaways.warnings(Blueprint(studies.draft(people=0))) == []
 
 

@@ -1,4 +1,7 @@
-"""A study's whole life, in any order, with every request liable to come twice. Add each new action here."""
+"""A study's whole life, in any order, with every request liable to come twice.
+
+Add each new action here.
+"""
 
 import re
 import tempfile
@@ -15,7 +18,13 @@ from django.db import transaction
 from django.test import Client
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    rule,
+    run_state_machine_as_test,
+)
 
 from analysis import tasks, watching
 from analysis.exports import exporting
@@ -29,13 +38,30 @@ from tests.support.admin import Values
 from tests.support.studies import ALGORITHMS, StudyMaker, maker_of
 from tests.support.visitor import Visitor
 
-DRINKS = ["Tee\nCoffee\nWater", "Tea\nCoffee\nWater", "Water\nTea\nCoffee", "Green tea\nCoffee\nTap water"]
+DRINKS = [
+    "Tee\nCoffee\nWater",
+    "Tea\nCoffee\nWater",
+    "Water\nTea\nCoffee",
+    "Green tea\nCoffee\nTap water",
+]
 LABELS = ["Never\nSomtimes\nAlways", "Never\nSometimes\nAlways", "Always\nSometimes\nNever"]
 DRINK = {"code": "drink", "text": "Drink?", "place": "before", "choices": DRINKS[0].split()}
 QUESTIONS = [
     DRINK | {"role": "screening", "accept": ["Tee", "Coffee"]},
-    {"code": "check", "text": "Check.", "scale": "often", "role": "attention", "accept": ["Somtimes"]},
-    {"code": "milk", "text": "Milk?", "place": "end", "type": "yes-no", "show_if": {"drink": ["Tee"]}},
+    {
+        "code": "check",
+        "text": "Check.",
+        "scale": "often",
+        "role": "attention",
+        "accept": ["Somtimes"],
+    },
+    {
+        "code": "milk",
+        "text": "Milk?",
+        "place": "end",
+        "type": "yes-no",
+        "show_if": {"drink": ["Tee"]},
+    },
 ]
 CODES = {"Drink": "drink", "Good": "good", "Bad": "bad", "Check": "check", "Milk": "milk"}
 READ_BY_RESEARCHERS = ["", "algorithms/", "fieldwork/", "results/", "log/", "rewards/"]
@@ -53,7 +79,15 @@ ACTIONS = [
     "answer",
     "go back",
 ]
-ACTIONS += ["questions question", "questions scale", "repeat", "withdraw", "withheld", "codes", "names"]
+ACTIONS += [
+    "questions question",
+    "questions scale",
+    "repeat",
+    "withdraw",
+    "withheld",
+    "codes",
+    "names",
+]
 ACTIONS += ["results look", "results end", "directions", "download the report", "sealed"]
 # Design, open link, and how many have finished. With None the study is still a draft.
 STARTS = [
@@ -93,7 +127,10 @@ class StudyLife(RuleBasedStateMachine):
 
     @initialize(random=st.randoms(use_true_random=True))
     def build(self, random):
-        """Hypothesis orders the actions. Their details come from its seeded generator, which spreads them evenly."""
+        """Hypothesis orders the actions.
+
+        Their details come from its seeded generator, which spreads them evenly.
+        """
         self.begin(random, *random.choice(STARTS))
 
     def begin(self, random, design, open_link, finishers):
@@ -116,11 +153,14 @@ class StudyLife(RuleBasedStateMachine):
             scales=[{"name": "often", "labels": LABELS[0].split()}],
             questions=QUESTIONS,
             reward={"vouchers": "vouchers.csv"} if open_link else {"amount": 2},
-            files=uneven | {"vouchers.csv": "code\n" + "".join(f"V{number}\n" for number in range(20))},
+            files=uneven
+            | {"vouchers.csv": "code\n" + "".join(f"V{number}\n" for number in range(20))},
             **recruitment,
         ).pk
         for name, code in zip(ALGORITHMS, ["arm-M2M2", "arm-Z2Z2", "arm-B2B2"], strict=True):
-            self.study.algorithms.filter(name=name).update(code=code)  # so that a failure can be replayed
+            self.study.algorithms.filter(name=name).update(
+                code=code
+            )  # so that a failure can be replayed
         if finishers is not None:
             self.press("open/")
             for number in range(finishers):
@@ -139,7 +179,9 @@ class StudyLife(RuleBasedStateMachine):
 
     def state(self):
         study = self.study
-        people = study.participations.order_by("pk").values_list("status", "exclusion", "decision", "paid_at")
+        people = study.participations.order_by("pk").values_list(
+            "status", "exclusion", "decision", "paid_at"
+        )
         return study.revision, list(people), study.events.count(), Study.objects.count()
 
     def press(self, page, confirm=False, **values):
@@ -162,13 +204,17 @@ class StudyLife(RuleBasedStateMachine):
     @rule()
     def edit_or_fix_the_wording(self):
         study, choose = self.study, self.random.choice
-        self.press(f"questions/question/{study.questions.get(code='drink').pk}/", choices_en=choose(DRINKS))
+        self.press(
+            f"questions/question/{study.questions.get(code='drink').pk}/", choices_en=choose(DRINKS)
+        )
         self.press(f"questions/scale/{study.scales.get().pk}/", labels_en=choose(LABELS))
 
     @rule()
     def open_close_reopen_or_unblind(self):
         """Now and then the one that the study's state does not allow."""
-        allowed = {"draft": ["open/"], "open": ["close/"], "closed": ["reopen/", "unblind/"]}[self.study.state]
+        allowed = {"draft": ["open/"], "open": ["close/"], "closed": ["reopen/", "unblind/"]}[
+            self.study.state
+        ]
         self.press(self.random.choice([*allowed * 6, "open/", "close/", "reopen/", "unblind/"]))
 
     @rule()
@@ -178,7 +224,11 @@ class StudyLife(RuleBasedStateMachine):
     @rule()
     def download_the_report(self):
         study = self.study
-        report = self.admin.get(f"{study.get_absolute_url()}results/download/", follow=True).getvalue().decode()
+        report = (
+            self.admin.get(f"{study.get_absolute_url()}results/download/", follow=True)
+            .getvalue()
+            .decode()
+        )
         assert not (study.blind and "arm-" in report and any(name in report for name in ALGORITHMS))
         assert not looks.is_sealed(study)
         self.reached["download the report"] += not study.is_draft
@@ -203,9 +253,13 @@ class StudyLife(RuleBasedStateMachine):
 
     @rule()
     def exclude_or_undo(self):
-        if completers := list(self.study.participations.filter(status="complete").order_by("user_id", "pk")):
+        if completers := list(
+            self.study.participations.filter(status="complete").order_by("user_id", "pk")
+        ):
             person = self.random.choice(completers[:2])
-            self.press(f"quality/{person.pk}/{'undo/' if person.exclusion else ''}", reason="careless")
+            self.press(
+                f"quality/{person.pk}/{'undo/' if person.exclusion else ''}", reason="careless"
+            )
 
     @rule()
     def settle_rewards(self):
@@ -224,14 +278,19 @@ class StudyLife(RuleBasedStateMachine):
             self.answer_pages(self.people[-1], pages=self.random.randrange(4))
 
     def send(self, person, page, answers):
-        """Notes the answers if the product moves on from their page without saying that it dropped them."""
+        """Notes the answers if the product moves on from their page without saying that it dropped
+        them.
+        """
         visitor = person.visitor
         due = "/p/" in page.url and Visitor(page.link).page.step == page.step
         following = visitor.submit(answers, page)
         assert following.status == 200
         if due and answers and following.step != page.step and following.outcome != "closed":
             assert "first answers to it were kept" not in following.text
-            given = {CODES[re.match(r"\w+", page.fields[name].label)[0]]: value for name, value in answers.items()}
+            given = {
+                CODES[re.match(r"\w+", page.fields[name].label)[0]]: value
+                for name, value in answers.items()
+            }
             person.saved[page.step] = (page.lists, given)
             self.reached["answer"] += 1
 
@@ -241,11 +300,17 @@ class StudyLife(RuleBasedStateMachine):
             page = person.visitor.page
             if page.outcome:
                 return
-            answers = {name: self.random.choice(asked.options) for name, asked in page.fields.items()}
+            answers = {
+                name: self.random.choice(asked.options) for name, asked in page.fields.items()
+            }
             if page.step == "before" and careful:
                 answers["q1"] = page.fields["q1"].options[0]
             if careful:  # "Sometimes" is in the middle whichever way round the scale is
-                answers |= {name: "2" for name, asked in page.fields.items() if asked.label.startswith("Check")}
+                answers |= {
+                    name: "2"
+                    for name, asked in page.fields.items()
+                    if asked.label.startswith("Check")
+                }
             if answers and not careful and self.random.random() < 0.2:
                 answers.popitem()
             self.requests.append((person, page, answers))
@@ -317,7 +382,9 @@ class StudyLife(RuleBasedStateMachine):
         elif watching.alpha_of(study) is None:
             assert not study.is_running
             assert any(self.end_before_looking)
-            assert study.participations.exclude(finished_at=None).count() >= min(filter(None, self.end_before_looking))
+            assert study.participations.exclude(finished_at=None).count() >= min(
+                filter(None, self.end_before_looking)
+            )
 
     @invariant()
     def rewards_stay_within_the_capacity(self):
@@ -328,12 +395,18 @@ class StudyLife(RuleBasedStateMachine):
     def the_export_has_every_saved_answer_and_keeps_the_blind(self):
         study = self.study
         answers = [sorted(person.saved) for person in self.people if person.saved]
-        if study.is_draft or not self.is_news("export", (self.results_state(), answers, study_yaml(study))):
+        if study.is_draft or not self.is_news(
+            "export", (self.results_state(), answers, study_yaml(study))
+        ):
             return
         with exporting(study) as export:
             tables = dict(export.whole_tables()) | export.results.tables()
         exported = {
-            (row.participant, row.question, 0 if row.question in {"drink", "milk"} else row.position): str(row.value)
+            (
+                row.participant,
+                row.question,
+                0 if row.question in {"drink", "milk"} else row.position,
+            ): str(row.value)
             for name in ["responses", "other_answers"]
             for row in tables[name].itertuples()
         }
@@ -348,11 +421,18 @@ class StudyLife(RuleBasedStateMachine):
         for person in self.people:
             for step, (_lists, answers) in person.saved.items():
                 position = int(step.partition("-")[2] or 0)
-                yield from (((self.pseudonym(person), code, position), value) for code, value in answers.items())
+                yield from (
+                    ((self.pseudonym(person), code, position), value)
+                    for code, value in answers.items()
+                )
 
     def check_arms(self, study, tables):
         codes = dict(study.algorithms.values_list("name", "code"))
-        assigned = tables["assignments"].groupby(["participant", "position"], observed=True)["algorithm"].agg(list)
+        assigned = (
+            tables["assignments"]
+            .groupby(["participant", "position"], observed=True)["algorithm"]
+            .agg(list)
+        )
         counted = set(tables["participants"].query("included == 1")["participant"])
         raters = {name: set() for name in ALGORITHMS}
         shown = {}
@@ -364,13 +444,20 @@ class StudyLife(RuleBasedStateMachine):
                     for name in names:
                         raters[name] |= {self.pseudonym(person)} & counted
         few = min(map(len, raters.values())) < 5
-        label = {name: name if not study.blind else "withheld" if few else code for name, code in codes.items()}
+        label = {
+            name: name if not study.blind else "withheld" if few else code
+            for name, code in codes.items()
+        }
         assert {key: assigned[key] for key in shown} == {
             key: [label[name] for name in names] for key, names in shown.items()
         }
-        self.reached["withheld" if few and study.blind else "codes" if study.blind else "names"] += bool(shown)
+        self.reached[
+            "withheld" if few and study.blind else "codes" if study.blind else "names"
+        ] += bool(shown)
         if study.blind:
-            assert not any(name in table.to_csv() for table in tables.values() for name in ALGORITHMS)
+            assert not any(
+                name in table.to_csv() for table in tables.values() for name in ALGORITHMS
+            )
 
     @invariant()
     def nothing_links_a_name_to_a_code_while_blind(self):
@@ -383,7 +470,9 @@ class StudyLife(RuleBasedStateMachine):
             text = response.getvalue().decode()
             assert "arm-" not in text or not any(name in text for name in ALGORITHMS), page
         (warning,) = giveaways.warnings(Blueprint(study))
-        assert sorted(ALGORITHMS, key=warning.index) == ALGORITHMS, "names are listed in an order of their own"
+        assert sorted(ALGORITHMS, key=warning.index) == ALGORITHMS, (
+            "names are listed in an order of their own"
+        )
 
     @invariant()
     def the_downloaded_file_loads_to_the_same_study(self):
@@ -392,7 +481,10 @@ class StudyLife(RuleBasedStateMachine):
                 continue
             again = self.studies.reload(study)
             files = [dict(study_folder(one, with_panel=True)) for one in (study, again)]
-            settings_ = [yaml.safe_load(b"".join(folder.pop("study.yaml"))) | {"slug": ""} for folder in files]
+            settings_ = [
+                yaml.safe_load(b"".join(folder.pop("study.yaml"))) | {"slug": ""}
+                for folder in files
+            ]
             assert settings_[0] == settings_[1]
             assert files[0] == files[1]
             editing.delete(again)
@@ -400,7 +492,8 @@ class StudyLife(RuleBasedStateMachine):
 
 def live_many_lives(most=10):
     run_state_machine_as_test(
-        StudyLife, settings=settings(max_examples=most, stateful_step_count=30, phases=[Phase.generate])
+        StudyLife,
+        settings=settings(max_examples=most, stateful_step_count=30, phases=[Phase.generate]),
     )
 
 
@@ -409,12 +502,26 @@ def test_a_study_survives_any_order_of_events(db):
 
 
 def test_every_action_takes_effect_and_keeps_the_invariants(db):
-    """Which orders Hypothesis tries shifts with the code. This walk is fixed, so that no action can go untried."""
+    """Which orders Hypothesis tries shifts with the code.
+
+    This walk is fixed, so that no action can go untried.
+    """
     life = StudyLife()
     finishing = [partial(life.finish_person, number) for number in range(6)]
     halfway = [partial(life.finish_person, 6, pages=2), *[life.go_back] * 6]
-    fieldwork = [*halfway, life.arrive, life.answer, life.repeat_any_request, life.top_up, life.copy]
-    checking = [*[life.exclude_or_undo] * 3, *[life.settle_rewards] * 2, *[life.edit_or_fix_the_wording] * 2]
+    fieldwork = [
+        *halfway,
+        life.arrive,
+        life.answer,
+        life.repeat_any_request,
+        life.top_up,
+        life.copy,
+    ]
+    checking = [
+        *[life.exclude_or_undo] * 3,
+        *[life.settle_rewards] * 2,
+        *[life.edit_or_fix_the_wording] * 2,
+    ]
     fixing_the_end = partial(life.press, "results/end/", confirm=True, close_after="30")
     watching_it = [fixing_the_end, life.look, life.download_the_report]
     ending = [partial(life.press, page) for page in ["close/", "reopen/", "close/", "unblind/"]]
@@ -440,7 +547,9 @@ def test_every_action_takes_effect_and_keeps_the_invariants(db):
 
 
 def test_it_finds_names_in_the_order_of_their_codes(db, monkeypatch):
-    by_code = cached_property(lambda self: sorted(self.study.algorithms.all(), key=lambda algorithm: algorithm.code))
+    by_code = cached_property(
+        lambda self: sorted(self.study.algorithms.all(), key=lambda algorithm: algorithm.code)
+    )
     by_code.__set_name__(Blueprint, "algorithms")
     monkeypatch.setattr(Blueprint, "algorithms", by_code)
     with pytest.raises(AssertionError, match="an order of their own"):

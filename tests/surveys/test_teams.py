@@ -29,7 +29,9 @@ def start_interview(client, study, **values):
     return page, link and link[1]
 
 
-def test_an_interviewer_takes_over_neither_a_web_participant_nor_a_colleagues_interview(studies, owner, member):
+def test_an_interviewer_takes_over_neither_a_web_participant_nor_a_colleagues_interview(
+    studies, owner, member
+):
     study = studies.open(owner)
     first, second = member(study, "first", "interviewer"), member(study, "second", "interviewer")
     Visitor(studies.links(study)[0]).submit()
@@ -41,12 +43,18 @@ def test_an_interviewer_takes_over_neither_a_web_participant_nor_a_colleagues_in
         assert link is None
     assert second.get(notes.redirect_chain[-1][0]).status_code == 404
     assert study.participations.get(user_id="u001").notes == "In confidence"
-    log = study.events.filter(action="interview").order_by("pk").values_list("user__username", "detail")
+    log = (
+        study.events.filter(action="interview")
+        .order_by("pk")
+        .values_list("user__username", "detail")
+    )
     assert list(log) == [("first", "started"), ("first", "notes")]
 
 
 @pytest.mark.parametrize("role", ["none", "analyst"])
-def test_an_interviewers_link_ends_with_their_role_and_a_colleague_can_go_on(studies, owner, as_owner, member, role):
+def test_an_interviewers_link_ends_with_their_role_and_a_colleague_can_go_on(
+    studies, owner, as_owner, member, role
+):
     study = studies.open(owner)
     page, link = start_interview(member(study, "leaver", "interviewer"), study, user_id="u001")
     assert study.participations.get(user_id="u001").token not in page.text
@@ -79,7 +87,9 @@ def test_a_former_owner_reaches_nothing_through_the_rehearsal(studies, owner, as
     assert heir.get(f"{study.get_absolute_url()}rehearsal/").status_code == 200
 
 
-def test_an_editors_copy_keeps_the_panel_unless_it_is_another_teams(studies, owner, member, django_user_model):
+def test_an_editors_copy_keeps_the_panel_unless_it_is_another_teams(
+    studies, owner, member, django_user_model
+):
     study = studies.draft(owner)
     editor, url = member(study, "editor", "editor"), f"{study.get_absolute_url()}copy/"
     submit(editor, url)
@@ -91,7 +101,9 @@ def test_an_editors_copy_keeps_the_panel_unless_it_is_another_teams(studies, own
     assert Study.objects.last().panel is None
 
 
-def test_an_interviewer_who_agreed_for_somebody_loses_the_link_when_they_answer_themselves(studies, owner, as_owner):
+def test_an_interviewer_who_agreed_for_somebody_loses_the_link_when_they_answer_themselves(
+    studies, owner, as_owner
+):
     study = studies.open(owner)
     _page, link = start_interview(as_owner, study, user_id="u001")
     Visitor(link).submit()

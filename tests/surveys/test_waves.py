@@ -24,10 +24,16 @@ def two_days_pass(study):
 
 
 def test_waves_fill_strata_that_answer_at_10_and_60_percent_and_weights_find_the_truth(studies):
-    """Nine in ten are casual and prefer the first list by a point; the keen prefer the second by two."""
-    panel = "user_id,kind\n" + "".join(f"u{n},{'casual' if n % 10 else 'keen'}\n" for n in range(3000))
+    """Nine in ten are casual and prefer the first list by a point; the keen prefer the second by
+    two.
+    """
+    panel = "user_id,kind\n" + "".join(
+        f"u{n},{'casual' if n % 10 else 'keen'}\n" for n in range(3000)
+    )
     sample = {"strata": ["kind"], "size": 80, "target": 80, "allocation": "equal", "seed": 3}
-    study = studies.open(arms=2, personal=False, files={"panel.csv": panel}, sample=sample, double_blind=False)
+    study = studies.open(
+        arms=2, personal=False, files={"panel.csv": panel}, sample=sample, double_blind=False
+    )
     rng, truth = random.Random(1), 0.9 * 1 + 0.1 * -2
     for wave in range(1, 15):
         for person in study.participations.filter(wave=wave).order_by("user_id"):
@@ -39,10 +45,15 @@ def test_waves_fill_strata_that_answer_at_10_and_60_percent_and_weights_find_the
             break
         studies.command("top_up", "s", "--wait-hours", 0)
     casual, keen = Fieldwork(study).strata
-    assert all(40 <= row.complete <= 52 for row in (casual, keen)) and casual.invited > 4 * keen.invited
+    assert all(40 <= row.complete <= 52 for row in (casual, keen))
+    assert casual.invited > 4 * keen.invited
     tables = studies.export(study)
-    weighted, plain = tables["differences"].iloc[0], tables["sensitivity"].query("variant == 'unweighted'").iloc[0]
-    assert weighted["low"] < truth < weighted["high"] and plain["high"] < truth
+    weighted, plain = (
+        tables["differences"].iloc[0],
+        tables["sensitivity"].query("variant == 'unweighted'").iloc[0],
+    )
+    assert weighted["low"] < truth < weighted["high"]
+    assert plain["high"] < truth
 
 
 def test_waves_continue_the_seeded_draw_whatever_happens_to_the_panel(studies, owner, as_owner):
@@ -58,7 +69,8 @@ def test_waves_continue_the_seeded_draw_whatever_happens_to_the_panel(studies, o
             "Wave 2 is drawn, with 12 people. They have not been mailed yet"
             in as_owner.post(url, form, follow=True).text
         )
-    assert ids(study) == ids(whole) and len(ids(study, wave=2)) == 12
+    assert ids(study) == ids(whole)
+    assert len(ids(study, wave=2)) == 12
     submit(as_owner, url, **{"stratum-0": 500, "stratum-1": 0})
     assert [row.left for row in Fieldwork(study).strata] == [0, 30]
 
@@ -69,7 +81,9 @@ def test_lists_can_arrive_wave_by_wave_for_the_sampled_people_only(studies):
         for arm, name in enumerate("ab", 1):
             rows = [(user, 100 * arm + rank) for user in people for rank in range(3)]
             write_csv(studies.folder / f"{name}.csv", [("user_id", "item_id"), *rows])
-        studies.command("add_file", "s", "lists", studies.folder / "a.csv", studies.folder / "b.csv")
+        studies.command(
+            "add_file", "s", "lists", studies.folder / "a.csv", studies.folder / "b.csv"
+        )
         return set(people)
 
     study = studies.draft(people=50, algorithms=[{"name": "a"}, {"name": "b"}], sample={"size": 5})
@@ -83,9 +97,11 @@ def test_lists_can_arrive_wave_by_wave_for_the_sampled_people_only(studies):
     with pytest.raises(CommandError, match="Nobody was drawn"):
         studies.command("top_up", "s")
     waiting = study.participations.filter(status=Status.WAITING).first()
-    assert len(studies.links(study)) == 5 and Visitor(waiting.link).page.status == 404
+    assert len(studies.links(study)) == 5
+    assert Visitor(waiting.link).page.status == 404
     second = give_lists()
-    assert ids(study, wave=1) == first and ids(study, wave=2, status=Status.INVITED) == second
+    assert ids(study, wave=1) == first
+    assert ids(study, wave=2, status=Status.INVITED) == second
     assert Visitor(waiting.link).finish() == "complete"
 
 
@@ -93,19 +109,27 @@ def test_filters_and_earlier_studies_decide_who_is_eligible(studies):
     earlier = studies.open(slug="earlier", sample={"filters": {"gender": ["F"], "age": "20..24"}})
     assert ids(earlier) == {"u000", "u002", "u004"}
     Visitor(earlier.participations.get(user_id="u002").link).finish()
-    assert ids(earlier) - ids(studies.open(slug="rested", sample={"rest_days": 7, "size": 9})) == ids(earlier)
-    assert len(others := ids(studies.open(sample={"skip_studies": ["earlier"]}))) == 11 and "u002" not in others
+    assert ids(earlier) - ids(
+        studies.open(slug="rested", sample={"rest_days": 7, "size": 9})
+    ) == ids(earlier)
+    assert len(others := ids(studies.open(sample={"skip_studies": ["earlier"]}))) == 11
+    assert "u002" not in others
 
 
 def test_a_wave_passes_over_people_whom_another_study_has_contacted_since(studies):
     study = studies.open(sample={"size": 2, "rest_days": 7})
     other = studies.open(slug="other", sample={"filters": {"gender": ["F"]}})
     waves.draw(study, {study.cells.get().label: 3}, 2)
-    assert len(ids(study, wave=2)) == 3 and not ids(study, wave=2) & ids(other)
+    assert len(ids(study, wave=2)) == 3
+    assert not ids(study, wave=2) & ids(other)
 
 
-def test_recruiting_goes_on_until_the_smallest_arm_is_full_and_the_page_shows_no_outcome(studies, owner, as_owner):
-    study = studies.open(owner, people=90, arms=2, design="between", sample={"size": 30, "target": 20})
+def test_recruiting_goes_on_until_the_smallest_arm_is_full_and_the_page_shows_no_outcome(
+    studies, owner, as_owner
+):
+    study = studies.open(
+        owner, people=90, arms=2, design="between", sample={"size": 30, "target": 20}
+    )
     leaky = []
     for link in studies.links(study):
         visitor = Visitor(link)
@@ -114,11 +138,15 @@ def test_recruiting_goes_on_until_the_smallest_arm_is_full_and_the_page_shows_no
             visitor.finish()
     state = Fieldwork(study)
     assert sorted((arm["started"], arm["complete"]) for arm in state.arms) == [(15, 6), (15, 15)]
-    assert state.needed_for_smallest_arm == 14 and sum(waves.suggest(state, hours=0).values()) == 20
+    assert state.needed_for_smallest_arm == 14
+    assert sum(waves.suggest(state, hours=0).values()) == 20
     assert [(row["reached"], row["stopped"]) for row in state.funnel] == [(30, 9), (21, 0)]
     tasks.queue(study, inline=True)
     page = as_owner.get(f"{study.get_absolute_url()}fieldwork/").text
-    tiles = [" ".join(re.sub("<.*?>", " ", tile).split()) for tile in re.findall("<p><strong>.*?</p>", page)]
+    tiles = [
+        " ".join(re.sub("<.*?>", " ", tile).split())
+        for tile in re.findall("<p><strong>.*?</p>", page)
+    ]
     assert tiles[:3] == ["21 / 20 completed", "70% response rate", "21 / 20 effective n"]
     assert not any(word in page for word in ["alpha-mf", "beta-knn", "liking"])
 
@@ -150,4 +178,7 @@ def test_a_top_up_with_nobody_left_says_so(studies, owner, as_owner, design):
     two_days_pass(study)
     with pytest.raises(CommandError, match="everyone in the panel has been"):
         studies.command("top_up", "s")
-    assert "nobody is left" in submit(as_owner, f"{study.get_absolute_url()}wave/", **{"stratum-0": 3}).text
+    assert (
+        "nobody is left"
+        in submit(as_owner, f"{study.get_absolute_url()}wave/", **{"stratum-0": 3}).text
+    )

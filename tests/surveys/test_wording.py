@@ -10,9 +10,20 @@ from tests.support.admin import Form, submit
 from tests.support.studies import middle_or
 from tests.support.visitor import Visitor
 
-DRINK = {"code": "drink", "text": "Drink?", "place": "before", "choices": ["Tee", "Coffee", "Water"]}
+DRINK = {
+    "code": "drink",
+    "text": "Drink?",
+    "place": "before",
+    "choices": ["Tee", "Coffee", "Water"],
+}
 SCREENING = DRINK | {"role": "screening", "accept": ["tee"]}
-MILK = {"code": "milk", "text": "Milk?", "place": "before", "type": "yes-no", "show_if": {"drink": ["Tee"]}}
+MILK = {
+    "code": "milk",
+    "text": "Milk?",
+    "place": "before",
+    "type": "yes-no",
+    "show_if": {"drink": ["Tee"]},
+}
 OFTEN = {"name": "often", "labels": ["Never", "Somtimes", "Always"]}
 
 
@@ -35,10 +46,18 @@ def choosing(studies, study, label):
 
 def test_a_corrected_scale_label_keeps_its_check_and_its_condition(studies, owner, as_owner):
     questions = [
-        {"code": "check", "text": "Check.", "scale": "often", "role": "attention", "accept": ["Somtimes"]},
+        {
+            "code": "check",
+            "text": "Check.",
+            "scale": "often",
+            "role": "attention",
+            "accept": ["Somtimes"],
+        },
         {"code": "why", "text": "Why?", "type": "text", "show_if": {"check": ["Somtimes"]}},
     ]
-    study = studies.open(owner, scales=[OFTEN], questions=questions, quality={"seconds_per_question": 0})
+    study = studies.open(
+        owner, scales=[OFTEN], questions=questions, quality={"seconds_per_question": 0}
+    )
     submit(as_owner, scale_page(study), labels_en="Never\nSometimes\nAlways")
     for link, answer in zip(studies.links(study), ["2", "3"], strict=False):
         visitor = Visitor(link)
@@ -49,9 +68,15 @@ def test_a_corrected_scale_label_keeps_its_check_and_its_condition(studies, owne
 
 
 @pytest.mark.parametrize("again", ["copy", "download"])
-def test_a_corrected_choice_goes_into_the_copy_and_the_file_with_all_that_names_it(studies, owner, as_owner, again):
+def test_a_corrected_choice_goes_into_the_copy_and_the_file_with_all_that_names_it(
+    studies, owner, as_owner, again
+):
     population = "variable,category,count\ndrink,Tee,1\n"
-    options = {"quotas": {"drink=Tee": 1}, "weighting": {"population": "p.csv"}, "files": {"p.csv": population}}
+    options = {
+        "quotas": {"drink=Tee": 1},
+        "weighting": {"population": "p.csv"},
+        "files": {"p.csv": population},
+    }
     study = studies.open(owner, people=0, questions=[SCREENING, MILK], **options)
     submit(as_owner, page_of(study, "drink"), choices_en="Tea\nCoffee\nWater")
     draft = copying.copy(study, owner) if again == "copy" else studies.reload(study)
@@ -64,23 +89,36 @@ def test_a_corrected_choice_goes_into_the_copy_and_the_file_with_all_that_names_
     assert Page.objects.filter(participation__study=draft, answers__drink="Tea").count() == 2
 
 
-@pytest.mark.parametrize("choices", ["Tea\nCoffee\nWater", "Water\nCoffee\nTea", "Juice\nTee\nCoffee\nWater"])
-def test_in_a_draft_the_settings_follow_a_choice_that_is_corrected_or_moved(studies, owner, as_owner, choices):
+@pytest.mark.parametrize(
+    "choices", ["Tea\nCoffee\nWater", "Water\nCoffee\nTea", "Juice\nTee\nCoffee\nWater"]
+)
+def test_in_a_draft_the_settings_follow_a_choice_that_is_corrected_or_moved(
+    studies, owner, as_owner, choices
+):
     study = studies.draft(owner, people=0, questions=[SCREENING, MILK], quotas={"drink=tee": 1})
     assert submit(as_owner, page_of(study, "drink"), choices_en=choices).redirect_chain
     study.refresh_from_db()
     tea = "Tee" if "Tee" in choices else "Tea"
     drink, milk = study.questions.filter(place="before")
-    assert (drink.accept, milk.show_if, study.quotas[0]["when"]) == ([tea], {"drink": [tea]}, {"drink": tea})
+    assert (drink.accept, milk.show_if, study.quotas[0]["when"]) == (
+        [tea],
+        {"drink": [tea]},
+        {"drink": tea},
+    )
 
 
-def test_in_a_draft_a_check_follows_its_label_to_another_scale_or_says_that_it_cannot(studies, owner, as_owner):
+def test_in_a_draft_a_check_follows_its_label_to_another_scale_or_says_that_it_cannot(
+    studies, owner, as_owner
+):
     check = {"code": "check", "text": "Choose Agree.", "role": "attention", "accept": ["Agree"]}
     study = studies.draft(owner, scales=[OFTEN], questions=[check])
     home = study.get_absolute_url()
     submit(as_owner, f"{home}design/", scale="agree-7")
     assert study.questions.get(code="check").accept == ["6"]
-    assert "“Agree” is not an answer to “check”" in submit(as_owner, f"{home}design/", scale="often").text
+    assert (
+        "“Agree” is not an answer to “check”"
+        in submit(as_owner, f"{home}design/", scale="often").text
+    )
 
 
 @pytest.mark.parametrize(
@@ -94,23 +132,40 @@ def test_choices_cannot_change_places_after_opening(studies, owner, as_owner, ch
 
 def test_scale_points_cannot_change_places_after_opening(studies, owner, as_owner):
     study = studies.open(owner, scales=[OFTEN], scale="often")
-    assert "in their order" in submit(as_owner, scale_page(study), labels_en="Always\nSometimes\nNever").text
+    assert (
+        "in their order"
+        in submit(as_owner, scale_page(study), labels_en="Always\nSometimes\nNever").text
+    )
 
 
 @pytest.mark.parametrize("researcher", ["en", "zh-hans"])
 def test_an_answer_can_be_accepted_in_any_language(studies, researcher):
-    adult = {"code": "a", "text": "Adult?", "place": "before", "type": "yes-no", "role": "screening", "accept": ["是"]}
+    adult = {
+        "code": "a",
+        "text": "Adult?",
+        "place": "before",
+        "type": "yes-no",
+        "role": "screening",
+        "accept": ["是"],
+    }
     with translation.override(researcher):
         (link,) = studies.links(studies.open(people=0, questions=[adult]))
-    assert [Visitor(link).finish(middle_or({"Adult": said})) for said in ["yes", "no"]] == ["complete", "screened-out"]
+    assert [Visitor(link).finish(middle_or({"Adult": said})) for said in ["yes", "no"]] == [
+        "complete",
+        "screened-out",
+    ]
 
 
 @pytest.mark.parametrize("opened", [False, True])
 def test_rewording_shows_no_stale_translation(studies, owner, as_owner, opened):
-    study = studies.draft(owner, title={"en": "Films", "zh-hans": "电影"}, constructs=["trust"], languages=["zh-hans"])
+    study = studies.draft(
+        owner, title={"en": "Films", "zh-hans": "电影"}, constructs=["trust"], languages=["zh-hans"]
+    )
     if opened:
         lifecycle.open_study(study)
-    assert "were removed" in submit(as_owner, page_of(study, "trust_1"), text_en="I like soup.").text
+    assert (
+        "were removed" in submit(as_owner, page_of(study, "trust_1"), text_en="I like soup.").text
+    )
     submit(as_owner, page_of(study, "trust_2"), text_en="Corrected.", keep_versions="on")
     submit(as_owner, f"{study.get_absolute_url()}texts/", title_en="Soups")
     preview = as_owner.post(f"{study.get_absolute_url()}preview/").url
@@ -127,7 +182,10 @@ def test_rewording_shows_no_stale_side_by_side_wording(studies, owner, as_owner)
     study.refresh_from_db()
     lifecycle.open_study(study)
     assert Visitor(studies.links(study)[0]).submit().fields["q1"].label == "Which has more soup?"
-    assert "Participants see this wording" in submit(as_owner, page_of(study, "trust_2"), text_en="Other.").text
+    assert (
+        "Participants see this wording"
+        in submit(as_owner, page_of(study, "trust_2"), text_en="Other.").text
+    )
 
 
 @pytest.mark.parametrize(
@@ -144,10 +202,14 @@ def test_rewording_shows_no_stale_side_by_side_wording(studies, owner, as_owner)
 )
 def test_by_default_only_languages_with_all_the_text_are_offered(studies, options, offered):
     page = Visitor(studies.links(studies.open(constructs=["trust"], **options))[0]).page
-    assert [code for code in ["de", "zh-hans", "zh-hant"] if f"?lang={code}" in page.html] == offered
+    assert [
+        code for code in ["de", "zh-hans", "zh-hant"] if f"?lang={code}" in page.html
+    ] == offered
 
 
-def test_a_question_form_that_was_left_open_during_opening_saves_nothing_and_says_so(studies, owner, as_owner):
+def test_a_question_form_that_was_left_open_during_opening_saves_nothing_and_says_so(
+    studies, owner, as_owner
+):
     study = studies.draft(owner)
     form = Form(as_owner, page_of(study, "good"))
     lifecycle.open_study(study)
@@ -166,8 +228,18 @@ def test_a_stale_form_does_not_undo_a_colleagues_change_unasked(studies, owner, 
 
 
 def test_a_scale_can_be_labelled_only_at_its_ends(studies, owner, as_owner):
-    study = studies.draft(owner, scales=[{"name": "ends", "labels": ["Not", "", None, "Very"]}], scale="ends")
-    assert len(Visitor(as_owner.post(f"{study.get_absolute_url()}preview/").url).submit().fields["q1"].options) == 4
+    study = studies.draft(
+        owner, scales=[{"name": "ends", "labels": ["Not", "", None, "Very"]}], scale="ends"
+    )
+    assert (
+        len(
+            Visitor(as_owner.post(f"{study.get_absolute_url()}preview/").url)
+            .submit()
+            .fields["q1"]
+            .options
+        )
+        == 4
+    )
     submit(as_owner, scale_page(study), labels_en="Not at all" + "\r\n" * 6 + "Very much")
     again = studies.reload(study)
     lifecycle.open_study(again)
@@ -182,22 +254,36 @@ def test_a_scale_can_be_labelled_only_at_its_ends(studies, owner, as_owner):
 
 def test_a_choice_can_stay_last_and_go_with_no_other(studies):
     choices = ["A", "B", "C", "Other", "None"]
-    question = {"code": "m", "text": "M?", "place": "before", "type": "multiple", "choices": choices, "shuffle": True}
+    question = {
+        "code": "m",
+        "text": "M?",
+        "place": "before",
+        "type": "multiple",
+        "choices": choices,
+        "shuffle": True,
+    }
     study = studies.open(questions=[question | {"last": "other", "exclusive": "None"}])
     visitors = [Visitor(link) for link in studies.links(study)]
     orders = {tuple(visitor.submit().fields["q1"].options) for visitor in visitors}
     assert len(orders) > 1
     assert {order[-2:] for order in orders} == {("Other", "None")}
-    assert "“None” cannot be ticked with other answers" in visitors[0].submit({"q1": ["A", "None"]}).text
+    assert (
+        "“None” cannot be ticked with other answers"
+        in visitors[0].submit({"q1": ["A", "None"]}).text
+    )
     assert visitors[0].submit({"q1": ["None"]}).step == "list-1"
 
 
 def test_ticked_choices_can_be_told_apart_in_the_export(studies):
     choices = ["a", "b", "a|b", "a\\"]
     study = studies.open(
-        questions=[{"code": "m", "text": "M?", "place": "end", "type": "multiple", "choices": choices}]
+        questions=[
+            {"code": "m", "text": "M?", "place": "end", "type": "multiple", "choices": choices}
+        ]
     )
-    for link, ticked in zip(studies.links(study), [["a", "b"], ["a|b"], ["a\\", "b"]], strict=False):
+    for link, ticked in zip(
+        studies.links(study), [["a", "b"], ["a|b"], ["a\\", "b"]], strict=False
+    ):
         Visitor(link).finish(middle_or({"M?": ticked}))
     assert set(studies.export(study)["other_answers"]["value"]) == {"a|b", r"a\|b", r"a\\|b"}
 
@@ -212,18 +298,31 @@ def test_a_line_break_counts_once_against_a_texts_limit(studies):
 
 @pytest.mark.parametrize("moved", ["Water\nCoffee\nTee", "Water\nCoffee\nTea"])
 @pytest.mark.parametrize("chinese", ["茶\n咖啡\n水", "绿茶\n咖啡\n水"])
-def test_choices_that_move_in_a_draft_take_their_translations_along(studies, owner, as_owner, moved, chinese):
+def test_choices_that_move_in_a_draft_take_their_translations_along(
+    studies, owner, as_owner, moved, chinese
+):
     choices = {"en": DRINK["choices"], "zh-hans": ["茶", "咖啡", "水"]}
-    study = studies.draft(owner, people=0, languages=["zh-hans"], questions=[SCREENING | {"choices": choices}])
+    study = studies.draft(
+        owner, people=0, languages=["zh-hans"], questions=[SCREENING | {"choices": choices}]
+    )
     url, change = page_of(study, "drink"), {"choices_en": moved, "keep_versions": "on"}
-    assert "in the same order in: 简体中文" in submit(as_owner, url, **change, **{"choices_zh-hans": chinese}).text
+    assert (
+        "in the same order in: 简体中文"
+        in submit(as_owner, url, **change, **{"choices_zh-hans": chinese}).text
+    )
     assert submit(as_owner, url, **change, **{"choices_zh-hans": "水\n咖啡\n茶"}).redirect_chain
     assert study.questions.get(code="drink").accept == moved.split()[-1:]
 
 
 def test_an_end_of_a_scale_can_be_named_by_its_label(studies):
     ends = {"name": "ends", "labels": ["Not at all", "", "", "Very much"]}
-    check = {"code": "fun", "text": "Fun?", "scale": "ends", "role": "attention", "accept": ["very much"]}
+    check = {
+        "code": "fun",
+        "text": "Fun?",
+        "scale": "ends",
+        "role": "attention",
+        "accept": ["very much"],
+    }
     assert studies.draft(scales=[ends], questions=[check]).questions.get(code="fun").accept == ["4"]
 
 

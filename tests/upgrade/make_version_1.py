@@ -22,15 +22,37 @@ QUESTIONS = [
     {"code": "drink", "text": "Drink?", "place": "before", "choices": ["Tee", "Coffee"]},
     {"code": "reads", "text": "Do you read?", "place": "before", "scale": "often"},
     {"code": "check", "text": "Choose Agree.", "role": "attention", "accept": ["Agree"]},
-    {"code": "why", "text": "Why?", "place": "end", "type": "text", "show_if": {"reads": ["Somtimes", "Always"]}},
-    {"code": "when", "text": "When?", "place": "end", "type": "multiple", "choices": ["Morning", "Night"]},
+    {
+        "code": "why",
+        "text": "Why?",
+        "place": "end",
+        "type": "text",
+        "show_if": {"reads": ["Somtimes", "Always"]},
+    },
+    {
+        "code": "when",
+        "text": "When?",
+        "place": "end",
+        "type": "multiple",
+        "choices": ["Morning", "Night"],
+    },
 ]
-ADULT = {"code": "adult", "text": "Adult?", "place": "before", "type": "yes-no", "role": "screening", "accept": ["是"]}
+ADULT = {
+    "code": "adult",
+    "text": "Adult?",
+    "place": "before",
+    "type": "yes-no",
+    "role": "screening",
+    "accept": ["是"],
+}
 PANEL = "user_id,email,activity,spend,Mobile\n" + "".join(
-    f"u{n:03},u{n:03}@example.org,{'heavy' if n % 2 else 'light'},{1 + n * 1.5},{13800138000 + 7 * n}\n"
+    f"u{n:03},u{n:03}@example.org,{'heavy' if n % 2 else 'light'},"
+    f"{1 + n * 1.5},{13800138000 + 7 * n}\n"
     for n in range(24)
 )
-HISTORY = "user_id,item_id\n" + "".join(f"u{n:03},{100 + k * n % 300}\n" for n in range(1, 24) for k in (1, 7, 13))
+HISTORY = "user_id,item_id\n" + "".join(
+    f"u{n:03},{100 + k * n % 300}\n" for n in range(1, 24) for k in (1, 7, 13)
+)
 
 # Only a researcher who works in Chinese can accept 是.
 OPEN_IN_CHINESE = """
@@ -51,10 +73,12 @@ from surveys.models import Study
 
 reworded = Study.objects.get(slug="reworded")
 with editing.changing(reworded):
-    editing.fix_wording(reworded, reworded.scales.get(), "labels", {"en": "Never\\nSometimes\\nAlways"}, None)
-    editing.fix_wording(reworded, reworded.questions.get(code="drink"), "choices", {"en": "Tea\\nCoffee"}, None)
+    scale, drink = reworded.scales.get(), reworded.questions.get(code="drink")
+    editing.fix_wording(reworded, scale, "labels", {"en": "Never\\nSometimes\\nAlways"}, None)
+    editing.fix_wording(reworded, drink, "choices", {"en": "Tea\\nCoffee"}, None)
 queued, admin = Study.objects.get(slug="queued"), User.objects.get()
-jobs.enqueue("surveys.lifecycle.open_job", queued.scope, admin, study_id=queued.pk, user_id=admin.pk)
+arguments = {"study_id": queued.pk, "user_id": admin.pk}
+jobs.enqueue("surveys.lifecycle.open_job", queued.scope, admin, **arguments)
 tasks.queue(Study.objects.get(slug="running"))
 """
 
@@ -65,7 +89,9 @@ def answers_of(user_id):
     def choose(page, question):
         if not question.options[0]:
             return f"Words of {zlib.crc32(user_id.encode())}"
-        return question.options[zlib.crc32(f"{user_id}{page.step}{question.label}".encode()) % len(question.options)]
+        return question.options[
+            zlib.crc32(f"{user_id}{page.step}{question.label}".encode()) % len(question.options)
+        ]
 
     return choose
 
@@ -114,7 +140,9 @@ def keep_databases(site):
     postgres = services.Postgres(site.processes)
     site.run("migrate", DATABASE_URL=postgres.url)
     site.run("restore", "backup.sqlite3", DATABASE_URL=postgres.url)
-    dump = subprocess.run([services.program("pg_dump"), "--no-owner", postgres.url], check=True, capture_output=True)
+    dump = subprocess.run(
+        [services.program("pg_dump"), "--no-owner", postgres.url], check=True, capture_output=True
+    )
     (KEPT / "postgresql.gz").write_bytes(gzip.compress(dump.stdout))
 
 

@@ -27,7 +27,9 @@ MIGRATIONS = ["panels.migrations.0002", "surveys.migrations.0011", "analysis.mig
 def test_each_stored_path_becomes_the_name_of_a_job_of_its_own(db):
     Job.objects.bulk_create(Job(name=path) for path in RELEASED_PATHS)
     for migration in MIGRATIONS:
-        import_module(f"{migration}_job_names").upgrade(apps, SimpleNamespace(connection=connection))
+        import_module(f"{migration}_job_names").upgrade(
+            apps, SimpleNamespace(connection=connection)
+        )
     names = set(Job.objects.values_list("name", flat=True))
     assert len(names) == len(RELEASED_PATHS)
     assert names <= registry.handlers.keys()

@@ -21,7 +21,13 @@ MIGRATION = import_module("surveys.migrations.0004_labels_become_ids")
     ],
 )
 def test_a_label_that_the_first_release_stored_becomes_its_id(studies, question, label, id_):
-    screening = {"code": "q", "text": "Q?", "place": "before", "role": "screening", "accept": [label]} | question
+    screening = {
+        "code": "q",
+        "text": "Q?",
+        "place": "before",
+        "role": "screening",
+        "accept": [label],
+    } | question
     scale = {"name": "own", "labels": ["None", "{items}", "Many {items}"]}
     study = studies.open(item_kind="film", scales=[scale], questions=[screening])
     study.questions.filter(code="q").update(accept=[label])

@@ -18,10 +18,13 @@ EDITOR = SimpleNamespace(connection=connection)
 
 def test_an_opened_study_gets_the_panels_count_of_people_with_no_value(studies):
     files = {
-        "panel.csv": "user_id,gender,region\n" + "".join(f"u{n:03},{'FM '[n % 3]},{'N '[n % 2]}\n" for n in range(12)),
+        "panel.csv": "user_id,gender,region\n"
+        + "".join(f"u{n:03},{'FM '[n % 3]},{'N '[n % 2]}\n" for n in range(12)),
         "population.csv": "variable,category,count\nRegion,N,5\n",
     }
-    study = studies.open(files=files, weighting={"rake": ["gender", "region"], "population": "population.csv"})
+    study = studies.open(
+        files=files, weighting={"rake": ["gender", "region"], "population": "population.csv"}
+    )
     right = {"gender": {"F": 4, "M": 4, "not given": 4}, "region": {"N": 5}}
     assert study.frozen["margins"] == right
     del study.frozen["margins"]["gender"]["not given"]  # as the first release stored it

@@ -1,4 +1,7 @@
-"""What the first release stored opens whole. Its databases and its own exports of them are in version-1/."""
+"""What the first release stored opens whole.
+
+Its databases and its own exports of them are in version-1/.
+"""
 
 import gzip
 import json
@@ -22,7 +25,12 @@ def upgraded(request, site):
     stored = gzip.decompress((KEPT / f"{request.param.split()[0]}.gz").read_bytes())
     if request.param == "postgresql":
         url = site.env["DATABASE_URL"] = request.getfixturevalue("postgres").url
-        subprocess.run([program("psql"), "-v", "ON_ERROR_STOP=1", url], input=stored, check=True, capture_output=True)
+        subprocess.run(
+            [program("psql"), "-v", "ON_ERROR_STOP=1", url],
+            input=stored,
+            check=True,
+            capture_output=True,
+        )
         site.run("migrate")
     elif request.param == "sqlite":
         (site.folder / "home").mkdir()
@@ -35,10 +43,14 @@ def upgraded(request, site):
 
 
 def comparable(file, name):
-    """The halfway person finishes at another moment in each run, so the running study's times differ."""
+    """The halfway person finishes at another moment in each run, so the running study's times
+    differ.
+    """
     table = pd.read_csv(file)
     if name.endswith("subgroup_tests.csv"):
-        table = table.drop(columns="p_holm")  # it corrects for the number of attributes, of which Mobile was one
+        table = table.drop(
+            columns="p_holm"
+        )  # it corrects for the number of attributes, of which Mobile was one
     if not name.startswith("running/"):
         return table
     if "measure" in table:
@@ -54,7 +66,9 @@ def without_phone_numbers(table):
 
 
 def without_corrected_figures(table, name):
-    """Those that the changelog lists: reliability within conditions, and the intervals of other measures."""
+    """Those that the changelog lists: reliability within conditions, and the intervals of other
+    measures.
+    """
     corrected = {
         "item_rest": ["item_rest", "suspect"],
         "measure_scores": ["df", "low", "high"],
@@ -67,7 +81,13 @@ def without_corrected_figures(table, name):
 
 
 def within_the_scale(table, name):
-    if Path(name).stem not in {"scores", "subgroup_scores", "differences", "subgroup_differences", "sensitivity"}:
+    if Path(name).stem not in {
+        "scores",
+        "subgroup_scores",
+        "differences",
+        "subgroup_differences",
+        "sensitivity",
+    }:
         return table
     ends = (1, 5) if name.endswith("scores.csv") else (-4, 4)
     return table.assign(low=table["low"].clip(*ends), high=table["high"].clip(*ends))
@@ -77,12 +97,20 @@ def assert_same_exports(site):
     """Later releases may add files, columns and facts."""
     with zipfile.ZipFile(KEPT / "exports.zip") as released:
         for name in (name for name in released.namelist() if name.endswith(".csv")):
-            expected = within_the_scale(without_phone_numbers(comparable(released.open(name), name)), name)
+            expected = within_the_scale(
+                without_phone_numbers(comparable(released.open(name), name)), name
+            )
             expected = without_corrected_figures(expected, name)
             exported = without_corrected_figures(comparable(site.folder / name, name), name)
-            exported = exported[~exported["variant"].str.startswith("without_")] if "variant" in exported else exported
+            exported = (
+                exported[~exported["variant"].str.startswith("without_")]
+                if "variant" in exported
+                else exported
+            )
             same_columns = exported.iloc[:, : expected.shape[1]].reset_index(drop=True)
-            pd.testing.assert_frame_equal(same_columns, expected.reset_index(drop=True), rtol=1e-9, obj=name)
+            pd.testing.assert_frame_equal(
+                same_columns, expected.reset_index(drop=True), rtol=1e-9, obj=name
+            )
         before = json.loads(released.read("finished/analysis.json"))
     now = json.loads((site.folder / "finished/analysis.json").read_text())
     assert before.pop("study").items() <= now.pop("study").items()
@@ -93,9 +121,13 @@ def test_an_export_of_the_first_release_is_analysed_with_its_methods(site):
     with zipfile.ZipFile(KEPT / "exports.zip") as released:
         released.extractall(site.folder / "old")
     site.run("analyze", "old/finished", "--out", "new")
-    scores = [pd.read_csv(site.folder / folder / "scores.csv") for folder in ["old/finished", "new"]]
+    scores = [
+        pd.read_csv(site.folder / folder / "scores.csv") for folder in ["old/finished", "new"]
+    ]
     pd.testing.assert_frame_equal(within_the_scale(scores[0], "scores.csv"), scores[1], rtol=1e-9)
-    assert "We invited all 24 members of the panel." in (site.folder / "new/report.html").read_text()
+    assert (
+        "We invited all 24 members of the panel." in (site.folder / "new/report.html").read_text()
+    )
 
 
 def test_every_study_goes_on_where_it_was(upgraded):
@@ -106,11 +138,15 @@ def test_every_study_goes_on_where_it_was(upgraded):
     assert "GIFT-11" in halfway.page.text
     assert "2.50 EUR" in halfway.page.text
 
-    assert site.shell("print(Study.objects.exclude(watch='').count())") == "0"  # nothing counts as looked at yet
+    assert (
+        site.shell("print(Study.objects.exclude(watch='').count())") == "0"
+    )  # nothing counts as looked at yet
     for slug in ["running", "finished"]:
         site.run("export", slug, "--out", slug)
     assert_same_exports(site)
-    assert site.run("payments", "running", "--all") == "".join(f"u{number:03},2.50\n" for number in range(12))
+    assert site.run("payments", "running", "--all") == "".join(
+        f"u{number:03},2.50\n" for number in range(12)
+    )
 
     eventually(lambda: site.attempt("links", "queued").returncode == 0)  # its queued job opens it
     site.run("open_study", "draft")
@@ -120,6 +156,12 @@ def test_every_study_goes_on_where_it_was(upgraded):
 
 def test_settings_that_named_a_corrected_label_or_a_chinese_yes_work(upgraded):
     visitor = Visitor(upgraded.links("reworded")[0]["link"], upgraded.client())
-    assert visitor.finish(middle_or({"Adult": "yes", "Do you read": "2", "Choose Agree": "4"})) == "complete"
+    assert (
+        visitor.finish(middle_or({"Adult": "yes", "Do you read": "2", "Choose Agree": "4"}))
+        == "complete"
+    )
     assert "Why?" in visitor.seen[-2].text
-    assert upgraded.shell("print(Participation.objects.get(study__slug='reworded').flags)") == "['speeding']"
+    assert (
+        upgraded.shell("print(Participation.objects.get(study__slug='reworded').flags)")
+        == "['speeding']"
+    )

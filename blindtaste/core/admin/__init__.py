@@ -15,7 +15,20 @@ admin.site.unregister(Group)  # what a person may do comes from their role in ea
 @admin.register(User)
 class UserAdmin(auth_admin.UserAdmin):
     fieldsets = (
-        (None, {"fields": ("username", "password", "first_name", "last_name", "email", "is_active", "is_superuser")}),
+        (
+            None,
+            {
+                "fields": (
+                    "username",
+                    "password",
+                    "first_name",
+                    "last_name",
+                    "email",
+                    "is_active",
+                    "is_superuser",
+                )
+            },
+        ),
     )
     list_display = ("username", "email", "is_active", "is_superuser")
     list_filter = ()

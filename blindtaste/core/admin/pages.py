@@ -46,19 +46,27 @@ class Unconfirmed(Exception):
 
 
 def ask_first(request: Request, consequence: Any) -> None:
-    """For a form's `save`: goes on only if the person has seen this very consequence, and pressed again."""
+    """For a form's `save`: goes on only if the person has seen this very consequence, and pressed
+    again.
+    """
     question = Unconfirmed(consequence)
     if not question.is_confirmed_in(request):
         raise question
 
 
 def route(
-    pattern: str, view: str, name: str, model: Any = None, roles: Collection[str] = (), repeatable: bool = False
+    pattern: str,
+    view: str,
+    name: str,
+    model: Any = None,
+    roles: Collection[str] = (),
+    repeatable: bool = False,
 ) -> URLPattern:
-    """A page for signed-in people; with `model`, for those with one of the roles in the team of `pk`.
+    """A page for signed-in people; with `model`, for those with one of the roles in the team of
+    `pk`.
 
-    A form that is sent twice acts once, unless the page is `repeatable`. The view is imported on first use, so that
-    a server with only participants never loads pandas.
+    A form that is sent twice acts once, unless the page is `repeatable`. The view is imported on
+    first use, so that a server with only participants never loads pandas.
     """
 
     def guarded(request: Any, pk: int | None = None, **arguments: Any) -> HttpResponseBase:
@@ -126,21 +134,31 @@ def form_page(
         except Unconfirmed as question:
             context |= {"question": question, "danger": True}
             button = _("Yes, go on")
-    return page(request, template, title, form=form, sections=list(sections(form)), button=button, **context)
+    return page(
+        request, template, title, form=form, sections=list(sections(form)), button=button, **context
+    )
 
 
 def confirm_page(
     request: Request, title: Any, text: Any, act: Callable[[], HttpResponseBase], **context: Any
 ) -> HttpResponseBase:
     return form_page(
-        request, title, forms.Form(**bound(request)), act, context.pop("button", title), lead=text, **context
+        request,
+        title,
+        forms.Form(**bound(request)),
+        act,
+        context.pop("button", title),
+        lead=text,
+        **context,
     )
 
 
 def own_job(request: Request, job_id: int, name: str) -> Job:
     """Only whoever started a job may follow it, and only from where they started it."""
     subject = getattr(request, "subject", None)
-    return get_object_or_404(Job, pk=job_id, name=name, user=request.user, scope=subject.scope if subject else "")
+    return get_object_or_404(
+        Job, pk=job_id, name=name, user=request.user, scope=subject.scope if subject else ""
+    )
 
 
 def until_done(request: Request, job: Job, title: Any) -> HttpResponseBase | None:

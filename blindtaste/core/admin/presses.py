@@ -1,6 +1,7 @@
 """Pressing a button twice equals pressing it once.
 
-Django masks the CSRF token anew on every page, so two requests with the same token and values are one form sent twice.
+Django masks the CSRF token anew on every page, so two requests with the same token and values are
+one form sent twice.
 """
 
 import time
@@ -26,7 +27,10 @@ def key_of(request: HttpRequest) -> str:
 
 
 def show_next(request: HttpRequest, further: Iterable[Sequence[Any]] = ()) -> list[tuple[int, str]]:
-    """Has the next page show these messages beside those that wait, each once. Gives them all, with their levels."""
+    """Has the next page show these messages beside those that wait, each once.
+
+    Gives them all, with their levels.
+    """
     waiting = [(message.level, str(message)) for message in messages.get_messages(request)]
     shown = list(dict.fromkeys([*waiting, *((level, text) for level, text in further)]))
     for level, text in shown:
@@ -51,7 +55,9 @@ def once(request: HttpRequest, act: Callable[[], HttpResponseBase]) -> HttpRespo
         return act()
     key = key_of(request)
     if press := earlier_press(key):
-        show_next(request, press.messages)  # the browser threw the first answer away, perhaps with its messages
+        show_next(
+            request, press.messages
+        )  # the browser threw the first answer away, perhaps with its messages
         return HttpResponseRedirect(press.location)
     row = Press.objects.filter(key=key)
     try:

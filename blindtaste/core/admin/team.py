@@ -16,7 +16,8 @@ from blindtaste.core.models import Role, User
 class MemberForm(forms.Form):
     username = forms.CharField(label=_("Username"), max_length=150)
     role = forms.ChoiceField(
-        label=_("Role"), choices=[*Role.choices[1:], Role.choices[0], ("none", _("Remove from the team"))]
+        label=_("Role"),
+        choices=[*Role.choices[1:], Role.choices[0], ("none", _("Remove from the team"))],
     )
 
 
@@ -37,12 +38,20 @@ def team(request: Request, subject: Any) -> HttpResponseBase:
     def save() -> HttpResponseBase:
         member = User.objects.filter(username=form.cleaned_data["username"], is_active=True).first()
         if member is None:
-            raise Refusal(_("There is no account of that name. A superuser can create one under Accounts."))
+            raise Refusal(
+                _("There is no account of that name. A superuser can create one under Accounts.")
+            )
         if member == subject.owner:
             raise Refusal(_("To step down, make somebody else the owner."))
         set_role(subject, member, form.cleaned_data["role"], request.user)
         return redirect(subject if form.cleaned_data["role"] == Role.OWNER else request.path)
 
     return form_page(
-        request, _("Team"), form, save, _("Set role"), "admin/team.html", members=subject.members.select_related("user")
+        request,
+        _("Team"),
+        form,
+        save,
+        _("Set role"),
+        "admin/team.html",
+        members=subject.members.select_related("user"),
     )

@@ -1,4 +1,6 @@
-"""Taking files in the admin: a job reads them, a page shows what was read, and only then are they kept."""
+"""Taking files in the admin: a job reads them, a page shows what was read, and only then are they
+kept.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -45,7 +47,10 @@ def upload_page(
     form.fields["files"] = FilesField(
         label=_("Files") if several else _("File"),
         widget=SeveralFiles if several else forms.FileInput,
-        help_text=_("CSV, Excel, Parquet or JSON Lines, up to 500 MB. You will see what was read before it is kept."),
+        help_text=_(
+            "CSV, Excel, Parquet or JSON Lines, up to 500 MB. You will see what was read before "
+            "it is kept."
+        ),
     )
 
     def start() -> HttpResponseBase:
@@ -54,15 +59,28 @@ def upload_page(
         for file in files:
             check_size(file.name, file.size)
         uploads = [datasets.store_upload(Source(file.name, file.read())).pk for file in files]
-        subject, small = getattr(request, "subject", None), sum(file.size for file in files) < READ_AT_ONCE_BYTES
+        subject, small = (
+            getattr(request, "subject", None),
+            sum(file.size for file in files) < READ_AT_ONCE_BYTES,
+        )
         job = ledger.enqueue(
-            job_name, subject.scope if subject else "", request.user, inline=small, uploads=uploads, **arguments
+            job_name,
+            subject.scope if subject else "",
+            request.user,
+            inline=small,
+            uploads=uploads,
+            **arguments,
         )
         ledger.unless_failed(job)
         return redirect(f"{request.path}{job.pk}/")
 
     return form_page(
-        request, title, form, start, _("Read the files") if several else _("Read the file"), **(page or {})
+        request,
+        title,
+        form,
+        start,
+        _("Read the files") if several else _("Read the file"),
+        **(page or {}),
     )
 
 
@@ -72,7 +90,12 @@ def taken(job: Job | None) -> Iterator[list[Dataset]]:
     with transaction.atomic():
         ids = []
         if job:
-            result = Job.objects.select_for_update().filter(pk=job.pk).values_list("result", flat=True).first()
+            result = (
+                Job.objects.select_for_update()
+                .filter(pk=job.pk)
+                .values_list("result", flat=True)
+                .first()
+            )
             if not result:
                 raise Refusal(_("This upload has been kept or discarded already."))
             ids = result["datasets"]
@@ -84,7 +107,11 @@ def taken(job: Job | None) -> Iterator[list[Dataset]]:
 
 
 def review_page(
-    request: Request, job: Job, keep: Callable[[], HttpResponseBase], form: forms.BaseForm | None = None, **context: Any
+    request: Request,
+    job: Job,
+    keep: Callable[[], HttpResponseBase],
+    form: forms.BaseForm | None = None,
+    **context: Any,
 ) -> HttpResponseBase:
     if waiting := until_done(request, job, _("Reading")):
         return waiting
@@ -96,5 +123,11 @@ def review_page(
         else:
             messages.info(request, _("This upload has been kept or discarded already."))
         return redirect(getattr(request, "subject", "admin:index"))
-    context = {"button": _("Keep"), "template": "admin/review.html", "previews": job.result["previews"]} | context
-    return form_page(request, _("Check what was read"), form or forms.Form(**bound(request)), keep, **context)
+    context = {
+        "button": _("Keep"),
+        "template": "admin/review.html",
+        "previews": job.result["previews"],
+    } | context
+    return form_page(
+        request, _("Check what was read"), form or forms.Form(**bound(request)), keep, **context
+    )

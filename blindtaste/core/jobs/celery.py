@@ -1,7 +1,7 @@
 """Celery carries job ids from the ledger to the workers.
 
-Import this after django.setup(): Celery puts the current folder first on sys.path, where a researcher's own
-analysis.py would replace the app of that name.
+Import this after django.setup(): Celery puts the current folder first on sys.path, where a
+researcher's own analysis.py would replace the app of that name.
 """
 
 import logging
@@ -25,7 +25,9 @@ app.conf.update(
     worker_hijack_root_logger=False,
     worker_redirect_stdouts=False,
     beat_scheduler="celery.beat:Scheduler",  # in memory: the ledger already remembers what is due
-    beat_schedule={"sweep": {"task": "sweep", "schedule": ledger.SWEEP_SECONDS, "options": {"expires": 30}}},
+    beat_schedule={
+        "sweep": {"task": "sweep", "schedule": ledger.SWEEP_SECONDS, "options": {"expires": 30}}
+    },
 )
 
 

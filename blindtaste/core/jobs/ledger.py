@@ -1,4 +1,7 @@
-"""The job ledger. A job is claimed with a lease, so it runs on one worker and outlives that worker's death."""
+"""The job ledger.
+
+A job is claimed with a lease, so it runs on one worker and outlives that worker's death.
+"""
 
 import logging
 import threading
@@ -26,10 +29,17 @@ PENDING = [Job.State.QUEUED, Job.State.RUNNING]
 logger = logging.getLogger(__name__)
 
 
-def enqueue(name: str, scope: str, user: User | None = None, *, inline: bool = False, **arguments: Any) -> Job:
-    """Files a call of the function that the registry has under `name`. With `inline`, the caller runs it at once."""
+def enqueue(
+    name: str, scope: str, user: User | None = None, *, inline: bool = False, **arguments: Any
+) -> Job:
+    """Files a call of the function that the registry has under `name`.
+
+    With `inline`, the caller runs it at once.
+    """
     language = translation.get_language() or settings.LANGUAGE_CODE
-    job = Job.objects.create(name=name, scope=scope, user=user, language=language, arguments=arguments)
+    job = Job.objects.create(
+        name=name, scope=scope, user=user, language=language, arguments=arguments
+    )
     if inline:
         run(job.pk)
         job.refresh_from_db()
@@ -57,7 +67,9 @@ def send(job_id: int) -> None:
 
 def retry(job: Job) -> None:
     failed = Job.objects.filter(pk=job.pk, state=Job.State.FAILED)
-    if failed.update(state=Job.State.QUEUED, attempts=0, error="", progress=0, due_at=timezone.now()):
+    if failed.update(
+        state=Job.State.QUEUED, attempts=0, error="", progress=0, due_at=timezone.now()
+    ):
         transaction.on_commit(lambda: send(job.pk))
 
 
@@ -77,9 +89,13 @@ def run(job_id: int) -> None:
     unclaimed = due().filter(pk=job_id, attempts=job.attempts)
     with translation.override(job.language):
         if job.attempts >= MAX_ATTEMPTS:
-            unclaimed.update(state=Job.State.FAILED, error=_("The worker stopped before the job was finished."))
+            unclaimed.update(
+                state=Job.State.FAILED, error=_("The worker stopped before the job was finished.")
+            )
         elif unclaimed.update(
-            state=Job.State.RUNNING, attempts=F("attempts") + 1, due_at=after(settings.JOB_LEASE_SECONDS)
+            state=Job.State.RUNNING,
+            attempts=F("attempts") + 1,
+            due_at=after(settings.JOB_LEASE_SECONDS),
         ):
             job.attempts += 1
             perform(job)
@@ -91,13 +107,17 @@ def perform(job: Job) -> None:
     try:
         with heartbeat(mine):
             result = registry.handlers[job.name](**job.arguments)
-        mine.update(state=Job.State.DONE, result=result, error="", progress=1, due_at=timezone.now())
+        mine.update(
+            state=Job.State.DONE, result=result, error="", progress=1, due_at=timezone.now()
+        )
     except Refusal as refusal:
         mine.update(state=Job.State.FAILED, error=str(refusal), due_at=timezone.now())
     except Exception as error:
         logger.exception("Job %s (%s) failed", job.pk, job.name)
         state = Job.State.FAILED if job.attempts >= MAX_ATTEMPTS else Job.State.QUEUED
-        mine.update(state=state, error=f"{type(error).__name__}: {error}", due_at=after(2**job.attempts))
+        mine.update(
+            state=state, error=f"{type(error).__name__}: {error}", due_at=after(2**job.attempts)
+        )
 
 
 @contextmanager
@@ -128,7 +148,9 @@ def sweep() -> None:
             duty()
         except Exception:
             logger.exception("Sweep %s failed", duty.__name__)
-    old = Job.objects.filter(state__in=[Job.State.DONE, Job.State.FAILED], due_at__lt=after(-24 * 3600))
+    old = Job.objects.filter(
+        state__in=[Job.State.DONE, Job.State.FAILED], due_at__lt=after(-24 * 3600)
+    )
     if old.exists():
         old.delete()
 
@@ -152,7 +174,10 @@ def poll() -> None:
 
 
 def wait(job: Job, patience: float = 60) -> Job:
-    """Returns the job when it is done. With no broker the caller does the work, unless a server gets there first."""
+    """Returns the job when it is done.
+
+    With no broker the caller does the work, unless a server gets there first.
+    """
     waiting_since = time.monotonic()
     while job.pending:
         if not settings.CELERY_BROKER_URL:
@@ -163,5 +188,10 @@ def wait(job: Job, patience: float = 60) -> Job:
         if Job.objects.filter(state=Job.State.RUNNING, due_at__gt=timezone.now()).exists():
             waiting_since = time.monotonic()
         elif job.pending and time.monotonic() - waiting_since > patience:
-            raise Refusal(_("No worker has taken the job, which stays queued. Start one with `blindtaste worker`."))
+            raise Refusal(
+                _(
+                    "No worker has taken the job, which stays queued. Start one with `blindtaste "
+                    "worker`."
+                )
+            )
     return unless_failed(job)

@@ -1,4 +1,7 @@
-"""Reads CSV, Excel, Parquet and JSON Lines into text cells under known column names. Nothing becomes a number here."""
+"""Reads CSV, Excel, Parquet and JSON Lines into text cells under known column names.
+
+Nothing becomes a number here.
+"""
 
 import csv
 import io
@@ -36,7 +39,9 @@ def read_table(source: Source, layout: Layout, empty_ok: bool = False) -> Table:
     elif source.data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         headers, cells = from_workbook(source, layout)
     elif source.name.lower().endswith((".yaml", ".yml")):
-        raise unreadable(source, _("it is not a table. A study file goes to the command load_study"))
+        raise unreadable(
+            source, _("it is not a table. A study file goes to the command load_study")
+        )
     elif source.data.startswith(b"\x1f\x8b"):
         raise unreadable(source, _("it is compressed, so unpack it first"))
     else:
@@ -57,18 +62,24 @@ def from_frame(name: str, frame: pd.DataFrame, layout: Layout) -> Table:
     """A caller's DataFrame goes through the same checks as a file."""
     if not isinstance(frame, pd.DataFrame):
         raise Refusal(f"{name} must be a DataFrame, not a {type(frame).__name__}.")
-    cells = pd.DataFrame({position: as_text(frame.iloc[:, position]) for position in range(frame.shape[1])})
+    cells = pd.DataFrame(
+        {position: as_text(frame.iloc[:, position]) for position in range(frame.shape[1])}
+    )
     return labelled(name, [str(header) for header in frame.columns], numbered(cells, 1), layout)
 
 
 def unreadable(source: Source, cause: object) -> Refusal:
-    return Refusal(_("%(file)s cannot be read: %(cause)s.") % {"file": source.name, "cause": str(cause).strip(". \n")})
+    return Refusal(
+        _("%(file)s cannot be read: %(cause)s.")
+        % {"file": source.name, "cause": str(cause).strip(". \n")}
+    )
 
 
 def check_shape(name: str, rows: int, columns: int) -> None:
     if rows > MAX_ROWS or columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
         raise Refusal(
-            _("%(file)s is past the limit of 10 million rows, 1,000 columns or 100 million cells.") % {"file": name}
+            _("%(file)s is past the limit of 10 million rows, 1,000 columns or 100 million cells.")
+            % {"file": name}
         )
 
 
@@ -92,7 +103,9 @@ def as_text(column: pd.Series) -> pd.Series:
 
 
 def find_header(name: str, candidates: Iterable[tuple[Any, Sequence[str]]], layout: Layout) -> Any:
-    """The key of the candidate row that names most of the layout's columns: a title may stand above it."""
+    """The key of the candidate row that names most of the layout's columns: a title may stand above
+    it.
+    """
     rows = [(key, row) for key, row in candidates if any(cell.strip() for cell in row)]
     if not rows:
         raise Refusal(_("%(file)s is empty.") % {"file": name})
@@ -102,24 +115,37 @@ def find_header(name: str, candidates: Iterable[tuple[Any, Sequence[str]]], layo
         return -len(layout.missing(found)), len(found)
 
     best = max(rows, key=fit)
-    return best[0] if layout.match(best[1]) else max(rows[: len(SEPARATORS) - 1], key=lambda row: len(row[1]))[0]
+    return (
+        best[0]
+        if layout.match(best[1])
+        else max(rows[: len(SEPARATORS) - 1], key=lambda row: len(row[1]))[0]
+    )
 
 
-def from_delimited(source: Source, text: str, layout: Layout) -> tuple[Sequence[str], pd.DataFrame, str]:
+def from_delimited(
+    source: Source, text: str, layout: Layout
+) -> tuple[Sequence[str], pd.DataFrame, str]:
     head = text[:200_000]
     first_line = next((line.strip() for line in head.splitlines() if line.strip()), "")[:2000]
     for pattern, separator, columns in layout.headerless:
-        if re.fullmatch(pattern, first_line) and layout.missing(layout.match(re.split(separator, first_line))):
+        if re.fullmatch(pattern, first_line) and layout.missing(
+            layout.match(re.split(separator, first_line))
+        ):
             check_shape(source.name, text.count("\n"), len(columns))
             lines = pd.Series(re.split(r"\r\n|\r|\n", text), dtype="str").str.strip()
-            cells = lines.str.split(separator, n=len(columns) - 1, expand=True, regex=True).fillna("")
+            cells = lines.str.split(separator, n=len(columns) - 1, expand=True, regex=True).fillna(
+                ""
+            )
             return columns[: cells.shape[1]], numbered(cells.astype("str"), 1), ","
 
     def candidates() -> Iterable[tuple[Any, Sequence[str]]]:
         for skipped, line in enumerate(islice(io.StringIO(head, newline=None), HEADER_WITHIN_ROWS)):
             for separator in SEPARATORS:
-                row = next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True), [])
-                # A space separates columns only if every word is a known one; else it is part of a name.
+                row = next(
+                    csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True), []
+                )
+                # A space separates columns only if every word is a known one; else it is part of a
+                # name.
                 if separator != " " or len(layout.match(row)) == len(row):
                     yield (skipped, separator, row), row
 
@@ -156,35 +182,62 @@ def broken_row(source: Source, error: str, skipped: int) -> Refusal:
         row, cause = int(found[1]) + 1, _("a quotation mark is opened and never closed.")
     else:
         return unreadable(source, error)
-    return Refusal(_("%(file)s, row %(row)s: %(cause)s") % {"file": source.name, "row": row + skipped, "cause": cause})
+    return Refusal(
+        _("%(file)s, row %(row)s: %(cause)s")
+        % {"file": source.name, "row": row + skipped, "cause": cause}
+    )
 
 
 def from_workbook(source: Source, layout: Layout) -> tuple[Sequence[str], pd.DataFrame]:
     try:
         if source.data.startswith(b"PK"):
             with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
-                check_size(source.name, sum(entry.file_size for entry in archive.infolist()), MAX_UNPACKED_BYTES)
+                check_size(
+                    source.name,
+                    sum(entry.file_size for entry in archive.infolist()),
+                    MAX_UNPACKED_BYTES,
+                )
                 for entry in archive.namelist():
                     if entry.startswith("xl/worksheets/"):
                         with archive.open(entry) as sheet_file:
                             check_declared_size(source.name, sheet_file.read(4000))
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
-        sheets = [workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names]
-    except (CalamineError, zipfile.BadZipFile, OSError, RuntimeError, ValueError, EOFError, zlib.error) as error:
+        sheets = [
+            workbook.get_sheet_by_name(name, load_merged_cells=False)
+            for name in workbook.sheet_names
+        ]
+    except (
+        CalamineError,
+        zipfile.BadZipFile,
+        OSError,
+        RuntimeError,
+        ValueError,
+        EOFError,
+        zlib.error,
+    ) as error:
         raise unreadable(source, error) from None
     candidates = (
         ((sheet, skipped), [cell_text(cell) for cell in row])
         for sheet in sheets
-        for skipped, row in enumerate(sheet.to_python(skip_empty_area=False, nrows=HEADER_WITHIN_ROWS))
+        for skipped, row in enumerate(
+            sheet.to_python(skip_empty_area=False, nrows=HEADER_WITHIN_ROWS)
+        )
     )
     sheet, skipped = find_header(source.name, candidates, layout)
     check_shape(source.name, sheet.total_height, sheet.total_width)
-    headers, *rows = ([cell_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)[skipped:])
-    return headers, numbered(pd.DataFrame(rows, columns=range(len(headers)), dtype="str"), skipped + 2)
+    headers, *rows = (
+        [cell_text(cell) for cell in row]
+        for row in sheet.to_python(skip_empty_area=False)[skipped:]
+    )
+    return headers, numbered(
+        pd.DataFrame(rows, columns=range(len(headers)), dtype="str"), skipped + 2
+    )
 
 
 def check_declared_size(name: str, sheet_start: bytes) -> None:
-    """A sheet is unpacked as a full grid, so one cell in the far corner would take all the memory."""
+    """A sheet is unpacked as a full grid, so one cell in the far corner would take all
+    the memory.
+    """
     if corner := re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', sheet_start):
         columns = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(corner[1])))
         check_shape(name, int(corner[2]), columns)
@@ -196,7 +249,11 @@ def from_parquet(source: Source) -> tuple[Sequence[str], pd.DataFrame]:
         check_shape(source.name, file.metadata.num_rows, file.metadata.num_columns)
         groups = [file.metadata.row_group(index) for index in range(file.num_row_groups)]
         check_size(source.name, sum(group.total_byte_size for group in groups), MAX_UNPACKED_BYTES)
-        check_shape(source.name, sum(max(g.column(i).num_values for i in range(g.num_columns)) for g in groups), 1)
+        check_shape(
+            source.name,
+            sum(max(g.column(i).num_values for i in range(g.num_columns)) for g in groups),
+            1,
+        )
         table = file.read()
         for name, column in zip(table.column_names, table.columns, strict=True):
             if pa.types.is_list(column.type) and pa.types.is_struct(column.type.value_type):
@@ -204,7 +261,9 @@ def from_parquet(source: Source) -> tuple[Sequence[str], pd.DataFrame]:
                 lists = column.combine_chunks()
                 outer = table.drop_columns(name).take(lists.value_parent_indices())
                 inner = pa.Table.from_struct_array(lists.flatten())
-                table = pa.table(outer.columns + inner.columns, outer.column_names + inner.column_names)
+                table = pa.table(
+                    outer.columns + inner.columns, outer.column_names + inner.column_names
+                )
                 break
         cells = {
             position: as_text(pd.Series(column.to_pylist(), dtype=object))
@@ -230,15 +289,20 @@ def from_json(source: Source, text: str) -> tuple[Sequence[str], pd.DataFrame]:
                     rows[number] = json.loads(line)
         for number, row in rows.items():
             rows[number] = {key: cell_text(value) for key, value in row.items()}
-            "".join([*row, *rows[number].values()]).encode()  # half a surrogate pair is valid JSON, but not text
+            "".join(
+                [*row, *rows[number].values()]
+            ).encode()  # half a surrogate pair is valid JSON, but not text
     except (ValueError, AttributeError, RecursionError):
         cause = _("this is not a JSON object.")
         raise Refusal(
-            _("%(file)s, row %(row)s: %(cause)s") % {"file": source.name, "row": number, "cause": cause}
+            _("%(file)s, row %(row)s: %(cause)s")
+            % {"file": source.name, "row": number, "cause": cause}
         ) from None
     headers = list(dict.fromkeys(key for row in rows.values() for key in row))
     check_shape(source.name, len(rows), len(headers))
-    cells = pd.DataFrame([[row.get(key, "") for key in headers] for row in rows.values()], list(rows), dtype="str")
+    cells = pd.DataFrame(
+        [[row.get(key, "") for key in headers] for row in rows.values()], list(rows), dtype="str"
+    )
     return headers, cells
 
 
@@ -249,12 +313,17 @@ def tidied(column: pd.Series) -> pd.Series:
 
 
 def whole_ids(column: pd.Series) -> pd.Series:
-    """pandas saves ids as 7.0 once a column has had a gap. Only a column that is like that throughout is mended."""
+    """pandas saves ids as 7.0 once a column has had a gap.
+
+    Only a column that is like that throughout is mended.
+    """
     floats = column.head(100).str.endswith(".0").all() and column.str.fullmatch(r"[0-9]+\.0").all()
     return column.str.removesuffix(".0") if floats else column
 
 
-def labelled(name: str, headers: Sequence[str], cells: pd.DataFrame, layout: Layout, separator: str = ",") -> Table:
+def labelled(
+    name: str, headers: Sequence[str], cells: pd.DataFrame, layout: Layout, separator: str = ","
+) -> Table:
     headers = [header.strip().replace("\0", "") for header in headers]
     found = layout.match(headers)
     for group in layout.missing(found):
@@ -262,22 +331,37 @@ def labelled(name: str, headers: Sequence[str], cells: pd.DataFrame, layout: Lay
             _("%(file)s has no column “%(column)s”. It has: %(columns)s.")
             % {"file": name, "column": group[0], "columns": some(filter(None, headers), 20)}
         )
-    cells = pd.DataFrame({position: tidied(cells[position]) for position in cells}, index=cells.index)
+    cells = pd.DataFrame(
+        {position: tidied(cells[position]) for position in cells}, index=cells.index
+    )
     filled = (cells != "").any(axis=1)
     raw = Table(name, cells if filled.all() else cells[filled])
     names = {position: column for column, position in found.items()}
     known = {plain(headers[position]) for position in names}
     for position in cells:
         header = headers[position] if position < len(headers) else ""
-        raw.refuse(raw.frame[position].str.contains("\0", regex=False), position, _("a cell holds a NUL character."))
+        raw.refuse(
+            raw.frame[position].str.contains("\0", regex=False),
+            position,
+            _("a cell holds a NUL character."),
+        )
         if position >= len(headers) or (
             not header and position > max(names, default=0) and not any(headers[position:])
         ):
             raw.refuse(raw.frame[position] != "", position, too_many_cells())
-        elif position not in names and not re.fullmatch(r"(Unnamed: \d+|__index_level_\d+__|index|#)?", header):
+        elif position not in names and not re.fullmatch(
+            r"(Unnamed: \d+|__index_level_\d+__|index|#)?", header
+        ):
             if header in names.values() or plain(header) in known:
-                raise Refusal(_("%(file)s has two columns named “%(column)s”.") % {"file": name, "column": header})
+                raise Refusal(
+                    _("%(file)s has two columns named “%(column)s”.")
+                    % {"file": name, "column": header}
+                )
             names[position] = header
     frame = raw.frame[sorted(names)].rename(columns=names)
-    frame = frame.assign(**{name: whole_ids(frame[name]) for name in ("user_id", "item_id") if name in found})
-    return Table(name, frame, separator, {column: headers[position] for column, position in found.items()})
+    frame = frame.assign(
+        **{name: whole_ids(frame[name]) for name in ("user_id", "item_id") if name in found}
+    )
+    return Table(
+        name, frame, separator, {column: headers[position] for column, position in found.items()}
+    )

@@ -11,7 +11,8 @@ from blindtaste.core.errors import Refusal
 from blindtaste.core.tables.table import NUMBER
 from blindtaste.core.translation import gettext as _
 
-# Apostrophes already in front are counted in, so that reading an export takes off exactly the one that was added.
+# Apostrophes already in front are counted in, so that reading an export takes off exactly the one
+# that was added.
 FORMULA = r"'*[=+\-@\t\r]"
 CHUNK_ROWS = 100_000
 SHEET_ROWS = 1_048_575
@@ -24,21 +25,28 @@ def escaped(values: pd.Series) -> pd.Series:
     if pd.api.types.is_numeric_dtype(values):
         return values
     text = values.astype("str")
-    return text.mask(text.str.match(FORMULA) & ~text.str.fullmatch("-" + NUMBER.removeprefix("[+-]?")), "'" + text)
+    return text.mask(
+        text.str.match(FORMULA) & ~text.str.fullmatch("-" + NUMBER.removeprefix("[+-]?")),
+        "'" + text,
+    )
 
 
 def unescaped(text: pd.Series) -> pd.Series:
     return text.mask(text.str.match("'" + FORMULA), text.str[1:])
 
 
-def csv_chunks(frame: pd.DataFrame, for_excel: bool = False, header: bool = True) -> Iterator[bytes]:
+def csv_chunks(
+    frame: pd.DataFrame, for_excel: bool = False, header: bool = True
+) -> Iterator[bytes]:
     safe = frame.apply(escaped) if len(frame) else frame
     safe = safe.set_axis(escaped(pd.Series(frame.columns, dtype="str")), axis=1)
     if for_excel:
         yield BYTE_ORDER_MARK
     for start in range(0, max(len(safe), 1), CHUNK_ROWS):
         chunk = safe.iloc[start : start + CHUNK_ROWS]
-        yield chunk.to_csv(index=False, header=header and start == 0, lineterminator="\r\n").encode()
+        yield chunk.to_csv(
+            index=False, header=header and start == 0, lineterminator="\r\n"
+        ).encode()
 
 
 class Pipe(io.RawIOBase):
@@ -70,7 +78,10 @@ def zip_chunks(files: Iterable[tuple[str, Iterable[bytes]]]) -> Iterator[bytes]:
 def workbook(tables: Mapping[str, pd.DataFrame]) -> bytes:
     for name, frame in tables.items():
         if len(frame) > SHEET_ROWS:
-            raise Refusal(_("The table “%(name)s” has more rows than an Excel sheet holds. Use CSV.") % {"name": name})
+            raise Refusal(
+                _("The table “%(name)s” has more rows than an Excel sheet holds. Use CSV.")
+                % {"name": name}
+            )
     output = io.BytesIO()
     options = {"strings_to_formulas": False, "strings_to_urls": False, "constant_memory": True}
     with xlsxwriter.Workbook(output, options) as book:

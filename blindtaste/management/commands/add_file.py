@@ -18,7 +18,11 @@ class Command(StudyCommand):
         super().add_arguments(parser)
         parser.add_argument("kind", choices=list(imports.STAGERS))
         parser.add_argument("files", type=Path, nargs="+")
-        parser.add_argument("--algorithm", default="", help="whose lists these are; default: the file's name or column")
+        parser.add_argument(
+            "--algorithm",
+            default="",
+            help="whose lists these are; default: the file's name or column",
+        )
 
     def run(self, study: Study, **options: Any) -> None:
         if len(options["files"]) > 1 and options["kind"] != "lists":
@@ -32,13 +36,22 @@ class Command(StudyCommand):
                 new := {dataset.details.get("algorithm") for dataset in datasets} - {None, *known}
             ):
                 raise Refusal(
-                    f"The study has no algorithm “{some(new)}”, but {some(sorted(known), 12)}. Say whose lists these are with --algorithm."
+                    f"The study has no algorithm “{some(new)}”, but {some(sorted(known), 12)}. Say "
+                    "whose lists these are with --algorithm."
                 )
-            names = [dataset.details["algorithm"] for dataset in datasets if dataset.kind == "lists"]
-            replaced = list(study.algorithms.filter(name__in=names).exclude(datasets=None)) if study.is_draft else []
+            names = [
+                dataset.details["algorithm"] for dataset in datasets if dataset.kind == "lists"
+            ]
+            replaced = (
+                list(study.algorithms.filter(name__in=names).exclude(datasets=None))
+                if study.is_draft
+                else []
+            )
             with editing.changing(study):
                 uploads.keep_all(study, datasets)
         for _datasets, preview in staged:
-            self.stdout.write(" ".join([f"{preview['name']}: {preview['count']} rows.", *preview["facts"]]))
+            self.stdout.write(
+                " ".join([f"{preview['name']}: {preview['count']} rows.", *preview["facts"]])
+            )
         if replaced:
             self.stdout.write(f"These replace the earlier lists of: {some(replaced, 12)}.")

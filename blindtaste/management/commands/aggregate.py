@@ -20,7 +20,8 @@ class Command(StudyCommand):
             raise Refusal(f"“{study.slug}” has not been opened, so it has no answers.")
         take_look(self, study, "aggregate")
         report, was_running = None, False
-        # A job that an erasure overtakes stores nothing, and one that finds a winner may close the study.
+        # A job that an erasure overtakes stores nothing, and one that finds a winner may close the
+        # study.
         while report is None or (was_running and not study.is_running):
             was_running = study.is_running
             ledger.wait(tasks.queue(study))

@@ -24,11 +24,18 @@ def names(text: str) -> list[str]:
 
 
 def construct_weights(text: str) -> dict[str, float]:
-    return {name: float(weight) for name, weight in (part.split("=") for part in names(text)) if float(weight)}
+    return {
+        name: float(weight)
+        for name, weight in (part.split("=") for part in names(text))
+        if float(weight)
+    }
 
 
 class Command(commands.Command):
-    help = "Scores a folder of tables with no database, and writes the result tables, the report and its charts."
+    help = (
+        "Scores a folder of tables with no database, and writes the result tables, the report and "
+        "its charts."
+    )
     shows_progress = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -37,20 +44,40 @@ class Command(commands.Command):
         parser.add_argument("--strata", metavar="COL")
         parser.add_argument("--rake", metavar="COL,COL", type=names, default=[])
         parser.add_argument("--importance", metavar="COL")
-        parser.add_argument("--unweighted", action="store_true", help="ignore the weighting in analysis.json")
+        parser.add_argument(
+            "--unweighted", action="store_true", help="ignore the weighting in analysis.json"
+        )
         parser.add_argument("--primary", metavar="CONSTRUCT")
         parser.add_argument("--composite", metavar="NAME=WEIGHT,…", type=construct_weights)
         parser.add_argument(
-            "--lower-is-better", metavar="CONSTRUCT,…", type=names, default=[], help="such as effort or annoyance"
+            "--lower-is-better",
+            metavar="CONSTRUCT,…",
+            type=names,
+            default=[],
+            help="such as effort or annoyance",
         )
         parser.add_argument(
-            "--watched", action="store_true", help="take verdicts as for a study that was looked at with no planned end"
+            "--watched",
+            action="store_true",
+            help="take verdicts as for a study that was looked at with no planned end",
         )
-        parser.add_argument("--pair", metavar="COL", help="side by side: a column that names the left, then the right")
         parser.add_argument(
-            "--algorithms", metavar="A,B", type=names, help="their names, where --pair runs them together"
+            "--pair",
+            metavar="COL",
+            help="side by side: a column that names the left, then the right",
         )
-        parser.add_argument("--language", choices=dict(django_settings.LANGUAGES), default="en", help="of the report")
+        parser.add_argument(
+            "--algorithms",
+            metavar="A,B",
+            type=names,
+            help="their names, where --pair runs them together",
+        )
+        parser.add_argument(
+            "--language",
+            choices=dict(django_settings.LANGUAGES),
+            default="en",
+            help="of the report",
+        )
 
     def handle(self, folder: Path, out: Path, **options: Any) -> None:
         stored = folder / "analysis.json"
@@ -61,13 +88,22 @@ class Command(commands.Command):
                 self.stdout.write("The flags replace all of the weighting in analysis.json.")
             settings = replace(settings, **weighting)
         settings = replace(
-            settings, **{name: options[name] for name in ("primary", "composite", "algorithms") if options[name]}
+            settings,
+            **{
+                name: options[name]
+                for name in ("primary", "composite", "algorithms")
+                if options[name]
+            },
         )
-        settings = replace(settings, better=settings.better | dict.fromkeys(options["lower_is_better"], LOWER))
+        settings = replace(
+            settings, better=settings.better | dict.fromkeys(options["lower_is_better"], LOWER)
+        )
         if options["watched"]:
             settings = replace(settings, watched_alpha=boundary.WITH_NO_END)
         with translation.override(options["language"]):
-            results = analyse(read_tables(folder_reader(folder), settings, options["pair"]), settings)
+            results = analyse(
+                read_tables(folder_reader(folder), settings, options["pair"]), settings
+            )
             document = Document(results)
             remove_earlier(out)
             write_files(out, result_files(results))

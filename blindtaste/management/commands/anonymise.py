@@ -8,15 +8,22 @@ from surveys.models import Study
 
 
 class Command(StudyCommand):
-    help = "Removes a closed study's ids, addresses, links and personal files, for good. Answers and results stay."
+    help = (
+        "Removes a closed study's ids, addresses, links and personal files, for good. Answers and "
+        "results stay."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument("--force", action="store_true", help="even if people are unpaid or could still finish")
+        parser.add_argument(
+            "--force", action="store_true", help="even if people are unpaid or could still finish"
+        )
 
     def run(self, study: Study, **options: Any) -> None:
         anonymising.require_closed(study)
         if not options["force"] and (cost := anonymising.loose_ends(study)):
-            raise Refusal(f"{cost} They could not be found afterwards. Settle that first, or add --force.")
+            raise Refusal(
+                f"{cost} They could not be found afterwards. Settle that first, or add --force."
+            )
         anonymising.anonymise(study)
         self.stdout.write(f"“{study.slug}” is anonymised.")

@@ -15,7 +15,10 @@ from surveys.models import Study
 
 
 class Command(commands.Command):
-    help = "Writes a consistent copy of the SQLite database, even while people answer. For PostgreSQL, use pg_dump."
+    help = (
+        "Writes a consistent copy of the SQLite database, even while people answer. For "
+        "PostgreSQL, use pg_dump."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help="must not exist yet")
@@ -37,5 +40,6 @@ class Command(commands.Command):
             file.unlink()
             raise Refusal(f"{file} could not be written: {error}.") from None
         self.stdout.write(
-            f"Wrote {file}. Keep the secret key with it: SECRET_KEY, or else {settings.HOME / 'secret-key'}."
+            f"Wrote {file}. Keep the secret key with it: SECRET_KEY, or else "
+            f"{settings.HOME / 'secret-key'}."
         )

@@ -18,4 +18,7 @@ class Command(StudyCommand):
             self.stdout.write(cost)
         if study.finish_by and (count := ending.under_way(study)):
             until = timezone.localtime(study.finish_by)
-            self.stdout.write(f"People who are under way, and can finish until {until:%Y-%m-%d %H:%M %Z}: {count}.")
+            self.stdout.write(
+                f"People who are under way, and can finish until {until:%Y-%m-%d %H:%M %Z}: "
+                f"{count}."
+            )

@@ -25,6 +25,10 @@ class Command(serve.Command):
             password = "unchanged (the changepassword command sets a new one)"
         self.stdout.write(f"Take a study: {settings.PUBLIC_URL}{platforms.entry_path(running)}")
         self.stdout.write(
-            f"Results:      {settings.PUBLIC_URL}{finished.get_absolute_url()}results/  (simulated participants)"
+            f"Results:      {settings.PUBLIC_URL}{finished.get_absolute_url()}results/  (simulated "
+            "participants)"
         )
-        self.stdout.write(f"Admin:        {settings.PUBLIC_URL}/admin/\nUsername:     admin\nPassword:     {password}")
+        self.stdout.write(
+            f"Admin:        {settings.PUBLIC_URL}/admin/\nUsername:     admin\nPassword:     "
+            f"{password}"
+        )

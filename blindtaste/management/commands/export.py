@@ -20,10 +20,14 @@ class Command(StudyCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("--out", type=Path, required=True, help="a folder")
-        parser.add_argument("--for-excel", action="store_true", help="mark the CSV files so that Excel reads UTF-8")
+        parser.add_argument(
+            "--for-excel", action="store_true", help="mark the CSV files so that Excel reads UTF-8"
+        )
         parser.add_argument("--xlsx", action="store_true", help="also write one Excel workbook")
         parser.add_argument("--spss", action="store_true", help="also write an SPSS file")
-        parser.add_argument("--language", choices=dict(settings.LANGUAGES), default="en", help="of the report")
+        parser.add_argument(
+            "--language", choices=dict(settings.LANGUAGES), default="en", help="of the report"
+        )
 
     def run(self, study: Study, **options: Any) -> None:
         out = options["out"]
@@ -38,8 +42,13 @@ class Command(StudyCommand):
             write_files(out, export.files(options["for_excel"]))
         write_files(out, ((name, [content]) for name, content in extras.items()))
         study.log(None, Event.Action.EXPORTED, "csv")
-        self.stdout.write(f"Wrote the tables and report.html to {out}: {export.results.summary['n']} people analysed.")
+        self.stdout.write(
+            f"Wrote the tables and report.html to {out}: {export.results.summary['n']} people "
+            "analysed."
+        )
         if export.results.stop:
-            self.stderr.write(f"The analysis stopped, so the scores are empty: {export.results.stop}")
+            self.stderr.write(
+                f"The analysis stopped, so the scores are empty: {export.results.stop}"
+            )
         if export.collected.arms_withheld:
             self.stderr.write(f"Note: {export.results.notes[-1]}", self.style.WARNING)

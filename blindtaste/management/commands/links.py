@@ -6,7 +6,10 @@ from surveys.models import Study
 
 
 class Command(StudyCommand):
-    help = "Prints user_id,email,link,status as CSV: a row per invitation, or one row for an open link."
+    help = (
+        "Prints user_id,email,link,status as CSV: a row per invitation, or one row for an open "
+        "link."
+    )
 
     def run(self, study: Study, **options: Any) -> None:
         self.write_csv(invitations.links(study))

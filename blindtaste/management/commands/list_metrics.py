@@ -12,34 +12,62 @@ from blindtaste.core.tables.writing import csv_chunks
 
 
 class Command(commands.Command):
-    help = "Writes offline measures of recommendation lists as algorithm,measure,value. It needs no study or database."
+    help = (
+        "Writes offline measures of recommendation lists as algorithm,measure,value. It needs no "
+        "study or database."
+    )
     shows_progress = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("lists", type=Path, nargs="+", help="a file with no algorithm column is named by its stem")
+        parser.add_argument(
+            "lists",
+            type=Path,
+            nargs="+",
+            help="a file with no algorithm column is named by its stem",
+        )
         parser.add_argument("--out", type=Path, required=True, metavar="FILE")
         for name in ("--holdout", "--history", "--catalogue"):
             parser.add_argument(name, type=Path, metavar="FILE")
         parser.add_argument(
-            "--predictions", type=Path, nargs="+", default=[], metavar="FILE", help="predicted ratings for the holdout"
+            "--predictions",
+            type=Path,
+            nargs="+",
+            default=[],
+            metavar="FILE",
+            help="predicted ratings for the holdout",
         )
         parser.add_argument(
-            "--curves", type=Path, metavar="FILE", help="also write the precision-recall and ROC curves"
+            "--curves",
+            type=Path,
+            metavar="FILE",
+            help="also write the precision-recall and ROC curves",
         )
         parser.add_argument("-k", type=int, default=Options.k, help="list length (default 10)")
         parser.add_argument(
-            "--relevant", type=float, default=Options.relevant, help="lowest relevant rating (default 4)"
+            "--relevant",
+            type=float,
+            default=Options.relevant,
+            help="lowest relevant rating (default 4)",
         )
         parser.add_argument(
-            "--neutral", type=float, help="for the R-score (default: the middle of the holdout's ratings)"
+            "--neutral",
+            type=float,
+            help="for the R-score (default: the middle of the holdout's ratings)",
         )
-        parser.add_argument("--half-life", type=float, default=Options.half_life, help="for the R-score (default 5)")
-        parser.add_argument("--cold-below", type=int, default=Options.cold_below, help="history rows (default 5)")
+        parser.add_argument(
+            "--half-life", type=float, default=Options.half_life, help="for the R-score (default 5)"
+        )
+        parser.add_argument(
+            "--cold-below", type=int, default=Options.cold_below, help="history rows (default 5)"
+        )
 
     def handle(self, **options: Any) -> None:
         metrics = measure_lists(
             [Source.from_path(path) for path in options["lists"]],
-            **{name: options[name] and Source.from_path(options[name]) for name in ("holdout", "history", "catalogue")},
+            **{
+                name: options[name] and Source.from_path(options[name])
+                for name in ("holdout", "history", "catalogue")
+            },
             predictions=[Source.from_path(path) for path in options["predictions"]],
             options=Options(**{option.name: options[option.name] for option in fields(Options)}),
         )

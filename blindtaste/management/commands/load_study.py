@@ -11,12 +11,17 @@ from surveys.studyfile.loading import load_study
 
 
 class Command(commands.Command):
-    help = "Creates or updates a draft from a study file, and imports the files that it names: all or nothing."
+    help = (
+        "Creates or updates a draft from a study file, and imports the files that it names: all "
+        "or nothing."
+    )
     shows_progress = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)
-        parser.add_argument("--owner", help="an account's name; with none, superusers see the study")
+        parser.add_argument(
+            "--owner", help="an account's name; with none, superusers see the study"
+        )
 
     def handle(self, file: Path, owner: str | None, **options: Any) -> None:
         user = User.objects.filter(username=owner).first()
@@ -27,13 +32,18 @@ class Command(commands.Command):
         self.stdout.write(f"Loaded the draft “{blueprint.study.slug}”: {counts}.")
         study = blueprint.study
         datasets = [*editing.datasets_of(study), *([study.panel.people] if study.panel else [])]
-        for note in dict.fromkeys(note for dataset in datasets for note in dataset.details.get("notes", [])):
+        for note in dict.fromkeys(
+            note for dataset in datasets for note in dataset.details.get("notes", [])
+        ):
             self.stderr.write(f"Note: {note}", self.style.WARNING)
         problems = checks.problems(blueprint)
         if not problems and readiness.is_small(blueprint):  # opening reads large files anyway
             problems = readiness.problems_in_files(blueprint)
         if shared := rewards.codes_in_other_studies(study):
-            self.stderr.write(f"Note: {shared} of its vouchers are in another study's pool too.", self.style.WARNING)
+            self.stderr.write(
+                f"Note: {shared} of its vouchers are in another study's pool too.",
+                self.style.WARNING,
+            )
         for problem in problems:
             self.stderr.write(f"Before it can open: {problem.text}", self.style.WARNING)
         for warning in giveaways.warnings(blueprint):

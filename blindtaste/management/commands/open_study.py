@@ -16,5 +16,9 @@ class Command(StudyCommand):
         blueprint = Blueprint(study)
         for warning in giveaways.warnings(blueprint):
             self.stderr.write(f"This could break the blind: {warning}", self.style.WARNING)
-        who = "one open link" if blueprint.open_link else f"{invitations.invited(study).count()} private links"
+        who = (
+            "one open link"
+            if blueprint.open_link
+            else f"{invitations.invited(study).count()} private links"
+        )
         self.stdout.write(f"“{study.slug}” is open, with {who}. The links command prints them.")

@@ -9,16 +9,25 @@ from surveys.models import Event, Study
 
 
 class Command(StudyCommand):
-    help = "Prints who is still to be paid, with no header: id and amount or, for Prolific, the ids to approve."
+    help = (
+        "Prints who is still to be paid, with no header: id and amount or, for Prolific, the ids "
+        "to approve."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("--all", action="store_true", help="also those who have been paid")
-        parser.add_argument("--bonus", action="store_true", help="list or record the bonuses instead of the rewards")
+        parser.add_argument(
+            "--bonus", action="store_true", help="list or record the bonuses instead of the rewards"
+        )
         action = parser.add_mutually_exclusive_group()
-        action.add_argument("--paid", type=Path, metavar="FILE", help="record the people in this list as paid")
         action.add_argument(
-            "--release", action="store_true", help="release the vouchers that wait for you, within the capacity"
+            "--paid", type=Path, metavar="FILE", help="record the people in this list as paid"
+        )
+        action.add_argument(
+            "--release",
+            action="store_true",
+            help="release the vouchers that wait for you, within the capacity",
         )
 
     def run(self, study: Study, **options: Any) -> None:
@@ -36,14 +45,19 @@ class Command(StudyCommand):
         count = record(study, rewards.names_in(Source.from_path(file), study))
         self.stdout.write(f"Newly recorded as paid: {count}.")
         if bonuses := rewards.bonus_to_pay(study).count():
-            self.stdout.write(f"Bonuses still to pay, and to record with --bonus --paid: {bonuses}.")
+            self.stdout.write(
+                f"Bonuses still to pay, and to record with --bonus --paid: {bonuses}."
+            )
 
     def release(self, study: Study) -> None:
         waiting = rewards.within_capacity(rewards.to_release(study)).order_by("finished_at")
         names = waiting.values_list("name", flat=True)[: enrolment.rewards_left(study)]  # type: ignore[misc]
         self.stdout.write(f"Released: {rewards.release(study, list(names))}.")
         if left_over := rewards.to_release(study).count():
-            self.stdout.write(f"Over the capacity, and left for you to decide under Rewards in the admin: {left_over}.")
+            self.stdout.write(
+                "Over the capacity, and left for you to decide under Rewards in the admin: "
+                f"{left_over}."
+            )
 
     def print_bonuses(self, study: Study, with_paid: bool) -> None:
         people = rewards.earners(study) if with_paid else rewards.bonus_to_pay(study)
@@ -55,8 +69,11 @@ class Command(StudyCommand):
         self.write_csv(rewards.payment_list(study, people), header=False)
         study.log(None, Event.Action.EXPORTED, "payments")
         if rewards.paid_in_vouchers(study) and not with_paid:
-            self.stderr.write("Note: this study pays in vouchers, so nobody is owed money.", self.style.WARNING)
+            self.stderr.write(
+                "Note: this study pays in vouchers, so nobody is owed money.", self.style.WARNING
+            )
         if late := people.count() - rewards.within_capacity(people).count():
             self.stderr.write(
-                f"Note: {late} of these finished after their place had lapsed, over the capacity.", self.style.WARNING
+                f"Note: {late} of these finished after their place had lapsed, over the capacity.",
+                self.style.WARNING,
             )

@@ -18,7 +18,9 @@ class Command(commands.Command):
         action.add_argument("--export", action="store_true", help="print their data as JSON")
         action.add_argument("--erase", action="store_true", help="for good")
 
-    def handle(self, query: str, study: str | None, export: bool, erase: bool, **options: Any) -> None:
+    def handle(
+        self, query: str, study: str | None, export: bool, erase: bool, **options: Any
+    ) -> None:
         studies, panels = Study.objects.order_by("pk"), Panel.objects.order_by("pk")
         if study:
             studies, panels = studies.filter(slug=study), panels.filter(study__slug=study)
@@ -30,7 +32,11 @@ class Command(commands.Command):
             self.stdout.write(f"files that no study or panel uses: {len(leftovers)}")
         if not export:
             for match in matches:
-                place = f"study {match.holder.slug}" if isinstance(match.holder, Study) else f"panel {match.holder}"
+                place = (
+                    f"study {match.holder.slug}"
+                    if isinstance(match.holder, Study)
+                    else f"panel {match.holder}"
+                )
                 self.stdout.write(
                     " ".join(
                         [
@@ -43,7 +49,8 @@ class Command(commands.Command):
                 )
         if (export or erase) and not is_one_person(matches):
             raise Refusal(
-                "This id is in several panels, where it may be different people. Give an email address, or --study."
+                "This id is in several panels, where it may be different people. Give an email "
+                "address, or --study."
             )
         if export:
             self.stdout.write(people.export(matches))
@@ -54,7 +61,18 @@ class Command(commands.Command):
 
 def is_one_person(matches: list[people.Match]) -> bool:
     """An address is one person everywhere; an id only within one panel, or one platform."""
-    if all(match.email for match in matches) and len({match.email.lower() for match in matches}) == 1:
+    if (
+        all(match.email for match in matches)
+        and len({match.email.lower() for match in matches}) == 1
+    ):
         return True
     holders = [match.holder for match in matches]
-    return len({(h.panel_id or h.platform or h.slug) if isinstance(h, Study) else h.pk for h in holders}) <= 1
+    return (
+        len(
+            {
+                (h.panel_id or h.platform or h.slug) if isinstance(h, Study) else h.pk
+                for h in holders
+            }
+        )
+        <= 1
+    )

@@ -22,7 +22,9 @@ SOURCE = "backup"
 
 
 def open_copy(file: Path, copy: Path) -> None:
-    """Makes the backup a second database, migrated to this version without touching the file itself."""
+    """Makes the backup a second database, migrated to this version without touching the file
+    itself.
+    """
     try:
         with (
             closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", uri=True)) as original,
@@ -49,7 +51,8 @@ def copy_rows() -> None:
         transaction.atomic(),
         connection.cursor() as cursor,
     ):  # foreign keys are checked at the end, so any order will do
-        ContentType.objects.all().delete()  # with the permissions: the backup has its own, under other ids
+        # With the permissions: the backup has its own, under other ids.
+        ContentType.objects.all().delete()
         for number, model in enumerate(models, 1):
             rows = model._base_manager.using(SOURCE).iterator(500)
             while batch := list(islice(rows, 500)):
@@ -60,7 +63,10 @@ def copy_rows() -> None:
 
 
 class Command(commands.Command):
-    help = "Fills an empty database, SQLite or PostgreSQL, from a file that backup wrote: all or nothing."
+    help = (
+        "Fills an empty database, SQLite or PostgreSQL, from a file that backup wrote: all or "
+        "nothing."
+    )
     shows_progress = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -68,7 +74,9 @@ class Command(commands.Command):
 
     def handle(self, file: Path, **options: Any) -> None:
         if User.objects.exists() or Study.objects.exists() or Dataset.objects.exists():
-            raise Refusal("This database is not empty. Point BLINDTASTE_HOME or DATABASE_URL at a new one.")
+            raise Refusal(
+                "This database is not empty. Point BLINDTASTE_HOME or DATABASE_URL at a new one."
+            )
         with tempfile.TemporaryDirectory() as folder:
             open_copy(file, Path(folder, "copy.sqlite3"))
             copy_rows()

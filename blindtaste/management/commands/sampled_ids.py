@@ -6,7 +6,9 @@ from surveys.models import Study
 
 
 class Command(StudyCommand):
-    help = "Prints the ids that need lists: a draft's first wave, or the people of a wave that waits."
+    help = (
+        "Prints the ids that need lists: a draft's first wave, or the people of a wave that waits."
+    )
 
     def run(self, study: Study, **options: Any) -> None:
         self.write_csv(invitations.ids_needing_lists(study))

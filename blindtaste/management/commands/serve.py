@@ -21,16 +21,25 @@ EVERY_INTERFACE = {"0.0.0.0", "::"}
 
 
 def network_addresses() -> list[str]:
-    found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
+    found = [
+        ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)
+    ]
     usable = [address for address in found if not address.startswith(("127.", "169.254."))]
-    return sorted(usable, key=lambda address: address.startswith("172."))  # those are mostly a container's bridges
+    return sorted(
+        usable, key=lambda address: address.startswith("172.")
+    )  # those are mostly a container's bridges
 
 
 def supervise_jobs() -> None:
-    """A process, because an aggregation on a thread would stall participants. It ends when its stdin closes."""
+    """A process, because an aggregation on a thread would stall participants.
+
+    It ends when its stdin closes.
+    """
     while True:
         # -P: a researcher's own analysis.py in this folder must not replace our app.
-        with subprocess.Popen([sys.executable, "-P", "-m", "blindtaste", "poll_jobs"], stdin=subprocess.PIPE) as child:
+        with subprocess.Popen(
+            [sys.executable, "-P", "-m", "blindtaste", "poll_jobs"], stdin=subprocess.PIPE
+        ) as child:
             child.wait()
         time.sleep(2)
 
@@ -39,13 +48,17 @@ class Command(commands.Command):
     help = "Serves participants, and the admin at /admin/. With no broker it also runs the jobs."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets others on your network in")
+        parser.add_argument(
+            "--host", default="127.0.0.1", help="0.0.0.0 lets others on your network in"
+        )
         parser.add_argument("--port", type=int, default=8000)
 
     def handle(self, host: str, port: int, **options: Any) -> None:
         self.check()
         hosts = (
-            [*network_addresses(), "127.0.0.1"] if host in EVERY_INTERFACE else [f"[{host}]" if ":" in host else host]
+            [*network_addresses(), "127.0.0.1"]
+            if host in EVERY_INTERFACE
+            else [f"[{host}]" if ":" in host else host]
         )
         if not os.environ.get("BLINDTASTE_URL"):
             settings.ALLOWED_HOSTS += hosts
@@ -58,10 +71,13 @@ class Command(commands.Command):
                 threads=8,
                 connection_limit=900,
                 max_request_body_size=MAX_BYTES + 2**20,
-                clear_untrusted_proxy_headers=False,  # BLINDTASTE_PROXIES says how far they are believed
+                # BLINDTASTE_PROXIES says how far they are believed.
+                clear_untrusted_proxy_headers=False,
             )
         except (OSError, ValueError, OverflowError) as error:
-            raise Refusal(f"Cannot listen on {host}:{port} ({error}). Choose another --port or --host.") from None
+            raise Refusal(
+                f"Cannot listen on {host}:{port} ({error}). Choose another --port or --host."
+            ) from None
         self.announce()
         self.stdout.flush()
         if not settings.CELERY_BROKER_URL:

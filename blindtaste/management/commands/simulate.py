@@ -28,7 +28,12 @@ class Command(StudyCommand):
         super().add_arguments(parser)
         described = "a true effect of -3 to 3 standard deviations; default: no differences"
         parser.add_argument(
-            "--effect", type=effect, action="append", default=[], metavar="ALGORITHM[:CONSTRUCT]=SD", help=described
+            "--effect",
+            type=effect,
+            action="append",
+            default=[],
+            metavar="ALGORITHM[:CONSTRUCT]=SD",
+            help=described,
         )
         parser.add_argument(
             "--people",
@@ -40,7 +45,9 @@ class Command(StudyCommand):
         parser.add_argument("--out", type=Path, help="a folder for the report and the tables")
 
     def run(self, study: Study, **options: Any) -> None:
-        if not 0 < options["response_rate"] <= 1 or (options["people"] is not None and options["people"] < 1):
+        if not 0 < options["response_rate"] <= 1 or (
+            options["people"] is not None and options["people"] < 1
+        ):
             raise Refusal("--response-rate must be above 0 and at most 1, and --people at least 1.")
         effects: dict[str, dict[str, float]] = {}
         for target, shift in options["effect"]:
@@ -48,7 +55,9 @@ class Command(StudyCommand):
             name, construct = (target, rehearsal.ALL) if whole else target.rsplit(":", 1)
             effects.setdefault(name, {})[construct] = shift
         with progress.part(0, 0.8):
-            copy = rehearsal.rehearse(study, effects, options["people"], options["response_rate"], options["seed"])
+            copy = rehearsal.rehearse(
+                study, effects, options["people"], options["response_rate"], options["seed"]
+            )
         with progress.part(0.8, 1):
             tally, export = Tally.objects.get(study=copy), Export(copy)
         tasks.store(tally, export.results.to_stored())
@@ -59,5 +68,6 @@ class Command(StudyCommand):
             write_files(options["out"], export.files())
             write_files(options["out"], document.files())
         self.stdout.write(
-            f"The report is on the study's Rehearse page{f' and in {out}' if (out := options['out']) else ''}."
+            "The report is on the study's Rehearse "
+            f"page{f' and in {out}' if (out := options['out']) else ''}."
         )

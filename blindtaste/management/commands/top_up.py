@@ -11,26 +11,39 @@ from surveys.models import Study
 
 
 class Command(StudyCommand):
-    help = "Draws a wave for the strata that lag, sized from the response rate so far, and prints the numbers as CSV."
+    help = (
+        "Draws a wave for the strata that lag, sized from the response rate so far, and prints "
+        "the numbers as CSV."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument("--dry-run", action="store_true", help="print the numbers, and draw nobody")
+        parser.add_argument(
+            "--dry-run", action="store_true", help="print the numbers, and draw nobody"
+        )
         parser.add_argument(
             "--wait-hours",
             type=int,
             choices=range(24 * 365),
             default=waves.HOURS_TO_ANSWER,
             metavar="HOURS",
-            help="the time that people get to answer before they count as not responding (default 48)",
+            help=(
+                "the time that people get to answer before they count as not responding (default "
+                "48)"
+            ),
         )
 
     def run(self, study: Study, **options: Any) -> None:
         waves.require_panel(study)
         fieldwork = Fieldwork(study)
         counts = waves.suggest(fieldwork, options["wait_hours"])
-        rows = [(row.label, row.target, row.invited, row.complete, counts[row.label]) for row in fieldwork.strata]
-        self.write_csv(pd.DataFrame(rows, columns=["stratum", "target", "invited", "complete", "top_up"]))
+        rows = [
+            (row.label, row.target, row.invited, row.complete, counts[row.label])
+            for row in fieldwork.strata
+        ]
+        self.write_csv(
+            pd.DataFrame(rows, columns=["stratum", "target", "invited", "complete", "top_up"])
+        )
         if cost := waves.cost_of_drawing(study):
             self.stderr.write(cost, self.style.WARNING)
         if options["dry_run"]:
@@ -42,5 +55,6 @@ class Command(StudyCommand):
         self.stderr.write(waves.news_of(study, wave), self.style.WARNING)
         if waiting := Fieldwork(study).total.waiting:
             self.stderr.write(
-                f"{waiting} people wait for their lists: see sampled_ids and add_file.", self.style.WARNING
+                f"{waiting} people wait for their lists: see sampled_ids and add_file.",
+                self.style.WARNING,
             )

@@ -16,9 +16,13 @@ class Command(commands.Command):
 
     def handle(self, concurrency: int, **options: Any) -> None:
         if not settings.CELERY_BROKER_URL:
-            raise Refusal("CELERY_BROKER_URL is not set. Without a broker, serve runs the jobs itself.")
+            raise Refusal(
+                "CELERY_BROKER_URL is not set. Without a broker, serve runs the jobs itself."
+            )
         from blindtaste.core.jobs.celery import app
 
         connection.close()  # the pool's processes must not inherit it
         quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-        app.worker_main(["worker", "--beat", f"--concurrency={concurrency}", "--loglevel=WARNING", *quiet])
+        app.worker_main(
+            ["worker", "--beat", f"--concurrency={concurrency}", "--loglevel=WARNING", *quiet]
+        )
