@@ -7,7 +7,7 @@ import pandas as pd
 
 from analysis.stats.margins import Margin
 from analysis.stats.weighting import Weights
-from blindtaste.core.translation import Message, gettext_noop
+from blindtaste.core.i18n.translation import Message, gettext_noop
 
 MERGED = gettext_noop(
     "Categories of “%(variable)s” with fewer than 3 respondents were merged: %(groups)s."

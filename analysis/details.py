@@ -21,7 +21,7 @@ from analysis.stats.margins import Stop
 from analysis.stats.scoring import person_means
 from analysis.stats.side_by_side import win_shares
 from blindtaste.core import progress
-from blindtaste.core.translation import Message, gettext_noop
+from blindtaste.core.i18n.translation import Message, gettext_noop
 from panels import sampling
 
 OUTCOME = "satisfaction"

@@ -12,7 +12,7 @@ from analysis.frames import ACROSS_ARMS, Collected
 from analysis.models import FinalReport
 from analysis.results import Results, storable
 from analysis.studies import analyse_study
-from blindtaste.core.database import snapshot
+from blindtaste.core.storage.database import snapshot
 from panels.attributes import SMALLEST_GROUP
 from surveys.models import Study
 

@@ -8,9 +8,9 @@ from typing import Any, Self
 import pandas as pd
 
 from blindtaste.core.errors import Refusal
-from blindtaste.core.sources import Source
-from blindtaste.core.translation import Message
-from blindtaste.core.translation import gettext as _
+from blindtaste.core.i18n.translation import Message
+from blindtaste.core.i18n.translation import gettext as _
+from blindtaste.core.tables.sources import Source
 from surveys.directions import HIGHER, LOWER, of_construct
 
 # Columns of the participants' table that are bookkeeping, not something to split people by.

@@ -22,9 +22,9 @@ from analysis.stats.margins import Stop
 from analysis.stats.scoring import codes
 from analysis.stats.weighting import Weights, weigh, weigh_each_arm
 from blindtaste.core import progress
-from blindtaste.core.database import snapshot
-from blindtaste.core.stored_tables import load_table
-from blindtaste.core.translation import Message, gettext_noop
+from blindtaste.core.i18n.translation import Message, gettext_noop
+from blindtaste.core.storage.database import snapshot
+from blindtaste.core.storage.stored_tables import load_table
 from panels import sampling
 from surveys import editing, lifecycle
 from surveys.blueprint import Blueprint

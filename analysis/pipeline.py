@@ -21,7 +21,7 @@ from analysis.stats.scoring import Ratings
 from analysis.stats.side_by_side import Strengths, unconnected
 from analysis.stats.weighting import Weights, weigh, weigh_each_arm
 from blindtaste.core.errors import some
-from blindtaste.core.translation import Message, gettext_noop
+from blindtaste.core.i18n.translation import Message, gettext_noop
 
 HIGH_DESIGN_EFFECT = 3
 

@@ -12,14 +12,14 @@ import pandas as pd
 from analysis import wide
 from analysis.inputs import ASSIGNMENT_COLUMNS, MEASURE_COLUMNS, Settings, Tables
 from blindtaste.core.errors import Refusal, some
-from blindtaste.core.sources import Source
+from blindtaste.core.i18n.translation import as_messages
+from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables import columns
 from blindtaste.core.tables.columns import Layout, plain
 from blindtaste.core.tables.reading import as_text, from_frame, read_table
+from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import NO_VALUE, Table
 from blindtaste.core.tables.writing import unescaped
-from blindtaste.core.translation import as_messages
-from blindtaste.core.translation import gettext as _
 from panels.attributes import identifies
 from panels.bands import WITHHELD
 from panels.files import POPULATION, checked_population

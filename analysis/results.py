@@ -8,7 +8,7 @@ import pandas as pd
 
 from analysis.inputs import Settings
 from analysis.stats import comparisons
-from blindtaste.core.translation import Message
+from blindtaste.core.i18n.translation import Message
 
 SCORE_COLUMNS = ["construct", "algorithm", "n", "n_eff", "estimate", "se", "df", "low", "high"]
 DIFFERENCE_COLUMNS = [

@@ -17,8 +17,8 @@ from analysis.models import FinalReport
 from analysis.results import Results
 from analysis.stats.margins import Stop
 from blindtaste.core import progress
-from blindtaste.core.database import snapshot
-from blindtaste.core.translation import Message, gettext_noop
+from blindtaste.core.i18n.translation import Message, gettext_noop
+from blindtaste.core.storage.database import snapshot
 from surveys.models import Study
 
 

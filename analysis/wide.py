@@ -11,9 +11,9 @@ from itertools import permutations
 import pandas as pd
 
 from blindtaste.core.errors import Refusal, some
+from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables.columns import plain
 from blindtaste.core.tables.table import NO_VALUE, Table
-from blindtaste.core.translation import gettext as _
 
 NO_ANSWER = {"don't know", "do not know", "i don't know", "not sure", "?", "不知道", "不清楚"}
 NEUTRAL = "neutral/neither agree nor disagree/neither disagree nor agree/中立/一般"

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from blindtaste.core.errors import some
+from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables.columns import plain
 from blindtaste.core.tables.table import Table
-from blindtaste.core.translation import gettext as _
 from panels import sampling
 from panels.files import ADDRESS
 

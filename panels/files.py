@@ -5,12 +5,12 @@ from dataclasses import replace
 import pandas as pd
 
 from blindtaste.core.errors import Refusal
-from blindtaste.core.sources import Source
+from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables import columns
 from blindtaste.core.tables.columns import Layout
 from blindtaste.core.tables.reading import as_text, read_table
+from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import GROUPED_BY_POINTS, NUMBER, Table
-from blindtaste.core.translation import gettext as _
 
 PANEL = Layout({"user_id": columns.USER + columns.ID, "email": columns.EMAIL}, [["user_id"]])
 POPULATION = Layout(

@@ -6,13 +6,13 @@ from dataclasses import replace
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from blindtaste.core import datasets
-from blindtaste.core.datasets import Staged
 from blindtaste.core.errors import some
 from blindtaste.core.models import Dataset
-from blindtaste.core.sources import Source
-from blindtaste.core.stored_tables import preview, store_table
+from blindtaste.core.storage import datasets
+from blindtaste.core.storage.datasets import Staged
+from blindtaste.core.storage.stored_tables import preview, store_table
 from blindtaste.core.tables.columns import plain
+from blindtaste.core.tables.sources import Source
 from panels import files
 from panels.attributes import identifies
 from panels.models import Panel

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from blindtaste.core.models import Dataset
-from blindtaste.core.stored_tables import load_table
+from blindtaste.core.storage.stored_tables import load_table
 from blindtaste.core.tables.columns import plain
 from panels.bands import band_labels
 from panels.sampling import numeric_order

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from functools import partial
 
-from blindtaste.core import datasets
 from blindtaste.core.jobs import registry
+from blindtaste.core.storage import datasets
 
 READ_PANEL = "read-panel"
 

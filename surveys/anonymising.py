@@ -10,14 +10,14 @@ from django.db.models.functions import Cast, Concat
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from blindtaste.core import datasets
-from blindtaste.core.database import wipe_log
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Dataset, User
+from blindtaste.core.storage import batches, datasets
+from blindtaste.core.storage.database import wipe_log
 from panels import sampling
 from panels.bands import WITHHELD
 from panels.crowds import hide_in_crowds
-from surveys import editing, ending, lists, readiness, rewards, sample
+from surveys import editing, ending, readiness, rewards, sample
 from surveys.blueprint import Blueprint
 from surveys.imports import PER_USER
 from surveys.models import VOID, Event, Item, Kind, Mail, Status, Study, Tally
@@ -119,7 +119,7 @@ class Crowds:
             changes: dict[str, Any] = {"attributes": dict(attributes)}
             if any(name in study.strata and value == WITHHELD for name, value in attributes):
                 changes["stratum"] = None
-            for batch in lists.in_batches(ids):
+            for batch in batches.in_batches(ids):
                 study.participations.filter(pk__in=batch).update(**changes)
 
 

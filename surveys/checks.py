@@ -9,6 +9,7 @@ from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal, some
+from blindtaste.core.storage import batches
 from blindtaste.core.tables.columns import plain
 from panels.bands import band_labels
 from surveys import endpoints, lists, platforms, questionnaire
@@ -274,7 +275,7 @@ def people_lacking_lists(blueprint: Blueprint, people: Any) -> dict[str, str]:
         else {}
     )
     reasons: dict[str, str] = {}
-    for batch in lists.in_batches(people["user_id"]):
+    for batch in batches.in_batches(people["user_id"]):
         found = lists.imported_lists(blueprint, batch)
         for algorithm in blueprint.with_source(Algorithm.Source.FILE):
             for user_id in (

@@ -7,7 +7,7 @@ import pandas as pd
 from django.db import transaction
 
 from blindtaste.core.models import Dataset, User
-from blindtaste.core.stored_tables import load_table, store_table
+from blindtaste.core.storage.stored_tables import load_table, store_table
 from blindtaste.core.tables.columns import plain
 from surveys import editing, references
 from surveys.editing import settings_of

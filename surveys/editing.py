@@ -9,9 +9,9 @@ from django.db.models import Max
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
-from blindtaste.core.datasets import discard_unused
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Dataset, User
+from blindtaste.core.storage.datasets import discard_unused
 from blindtaste.core.texts import Text, lines, lines_with_gaps
 from panels.models import Panel
 from surveys import bank, enrolment, references, wording

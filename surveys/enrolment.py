@@ -15,6 +15,7 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Sum
 from django.utils import timezone
 
+from blindtaste.core.storage import batches
 from panels.bands import band_of, stratum_label
 from surveys import lists, queries
 from surveys.assignment import Plan, plan_for
@@ -136,7 +137,7 @@ def release_abandoned(study: Study) -> None:
     )  # read once, since more grow idle every moment
     for stratum, people in Counter(stratum for _pk, stratum in idle).items():
         Stratum.objects.filter(pk=stratum).update(held=F("held") - people)
-    for batch in lists.in_batches(pk for pk, _stratum in idle):
+    for batch in batches.in_batches(pk for pk, _stratum in idle):
         Participation.objects.filter(pk__in=batch).update(holds_place=False)
 
 

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from blindtaste.core.errors import Refusal, some
-from blindtaste.core.sources import Source
+from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables import columns
 from blindtaste.core.tables.columns import Layout
 from blindtaste.core.tables.reading import read_table
+from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import NO_VALUE, Table
-from blindtaste.core.translation import gettext as _
 
 DETAILS = {
     "title": columns.TITLE,

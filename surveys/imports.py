@@ -11,13 +11,13 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from blindtaste.core import progress
-from blindtaste.core.datasets import Staged, create, insert_rows
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.models import Dataset
-from blindtaste.core.sources import Source
-from blindtaste.core.stored_tables import load_table, preview, store_table
+from blindtaste.core.storage.datasets import Staged, create, insert_rows
+from blindtaste.core.storage.stored_tables import load_table, preview, store_table
 from blindtaste.core.tables.columns import Layout, plain
 from blindtaste.core.tables.reading import read_table
+from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import Table
 from panels.imports import stage_panel, stage_population
 from surveys import files, user_files

@@ -9,10 +9,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from blindtaste.core import progress
-from blindtaste.core.datasets import discarding_on_error, insert_rows
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.models import Dataset, User
-from blindtaste.core.stored_tables import load_table, store_table
+from blindtaste.core.storage.datasets import discarding_on_error, insert_rows
+from blindtaste.core.storage.stored_tables import load_table, store_table
 from panels.margins import Margins, read_margins
 from panels.sampling import expected_effective_n
 from surveys import checks, editing, references, sample

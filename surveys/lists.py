@@ -4,20 +4,18 @@ page shows.
 
 import random
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
-from typing import Any
 
 from django.utils.translation import gettext as _
 
+from blindtaste.core.storage.batches import in_batches
 from surveys import queries
 from surveys.assignment import Plan
 from surveys.blueprint import Blueprint
 from surveys.models import Algorithm, Exposure, Item, Participation, RankedList
 from surveys.questions.base import Card, ShownList
 
-IDS_PER_QUERY = 900
 MOST_CARDS_KEPT = 5000
 
 
@@ -30,12 +28,6 @@ class Content:
 
 Rounds = dict[int, Content]
 Imported = dict[tuple[int, str], Rounds]  # by algorithm id and user id
-
-
-def in_batches(values: Iterable[Any]) -> Iterator[list[Any]]:
-    remaining = iter(values)
-    while batch := list(islice(remaining, IDS_PER_QUERY)):
-        yield batch
 
 
 def imported_lists(

@@ -10,10 +10,10 @@ import pandas as pd
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import Q, QuerySet
 
-from blindtaste.core import datasets
-from blindtaste.core.database import wipe_log
 from blindtaste.core.models import Dataset, Job, User
-from blindtaste.core.stored_tables import load_table, rewrite_table
+from blindtaste.core.storage import datasets
+from blindtaste.core.storage.database import wipe_log
+from blindtaste.core.storage.stored_tables import load_table, rewrite_table
 from panels.models import Panel
 from surveys import editing, enrolment, lists, readiness, withdrawal
 from surveys.blueprint import Blueprint

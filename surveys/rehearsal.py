@@ -14,8 +14,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from blindtaste.core import progress
-from blindtaste.core.datasets import insert_rows
 from blindtaste.core.errors import Refusal, some
+from blindtaste.core.storage import batches
+from blindtaste.core.storage.datasets import insert_rows
 from surveys import copying, editing, ending, enrolment, flow, lifecycle, lists, quality, sample
 from surveys.blueprint import DONE, Blueprint, Step
 from surveys.forms import PageForm
@@ -162,7 +163,7 @@ def simulate_participants(
     answering = [pk for pk in invited.values_list("pk", flat=True) if rng.random() < response_rate]
     starts: dict[int, int] = defaultdict(int)
     strata = dict(study.cells.values_list("pk", "label"))
-    for number, batch in enumerate(lists.in_batches(answering)):
+    for number, batch in enumerate(batches.in_batches(answering)):
         persons = list(invited.filter(pk__in=batch))
         found = lists.imported_lists(blueprint, [person.user_id for person in persons])
         respondents = [Respondent(blueprint, person, effects, rng) for person in persons]
@@ -181,7 +182,9 @@ def simulate_participants(
                 person.status, person.step, person.language = Status.COMPLETE, DONE, study.language
                 person.assigned, person.holds_place, person.consent_version = True, True, 1
                 person.save()
-        progress.report((number + 1) * lists.IDS_PER_QUERY / (len(answering) + lists.IDS_PER_QUERY))
+        progress.report(
+            (number + 1) * batches.IDS_PER_QUERY / (len(answering) + batches.IDS_PER_QUERY)
+        )
     with editing.changing(study):
         for stratum, count in starts.items():
             study.cells.filter(pk=stratum).update(started=count, held=count)

@@ -15,9 +15,10 @@ from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal, shortened
 from blindtaste.core.models import User
-from blindtaste.core.sources import Source
+from blindtaste.core.storage import batches
+from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.writing import unescaped
-from surveys import enrolment, lists, quality, queries
+from surveys import enrolment, quality, queries
 from surveys.blueprint import Blueprint
 from surveys.flow import OVER_CAPACITY
 from surveys.models import VOID, Event, Kind, Participation, Status, Study, Voucher
@@ -105,13 +106,13 @@ def among(people: People, names: Collection[str]) -> list[Participation]:
     ids = [pk for pk, name in people.values_list("pk", "name") if name in wanted]  # type: ignore[misc]
     return [
         person
-        for batch in lists.in_batches(ids)
+        for batch in batches.in_batches(ids)
         for person in Participation.objects.filter(pk__in=batch)
     ]
 
 
 def update(people: Iterable[Participation], **values: object) -> None:
-    for batch in lists.in_batches(person.pk for person in people):
+    for batch in batches.in_batches(person.pk for person in people):
         Participation.objects.filter(pk__in=batch).update(**values)
 
 

@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.models import Dataset
-from blindtaste.core.stored_tables import load_table
+from blindtaste.core.storage.stored_tables import load_table
 from blindtaste.core.tables.table import Table
 from panels import sampling
 from panels.attributes import SMALLEST_GROUP, Attributes, attributes_for_study

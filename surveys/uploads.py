@@ -6,11 +6,11 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from blindtaste.core import datasets
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.models import Dataset, User
-from blindtaste.core.sources import Source
-from blindtaste.core.stored_tables import load_table
+from blindtaste.core.storage import datasets
+from blindtaste.core.storage.stored_tables import load_table
+from blindtaste.core.tables.sources import Source
 from surveys import editing, imports, rewards, waves
 from surveys.models import Event, Study
 

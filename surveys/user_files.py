@@ -10,10 +10,10 @@ from dataclasses import replace
 import pandas as pd
 
 from blindtaste.core.errors import Refusal, some
+from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables import columns
 from blindtaste.core.tables.columns import Layout
 from blindtaste.core.tables.table import Table
-from blindtaste.core.translation import gettext as _
 
 PAIR = {"user_id": columns.USER, "item_id": columns.ITEM}
 RATINGS = Layout(

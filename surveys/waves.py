@@ -12,9 +12,10 @@ from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import User
-from blindtaste.core.stored_tables import load_table
+from blindtaste.core.storage import batches
+from blindtaste.core.storage.stored_tables import load_table
 from panels import sampling
-from surveys import checks, enrolment, lifecycle, lists, looks, sample
+from surveys import checks, enrolment, lifecycle, looks, sample
 from surveys.blueprint import Blueprint
 from surveys.fieldwork import Fieldwork
 from surveys.mail.sending import UNSUBSCRIBED
@@ -197,7 +198,7 @@ def release_waiting(study: Study) -> None:
         ready = (
             set(people["user_id"]) - checks.people_lacking_lists(Blueprint(study), people).keys()
         )
-        for batch in lists.in_batches(ready):
+        for batch in batches.in_batches(ready):
             waiting.filter(user_id__in=batch).update(
                 status=Status.INVITED, invited_at=timezone.now()
             )

@@ -4,8 +4,8 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from blindtaste.core.database import wipe_log
 from blindtaste.core.models import User
+from blindtaste.core.storage.database import wipe_log
 from surveys import enrolment
 from surveys.models import Event, Kind, Participation, Status, Tally
 from surveys.signals import answers_erased

@@ -17,7 +17,7 @@ from analysis.stats.shapes import shaped
 from analysis.stats.weighting import weigh
 from blindtaste.core import progress
 from blindtaste.core.errors import some
-from blindtaste.core.translation import Message, gettext_noop
+from blindtaste.core.i18n.translation import Message, gettext_noop
 
 COLUMNS = ["algorithm", "measure", "value", "n", "low", "high"]
 OVERLAP = "overlap:"

@@ -9,12 +9,12 @@ import pandas as pd
 from analysis.metrics.coding import Data, Options
 from analysis.metrics.evaluation import ListMetrics, evaluate
 from blindtaste.core.errors import Refusal
-from blindtaste.core.sources import Source
+from blindtaste.core.i18n.translation import as_messages
+from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables.columns import Layout
 from blindtaste.core.tables.reading import from_frame, read_table
+from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import Table
-from blindtaste.core.translation import as_messages
-from blindtaste.core.translation import gettext as _
 from surveys import files, user_files
 
 Given = Source | tuple[str, pd.DataFrame]

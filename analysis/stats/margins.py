@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from blindtaste.core.errors import Refusal, some
-from blindtaste.core.translation import Message, gettext_noop
+from blindtaste.core.i18n.translation import Message, gettext_noop
 from panels.bands import NOT_GIVEN
 from panels.sampling import in_order, numeric_order
 

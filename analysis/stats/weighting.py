@@ -12,7 +12,7 @@ import pandas as pd
 from scipy import linalg, sparse
 
 from analysis.stats.margins import FEWEST_RESPONDENTS, Margin, Stop, make_margin
-from blindtaste.core.translation import gettext_noop
+from blindtaste.core.i18n.translation import gettext_noop
 
 MOST_LEVERAGE = 0.99
 RAKING_ROUNDS = 5000

@@ -5,7 +5,7 @@ from django.core import checks
 from django.utils.module_loading import autodiscover_modules
 from django.utils.translation import gettext
 
-from blindtaste.core import translation
+from blindtaste.core.i18n import translation
 
 
 def compiled_translations(**kwargs: object) -> list[checks.CheckMessage]:

@@ -6,8 +6,8 @@ from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.admin import uploads
 from blindtaste.core.admin.pages import Request, bound, confirm_page, own_job, page
-from blindtaste.core.datasets import discard_unused
 from blindtaste.core.errors import Refusal
+from blindtaste.core.storage.datasets import discard_unused
 from blindtaste.core.texts import lines
 from panels.imports import replace_people
 from panels.models import Panel

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.admin.pages import Request, bound, form_page
 from blindtaste.core.errors import Refusal
-from blindtaste.core.stored_tables import load_table
+from blindtaste.core.storage.stored_tables import load_table
 from surveys import bank, directions, editing
 from surveys.models import Better, Event, Study
 

@@ -14,10 +14,10 @@ from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from blindtaste.core.datasets import insert_rows
 from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job, User
+from blindtaste.core.storage.datasets import insert_rows
 from panels.models import Unsubscribed
 from surveys import enrolment
 from surveys.mail import messages

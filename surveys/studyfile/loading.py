@@ -10,10 +10,10 @@ from django.db import models, transaction
 from django.utils.translation import gettext as _
 
 from blindtaste.core import progress
-from blindtaste.core.datasets import discarding_on_error
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.models import Dataset, User
-from blindtaste.core.sources import Source
+from blindtaste.core.storage.datasets import discarding_on_error
+from blindtaste.core.tables.sources import Source
 from panels.imports import replace_people
 from surveys import (
     bank,

@@ -12,10 +12,11 @@ import yaml
 from django.db.models import QuerySet
 
 from blindtaste.core.models import Dataset
-from blindtaste.core.stored_tables import load_table
+from blindtaste.core.storage.batches import in_batches
+from blindtaste.core.storage.stored_tables import load_table
 from surveys import bank, copying, platforms, references
 from surveys.blueprint import Blueprint
-from surveys.lists import imported_lists, in_batches
+from surveys.lists import imported_lists
 from surveys.models import Algorithm, Construct, Item, Question, RankedList, Study, Voucher
 from surveys.references import Rename
 from surveys.studyfile import keys

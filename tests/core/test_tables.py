@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from blindtaste.core.errors import Refusal
-from blindtaste.core.sources import Source
 from blindtaste.core.tables import reading
 from blindtaste.core.tables.reading import read_table
+from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import Table
 from panels.files import read_panel, read_population
 from surveys import files, user_files

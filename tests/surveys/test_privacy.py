@@ -8,12 +8,12 @@ from django.core.management import CommandError
 
 from analysis import tasks
 from analysis.models import Report
-from blindtaste.core import datasets
 from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Dataset
-from blindtaste.core.sources import Source
-from blindtaste.core.stored_tables import load_table
+from blindtaste.core.storage import datasets
+from blindtaste.core.storage.stored_tables import load_table
+from blindtaste.core.tables.sources import Source
 from blindtaste.logs import Redacting
 from panels.models import Unsubscribed
 from surveys import ending, imports, lifecycle, people, waves

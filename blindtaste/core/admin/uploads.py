@@ -13,12 +13,12 @@ from django.http import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from blindtaste.core import datasets
 from blindtaste.core.admin.pages import Request, bound, form_page, until_done
 from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Dataset, Job
-from blindtaste.core.sources import Source, check_size
+from blindtaste.core.storage import datasets
+from blindtaste.core.tables.sources import Source, check_size
 
 READ_AT_ONCE_BYTES = 3 * 2**20
 

@@ -19,10 +19,10 @@ import pyarrow.parquet as pq
 from python_calamine import CalamineError, CalamineWorkbook
 
 from blindtaste.core.errors import Refusal, some
-from blindtaste.core.sources import Source, check_size
+from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables.columns import Layout, plain
+from blindtaste.core.tables.sources import Source, check_size
 from blindtaste.core.tables.table import Table
-from blindtaste.core.translation import gettext as _
 
 MAX_ROWS = 10_000_000
 MAX_COLUMNS = 1000

@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 
 from blindtaste.core.errors import Refusal, shortened, some
+from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables.columns import plain
-from blindtaste.core.translation import gettext as _
 
 MAX_ID_LENGTH = 200
 NO_VALUE = ["", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "None", "#N/A", "."]

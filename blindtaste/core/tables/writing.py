@@ -8,8 +8,8 @@ import pandas as pd
 import xlsxwriter
 
 from blindtaste.core.errors import Refusal
+from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables.table import NUMBER
-from blindtaste.core.translation import gettext as _
 
 # Apostrophes already in front are counted in, so that reading an export takes off exactly the one
 # that was added.

@@ -2,11 +2,11 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from blindtaste.core.datasets import discarding_on_error
 from blindtaste.core.errors import Refusal, some
-from blindtaste.core.sources import Source
+from blindtaste.core.storage.datasets import discarding_on_error
+from blindtaste.core.tables.sources import Source
+from blindtaste.management.study_command import StudyCommand
 from surveys import editing, imports, uploads
-from surveys.commands import StudyCommand
 from surveys.models import Study
 
 

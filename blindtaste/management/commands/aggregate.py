@@ -7,7 +7,7 @@ from analysis.results import Results
 from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import ledger
 from blindtaste.management.printing import print_verdicts, take_look
-from surveys.commands import StudyCommand
+from blindtaste.management.study_command import StudyCommand
 from surveys.models import Study
 
 

@@ -12,9 +12,9 @@ from analysis.inputs import Settings
 from analysis.reading import folder_reader, read_tables
 from analysis.report.document import Document
 from analysis.stats import boundary
-from blindtaste.core import commands
 from blindtaste.core.errors import Refusal
-from blindtaste.core.sources import Source
+from blindtaste.core.tables.sources import Source
+from blindtaste.management import base
 from blindtaste.management.printing import print_verdicts
 from surveys.directions import LOWER
 
@@ -31,7 +31,7 @@ def construct_weights(text: str) -> dict[str, float]:
     }
 
 
-class Command(commands.Command):
+class Command(base.Command):
     help = (
         "Scores a folder of tables with no database, and writes the result tables, the report and "
         "its charts."

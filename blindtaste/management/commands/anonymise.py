@@ -2,8 +2,8 @@ from argparse import ArgumentParser
 from typing import Any
 
 from blindtaste.core.errors import Refusal
+from blindtaste.management.study_command import StudyCommand
 from surveys import anonymising
-from surveys.commands import StudyCommand
 from surveys.models import Study
 
 

@@ -8,13 +8,13 @@ from typing import Any
 from django.conf import settings
 from django.db import connection
 
-from blindtaste.core import commands
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import User
+from blindtaste.management import base
 from surveys.models import Study
 
 
-class Command(commands.Command):
+class Command(base.Command):
     help = (
         "Writes a consistent copy of the SQLite database, even while people answer. For "
         "PostgreSQL, use pg_dump."

@@ -2,8 +2,8 @@ from typing import Any
 
 from django.utils import timezone
 
+from blindtaste.management.study_command import StudyCommand
 from surveys import ending
-from surveys.commands import StudyCommand
 from surveys.models import Study
 
 

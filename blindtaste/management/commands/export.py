@@ -8,7 +8,7 @@ from django.utils import translation
 from analysis.exports import OPTIONAL_FILES, exporting, remove_earlier, write_files
 from analysis.report.document import Document
 from blindtaste.management.printing import take_look
-from surveys.commands import StudyCommand
+from blindtaste.management.study_command import StudyCommand
 from surveys.editing import require_opened
 from surveys.models import Event, Study
 

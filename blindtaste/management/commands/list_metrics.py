@@ -6,12 +6,12 @@ from typing import Any
 from analysis.exports import write_files
 from analysis.metrics.coding import Options
 from analysis.metrics.reading import measure_lists
-from blindtaste.core import commands
-from blindtaste.core.sources import Source
+from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.writing import csv_chunks
+from blindtaste.management import base
 
 
-class Command(commands.Command):
+class Command(base.Command):
     help = (
         "Writes offline measures of recommendation lists as algorithm,measure,value. It needs no "
         "study or database."

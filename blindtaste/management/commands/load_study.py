@@ -2,15 +2,15 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from blindtaste.core import commands
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import User
+from blindtaste.management import base
 from surveys import checks, editing, giveaways, readiness, rewards
 from surveys.blueprint import Blueprint
 from surveys.studyfile.loading import load_study
 
 
-class Command(commands.Command):
+class Command(base.Command):
     help = (
         "Creates or updates a draft from a study file, and imports the files that it names: all "
         "or nothing."

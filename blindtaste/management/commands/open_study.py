@@ -1,8 +1,8 @@
 from typing import Any
 
+from blindtaste.management.study_command import StudyCommand
 from surveys import giveaways, invitations, lifecycle
 from surveys.blueprint import Blueprint
-from surveys.commands import StudyCommand
 from surveys.models import Study
 
 

@@ -2,9 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from blindtaste.core.sources import Source
+from blindtaste.core.tables.sources import Source
+from blindtaste.management.study_command import StudyCommand
 from surveys import enrolment, rewards
-from surveys.commands import StudyCommand
 from surveys.models import Event, Study
 
 

@@ -1,14 +1,14 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from blindtaste.core import commands
 from blindtaste.core.errors import Refusal
+from blindtaste.management import base
 from panels.models import Panel
 from surveys import people
 from surveys.models import Study
 
 
-class Command(commands.Command):
+class Command(base.Command):
     help = "Finds one person in all studies and panels, and can export or erase them."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

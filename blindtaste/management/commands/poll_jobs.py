@@ -3,11 +3,11 @@ import sys
 import threading
 from typing import Any
 
-from blindtaste.core import commands
 from blindtaste.core.jobs import ledger
+from blindtaste.management import base
 
 
-class Command(commands.Command):
+class Command(base.Command):
     help = "Runs jobs without a broker, until stdin closes. serve starts it by itself."
 
     def handle(self, **options: Any) -> None:

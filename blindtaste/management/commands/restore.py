@@ -13,9 +13,10 @@ from django.core.management.color import no_style
 from django.db import connection, connections, transaction
 from django.db.migrations.loader import MigrationLoader
 
-from blindtaste.core import commands, progress
+from blindtaste.core import progress
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Dataset, User
+from blindtaste.management import base
 from surveys.models import Study
 
 SOURCE = "backup"
@@ -62,7 +63,7 @@ def copy_rows() -> None:
             cursor.execute(statement)
 
 
-class Command(commands.Command):
+class Command(base.Command):
     help = (
         "Fills an empty database, SQLite or PostgreSQL, from a file that backup wrote: all or "
         "nothing."

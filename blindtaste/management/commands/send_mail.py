@@ -10,9 +10,9 @@ from django.utils import timezone
 from blindtaste.core import progress
 from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import ledger
-from blindtaste.core.sources import Source
+from blindtaste.core.tables.sources import Source
+from blindtaste.management.study_command import StudyCommand
 from surveys import lifecycle
-from surveys.commands import StudyCommand
 from surveys.mail import messages, sending
 from surveys.models import Mail, Mailing, Study
 

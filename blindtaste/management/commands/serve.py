@@ -12,10 +12,10 @@ import waitress
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
-from blindtaste.core import commands
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import User
-from blindtaste.core.sources import MAX_BYTES
+from blindtaste.core.tables.sources import MAX_BYTES
+from blindtaste.management import base
 
 EVERY_INTERFACE = {"0.0.0.0", "::"}
 
@@ -44,7 +44,7 @@ def supervise_jobs() -> None:
         time.sleep(2)
 
 
-class Command(commands.Command):
+class Command(base.Command):
     help = "Serves participants, and the admin at /admin/. With no broker it also runs the jobs."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

@@ -8,8 +8,8 @@ from analysis.report.document import Document
 from blindtaste.core import progress
 from blindtaste.core.errors import Refusal
 from blindtaste.management.printing import print_verdicts
+from blindtaste.management.study_command import StudyCommand
 from surveys import rehearsal
-from surveys.commands import StudyCommand
 from surveys.models import Study, Tally
 
 

@@ -4,8 +4,8 @@ from typing import Any
 import pandas as pd
 
 from blindtaste.core.errors import Refusal
+from blindtaste.management.study_command import StudyCommand
 from surveys import waves
-from surveys.commands import StudyCommand
 from surveys.fieldwork import Fieldwork
 from surveys.models import Study
 

@@ -4,11 +4,11 @@ from typing import Any
 from django.conf import settings
 from django.db import connection
 
-from blindtaste.core import commands
 from blindtaste.core.errors import Refusal
+from blindtaste.management import base
 
 
-class Command(commands.Command):
+class Command(base.Command):
     help = "Runs a Celery worker with the periodic sweep, for CELERY_BROKER_URL."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

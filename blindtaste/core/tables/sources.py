@@ -9,7 +9,7 @@ from typing import Self
 import chardet
 
 from blindtaste.core.errors import Refusal
-from blindtaste.core.translation import gettext as _
+from blindtaste.core.i18n.translation import gettext as _
 
 MAX_BYTES = 500 * 2**20
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "gb18030", "big5"]

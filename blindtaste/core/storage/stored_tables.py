@@ -9,8 +9,8 @@ from typing import Any
 import pandas as pd
 from django.db import transaction
 
-from blindtaste.core import datasets
 from blindtaste.core.models import Blob, Dataset
+from blindtaste.core.storage import datasets
 from blindtaste.core.tables.table import Table
 
 

@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 from blindtaste.core import progress
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Blob, Dataset
-from blindtaste.core.sources import Source
+from blindtaste.core.tables.sources import Source
 
 BATCH_ROWS = 5000
 Staged = tuple[

@@ -3,9 +3,9 @@ from typing import Any
 
 import pandas as pd
 
-from blindtaste.core.commands import Command
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.tables.writing import csv_chunks
+from blindtaste.management.base import Command
 from surveys.models import Study
 
 

@@ -1,0 +1,1 @@
+"""Translating messages where Django is not loaded."""

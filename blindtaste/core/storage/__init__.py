@@ -1,0 +1,1 @@
+"""Imported data in the database, and what differs between the two databases."""
