@@ -9,7 +9,7 @@ class AnalysisConfig(AppConfig):
     def ready(self) -> None:
         from analysis.admin import extensions
         from analysis.tasks import delete_report, keep_final_results
-        from surveys.signals import anonymising, answers_erased
+        from surveys.models.signals import anonymising, answers_erased
 
         answers_erased.connect(delete_report)
         anonymising.connect(keep_final_results)

@@ -8,9 +8,9 @@ import pandas as pd
 from analysis.frames import Collected
 from analysis.inputs import MEASURE_COLUMNS
 from analysis.measures import BEHAVIOUR, ITEM_RATE, MEAN, RANK, SHARE
-from surveys import lists
+from surveys.design.questions.base import Asked
 from surveys.models import Place, Question
-from surveys.questions.base import Asked
+from surveys.taking import cards
 
 Role, Type = Question.Role, Question.Type
 LIST_KEYS = ["participant", "algorithm", "position"]
@@ -148,5 +148,5 @@ def worst_items(collected: Collected) -> pd.DataFrame:
         ["algorithm", "unwanted", "shown"], ascending=[True, False, True]
     )
     worst = worst.groupby("algorithm").head(WORST_ITEMS_PER_ALGORITHM).astype({"unwanted": int})
-    items = lists.items_by_key(collected.blueprint, worst["item_id"])
+    items = cards.items_by_key(collected.blueprint, worst["item_id"])
     return worst.assign(title=[items[key].title for key in worst["item_id"]])

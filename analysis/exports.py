@@ -24,11 +24,11 @@ from analysis.studies import analyse_study, steady
 from blindtaste.core.errors import Refusal
 from blindtaste.core.tables import writing
 from panels.bands import WITHHELD
-from surveys import lists
-from surveys.blueprint import PREFERENCES
-from surveys.editing import require_opened
+from surveys.building.editing import require_opened
+from surveys.design.blueprint import PREFERENCES
+from surveys.design.questions.base import DONT_KNOW, Asked, joined
 from surveys.models import Question, Study
-from surveys.questions.base import DONT_KNOW, Asked, joined
+from surveys.taking import cards
 
 Files = Iterator[tuple[str, Iterable[bytes]]]
 OPTIONAL_FILES = ["arms.csv", "items_shown.csv", "free_text.csv", "preferences.csv"]
@@ -243,7 +243,7 @@ class Export:
         )
         titles = {
             key: item.title
-            for key, item in lists.items_by_key(
+            for key, item in cards.items_by_key(
                 self.collected.blueprint, rows["item_id"].unique()
             ).items()
         }

@@ -10,10 +10,13 @@ from django.db.models import Count
 
 from analysis.frames import Collected
 from blindtaste.core.texts import pick
-from surveys import bank, ending, looks, sample
-from surveys.flow import OVER_CAPACITY
+from surveys.building import sampling_frame
+from surveys.design import bank
+from surveys.design.questions.base import Asked
+from surveys.fieldwork import looks
 from surveys.models import Event, Question, Status, Study
-from surveys.questions.base import Asked
+from surveys.taking import closing
+from surveys.taking.flow import OVER_CAPACITY
 
 Action = Event.Action
 Facts = dict[str, Any]
@@ -74,7 +77,7 @@ def sample_facts(collected: Collected) -> Facts:
         "frame": study.eligible_people,
         "filters": {
             name: wanted
-            for name, wanted in sample.impersonal_filters(study).items()
+            for name, wanted in sampling_frame.impersonal_filters(study).items()
             if name != study.arm_column
         },
         "skip_studies": study.skip_studies,
@@ -152,7 +155,7 @@ def course_facts(study: Study) -> Facts:
         "interim": study.state != Study.State.CLOSED,
         "opened": study.opened_at and study.opened_at.date().isoformat(),
         "closed": study.closed_at and study.closed_at.date().isoformat(),
-        "closed_because": ending.closed_because(study),
+        "closed_because": closing.closed_because(study),
         "reopened": counts.get(Action.REOPENED, 0),
         "wording_fixes": counts.get(Action.WORDING, 0),
         "direction_changes": counts.get(Action.DIRECTION, 0),

@@ -13,9 +13,9 @@ from analysis import targets
 from analysis.inputs import BOOKKEEPING
 from panels import sampling
 from panels.bands import WITHHELD
-from surveys.blueprint import Blueprint
+from surveys.design.blueprint import Blueprint
+from surveys.design.questions.base import DONT_KNOW, Asked
 from surveys.models import Exposure, Kind, Page, Participation, Place, Status, Study
-from surveys.questions.base import DONT_KNOW, Asked
 
 CHUNK_ROWS = 20_000
 FEWEST_PEOPLE_PER_ARM = 5

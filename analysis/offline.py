@@ -26,9 +26,9 @@ from blindtaste.core.i18n.translation import Message, gettext_noop
 from blindtaste.core.storage.database import snapshot
 from blindtaste.core.storage.stored_tables import load_table
 from panels import sampling
-from surveys import editing, lifecycle
-from surveys.blueprint import Blueprint
-from surveys.imports import PER_USER
+from surveys.building import editing, lifecycle
+from surveys.design.blueprint import Blueprint
+from surveys.importing.staging import PER_USER
 from surveys.models import Algorithm, Item, RankedList, Study
 
 JOINED = [

@@ -13,7 +13,7 @@ from django.utils import timezone
 from analysis.models import FinalReport, Report
 from blindtaste.core.jobs import ledger, registry
 from blindtaste.core.models import Job
-from surveys import looks
+from surveys.fieldwork import looks
 from surveys.models import Study, Tally
 
 AGGREGATE = "aggregate"

@@ -3,8 +3,9 @@
 from analysis.results import Results
 from analysis.stats import boundary
 from blindtaste.core.models import User
-from surveys import ending, enrolment, looks
-from surveys.models import Event, Study
+from surveys.fieldwork import looks
+from surveys.models import Event, Study, locks
+from surveys.taking import closing
 
 ALPHAS: dict[str, float] = {
     Study.Watch.ON_PLAN: boundary.WITH_FIXED_END,
@@ -20,7 +21,7 @@ def alpha_of(study: Study) -> float | None:
 
 def before_showing(study: Study, user: User | None, how: str) -> bool:
     """Call before a figure by arm is handed out. Tells whether that is a look."""
-    ending.close_if_due(study)  # with no server running, a date can pass unnoticed
+    closing.close_if_due(study)  # with no server running, a date can pass unnoticed
     return looks.record(study, user, how)
 
 
@@ -37,7 +38,7 @@ def close_if_decided(study: Study, results: Results) -> None:
     decided = results.winner(primary) is not None
     if study.watch and not decided:
         return
-    with enrolment.locked(study.pk):
+    with locks.locked(study.pk):
         study.refresh_from_db()
         if (
             not (study.is_running and study.close_when_decided)
@@ -48,4 +49,4 @@ def close_if_decided(study: Study, results: Results) -> None:
             looks.take_first(study)
             study.log(None, Event.Action.LOOKED, looks.AUTOMATIC)
         if decided:
-            ending.close_study(study, cause=ending.BY_VERDICT)
+            closing.close_study(study, cause=closing.BY_VERDICT)

@@ -17,11 +17,24 @@ from blindtaste.core import progress
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.storage import batches
 from blindtaste.core.storage.datasets import insert_rows
-from surveys import copying, editing, ending, enrolment, flow, lifecycle, lists, quality, sample
-from surveys.blueprint import DONE, Blueprint, Step
-from surveys.forms import PageForm
-from surveys.models import Exposure, Kind, Page, Participation, Place, Question, Status, Study
-from surveys.questions.base import Asked, Card, ShownList
+from surveys.arms import imported
+from surveys.building import copying, editing, lifecycle, sampling_frame
+from surveys.design.blueprint import DONE, Blueprint, Step
+from surveys.design.questions.base import Asked, Card, ShownList
+from surveys.models import (
+    Exposure,
+    Kind,
+    Page,
+    Participation,
+    Place,
+    Question,
+    Status,
+    Study,
+    locks,
+)
+from surveys.taking import closing, enrolment, flow, quality
+from surveys.taking.exposures import exposures_for
+from surveys.taking.forms import PageForm
 
 USUAL_PEOPLE = 200
 MOST_PEOPLE = 100_000
@@ -115,7 +128,7 @@ class Respondent:
 
 
 def take_part(
-    respondent: Respondent, starts: dict[int, int], found: lists.Imported, strata: dict[int, str]
+    respondent: Respondent, starts: dict[int, int], found: imported.Imported, strata: dict[int, str]
 ) -> list[Page]:
     blueprint, person = respondent.blueprint, respondent.person
     steps = list(blueprint.steps.values())
@@ -130,7 +143,7 @@ def take_part(
         blueprint, person, strata[person.stratum_id], starts[person.stratum_id]
     )
     starts[person.stratum_id] += 1
-    respondent.exposures = lists.exposures_for(blueprint, person, plans, found)
+    respondent.exposures = exposures_for(blueprint, person, plans, found)
     for exposure in respondent.exposures:  # no endpoint is called for a simulated person
         if len(exposure.items) < blueprint.list_length:
             exposure.items = respondent.rng.choices(blueprint.item_keys, k=blueprint.list_length)
@@ -165,7 +178,7 @@ def simulate_participants(
     strata = dict(study.cells.values_list("pk", "label"))
     for number, batch in enumerate(batches.in_batches(answering)):
         persons = list(invited.filter(pk__in=batch))
-        found = lists.imported_lists(blueprint, [person.user_id for person in persons])
+        found = imported.imported_lists(blueprint, [person.user_id for person in persons])
         respondents = [Respondent(blueprint, person, effects, rng) for person in persons]
         pages = [
             page
@@ -185,7 +198,7 @@ def simulate_participants(
         progress.report(
             (number + 1) * batches.IDS_PER_QUERY / (len(answering) + batches.IDS_PER_QUERY)
         )
-    with editing.changing(study):
+    with locks.changing(study):
         for stratum, count in starts.items():
             study.cells.filter(pk=stratum).update(started=count, held=count)
         study.frozen["true_effects"] = (
@@ -209,7 +222,7 @@ def size_of(blueprint: Blueprint) -> int:
     study = blueprint.study
     if blueprint.open_link:
         return study.close_after or study.capacity or study.target or USUAL_PEOPLE
-    return study.sample_size or study.target or len(sample.eligible(blueprint).people)
+    return study.sample_size or study.target or len(sampling_frame.eligible(blueprint).people)
 
 
 def rehearse(
@@ -256,7 +269,7 @@ def rehearse(
     except Refusal:
         editing.delete(rehearsal)
         raise
-    with editing.changing(rehearsal):
+    with locks.changing(rehearsal):
         rehearsal.frozen["asked_for"] = asked
-    ending.close_study(rehearsal)
+    closing.close_study(rehearsal)
     return rehearsal

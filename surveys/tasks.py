@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from blindtaste.core.jobs import registry
 from blindtaste.core.models import User
-from surveys import ending, entry
-from surveys.mail import sending
+from surveys.fieldwork.mail import sending
 from surveys.models import JobName, Study
+from surveys.taking import closing, entry
 
-registry.sweep(ending.close_due_studies)
+registry.sweep(closing.close_due_studies)
 registry.sweep(entry.forget_old_entries)
 registry.sweep(sending.queue_due_batches)
 
@@ -21,7 +21,7 @@ def read_files(
     algorithm: str = "",
     keep: Sequence[str] = (),
 ) -> object:
-    from surveys.uploads import stage
+    from surveys.importing.keeping import stage
 
     return stage(kind, uploads, study_id, algorithm, keep)
 
@@ -31,14 +31,14 @@ def check_draft(study_id: int, inputs: str) -> object:
     """`inputs` is not read here: it lets a page find the job that checked the draft as
     it is now.
     """
-    from surveys import readiness
+    from surveys.building import readiness
 
     return readiness.findings(study_id)
 
 
 @registry.job(JobName.OPEN)
 def open_study(study_id: int, user_id: int) -> None:
-    from surveys import lifecycle
+    from surveys.building import lifecycle
 
     study = Study.objects.get(pk=study_id)
     if study.is_draft:  # else an earlier attempt got through just before its worker died
@@ -56,9 +56,9 @@ def rehearse(
 
 @registry.job(JobName.DRAW_WAVE)
 def draw_wave(study_id: int, counts: dict[str, int], wave: int, user_id: int) -> None:
-    from surveys import waves
+    from surveys.fieldwork import top_ups
 
-    waves.draw(Study.objects.get(pk=study_id), counts, wave, User.objects.get(pk=user_id))
+    top_ups.draw(Study.objects.get(pk=study_id), counts, wave, User.objects.get(pk=user_id))
 
 
 @registry.job(JobName.SEND_MAIL)
@@ -68,6 +68,6 @@ def send_mail(mailing_id: int) -> None:
 
 @registry.job(JobName.ANONYMISE)
 def anonymise(study_id: int, user_id: int) -> None:
-    from surveys import anonymising
+    from surveys.privacy import anonymising
 
     anonymising.anonymise(Study.objects.get(pk=study_id), User.objects.get(pk=user_id))

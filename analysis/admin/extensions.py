@@ -5,8 +5,8 @@ from django.utils.translation import gettext as _
 
 from analysis.models import Report
 from blindtaste.core.admin.pages import EDITORS, Request
-from surveys import looks
 from surveys.admin.extensions import Stage, extensions
+from surveys.fieldwork import looks
 from surveys.models import Study
 
 

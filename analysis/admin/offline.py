@@ -17,9 +17,9 @@ from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job
 from blindtaste.core.tables.writing import csv_chunks
 from blindtaste.core.web import download
-from surveys import editing
 from surveys.admin.files import KINDS
-from surveys.imports import PER_USER
+from surveys.building import editing
+from surveys.importing.staging import PER_USER
 from surveys.models import Event, Study
 
 EVALUATED_AT_ONCE_ROWS = 20_000

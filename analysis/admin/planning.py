@@ -25,9 +25,11 @@ from blindtaste.core.admin.pages import (
 )
 from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import ledger
-from surveys import ending, lifecycle, rehearsal, sample
-from surveys.blueprint import Blueprint
+from surveys import rehearsal
+from surveys.building import lifecycle, sampling_frame
+from surveys.design.blueprint import Blueprint
 from surveys.models import Design, JobName, Kind, Study
+from surveys.taking import closing
 
 USUAL_RESPONSE_RATE = 30
 FURTHER_ROUNDS = [2, 3, 5]
@@ -78,7 +80,7 @@ def recruitment_of(blueprint: Blueprint) -> Recruitment:
     if blueprint.open_link:
         return Recruitment(study.close_after or study.capacity or study.target)
     if study.is_draft:
-        plan = sample.eligible(blueprint).describe()
+        plan = sampling_frame.eligible(blueprint).describe()
         invited = int(plan["totals"]["invited"])
         return Recruitment(invited, invited / plan["effective"], plan["totals"]["population"])
     totals = study.cells.aggregate(Sum("population"), Sum("target"))
@@ -99,8 +101,8 @@ def from_study(recruitment: Recruitment) -> dict[str, Any]:
 def from_pilot(report: Report) -> dict[str, Any]:
     summary, facts = report.results["summary"], report.results["settings"]["study"]
     cut_short = facts["interim"] or facts.get("closed_because") in {
-        ending.BY_COUNT,
-        ending.BY_VERDICT,
+        closing.BY_COUNT,
+        closing.BY_VERDICT,
     }
     started = (
         0 if cut_short else facts["invited"] or facts["consented"]

@@ -21,11 +21,12 @@ from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job
 from blindtaste.core.tables.writing import zip_chunks
 from blindtaste.core.web import download
-from surveys import ending, looks
 from surveys.admin.recruitment import EndForm, save_recruitment
 from surveys.admin.settings import scratch
-from surveys.editing import require_opened
+from surveys.building.editing import require_opened
+from surveys.fieldwork import looks
 from surveys.models import Event, Study, Tally
+from surveys.taking import closing
 
 FORMATS = {
     "csv": (_("CSV tables"), _("Plain UTF-8, for R, Python and analyze.")),
@@ -49,7 +50,7 @@ def readable_report(study: Study) -> Report | None:
 
 
 def sealed_view(study: Study, report: Report | None) -> dict[str, Any]:
-    view: dict[str, Any] = {"rule": looks.after_a_look(study), "at_end": ending.is_at_end(study)}
+    view: dict[str, Any] = {"rule": looks.after_a_look(study), "at_end": closing.is_at_end(study)}
     if report:
         results = Results.from_stored(report.results)
         view |= {"sections": sealed_sections(results), "stop": results.stop}

@@ -15,10 +15,10 @@ from blindtaste.core.tables.columns import Layout
 from blindtaste.core.tables.reading import from_frame, read_table
 from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import Table
-from surveys import files, user_files
+from surveys.readers import recommendations, user_data
 
 Given = Source | tuple[str, pd.DataFrame]
-UNTITLED_CATALOGUE = replace(files.CATALOGUE, required=[["item_id"]])
+UNTITLED_CATALOGUE = replace(recommendations.CATALOGUE, required=[["item_id"]])
 
 
 def table_of(given: Given, layout: Layout) -> Table:
@@ -34,17 +34,17 @@ def read_lists(
 ) -> tuple[dict[str, pd.DataFrame], list[str]]:
     lists, doubts = {}, []
     for one in given:
-        if not len(table := table_of(one, files.LISTS)):
+        if not len(table := table_of(one, recommendations.LISTS)):
             raise Refusal(_("%(file)s has a header but no rows.") % {"file": table.name})
-        doubts += files.order_doubts(table)
-        for name, rows in files.by_algorithm(table, name_of(one)).items():
+        doubts += recommendations.order_doubts(table)
+        for name, rows in recommendations.by_algorithm(table, name_of(one)).items():
             if name in lists:
                 raise Refusal(
                     _("Two files hold lists for “%(name)s”. Rename one, or join them.")
                     % {"name": name}
                 )
             if catalogue is not None:
-                files.require_known(rows, catalogue["item_id"])
+                recommendations.require_known(rows, catalogue["item_id"])
             lists[name] = rows.frame[["user_id", "round", "item_id"]]
     return lists, doubts
 
@@ -52,14 +52,14 @@ def read_lists(
 def read_predictions(given: Sequence[Given], algorithms: list[str]) -> pd.DataFrame | None:
     frames = []
     for one in given:
-        table = table_of(one, user_files.PREDICTIONS)
+        table = table_of(one, user_data.PREDICTIONS)
         table = replace(
             table,
             frame=table.frame
             if "algorithm" in table
             else table.frame.assign(algorithm=name_of(one)),
         )
-        frames.append(user_files.checked_predictions(table, algorithms).frame)
+        frames.append(user_data.checked_predictions(table, algorithms).frame)
     names = pd.Series([name for frame in frames for name in frame["algorithm"].unique()])
     for name in names[names.duplicated()]:
         raise Refusal(_("“%(key)s” is given twice.") % {"key": name})
@@ -82,15 +82,15 @@ def measure_lists(
         raise Refusal(_("k must be 1 to 1000, the half-life above 1, and the ratings numbers."))
     items, ratings = None, {}
     if catalogue:
-        table = files.checked_catalogue(table_of(catalogue, UNTITLED_CATALOGUE))
+        table = recommendations.checked_catalogue(table_of(catalogue, UNTITLED_CATALOGUE))
         items = pd.DataFrame(
-            {"item_id": table.frame["item_id"], "categories": files.categories_of(table)}
+            {"item_id": table.frame["item_id"], "categories": recommendations.categories_of(table)}
         )
     ranked, facts = read_lists(lists, items)
     for name, given in {"holdout": holdout, "history": history}.items():
         if given:
-            table, said = user_files.checked_ratings(
-                table_of(given, user_files.RATINGS), graded=name == "holdout"
+            table, said = user_data.checked_ratings(
+                table_of(given, user_data.RATINGS), graded=name == "holdout"
             )
             ratings[name] = table.frame
             facts += said

@@ -12,8 +12,8 @@ from analysis.report.verdicts import flag_variants, turned_by
 from analysis.report.wording import name_of
 from analysis.results import Results
 from analysis.stats import boundary
-from surveys.ending import BY_VERDICT
 from surveys.models import Study
+from surveys.taking.closing import BY_VERDICT
 
 
 def only_checked_itself(study: dict[str, Any]) -> bool:

@@ -14,10 +14,10 @@ from analysis.report.cautions import (
 )
 from analysis.report.wording import name_of
 from analysis.results import Results
-from surveys import ending
-from surveys.flow import OVER_CAPACITY
 from surveys.models import Status, Study
-from surveys.quality import FLAGS
+from surveys.taking import closing
+from surveys.taking.flow import OVER_CAPACITY
+from surveys.taking.quality import FLAGS
 
 MOST_STRATA_LISTED = 12
 Facts = dict[str, Any]
@@ -194,9 +194,9 @@ def course_sentences(results: Results) -> Iterator[str]:
     if study.get("interim"):
         yield _("The study was still running.")
         return
-    if study.get("closed_because") == ending.BY_DATE:
+    if study.get("closed_because") == closing.BY_DATE:
         yield _("The study closed on its closing date.")
-    if study.get("closed_because") == ending.BY_COUNT:
+    if study.get("closed_because") == closing.BY_COUNT:
         yield _("The study closed on reaching its set number of completions.")
     if study.get("looks"):
         yield _("Results were looked at before the study ended (logged looks: %(looks)s).") % study

@@ -11,7 +11,7 @@ from analysis.report.verdicts import difference_grid, score_grid
 from analysis.report.wording import name_of
 from analysis.results import Results
 from surveys.models import Status
-from surveys.quality import FLAGS
+from surveys.taking.quality import FLAGS
 
 
 def participant_flow(results: Results) -> Grid:

@@ -8,7 +8,7 @@ from analysis.report.blocks import Row, absent, clear, number, p_value, rows_of
 from analysis.results import Results
 from analysis.stats.comparisons import ALPHA, clear_wins
 from analysis.stats.scoring import COMPOSITE
-from surveys.bank import display_name
+from surveys.design.bank import display_name
 
 
 def name_of(construct: str) -> str:

@@ -11,9 +11,11 @@ import pandas as pd
 import yaml
 
 from analysis import tasks
-from surveys import editing, ending, lifecycle, rehearsal
+from surveys import rehearsal
+from surveys.building import editing, lifecycle
+from surveys.importing.studyfile.loading import load_study
 from surveys.models import Study
-from surveys.studyfile.loading import load_study
+from surveys.taking import closing
 
 FINISHED, RUNNING = "demo-finished", "demo-open"
 BOOKS = Path(__file__).with_name("books.csv")
@@ -89,7 +91,7 @@ def finished_study(tables: dict[str, pd.DataFrame]) -> Study:
         study.simulated = True
     lifecycle.open_study(study)
     rehearsal.simulate_participants(study, TRUE_EFFECTS, response_rate=0.8)
-    ending.close_study(study)
+    closing.close_study(study)
     lifecycle.unblind(study)
     tasks.queue(study, inline=True)
     return study

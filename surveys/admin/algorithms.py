@@ -8,8 +8,9 @@ from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.admin.pages import Request, ask_first, bound, confirm_page, form_page, page
 from blindtaste.core.errors import Refusal, some
-from surveys import editing, endpoints
 from surveys.admin.forms import StudyPartForm
+from surveys.arms import endpoints
+from surveys.building import editing
 from surveys.models import Algorithm, EndpointFailure, Study
 
 

@@ -12,8 +12,9 @@ from django.utils.translation import gettext_lazy as _
 from blindtaste.core.admin.pages import Request, bound, form_page
 from blindtaste.core.errors import Refusal
 from blindtaste.core.storage.stored_tables import load_table
-from surveys import bank, directions, editing
-from surveys.models import Better, Event, Study
+from surveys import directions
+from surveys.design import bank
+from surveys.models import Better, Event, Study, locks
 
 
 def outcome_names(study: Study) -> list[str]:
@@ -71,7 +72,7 @@ def edit(request: Request, study: Study) -> HttpResponseBase:
     form = DirectionsForm(request, study)
 
     def save() -> HttpResponseBase:
-        with editing.changing(study):
+        with locks.changing(study):
             if study.results_final:
                 raise Refusal(_("The study is anonymised, so its results are final."))
             changes = form.store(study)

@@ -13,9 +13,10 @@ from blindtaste.core.admin.pages import Request, bound, confirm_page, own_job
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Dataset, Job
 from panels.admin.views import PANEL_FILE, PanelFileForm
-from surveys import editing, uploads
 from surveys.admin.extensions import extensions
-from surveys.models import Algorithm, JobName, Study
+from surveys.building import attaching, editing
+from surveys.importing import keeping
+from surveys.models import Algorithm, JobName, Study, locks
 
 # Kind of file: its title, what it holds, and the page to go back to.
 KINDS: dict[str, tuple[Any, Any, str]] = {
@@ -143,14 +144,14 @@ def review(request: Request, study: Study, kind: str, job_id: int) -> HttpRespon
     form = clash_form(request, study, job)
 
     def keep() -> HttpResponseBase:
-        with editing.changing(study), admin_uploads.taken(job) as staged:
+        with locks.changing(study), admin_uploads.taken(job) as staged:
             if study.opened_at and job.created_at < study.opened_at:
                 raise Refusal(_("The study was opened after this upload. Please upload it again."))
             for dataset in staged:
                 if name := form.cleaned_data.get(f"name-{dataset.pk}"):
                     dataset.details["algorithm"] = name
                     dataset.save()
-            uploads.keep_all(study, staged, request.user)
+            keeping.keep_all(study, staged, request.user)
         messages.success(request, _("The file is kept."))
         return redirect(KINDS[job.arguments["kind"]][2], study.pk)
 
@@ -163,7 +164,7 @@ def remove(request: Request, study: Study, kind: str) -> HttpResponseBase:
 
     def act() -> HttpResponseBase:
         with editing.editing(study):
-            editing.detach(study, kind)
+            attaching.detach(study, kind)
         return redirect(KINDS[kind][2], study.pk)
 
     return confirm_page(request, _("Remove the file"), KINDS[kind][0], act, danger=True)

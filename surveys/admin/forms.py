@@ -22,11 +22,11 @@ from blindtaste.core.texts import (
     lines,
     lines_with_gaps,
 )
-from surveys import references
-from surveys.blueprint import Blueprint
+from surveys.design import references
+from surveys.design.blueprint import Blueprint
+from surveys.importing.studyfile.nodes import Node
+from surveys.importing.studyfile.values import read_value, written_value
 from surveys.models import Study
-from surveys.studyfile.nodes import Node
-from surveys.studyfile.values import read_value, written_value
 
 
 class SettingField(forms.CharField):

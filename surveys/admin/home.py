@@ -13,10 +13,13 @@ from django.utils.translation import gettext as _
 
 from blindtaste.core.admin.pages import EDITORS, INTERVIEWERS, Request, page
 from blindtaste.core.errors import some
-from surveys import bank, checks, ending, platforms, readiness, rewards
 from surveys.admin.extensions import Stage, extensions
-from surveys.blueprint import Blueprint
+from surveys.building import checks, readiness
+from surveys.design import bank, platforms
+from surveys.design.blueprint import Blueprint
+from surveys.fieldwork import rewards
 from surveys.models import Kind, Status, Study
+from surveys.taking import closing
 
 
 def sharing(link: str) -> dict[str, Any]:
@@ -41,7 +44,7 @@ def recruitment_stage(blueprint: Blueprint) -> Stage:
         )
     if study.close_when_decided and study.state != Study.State.CLOSED:
         facts.append(_("Closes once there is a winner."))
-    if ending.closed_because(study) == ending.BY_VERDICT:
+    if closing.closed_because(study) == closing.BY_VERDICT:
         facts.append(_("It closed itself, because the primary construct had a winner."))
     if not study.is_draft and (blueprint.rewarded or study.platform):
         links.append((_("Rewards"), reverse("rewards", args=[study.pk])))

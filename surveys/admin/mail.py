@@ -12,10 +12,10 @@ from blindtaste.core.admin.pages import Request, ask_first, bound, form_page, pa
 from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job
-from surveys import lifecycle
 from surveys.admin.home import sharing
-from surveys.mail import sending
-from surveys.mail.messages import draft
+from surveys.building import lifecycle
+from surveys.fieldwork.mail import sending
+from surveys.fieldwork.mail.messages import draft
 from surveys.models import JobName, Mailing, Study
 
 

@@ -10,9 +10,11 @@ from blindtaste.core.admin.pages import EDITORS, Request, bound, confirm_page, f
 from blindtaste.core.errors import Refusal
 from blindtaste.core.tables.writing import zip_chunks
 from blindtaste.core.web import download
-from surveys import copying, editing, ending, looks
+from surveys.building import copying, editing
+from surveys.fieldwork import looks
+from surveys.importing.studyfile import writing
 from surveys.models import Event, Study
-from surveys.studyfile import writing
+from surveys.taking import closing
 
 
 def may_use_panel(request: Request, study: Study) -> bool:
@@ -86,8 +88,8 @@ DETAILS = {
     looks.PAGE: _("on the results page"),
     looks.REOPENING: _("by reopening it"),
     looks.AUTOMATIC: _("through its own check for a winner"),
-    ending.BY_COUNT: _("at its number of completions"),
-    ending.BY_DATE: _("at its closing date"),
+    closing.BY_COUNT: _("at its number of completions"),
+    closing.BY_DATE: _("at its closing date"),
 }
 KEYED = {Event.Action.LOOKED, Event.Action.READ, Event.Action.CLOSED}
 

@@ -20,10 +20,11 @@ from blindtaste.core.admin.pages import (
     page,
 )
 from blindtaste.core.texts import LinesField
-from surveys import ending, interviews, looks
-from surveys.blueprint import Blueprint
+from surveys.design.blueprint import Blueprint
+from surveys.fieldwork import exclusions, interviews, looks
+from surveys.fieldwork.exclusions import set_exclusion
 from surveys.models import Kind, Participation, Status, Study
-from surveys.quality import FLAGS, set_exclusion
+from surveys.taking.quality import FLAGS
 
 
 def quality(request: Request, study: Study) -> HttpResponseBase:
@@ -66,7 +67,7 @@ def hindsight(study: Study, putting_back: Participation | None = None) -> Unconf
                 "report's methods paragraph will say when it was done."
             )
         )
-    if putting_back and ending.undoing_passes_the_end(study, putting_back):
+    if putting_back and exclusions.undoing_passes_the_end(study, putting_back):
         warnings.append(
             _(
                 "Somebody else has taken their place, so this takes the study past its fixed end: "

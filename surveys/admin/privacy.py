@@ -19,8 +19,9 @@ from blindtaste.core.admin.pages import (
 from blindtaste.core.jobs import ledger
 from blindtaste.core.web import download
 from panels.models import Panel
-from surveys import anonymising, people
 from surveys.models import JobName, Study
+from surveys.privacy import anonymising
+from surveys.privacy.person import erase, export, find
 
 
 def person(request: Request) -> HttpResponseBase:
@@ -35,17 +36,15 @@ def person(request: Request) -> HttpResponseBase:
             model.objects.visible_to(request.user, EDITORS).order_by("pk")
             for model in (Study, Panel)
         )
-        matches = people.find(form.cleaned_data["query"], studies, panels)
+        matches = find(form.cleaned_data["query"], studies, panels)
         chosen = [match for match in matches if match.key in request.POST.getlist("match")]
     action = request.POST.get("action")
     if action and not chosen:
         messages.error(request, _("Tick the places where this is the right person."))
     elif action == "export":
-        return download(
-            "person.json", "application/json", [people.export(chosen, request.user).encode()]
-        )
+        return download("person.json", "application/json", [export(chosen, request.user).encode()])
     elif action == "erase":
-        people.erase(chosen, form.cleaned_data["query"], request.user)
+        erase(chosen, form.cleaned_data["query"], request.user)
         messages.success(request, _("The person is erased from the places that you ticked."))
         return redirect(request.path)
     confirming = action == "confirm" and bool(chosen)

@@ -5,8 +5,8 @@ from django.utils.translation import gettext as _
 
 from blindtaste.core.admin.pages import Request, page
 from surveys.admin.extensions import extensions
-from surveys.editing import require_opened
-from surveys.fieldwork import Fieldwork
+from surveys.building.editing import require_opened
+from surveys.fieldwork.progress import Fieldwork
 from surveys.models import Study
 
 

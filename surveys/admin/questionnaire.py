@@ -12,10 +12,11 @@ from django.utils.translation import gettext_lazy as _
 from blindtaste.core.admin.pages import Request, bound, confirm_page, form_page, page
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.texts import TextField, lines
-from surveys import bank, editing, giveaways, questionnaire, references
 from surveys.admin.forms import StudyPartForm, checkboxes
-from surveys.blueprint import Blueprint
-from surveys.models import Construct, Place, Question, Scale, Study
+from surveys.building import editing, giveaways, rewording
+from surveys.design import bank, question_rules, references
+from surveys.design.blueprint import Blueprint
+from surveys.models import Construct, Place, Question, Scale, Study, locks
 
 
 class PartForm(StudyPartForm):
@@ -93,7 +94,7 @@ class QuestionForm(PartForm):
             editing.add_questions(self.study, [self.instance])
 
     def check(self) -> None:
-        questionnaire.check_question(
+        question_rules.check_question(
             Blueprint(self.study), self.study.questions.get(code=self.instance.code)
         )
 
@@ -113,7 +114,7 @@ class ScaleForm(PartForm):
         if self.instance.pk and "name" in self.changed_data:
             require_unused(self.study, self.initial["name"])
         super().store()
-        questionnaire.check_scale(self.instance)
+        question_rules.check_scale(self.instance)
 
 
 FORMS: dict[str, tuple[Any, Any]] = {
@@ -221,9 +222,9 @@ def wording_page(request: Request, study: Study, holder: Any, back: str) -> Http
     form = form_class(study, instance=type(holder).objects.get(pk=holder.pk), **bound(request))
 
     def save() -> HttpResponseBase:
-        with editing.changing(study):
+        with locks.changing(study):
             for name, text in form.cleaned_data.items():
-                editing.fix_wording(study, holder, name, text, request.user)
+                rewording.fix_wording(study, holder, name, text, request.user)
         form.tell_of_removals(request)
         for warning in giveaways.in_own_text(Blueprint(study)):
             messages.warning(request, f"{_('This could break the blind.')} {warning}")

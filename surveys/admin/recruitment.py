@@ -14,13 +14,16 @@ from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.admin.pages import Request, ask_first, form_page
 from blindtaste.core.errors import Refusal
-from surveys import checks, editing, ending, looks, platforms, references
 from surveys.admin.forms import StudyPartForm
 from surveys.admin.settings import scratch
-from surveys.blueprint import Blueprint
-from surveys.models import Event, Kind, Study
+from surveys.building import checks
+from surveys.design import platforms, references
+from surveys.design.blueprint import Blueprint
+from surveys.fieldwork import looks
+from surveys.importing.studyfile.values import end_of_day
+from surveys.models import Event, Kind, Study, locks
 from surveys.models.study import END_SETTINGS
-from surveys.studyfile.values import end_of_day
+from surveys.taking import closing
 
 
 class ClosingField(forms.DateTimeField):
@@ -146,7 +149,7 @@ def consequences_for_the_end(study: Study, changed: list[str]) -> Iterator[str]:
         ) % {"size": study.eligible_people}
     if study.is_running and "closes_at" in changed and study.past_closing_date:
         yield str(_("That moment has passed, so saving closes the study now."))
-    elif study.is_running and "close_after" in changed and ending.has_enough(study):
+    elif study.is_running and "close_after" in changed and closing.has_enough(study):
         yield str(_("That many people have completed it already, so saving closes the study now."))
 
 
@@ -156,7 +159,7 @@ def described(name: str, old: Any, new: Any) -> str:
 
 
 def save_recruitment(request: Request, study: Study, form: RecruitmentForm) -> None:
-    with editing.changing(study):
+    with locks.changing(study):
         known_problems = set(checks.reward_problems(Blueprint(study)))
         changed = form.changed_data
         logged = [
@@ -189,7 +192,7 @@ def save_recruitment(request: Request, study: Study, form: RecruitmentForm) -> N
             study.closes_at = timezone.now()  # so that people under way get their full time
         if changed:
             study.log(request.user, Event.Action.SETTINGS, ", ".join(logged))
-    ending.close_if_due(study, request.user)
+    closing.close_if_due(study, request.user)
 
 
 def recruitment(request: Request, study: Study) -> HttpResponseBase:

@@ -16,13 +16,14 @@ from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.admin.pages import Request, page
 from blindtaste.core.errors import Refusal
-from surveys import enrolment, rewards
 from surveys.admin.people import hindsight
 from surveys.admin.running import csv_download
-from surveys.blueprint import Blueprint
-from surveys.flow import OVER_CAPACITY
+from surveys.design.blueprint import Blueprint
+from surveys.fieldwork import rewards
 from surveys.models import Participation, Status, Study
-from surveys.quality import FLAGS
+from surveys.taking import enrolment
+from surveys.taking.flow import OVER_CAPACITY
+from surveys.taking.quality import FLAGS
 
 ROWS_PER_PAGE = 200
 # A button's name: its label, what it does, and what is said afterwards.

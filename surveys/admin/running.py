@@ -13,10 +13,12 @@ from blindtaste.core.jobs import ledger
 from blindtaste.core.tables.writing import csv_chunks
 from blindtaste.core.web import download
 from panels.models import Unsubscribed
-from surveys import editing, ending, giveaways, invitations, lifecycle, readiness
 from surveys.admin.home import sharing
-from surveys.blueprint import Blueprint
+from surveys.building import editing, giveaways, lifecycle, readiness
+from surveys.design.blueprint import Blueprint
+from surveys.fieldwork import invitations, reopening
 from surveys.models import Event, JobName, Study
+from surveys.taking import closing
 
 
 def csv_download(
@@ -67,29 +69,33 @@ def opening(request: Request, study: Study, job_id: int) -> HttpResponseBase:
 
 def close(request: Request, study: Study) -> HttpResponseBase:
     def act() -> HttpResponseBase:
-        ending.close_study(study, request.user)
+        closing.close_study(study, request.user)
         return redirect(study)
 
     grace = _(
         "Nobody new can start. People who are under way (%(count)s) can finish for another "
         "%(minutes)s minutes."
     )
-    text = grace % {"count": ending.under_way(study), "minutes": study.finish_minutes}
+    text = grace % {"count": closing.under_way(study), "minutes": study.finish_minutes}
     later = (
         _("It can be reopened until you unblind it.")
         if study.blind
         else _("It cannot be reopened.")
     )
     return confirm_page(
-        request, _("Close the study"), f"{text} {later}", act, caution=ending.cost_of_closing(study)
+        request,
+        _("Close the study"),
+        f"{text} {later}",
+        act,
+        caution=closing.cost_of_closing(study),
     )
 
 
 def reopen(request: Request, study: Study) -> HttpResponseBase:
-    ending.require_reopenable(study)
+    reopening.require_reopenable(study)
 
     def act() -> HttpResponseBase:
-        ending.reopen(study, request.user)
+        reopening.reopen(study, request.user)
         return redirect(study)
 
     text = _(
@@ -97,7 +103,7 @@ def reopen(request: Request, study: Study) -> HttpResponseBase:
         "is logged."
     )
     return confirm_page(
-        request, _("Reopen the study"), text, act, caution=ending.cost_of_reopening(study)
+        request, _("Reopen the study"), text, act, caution=reopening.cost_of_reopening(study)
     )
 
 
@@ -110,7 +116,7 @@ def unblind(request: Request, study: Study) -> HttpResponseBase:
         "Results and exports will name the algorithms. This is logged and cannot be undone, so "
         "settle your exclusions first."
     )
-    if study.finish_by and (count := ending.under_way(study)):
+    if study.finish_by and (count := closing.under_way(study)):
         late = _("People who are under way, and may still finish: %(count)s.") % {"count": count}
         return confirm_page(request, _("Unblind"), f"{text} {late}", act)
     return confirm_page(request, _("Unblind"), text, act)

@@ -11,13 +11,13 @@ from django.utils.translation import gettext_lazy as _
 from blindtaste.core.admin.pages import EDITORS, Request, bound, form_page
 from blindtaste.core.errors import Refusal
 from panels.models import Panel
-from surveys import checks, editing, references
-from surveys import sample as sampling
 from surveys.admin.forms import StudyPartForm
 from surveys.admin.questionnaire import wording_page
-from surveys.blueprint import Blueprint
+from surveys.building import checks, editing, sampling_frame
+from surveys.design import references
+from surveys.design.blueprint import Blueprint
 from surveys.models import Study
-from surveys.quality import FLAGS
+from surveys.taking.quality import FLAGS
 
 
 class TextsForm(StudyPartForm):
@@ -207,7 +207,7 @@ def sample(request: Request, study: Study) -> HttpResponseBase:
     blueprint, context = Blueprint(study), dict[str, Any]()
     if request.method != "POST" and not blueprint.open_link:
         try:
-            context["plan"] = sampling.eligible(blueprint).describe()
+            context["plan"] = sampling_frame.eligible(blueprint).describe()
         except Refusal as refusal:
             context["plan_problem"] = str(refusal)
     form = SampleForm(study, request, **scratch(request, study))

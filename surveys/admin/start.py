@@ -8,8 +8,10 @@ from django.utils.translation import gettext_lazy as _
 from blindtaste.core.admin import uploads as admin_uploads
 from blindtaste.core.admin.pages import Request, bound, form_page, own_job
 from blindtaste.core.texts import in_each_language
-from surveys import bank, editing, uploads
 from surveys.admin.forms import checkboxes
+from surveys.building import editing
+from surveys.design import bank
+from surveys.importing import keeping
 from surveys.models import Design, JobName, Study
 
 ONE_PAIR = "one-pair"
@@ -58,7 +60,7 @@ def create(request: Request, job_id: int | None = None) -> HttpResponseBase:
             )
         study.item_kind, study.owner = given["item_kind"], request.user
         with admin_uploads.taken(job) as staged, editing.editing(editing.create(study)):
-            uploads.keep_all(study, staged)
+            keeping.keep_all(study, staged)
             for name in given["constructs"]:
                 editing.add_bank_construct(study, name)
             if given["design"] == ONE_PAIR:

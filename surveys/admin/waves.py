@@ -16,25 +16,28 @@ from blindtaste.core.admin.pages import (
     until_done,
 )
 from blindtaste.core.jobs import ledger
-from surveys import waves
-from surveys.fieldwork import Fieldwork
+from surveys.building.readiness import ROWS_READ_AT_ONCE
+from surveys.fieldwork import top_ups
+from surveys.fieldwork.progress import Fieldwork
 from surveys.models import UNFINISHED, JobName, Study
-from surveys.readiness import ROWS_READ_AT_ONCE
 
 
 def plan(request: Request, study: Study) -> HttpResponseBase:
-    waves.require_panel(study)
+    top_ups.require_panel(study)
     fieldwork = Fieldwork(study)
-    form, suggested = forms.Form(**bound(request)), waves.suggest(fieldwork)
+    form, suggested = forms.Form(**bound(request)), top_ups.suggest(fieldwork)
     form.fields["wave"] = forms.IntegerField(
-        initial=waves.last_wave(study) + 1, min_value=1, max_value=10_000, widget=forms.HiddenInput
+        initial=top_ups.last_wave(study) + 1,
+        min_value=1,
+        max_value=10_000,
+        widget=forms.HiddenInput,
     )
     for number, row in enumerate(fieldwork.strata):
         form.fields[f"stratum-{number}"] = forms.IntegerField(
             label=row.label, initial=suggested[row.label], min_value=0, max_value=10**7
         )
 
-    cost = waves.cost_of_drawing(study)
+    cost = top_ups.cost_of_drawing(study)
 
     def draw() -> HttpResponseBase:
         if cost:
@@ -57,7 +60,9 @@ def plan(request: Request, study: Study) -> HttpResponseBase:
         return redirect("drawing", study.pk, job.pk)
 
     rows = [(row, form[f"stratum-{number}"]) for number, row in enumerate(fieldwork.strata)]
-    recent = waves.too_recent(study, waves.HOURS_TO_ANSWER).filter(status__in=UNFINISHED).count()
+    recent = (
+        top_ups.too_recent(study, top_ups.HOURS_TO_ANSWER).filter(status__in=UNFINISHED).count()
+    )
     template = "surveys/admin/wave.html"
     context = {"rows": rows, "recent": recent, "question": Unconfirmed(cost) if cost else None}
     return form_page(request, _("Top-up wave"), form, draw, _("Draw the wave"), template, **context)
@@ -67,5 +72,5 @@ def drawing(request: Request, study: Study, job_id: int) -> HttpResponseBase:
     job = own_job(request, job_id, JobName.DRAW_WAVE)
     if waiting := until_done(request, job, _("Top-up wave")):
         return waiting
-    messages.success(request, waves.news_of(study, job.arguments["wave"]))
+    messages.success(request, top_ups.news_of(study, job.arguments["wave"]))
     return redirect("fieldwork", study.pk)

@@ -1,23 +1,21 @@
+from surveys.models.answers import EndpointFailure, Exposure, Page
+from surveys.models.audit import Event
 from surveys.models.fieldwork import (
     UNFINISHED,
     VOID,
-    EndpointFailure,
     EntryCount,
-    Exposure,
     Kind,
-    Mail,
-    Mailing,
-    Page,
     Participation,
     Status,
     Stratum,
     Tally,
-    Voucher,
 )
 from surveys.models.job_names import JobName
 from surveys.models.lists import Algorithm, Item, RankedList
+from surveys.models.mail import Mail, Mailing
 from surveys.models.questionnaire import Better, Construct, Place, Question, Scale
-from surveys.models.study import Design, Event, Study, StudyMember
+from surveys.models.rewards import Voucher
+from surveys.models.study import Design, Study, StudyMember
 
 __all__ = [
     "UNFINISHED",

@@ -7,8 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.models import User
-from surveys.models.lists import Algorithm
-from surveys.models.study import Study, between, new_token, optional_amount
+from surveys.models.study import Study, new_token, optional_amount
 
 VOID = "void-"  # starts the token of someone who is erased or anonymised: no address matches it
 
@@ -160,58 +159,6 @@ class Participation(models.Model):
         return settings.PUBLIC_URL + self.path
 
 
-class Exposure(models.Model):
-    """One person seeing one algorithm's list at one position, with the items as shown."""
-
-    participation = models.ForeignKey(
-        Participation, models.CASCADE, related_name="exposures", db_index=False
-    )
-    algorithm = models.ForeignKey(Algorithm, on_delete=models.CASCADE, related_name="+")
-    position = models.PositiveSmallIntegerField()
-    side = models.PositiveSmallIntegerField(default=0)
-    round = models.PositiveSmallIntegerField(default=1)
-    items = models.JSONField(default=list)  # empty until a live recommender has answered
-    explanations = models.JSONField(default=list)
-    context = models.TextField(blank=True)
-    shared = models.BooleanField(default=False)  # another arm gave this person the very same list
-    latency = models.FloatField(null=True)
-
-    class Meta:
-        ordering = ["position", "side"]
-        constraints = [
-            models.UniqueConstraint(
-                fields=["participation", "position", "side"], name="one_list_per_slot"
-            )
-        ]
-
-
-class Page(models.Model):
-    """The answers of one page, by question code: a value, or one per list, or one per list and
-    item.
-    """
-
-    participation = models.ForeignKey(
-        Participation, models.CASCADE, related_name="pages", db_index=False
-    )
-    step = models.CharField(max_length=20)
-    position = models.PositiveSmallIntegerField(
-        default=0
-    )  # of the lists that it asked about; 0 for none
-    answers = models.JSONField()
-    order = models.JSONField(default=dict)  # of questions and choices, where they were shuffled
-    seconds = models.FloatField()
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["participation", "step"], name="one_answer_per_page")
-        ]
-
-
-class EndpointFailure(models.Model):
-    algorithm = models.ForeignKey(Algorithm, on_delete=models.CASCADE, related_name="failures")
-    cause = models.CharField(max_length=20)
-
-
 class EntryCount(models.Model):
     """Entries from one address in one hour.
 
@@ -221,72 +168,3 @@ class EntryCount(models.Model):
     key = models.CharField(max_length=64, primary_key=True)
     count = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
-
-
-class Voucher(models.Model):
-    study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="vouchers")
-    code = models.TextField()
-    file = models.CharField(max_length=255, blank=True)  # that it came from
-    given = models.BooleanField(default=False)  # stays set when the person is erased
-    participation = models.OneToOneField(
-        Participation, null=True, on_delete=models.SET_NULL, related_name="+"
-    )
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["study", "code"], name="voucher_code")]
-        indexes = [models.Index(fields=["study", "given"])]
-
-
-class Mailing(models.Model):
-    class Purpose(models.TextChoices):
-        INVITATION = "invitation", _("Invitation")
-        REMINDER = "reminder", _("Reminder")
-
-    study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="mailings")
-    purpose = models.CharField(max_length=10, choices=Purpose)
-    subject = models.CharField(_("subject"), max_length=200)
-    body = models.TextField(
-        _("message"), help_text=_("{link} becomes the private link, {title} the study's title.")
-    )
-    per_minute = models.PositiveIntegerField(
-        _("messages per minute"), default=30, validators=between(1, 100_000)
-    )
-    site_url = (
-        models.TextField()
-    )  # as the researcher saw it, which a worker's own settings may not know
-    language = models.CharField(max_length=12)
-    created_at = models.DateTimeField(default=timezone.now)
-    next_at = models.DateTimeField(
-        default=timezone.now
-    )  # when the rate, or a pause, allows the next message
-    setbacks = models.PositiveIntegerField(default=0)  # tries in a row that the mail server put off
-    trouble = models.TextField(blank=True)  # why it last did
-
-
-class Mail(models.Model):
-    class State(models.TextChoices):
-        QUEUED = "queued", _("Queued")
-        SENDING = "sending", _("Not confirmed")
-        SENT = "sent", _("Sent")
-        SKIPPED = "skipped", _("Skipped")
-        FAILED = "failed", _("Failed")
-
-    mailing = models.ForeignKey(
-        Mailing, on_delete=models.CASCADE, related_name="mails", db_index=False
-    )
-    participation = models.ForeignKey(Participation, on_delete=models.CASCADE, related_name="mails")
-    state = models.CharField(max_length=8, choices=State, default=State.QUEUED)
-    error = models.TextField(blank=True)
-    sent_at = models.DateTimeField(null=True)
-    put_off_at = models.DateTimeField(
-        null=True
-    )  # when the mail server first asked to try this one later
-    setbacks = models.PositiveIntegerField(default=0)
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(
-                fields=["mailing", "participation"], name="one_mail_per_mailing"
-            )
-        ]
-        indexes = [models.Index(fields=["state", "mailing", "setbacks", "id"])]

@@ -7,10 +7,11 @@ from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 
 from blindtaste.core.web import client_address
-from surveys import enrolment, entry, flow, live, platforms
-from surveys.blueprint import FETCH, Blueprint, blueprint_at
+from surveys.design import platforms
+from surveys.design.blueprint import FETCH, Blueprint, blueprint_at
 from surveys.models import Kind, Participation, Status, Study
 from surveys.models.study import new_token
+from surveys.taking import enrolment, entry, flow, live_lists
 from surveys.views.visit import Visit, participant_view
 
 COOKIE = "participation"
@@ -102,7 +103,7 @@ def hand_over(visit: Visit, person: Participation, ticket: str) -> HttpResponse:
     if request.method == "POST" and "decline" not in request.POST and visit.study.takes_answers:
         person = flow.consent(visit.blueprint, person, visit.terms()) or person
         if person.step == FETCH:
-            live.start(visit.blueprint, person)
+            live_lists.start(visit.blueprint, person)
     response = replace(visit, token=person.token).redirect(person)
     tokens = list(dict.fromkeys([person.token, *remembered]))
     response.set_cookie(

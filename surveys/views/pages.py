@@ -8,20 +8,21 @@ was ticked at an address, and would otherwise fill one list's questions with ano
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
 
-from surveys import flow, interviews, lists, live, preferences, queries, withdrawal
-from surveys.blueprint import CONSENT, FETCH, PREFERENCES, Step, blueprint_at
-from surveys.forms import PageForm
-from surveys.models import Kind, Participation, Place, Status
-from surveys.preferences import PreferenceForm
+from surveys.design.blueprint import CONSENT, FETCH, PREFERENCES, Step, blueprint_at
+from surveys.fieldwork import interviews
+from surveys.models import Kind, Participation, Place, Status, sql
+from surveys.taking import cards, flow, live_lists, preferences, withdrawal
+from surveys.taking.forms import PageForm
+from surveys.taking.preferences import PreferenceForm
 from surveys.views.visit import Visit, participant_view
 
 FINAL = {Status.COMPLETE, Status.SCREENED_OUT, Status.WITHDRAWN, Status.FAILED}
 
 
 def visit_for(request: HttpRequest, token: str) -> tuple[Visit, Participation]:
-    person = queries.person_with_revision(token)
+    person = sql.person_with_revision(token)
     if not person and (interviewed := interviews.person_interviewed(token)):
-        person = queries.person_with_revision(interviewed.token)
+        person = sql.person_with_revision(interviewed.token)
     if not person or person.status == Status.WAITING or person.kind == Kind.SIMULATED:
         raise Http404
     return Visit(request, blueprint_at(person.study_id, person.revision), person, token), person
@@ -76,7 +77,7 @@ def show(visit: Visit, person: Participation, key: str) -> HttpResponse:
 
 
 def waiting_page(visit: Visit, person: Participation) -> HttpResponse:
-    fetching = live.is_fetching(person)
+    fetching = live_lists.is_fetching(person)
     response = visit.render("waiting", fetching=fetching, attempts=person.fetch_attempts)
     if fetching:
         response["Refresh"] = "1"
@@ -120,7 +121,7 @@ def question_page(visit: Visit, person: Participation, step: Step) -> HttpRespon
 
 def shown_at(visit: Visit, person: Participation, step: Step) -> list[lists.ShownList]:
     shows_lists = step.position or any(asked.type.needs_lists for asked in step.questions)
-    return lists.shown_lists(visit.blueprint, person, step.position) if shows_lists else []
+    return cards.shown_lists(visit.blueprint, person, step.position) if shows_lists else []
 
 
 def progress(visit: Visit, key: str) -> dict[str, int]:
@@ -145,7 +146,7 @@ def submit(visit: Visit, person: Participation) -> HttpResponse:
         return submit_preferences(visit, person)
     if step.section == FETCH:
         if sent.get("attempts") == str(person.fetch_attempts):
-            live.start(visit.blueprint, person, person.fetch_attempts)
+            live_lists.start(visit.blueprint, person, person.fetch_attempts)
         return visit.redirect(person)
     return submit_answers(visit, person, step)
 
@@ -163,7 +164,7 @@ def go_on(visit: Visit, moved: Participation | None) -> HttpResponse:
     if moved is None:
         return pass_over(visit, visit_for(visit.request, visit.token)[1])
     if moved.step == FETCH:
-        live.start(visit.blueprint, moved)
+        live_lists.start(visit.blueprint, moved)
     return visit.redirect(moved)
 
 

@@ -5,7 +5,7 @@ from django.shortcuts import render
 from django.utils.translation import get_language
 
 from panels.models import Unsubscribed
-from surveys.mail.messages import digest_in
+from surveys.fieldwork.mail.messages import digest_in
 from surveys.views.visit import participant_view
 
 
@@ -18,4 +18,6 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
         if "from_page" in request.POST:  # a mail program's one-click request must not be redirected
             return HttpResponseRedirect(request.path)
     done = Unsubscribed.objects.filter(digest=digest).exists()
-    return render(request, "surveys/unsubscribe.html", {"done": done, "language": get_language()})
+    return render(
+        request, "surveys/participant/unsubscribe.html", {"done": done, "language": get_language()}
+    )

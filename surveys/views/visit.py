@@ -20,9 +20,10 @@ from django.utils.safestring import SafeString
 from django.views.decorators.csrf import csrf_exempt
 
 from blindtaste.core.texts import language_name
-from surveys import flow, platforms, wording
-from surveys.blueprint import Blueprint
+from surveys.design import platforms, wording
+from surveys.design.blueprint import Blueprint
 from surveys.models import Kind, Participation, Status, Voucher
+from surveys.taking import flow
 
 OFFER_STANDS_FOR = timedelta(days=2)  # on a consent page that is left open
 
@@ -127,7 +128,9 @@ class Visit:
             ),
             "preview": bool(person and person.kind == Kind.PREVIEW),
         }
-        return HttpResponse(render_to_string(f"surveys/{template}.html", context), status=status)
+        return HttpResponse(
+            render_to_string(f"surveys/participant/{template}.html", context), status=status
+        )
 
     def consent_page(self, **context: Any) -> HttpResponse:
         reward = self.study.reward

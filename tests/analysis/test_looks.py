@@ -13,8 +13,8 @@ from analysis.report.document import Document
 from analysis.stats.boundary import critical_t
 from blindtaste.api import analyze
 from blindtaste.core.jobs import ledger
-from surveys import ending
 from surveys.models import Study
+from surveys.taking import closing
 from tests.analysis.test_study_results import run_jobs
 from tests.support.admin import Form, submit
 from tests.support.answers import questions, text_of, within
@@ -245,7 +245,7 @@ def test_close_after_counts_only_people_who_are_not_excluded_and_lets_those_unde
     Visitor(link).finish(lambda page, question: 2)
     assert Visitor(link).page.outcome == "closed"
     assert slow.finish() == "complete"
-    assert ending.closed_because(Study.objects.get()) == "close_after"
+    assert closing.closed_because(Study.objects.get()) == "close_after"
 
 
 def test_a_study_closes_itself_once_it_has_a_winner_and_stays_sealed_until_then(run):

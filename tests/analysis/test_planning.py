@@ -8,8 +8,9 @@ from analysis.stats.comparisons import difference_rows, from_table, winner
 from analysis.stats.jackknife import means
 from analysis.stats.power import Plan
 from analysis.stats.weighting import kish, weigh
-from surveys import ending, lifecycle
+from surveys.building import lifecycle
 from surveys.models import Study
+from surveys.taking import closing
 from tests.analysis.test_study_results import run_jobs
 from tests.support.admin import submit
 from tests.support.studies import planted
@@ -96,7 +97,7 @@ def test_the_planning_page_answers_and_takes_its_assumptions_from_a_pilot(studie
     assert (
         as_owner.get(url, {"pilot": "pilot"}).context["answer"]["response_rate"] == 100
     )  # it is still running
-    ending.close_study(pilot)
+    closing.close_study(pilot)
     tasks.aggregate(pilot.pk)
     assert "<strong>90</strong>people to invite" in as_owner.get(url, {"correlation": 0.5}).text
     answer = as_owner.get(url, {"pilot": "pilot"}).context["answer"]

@@ -11,7 +11,8 @@ from analysis.stats.associations import standardised_slope
 from analysis.stats.scoring import Ratings
 from analysis.stats.weighting import weigh
 from blindtaste.core.errors import Refusal
-from surveys import ending, lifecycle
+from surveys.building import lifecycle
+from surveys.taking import closing
 from tests.support.admin import upload
 from tests.support.studies import LIKING, maker_of, write_csv
 from tests.support.visitor import Visitor
@@ -96,7 +97,7 @@ def test_a_study_without_such_files_has_no_scorecard_but_warns_of_twin_arms(
     )
     for link in studies.links(study)[:6]:
         Visitor(link).finish()
-    ending.close_study(study)
+    closing.close_study(study)
     tasks.queue(study, inline=True)
     page = as_owner.get(f"{study.get_absolute_url()}results/").text
     assert "At a glance" in page

@@ -12,7 +12,9 @@ from analysis.report.blocks import Grid
 from analysis.report.document import Document
 from analysis.report.paper import paper
 from blindtaste.api import Refusal, analyze
-from surveys import directions, ending, waves
+from surveys import directions
+from surveys.fieldwork import top_ups
+from surveys.taking import closing
 from tests.support.admin import Form, submit
 from tests.support.answers import questions, text_of, within
 from tests.support.services import program
@@ -163,7 +165,7 @@ def test_the_caveat_on_fixed_lists_is_per_arm_and_waits_for_unblinding(studies):
                 else 1
             )
         )
-    ending.close_study(study)
+    closing.close_study(study)
     blind = report_of(studies, study)
     assert "Some algorithms showed everyone the same list" in blind
     assert "ist from arm-" not in blind
@@ -198,7 +200,7 @@ def test_the_methods_paragraph_tells_what_was_really_done(studies, owner, as_own
         constructs=[LIKING, "trust"],
         questions=["attention"],
     )
-    waves.draw(study, {"light": 10}, wave=2)
+    top_ups.draw(study, {"light": 10}, wave=2)
     for number, link in enumerate(studies.links(study)[:12]):
         Visitor(link).finish(middle_or({"To show": 5 if number < 2 else 2, "Good": 1 + number % 5}))
     url = f"{study.get_absolute_url()}quality/"
@@ -282,7 +284,7 @@ def test_a_filter_that_picks_out_people_is_not_spelled_out(studies):
         Visitor(link).finish()
     assert "limited to people with email: withheld" in report_of(studies, study)
     assert "example.org" not in (studies.out / "analysis.json").read_text()
-    ending.close_study(study)
+    closing.close_study(study)
     studies.command("anonymise", "s")
     study.refresh_from_db()
     assert study.filters == {"email": ["withheld"]}

@@ -5,7 +5,7 @@ import pytest
 from django.db import connection
 
 from analysis import frames
-from surveys.withdrawal import withdraw
+from surveys.taking.withdrawal import withdraw
 from tests.support.visitor import Visitor
 
 

@@ -13,8 +13,9 @@ from analysis import tasks
 from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job, User
 from panels.models import Panel
-from surveys import ending, rehearsal
+from surveys import rehearsal
 from surveys.models import Participation, Study
+from surveys.taking import closing
 from tests.support.admin import Values
 from tests.support.visitor import Visitor
 
@@ -232,7 +233,7 @@ def cast(studies, owner, django_user_model, settings):
         studies.open(owner, slug="closed", **options),
     )
     study = studies.open(owner, **options)
-    ending.close_study(closed)
+    closing.close_study(closed)
     Visitor(study.participations.get(user_id="u000").link).finish()
     for analysed in (study, rehearsal.rehearse(study, {})):
         tasks.queue(analysed, inline=True)

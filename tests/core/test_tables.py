@@ -14,7 +14,7 @@ from blindtaste.core.tables.reading import read_table
 from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import Table
 from panels.files import read_panel, read_population
-from surveys import files, user_files
+from surveys.readers import recommendations, user_data
 
 IDS = ["007", "NA", "1e3"]
 WORDS = {
@@ -29,7 +29,7 @@ def kinds(words):
     """A clean table of each kind, and the function that reads it into plain values."""
 
     def lists(source):
-        table = next(iter(files.read_lists(source).values()))
+        table = next(iter(recommendations.read_lists(source).values()))
         return table.frame[["user_id", "item_id"]].assign(
             title=table.optional("title"), score=table.numbers("score")
         )
@@ -41,13 +41,13 @@ def kinds(words):
         ]
 
     def outcomes(source):
-        return user_files.checked_outcomes(read_table(source, user_files.OUTCOMES), words).frame
+        return user_data.checked_outcomes(read_table(source, user_data.OUTCOMES), words).frame
 
     return {
         "lists": ({"user_id": IDS, "item_id": IDS, "title": words, "score": NUMBERS}, lists),
         "catalogue": (
             {"item_id": IDS, "title": words},
-            lambda source: files.read_catalogue(source).frame,
+            lambda source: recommendations.read_catalogue(source).frame,
         ),
         "panel": ({"user_id": IDS, "city": words, "spend": NUMBERS}, panel),
         "population": (
@@ -57,7 +57,7 @@ def kinds(words):
         "holdout": (
             {"user_id": IDS, "item_id": words, "rating": NUMBERS},
             lambda source: (
-                user_files.checked_ratings(read_table(source, user_files.RATINGS), True)[0].frame
+                user_data.checked_ratings(read_table(source, user_data.RATINGS), True)[0].frame
             ),
         ),
         "outcomes": (
@@ -145,7 +145,7 @@ def test_numbers_as_people_type_them(cells, expected):
 )
 def test_what_cannot_be_read_is_named(text, message):
     with pytest.raises(Refusal, match=f"^x.csv.*{message}"):
-        files.read_lists(Source("x.csv", text.encode()))
+        recommendations.read_lists(Source("x.csv", text.encode()))
 
 
 @pytest.mark.parametrize(
@@ -158,7 +158,8 @@ def test_what_cannot_be_read_is_named(text, message):
 )
 def test_lists_go_by_rank_else_score_else_the_files_order(text, expected):
     assert (
-        "".join(files.read_lists(Source("x.csv", text.encode()))["x"].frame["item_id"]) == expected
+        "".join(recommendations.read_lists(Source("x.csv", text.encode()))["x"].frame["item_id"])
+        == expected
     )
 
 
@@ -170,7 +171,9 @@ def test_movielens_catalogues_in_their_old_formats():
         f"(1996)||||{flags[1]}\n"
     )
     for name, text in [("movies.dat", dat), ("u.item", item)]:
-        items = files.item_details(files.read_catalogue(Source(name, text.encode("latin-1"))))
+        items = recommendations.item_details(
+            recommendations.read_catalogue(Source(name, text.encode("latin-1")))
+        )
         assert items[["key", "title", "categories"]].to_numpy().tolist() == [
             ["1", "Été: la suite (1995)", ["Animation", "Comedy"]],
             ["2", "Château d'eau (1996)", ["Drama"]],
@@ -181,7 +184,7 @@ def test_lists_as_toolkits_save_them(real_data):
     def ours(name):
         return {
             key: table.frame
-            for key, table in files.read_lists(Source.from_path(folder / name)).items()
+            for key, table in recommendations.read_lists(Source.from_path(folder / name)).items()
         }
 
     def ordered(frame, user="user_id", item="item_id"):
@@ -209,9 +212,9 @@ def test_lists_as_toolkits_save_them(real_data):
 
 def test_input_past_a_limit_is_refused(monkeypatch):
     with pytest.raises(Refusal, match="past the limit"):
-        files.read_lists(Source("wide.csv", b"item_id" + b",x" * 1000 + b"\n1\n"))
+        recommendations.read_lists(Source("wide.csv", b"item_id" + b",x" * 1000 + b"\n1\n"))
     with pytest.raises(Refusal, match="past the limit"):
-        files.read_lists(
+        recommendations.read_lists(
             Source(
                 "far.xlsx",
                 workbook(pd.DataFrame({"item_id": [1]}), startrow=1_000_000, startcol=900),
@@ -222,7 +225,7 @@ def test_input_past_a_limit_is_refused(monkeypatch):
         archive.writestr("xl/sharedStrings.xml", b" " * 2**21)
     monkeypatch.setattr(reading, "MAX_UNPACKED_BYTES", 2**20)
     with pytest.raises(Refusal, match="larger than the limit"):
-        files.read_lists(Source("packed.xlsx", packed.getvalue()))
+        recommendations.read_lists(Source("packed.xlsx", packed.getvalue()))
 
 
 PIECES = [

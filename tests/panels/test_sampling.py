@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from blindtaste.core.errors import Refusal
 from panels import sampling
 from panels.bands import band_of, stratum_label
-from surveys import sample
-from surveys.blueprint import Blueprint
+from surveys.building import sampling_frame
+from surveys.design.blueprint import Blueprint
 
 STRATA = pd.Series(["a"] * 60 + ["b"] * 30 + ["c"] * 10)
 
@@ -122,7 +122,7 @@ def test_skewed_importance_brings_a_suggestion(studies):
         sample={"size": 40},
         weighting={"importance": "spend"},
     )
-    plan = sample.eligible(Blueprint(study)).describe()
+    plan = sampling_frame.eligible(Blueprint(study)).describe()
     assert plan["effective"] < 5
     assert plan["better"] > 15
 

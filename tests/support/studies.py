@@ -132,19 +132,19 @@ class StudyMaker:
         self.folder = folder
 
     def draft(self, owner=None, **options):
-        from surveys.studyfile.loading import load_study
+        from surveys.importing.studyfile.loading import load_study
 
         return load_study(write_study(self.folder, **options), owner)
 
     def open(self, owner=None, **options):
-        from surveys.lifecycle import open_study
+        from surveys.building.lifecycle import open_study
 
         study = self.draft(owner, **options)
         open_study(study)
         return study
 
     def links(self, study):
-        from surveys.invitations import links
+        from surveys.fieldwork.invitations import links
 
         return list(links(study)["link"])
 
@@ -156,15 +156,16 @@ class StudyMaker:
         return out.getvalue()
 
     def unblind(self, study):
-        from surveys import ending, lifecycle
+        from surveys.building import lifecycle
+        from surveys.taking import closing
 
-        ending.close_study(study)
+        closing.close_study(study)
         lifecycle.unblind(study)
 
     def reload(self, study, slug="again"):
         """Downloads the study with its tables, and loads that under another name."""
-        from surveys.studyfile.loading import load_study
-        from surveys.studyfile.writing import study_folder
+        from surveys.importing.studyfile.loading import load_study
+        from surveys.importing.studyfile.writing import study_folder
 
         study.refresh_from_db()
         folder = self.folder / f"download-{len(list(self.folder.glob('download-*')))}"

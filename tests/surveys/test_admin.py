@@ -5,7 +5,7 @@ import yaml
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from blindtaste.core.models import Dataset
-from surveys.blueprint import Blueprint
+from surveys.design.blueprint import Blueprint
 from surveys.models import Page, Study
 from tests.support.admin import submit, upload
 from tests.support.studies import write_study
@@ -114,7 +114,7 @@ def test_an_open_study_refuses_edits(studies, owner, as_owner, page):
 
 
 def test_saving_a_form_unchanged_changes_nothing(studies, owner, as_owner):
-    from surveys.studyfile.writing import study_yaml
+    from surveys.importing.studyfile.writing import study_yaml
 
     sample = {
         "strata": ["age"],

@@ -5,7 +5,7 @@ from math import comb
 from hypothesis import given
 from hypothesis import strategies as st
 
-from surveys.assignment import block, plan_for
+from surveys.design.assignment import block, plan_for
 from tests.support.studies import maker_of
 from tests.support.visitor import Visitor
 

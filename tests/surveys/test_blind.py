@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from surveys import checks, giveaways
-from surveys.blueprint import Blueprint
+from surveys.building import checks, giveaways
+from surveys.design.blueprint import Blueprint
 from tests.support.admin import submit
 from tests.support.studies import ALGORITHMS, LIKING
 from tests.support.visitor import Visitor

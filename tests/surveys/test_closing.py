@@ -5,8 +5,8 @@ from django.core.management import CommandError
 from django.utils import timezone
 
 from blindtaste.core.errors import Refusal
-from surveys import ending
 from surveys.models import Page, Study
+from surveys.taking import closing
 from tests.support.admin import Form, submit
 from tests.support.visitor import Visitor
 
@@ -44,7 +44,7 @@ def test_a_schedule_opens_and_closes_the_study(studies):
     visitor.submit()
     change(study, closes_at=now)
     assert visitor.finish() == "closed"
-    ending.close_due_studies()
+    closing.close_due_studies()
     assert (Study.objects.get().state, Study.objects.get().closed_at) == ("closed", now)
 
 
@@ -69,13 +69,13 @@ def test_a_closing_date_in_the_past_is_asked_about_and_can_be_taken_back(studies
     visitor.submit()
     form = Form(as_owner, f"{home}recruitment/")
     assert "closes the study now" in form.send(closes_at="2020-01-01T12:00").text
-    ending.close_due_studies()
+    closing.close_due_studies()
     assert Study.objects.get().takes_answers
     form.send_and_confirm(closes_at="2020-01-01T12:00")
     assert Visitor(studies.links(study)[1]).page.outcome == "closed"
     assert visitor.finish() == "complete"
     submit(as_owner, f"{home}reopen/")
-    ending.close_due_studies()
+    closing.close_due_studies()
     assert Visitor(studies.links(study)[1]).finish() == "complete"
     assert [event.action for event in study.events.order_by("pk")] == [
         "opened",

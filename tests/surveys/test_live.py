@@ -9,9 +9,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from blindtaste.core.errors import Refusal
-from surveys import live
+from surveys.importing.studyfile.writing import study_yaml
 from surveys.models import EndpointFailure, Participation
-from surveys.studyfile.writing import study_yaml
+from surveys.taking import live_lists as live
 from tests.support.services import eventually
 from tests.support.studies import planted
 from tests.support.visitor import Visitor

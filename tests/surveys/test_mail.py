@@ -9,11 +9,12 @@ from django.utils import timezone
 
 from blindtaste.core.jobs import ledger
 from panels.models import Unsubscribed
-from surveys import ending, waves
-from surveys.fieldwork import Fieldwork
-from surveys.mail import sending
-from surveys.mail.smtp import Fate, fate_of
+from surveys.fieldwork import top_ups
+from surveys.fieldwork.mail import sending
+from surveys.fieldwork.mail.smtp import Fate, fate_of
+from surveys.fieldwork.progress import Fieldwork
 from surveys.models import Mail, Mailing, Participation
+from surveys.taking import closing
 from tests.support.admin import Form, submit
 from tests.support.visitor import Visitor
 
@@ -255,9 +256,9 @@ def test_the_time_to_answer_runs_from_the_invitation_mail(studies, owner, as_own
     study = studies.open(owner, sample={"size": 3})
     study.participations.update(invited_at=timezone.now() - timedelta(days=9))
     send(as_owner, study)
-    assert waves.suggest(Fieldwork(study)) == {"all": 0}
+    assert top_ups.suggest(Fieldwork(study)) == {"all": 0}
     Mail.objects.update(sent_at=timezone.now() - timedelta(days=3))
-    assert waves.suggest(Fieldwork(study)) == {"all": 3}
+    assert top_ups.suggest(Fieldwork(study)) == {"all": 3}
 
 
 def test_mail_waits_for_the_start_and_ends_with_the_study(studies, owner, as_owner, mail):
@@ -267,7 +268,7 @@ def test_mail_waits_for_the_start_and_ends_with_the_study(studies, owner, as_own
     send(as_owner, study)
     assert sending.queued(study).count() == 12
     type(study).objects.update(opens_at=None)
-    ending.close_study(study)
+    closing.close_study(study)
     work()
     assert not mail.received
     assert not sending.queued(study).exists()

@@ -5,10 +5,10 @@ import yaml
 
 from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import ledger
-from surveys import lifecycle, readiness
+from surveys.building import lifecycle, readiness
+from surveys.importing.studyfile.loading import load_study
+from surveys.importing.studyfile.writing import study_yaml
 from surveys.models import Exposure, RankedList
-from surveys.studyfile.loading import load_study
-from surveys.studyfile.writing import study_yaml
 from tests.support.admin import Form, read_files, submit, upload
 from tests.support.studies import write_csv
 from tests.support.visitor import Visitor

@@ -7,7 +7,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from surveys import quality
+from surveys.fieldwork import exclusions
 from surveys.models import Participation
 from tests.support.studies import database_text, middle_or
 from tests.support.visitor import Visitor
@@ -44,7 +44,7 @@ def test_an_abandoned_place_goes_to_another_and_can_be_reclaimed_if_one_comes_fr
     assert entered(link).finish() == "complete"
     assert first.finish() == "full"
     assert study.participations.filter(status="complete").count() == 1
-    quality.set_exclusion(study.participations.get(status="complete"), "careless", None)
+    exclusions.set_exclusion(study.participations.get(status="complete"), "careless", None)
     first.submit()
     assert first.finish() == "complete"
     assert (

@@ -16,8 +16,12 @@ from blindtaste.core.storage.stored_tables import load_table
 from blindtaste.core.tables.sources import Source
 from blindtaste.logs import Redacting
 from panels.models import Unsubscribed
-from surveys import ending, imports, lifecycle, people, waves
+from surveys.building import lifecycle
+from surveys.fieldwork import top_ups
+from surveys.importing import staging
 from surveys.models import RankedList, Tally
+from surveys.privacy.person import erase, find
+from surveys.taking import closing
 from tests.support.admin import read_files, submit
 from tests.support.services import eventually
 from tests.support.studies import database_text, middle_or, planted, write_study
@@ -50,7 +54,7 @@ def test_withdrawing_even_after_closing_erases_the_answers_and_the_stored_report
     for number, visitor in enumerate(visitors):
         visitor.finish(middle_or({"Comment": f"secret {number}"}))
     assert all("withdraw/" in page.html for page in visitors[0].seen[1:])
-    ending.close_study(study)
+    closing.close_study(study)
     tasks.queue(study, inline=True)
     before, old = Tally.objects.get(), Report.objects.get().results
     visitors[0].get(visitors[0].page.url + "withdraw/")
@@ -93,7 +97,7 @@ def test_one_person_is_found_exported_and_erased_everywhere(studies, owner, as_o
     assert "my own words" not in stored
     assert "u008" in stored
     assert visitor.get().status == 404
-    waves.draw(later, {later.cells.get().label: 100}, 2)
+    top_ups.draw(later, {later.cells.get().label: 100}, 2)
     assert later.participations.count() == 11
 
 
@@ -171,7 +175,7 @@ def test_an_anonymised_report_has_no_subgroup_that_gives_a_withheld_value_back(s
     )
     for number, link in enumerate(studies.links(study)):
         Visitor(link).finish(planted([1 + number % 3, 2 + number % 4]))
-    ending.close_study(study)
+    closing.close_study(study)
     studies.command("anonymise", "s")
     for _state in ["blind", "unblinded"]:
         tables = studies.export(study)
@@ -205,7 +209,7 @@ def many_answers(studies, **options):
             visitor.finish(planted([1 + number % 3, 2 + number % 4]))
         else:
             visitor.submit()
-    ending.close_study(study)
+    closing.close_study(study)
     return study
 
 
@@ -255,7 +259,7 @@ def test_a_study_that_is_anonymised_while_blind_keeps_its_results_through_unblin
 @pytest.mark.django_db(transaction=True)
 def test_anonymising_again_finishes_what_a_killed_run_left(studies, monkeypatch):
     study = studies.open(panel=None)
-    ending.close_study(study)
+    closing.close_study(study)
     with monkeypatch.context() as killed, pytest.raises(SystemExit):
         killed.setattr(datasets, "discard_unused", lambda ids: sys.exit())
         studies.command("anonymise", "s")
@@ -280,14 +284,12 @@ def test_erasing_reaches_files_that_nothing_uses(studies, owner, as_owner):
 def test_somebody_who_is_erased_during_an_opening_is_not_invited(studies, monkeypatch, erased_from):
     study = studies.draft()
     studies_, panels = [study] * (erased_from != "panel"), [study.panel] * (erased_from != "study")
-    matches = people.find("u003", studies_, panels)
+    matches = find("u003", studies_, panels)
     if erased_from == "both, found before":
         lifecycle.open_study(study)
-        people.erase(matches, "u003")
+        erase(matches, "u003")
     else:
-        monkeypatch.setattr(
-            lifecycle, "strata_of", lambda *arguments: people.erase(matches, "u003")
-        )
+        monkeypatch.setattr(lifecycle, "strata_of", lambda *arguments: erase(matches, "u003"))
         with pytest.raises(Refusal, match="changed while it was being opened"):
             lifecycle.open_study(study)
     assert not study.participations.filter(user_id="u003").exists()
@@ -342,8 +344,8 @@ def test_erasing_spares_an_upload_that_a_colleague_has_under_way(
     study = studies.draft(owner)
     colleague = django_user_model.objects.create_user("colleague")
     ledger.enqueue("read-study-files", "", colleague, kind="lists", uploads=[])
-    (staged,), _preview = imports.stage_lists(Source.from_path(studies.folder / "alpha-mf.csv"))
-    people.erase(people.find("u001", [study], []), "u001", owner)
+    (staged,), _preview = staging.stage_lists(Source.from_path(studies.folder / "alpha-mf.csv"))
+    erase(find("u001", [study], []), "u001", owner)
     assert RankedList.objects.filter(dataset=staged).count() == 12
 
 

@@ -7,7 +7,8 @@ from django.test import Client
 from django.utils import timezone
 
 from blindtaste.core.errors import Refusal
-from surveys import editing, rewards
+from surveys.fieldwork import rewards
+from surveys.models import locks
 from tests.support.admin import Form, submit
 from tests.support.visitor import Visitor
 
@@ -90,7 +91,7 @@ def test_vouchers_that_come_later_go_to_nobody_who_has_been_paid(studies, owner,
     paid.finish()
     everyone(as_owner, study).send(action="paid")
     unpaid.finish()
-    with editing.changing(study):
+    with locks.changing(study):
         rewards.add_vouchers(study, ["GIFT-0", "GIFT-1"], "v.csv")
     assert (vouchers_of([paid]), vouchers_of([unpaid])) == ([], ["GIFT-0"])
 

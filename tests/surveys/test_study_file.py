@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Dataset
 from panels.models import Panel
-from surveys import checks, copying, giveaways, lifecycle
-from surveys.blueprint import Blueprint
+from surveys.building import checks, copying, giveaways, lifecycle
+from surveys.design.blueprint import Blueprint
+from surveys.importing.studyfile import keys
+from surveys.importing.studyfile.loading import load_study
+from surveys.importing.studyfile.writing import study_folder, study_yaml
 from surveys.models import Item, RankedList, Study
-from surveys.studyfile import keys
-from surveys.studyfile.loading import load_study
-from surveys.studyfile.writing import study_folder, study_yaml
 from tests.support.studies import LIKING, write_study
 
 HEAD = "slug: s\nalgorithms: [{name: a, lists: alpha-mf.csv}, {name: b, lists: beta-knn.csv}]\n"

@@ -30,10 +30,12 @@ from analysis import tasks, watching
 from analysis.exports import exporting
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import User
-from surveys import editing, giveaways, looks, references
-from surveys.blueprint import Blueprint
+from surveys.building import editing, giveaways
+from surveys.design import references
+from surveys.design.blueprint import Blueprint
+from surveys.fieldwork import looks
+from surveys.importing.studyfile.writing import study_folder, study_yaml
 from surveys.models import Participation, Study
-from surveys.studyfile.writing import study_folder, study_yaml
 from tests.support.admin import Values
 from tests.support.studies import ALGORITHMS, StudyMaker, maker_of
 from tests.support.visitor import Visitor

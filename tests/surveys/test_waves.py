@@ -7,8 +7,8 @@ from django.core.management import CommandError
 from django.db.models import F
 
 from analysis import tasks
-from surveys import waves
-from surveys.fieldwork import Fieldwork
+from surveys.fieldwork import top_ups
+from surveys.fieldwork.progress import Fieldwork
 from surveys.models import Status
 from tests.support.admin import Values, submit, upload
 from tests.support.studies import maker_of, planted, write_csv
@@ -41,7 +41,7 @@ def test_waves_fill_strata_that_answer_at_10_and_60_percent_and_weights_find_the
             if rng.random() < (0.6 if keen else 0.1):
                 first = (2 if keen else 4) + rng.choice([-1, 0, 1])
                 Visitor(person.link).finish(planted([first, 4 if keen else 3]))
-        if not any(waves.suggest(Fieldwork(study), hours=0).values()):
+        if not any(top_ups.suggest(Fieldwork(study), hours=0).values()):
             break
         studies.command("top_up", "s", "--wait-hours", 0)
     casual, keen = Fieldwork(study).strata
@@ -119,7 +119,7 @@ def test_filters_and_earlier_studies_decide_who_is_eligible(studies):
 def test_a_wave_passes_over_people_whom_another_study_has_contacted_since(studies):
     study = studies.open(sample={"size": 2, "rest_days": 7})
     other = studies.open(slug="other", sample={"filters": {"gender": ["F"]}})
-    waves.draw(study, {study.cells.get().label: 3}, 2)
+    top_ups.draw(study, {study.cells.get().label: 3}, 2)
     assert len(ids(study, wave=2)) == 3
     assert not ids(study, wave=2) & ids(other)
 
@@ -139,7 +139,7 @@ def test_recruiting_goes_on_until_the_smallest_arm_is_full_and_the_page_shows_no
     state = Fieldwork(study)
     assert sorted((arm["started"], arm["complete"]) for arm in state.arms) == [(15, 6), (15, 15)]
     assert state.needed_for_smallest_arm == 14
-    assert sum(waves.suggest(state, hours=0).values()) == 20
+    assert sum(top_ups.suggest(state, hours=0).values()) == 20
     assert [(row["reached"], row["stopped"]) for row in state.funnel] == [(30, 9), (21, 0)]
     tasks.queue(study, inline=True)
     page = as_owner.get(f"{study.get_absolute_url()}fieldwork/").text
@@ -167,9 +167,9 @@ def test_people_who_may_still_answer_count_at_the_rate_of_those_before_them(stud
         Visitor(link).finish()
     two_days_pass(study)
     assert "with 6 people" in studies.command("top_up", "s")
-    assert waves.suggest(Fieldwork(study)) == {"all": 0}
+    assert top_ups.suggest(Fieldwork(study)) == {"all": 0}
     two_days_pass(study)
-    assert waves.suggest(Fieldwork(study)) == {"all": 10}
+    assert top_ups.suggest(Fieldwork(study)) == {"all": 10}
 
 
 @pytest.mark.parametrize("design", ["within", "between"])

@@ -4,7 +4,7 @@ import pytest
 from django.utils import translation
 
 from blindtaste.core.errors import Refusal
-from surveys import copying, lifecycle
+from surveys.building import copying, lifecycle
 from surveys.models import Page
 from tests.support.admin import Form, submit
 from tests.support.studies import middle_or

@@ -9,8 +9,9 @@ from django.db import connection
 from analysis import offline
 from analysis.models import Evaluation
 from analysis.report.offline import outcomes
-from surveys import ending
+from surveys.fieldwork import reopening
 from surveys.models import Study
+from surveys.taking import closing
 from tests.support.studies import write_csv
 
 EDITOR = SimpleNamespace(connection=connection)
@@ -35,9 +36,9 @@ def test_an_opened_study_gets_the_panels_count_of_people_with_no_value(studies):
 
 def test_reopening_a_study_that_was_closed_before_the_upgrade_is_a_look(studies):
     study = studies.open()
-    ending.close_study(study)
+    closing.close_study(study)
     import_module("surveys.migrations.0010_not_given_and_readings").upgrade(apps, EDITOR)
-    ending.reopen(study)
+    reopening.reopen(study)
     assert study.watch == Study.Watch.NO_PLAN
 
 

@@ -6,8 +6,8 @@ from blindtaste.core.errors import Refusal, some
 from blindtaste.core.storage.datasets import discarding_on_error
 from blindtaste.core.tables.sources import Source
 from blindtaste.management.study_command import StudyCommand
-from surveys import editing, imports, uploads
-from surveys.models import Study
+from surveys.importing import keeping, staging
+from surveys.models import Study, locks
 
 
 class Command(StudyCommand):
@@ -16,7 +16,7 @@ class Command(StudyCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument("kind", choices=list(imports.STAGERS))
+        parser.add_argument("kind", choices=list(staging.STAGERS))
         parser.add_argument("files", type=Path, nargs="+")
         parser.add_argument(
             "--algorithm",
@@ -27,7 +27,7 @@ class Command(StudyCommand):
     def run(self, study: Study, **options: Any) -> None:
         if len(options["files"]) > 1 and options["kind"] != "lists":
             raise Refusal("Only lists can come in several files.")
-        stage = uploads.stager(options["kind"], study, options["algorithm"])
+        stage = keeping.stager(options["kind"], study, options["algorithm"])
         with discarding_on_error():
             staged = [stage(Source.from_path(path)) for path in options["files"]]
             datasets = [dataset for own, _preview in staged for dataset in own]
@@ -47,8 +47,8 @@ class Command(StudyCommand):
                 if study.is_draft
                 else []
             )
-            with editing.changing(study):
-                uploads.keep_all(study, datasets)
+            with locks.changing(study):
+                keeping.keep_all(study, datasets)
         for _datasets, preview in staged:
             self.stdout.write(
                 " ".join([f"{preview['name']}: {preview['count']} rows.", *preview["facts"]])

@@ -3,8 +3,8 @@ from typing import Any
 
 from blindtaste.core.errors import Refusal
 from blindtaste.management.study_command import StudyCommand
-from surveys import anonymising
 from surveys.models import Study
+from surveys.privacy import anonymising
 
 
 class Command(StudyCommand):

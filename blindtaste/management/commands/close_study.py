@@ -3,20 +3,20 @@ from typing import Any
 from django.utils import timezone
 
 from blindtaste.management.study_command import StudyCommand
-from surveys import ending
 from surveys.models import Study
+from surveys.taking import closing
 
 
 class Command(StudyCommand):
     help = "Stops taking answers."
 
     def run(self, study: Study, **options: Any) -> None:
-        cost = ending.cost_of_closing(study)
-        ending.close_study(study)
+        cost = closing.cost_of_closing(study)
+        closing.close_study(study)
         self.stdout.write(f"“{study.slug}” is closed.")
         if cost:
             self.stdout.write(cost)
-        if study.finish_by and (count := ending.under_way(study)):
+        if study.finish_by and (count := closing.under_way(study)):
             until = timezone.localtime(study.finish_by)
             self.stdout.write(
                 f"People who are under way, and can finish until {until:%Y-%m-%d %H:%M %Z}: "

@@ -5,7 +5,7 @@ from django.conf import settings
 from blindtaste import demo
 from blindtaste.core.models import User
 from blindtaste.management.commands import serve
-from surveys import platforms
+from surveys.design import platforms
 
 
 class Command(serve.Command):

@@ -9,7 +9,7 @@ from analysis.exports import OPTIONAL_FILES, exporting, remove_earlier, write_fi
 from analysis.report.document import Document
 from blindtaste.management.printing import take_look
 from blindtaste.management.study_command import StudyCommand
-from surveys.editing import require_opened
+from surveys.building.editing import require_opened
 from surveys.models import Event, Study
 
 

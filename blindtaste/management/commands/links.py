@@ -1,7 +1,7 @@
 from typing import Any
 
 from blindtaste.management.study_command import StudyCommand
-from surveys import invitations
+from surveys.fieldwork import invitations
 from surveys.models import Study
 
 

@@ -5,9 +5,10 @@ from typing import Any
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import User
 from blindtaste.management import base
-from surveys import checks, editing, giveaways, readiness, rewards
-from surveys.blueprint import Blueprint
-from surveys.studyfile.loading import load_study
+from surveys.building import checks, editing, giveaways, readiness
+from surveys.design.blueprint import Blueprint
+from surveys.fieldwork import rewards
+from surveys.importing.studyfile.loading import load_study
 
 
 class Command(base.Command):

@@ -1,8 +1,9 @@
 from typing import Any
 
 from blindtaste.management.study_command import StudyCommand
-from surveys import giveaways, invitations, lifecycle
-from surveys.blueprint import Blueprint
+from surveys.building import giveaways, lifecycle
+from surveys.design.blueprint import Blueprint
+from surveys.fieldwork import invitations
 from surveys.models import Study
 
 

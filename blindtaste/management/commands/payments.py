@@ -4,8 +4,9 @@ from typing import Any
 
 from blindtaste.core.tables.sources import Source
 from blindtaste.management.study_command import StudyCommand
-from surveys import enrolment, rewards
+from surveys.fieldwork import rewards
 from surveys.models import Event, Study
+from surveys.taking import enrolment
 
 
 class Command(StudyCommand):

@@ -4,8 +4,8 @@ from typing import Any
 from blindtaste.core.errors import Refusal
 from blindtaste.management import base
 from panels.models import Panel
-from surveys import people
 from surveys.models import Study
+from surveys.privacy import person
 
 
 class Command(base.Command):
@@ -24,8 +24,8 @@ class Command(base.Command):
         studies, panels = Study.objects.order_by("pk"), Panel.objects.order_by("pk")
         if study:
             studies, panels = studies.filter(slug=study), panels.filter(study__slug=study)
-        matches = people.find(query, studies, panels)
-        leftovers = [] if export else people.leftovers({query.strip()}, None)
+        matches = person.find(query, studies, panels)
+        leftovers = [] if export else person.leftovers({query.strip()}, None)
         if not (matches or leftovers):
             raise Refusal("Nobody was found.")
         if leftovers:
@@ -53,13 +53,13 @@ class Command(base.Command):
                 "address, or --study."
             )
         if export:
-            self.stdout.write(people.export(matches))
+            self.stdout.write(person.export(matches))
         if erase:
-            people.erase(matches, query)
+            person.erase(matches, query)
             self.stdout.write("Erased.")
 
 
-def is_one_person(matches: list[people.Match]) -> bool:
+def is_one_person(matches: list[person.Match]) -> bool:
     """An address is one person everywhere; an id only within one panel, or one platform."""
     if (
         all(match.email for match in matches)

@@ -12,8 +12,8 @@ from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import ledger
 from blindtaste.core.tables.sources import Source
 from blindtaste.management.study_command import StudyCommand
-from surveys import lifecycle
-from surveys.mail import messages, sending
+from surveys.building import lifecycle
+from surveys.fieldwork.mail import messages, sending
 from surveys.models import Mail, Mailing, Study
 
 

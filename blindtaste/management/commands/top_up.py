@@ -5,8 +5,8 @@ import pandas as pd
 
 from blindtaste.core.errors import Refusal
 from blindtaste.management.study_command import StudyCommand
-from surveys import waves
-from surveys.fieldwork import Fieldwork
+from surveys.fieldwork import top_ups
+from surveys.fieldwork.progress import Fieldwork
 from surveys.models import Study
 
 
@@ -25,7 +25,7 @@ class Command(StudyCommand):
             "--wait-hours",
             type=int,
             choices=range(24 * 365),
-            default=waves.HOURS_TO_ANSWER,
+            default=top_ups.HOURS_TO_ANSWER,
             metavar="HOURS",
             help=(
                 "the time that people get to answer before they count as not responding (default "
@@ -34,9 +34,9 @@ class Command(StudyCommand):
         )
 
     def run(self, study: Study, **options: Any) -> None:
-        waves.require_panel(study)
+        top_ups.require_panel(study)
         fieldwork = Fieldwork(study)
-        counts = waves.suggest(fieldwork, options["wait_hours"])
+        counts = top_ups.suggest(fieldwork, options["wait_hours"])
         rows = [
             (row.label, row.target, row.invited, row.complete, counts[row.label])
             for row in fieldwork.strata
@@ -44,15 +44,15 @@ class Command(StudyCommand):
         self.write_csv(
             pd.DataFrame(rows, columns=["stratum", "target", "invited", "complete", "top_up"])
         )
-        if cost := waves.cost_of_drawing(study):
+        if cost := top_ups.cost_of_drawing(study):
             self.stderr.write(cost, self.style.WARNING)
         if options["dry_run"]:
             return
         if not any(counts.values()):
-            raise Refusal(waves.why_nobody(study, options["wait_hours"]))
-        wave = waves.last_wave(study) + 1
-        waves.draw(study, counts, wave)
-        self.stderr.write(waves.news_of(study, wave), self.style.WARNING)
+            raise Refusal(top_ups.why_nobody(study, options["wait_hours"]))
+        wave = top_ups.last_wave(study) + 1
+        top_ups.draw(study, counts, wave)
+        self.stderr.write(top_ups.news_of(study, wave), self.style.WARNING)
         if waiting := Fieldwork(study).total.waiting:
             self.stderr.write(
                 f"{waiting} people wait for their lists: see sampled_ids and add_file.",

@@ -1,7 +1,7 @@
 from typing import Any
 
 from blindtaste.management.study_command import StudyCommand
-from surveys import lifecycle
+from surveys.building import lifecycle
 from surveys.models import Study
 
 

@@ -1,0 +1,1 @@
+"""Where lists come from: a module per source."""

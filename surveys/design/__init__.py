@@ -1,0 +1,1 @@
+"""What a study is: its arms, questions and pages, with every default settled."""

@@ -1,0 +1,179 @@
+"""What a question type declares: where it may be asked, its form field, and what its answers mean
+in tables.
+"""
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.template.loader import render_to_string
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from blindtaste.core.errors import Refusal
+from blindtaste.core.texts import Text, lines, lines_with_gaps, pick
+from surveys.models import Place, Question, Scale
+
+DONT_KNOW = "?"
+Options = list[tuple[Any, str]]
+
+
+def joined(choices: Sequence[Any]) -> str:
+    """For one cell of an export.
+
+    A backslash marks a bar, or a backslash, that is part of a choice.
+    """
+    return "|".join(str(choice).replace("\\", "\\\\").replace("|", "\\|") for choice in choices)
+
+
+@dataclass(frozen=True)
+class Card:
+    title: str
+    subtitle: str = ""
+    categories: Sequence[str] = ()
+    description: str = ""
+    image: str = ""
+    explanation: str = ""
+
+    @cached_property
+    def html(self) -> str:
+        return render_to_string("surveys/participant/card.html", {"card": self})
+
+
+@dataclass(frozen=True)
+class ShownList:
+    """All that a participant's template may know of a list. There is no algorithm in it."""
+
+    label: str
+    context: str
+    cards: Sequence[Card]
+    index: int = 0  # its place in an answer that has a value per list
+
+
+@dataclass(frozen=True, eq=False)
+class Asked:
+    """A question with its scale and wording settled for one study."""
+
+    question: Question
+    type: "QuestionType"
+    name: str  # in the form; the code would tell people what is measured, or that this is a check
+    scale: Scale
+    wording: Text
+    main_language: str
+    fill: Callable[[Text, str], str]
+
+    @property
+    def code(self) -> str:
+        return self.question.code
+
+    def text(self, language: str) -> str:
+        return self.fill(self.wording, language)
+
+    def labels(self, language: str) -> list[str]:
+        return lines_with_gaps(self.fill(self.scale.labels, language))
+
+    def choices(self, language: str) -> list[str]:
+        return lines(self.fill(self.question.choices, language))
+
+    @cached_property
+    def points(self) -> range:
+        return range(
+            self.scale.start, self.scale.start + len(lines_with_gaps(pick(self.scale.labels)))
+        )
+
+    @property
+    def midpoint(self) -> float:
+        return (self.points[0] + self.points[-1]) / 2
+
+    @cached_property
+    def codes(self) -> list[str]:
+        return self.question.codes or self.choices(self.main_language)
+
+    @property
+    def construct(self) -> str | None:
+        """What it is scored under.
+
+        A graded question about a list that has no construct is its own.
+        """
+        if not self.type.graded or self.question.place != Place.LIST or self.question.role:
+            return None
+        return self.question.construct.name if self.question.construct else self.code
+
+
+class QuestionType:
+    places: Sequence[str] = (Place.BEFORE, Place.LIST, Place.END)
+    graded = False
+    per_list = False  # one field for each list on the page
+    needs_lists = False
+    describes_person = False  # asked before the lists, its answer becomes an attribute
+    style = "options"
+
+    def check(self, asked: Asked) -> None:
+        """Refuses settings that this type cannot work with."""
+
+    def options(self, asked: Asked, language: str, lists: Sequence[ShownList] = ()) -> Options:
+        return []
+
+    def names(self, asked: Asked, language: str) -> Options:
+        """What a researcher may call each answer."""
+        return self.options(asked, language)
+
+    def field(self, asked: Asked, options: Options) -> forms.Field:
+        if asked.question.dont_know:
+            options = [*options, (DONT_KNOW, _("Don't know"))]
+        values = {str(value): value for value, _label in options}
+        return forms.TypedChoiceField(
+            choices=options, coerce=values.get, empty_value=None, widget=forms.RadioSelect
+        )
+
+    def gather(self, values: list[Any], lists: int) -> Any:
+        """The stored answer from the values of the question's fields."""
+        return values if self.per_list else values[0]
+
+    def scores(self, asked: Asked, value: Any) -> dict[str, float]:
+        """The answer as numbers to average: one under "", or one per category."""
+        return {"": value}
+
+    def cell(self, value: Any) -> Any:
+        return joined(value) if isinstance(value, list) else value
+
+    def simulate(self, asked: Asked, options: Options, rng: random.Random, level: float) -> Any:
+        """An answer from someone whose feeling stands at `level`, in standard deviations."""
+        return rng.choice(options)[0]
+
+    def matches(self, value: Any, wanted: Sequence[str]) -> bool:
+        """Whether a stored answer is among these ids."""
+        given = value if isinstance(value, list) else [value]
+        return any(str(one) in wanted for one in given if one is not None)
+
+    def id_of(self, asked: Asked, answer: str) -> str:
+        return str(self.meaning(asked, answer))
+
+    def meaning(self, asked: Asked, answer: str) -> Any:
+        """The stored value that a researcher means by an id, or by a label in any language."""
+        names = [(value, str(value)) for value, _label in self.options(asked, asked.main_language)]
+        languages = [
+            asked.main_language,
+            *asked.question.choices,
+            *asked.scale.labels,
+            *dict(settings.LANGUAGES),
+        ]
+        for language in dict.fromkeys(languages):
+            with translation.override(language):
+                names += self.names(asked, language)
+        for spelling in (str, loosely):
+            for value, name in names:
+                if spelling(answer) == spelling(name):
+                    return value
+        raise Refusal(
+            _("“%(answer)s” is not an answer to “%(code)s”.")
+            % {"answer": answer, "code": asked.code}
+        )
+
+
+def loosely(name: str) -> str:
+    return name.casefold().removeprefix("+")

@@ -1,0 +1,1 @@
+"""Running an opened study: inviting, following, excluding and paying people."""

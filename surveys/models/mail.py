@@ -1,0 +1,63 @@
+"""Mailings, and the fate of each mail."""
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from surveys.models.fieldwork import Participation
+from surveys.models.study import Study, between
+
+
+class Mailing(models.Model):
+    class Purpose(models.TextChoices):
+        INVITATION = "invitation", _("Invitation")
+        REMINDER = "reminder", _("Reminder")
+
+    study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="mailings")
+    purpose = models.CharField(max_length=10, choices=Purpose)
+    subject = models.CharField(_("subject"), max_length=200)
+    body = models.TextField(
+        _("message"), help_text=_("{link} becomes the private link, {title} the study's title.")
+    )
+    per_minute = models.PositiveIntegerField(
+        _("messages per minute"), default=30, validators=between(1, 100_000)
+    )
+    site_url = (
+        models.TextField()
+    )  # as the researcher saw it, which a worker's own settings may not know
+    language = models.CharField(max_length=12)
+    created_at = models.DateTimeField(default=timezone.now)
+    next_at = models.DateTimeField(
+        default=timezone.now
+    )  # when the rate, or a pause, allows the next message
+    setbacks = models.PositiveIntegerField(default=0)  # tries in a row that the mail server put off
+    trouble = models.TextField(blank=True)  # why it last did
+
+
+class Mail(models.Model):
+    class State(models.TextChoices):
+        QUEUED = "queued", _("Queued")
+        SENDING = "sending", _("Not confirmed")
+        SENT = "sent", _("Sent")
+        SKIPPED = "skipped", _("Skipped")
+        FAILED = "failed", _("Failed")
+
+    mailing = models.ForeignKey(
+        Mailing, on_delete=models.CASCADE, related_name="mails", db_index=False
+    )
+    participation = models.ForeignKey(Participation, on_delete=models.CASCADE, related_name="mails")
+    state = models.CharField(max_length=8, choices=State, default=State.QUEUED)
+    error = models.TextField(blank=True)
+    sent_at = models.DateTimeField(null=True)
+    put_off_at = models.DateTimeField(
+        null=True
+    )  # when the mail server first asked to try this one later
+    setbacks = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["mailing", "participation"], name="one_mail_per_mailing"
+            )
+        ]
+        indexes = [models.Index(fields=["state", "mailing", "setbacks", "id"])]

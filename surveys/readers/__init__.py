@@ -1,0 +1,1 @@
+"""Files as toolkits save them, read into checked tables. No Django."""

@@ -1,0 +1,63 @@
+"""Entering through an open link."""
+
+import time
+from datetime import timedelta
+
+from django.db.models import F
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from surveys.design.blueprint import Blueprint
+from surveys.models import EntryCount, Participation, Study, locks
+from surveys.models.study import new_token
+
+
+def returning(study: Study, token: str, outside_id: str) -> Participation | None:
+    people = Participation.objects.filter(study=study)
+    if outside_id:
+        return people.filter(
+            outside_id=outside_id, outside_id__gt=""
+        ).first()  # the second lets the index serve
+    return people.filter(token=token).first() if token else None
+
+
+def within_rate(blueprint: Blueprint, address: str) -> bool:
+    """Call inside the study's lock. Only limited places and rewards need guarding."""
+    study = blueprint.study
+    if not (study.limited or blueprint.rewarded):
+        return True
+    key = salted_hmac(
+        "entries", f"{study.pk}/{address}/{int(time.time() // 3600)}", algorithm="sha256"
+    ).hexdigest()
+    EntryCount.objects.get_or_create(key=key)
+    return bool(
+        EntryCount.objects.filter(key=key, count__lt=study.entries_per_address).update(
+            count=F("count") + 1
+        )
+    )
+
+
+def usable_ticket(study: Study, ticket: str, outside_id: str) -> str:
+    """The consent form's ticket, unless it is missing or has become somebody else's token."""
+    others = Participation.objects.filter(token=ticket).exclude(study=study, outside_id=outside_id)
+    return ticket if ticket and not others.exists() else new_token()
+
+
+def enter(blueprint: Blueprint, token: str, outside_id: str, address: str) -> Participation | None:
+    """The token comes from the consent form, so a double submit makes one participation.
+
+    None: too many entries.
+    """
+    study = blueprint.study
+    with locks.locked(study.pk):
+        if person := returning(study, token, outside_id):
+            return person
+        if not within_rate(blueprint, address):
+            return None
+        return study.participations.create(outside_id=outside_id, token=token)
+
+
+def forget_old_entries() -> None:
+    old = EntryCount.objects.filter(created_at__lt=timezone.now() - timedelta(hours=1))
+    if old.exists():
+        old.delete()
