@@ -23,9 +23,9 @@ REST, REST_WHILE_SEALED = 4, 20  # times as long as the last job took
 
 @registry.job(AGGREGATE)
 def aggregate(study_id: int) -> None:
-    from analysis.frames import Collected
-    from analysis.studies import analyse_study, steady
-    from analysis.watching import close_if_decided
+    from analysis.study.collected import Collected
+    from analysis.study.run import analyse_study, steady
+    from analysis.study.watching import close_if_decided
 
     for study in Study.objects.filter(pk=study_id):
         with steady(study):
@@ -47,14 +47,14 @@ def store(before: Tally, results: dict[str, Any]) -> None:
 
 @registry.job(EVALUATE)
 def evaluate(study_id: int) -> None:
-    from analysis import offline
+    from analysis.study import evaluation
 
     for study in Study.objects.filter(pk=study_id):
-        offline.refresh_evaluation(study)
+        evaluation.refresh_evaluation(study)
 
 
 def keep_final_results(study: Study, crowds: Any, **kwargs: object) -> None:
-    from analysis import final
+    from analysis.study import final
 
     final.keep(study, crowds)
 

@@ -5,8 +5,8 @@ import time
 import numpy as np
 import pandas as pd
 
-from analysis.inputs import Settings, Tables
-from analysis.pipeline import estimate, start
+from analysis.engine.estimate import estimate, start
+from analysis.engine.inputs import Settings, Tables
 from benchmarks.common import simulated_panel
 
 PEOPLE, ARMS, CONSTRUCTS = 100_000, 4, 6

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from analysis.details import analyse
-from analysis.inputs import Settings
+from analysis.engine.analyse import analyse
+from analysis.engine.inputs import Settings
+from analysis.engine.results import Results
 from analysis.metrics.coding import Options
 from analysis.metrics.evaluation import ListMetrics
 from analysis.metrics.reading import Given, measure_lists
-from analysis.reading import frame_reader, read_tables
-from analysis.results import Results
+from analysis.readers.answers import frame_reader, read_tables
 from analysis.stats import boundary
 from blindtaste.core.errors import Refusal
 from surveys.directions import LOWER

@@ -8,10 +8,11 @@ from django.http import Http404, HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from analysis import offline, tasks
+from analysis import tasks
 from analysis.admin.results import chart_download
 from analysis.report import offline as report
 from analysis.report.blocks import charts_in
+from analysis.study import evaluation
 from blindtaste.core.admin.pages import Request, page
 from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job
@@ -26,12 +27,12 @@ EVALUATED_AT_ONCE_ROWS = 20_000
 
 
 def overview(request: Request, study: Study) -> HttpResponseBase:
-    results, job = offline.stored_evaluation(study), ledger.latest(tasks.EVALUATE, study.scope)
+    results, job = evaluation.stored_evaluation(study), ledger.latest(tasks.EVALUATE, study.scope)
     wanted = not job or job.state == Job.State.DONE or request.method == "POST"
     if results is None and wanted and not study.anonymised_at:
         small = sum(dataset.rows for dataset in editing.datasets_of(study)) < EVALUATED_AT_ONCE_ROWS
         job = ledger.enqueue(tasks.EVALUATE, study.scope, inline=small, study_id=study.pk)
-        results = offline.stored_evaluation(study)
+        results = evaluation.stored_evaluation(study)
     if request.method == "POST":
         return redirect(request.path)
     if results and study.blind:

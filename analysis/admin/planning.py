@@ -10,9 +10,9 @@ from django.http import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from analysis import watching
 from analysis.models import Report
 from analysis.stats.power import Plan
+from analysis.study import watching
 from blindtaste.core.admin.pages import (
     READERS,
     Request,

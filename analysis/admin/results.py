@@ -8,13 +8,14 @@ from django.http import Http404, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
 
-from analysis import tasks, watching
-from analysis.exports import exporting
+from analysis import tasks
+from analysis.engine.results import Results
+from analysis.exports.tables import exporting
 from analysis.models import Report
 from analysis.report.blocks import Chart
 from analysis.report.document import Document
 from analysis.report.sealed import sealed_sections
-from analysis.results import Results
+from analysis.study import watching
 from blindtaste.core.admin.pages import Request, form_page, page
 from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import ledger

@@ -8,9 +8,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from analysis.engine.results import Results
 from analysis.report.verdicts import flag_variants, turned_by
 from analysis.report.wording import name_of
-from analysis.results import Results
 from analysis.stats import boundary
 from surveys.models import Study
 from surveys.taking.closing import BY_VERDICT

@@ -9,9 +9,9 @@ from django.template.loader import render_to_string
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from analysis.engine.results import Results
 from analysis.report import cautions, offline, other_measures, paper, scorecard, sections, verdicts
 from analysis.report.blocks import Chart, Section, charts_in, number
-from analysis.results import Results
 
 DETAIL = [
     scorecard.scorecard,

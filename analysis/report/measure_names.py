@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext_lazy as _
 
-from analysis import measures
+from analysis.engine import measures
 from surveys.directions import HIGHER, LOWER
 
 NAMES = {

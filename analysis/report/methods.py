@@ -5,7 +5,8 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from analysis import balance
+from analysis.engine import balance
+from analysis.engine.results import Results
 from analysis.report.blocks import absent, number, rows_of
 from analysis.report.cautions import (
     about_fixed_lists,
@@ -13,7 +14,6 @@ from analysis.report.cautions import (
     reason_for_stricter_rule,
 )
 from analysis.report.wording import name_of
-from analysis.results import Results
 from surveys.models import Status, Study
 from surveys.taking import closing
 from surveys.taking.flow import OVER_CAPACITY

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from django.utils.translation import gettext as _
 
+from analysis.engine.results import Results
 from analysis.metrics.evaluation import OVERLAP
 from analysis.report import charts, standings
 from analysis.report.blocks import (
@@ -23,7 +24,6 @@ from analysis.report.other_measures import estimate_chart
 from analysis.report.sections import arm_balance
 from analysis.report.standings import Standing
 from analysis.report.wording import higher_first
-from analysis.results import Results
 
 HEADLINE_MEASURES = ["ndcg", "rmse", "diversity", "novelty", "serendipity", "catalogue_coverage"]
 TOO_ALIKE = 0.7

@@ -3,7 +3,8 @@
 import pandas as pd
 from django.utils.translation import gettext as _
 
-from analysis import measures
+from analysis.engine import measures
+from analysis.engine.results import Results
 from analysis.report import charts
 from analysis.report.blocks import (
     Chart,
@@ -21,7 +22,6 @@ from analysis.report.blocks import (
 )
 from analysis.report.measure_names import measure_name
 from analysis.report.verdicts import effective_n, pair_label, points_of
-from analysis.results import Results
 
 
 def estimate_chart(

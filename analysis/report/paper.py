@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
+from analysis.engine.results import Results
 from analysis.report import latex
 from analysis.report.blocks import Code, Grid, Section, Text, rows_of
 from analysis.report.methods import methods
 from analysis.report.verdicts import difference_grid, score_grid
 from analysis.report.wording import name_of
-from analysis.results import Results
 from surveys.models import Status
 from surveys.taking.quality import FLAGS
 

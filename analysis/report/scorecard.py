@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from analysis import measures
+from analysis.engine import measures
+from analysis.engine.results import Results
 from analysis.report import offline, standings
 from analysis.report.blocks import (
     Grid,
@@ -24,7 +25,6 @@ from analysis.report.blocks import (
 from analysis.report.measure_names import OFFLINE
 from analysis.report.standings import Standing
 from analysis.report.wording import name_of
-from analysis.results import Results
 
 MOST_FINDINGS = 4
 

@@ -4,9 +4,9 @@ arm is ahead.
 
 from django.utils.translation import gettext as _
 
+from analysis.engine.results import Results
 from analysis.report import paper, sections
 from analysis.report.blocks import Section
-from analysis.results import Results
 
 
 def sealed_sections(results: Results) -> list[Section]:

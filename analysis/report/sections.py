@@ -3,6 +3,7 @@
 import pandas as pd
 from django.utils.translation import gettext as _
 
+from analysis.engine.results import Results
 from analysis.report import charts
 from analysis.report.blocks import (
     MISSING,
@@ -29,7 +30,6 @@ from analysis.report.verdicts import (
     verdict_of,
 )
 from analysis.report.wording import name_of
-from analysis.results import Results
 
 HIGH_CEILING = 0.15
 LOW_ALPHA = 0.7

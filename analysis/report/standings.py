@@ -7,10 +7,10 @@ from itertools import combinations
 import pandas as pd
 from django.utils.translation import gettext as _
 
+from analysis.engine.results import Results
 from analysis.report.blocks import Grid, Row, absent, digits_for, number, rows_of
 from analysis.report.measure_names import OFFLINE, direction_of, measure_name, of_all_lists
 from analysis.report.wording import name_of
-from analysis.results import Results
 from analysis.stats.comparisons import clear_wins, winner
 from surveys import directions
 

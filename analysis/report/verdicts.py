@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from analysis import balance
+from analysis.engine import balance
+from analysis.engine.results import Results
 from analysis.report import charts
 from analysis.report.blocks import (
     Chart,
@@ -32,7 +33,6 @@ from analysis.report.wording import (
     name_of,
     pair_sentence,
 )
-from analysis.results import Results
 from analysis.stats.scoring import COMPOSITE
 
 SMALL_EFFECTIVE_N = 30

@@ -4,8 +4,8 @@ from collections import Counter
 
 from django.utils.translation import gettext as _
 
+from analysis.engine.results import Results
 from analysis.report.blocks import Row, absent, clear, number, p_value, rows_of
-from analysis.results import Results
 from analysis.stats.comparisons import ALPHA, clear_wins
 from analysis.stats.scoring import COMPOSITE
 from surveys.design.bank import display_name

@@ -1,7 +1,7 @@
 from django.core.management import BaseCommand
 
-from analysis import watching
 from analysis.report.document import Document
+from analysis.study import watching
 from surveys.models import Study
 
 

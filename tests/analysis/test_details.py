@@ -8,10 +8,10 @@ import pandas as pd
 import pytest
 from django.utils import translation
 
+from analysis.engine.results import Results
 from analysis.report import latex
 from analysis.report.blocks import Grid
 from analysis.report.document import Document
-from analysis.results import Results
 from analysis.stats.jackknife import regress
 from analysis.stats.weighting import weigh
 from blindtaste.api import analyze

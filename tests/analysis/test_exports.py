@@ -7,7 +7,7 @@ import pytest
 from django.core.management import call_command
 from python_calamine import CalamineWorkbook
 
-from analysis.exports import identifiers
+from analysis.exports.tables import identifiers
 from tests.support.studies import LIKING, maker_of, middle_or, unzipped
 from tests.support.visitor import Visitor
 

@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from analysis.details import analyse
-from analysis.inputs import Settings
-from analysis.reading import frame_reader, read_tables
+from analysis.engine.analyse import analyse
+from analysis.engine.inputs import Settings
+from analysis.readers.answers import frame_reader, read_tables
 from analysis.report.document import Document
 from analysis.stats.jackknife import holm
 from analysis.stats.margins import Stop

@@ -6,10 +6,11 @@ import pytest
 from django.core.management import CommandError
 from scipy import stats
 
-from analysis import offline, tasks
+from analysis import tasks
 from analysis.stats.associations import standardised_slope
 from analysis.stats.scoring import Ratings
 from analysis.stats.weighting import weigh
+from analysis.study import evaluation
 from blindtaste.core.errors import Refusal
 from surveys.building import lifecycle
 from surveys.taking import closing
@@ -143,7 +144,7 @@ def test_people_rate_their_production_arm_and_its_outcomes_are_compared(studies,
     )
     with pytest.raises(CommandError, match="row 2: the panel has user “u000” in another arm"):
         studies.command("add_file", "s", "outcomes", studies.folder / "swapped.csv")
-    results, first, second = offline.evaluated(study), revenue[:100], revenue[100:]
+    results, first, second = evaluation.evaluated(study), revenue[:100], revenue[100:]
     assert results.outcomes[["estimate", "sd"]].to_numpy().ravel() == pytest.approx(
         [first.mean(), first.std(ddof=1), second.mean(), second.std(ddof=1)]
     )
@@ -167,7 +168,7 @@ def test_a_split_that_misses_the_plan_is_called_out(studies, owner, as_owner):
             as_owner, f"{study.get_absolute_url()}files/outcomes/", studies.folder / "ab.csv"
         ).text
     )
-    assert offline.evaluated(study).split["p"][0] == pytest.approx(
+    assert evaluation.evaluated(study).split["p"][0] == pytest.approx(
         stats.chisquare([70, 130]).pvalue
     )
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from analysis import offline
+from analysis.study import evaluation
 from blindtaste.api import Refusal, analyze
 from tests.support.answers import questions, text_of
 from tests.support.studies import middle_or, write_csv
@@ -161,7 +161,7 @@ def test_the_outcomes_of_each_production_arm_are_weighted_on_their_own(studies, 
         sample={"strata": ["use"]},
         experiment=experiment,
     )
-    results = offline.evaluated(study)
+    results = evaluation.evaluated(study)
     assert results.outcomes["estimate"].tolist() == pytest.approx([20, 20])
     assert results.outcome_differences["clear"].tolist() == [0]
     assert results.outcome_balance["respondents"].tolist() == [50, 10, 50, 50]

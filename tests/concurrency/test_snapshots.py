@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from django.db import connection
 
-from analysis import frames
+from analysis.study import collected
 from surveys.taking.withdrawal import withdraw
 from tests.support.visitor import Visitor
 
@@ -28,7 +28,7 @@ def test_withdrawals_during_an_export_change_none_of_its_tables(studies, monkeyp
     for link in studies.links(study):
         Visitor(link).finish()
     before = studies.export(study)
-    leaving, read_chunks = list(study.participations.all()), frames.chunks
+    leaving, read_chunks = list(study.participations.all()), collected.chunks
 
     def after_a_withdrawal(rows, columns):
         elsewhere(withdraw, leaving.pop())

@@ -26,8 +26,9 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from analysis import tasks, watching
-from analysis.exports import exporting
+from analysis import tasks
+from analysis.exports.tables import exporting
+from analysis.study import watching
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import User
 from surveys.building import editing, giveaways

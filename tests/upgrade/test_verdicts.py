@@ -6,9 +6,9 @@ from types import SimpleNamespace
 from django.apps import apps
 from django.db import connection
 
-from analysis import offline
 from analysis.models import Evaluation
 from analysis.report.offline import outcomes
+from analysis.study import evaluation
 from surveys.fieldwork import reopening
 from surveys.models import Study
 from surveys.taking import closing
@@ -46,7 +46,7 @@ def test_an_anonymised_study_keeps_its_outcomes(studies):
     rows = [(f"u{n}", ["alpha-mf", "beta-knn"][n % 2], n % 3 + 5 * (n % 2)) for n in range(20)]
     write_csv(studies.folder / "ab.csv", [("user_id", "algorithm", "clicks"), *rows])
     study = studies.open(arms=2, experiment={"outcomes": "ab.csv"})
-    stored = offline.evaluated(study).to_stored()
+    stored = evaluation.evaluated(study).to_stored()
     differences = stored["tables"]["outcome_differences"]
     for row in [differences["columns"], *differences["data"]]:  # as the first release stored them
         row.pop()
@@ -54,6 +54,6 @@ def test_an_anonymised_study_keeps_its_outcomes(studies):
     Evaluation.objects.create(study=study, results=stored)
     Study.objects.update(anonymised_at=study.opened_at)
     import_module("analysis.migrations.0004_recompute_verdicts").upgrade(apps, EDITOR)
-    results = offline.stored_evaluation(Study.objects.get())
+    results = evaluation.stored_evaluation(Study.objects.get())
     assert results.outcome_differences["clear"].tolist() == [1]
     assert outcomes(results).blocks

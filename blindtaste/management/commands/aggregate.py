@@ -1,9 +1,9 @@
 from typing import Any
 
 from analysis import tasks
+from analysis.engine.results import Results
 from analysis.models import Report
 from analysis.report.document import Document
-from analysis.results import Results
 from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import ledger
 from blindtaste.management.printing import print_verdicts, take_look

@@ -6,10 +6,10 @@ from typing import Any
 from django.conf import settings as django_settings
 from django.utils import translation
 
-from analysis.details import analyse
-from analysis.exports import remove_earlier, result_files, write_files
-from analysis.inputs import Settings
-from analysis.reading import folder_reader, read_tables
+from analysis.engine.analyse import analyse
+from analysis.engine.inputs import Settings
+from analysis.exports.folders import remove_earlier, result_files, write_files
+from analysis.readers.answers import folder_reader, read_tables
 from analysis.report.document import Document
 from analysis.stats import boundary
 from blindtaste.core.errors import Refusal

@@ -5,7 +5,8 @@ from typing import Any
 from django.conf import settings
 from django.utils import translation
 
-from analysis.exports import OPTIONAL_FILES, exporting, remove_earlier, write_files
+from analysis.exports.folders import OPTIONAL_FILES, remove_earlier, write_files
+from analysis.exports.tables import exporting
 from analysis.report.document import Document
 from blindtaste.management.printing import take_look
 from blindtaste.management.study_command import StudyCommand

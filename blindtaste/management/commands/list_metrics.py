@@ -3,7 +3,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from analysis.exports import write_files
+from analysis.exports.folders import write_files
 from analysis.metrics.coding import Options
 from analysis.metrics.reading import measure_lists
 from blindtaste.core.tables.sources import Source

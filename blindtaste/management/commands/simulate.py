@@ -3,7 +3,8 @@ from pathlib import Path
 from typing import Any
 
 from analysis import tasks
-from analysis.exports import Export, write_files
+from analysis.exports.folders import write_files
+from analysis.exports.tables import Export
 from analysis.report.document import Document
 from blindtaste.core import progress
 from blindtaste.core.errors import Refusal

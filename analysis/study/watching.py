@@ -1,6 +1,6 @@
 """What looks at a running study mean for its verdicts, and closing it once they are in."""
 
-from analysis.results import Results
+from analysis.engine.results import Results
 from analysis.stats import boundary
 from blindtaste.core.models import User
 from surveys.fieldwork import looks

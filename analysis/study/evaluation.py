@@ -9,18 +9,19 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from analysis import balance, targets
-from analysis.frames import Collected, frame_of
-from analysis.inputs import MEASURE_COLUMNS
-from analysis.measures import OFFLINE
+from analysis.engine import balance
+from analysis.engine.inputs import MEASURE_COLUMNS
+from analysis.engine.measures import OFFLINE
+from analysis.engine.results import Results
 from analysis.metrics.coding import Data, Options
 from analysis.metrics.evaluation import Evaluator, evaluate
 from analysis.models import Evaluation
-from analysis.results import Results
 from analysis.stats import outcomes
 from analysis.stats.margins import Stop
 from analysis.stats.scoring import codes
 from analysis.stats.weighting import Weights, weigh, weigh_each_arm
+from analysis.study import targets
+from analysis.study.collected import Collected, frame_of
 from blindtaste.core import progress
 from blindtaste.core.i18n.translation import Message, gettext_noop
 from blindtaste.core.storage.database import snapshot

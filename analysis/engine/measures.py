@@ -7,8 +7,8 @@ No Django.
 import numpy as np
 import pandas as pd
 
-from analysis.pipeline import Analysis
-from analysis.results import Results
+from analysis.engine.estimate import Analysis
+from analysis.engine.results import Results
 from analysis.stats import associations
 from analysis.stats.comparisons import Rows, difference_rows, labelled, score_rows, with_holm
 from analysis.stats.scoring import Ratings, codes, person_means

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analysis import balance
-from analysis.inputs import Settings, Tables
-from analysis.results import DIFFERENCE_COLUMNS, SCORE_COLUMNS, Results
+from analysis.engine import balance
+from analysis.engine.inputs import Settings, Tables
+from analysis.engine.results import DIFFERENCE_COLUMNS, SCORE_COLUMNS, Results
 from analysis.stats import designs, scoring
 from analysis.stats.comparisons import Scored, difference_rows, labelled, score_rows
 from analysis.stats.margins import Stop

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from analysis.inputs import Settings
+from analysis.engine.inputs import Settings
 from analysis.stats import comparisons
 from blindtaste.core.i18n.translation import Message
 

@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from analysis import balance, measures
-from analysis.inputs import BOOKKEEPING, Settings, Tables
-from analysis.pipeline import Analysis, estimate, start
-from analysis.results import Results
+from analysis.engine import balance, measures
+from analysis.engine.estimate import Analysis, estimate, start
+from analysis.engine.inputs import BOOKKEEPING, Settings, Tables
+from analysis.engine.results import Results
 from analysis.stats import associations, reliability, subgroups
 from analysis.stats.comparisons import Rows, labelled, with_holm
 from analysis.stats.designs import all_differences

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from django.db.models import Exists, OuterRef, QuerySet
 
-from analysis import targets
-from analysis.inputs import BOOKKEEPING
+from analysis.engine.inputs import BOOKKEEPING
+from analysis.study import targets
 from panels import sampling
 from panels.bands import WITHHELD
 from surveys.design.blueprint import Blueprint

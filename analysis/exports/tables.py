@@ -7,7 +7,7 @@ import re
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -16,11 +16,14 @@ import numpy as np
 import pandas as pd
 from django.utils.translation import gettext as _
 
-from analysis import pipeline
-from analysis.frames import Collected, frame_of
-from analysis.inputs import Settings
-from analysis.results import Results
-from analysis.studies import analyse_study, steady
+from analysis.engine import estimate
+from analysis.engine.inputs import Settings
+from analysis.exports.folders import (
+    Files,
+    result_files,
+)
+from analysis.study.collected import Collected, frame_of
+from analysis.study.run import analyse_study, steady
 from blindtaste.core.errors import Refusal
 from blindtaste.core.tables import writing
 from panels.bands import WITHHELD
@@ -30,8 +33,6 @@ from surveys.design.questions.base import DONT_KNOW, Asked, joined
 from surveys.models import Question, Study
 from surveys.taking import cards
 
-Files = Iterator[tuple[str, Iterable[bytes]]]
-OPTIONAL_FILES = ["arms.csv", "items_shown.csv", "free_text.csv", "preferences.csv"]
 ANSWER_COLUMNS = ["participant", "algorithm", "position", "rank", "question", "value"]
 
 
@@ -52,42 +53,6 @@ def identifiers(names: Iterable[str]) -> list[str]:
         )
         taken[free.lower()] = free
     return list(taken.values())
-
-
-def result_files(results: Results, for_excel: bool = False) -> Files:
-    for name, frame in results.tables().items():
-        if name != "questions":
-            yield (
-                f"{'' if name in {'scores', 'differences'} else 'details/'}{name}.csv",
-                writing.csv_chunks(frame, for_excel),
-            )
-
-
-def remove_earlier(folder: Path, names: Iterable[str] = ()) -> None:
-    """What only some runs write must not outlive a later run into the same folder.
-
-    No other file is touched.
-    """
-    report = folder / "report.html"
-    charts = (
-        re.findall(r'download="([\w-]+)\.svg"', report.read_text("utf-8", "replace"))
-        if report.is_file()
-        else []
-    )
-    details = [f"details/{known.name}.csv" for known in fields(Results)]
-    for name in [
-        *names,
-        *details,
-        *(f"charts/{chart}.{suffix}" for chart in charts for suffix in ("svg", "png")),
-    ]:
-        (folder / name).unlink(missing_ok=True)
-
-
-def write_files(folder: Path, files: Files) -> None:
-    for name, chunks in files:
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        with (folder / name).open("wb") as file:
-            file.writelines(chunks)
 
 
 @dataclass
@@ -160,7 +125,7 @@ class Export:
     @cached_property
     def ratings(self) -> pd.DataFrame:
         """A row per person and list: the answers as given, then each construct's score."""
-        ratings = pipeline.start(self.inputs, self.results.settings).everyones_ratings
+        ratings = estimate.start(self.inputs, self.results.settings).everyones_ratings
         names = np.array(ratings.algorithms)
         shown = (
             {"algorithm": names[ratings.arm]}

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from analysis.frames import Collected
-from analysis.inputs import MEASURE_COLUMNS
-from analysis.measures import BEHAVIOUR, ITEM_RATE, MEAN, RANK, SHARE
+from analysis.engine.inputs import MEASURE_COLUMNS
+from analysis.engine.measures import BEHAVIOUR, ITEM_RATE, MEAN, RANK, SHARE
+from analysis.study.collected import Collected
 from surveys.design.questions.base import Asked
 from surveys.models import Place, Question
 from surveys.taking import cards

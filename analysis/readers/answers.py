@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from analysis import wide
-from analysis.inputs import ASSIGNMENT_COLUMNS, MEASURE_COLUMNS, Settings, Tables
+from analysis.engine.inputs import ASSIGNMENT_COLUMNS, MEASURE_COLUMNS, Settings, Tables
+from analysis.readers import wide
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.i18n.translation import as_messages
 from blindtaste.core.i18n.translation import gettext as _

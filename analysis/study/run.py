@@ -8,14 +8,15 @@ from contextlib import contextmanager, suppress
 import numpy as np
 import pandas as pd
 
-from analysis import derived, offline, pipeline, targets, watching
-from analysis.details import analyse
-from analysis.facts import facts_of
-from analysis.frames import ACROSS_ARMS, FEWEST_PEOPLE_PER_ARM, Collected
-from analysis.inputs import MEASURE_COLUMNS, Settings, Tables
+from analysis.engine import estimate
+from analysis.engine.analyse import analyse
+from analysis.engine.inputs import MEASURE_COLUMNS, Settings, Tables
+from analysis.engine.results import Results
 from analysis.models import FinalReport
-from analysis.results import Results
 from analysis.stats.margins import Stop
+from analysis.study import derived, evaluation, targets, watching
+from analysis.study.collected import ACROSS_ARMS, FEWEST_PEOPLE_PER_ARM, Collected
+from analysis.study.facts import facts_of
 from blindtaste.core import progress
 from blindtaste.core.i18n.translation import Message, gettext_noop
 from blindtaste.core.storage.database import snapshot
@@ -59,7 +60,7 @@ def stacked(frames: list[pd.DataFrame]) -> pd.DataFrame:
 
 
 def tables_of(collected: Collected) -> Tables:
-    measures = stacked([*derived.measures(collected), *offline.shown_measures(collected)])
+    measures = stacked([*derived.measures(collected), *evaluation.shown_measures(collected)])
     return Tables(
         collected.responses,
         collected.questions,
@@ -75,9 +76,9 @@ def steady(study: Study) -> Iterator[None]:
     """For reading a study whole: people who answer or withdraw meanwhile change nothing that is
     read inside.
     """
-    if not study.blind and offline.has_files(study):
+    if not study.blind and evaluation.has_files(study):
         with progress.listening(lambda share: None):
-            offline.refresh_evaluation(study)  # it writes, which a snapshot cannot
+            evaluation.refresh_evaluation(study)  # it writes, which a snapshot cannot
     with snapshot():
         study.refresh_from_db()
         yield
@@ -85,8 +86,8 @@ def steady(study: Study) -> Iterator[None]:
 
 def without_arms(tables: Tables, settings: Settings) -> Results:
     """The counts and the weights, and no figure by arm."""
-    analysis = pipeline.start(tables, settings)
-    results = pipeline.blank_results(analysis, settings.algorithms)
+    analysis = estimate.start(tables, settings)
+    results = estimate.blank_results(analysis, settings.algorithms)
     results.scores["n"] = np.nan
     results.summary["design"] = settings.study["design"]
     text = gettext_noop(
@@ -117,5 +118,5 @@ def analyse_study(collected: Collected) -> tuple[Tables, Results]:
     with progress.part(0.5, 1):
         results = analyse(tables, settings_of(collected))
     results.worst_items = derived.worst_items(collected)
-    offline.join(collected.study, results)
+    evaluation.join(collected.study, results)
     return tables, results

@@ -8,7 +8,7 @@ from typing import Any
 
 from django.db.models import Count
 
-from analysis.frames import Collected
+from analysis.study.collected import Collected
 from blindtaste.core.texts import pick
 from surveys.building import sampling_frame
 from surveys.design import bank

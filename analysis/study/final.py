@@ -7,11 +7,11 @@ import pandas as pd
 from django.db import transaction
 from django.utils import timezone
 
-from analysis import offline
-from analysis.frames import ACROSS_ARMS, Collected
+from analysis.engine.results import Results, storable
 from analysis.models import FinalReport
-from analysis.results import Results, storable
-from analysis.studies import analyse_study
+from analysis.study import evaluation
+from analysis.study.collected import ACROSS_ARMS, Collected
+from analysis.study.run import analyse_study
 from blindtaste.core.storage.database import snapshot
 from panels.attributes import SMALLEST_GROUP
 from surveys.models import Study
@@ -71,7 +71,7 @@ def results_to_keep(study: Study) -> Results:
 
 
 def keep(study: Study, crowds: pd.Series | None) -> None:
-    offline.keep_for_anonymous(study)
+    evaluation.keep_for_anonymous(study)
     unblinded = copy(study)
     unblinded.unblinded_at = study.unblinded_at or timezone.now()
     with snapshot():

@@ -1,0 +1,1 @@
+"""The one analysis: tables of answers in, results out. No Django."""

@@ -1,0 +1,1 @@
+"""A study's tables and results as files for other programs."""

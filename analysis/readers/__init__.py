@@ -1,0 +1,1 @@
+"""Answers from files and DataFrames, read into checked tables. No Django."""

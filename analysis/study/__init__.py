@@ -1,0 +1,1 @@
+"""The only part of the analysis that reads a study's rows."""
