@@ -4,7 +4,6 @@ from itertools import dropwhile, takewhile
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import User

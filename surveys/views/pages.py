@@ -9,6 +9,7 @@ was ticked at an address, and would otherwise fill one list's questions with ano
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
 
 from surveys.design.blueprint import CONSENT, FETCH, PREFERENCES, Step, blueprint_at
+from surveys.design.questions.base import ShownList
 from surveys.fieldwork import interviews
 from surveys.models import Kind, Participation, Place, Status, sql
 from surveys.taking import cards, flow, live_lists, preferences, withdrawal
@@ -119,7 +120,7 @@ def question_page(visit: Visit, person: Participation, step: Step) -> HttpRespon
     )
 
 
-def shown_at(visit: Visit, person: Participation, step: Step) -> list[lists.ShownList]:
+def shown_at(visit: Visit, person: Participation, step: Step) -> list[ShownList]:
     shows_lists = step.position or any(asked.type.needs_lists for asked in step.questions)
     return cards.shown_lists(visit.blueprint, person, step.position) if shows_lists else []
 

@@ -34,7 +34,7 @@ def test_withdrawals_during_an_export_change_none_of_its_tables(studies, monkeyp
         elsewhere(withdraw, leaving.pop())
         return read_chunks(rows, columns)
 
-    monkeypatch.setattr(frames, "chunks", after_a_withdrawal)
+    monkeypatch.setattr(collected, "chunks", after_a_withdrawal)
     during = studies.export(study)
     assert study.participations.filter(status="withdrawn").count() >= 4
     for name, table in before.items():

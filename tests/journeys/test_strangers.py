@@ -6,9 +6,9 @@ import yaml
 from axe_playwright_python.sync_playwright import Axe
 
 from tests.support.browser import PHONE, fits, forward, new_page, outcome, take
+from tests.support.questions import EVERY_TYPE
 from tests.support.services import ROOT, free_port
 from tests.support.studies import write_study
-from tests.surveys.test_questions import EVERY_TYPE
 
 pytestmark = pytest.mark.processes
 WCAG = {
@@ -145,7 +145,7 @@ def test_every_participant_page_passes_axe_and_works_by_keyboard(site, browser):
     check()
     page.goto(
         f"{site.url}/u/{'0' * 64}"
-        + site.shell("from surveys.mail.messages import seal; print(seal('0' * 64))")
+        + site.shell("from surveys.fieldwork.mail.messages import seal; print(seal('0' * 64))")
         + "/"
     )
     check()

@@ -10,17 +10,11 @@ from scipy import stats
 
 from analysis import tasks
 from analysis.models import Report
-from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job
 from surveys.models import Tally
+from tests.support.jobs import run_jobs
 from tests.support.studies import ALGORITHMS, maker_of, planted, unzipped
 from tests.support.visitor import Visitor
-
-
-def run_jobs():
-    ledger.sweep()
-    for job in ledger.due():
-        ledger.run(job.pk)
 
 
 def brute_force(people, panel):

@@ -11,8 +11,8 @@ from analysis.stats.weighting import kish, weigh
 from surveys.building import lifecycle
 from surveys.models import Study
 from surveys.taking import closing
-from tests.analysis.test_study_results import run_jobs
 from tests.support.admin import submit
+from tests.support.jobs import run_jobs
 from tests.support.studies import planted
 from tests.support.visitor import Visitor
 

@@ -15,9 +15,9 @@ from blindtaste.api import analyze
 from blindtaste.core.jobs import ledger
 from surveys.models import Study
 from surveys.taking import closing
-from tests.analysis.test_study_results import run_jobs
 from tests.support.admin import Form, submit
 from tests.support.answers import questions, text_of, within
+from tests.support.jobs import run_jobs
 from tests.support.studies import planted
 from tests.support.visitor import Visitor
 

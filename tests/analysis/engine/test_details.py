@@ -15,7 +15,7 @@ from analysis.report.document import Document
 from analysis.stats.jackknife import regress
 from analysis.stats.weighting import weigh
 from blindtaste.api import analyze
-from tests.analysis.test_reference import WEIGHTINGS, tables
+from tests.support.reference import WEIGHTINGS, tables
 
 PEOPLE = 400
 

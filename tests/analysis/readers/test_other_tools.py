@@ -9,7 +9,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from blindtaste.api import Refusal, analyze
-from tests.analysis.test_reference import REFERENCE, tables
+from tests.support.reference import REFERENCE, tables
 
 LABELS = {
     1: "Strongly disagree",

@@ -4,33 +4,15 @@
 """
 
 import json
-from pathlib import Path
 
 import pandas as pd
 import pytest
 from django.core.management import call_command
 
 from blindtaste.api import analyze
+from tests.support.reference import REFERENCE, WEIGHTINGS, tables
 
-REFERENCE = Path(__file__).with_name("reference")
-WEIGHTINGS = {
-    "unweighted": {},
-    "design": {"strata": "activity"},
-    "raked": {"strata": "activity", "rake": ["age", "gender"]},
-    "raked_importance": {
-        "strata": "activity",
-        "rake": ["age", "gender"],
-        "importance": "importance",
-    },
-}
 FIGURES = ["estimate", "se", "df", "low", "high"]
-
-
-def tables(design):
-    return [
-        pd.read_csv(REFERENCE / design / f"{name}.csv")
-        for name in ["responses", "questions", "participants", "population"]
-    ]
 
 
 def expected(design, weighting):
