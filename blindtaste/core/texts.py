@@ -1,7 +1,7 @@
 """Researchers' own text, in as many languages as they give it: {"en": "…", "zh-hans": "…"}."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django import forms
 from django.conf import settings
@@ -9,7 +9,13 @@ from django.db import models
 from django.utils import translation
 from django.utils.translation import get_language_info
 
+if TYPE_CHECKING:
+    from django.utils.functional import _StrPromise as Promise
+else:
+    from django.utils.functional import Promise
+
 Text = Mapping[str, str]
+Label = str | Promise  # one of our own messages, perhaps not translated until it is shown
 
 
 def pick(text: Text, *languages: str) -> str:
