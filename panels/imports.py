@@ -15,7 +15,7 @@ from blindtaste.core.tables.columns import plain
 from blindtaste.core.tables.sources import Source
 from panels import files
 from panels.attributes import identifies
-from panels.models import Panel
+from panels.models import Panel, PanelDetails
 
 
 def stage_panel(source: Source, keep: Collection[str] = ()) -> Staged:
@@ -36,7 +36,8 @@ def stage_panel(source: Source, keep: Collection[str] = ()) -> Staged:
     )
     table = replace(table, frame=table.frame.drop(columns=private))
     numeric = [column for column in attributes if files.make_numeric(table, column)]
-    return [store_table("panel", table, attributes=attributes, numeric=numeric, notes=notes)], shown
+    details = PanelDetails(attributes=attributes, numeric=numeric, notes=notes)
+    return [store_table("panel", table, details)], shown
 
 
 def stage_population(source: Source) -> Staged:

@@ -5,7 +5,12 @@ from django.urls import reverse
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
-from blindtaste.core.models import Dataset, Membership, Owned
+from blindtaste.core.models import Dataset, Membership, Owned, TableDetails
+
+
+class PanelDetails(TableDetails):
+    attributes: list[str]  # the stored columns, apart from the id and the address
+    numeric: list[str]  # those of them that hold numbers
 
 
 class Panel(Owned):
@@ -31,8 +36,7 @@ class Panel(Owned):
 
     @property
     def attributes(self) -> list[str]:
-        """The stored columns, apart from the id and the address."""
-        return self.people.details["attributes"]
+        return PanelDetails.of(self.people).attributes
 
 
 class PanelMember(Membership):

@@ -32,6 +32,7 @@ from surveys.models import (
     Study,
     locks,
 )
+from surveys.models.schemas import TrueEffect
 from surveys.taking import closing, enrolment, flow, quality
 from surveys.taking.exposures import exposures_for
 from surveys.taking.forms import PageForm
@@ -201,9 +202,9 @@ def simulate_participants(
     with locks.changing(study):
         for stratum, count in starts.items():
             study.cells.filter(pk=stratum).update(started=count, held=count)
-        study.frozen["true_effects"] = (
+        study.frozen.true_effects = (
             sorted(
-                [blueprint.arm_label(algorithm), topic, shift]
+                TrueEffect(blueprint.arm_label(algorithm), topic, shift)
                 for algorithm in blueprint.algorithms
                 for topic, shift in (effects.get(algorithm.name) or {ALL: 0}).items()
             )
@@ -270,6 +271,6 @@ def rehearse(
         editing.delete(rehearsal)
         raise
     with locks.changing(rehearsal):
-        rehearsal.frozen["asked_for"] = asked
+        rehearsal.frozen.asked_for = asked
     closing.close_study(rehearsal)
     return rehearsal

@@ -84,7 +84,7 @@ def recruitment_of(blueprint: Blueprint) -> Recruitment:
         invited = int(plan["totals"]["invited"])
         return Recruitment(invited, invited / plan["effective"], plan["totals"]["population"])
     totals = study.cells.aggregate(Sum("population"), Sum("target"))
-    effective = study.frozen["planned_n_eff"] or totals["target__sum"]
+    effective = study.frozen.planned_n_eff or totals["target__sum"]
     invited = study.participations.filter(kind=Kind.counted_in(study)).count()
     return Recruitment(invited, totals["target__sum"] / effective, totals["population__sum"])
 

@@ -91,7 +91,7 @@ class Collected:
     def category_column(self, attribute: str) -> str:
         return (
             f"{attribute}_band"
-            if attribute in self.study.frozen.get("cuts", {})
+            if attribute in self.study.frozen.cuts
             else self.column_for(attribute)
         )
 
@@ -110,20 +110,20 @@ class Collected:
     @cached_property
     def participants(self) -> pd.DataFrame:
         people, study = self.people.reset_index(drop=True), self.study
-        expected = [*study.frozen["attributes"], *self.blueprint.profile]
+        expected = [*study.frozen.attributes, *self.blueprint.profile]
         given = people["attributes"].tolist()
         attributes = pd.DataFrame(
             {name: [row.get(name, "") for row in given] for name in expected},
             people.index,
             dtype="str",
         )
-        for name, cuts in study.frozen.get("cuts", {}).items():
-            banded_already = study.results_final and name in study.frozen["attributes"]
+        for name, cuts in study.frozen.cuts.items():
+            banded_already = study.results_final and name in study.frozen.attributes
             numbers = pd.to_numeric(attributes[name], errors="coerce")
             attributes[f"{name}_band"] = (
                 attributes[name] if banded_already else sampling.banded(numbers, cuts)
             )
-        if study.arm_column not in study.frozen["rake"] or study.blind:
+        if study.arm_column not in study.frozen.rake or study.blind:
             attributes = attributes.drop(columns=study.arm_column, errors="ignore")
         attributes = attributes.rename(columns=self.column_for)
         no_stratum = WITHHELD if study.results_final and not self.blueprint.open_link else ""
@@ -151,8 +151,8 @@ class Collected:
     @cached_property
     def population(self) -> pd.DataFrame:
         frozen = self.study.frozen
-        margins = {"stratum": frozen.get("sizes", {})} | {
-            self.category_column(n): c for n, c in frozen.get("margins", {}).items()
+        margins = {"stratum": frozen.sizes} | {
+            self.category_column(n): c for n, c in frozen.margins.items()
         }
         if targets.strata_cross_arms(self.study):
             margins[ACROSS_ARMS] = targets.sizes_across_arms(self.study)

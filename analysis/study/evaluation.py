@@ -140,11 +140,11 @@ def weigh_users(study: Study, people: pd.DataFrame, arm: np.ndarray) -> Weights:
     frozen = study.frozen
     rake = [name for name in targets.raking_names(study) if name in people]
     categories = people[rake]
-    for name in frozen["cuts"].keys() & rake:
+    for name in frozen.cuts.keys() & rake:
         categories[name] = sampling.banded(
-            pd.to_numeric(people[name], errors="coerce"), frozen["cuts"][name]
+            pd.to_numeric(people[name], errors="coerce"), frozen.cuts[name]
         )
-    population = dict(frozen["margins"])
+    population = dict(frozen.margins)
     if strata := " / ".join(targets.strata_names(study)):
         categories[strata] = targets.strata_across_arms(study, people["_stratum"])
         population[strata] = targets.sizes_across_arms(study)

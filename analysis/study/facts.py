@@ -37,7 +37,7 @@ def design_facts(collected: Collected) -> Facts:
         "blind": study.blind,
         "double_blind": study.double_blind,
         "simulated": study.simulated,
-        "true_effects": study.frozen.get("true_effects", []),
+        "true_effects": study.frozen.true_effects,
         "same_lists": len(fixed) == len(blueprint.algorithms),
         "some_lists_fixed": bool(fixed),
         "fixed_lists": []
@@ -88,7 +88,7 @@ def sample_facts(collected: Collected) -> Facts:
         "invited": sum(waves),
         "waves": waves,
         "invited_by_stratum": [list(row) for row in by_stratum],
-        "asked_for": study.frozen.get("asked_for"),
+        "asked_for": study.frozen.asked_for,
         "consented": everyone.exclude(consented_at=None).count(),
         "statuses": statuses,
         "flags": finished["flags"]
@@ -166,7 +166,7 @@ def course_facts(study: Study) -> Facts:
         ),
         "watch": looks.standing(study),
         "looks": looks.by_people(study).count(),
-        "looks_logged": study.frozen.get("looks_logged", False),
+        "looks_logged": study.frozen.looks_logged,
     }
 
 

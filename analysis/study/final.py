@@ -59,7 +59,7 @@ def drop_small_subgroups(results: Results, attributes: Collection[str]) -> None:
 def results_to_keep(study: Study) -> Results:
     collected = Collected(study)
     _tables, results = analyse_study(collected)
-    if names := study.frozen["attributes"]:
+    if names := study.frozen.attributes:
         columns = [
             "stratum",
             ACROSS_ARMS,

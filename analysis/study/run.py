@@ -28,7 +28,7 @@ def settings_of(collected: Collected) -> Settings:
     constructs = collected.blueprint.constructs
     strata = ACROSS_ARMS if targets.strata_cross_arms(study) else "stratum"
     return Settings(
-        strata=strata if study.frozen["sizes"] and targets.strata_names(study) else None,
+        strata=strata if study.frozen.sizes and targets.strata_names(study) else None,
         rake=[collected.category_column(name) for name in targets.raking_names(study)],
         importance=collected.column_for(study.importance) if study.importance else None,
         primary=next(iter(constructs), None),

@@ -16,7 +16,7 @@ def strata_names(study: Study) -> list[str]:
 
 
 def raking_names(study: Study) -> list[str]:
-    return [name for name in study.frozen["rake"] if name != study.arm_column]
+    return [name for name in study.frozen.rake if name != study.arm_column]
 
 
 def strata_cross_arms(study: Study) -> bool:
@@ -37,6 +37,6 @@ def strata_across_arms(study: Study, labels: pd.Series) -> pd.Series:
 
 def sizes_across_arms(study: Study) -> dict[str, float]:
     sizes: dict[str, float] = defaultdict(float)
-    for label, size in study.frozen["sizes"].items():
+    for label, size in study.frozen.sizes.items():
         sizes[across_arms(study, label)] += size
     return dict(sizes)

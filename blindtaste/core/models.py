@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, Self
 
 from django.conf import settings
 from django.contrib.auth.models import AbstractUser
@@ -6,6 +6,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from pydantic import BaseModel
 
 
 class User(AbstractUser):
@@ -110,8 +111,25 @@ class Dataset(models.Model):
     kind = models.CharField(max_length=16)
     name = models.CharField(max_length=255)
     rows = models.PositiveIntegerField(default=0)
-    details = models.JSONField(default=dict)
+    details = models.JSONField(default=dict)  # read them with their kind's `Details.of`
     created_at = models.DateTimeField(default=timezone.now)
+
+
+class Details(BaseModel):
+    """What a dataset's `details` hold. Each kind of file adds fields of its own."""
+
+    notes: list[str] = []  # for the researcher, on how the file was read
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> Self:
+        return cls.model_validate(dataset.details)
+
+
+class TableDetails(Details):
+    """Of a dataset that is stored whole, as a table."""
+
+    separator: str = ","
+    headers: dict[str, str] = {}  # known column: its header in the file
 
 
 class Blob(models.Model):

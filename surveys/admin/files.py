@@ -17,6 +17,7 @@ from surveys.admin.extensions import extensions
 from surveys.building import attaching, editing
 from surveys.importing import keeping
 from surveys.models import Algorithm, JobName, Study, locks
+from surveys.models.schemas import ListDetails
 
 # Kind of file: its title, what it holds, and the page to go back to.
 KINDS: dict[str, tuple[Any, Any, str]] = {
@@ -111,10 +112,10 @@ def clash_form(request: Request, study: Study, job: Job) -> forms.Form:
     }
     taken = {
         *study.algorithms.values_list("name", flat=True),
-        *(dataset.details["algorithm"] for dataset in staged),
+        *(ListDetails.of(dataset).algorithm for dataset in staged),
     }
     for dataset in staged:
-        if (name := dataset.details["algorithm"]) in filled:
+        if (name := ListDetails.of(dataset).algorithm) in filled:
             other = editing.free_name(name, taken)[-100:]
             form.fields[f"name-{dataset.pk}"] = forms.ChoiceField(
                 label=_("There is an algorithm “%(name)s” already.") % {"name": name},
@@ -149,7 +150,9 @@ def review(request: Request, study: Study, kind: str, job_id: int) -> HttpRespon
                 raise Refusal(_("The study was opened after this upload. Please upload it again."))
             for dataset in staged:
                 if name := form.cleaned_data.get(f"name-{dataset.pk}"):
-                    dataset.details["algorithm"] = name
+                    details = ListDetails.of(dataset)
+                    details.algorithm = name
+                    dataset.details = details.model_dump()
                     dataset.save()
             keeping.keep_all(study, staged, request.user)
         messages.success(request, _("The file is kept."))

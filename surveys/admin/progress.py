@@ -22,5 +22,5 @@ def fieldwork(request: Request, study: Study) -> HttpResponseBase:
         open_link=state.blueprint.open_link,
         running=study.is_running and not study.simulated,
         n_eff=extensions.effective_n(study),
-        planned_n_eff=study.frozen["planned_n_eff"] or state.total.target,
+        planned_n_eff=study.frozen.planned_n_eff or state.total.target,
     )

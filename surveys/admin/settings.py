@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.admin.pages import EDITORS, Request, bound, form_page
 from blindtaste.core.errors import Refusal
-from panels.models import Panel
+from panels.models import Panel, PanelDetails
 from surveys.admin.forms import StudyPartForm
 from surveys.admin.questionnaire import wording_page
 from surveys.building import checks, editing, sampling_frame
@@ -133,7 +133,7 @@ class SampleForm(StudyPartForm):
         self.fields["panel"].queryset = own.select_related("people")  # type: ignore[attr-defined]
         self.fields["panel"].label_from_instance = panel_label  # type: ignore[attr-defined]
         attributes, numeric = (
-            (panel.attributes, panel.people.details["numeric"]) if panel else ([], [])
+            (panel.attributes, PanelDetails.of(panel.people).numeric) if panel else ([], [])
         )
         self.offer("strata", blueprint.profile if blueprint.open_link else attributes, several=True)
         self.offer("rake", [*attributes, *blueprint.profile], several=True)

@@ -7,10 +7,11 @@ from blindtaste.core.models import Dataset
 from panels.models import Panel
 from surveys.building.editing import discard_later, free_name, require_draft
 from surveys.models import Algorithm, Study
+from surveys.models.schemas import CatalogueDetails, ListDetails
 
 
 def attach_lists(study: Study, dataset: Dataset) -> None:
-    name = dataset.details["algorithm"]
+    name = ListDetails.of(dataset).algorithm
     if study.is_draft:
         algorithm, _created = study.algorithms.update_or_create(
             name=name, defaults={"source": Algorithm.Source.FILE}
@@ -19,7 +20,7 @@ def attach_lists(study: Study, dataset: Dataset) -> None:
         algorithm.datasets.set([dataset])
         return
     existing = study.algorithms.filter(name=name, datasets__details__personal=True).first()
-    if not (existing and dataset.details["personal"]):
+    if not (existing and ListDetails.of(dataset).personal):
         raise Refusal(
             _("An open study only takes further people's lists for its algorithms, not “%(name)s”.")
             % {"name": name}
@@ -51,7 +52,7 @@ def attach(study: Study, dataset: Dataset) -> None:
         if dataset.kind == "population":
             require_draft(study)
         if study.item_kind == Study.ItemKind.ITEM:
-            study.item_kind = dataset.details.get("item_kind") or study.item_kind
+            study.item_kind = CatalogueDetails.of(dataset).item_kind or study.item_kind
         detach(study, dataset.kind)
         study.datasets.add(dataset)
 

@@ -14,6 +14,7 @@ from surveys.arms import endpoints
 from surveys.design import platforms, question_rules
 from surveys.design.blueprint import Blueprint
 from surveys.models import Algorithm, Design, Item, Place, Question, Study
+from surveys.models.schemas import CatalogueDetails, ListDetails
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def catalogue_problems(blueprint: Blueprint) -> Iterator[str]:
     if blueprint.study.dataset("catalogue"):
         return
     if not blueprint.item_sources or not all(
-        dataset.details["titled"] for dataset in blueprint.list_datasets
+        ListDetails.of(dataset).titled for dataset in blueprint.list_datasets
     ):
         yield _("Add a catalogue that gives each item's title, or use lists with a title column.")
     items = Item.objects.filter(dataset__in=blueprint.item_sources)
@@ -80,7 +81,9 @@ def list_problems(blueprint: Blueprint) -> Iterator[str]:
             except Refusal as refusal:
                 yield str(refusal)
     catalogue = study.dataset("catalogue")
-    ranked = study.dataset("history") or (catalogue and catalogue.details["by_popularity"])
+    ranked = study.dataset("history") or (
+        catalogue and CatalogueDetails.of(catalogue).by_popularity
+    )
     if blueprint.with_source(Algorithm.Source.POPULAR) and not ranked:
         yield _("The popular arm needs a history file, or a popularity column in the catalogue.")
     anchored = blueprint.with_source(Algorithm.Source.POPULAR) or blueprint.with_source(

@@ -12,6 +12,7 @@ from blindtaste.core.errors import some
 from surveys.design import bank
 from surveys.design.blueprint import Blueprint
 from surveys.models import Algorithm, RankedList
+from surveys.models.schemas import ListDetails
 from surveys.taking import cards
 
 LISTS_SAMPLED = 100
@@ -48,7 +49,7 @@ def in_own_text(blueprint: Blueprint) -> Iterator[str]:
 def in_explanations(blueprint: Blueprint) -> Iterator[str]:
     naming = any_name(blueprint)
     for algorithm in blueprint.with_source(Algorithm.Source.FILE):
-        worded = [dataset for dataset in algorithm.datasets.all() if dataset.details["worded"]]
+        worded = [dataset for dataset in algorithm.datasets.all() if ListDetails.of(dataset).worded]
         rows = RankedList.objects.filter(dataset__in=worded).values_list("context", "explanations")
         for context, explanations in rows.iterator():
             if found := naming.search(" ".join([context, *explanations])):
@@ -70,7 +71,7 @@ def in_looks(blueprint: Blueprint) -> Iterator[str]:
         pictured = {key for key, item in cards.items_by_key(blueprint, keys).items() if item.image}
         if keys:
             images[algorithm.name] = sum(key in pictured for key in keys) / len(keys)
-            lengths[algorithm.name] = min(dataset.details["shortest"] for dataset in datasets)
+            lengths[algorithm.name] = min(ListDetails.of(dataset).shortest for dataset in datasets)
             contexts[algorithm.name] = any(context for _items, context in rows)
     if images and max(images.values()) - min(images.values()) > MOST_GAP_IN_IMAGES:
         shares = some((f"{name} {share:.0%}" for name, share in images.items()), 12)

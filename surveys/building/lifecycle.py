@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Mapping
-from typing import Any
 
 import pandas as pd
 from django.utils import timezone
@@ -33,6 +32,7 @@ from surveys.models import (
     locks,
 )
 from surveys.models.fieldwork import new_pseudonym
+from surveys.models.schemas import Frozen, ListDetails
 from surveys.models.study import new_token
 
 POPULAR_RANKING_LENGTH = (
@@ -84,7 +84,7 @@ def profile_cuts(blueprint: Blueprint, margins: Margins, used: list[str]) -> dic
     return cuts
 
 
-def weighting_facts(blueprint: Blueprint, frame: sampling_frame.Frame | None) -> dict[str, Any]:
+def weighting_facts(blueprint: Blueprint, frame: sampling_frame.Frame | None) -> Frozen:
     """What the weights will need, checked now, while it can still be mended."""
     study, population = blueprint.study, blueprint.study.dataset("population")
     given = frame.given_margins if frame else read_margins(population, blueprint.profile)
@@ -120,16 +120,12 @@ def weighting_facts(blueprint: Blueprint, frame: sampling_frame.Frame | None) ->
                 _("The population table names “%(value)s”, but “%(name)s” can be: %(values)s.")
                 % {"value": some(unknown), "name": name, "values": some(known, 20)}
             )
-    return {
-        "rake": rake,
-        "margins": margins,
-        "cuts": cuts,
-        "sizes": frame.stratum_sizes() if frame else {},
-        "attributes": list(frame.attributes.columns) if frame else [],
-        "planned_n_eff": expected_effective_n(frame.strata, frame.targets, frame.importance)
-        if frame
-        else None,
-    }
+    facts = Frozen(rake=rake, margins=margins, cuts=cuts)
+    if frame:
+        facts.sizes = frame.stratum_sizes()
+        facts.attributes = list(frame.attributes.columns)
+        facts.planned_n_eff = expected_effective_n(frame.strata, frame.targets, frame.importance)
+    return facts
 
 
 def first_wave(blueprint: Blueprint) -> tuple[sampling_frame.Frame, pd.DataFrame]:
@@ -187,11 +183,10 @@ def open_study(study: Study, user: User | None = None) -> list[str]:
     if not study.rehearsal_of_id:  # simulated people read no lists
         require_lists(blueprint, people)
     progress.report(0.6)
-    frozen = weighting_facts(blueprint, frame) | {
-        "open_link": blueprint.open_link,
-        "looks_logged": True,
-        "item_sources": blueprint.item_sources,
-    }
+    frozen = weighting_facts(blueprint, frame)
+    frozen.open_link = blueprint.open_link
+    frozen.item_sources = blueprint.item_sources
+    frozen.looks_logged = True
     ranking = popular_ranking(blueprint) if blueprint.with_source(Algorithm.Source.POPULAR) else []
     strata = strata_of(study, frame) if frame else []
     with discarding_on_error():
@@ -246,7 +241,7 @@ def start_preview(study: Study) -> Participation:
     personal = [
         arm
         for arm in blueprint.algorithms
-        if any(d.details["personal"] for d in arm.datasets.all())
+        if any(ListDetails.of(d).personal for d in arm.datasets.all())
     ]
     chosen = random.sample(personal, min(len(personal), 1))
     users = list(

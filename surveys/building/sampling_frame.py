@@ -21,6 +21,7 @@ from panels import sampling
 from panels.attributes import SMALLEST_GROUP, Attributes, attributes_for_study
 from panels.bands import WITHHELD
 from panels.margins import Margins, adjusted_sizes, read_margins
+from panels.models import PanelDetails
 from surveys.arms import gaps
 from surveys.building import checks
 from surveys.design.blueprint import Blueprint
@@ -213,7 +214,7 @@ def frame_of(study: Study, panel: Dataset, population: Dataset | None) -> Frame:
     table, spelled = load_table(panel).respelled(study.panel_columns)
     for name in named_columns(study):
         table.require(name)
-    numeric = [spelled.get(name, name) for name in panel.details["numeric"]]
+    numeric = [spelled.get(name, name) for name in PanelDetails.of(panel).numeric]
     for name, wanted in study.filters.items():
         if name in numeric or any(".." in value for value in wanted):
             values = table.numbers(name, required=False)

@@ -16,6 +16,7 @@ from surveys.design import bank
 from surveys.design.questions import TYPES
 from surveys.design.questions.base import Asked, Card
 from surveys.models import Algorithm, Design, Item, Place, Question, Scale, Study
+from surveys.models.schemas import ListDetails
 
 CONSENT, PREFERENCES, FETCH, DONE = "consent", "preferences", "fetch", "done"
 USUAL_LIST_LENGTH = 10
@@ -77,7 +78,7 @@ class Blueprint:
         """Those that show everyone the same list."""
 
         def is_fixed(algorithm: Algorithm) -> bool:
-            personal = [dataset.details["personal"] for dataset in algorithm.datasets.all()]
+            personal = [ListDetails.of(dataset).personal for dataset in algorithm.datasets.all()]
             return algorithm.source == Algorithm.Source.POPULAR or (
                 bool(personal) and not any(personal)
             )
@@ -89,7 +90,7 @@ class Blueprint:
         """Datasets that describe items, in order of precedence: the catalogue, then lists that
         carry titles.
         """
-        titled = [dataset for dataset in self.list_datasets if dataset.details["titled"]]
+        titled = [dataset for dataset in self.list_datasets if ListDetails.of(dataset).titled]
         sources = [
             *self.study.datasets.filter(kind="catalogue").order_by("pk"),
             *sorted(titled, key=lambda d: d.pk),
@@ -97,9 +98,7 @@ class Blueprint:
         # What was there at opening comes before all later files, which can add items but not change
         # them.
         return list(
-            dict.fromkeys(
-                [*self.study.frozen.get("item_sources", []), *(source.pk for source in sources)]
-            )
+            dict.fromkeys([*self.study.frozen.item_sources, *(source.pk for source in sources)])
         )
 
     @cached_property
@@ -110,15 +109,15 @@ class Blueprint:
     @cached_property
     def open_link(self) -> bool:
         if not self.study.is_draft:
-            return self.study.frozen["open_link"]
+            return self.study.frozen.open_link
         return not self.study.panel_id and not any(
-            dataset.details["personal"] for dataset in self.list_datasets
+            ListDetails.of(dataset).personal for dataset in self.list_datasets
         )
 
     @cached_property
     def list_length(self) -> int:
         longest = [
-            max(dataset.details["longest"] for dataset in algorithm.datasets.all())
+            max(ListDetails.of(dataset).longest for dataset in algorithm.datasets.all())
             for algorithm in self.algorithms
             if algorithm.datasets.all()
         ]

@@ -15,6 +15,7 @@ from surveys.building import attaching, editing
 from surveys.fieldwork import rewards, top_ups
 from surveys.importing import staging
 from surveys.models import Event, Study
+from surveys.models.schemas import ListDetails
 
 
 def stager(
@@ -58,7 +59,7 @@ def keep(study: Study, dataset: Dataset) -> None:
 
 def keep_all(study: Study, staged: list[Dataset], user: User | None = None) -> None:
     """Call inside `editing.changing`."""
-    names = [dataset.details["algorithm"] for dataset in staged if dataset.kind == "lists"]
+    names = [ListDetails.of(dataset).algorithm for dataset in staged if dataset.kind == "lists"]
     if twice := {name for name in names if names.count(name) > 1}:
         raise Refusal(
             _("Two files hold lists for “%(name)s”. Rename one, or join them.")

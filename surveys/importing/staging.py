@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from blindtaste.core import progress
 from blindtaste.core.errors import Refusal, some
-from blindtaste.core.models import Dataset
+from blindtaste.core.models import Dataset, Details, TableDetails
 from blindtaste.core.storage.datasets import Staged, create, insert_rows
 from blindtaste.core.storage.stored_tables import load_table, preview, store_table
 from blindtaste.core.tables.columns import Layout, plain
@@ -21,6 +21,7 @@ from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import Table
 from panels.imports import stage_panel, stage_population
 from surveys.models import Item, RankedList, Study
+from surveys.models.schemas import CatalogueDetails, ListDetails
 from surveys.readers import recommendations, user_data
 
 KINDS_BY_ID_HEADER = {
@@ -49,10 +50,10 @@ def store_items(dataset: Dataset, table: Table) -> None:
 
 def stage_catalogue(source: Source) -> Staged:
     table = recommendations.read_catalogue(source)
-    details = {
-        "by_popularity": "popularity" in table,
-        "item_kind": KINDS_BY_ID_HEADER.get(plain(table.headers["item_id"])),
-    }
+    details = CatalogueDetails(
+        by_popularity="popularity" in table,
+        item_kind=KINDS_BY_ID_HEADER.get(plain(table.headers["item_id"])),
+    )
     dataset = create("catalogue", source.name, len(table), details)
     store_items(dataset, table)
     return [dataset], preview(table)
@@ -72,17 +73,17 @@ def store_lists(name: str, table: Table, known: list[str] | None, digest: str) -
         recommendations.require_known(table, known)
     starts = np.flatnonzero(~frame.duplicated(["user_id", "round"]))
     ends = np.append(starts[1:], len(frame))
-    details = {
-        "algorithm": name,
-        "digest": digest,  # of the file, which may hold other algorithms' lists too
-        "personal": bool(frame["user_id"].iloc[0]),
-        "titled": "title" in table,
-        "worded": "explanation" in table or "context" in table,
-        "users": int(frame["user_id"].nunique()),
-        "shortest": int((ends - starts).min()),
-        "longest": int((ends - starts).max()),
-        "notes": recommendations.order_doubts(table),
-    }
+    details = ListDetails(
+        algorithm=name,
+        digest=digest,
+        personal=bool(frame["user_id"].iloc[0]),
+        titled="title" in table,
+        worded="explanation" in table or "context" in table,
+        users=int(frame["user_id"].nunique()),
+        shortest=int((ends - starts).min()),
+        longest=int((ends - starts).max()),
+        notes=recommendations.order_doubts(table),
+    )
     dataset = create("lists", table.name, len(table), details)
     if "title" in table:
         store_items(dataset, Table(table.name, frame.sort_index(), table.separator, table.headers))
@@ -138,15 +139,15 @@ def stage_lists(source: Source, known: list[str] | None = None, algorithm: str =
     for number, (name, table) in enumerate(tables.items()):
         with progress.part(number / len(tables), (number + 1) / len(tables)):
             datasets.append(store_lists(name[:100], table, known, source.digest))
-        if datasets[-1].details["personal"]:
+        if ListDetails.of(datasets[-1]).personal:
             fact = _(
                 "%(algorithm)s: lists for %(users)s people, of %(shortest)s to %(longest)s items."
             )
-            if datasets[-1].details["shortest"] == datasets[-1].details["longest"]:
+            if ListDetails.of(datasets[-1]).shortest == ListDetails.of(datasets[-1]).longest:
                 fact = _("%(algorithm)s: lists for %(users)s people, of %(longest)s items.")
         else:
             fact = _("%(algorithm)s: one list for everyone, of %(longest)s items.")
-        facts.append(fact % datasets[-1].details)
+        facts.append(fact % ListDetails.of(datasets[-1]).model_dump())
     first = next(iter(tables.values()))
     if "rank" not in first:
         order = (
@@ -154,7 +155,7 @@ def stage_lists(source: Source, known: list[str] | None = None, algorithm: str =
             if "score" in first
             else _("Ordered as in the file.")
         )
-        facts += datasets[0].details["notes"] or [order]
+        facts += Details.of(datasets[0]).notes or [order]
     added = [column for column in ("user_id", "item_id", "round") if column not in first.headers]
     shown = preview(
         Table(first.name, first.frame.drop(columns=added), headers=first.headers), *facts
@@ -173,7 +174,7 @@ def stage_ratings(kind: str, source: Source) -> Staged:
     table, facts = user_data.checked_ratings(
         read_table(source, user_data.RATINGS), graded=kind == "holdout"
     )
-    return [store_table(kind, table, notes=facts)], preview(table, *facts)
+    return [store_table(kind, table, TableDetails(notes=facts))], preview(table, *facts)
 
 
 def stage_predictions(source: Source, algorithms: Collection[str]) -> Staged:
@@ -189,7 +190,9 @@ def stage_outcomes(
         user_data.check_arms(table, load_table(people), arm_column) if people and arm_column else []
     )
     measures = _("Measures: %(names)s.") % {"names": some(table.frame["measure"].unique(), 30)}
-    return [store_table("outcomes", table, notes=notes)], preview(table, measures, *notes)
+    return [store_table("outcomes", table, TableDetails(notes=notes))], preview(
+        table, measures, *notes
+    )
 
 
 def options_for(

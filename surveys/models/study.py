@@ -12,8 +12,10 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.models import Dataset, Membership, Owned, OwnedManager, Role, User
+from blindtaste.core.schemas import SchemaField
 from blindtaste.core.texts import TextField, pick
 from panels.models import Panel
+from surveys.models.schemas import Frozen
 
 LANGUAGE_CODE = RegexValidator(
     r"^[a-z]{2,3}(-[a-z0-9]{2,8})?\Z", _("Use a language code such as en, de or pt-br.")
@@ -344,9 +346,7 @@ class Study(Owned):
     rehearsal_of = models.OneToOneField(
         "self", models.CASCADE, null=True, editable=False, related_name="rehearsal"
     )
-    # Fixed at opening: what `lifecycle.open_study` found of the lists and the sample; for a
-    # rehearsal, its true effects.
-    frozen = models.JSONField(default=dict, editable=False)
+    frozen: Frozen = SchemaField(Frozen, editable=False)  # type: ignore[assignment]
     consents = models.JSONField(
         default=list, editable=False
     )  # every version of the consent text; the first is 1

@@ -22,6 +22,7 @@ from surveys.design.blueprint import Blueprint
 from surveys.fieldwork import rewards
 from surveys.importing.staging import PER_USER
 from surveys.models import VOID, Event, Item, Kind, Mail, Status, Study, Tally, locks
+from surveys.models.schemas import CatalogueDetails, ListDetails
 from surveys.models.signals import anonymising
 from surveys.taking import closing
 
@@ -63,7 +64,7 @@ def one_catalogue(blueprint: Blueprint) -> Dataset:
         for source in reversed(blueprint.item_sources)
         for row in Item.objects.filter(dataset=source).values_list(*names)
     }
-    catalogue = datasets.create("catalogue", "catalogue.csv", len(items), {"by_popularity": False})
+    catalogue = datasets.create("catalogue", "catalogue.csv", len(items), CatalogueDetails())
     datasets.insert_rows(Item(dataset=catalogue), names, items.values())
     return catalogue
 
@@ -85,19 +86,19 @@ class Crowds:
         columns = ["pk", "pseudonym", "attributes", "stratum", "status", "exclusion"]
         rows = exported.exclude(status=Status.WITHDRAWN).values_list(*columns)
         people = pd.DataFrame(rows, columns=columns).set_index("pk")
-        panel_names = study.frozen["attributes"]
+        panel_names = study.frozen.attributes
         # What the weights rest on is split first, and so loses least.
         names = [
             name
-            for name in dict.fromkeys([*study.strata, *study.frozen["rake"], *panel_names])
+            for name in dict.fromkeys([*study.strata, *study.frozen.rake, *panel_names])
             if name in panel_names
         ]
         values = pd.DataFrame(
             people["attributes"].tolist(), people.index, names, dtype="str"
         ).fillna("")
-        for name in study.frozen["cuts"].keys() & names:
+        for name in study.frozen.cuts.keys() & names:
             values[name] = sampling.banded(
-                pd.to_numeric(values[name], errors="coerce"), study.frozen["cuts"][name]
+                pd.to_numeric(values[name], errors="coerce"), study.frozen.cuts[name]
             )
         # Only people who count have a weight, so they form crowds of their own.
         counted = (people["status"] == Status.COMPLETE) & (people["exclusion"] == "")
@@ -133,9 +134,11 @@ def cut_loose(study: Study, user: User | None) -> None:
     version = Tally.objects.get(study=study).version
     blueprint, crowds = Blueprint(study), Crowds.of(study)
     anonymising.send(sender=None, study=study, crowds=crowds.by_pseudonym())
-    personal = [dataset for dataset in blueprint.list_datasets if dataset.details["personal"]]
+    personal = [dataset for dataset in blueprint.list_datasets if ListDetails.of(dataset).personal]
     catalogue = (
-        one_catalogue(blueprint) if any(dataset.details["titled"] for dataset in personal) else None
+        one_catalogue(blueprint)
+        if any(ListDetails.of(dataset).titled for dataset in personal)
+        else None
     )
     with locks.changing(study):
         if Tally.objects.get(study=study).version != version + 1:  # taking the lock added the one
@@ -161,9 +164,9 @@ def cut_loose(study: Study, user: User | None) -> None:
         if catalogue:
             study.datasets.remove(*study.datasets.filter(kind="catalogue"))
             study.datasets.add(catalogue)
-            study.frozen["item_sources"] = [catalogue.pk]
+            study.frozen.item_sources = [catalogue.pk]
         study.filters = sampling_frame.impersonal_filters(study)
-        study.frozen["files_before_anonymising"] = files
+        study.frozen.files_before_anonymising = files
         study.panel, study.anonymised_at = None, study.anonymised_at or timezone.now()
         study.results_final = True
         study.log(user, Event.Action.ANONYMISED)
@@ -175,5 +178,5 @@ def anonymise(study: Study, user: User | None = None) -> None:
     if not study.results_final:
         with datasets.discarding_on_error():
             cut_loose(study, user)
-    datasets.discard_unused(study.frozen["files_before_anonymising"])
+    datasets.discard_unused(study.frozen.files_before_anonymising)
     wipe_log()

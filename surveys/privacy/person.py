@@ -10,7 +10,7 @@ import pandas as pd
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import Q, QuerySet
 
-from blindtaste.core.models import Dataset, Job, User
+from blindtaste.core.models import Dataset, Job, TableDetails, User
 from blindtaste.core.storage import datasets
 from blindtaste.core.storage.database import wipe_log
 from blindtaste.core.storage.stored_tables import load_table, rewrite_table
@@ -42,7 +42,9 @@ class Match:
 
 def rows_named(dataset: Dataset, query: str) -> dict[str, str]:
     """The ids, with their addresses, of the rows that have this id or address."""
-    table = load_table(dataset, ["user_id", *(["email"] * ("email" in dataset.details["headers"]))])
+    table = load_table(
+        dataset, ["user_id", *(["email"] * ("email" in TableDetails.of(dataset).headers))]
+    )
     table = table.only(
         (table.frame["user_id"] == query) | (table.optional("email").str.lower() == query.lower())
     )

@@ -40,7 +40,7 @@ def cell_values(blueprint: Blueprint, attributes: dict[str, str]) -> dict[str, s
     for name in dict.fromkeys(
         [*study.strata, *(name for quota in study.quotas for name in quota["when"])]
     ):
-        value, cuts = attributes.get(name, ""), study.frozen.get("cuts", {}).get(name)
+        value, cuts = attributes.get(name, ""), study.frozen.cuts.get(name)
         values[name] = band_of(float(value), cuts) if value and cuts else value
     return values
 

@@ -109,9 +109,9 @@ def test_a_population_table_sets_the_bands_and_the_strata_sizes(studies):
         weighting={"population": "p.csv"},
         files={"p.csv": population},
     )
-    assert study.frozen["sizes"] == pytest.approx({"heavy": 10, "light": 90})
-    assert study.frozen["rake"] == ["age"]
-    assert study.frozen["margins"]["age"] == {"<40": 70, "40+": 30}
+    assert study.frozen.sizes == pytest.approx({"heavy": 10, "light": 90})
+    assert study.frozen.rake == ["age"]
+    assert study.frozen.margins["age"] == {"<40": 70, "40+": 30}
 
 
 def test_skewed_importance_brings_a_suggestion(studies):

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 from django.apps import apps
 from django.db import connection
+from django.db.migrations.loader import MigrationLoader
 
 from analysis.models import Evaluation
 from analysis.report.offline import outcomes
@@ -17,6 +18,11 @@ from tests.support.studies import write_csv
 EDITOR = SimpleNamespace(connection=connection)
 
 
+def historical_apps():
+    """The models as a migration gets them, with plain JSON columns."""
+    return MigrationLoader(connection).project_state().apps
+
+
 def test_an_opened_study_gets_the_panels_count_of_people_with_no_value(studies):
     files = {
         "panel.csv": "user_id,gender,region\n"
@@ -27,17 +33,21 @@ def test_an_opened_study_gets_the_panels_count_of_people_with_no_value(studies):
         files=files, weighting={"rake": ["gender", "region"], "population": "population.csv"}
     )
     right = {"gender": {"F": 4, "M": 4, "not given": 4}, "region": {"N": 5}}
-    assert study.frozen["margins"] == right
-    del study.frozen["margins"]["gender"]["not given"]  # as the first release stored it
+    assert study.frozen.margins == right
+    del study.frozen.margins["gender"]["not given"]  # as the first release stored it
     study.save()
-    import_module("surveys.migrations.0010_not_given_and_readings").upgrade(apps, EDITOR)
-    assert Study.objects.get().frozen["margins"] == right
+    import_module("surveys.migrations.0010_not_given_and_readings").upgrade(
+        historical_apps(), EDITOR
+    )
+    assert Study.objects.get().frozen.margins == right
 
 
 def test_reopening_a_study_that_was_closed_before_the_upgrade_is_a_look(studies):
     study = studies.open()
     closing.close_study(study)
-    import_module("surveys.migrations.0010_not_given_and_readings").upgrade(apps, EDITOR)
+    import_module("surveys.migrations.0010_not_given_and_readings").upgrade(
+        historical_apps(), EDITOR
+    )
     reopening.reopen(study)
     assert study.watch == Study.Watch.NO_PLAN
 

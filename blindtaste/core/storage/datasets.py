@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 
 from blindtaste.core import progress
 from blindtaste.core.errors import Refusal
-from blindtaste.core.models import Blob, Dataset
+from blindtaste.core.models import Blob, Dataset, Details
 from blindtaste.core.tables.sources import Source
 
 BATCH_ROWS = 5000
@@ -65,8 +65,9 @@ def insert_rows(
                 )
 
 
-def create(kind: str, name: str, rows: int = 0, details: dict[str, Any] | None = None) -> Dataset:
-    dataset = Dataset.objects.create(kind=kind, name=name[-255:], rows=rows, details=details or {})
+def create(kind: str, name: str, rows: int = 0, details: Details | None = None) -> Dataset:
+    stored = details.model_dump() if details else {}
+    dataset = Dataset.objects.create(kind=kind, name=name[-255:], rows=rows, details=stored)
     if (created := _created.get()) is not None:
         created.append(dataset.pk)
     return dataset
@@ -87,7 +88,7 @@ def discarding_on_error() -> Iterator[None]:
 
 
 def store(
-    kind: str, name: str, content: bytes, rows: int = 0, details: dict[str, Any] | None = None
+    kind: str, name: str, content: bytes, rows: int = 0, details: Details | None = None
 ) -> Dataset:
     with transaction.atomic():
         dataset = create(kind, name, rows, details)

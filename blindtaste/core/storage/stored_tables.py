@@ -9,13 +9,15 @@ from typing import Any
 import pandas as pd
 from django.db import transaction
 
-from blindtaste.core.models import Blob, Dataset
+from blindtaste.core.models import Blob, Dataset, TableDetails
 from blindtaste.core.storage import datasets
 from blindtaste.core.tables.table import Table
 
 
-def store_table(kind: str, table: Table, **details: Any) -> Dataset:
-    details |= {"separator": table.separator, "headers": table.headers}
+def store_table(kind: str, table: Table, details: TableDetails | None = None) -> Dataset:
+    details = details or TableDetails()
+    details.separator = table.separator
+    details.headers = table.headers
     return datasets.store(kind, table.name, table.frame.to_parquet(index=True), len(table), details)
 
 
@@ -23,7 +25,8 @@ def load_table(dataset: Dataset, columns: Sequence[str] | None = None) -> Table:
     frame = pd.read_parquet(
         io.BytesIO(datasets.content_of(dataset)), columns=columns and list(columns)
     )
-    return Table(dataset.name, frame, dataset.details["separator"], dataset.details["headers"])
+    details = TableDetails.of(dataset)
+    return Table(dataset.name, frame, details.separator, details.headers)
 
 
 def rewrite_table(dataset: Dataset, change: Callable[[pd.DataFrame], pd.DataFrame]) -> None:

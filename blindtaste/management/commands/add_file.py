@@ -8,6 +8,7 @@ from blindtaste.core.tables.sources import Source
 from blindtaste.management.study_command import StudyCommand
 from surveys.importing import keeping, staging
 from surveys.models import Study, locks
+from surveys.models.schemas import ListDetails
 
 
 class Command(StudyCommand):
@@ -33,14 +34,19 @@ class Command(StudyCommand):
             datasets = [dataset for own, _preview in staged for dataset in own]
             known = set(study.algorithms.values_list("name", flat=True))
             if not options["algorithm"] and (
-                new := {dataset.details.get("algorithm") for dataset in datasets} - {None, *known}
+                new := {
+                    ListDetails.of(dataset).algorithm
+                    for dataset in datasets
+                    if dataset.kind == "lists"
+                }
+                - known
             ):
                 raise Refusal(
                     f"The study has no algorithm “{some(new)}”, but {some(sorted(known), 12)}. Say "
                     "whose lists these are with --algorithm."
                 )
             names = [
-                dataset.details["algorithm"] for dataset in datasets if dataset.kind == "lists"
+                ListDetails.of(dataset).algorithm for dataset in datasets if dataset.kind == "lists"
             ]
             replaced = (
                 list(study.algorithms.filter(name__in=names).exclude(datasets=None))

@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from blindtaste.core.errors import Refusal
-from blindtaste.core.models import User
+from blindtaste.core.models import Details, User
 from blindtaste.management import base
 from surveys.building import checks, editing, giveaways, readiness
 from surveys.design.blueprint import Blueprint
@@ -34,7 +34,7 @@ class Command(base.Command):
         study = blueprint.study
         datasets = [*editing.datasets_of(study), *([study.panel.people] if study.panel else [])]
         for note in dict.fromkeys(
-            note for dataset in datasets for note in dataset.details.get("notes", [])
+            note for dataset in datasets for note in Details.of(dataset).notes
         ):
             self.stderr.write(f"Note: {note}", self.style.WARNING)
         problems = checks.problems(blueprint)

@@ -22,6 +22,7 @@ from surveys.design.references import Rename
 from surveys.importing.studyfile import keys
 from surveys.importing.studyfile.values import written_value
 from surveys.models import Algorithm, Construct, Item, Question, RankedList, Study, Voucher
+from surveys.models.schemas import CatalogueDetails, ListDetails
 
 ALWAYS_WRITTEN = {"design", "seed"}
 VOUCHERS = "reward.vouchers"
@@ -85,7 +86,8 @@ def original_names(study: Study) -> dict[Any, str]:
     firsts = {key: datasets[0] for key, datasets in named_files(study).items()}
     contents = defaultdict(set)
     for dataset in firsts.values():
-        contents[dataset.name].add(dataset.details.get("digest", dataset.pk))
+        digest = ListDetails.of(dataset).digest if dataset.kind == "lists" else None
+        contents[dataset.name].add(digest or dataset.pk)
     names = {
         key: dataset.name if len(contents[dataset.name]) == 1 else f"{key}/{dataset.name}"
         for key, dataset in firsts.items()
@@ -158,7 +160,7 @@ def item_frame(datasets: list[Dataset]) -> pd.DataFrame:
     ]
     return (
         frame.assign(popularity=range(len(frame), 0, -1))
-        if datasets[0].details.get("by_popularity")
+        if CatalogueDetails.of(datasets[0]).by_popularity
         else frame
     )
 
@@ -181,7 +183,7 @@ def list_frame(algorithm: Algorithm, datasets: list[Dataset]) -> pd.DataFrame:
     lists = pd.DataFrame(lists_in_force(Blueprint(algorithm.study), algorithm), columns=columns)
     rows = lists.drop(columns="explanations").explode("items").rename(columns={"items": "item_id"})
     rows["rank"] = rows.groupby(level=0).cumcount() + 1
-    if any(dataset.details["worded"] for dataset in datasets):
+    if any(ListDetails.of(dataset).worded for dataset in datasets):
         pairs = zip(lists["items"], lists["explanations"], strict=True)
         rows["explanation"] = [
             text for items, texts in pairs for text in texts or [""] * len(items)
@@ -200,9 +202,9 @@ def as_frame(study: Study, key: Any, datasets: list[Dataset]) -> pd.DataFrame:
             return copying.reworded_population(frame, references.corrected_choices(study))
         return frame
     rows = list_frame(key, datasets)
-    if any(dataset.details["titled"] for dataset in datasets):
+    if any(ListDetails.of(dataset).titled for dataset in datasets):
         rows = rows.merge(item_frame(datasets), how="left", on="item_id")
-    return rows if datasets[0].details["personal"] else rows.drop(columns="user_id")
+    return rows if ListDetails.of(datasets[0]).personal else rows.drop(columns="user_id")
 
 
 def study_folder(study: Study, with_panel: bool) -> Iterator[tuple[str, list[bytes]]]:

@@ -1,0 +1,55 @@
+"""What the JSON columns hold. A field added later needs a default, or a migration."""
+
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from blindtaste.core.models import Details
+
+
+class TrueEffect(NamedTuple):
+    arm: str  # its label: the code while the rehearsal is blind
+    construct: str  # empty for all of them
+    shift: int | float  # in standard deviations
+
+
+class Frozen(BaseModel):
+    """What opening found of the lists and the sample. A draft has the defaults."""
+
+    open_link: bool = False
+    item_sources: list[int] = []  # datasets, in order of precedence
+    attributes: list[str] = []  # the panel's columns that travel with the answers
+
+    # What the weights need.
+    rake: list[str] = []
+    margins: dict[str, dict[str, float]] = {}  # the population's counts by variable and category
+    cuts: dict[str, list[float]] = {}  # between the bands of each numeric variable
+    sizes: dict[str, float] = {}  # the population's count by stratum
+    planned_n_eff: float | None = None
+
+    looks_logged: bool = False  # false in a study that was opened before looks were recorded
+
+    # Only a rehearsal has these.
+    true_effects: list[TrueEffect] = []
+    asked_for: int | None = None  # people; a small panel may have had fewer
+
+    # Datasets to delete. They are noted so that an interrupted anonymising can be finished.
+    files_before_anonymising: list[int] = []
+
+
+class CatalogueDetails(Details):
+    by_popularity: bool = False  # its items are numbered from the most popular down
+    item_kind: str | None = None  # as its id column's header tells
+
+
+class ListDetails(Details):
+    """Of one algorithm's lists from one file."""
+
+    algorithm: str
+    digest: str | None = None  # of the file, which may hold other algorithms' lists too
+    personal: bool  # a list per user, not one for everyone
+    titled: bool  # it describes its items itself
+    worded: bool  # it has explanations or contexts
+    users: int
+    shortest: int
+    longest: int
