@@ -1,7 +1,19 @@
+from typing import Self
+
 from django.db import models
 from django.utils import timezone
 
 from surveys.models import Study
+
+
+class ReportQuerySet(models.QuerySet["Report"]):
+    """Queries that reach into the stored results, whose form is `engine.results.StoredResults`."""
+
+    def with_at_least(self, people: int) -> Self:
+        return self.filter(results__summary__n__gte=people)
+
+    def effective_n(self, study: Study) -> float | None:
+        return self.filter(study=study).values_list("results__summary__n_eff", flat=True).first()
 
 
 class Report(models.Model):
@@ -15,6 +27,18 @@ class Report(models.Model):
     version = models.PositiveBigIntegerField()  # of the study's tally when the answers were read
     results = models.JSONField()
     created_at = models.DateTimeField(default=timezone.now)
+
+    objects = ReportQuerySet.as_manager()
+
+    @property
+    def watched_alpha(self) -> float | None:
+        """That of the boundary that its verdicts follow; None where Holm's test decided."""
+        return self.results["settings"]["watched_alpha"]
+
+    @property
+    def blind(self) -> bool:
+        """Whether it has the algorithms' codes in place of their names."""
+        return self.results["settings"]["study"]["blind"]
 
 
 class Evaluation(models.Model):

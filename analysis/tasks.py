@@ -9,6 +9,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
+from pydantic import JsonValue
 
 from analysis.models import FinalReport, Report
 from blindtaste.core.jobs import ledger, registry
@@ -35,7 +36,7 @@ def aggregate(study_id: int) -> None:
         close_if_decided(study, results)
 
 
-def store(before: Tally, results: dict[str, Any]) -> None:
+def store(before: Tally, results: JsonValue) -> None:
     with transaction.atomic():
         now = Tally.objects.select_for_update().filter(pk=before.pk).first()
         overtaken = Report.objects.filter(

@@ -55,9 +55,7 @@ def offline(request: Request, study: Study) -> Stage:
 
 
 def effective_n(study: Study) -> float | None:
-    return (
-        Report.objects.filter(study=study).values_list("results__summary__n_eff", flat=True).first()
-    )
+    return Report.objects.effective_n(study)
 
 
 def install() -> None:

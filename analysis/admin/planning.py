@@ -10,6 +10,7 @@ from django.http import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
+from analysis.engine.results import StoredResults
 from analysis.models import Report
 from analysis.stats.power import Plan
 from analysis.study import watching
@@ -99,18 +100,20 @@ def from_study(recruitment: Recruitment) -> dict[str, Any]:
 
 
 def from_pilot(report: Report) -> dict[str, Any]:
-    summary, facts = report.results["summary"], report.results["settings"]["study"]
-    cut_short = facts["interim"] or facts.get("closed_because") in {
+    stored = StoredResults.model_validate(report.results)
+    summary = stored.summary
+    facts = stored.settings.study
+    cut_short = facts.interim or facts.closed_because in {
         closing.BY_COUNT,
         closing.BY_VERDICT,
     }
     started = (
-        0 if cut_short else facts["invited"] or facts["consented"]
+        0 if cut_short else facts.invited or facts.consented
     )  # else people had no time to answer
     found = {
-        "correlation": summary.get("correlation") and min(max(summary["correlation"], -0.5), 0.99),
-        "design_effect": summary.get("design_effect"),
-        "response_rate": started and max(100 * summary["n"] / started, 1),
+        "correlation": summary.correlation and min(max(summary.correlation, -0.5), 0.99),
+        "design_effect": summary.design_effect,
+        "response_rate": started and max(100 * summary.n / started, 1),
     }
     return {name: round(value, 2) for name, value in found.items() if value}
 
@@ -169,7 +172,7 @@ def planning(request: Request, study: Study) -> HttpResponseBase:
     blueprint = Blueprint(study)
     recruitment = recruitment_of(blueprint)
     pilots = Study.objects.visible_to(request.user, READERS).filter(
-        simulated=False, pk__in=Report.objects.filter(results__summary__n__gte=5).values("study")
+        simulated=False, pk__in=Report.objects.with_at_least(people=5).values("study")
     )
     defaults = {name: field.initial for name, field in PlanForm.base_fields.items()}
     values = defaults | from_study(recruitment) | request.GET.dict()

@@ -43,11 +43,7 @@ FORMATS = {
 def readable_report(study: Study) -> Report | None:
     """The stored one, stale or not, unless its verdicts follow a rule that no longer applies."""
     report = Report.objects.filter(study=study).first()
-    return (
-        report
-        if report and report.results["settings"]["watched_alpha"] == watching.alpha_of(study)
-        else None
-    )
+    return report if report and report.watched_alpha == watching.alpha_of(study) else None
 
 
 def sealed_view(study: Study, report: Report | None) -> dict[str, Any]:
@@ -139,7 +135,7 @@ def stored_document(study: Study, any_age: bool) -> Document:
 
     def usable() -> Report | None:
         report = readable_report(study)
-        if not report or report.results["settings"]["study"]["blind"] != study.blind:
+        if not report or report.blind != study.blind:
             return None
         return report if any_age or report.version >= version else None
 

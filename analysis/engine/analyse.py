@@ -34,7 +34,7 @@ def analyse(tables: Tables, settings: Settings) -> Results:
     analysis = start(tables, settings)
     results = estimate(analysis)
     add_dropout(analysis, results)
-    if "n_eff" in results.summary:
+    if results.summary.estimated:
         parts = [
             add_side_by_side,
             add_weights,
@@ -129,7 +129,7 @@ def add_sensitivity(analysis: Analysis, results: Results) -> None:
         first = ratings.rows(ratings.position == ratings.position.min())
         rows += labelled(all_differences(first, analysis.weights, alpha), variant="first_list")
         people["first_list"] = ratings.people
-    results.summary["variants"] = people
+    results.summary.variants = people
     results.sensitivity = pd.DataFrame(rows)
 
 
@@ -212,7 +212,7 @@ def add_measurement(analysis: Analysis, results: Results) -> None:
                 for other in table[:k]
             ]
         )
-        results.summary["correlation"] = pairs.mean()
+        results.summary.correlation = pairs.mean()
 
 
 def add_drivers(analysis: Analysis, results: Results) -> None:
@@ -223,7 +223,7 @@ def add_drivers(analysis: Analysis, results: Results) -> None:
             analysis.ratings, outcome, analysis.scored, analysis.weights
         )
         results.regression, results.gap_parts = pd.DataFrame(slopes), pd.DataFrame(parts)
-        results.summary["outcome"] = outcome
+        results.summary.outcome = outcome
 
 
 def add_order(analysis: Analysis, results: Results) -> None:
@@ -267,8 +267,9 @@ def add_dropout(analysis: Analysis, results: Results) -> None:
     expected = counts["reached"] * overall
     if len(counts) > 1 and expected.min() >= 2 and overall < 1:
         statistic = ((counts["left"] - expected) ** 2 / (expected * (1 - overall))).sum()
-        results.summary["dropout_p"] = special.chdtrc(len(counts) - 1, statistic)
-        if results.summary["dropout_p"] < 0.05:
+        p = special.chdtrc(len(counts) - 1, statistic)
+        results.summary.dropout_p = p
+        if p < 0.05:
             results.notes.append(
                 Message(
                     gettext_noop("Drop-out differs by algorithm, which no weighting can correct.")

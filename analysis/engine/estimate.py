@@ -13,7 +13,7 @@ import pandas as pd
 
 from analysis.engine import balance
 from analysis.engine.inputs import Settings, Tables
-from analysis.engine.results import DIFFERENCE_COLUMNS, SCORE_COLUMNS, Results
+from analysis.engine.results import DIFFERENCE_COLUMNS, SCORE_COLUMNS, Results, Summary
 from analysis.stats import designs, scoring
 from analysis.stats.comparisons import Scored, difference_rows, labelled, score_rows
 from analysis.stats.margins import Stop
@@ -144,7 +144,7 @@ def start(tables: Tables, settings: Settings) -> Analysis:
     return Analysis(tables, settings, tables.participants["included"].to_numpy(bool))
 
 
-def summary_of(analysis: Analysis) -> dict[str, Any]:
+def summary_of(analysis: Analysis, algorithms: list[str]) -> Summary:
     ratings, people = analysis.everyones_ratings, analysis.tables.participants
     constructs = list(ratings.scores)
     finished = (
@@ -152,26 +152,27 @@ def summary_of(analysis: Analysis) -> dict[str, Any]:
         if "status" in people
         else np.ones(len(people), bool)
     )
-    return {
-        "n": len(analysis.people),
-        "excluded": int((finished & ~analysis.included).sum()),
-        "constructs": constructs,
-        "scales": {name: ratings.scale(name) for name in constructs},
-        "design": "side-by-side" if ratings.paired else "within" if ratings.within else "between",
-    }
+    return Summary(
+        n=len(analysis.people),
+        excluded=int((finished & ~analysis.included).sum()),
+        constructs=constructs,
+        scales={name: ratings.scale(name) for name in constructs},
+        design="side-by-side" if ratings.paired else "within" if ratings.within else "between",
+        algorithms=algorithms,
+    )
 
 
 def blank_results(analysis: Analysis, algorithms: list[str]) -> Results:
     """Every row that a reader expects, with no figures in it."""
-    summary = summary_of(analysis) | {"algorithms": algorithms}
+    summary = summary_of(analysis, algorithms)
     scores = [
         {"construct": name, "algorithm": algorithm, "n": 0}
-        for name in summary["constructs"]
+        for name in summary.constructs
         for algorithm in algorithms
     ]
     pairs = [
         {"construct": name, "a": a, "b": b, "clear": 0}
-        for name in summary["constructs"]
+        for name in summary.constructs
         for a, b in combinations(algorithms, 2)
     ]
     return Results(
@@ -216,7 +217,8 @@ def estimate(analysis: Analysis) -> Results:
     results.scores = pd.DataFrame(scores, columns=SCORE_COLUMNS)
     results.differences = pd.DataFrame(differences) if differences else results.differences
     results.weights = pd.Series(weights.a, analysis.people["participant"])
-    results.summary |= {"n_eff": weights.n_eff, "design_effect": len(weights.a) / weights.n_eff}
+    results.summary.n_eff = weights.n_eff
+    results.summary.design_effect = len(weights.a) / weights.n_eff
     results.notes += guard_notes(analysis, results)
     return results
 
@@ -243,12 +245,13 @@ def guard_notes(analysis: Analysis, results: Results) -> list[Message]:
                 "Where all answers are identical, or rest on one person, no interval can be given."
             )
         )
-    if results.summary["design_effect"] > HIGH_DESIGN_EFFECT:
+    design_effect = results.summary.design_effect
+    if design_effect and design_effect > HIGH_DESIGN_EFFECT:
         text = gettext_noop(
             "The weights are very unequal (design effect %(value)s), so intervals may be too "
             "narrow."
         )
-        note(text, value=f"{results.summary['design_effect']:.1f}")
+        note(text, value=f"{design_effect:.1f}")
     notes += balance.notes(analysis.weights, analysis.settings.variable_names)
     if any(scored.side is None and scored.fit.n.any() for scored in analysis.strengths.values()):
         note(

@@ -1,12 +1,22 @@
 """What the analysis takes: the tables of answers, and how to weight them. No Django."""
 
 import json
-from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass, field
-from typing import Any, Self
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated
 
 import pandas as pd
+from pydantic import (
+    ConfigDict,
+    Field,
+    StrictFloat,
+    StrictInt,
+    TypeAdapter,
+    ValidationError,
+    with_config,
+)
 
+from analysis.engine.facts import Facts
 from blindtaste.core.errors import Refusal
 from blindtaste.core.i18n.translation import Message
 from blindtaste.core.i18n.translation import gettext as _
@@ -28,79 +38,61 @@ BOOKKEEPING = [
 MEASURE_COLUMNS = ["participant", "algorithm", "position", "measure", "kind", "value"]
 ASSIGNMENT_COLUMNS = ["participant", "position", "algorithm", "reached"]
 
-
-def is_name(value: Any) -> bool:
-    return isinstance(value, str | None)
-
-
-def is_names(value: Any) -> bool:
-    return isinstance(value, list) and all(isinstance(entry, str) for entry in value)
+Alpha = Annotated[StrictFloat, Field(gt=0, lt=1)]
+Direction = Annotated[str, Field(pattern=f"^({HIGHER}|{LOWER})$")]
 
 
-def mapping_of(is_sound: Callable[[Any], bool]) -> Callable[[Any], bool]:
-    return lambda value: isinstance(value, dict) and all(map(is_sound, value.values()))
-
-
-# What each key of analysis.json may hold.
-SOUND: dict[str, Callable[[Any], bool]] = {
-    "strata": is_name,
-    "rake": is_names,
-    "importance": is_name,
-    "primary": is_name,
-    "composite": mapping_of(lambda weight: isinstance(weight, int | float)),
-    "algorithms": is_names,
-    "better": mapping_of(lambda direction: direction in (HIGHER, LOWER)),
-    "watched_alpha": lambda alpha: alpha is None or (isinstance(alpha, float) and 0 < alpha < 1),
-    "study": lambda facts: isinstance(facts, dict),
-}
-
-
+@with_config(ConfigDict(extra="forbid"))
 @dataclass(frozen=True)
 class Settings:
+    """How to score the answers. An export holds them as analysis.json."""
+
+    # Columns of the participants' table to weight by.
     strata: str | None = None
     rake: list[str] = field(default_factory=list)
     importance: str | None = None
+
     primary: str | None = None
-    composite: dict[str, float] = field(default_factory=dict)
-    algorithms: list[str] = field(
-        default_factory=list
-    )  # so that an arm that nobody rated is still reported
-    better: dict[str, str] = field(default_factory=dict)  # "higher" or "lower", by construct
-    watched_alpha: float | None = (
-        None  # of the boundary, for a study whose results were looked at while it ran
-    )
-    study: dict[str, Any] = field(
-        default_factory=dict
-    )  # what the report says of the study; no figure depends on it
+    # Each construct's weight. A whole number stays one, and so is written back as it was given.
+    composite: dict[str, StrictInt | StrictFloat] = field(default_factory=dict)
+    # Listed so that an arm that nobody rated is still reported.
+    algorithms: list[str] = field(default_factory=list)
+    better: dict[str, Direction] = field(default_factory=dict)  # by construct
+    # That of the boundary, for a study whose results were looked at while it ran.
+    watched_alpha: Alpha | None = None
+    study: Facts = field(default_factory=Facts)
 
     def lower_is_better(self, construct: str) -> bool:
         return self.better.get(construct, of_construct(construct)) == LOWER
 
     @property
     def variable_names(self) -> dict[str, str]:
-        """For readers: a study's tables hold all that it stratified on in the one
-        column `stratum`.
-        """
-        return {"stratum": " / ".join(self.study["strata"])} if self.study.get("strata") else {}
+        """What readers call the one column, `stratum`, that holds all of a study's strata."""
+        if not self.study.strata:
+            return {}
+        return {"stratum": " / ".join(self.study.strata)}
 
     def to_json(self) -> str:
-        return json.dumps(asdict(self), indent=2, ensure_ascii=False)
+        return json.dumps(SCHEMA.dump_python(self), indent=2, ensure_ascii=False)
 
-    @classmethod
-    def from_json(cls, source: Source) -> Self:
+    @staticmethod
+    def from_json(source: Source) -> "Settings":
         try:
-            given = dict(json.loads(source.text()))
+            entries = dict(json.loads(source.text()))
         except (ValueError, TypeError, RecursionError) as error:
-            raise Refusal(
-                _("%(file)s cannot be read: %(cause)s.") % {"file": source.name, "cause": error}
-            ) from None
-        for key, value in given.items():
-            if key not in SOUND or not SOUND[key](value):
-                raise Refusal(
-                    _("%(file)s: “%(key)s” is not a setting, or has the wrong form.")
-                    % {"file": source.name, "key": key}
-                )
-        return cls(**given)
+            text = _("%(file)s cannot be read: %(cause)s.")
+            raise Refusal(text % {"file": source.name, "cause": error}) from None
+        # One at a time, so that the refusal names the first faulty key in the file.
+        for key, value in entries.items():
+            try:
+                SCHEMA.validate_python({key: value})
+            except ValidationError:
+                text = _("%(file)s: “%(key)s” is not a setting, or has the wrong form.")
+                raise Refusal(text % {"file": source.name, "key": key}) from None
+        return SCHEMA.validate_python(entries)
+
+
+SCHEMA = TypeAdapter(Settings)
 
 
 @dataclass(frozen=True)
@@ -119,7 +111,8 @@ class Tables:
     notes: list[Message] = field(default_factory=list)  # from reading them
 
     def population_counts(self) -> Mapping[str, Mapping[str, float]]:
+        """By variable, then by category."""
         return {
-            str(name): dict(zip(rows["category"], rows["count"], strict=True))
-            for name, rows in self.population.groupby("variable")
+            str(variable): dict(zip(margin["category"], margin["count"], strict=True))
+            for variable, margin in self.population.groupby("variable")
         }

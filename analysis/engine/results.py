@@ -1,10 +1,12 @@
 """What the analysis gives. No Django."""
 
-from dataclasses import asdict, dataclass, field, fields
-from typing import Any, Self
+import math
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
+from pydantic import BaseModel, JsonValue
 
 from analysis.engine.inputs import Settings
 from analysis.stats import comparisons
@@ -25,113 +27,165 @@ DIFFERENCE_COLUMNS = [
     "d",
     "clear",
 ]
-NOTE_LISTS = ["notes", "offline_notes", "outcome_notes"]
 
 
-def table() -> Any:
+class Summary(BaseModel):
+    """What the results say outside their tables."""
+
+    n: int = 0  # people analysed
+    excluded: int = 0  # people who completed the study and do not count
+    constructs: list[str] = []  # the primary one first
+    scales: dict[str, tuple[float, float]] = {}  # each construct's lowest and highest value
+    design: str = ""  # "within", "between" or "side-by-side"
+    algorithms: list[str] = []
+
+    # The rest is known only once the answers have been weighted and scored.
+    n_eff: float | None = None
+    design_effect: float | None = None
+    variants: dict[str, int] = {}  # the people in each of the sensitivity table's analyses
+    correlation: float | None = None  # of one person's scores for different algorithms
+    outcome: str | None = None  # the construct that the regression explains by the others
+    dropout_p: float | None = None  # of the test that drop-out is the same in every arm
+
+    @property
+    def estimated(self) -> bool:
+        """False if nobody has finished, the analysis stopped, or figures by arm are withheld."""
+        return self.n_eff is not None
+
+
+def optional_table() -> pd.DataFrame:
     return field(default_factory=pd.DataFrame, repr=False)
 
 
 @dataclass
 class Results:
-    """Every table is a DataFrame; docs/analysis.md lists their columns.
-
-    One that does not apply is empty.
-    """
+    """A table that does not apply is empty. docs/analysis.md lists the tables' columns."""
 
     scores: pd.DataFrame = field(default_factory=pd.DataFrame)
     differences: pd.DataFrame = field(default_factory=pd.DataFrame)
     settings: Settings = field(default_factory=Settings, repr=False)
-    summary: dict[str, Any] = field(default_factory=dict, repr=False)
+    summary: Summary = field(default_factory=Summary, repr=False)
     notes: list[Message] = field(default_factory=list)
     offline_notes: list[Message] = field(default_factory=list, repr=False)
     outcome_notes: list[Message] = field(default_factory=list, repr=False)
     stop: Message | None = None
-    weights: pd.Series = field(
-        default_factory=lambda: pd.Series(dtype=float), repr=False
-    )  # by participant; never stored
+    # By participant, so never stored.
+    weights: pd.Series = field(default_factory=lambda: pd.Series(dtype=float), repr=False)
 
-    questions: pd.DataFrame = table()
-    position_bias: pd.DataFrame = table()
-    head_to_head: pd.DataFrame = table()
-    ranking_fit: pd.DataFrame = table()
-    win_shares: pd.DataFrame = table()
-    distributions: pd.DataFrame = table()
-    balance: pd.DataFrame = table()
-    arm_balance: pd.DataFrame = table()
-    empty_cells: pd.DataFrame = table()
-    sensitivity: pd.DataFrame = table()
-    subgroup_scores: pd.DataFrame = table()
-    subgroup_differences: pd.DataFrame = table()
-    subgroup_tests: pd.DataFrame = table()
-    reliability: pd.DataFrame = table()
-    item_rest: pd.DataFrame = table()
-    correlations: pd.DataFrame = table()
-    regression: pd.DataFrame = table()
-    gap_parts: pd.DataFrame = table()
-    order_effects: pd.DataFrame = table()
-    dropout: pd.DataFrame = table()
-    measure_scores: pd.DataFrame = table()
-    measure_differences: pd.DataFrame = table()
-    associations: pd.DataFrame = table()
-    worst_items: pd.DataFrame = table()
-    offline: pd.DataFrame = table()
-    curves: pd.DataFrame = table()
-    split: pd.DataFrame = table()
-    outcomes: pd.DataFrame = table()
-    outcome_differences: pd.DataFrame = table()
-    outcome_balance: pd.DataFrame = table()
+    questions: pd.DataFrame = optional_table()
+    position_bias: pd.DataFrame = optional_table()
+    head_to_head: pd.DataFrame = optional_table()
+    ranking_fit: pd.DataFrame = optional_table()
+    win_shares: pd.DataFrame = optional_table()
+    distributions: pd.DataFrame = optional_table()
+    balance: pd.DataFrame = optional_table()
+    arm_balance: pd.DataFrame = optional_table()
+    empty_cells: pd.DataFrame = optional_table()
+    sensitivity: pd.DataFrame = optional_table()
+    subgroup_scores: pd.DataFrame = optional_table()
+    subgroup_differences: pd.DataFrame = optional_table()
+    subgroup_tests: pd.DataFrame = optional_table()
+    reliability: pd.DataFrame = optional_table()
+    item_rest: pd.DataFrame = optional_table()
+    correlations: pd.DataFrame = optional_table()
+    regression: pd.DataFrame = optional_table()
+    gap_parts: pd.DataFrame = optional_table()
+    order_effects: pd.DataFrame = optional_table()
+    dropout: pd.DataFrame = optional_table()
+    measure_scores: pd.DataFrame = optional_table()
+    measure_differences: pd.DataFrame = optional_table()
+    associations: pd.DataFrame = optional_table()
+    worst_items: pd.DataFrame = optional_table()
+    offline: pd.DataFrame = optional_table()
+    curves: pd.DataFrame = optional_table()
+    split: pd.DataFrame = optional_table()
+    outcomes: pd.DataFrame = optional_table()
+    outcome_differences: pd.DataFrame = optional_table()
+    outcome_balance: pd.DataFrame = optional_table()
 
     def winner(self, construct: str) -> str | None:
         """The algorithm that is clearly better than every other, if there is one."""
-        pairs: Any = self.differences[self.differences["construct"] == construct].to_dict("records")
+        differences = self.differences[self.differences["construct"] == construct]
+        pairs: Any = differences.to_dict("records")
         return comparisons.winner(pairs, self.settings.lower_is_better(construct))
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        found = {known.name: getattr(self, known.name) for known in fields(self)}
+        """Those that apply, by name."""
+        attributes = {known.name: getattr(self, known.name) for known in fields(self)}
         return {
-            name: frame
-            for name, frame in found.items()
-            if isinstance(frame, pd.DataFrame) and frame.shape[1]
+            name: value
+            for name, value in attributes.items()
+            if isinstance(value, pd.DataFrame) and len(value.columns)
         }
 
-    def to_stored(self) -> dict[str, Any]:
-        return {
-            "tables": {
-                name: storable(frame.to_dict("split", index=False))
-                for name, frame in self.tables().items()
-            },
-            "settings": asdict(self.settings),
-            "summary": storable(self.summary),
-            **{
-                name: [storable(asdict(note)) for note in getattr(self, name)]
-                for name in NOTE_LISTS
-            },
-            "stop": self.stop and asdict(self.stop),
-        }
+    def to_stored(self) -> JsonValue:
+        """For a JSON column."""
+        stored = StoredResults(
+            version=1,
+            tables={name: StoredTable.of(frame) for name, frame in self.tables().items()},
+            settings=self.settings,
+            summary=self.summary,
+            notes=self.notes,
+            offline_notes=self.offline_notes,
+            outcome_notes=self.outcome_notes,
+            stop=self.stop,
+        )
+        return storable(stored.model_dump())
 
     @classmethod
-    def from_stored(cls, stored: dict[str, Any]) -> Self:
-        return cls(
-            **{
-                name: pd.DataFrame(
-                    [[np.nan if cell is None else cell for cell in row] for row in frame["data"]],
-                    columns=frame["columns"],
-                )
-                for name, frame in stored["tables"].items()
-            },
-            settings=Settings(**stored["settings"]),
-            summary=stored["summary"],
-            **{name: [Message(**note) for note in stored[name]] for name in NOTE_LISTS},
-            stop=stored["stop"] and Message(**stored["stop"]),
+    def from_stored(cls, column: JsonValue) -> Self:
+        stored = StoredResults.model_validate(column)
+        results = cls(
+            settings=stored.settings,
+            summary=stored.summary,
+            notes=stored.notes,
+            offline_notes=stored.offline_notes,
+            outcome_notes=stored.outcome_notes,
+            stop=stored.stop,
         )
+        for name, table in stored.tables.items():
+            setattr(results, name, table.frame())
+        return results
 
 
-def storable(value: Any) -> Any:
+class StoredTable(BaseModel):
+    columns: list[str]
+    data: list[list[object]]  # row by row, with None for a missing figure
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame) -> Self:
+        return cls.model_validate(frame.to_dict("split", index=False))
+
+    def frame(self) -> pd.DataFrame:
+        rows = [[np.nan if cell is None else cell for cell in row] for row in self.data]
+        return pd.DataFrame(rows, columns=self.columns)
+
+
+class StoredResults(BaseModel):
+    """Results as the database holds them.
+
+    To change this form, or a table's columns, raise the version and rewrite the stored rows in a
+    migration: an anonymised study's results cannot be computed again.
+    """
+
+    version: Literal[1]
+    tables: dict[str, StoredTable]
+    settings: Settings
+    summary: Summary
+    notes: list[Message]
+    offline_notes: list[Message]
+    outcome_notes: list[Message]
+    stop: Message | None
+
+
+def storable(value: Any) -> JsonValue:
     """JSON has neither NaN nor numpy's numbers."""
     if isinstance(value, dict):
         return {key: storable(entry) for key, entry in value.items()}
     if isinstance(value, list | tuple):
         return [storable(entry) for entry in value]
-    value = value.item() if isinstance(value, np.generic) else value
-    return None if isinstance(value, float) and not np.isfinite(value) else value
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    return value

@@ -34,18 +34,18 @@ DETAIL = [
 class Document:
     def __init__(self, results: Results) -> None:
         self.results, self.study, self.summary = results, results.settings.study, results.summary
-        self.estimated = "n_eff" in results.summary
-        self.constructs = results.summary["constructs"] if self.estimated else []
+        self.estimated = results.summary.estimated
+        self.constructs = results.summary.constructs if self.estimated else []
 
     @property
     def title(self) -> str:
-        return self.study.get("title") or _("Results")
+        return self.study.title or _("Results")
 
     @property
     def true_effects(self) -> list[str]:
         return [
             f"{arm}{f' ({topic})' if topic else ''}: {number(shift)}"
-            for arm, topic, shift in self.study.get("true_effects", [])
+            for arm, topic, shift in self.study.true_effects
         ]
 
     @property

@@ -1,11 +1,11 @@
 """The methods paragraph: what was really done, from the study's settings, counts and audit log."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from django.utils.translation import gettext as _
 
 from analysis.engine import balance
+from analysis.engine.facts import Facts
 from analysis.engine.results import Results
 from analysis.report.blocks import absent, number, rows_of
 from analysis.report.cautions import (
@@ -20,25 +20,24 @@ from surveys.taking.flow import OVER_CAPACITY
 from surveys.taking.quality import FLAGS
 
 MOST_STRATA_LISTED = 12
-Facts = dict[str, Any]
 
 
 def design_sentences(results: Results) -> Iterator[str]:
     study, summary = results.settings.study, results.summary
-    values = {"arms": len(summary["algorithms"]), **study}
-    if "shown" not in study:
+    values = {"arms": len(summary.algorithms), **dict(study)}
+    if not study.describe_a_study:
         designs = {
             "within": _("within subjects"),
             "between": _("between subjects"),
             "side-by-side": _("side by side"),
         }
         yield _("We compared %(arms)s algorithms %(design)s.") % (
-            values | {"design": designs[summary["design"]]}
+            values | {"design": designs[summary.design]}
         )
         return
-    if study["simulated"]:
+    if study.simulated:
         yield _("All participants were simulated.")
-    if study["design"] == "side-by-side":
+    if study.design == "side-by-side":
         yield (
             _(
                 "We compared %(arms)s algorithms side by side, in lists of %(list_length)s items; "
@@ -46,7 +45,7 @@ def design_sentences(results: Results) -> Iterator[str]:
             )
             % values
         )
-    elif study["design"] == "between":
+    elif study.design == "between":
         yield (
             _(
                 "We compared %(arms)s algorithms between subjects; each participant rated one, in "
@@ -62,9 +61,9 @@ def design_sentences(results: Results) -> Iterator[str]:
             )
             % values
         )
-    if study["rounds"] > 1:
+    if study.rounds > 1:
         yield _("There were %(rounds)s rounds, averaged within each participant.") % values
-    if study["production_arms"]:
+    if study.production_arms:
         yield _("Each participant rated the algorithm that they already had in production.")
     else:
         assigned = {
@@ -76,34 +75,34 @@ def design_sentences(results: Results) -> Iterator[str]:
                 "Pairs, their orders and their sides were assigned in permuted blocks."
             ),
         }
-        yield assigned[study["design"]]
-        if study["strata"]:
+        yield assigned[study.design]
+        if study.strata:
             yield _("Each stratum had its own blocks.")
     yield _("Participants were not told which algorithm made a list.")
-    if study["double_blind"]:
+    if study.double_blind:
         yield _("The researchers saw results under random codes until the study was closed.")
     yield from about_fixed_lists(results)
 
 
 def eligibility_sentences(study: Facts) -> Iterator[str]:
-    if filters := study.get("filters"):
+    if filters := study.filters:
         wanted = "; ".join(f"{name}: {', '.join(values)}" for name, values in filters.items())
         yield _("The panel was limited to people with %(filters)s.") % {"filters": wanted}
-    if study.get("skip_studies"):
+    if study.skip_studies:
         yield _("People who had taken %(studies)s were left out.") % {
-            "studies": ", ".join(study["skip_studies"])
+            "studies": ", ".join(study.skip_studies)
         }
-    if study.get("rest_days"):
+    if study.rest_days:
         yield (
             _("People who had been contacted in the %(rest_days)s days before were left out.")
-            % study
+            % dict(study)
         )
-    if study.get("only_with_lists"):
+    if study.only_with_lists:
         yield _("People who lacked a full list from any algorithm were left out.")
 
 
 def invitation_sentences(study: Facts) -> Iterator[str]:
-    first, *later = study.get("waves") or [study["invited"]]
+    first, *later = study.waves or [study.invited]
     allocations = {
         "proportional": _("proportional"),
         "equal": _("equal"),
@@ -112,14 +111,14 @@ def invitation_sentences(study: Facts) -> Iterator[str]:
     }
     values = {
         "invited": first,
-        "frame": study["frame"],
-        "strata": ", ".join(study["strata"]),
-        "allocation": allocations[study["allocation"]],
+        "frame": study.frame,
+        "strata": ", ".join(study.strata),
+        "allocation": allocations[study.allocation],
     }
-    if first >= study["frame"]:
+    if first >= study.frame:
         yield _("We invited all %(invited)s members of the panel.") % values
         return
-    if not study["strata"]:
+    if not study.strata:
         yield _("We invited a random sample of %(invited)s from a panel of %(frame)s.") % values
     elif later:
         text = _(
@@ -135,8 +134,8 @@ def invitation_sentences(study: Facts) -> Iterator[str]:
         yield text % values
     if later:
         text = _("Top-up waves invited %(more)s more, for %(invited)s in all, in %(waves)s waves.")
-        yield text % {"waves": 1 + len(later), "more": sum(later), "invited": study["invited"]}
-    yield from stratum_sentences(study.get("invited_by_stratum", []))
+        yield text % {"waves": 1 + len(later), "more": sum(later), "invited": study.invited}
+    yield from stratum_sentences(study.invited_by_stratum)
 
 
 def stratum_sentences(invited: list[tuple[str, int]]) -> Iterator[str]:
@@ -152,22 +151,22 @@ def stratum_sentences(invited: list[tuple[str, int]]) -> Iterator[str]:
 
 def sample_sentences(results: Results) -> Iterator[str]:
     study, summary = results.settings.study, results.summary
-    if "shown" not in study:
+    if not study.describe_a_study:
         return
-    if study["open_link"]:
+    if study.open_link:
         yield _("Participants came through an open link.")
     else:
         yield from eligibility_sentences(study)
         yield from invitation_sentences(study)
-    if study.get("quotas"):
+    if study.quotas:
         yield _("Quotas limited who could take part.")
-    if study.get("screening"):
+    if study.screening:
         text = _("Screening questions (%(codes)s) turned away %(count)s.")
         yield text % {
-            "codes": ", ".join(study["screening"]),
-            "count": study["statuses"].get(Status.SCREENED_OUT, 0),
+            "codes": ", ".join(study.screening),
+            "count": study.statuses.get(Status.SCREENED_OUT, 0),
         }
-    counts = {"consented": study["consented"], "complete": summary["n"] + summary["excluded"]}
+    counts = {"consented": study.consented, "complete": summary.n + summary.excluded}
     yield _("%(consented)s consented and %(complete)s completed the study.") % counts
 
 
@@ -178,36 +177,40 @@ def setting_name(name: str) -> str:
 
 def course_sentences(results: Results) -> Iterator[str]:
     study = results.settings.study
-    if study.get("wording_fixes"):
-        yield _("The wording was corrected after opening (changes: %(wording_fixes)s).") % study
-    if study.get("direction_changes"):
+    if study.wording_fixes:
+        yield _("The wording was corrected after opening (changes: %(wording_fixes)s).") % dict(
+            study
+        )
+    if study.direction_changes:
         yield (
             _("Which way is better was changed after opening (changes: %(direction_changes)s).")
-            % study
+            % dict(study)
         )
-    if changed := study.get("changed_settings"):
+    if changed := study.changed_settings:
         yield _("These settings were changed after opening: %(names)s.") % {
             "names": ", ".join(map(setting_name, changed))
         }
-    if study.get("reopened"):
-        yield _("The study was closed and reopened (times: %(reopened)s).") % study
-    if study.get("interim"):
+    if study.reopened:
+        yield _("The study was closed and reopened (times: %(reopened)s).") % dict(study)
+    if study.interim:
         yield _("The study was still running.")
         return
-    if study.get("closed_because") == closing.BY_DATE:
+    if study.closed_because == closing.BY_DATE:
         yield _("The study closed on its closing date.")
-    if study.get("closed_because") == closing.BY_COUNT:
+    if study.closed_because == closing.BY_COUNT:
         yield _("The study closed on reaching its set number of completions.")
-    if study.get("looks"):
-        yield _("Results were looked at before the study ended (logged looks: %(looks)s).") % study
+    if study.looks:
+        yield _("Results were looked at before the study ended (logged looks: %(looks)s).") % dict(
+            study
+        )
     elif only_checked_itself(study):
         yield _(
             "The results were checked automatically for a winner; nobody saw them before the "
             "study ended."
         )
-    elif study.get("looks_logged") and not (study["simulated"] or results.settings.watched_alpha):
+    elif study.looks_logged and not (study.simulated or results.settings.watched_alpha):
         yield _("Nobody looked at the results by algorithm before the study ended.")
-    if study.get("watch") == Study.Watch.AT_END:
+    if study.watch == Study.Watch.AT_END:
         yield _(
             "Its end was fixed before the first look and it ran to that end; until then, verdicts "
             "needed a sequential boundary at α = 0.01."
@@ -216,8 +219,8 @@ def course_sentences(results: Results) -> Iterator[str]:
 
 def exclusion_sentences(results: Results) -> Iterator[str]:
     study = results.settings.study
-    counts = study.get("exclusions", {})
-    if rules := ", ".join(str(FLAGS[flag]) for flag in study.get("exclude_on", [])):
+    counts = study.exclusions
+    if rules := ", ".join(str(FLAGS[flag]) for flag in study.exclude_on):
         yield _("Exclusion rules set before opening: %(rules)s.") % {"rules": rules}
     texts = {
         "by rule": _("These rules excluded %(count)s."),
@@ -232,7 +235,7 @@ def exclusion_sentences(results: Results) -> Iterator[str]:
         "put back, unblinded": _("Put back by hand after unblinding, despite a rule: %(count)s."),
     }
     yield from (text % {"count": counts[kind]} for kind, text in texts.items() if counts.get(kind))
-    yield _("In all, we excluded %(excluded)s and analysed %(n)s.") % results.summary
+    yield _("In all, we excluded %(excluded)s and analysed %(n)s.") % dict(results.summary)
 
 
 def analysis_sentences(results: Results) -> Iterator[str]:
@@ -261,20 +264,20 @@ def analysis_sentences(results: Results) -> Iterator[str]:
         )
     if any(not absent(row["alpha"]) for row in rows_of(results.reliability)):
         yield _("Cronbach's α is pooled within conditions.")
-    if from_bank := settings.study.get("from_bank"):
+    if from_bank := settings.study.from_bank:
         text = _(
             "Items for %(names)s came from blindtaste's bank; they are model-written and not "
             "validated."
         )
         yield text % {"names": ", ".join(map(name_of, from_bank))}
-    if lower := [name_of(name) for name in summary["constructs"] if settings.lower_is_better(name)]:
+    if lower := [name_of(name) for name in summary.constructs if settings.lower_is_better(name)]:
         yield _("Lower scores are better for %(names)s.") % {"names": ", ".join(lower)}
     if settings.composite:
         parts = ", ".join(
             f"{name_of(name)} {weight:g}" for name, weight in settings.composite.items()
         )
         yield _("The composite is a weighted mean of: %(parts)s.") % {"parts": parts}
-    if summary["design"] == "side-by-side":
+    if summary.design == "side-by-side":
         yield _("Strengths were fitted by weighted least squares, with a term for the side.")
     if settings.strata:
         yield _("Respondents were weighted to the sizes of their strata.")
@@ -294,7 +297,7 @@ def analysis_sentences(results: Results) -> Iterator[str]:
             "Weights were then multiplied by %(name)s, so estimates are importance-weighted means."
         ) % {"name": settings.importance}
     if settings.strata or settings.rake or settings.importance:
-        values = {"n_eff": number(summary["n_eff"], 1), "effect": number(summary["design_effect"])}
+        values = {"n_eff": number(summary.n_eff, 1), "effect": number(summary.design_effect)}
         yield _("The effective sample size was %(n_eff)s (design effect %(effect)s).") % values
     else:
         yield _("No weights were used.")

@@ -16,25 +16,25 @@ from surveys.taking.quality import FLAGS
 
 def participant_flow(results: Results) -> Grid:
     study, summary = results.settings.study, results.summary
-    statuses = study.get("statuses", {})
+    statuses = study.statuses
     ends = [Status.SCREENED_OUT, Status.FULL, Status.FAILED, Status.WITHDRAWN]
     rows = [
-        (_("Invited"), study.get("invited")),
+        (_("Invited"), study.invited),
         (_("Declined"), statuses.get(Status.DECLINED)),
-        (_("Consented"), study.get("consented")),
+        (_("Consented"), study.consented),
         *((str(status.label), statuses.get(status)) for status in ends),
         (_("Did not finish"), statuses.get(Status.STARTED)),
-        (_("Completed"), summary["n"] + summary["excluded"]),
+        (_("Completed"), summary.n + summary.excluded),
         *(
             (_("Flagged: %(flag)s") % {"flag": FLAGS.get(flag, flag)}, count)
-            for flag, count in study.get("flags", {}).items()
+            for flag, count in study.flags.items()
         ),
     ]
     shown = [[label, count] for label, count in rows if count]
     return Grid(
         _("Participant flow"),
         ["", "n"],
-        [*shown, [_("Excluded"), summary["excluded"]], [_("Analysed"), summary["n"]]],
+        [*shown, [_("Excluded"), summary.excluded], [_("Analysed"), summary.n]],
     )
 
 
@@ -52,7 +52,7 @@ def construct_tables(results: Results, construct: str) -> list[Grid]:
 def paper(results: Results) -> Section:
     flow = participant_flow(results)
     tables = [
-        table for name in results.summary["constructs"] for table in construct_tables(results, name)
+        table for name in results.summary.constructs for table in construct_tables(results, name)
     ] + [flow]
     blocks = [
         Text(methods(results), "methods"),

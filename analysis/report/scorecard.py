@@ -34,7 +34,7 @@ def stand_ins(results: Results) -> Iterator[tuple[Standing, Standing]]:
     asked, seen = standings.of_constructs(results), standings.of_measures(results, measures.OFFLINE)
     if not asked:
         return
-    overall = results.summary.get("outcome", next(iter(asked)))
+    overall = results.summary.outcome or next(iter(asked))
     namesakes = [(name, name) for name in ("novelty", "diversity", "serendipity")]
     for measure, construct in [("ndcg", overall), ("ndcg", "accuracy"), *namesakes]:
         if measure in seen and construct in asked:
@@ -84,7 +84,7 @@ def from_source(source: str, rows: Iterable[Standing]) -> list[Standing]:
 def scorecard(results: Results) -> Section:
     section, algorithms = (
         Section("scorecard", _("Scorecard"), unfolded=True),
-        results.summary["algorithms"],
+        results.summary.algorithms,
     )
     seen, outcomes = (
         standings.of_measures(results, measures.OFFLINE),

@@ -111,7 +111,7 @@ def variant_grid(results: Results, caption: str, variants: list[str]) -> list[Gr
 
     Rows in which a verdict changes stand out.
     """
-    variants = [variant for variant in variants if variant in results.summary.get("variants", [])]
+    variants = [variant for variant in variants if variant in results.summary.variants]
     others = {
         (r["variant"], r["construct"], r["a"], r["b"]): r for r in rows_of(results.sensitivity)
     }
@@ -181,9 +181,9 @@ def arm_balance(rows: list[Row]) -> list[Text | Grid]:
 def weights(results: Results) -> Section:
     summary, importance = results.summary, results.settings.importance
     counts = {
-        "n": summary["n"],
-        "n_eff": number(summary["n_eff"], 1),
-        "effect": number(summary["design_effect"]),
+        "n": summary.n,
+        "n_eff": number(summary.n_eff, 1),
+        "effect": number(summary.design_effect),
     }
     section = Section(
         "weights",
@@ -272,7 +272,7 @@ def subgroups(results: Results) -> Section:
         caption = _("Scores by %(attribute)s, with the effective n in brackets") % {
             "attribute": attribute
         }
-        headers = [_("Construct"), _("Group"), *results.summary["algorithms"]]
+        headers = [_("Construct"), _("Group"), *results.summary.algorithms]
         section.blocks.append(
             Grid(
                 caption, headers, [[*key, *scores] for key, scores in lines.items()], 2, folded=True
@@ -348,13 +348,13 @@ def measurement(results: Results) -> Section:
 
 def drivers(results: Results) -> Section:
     section, slopes = Section("drivers", _("Why the winner wins")), rows_of(results.regression)
-    if all(absent(row["se"]) for row in slopes):
+    if results.summary.outcome is None or all(absent(row["se"]) for row in slopes):
         return section
-    outcome = {"outcome": name_of(results.summary["outcome"])}
-    if not results.winner(results.summary["outcome"]):
+    outcome = {"outcome": name_of(results.summary.outcome)}
+    if not results.winner(results.summary.outcome):
         section.title = _("What goes with %(outcome)s") % outcome
     cells, parts = [], []
-    for pair in rows_of(results.differences, construct=results.summary["outcome"]):
+    for pair in rows_of(results.differences, construct=results.summary.outcome):
         parts = rows_of(results.gap_parts, a=pair["a"], b=pair["b"])
         shares = [
             f" ({percent(part['estimate'] / pair['estimate'])})" if clear(pair) else ""
@@ -427,7 +427,7 @@ def threats(results: Results) -> Section:
         cells = [
             [row["algorithm"], row["reached"], row["left"], percent(row["rate"])] for row in dropout
         ]
-        test = "" if absent(p := results.summary.get("dropout_p")) else f" (χ² p {p_value(p)})"
+        test = "" if absent(p := results.summary.dropout_p) else f" (χ² p {p_value(p)})"
         section.blocks.append(
             Grid(
                 _("Drop-out by algorithm") + test,

@@ -52,7 +52,7 @@ def of_constructs(results: Results) -> dict[str, Standing]:
             rows_of(results.differences, construct=name),
             directions.LOWER if results.settings.lower_is_better(name) else directions.HIGHER,
         )
-        for name in results.summary["constructs"]
+        for name in results.summary.constructs
     }
 
 
@@ -71,7 +71,7 @@ def of_measures(results: Results, kind: str) -> dict[str, Standing]:
 
 
 def of_outcomes(results: Results) -> dict[str, Standing]:
-    given = results.settings.study.get("better_outcomes", {})
+    given = results.settings.study.better_outcomes
     return {
         name: Standing(
             name,

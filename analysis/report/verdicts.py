@@ -54,7 +54,7 @@ def score_grid(results: Results, construct: str) -> Grid:
         ]
         for row in rows_of(results.scores, construct=construct)
     ]
-    figure = _("Strength") if results.summary["design"] == "side-by-side" else _("Score")
+    figure = _("Strength") if results.summary.design == "side-by-side" else _("Score")
     return Grid(
         _("Scores"), [_("Algorithm"), figure, _("Interval (95%)"), "n", _("Effective n")], cells
     )
@@ -94,10 +94,10 @@ def points_of(rows: list[Row]) -> list[Point]:
 def construct_charts(results: Results, construct: str, index: int, pairs: list[Row]) -> Charts:
     name = {"name": name_of(construct)}
     points = points_of(rows_of(results.scores, construct=construct))
-    if results.summary["design"] == "side-by-side":
+    if results.summary.design == "side-by-side":
         scores = charts.intervals(_("%(name)s: strengths with 95%% intervals") % name, points, (0,))
     else:
-        scale = tuple(results.summary["scales"][construct])
+        scale = tuple(results.summary.scales[construct])
         scores = charts.intervals(_("%(name)s: scores with 95%% intervals") % name, points, scale)
     gaps = [
         Point(pair_label(row), row["estimate"], *deciding_limits(row), filled=clear(row))
@@ -129,7 +129,7 @@ def construct_cautions(results: Results, construct: str) -> Iterator[str]:
     if small := [row["algorithm"] for row in scores if 0 < row["n_eff"] < SMALL_EFFECTIVE_N]:
         text = _("† The effective n is below 30 for %(names)s, so read these figures with care.")
         yield text % {"names": ", ".join(small)}
-    if results.summary["design_effect"] > 3:
+    if (results.summary.design_effect or 0) > 3:
         yield _("The design effect is above 3: a few people carry much of the weight.")
     if turned := turned_by(results, construct):
         names = ", ".join(variant_names()[variant] for variant in turned)
@@ -214,16 +214,16 @@ def turned_by(results: Results, construct: str) -> list[str]:
 
 
 def overview(results: Results) -> list[Chart]:
-    constructs = [name for name in results.summary["constructs"] if name != COMPOSITE]
+    constructs = [name for name in results.summary.constructs if name != COMPOSITE]
     if len(constructs) < 3:
         return []
     shapes, cells = [], []
-    for algorithm in results.summary["algorithms"]:
+    for algorithm in results.summary.algorithms:
         scores = {
             row["construct"]: row["estimate"]
             for row in rows_of(results.scores, algorithm=algorithm)
         }
-        scales = [(scores[name], *results.summary["scales"][name]) for name in constructs]
+        scales = [(scores[name], *results.summary.scales[name]) for name in constructs]
         shapes.append((algorithm, [(score - low) / (high - low) for score, low, high in scales]))
         cells.append([algorithm, *(number(scores[name]) for name in constructs)])
     names = [name_of(name) for name in constructs]

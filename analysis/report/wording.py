@@ -18,7 +18,7 @@ def name_of(construct: str) -> str:
 def subject(results: Results, algorithm: str) -> str:
     """One list for everyone says something about that list, not about the algorithm behind it."""
     study = results.settings.study
-    if study.get("same_lists") or algorithm in study.get("fixed_lists", []):
+    if study.same_lists or algorithm in study.fixed_lists:
         return _("the list from %(algorithm)s") % {"algorithm": algorithm}
     return algorithm
 
@@ -67,7 +67,7 @@ def says_nothing_yet(results: Results, row: Row) -> bool:
     """With few people, the interval that allows for looks is wider than the scale."""
     if "watched_low" not in row or clear(row):
         return False
-    lowest, highest = results.summary["scales"][row["construct"]]
+    lowest, highest = results.summary.scales[row["construct"]]
     return absent(row["watched_low"]) or row["watched_high"] - row["watched_low"] > highest - lowest
 
 
@@ -161,7 +161,7 @@ def without_winner(results: Results, wins: list[tuple[str, str]], lower_is_bette
     """The most that can be said: who is last, or else who beats the most."""
     ((best, _wins),) = Counter(better for better, _worse in wins).most_common(1)
     ((worst, losses),) = Counter(worse for _better, worse in wins).most_common(1)
-    if losses == len(results.summary["algorithms"]) - 1:
+    if losses == len(results.summary.algorithms) - 1:
         if lower_is_better:
             text = _("%(name)s scores highest, which is worst; there is no single winner.")
         else:

@@ -4,10 +4,10 @@ The facts travel in analysis.json, so they name no arm that is still blind.
 """
 
 from collections import Counter
-from typing import Any
 
 from django.db.models import Count
 
+from analysis.engine.facts import CourseFacts, DesignFacts, ExclusionFacts, Facts, SampleFacts
 from analysis.study.collected import Collected
 from blindtaste.core.texts import pick
 from surveys.building import sampling_frame
@@ -19,10 +19,9 @@ from surveys.taking import closing
 from surveys.taking.flow import OVER_CAPACITY
 
 Action = Event.Action
-Facts = dict[str, Any]
 
 
-def design_facts(collected: Collected) -> Facts:
+def design_facts(collected: Collected) -> DesignFacts:
     study, blueprint = collected.study, collected.blueprint
     fixed = [algorithm.name for algorithm in blueprint.with_fixed_list]
     banked = bank.sentences()
@@ -31,28 +30,28 @@ def design_facts(collected: Collected) -> Facts:
         for asked in blueprint.questions.values()
         if banked.intersection(asked.wording.values())
     ]
-    return {
-        "title": pick(study.title, study.language),
-        "design": study.design,
-        "blind": study.blind,
-        "double_blind": study.double_blind,
-        "simulated": study.simulated,
-        "true_effects": study.frozen.true_effects,
-        "same_lists": len(fixed) == len(blueprint.algorithms),
-        "some_lists_fixed": bool(fixed),
-        "fixed_lists": []
+    return DesignFacts(
+        title=pick(study.title, study.language),
+        design=study.design,
+        blind=study.blind,
+        double_blind=study.double_blind,
+        simulated=study.simulated,
+        true_effects=list(study.frozen.true_effects),
+        same_lists=len(fixed) == len(blueprint.algorithms),
+        some_lists_fixed=bool(fixed),
+        fixed_lists=[]
         if study.blind
         else fixed,  # the team knows which they are, so their codes would be the key
-        "production_arms": bool(study.arm_column),
-        "list_length": blueprint.list_length,
-        "shown": blueprint.screens_per_round,
-        "rounds": study.rounds,
-        "from_bank": list(dict.fromkeys(asked.construct or asked.code for asked in from_bank)),
-        "better_outcomes": study.better_outcomes,
-    }
+        production_arms=bool(study.arm_column),
+        list_length=blueprint.list_length,
+        shown=blueprint.screens_per_round,
+        rounds=study.rounds,
+        from_bank=list(dict.fromkeys(asked.construct or asked.code for asked in from_bank)),
+        better_outcomes=study.better_outcomes,
+    )
 
 
-def sample_facts(collected: Collected) -> Facts:
+def sample_facts(collected: Collected) -> SampleFacts:
     study, everyone = collected.study, collected.everyone
     statuses = dict(everyone.values_list("status").annotate(Count("pk")))
     invited = (
@@ -70,34 +69,34 @@ def sample_facts(collected: Collected) -> Facts:
         .order_by("stratum")
     )
     finished = collected.participants[collected.participants["status"] == Status.COMPLETE]
-    return {
-        "open_link": collected.blueprint.open_link,
-        "strata": study.strata,
-        "allocation": study.allocation,
-        "frame": study.eligible_people,
-        "filters": {
+    return SampleFacts(
+        open_link=collected.blueprint.open_link,
+        strata=study.strata,
+        allocation=study.allocation,
+        frame=study.eligible_people,
+        filters={
             name: wanted
             for name, wanted in sampling_frame.impersonal_filters(study).items()
             if name != study.arm_column
         },
-        "skip_studies": study.skip_studies,
-        "rest_days": study.rest_days,
-        "only_with_lists": study.only_with_lists,
-        "screening": [asked.code for asked in questions_for(collected, Question.Role.SCREENING)],
-        "quotas": bool(study.quotas),
-        "invited": sum(waves),
-        "waves": waves,
-        "invited_by_stratum": [list(row) for row in by_stratum],
-        "asked_for": study.frozen.asked_for,
-        "consented": everyone.exclude(consented_at=None).count(),
-        "statuses": statuses,
-        "flags": finished["flags"]
+        skip_studies=study.skip_studies,
+        rest_days=study.rest_days,
+        only_with_lists=study.only_with_lists,
+        screening=[asked.code for asked in questions_for(collected, Question.Role.SCREENING)],
+        quotas=bool(study.quotas),
+        invited=sum(waves),
+        waves=waves,
+        invited_by_stratum=list(by_stratum),
+        asked_for=study.frozen.asked_for,
+        consented=everyone.exclude(consented_at=None).count(),
+        statuses=statuses,
+        flags=finished["flags"]
         .str.split("|")
         .explode()
         .value_counts()
         .drop("", errors="ignore")
         .to_dict(),
-    }
+    )
 
 
 def questions_for(collected: Collected, role: str) -> list[Asked]:
@@ -124,7 +123,7 @@ def last_changes_by_hand(study: Study) -> dict[str, str]:
     return changes
 
 
-def exclusion_facts(collected: Collected) -> Facts:
+def exclusion_facts(collected: Collected) -> ExclusionFacts:
     study, people = collected.study, collected.participants
     finished = people[people["status"] == Status.COMPLETE]
     by_hand = last_changes_by_hand(study)
@@ -140,40 +139,40 @@ def exclusion_facts(collected: Collected) -> Facts:
         elif breaks_a_rule:
             counts[f"put back, {by_hand[pseudonym]}"] += 1
     has_check = bool(questions_for(collected, Question.Role.ATTENTION))
-    return {
-        "exclude_on": [flag for flag in study.exclude_on if flag != "attention" or has_check],
-        "exclusions": dict(+counts),
-    }
+    return ExclusionFacts(
+        exclude_on=[flag for flag in study.exclude_on if flag != "attention" or has_check],
+        exclusions=dict(+counts),
+    )
 
 
-def course_facts(study: Study) -> Facts:
+def course_facts(study: Study) -> CourseFacts:
     counts = dict(study.events.values_list("action").annotate(Count("pk")))
     changed = (
         study.events.filter(action=Action.SETTINGS).order_by("pk").values_list("detail", flat=True)
     )
-    return {
-        "interim": study.state != Study.State.CLOSED,
-        "opened": study.opened_at and study.opened_at.date().isoformat(),
-        "closed": study.closed_at and study.closed_at.date().isoformat(),
-        "closed_because": closing.closed_because(study),
-        "reopened": counts.get(Action.REOPENED, 0),
-        "wording_fixes": counts.get(Action.WORDING, 0),
-        "direction_changes": counts.get(Action.DIRECTION, 0),
-        "changed_settings": list(
+    return CourseFacts(
+        interim=study.state != Study.State.CLOSED,
+        opened=study.opened_at.date().isoformat() if study.opened_at else None,
+        closed=study.closed_at.date().isoformat() if study.closed_at else None,
+        closed_because=closing.closed_because(study),
+        reopened=counts.get(Action.REOPENED, 0),
+        wording_fixes=counts.get(Action.WORDING, 0),
+        direction_changes=counts.get(Action.DIRECTION, 0),
+        changed_settings=list(
             dict.fromkeys(
                 change.partition(":")[0] for line in changed for change in line.split(", ")
             )
         ),
-        "watch": looks.standing(study),
-        "looks": looks.by_people(study).count(),
-        "looks_logged": study.frozen.looks_logged,
-    }
+        watch=looks.standing(study),
+        looks=looks.by_people(study).count(),
+        looks_logged=study.frozen.looks_logged,
+    )
 
 
 def facts_of(collected: Collected) -> Facts:
-    return (
-        design_facts(collected)
-        | sample_facts(collected)
-        | exclusion_facts(collected)
-        | course_facts(collected.study)
+    return Facts(
+        **dict(design_facts(collected)),
+        **dict(sample_facts(collected)),
+        **dict(exclusion_facts(collected)),
+        **dict(course_facts(collected.study)),
     )

@@ -89,7 +89,7 @@ def without_arms(tables: Tables, settings: Settings) -> Results:
     analysis = estimate.start(tables, settings)
     results = estimate.blank_results(analysis, settings.algorithms)
     results.scores["n"] = np.nan
-    results.summary["design"] = settings.study["design"]
+    results.summary.design = settings.study.design
     text = gettext_noop(
         "While the study is blind, nothing is shown by algorithm until %(count)s people have "
         "rated each."

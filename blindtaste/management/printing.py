@@ -18,8 +18,7 @@ def take_look(command: BaseCommand, study: Study, how: str) -> None:
 
 def print_verdicts(command: BaseCommand, document: Document) -> None:
     command.stdout.write(
-        f"{document.summary['n']} {'simulated ' * bool(document.study.get('simulated'))}people "
-        "analysed."
+        f"{document.summary.n} {'simulated ' * document.study.simulated}people analysed."
     )
     for section, headline in document.headlines:
         command.stdout.write(f"{section.title}: {headline}")

@@ -61,9 +61,11 @@ def test_an_anonymised_study_keeps_its_outcomes(studies):
     for row in [differences["columns"], *differences["data"]]:  # as the first release stored them
         row.pop()
     del stored["outcome_notes"]
+    del stored["version"]
     Evaluation.objects.create(study=study, results=stored)
     Study.objects.update(anonymised_at=study.opened_at)
     import_module("analysis.migrations.0004_recompute_verdicts").upgrade(apps, EDITOR)
+    import_module("analysis.migrations.0006_results_version").upgrade(apps, EDITOR)
     results = evaluation.stored_evaluation(Study.objects.get())
     assert results.outcome_differences["clear"].tolist() == [1]
     assert outcomes(results).blocks

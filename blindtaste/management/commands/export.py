@@ -44,7 +44,7 @@ class Command(StudyCommand):
         write_files(out, ((name, [content]) for name, content in extras.items()))
         study.log(None, Event.Action.EXPORTED, "csv")
         self.stdout.write(
-            f"Wrote the tables and report.html to {out}: {export.results.summary['n']} people "
+            f"Wrote the tables and report.html to {out}: {export.results.summary.n} people "
             "analysed."
         )
         if export.results.stop:

@@ -32,7 +32,7 @@ def assert_same(ours, construct, theirs, keys, columns):
 def test_every_figure_matches_r(design, weighting):
     results, r = analyze(*tables(design), **WEIGHTINGS[weighting]), expected(design, weighting)
     assert results.weights.to_dict() == pytest.approx(r["weights"], abs=1e-8, rel=0)
-    assert results.summary["design_effect"] == pytest.approx(r["kish_deff"], abs=1e-8)
+    assert results.summary.design_effect == pytest.approx(r["kish_deff"], abs=1e-8)
     for construct, figures in r["constructs"].items():
         assert_same(
             results.scores, construct, figures["scores"], ["algorithm"], ["n", "n_eff", *FIGURES]

@@ -62,7 +62,7 @@ def test_unequal_arms_are_no_design_effect():
         ("b", "light", "old", 6),
     ]
     results = analyze(respondents(*cells), LIKING, population=POPULATION, strata="use")
-    assert results.summary["design_effect"] == pytest.approx(1)
+    assert results.summary.design_effect == pytest.approx(1)
 
 
 def test_a_category_that_is_small_in_one_arm_is_merged_in_all():
@@ -117,7 +117,7 @@ def test_someone_in_no_arm_takes_no_share_of_the_weights():
         [answers[["participant", "use"]], pd.DataFrame({"participant": [99], "use": ["heavy"]})]
     )
     results = analyze(answers, LIKING, people.assign(included=1), POPULATION, strata="use")
-    assert results.summary["n"] == 24
+    assert results.summary.n == 24
     assert results.scores["estimate"].tolist() == pytest.approx([3, 3])
 
 

@@ -9,6 +9,7 @@ from django.core.management import call_command
 from scipy import stats
 
 from analysis import tasks
+from analysis.engine.results import Results
 from analysis.models import Report
 from blindtaste.core.models import Job
 from surveys.models import Tally
@@ -169,7 +170,7 @@ def test_an_older_job_never_overwrites_a_newer_report(studies):
     Visitor(studies.links(study)[0]).finish()
     tasks.aggregate(study.pk)
     tasks.store(before, {"old": True})
-    assert Report.objects.get().results["summary"]["n"] == 1
+    assert Results.from_stored(Report.objects.get().results).summary.n == 1
 
 
 def test_a_failed_aggregation_shows_its_error_and_can_be_retried(studies, owner, as_owner):
