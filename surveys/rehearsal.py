@@ -62,8 +62,8 @@ class Respondent:
 
     def feeling(self, exposure: Exposure, topic: str) -> float:
         effects, shown = (
-            self.effects.get(exposure.algorithm.name, {}),
-            (exposure.algorithm_id, exposure.round),
+            self.effects.get(exposure.condition.name, {}),
+            (exposure.condition_id, exposure.round),
         )
         own = LIST_SD * self.noise[shown] + CONSTRUCT_SD * self.noise[shown, topic]
         return effects.get(topic, effects.get(ALL, 0)) + self.mood + own
@@ -74,7 +74,7 @@ class Respondent:
         for index, exposure in enumerate(
             e for e in self.exposures if step.position == e.position or step.section == Place.END
         ):
-            first.setdefault((exposure.algorithm_id, exposure.round), (index, exposure))
+            first.setdefault((exposure.condition_id, exposure.round), (index, exposure))
         return dict(first.values())
 
     def answer(self, asked: Asked, step: Step, form: PageForm) -> Any:
@@ -204,9 +204,9 @@ def simulate_participants(
             study.cells.filter(pk=stratum).update(started=count, held=count)
         study.frozen.true_effects = (
             sorted(
-                TrueEffect(blueprint.arm_label(algorithm), topic, shift)
-                for algorithm in blueprint.algorithms
-                for topic, shift in (effects.get(algorithm.name) or {ALL: 0}).items()
+                TrueEffect(blueprint.arm_label(condition), topic, shift)
+                for condition in blueprint.conditions
+                for topic, shift in (effects.get(condition.name) or {ALL: 0}).items()
             )
             if study.rehearsal_of_id
             else []
@@ -238,7 +238,7 @@ def rehearse(
     lifecycle.require_ready(blueprint)
     known = {ALL, *blueprint.constructs, *blueprint.questions}
     unknown = (
-        effects.keys() - {a.name for a in blueprint.algorithms}
+        effects.keys() - {arm.name for arm in blueprint.conditions}
         | {t for shifts in effects.values() for t in shifts} - known
     )
     if unknown:

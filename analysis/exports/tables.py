@@ -308,7 +308,8 @@ class Export:
             yield (
                 "arms",
                 pd.DataFrame(
-                    self.study.algorithms.values_list("code", "name"), columns=["code", "algorithm"]
+                    [(arm.code, arm.name) for arm in self.collected.blueprint.conditions],
+                    columns=["code", "algorithm"],
                 ),
             )
 

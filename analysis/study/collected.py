@@ -69,9 +69,9 @@ class Collected:
         if not self.study.blind or self.study.simulated:
             return False
         counted = self.everyone.filter(status=Status.COMPLETE, exclusion="")
-        for algorithm in self.blueprint.algorithms:
+        for condition in self.blueprint.conditions:
             raters = counted.filter(
-                Exists(Exposure.objects.filter(participation=OuterRef("pk"), algorithm=algorithm))
+                Exists(Exposure.objects.filter(participation=OuterRef("pk"), condition=condition))
             )
             if raters[:FEWEST_PEOPLE_PER_ARM].count() < FEWEST_PEOPLE_PER_ARM:
                 return True
@@ -79,8 +79,8 @@ class Collected:
 
     @cached_property
     def labels(self) -> dict[int, str]:
-        label = (lambda _algorithm: WITHHELD) if self.arms_withheld else self.blueprint.arm_label
-        return {algorithm.pk: label(algorithm) for algorithm in self.blueprint.algorithms}
+        label = (lambda _condition: WITHHELD) if self.arms_withheld else self.blueprint.arm_label
+        return {condition.pk: label(condition) for condition in self.blueprint.conditions}
 
     def column_for(self, attribute: str) -> str:
         """An attribute's name in the tables, where `weight` or `status` would clash
@@ -173,7 +173,8 @@ class Collected:
             participation__study=self.study, participation__kind=self.kind
         )
         rows = rows.order_by("participation__pseudonym", "position", "side")
-        for chunk in chunks(rows, ["participation", "position", "side", "algorithm", *extra]):
+        for chunk in chunks(rows, ["participation", "position", "side", "condition", *extra]):
+            chunk = chunk.rename(columns={"condition": "algorithm"})  # its name in every table
             frame = self.named(chunk).astype({"position": int, "side": int})
             yield frame.assign(
                 algorithm=pd.Categorical(

@@ -33,7 +33,7 @@ def settings_of(collected: Collected) -> Settings:
         importance=collected.column_for(study.importance) if study.importance else None,
         primary=next(iter(constructs), None),
         composite=study.composite,
-        algorithms=sorted(map(collected.blueprint.arm_label, collected.blueprint.algorithms)),
+        algorithms=sorted(map(collected.blueprint.arm_label, collected.blueprint.conditions)),
         better=dict(
             study.constructs.filter(name__in=constructs)
             .exclude(better="")

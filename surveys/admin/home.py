@@ -163,7 +163,7 @@ def home(request: Request, study: Study) -> HttpResponseBase:
             "started": counts.get(Status.STARTED, 0),
             "complete": people.filter(status=Status.COMPLETE, exclusion="").count(),
         },
-        arms=study.algorithms.all() if study.double_blind and not study.blind else [],
+        arms=blueprint.conditions if study.double_blind and not study.blind else [],
         can_interview=request.role in INTERVIEWERS and study.is_running,
     )
     if problems is None:

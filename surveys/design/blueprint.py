@@ -15,7 +15,7 @@ from blindtaste.core.texts import Text, lines, pick
 from surveys.design import bank
 from surveys.design.questions import TYPES
 from surveys.design.questions.base import Asked, Card
-from surveys.models import Algorithm, Design, Item, Place, Question, Scale, Study
+from surveys.models import Algorithm, Condition, Design, Item, Place, Question, Scale, Study
 from surveys.models.schemas import ListDetails
 
 CONSENT, PREFERENCES, FETCH, DONE = "consent", "preferences", "fetch", "done"
@@ -58,13 +58,26 @@ class Blueprint:
         )
 
     @cached_property
-    def arms(self) -> list[Algorithm]:
-        """By code, for assignment alone: its plans hold places in this list."""
-        return sorted(self.algorithms, key=lambda algorithm: algorithm.code)
+    def conditions(self) -> list[Condition]:
+        """By name, like the algorithms."""
+        algorithms = {algorithm.pk: algorithm for algorithm in self.algorithms}
+        conditions = list(Condition.objects.filter(algorithm__in=list(algorithms)))
+        for condition in conditions:
+            condition.algorithm = algorithms[condition.algorithm_id]  # it has its datasets loaded
+        return sorted(conditions, key=lambda condition: condition.name)
 
-    def arm_label(self, algorithm: Algorithm) -> str:
+    @cached_property
+    def conditions_by_id(self) -> dict[int, Condition]:
+        return {condition.pk: condition for condition in self.conditions}
+
+    @cached_property
+    def arms(self) -> list[Condition]:
+        """By code, for assignment alone: its plans hold places in this list."""
+        return sorted(self.conditions, key=lambda condition: condition.code)
+
+    def arm_label(self, condition: Condition) -> str:
         """The one place that decides whether researchers see an arm's code or its name."""
-        return algorithm.code if self.study.blind else algorithm.name
+        return condition.code if self.study.blind else condition.name
 
     def with_source(self, source: str) -> list[Algorithm]:
         return [algorithm for algorithm in self.algorithms if algorithm.source == source]
@@ -125,7 +138,7 @@ class Blueprint:
 
     @property
     def screens_per_round(self) -> int:
-        study, arms = self.study, len(self.algorithms)
+        study, arms = self.study, len(self.conditions)
         if study.design == Design.BETWEEN or study.arm_column:
             return 1
         if study.paired:

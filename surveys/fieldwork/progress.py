@@ -187,18 +187,18 @@ class Fieldwork:
         )
         found = {
             (arm, at): counts
-            for arm, at, *counts in rows.values_list("algorithm", slot).annotate(
+            for arm, at, *counts in rows.values_list("condition", slot).annotate(
                 Count("pk"), done=Count("pk", filter=counted)
             )
         }
         arms = []
-        for algorithm in sorted(self.blueprint.algorithms, key=self.blueprint.arm_label):
+        for condition in sorted(self.blueprint.conditions, key=self.blueprint.arm_label):
             started, complete = zip(
-                *(found.get((algorithm.pk, at), (0, 0)) for at in slots), strict=True
+                *(found.get((condition.pk, at), (0, 0)) for at in slots), strict=True
             )
             arms.append(
                 {
-                    "label": self.blueprint.arm_label(algorithm),
+                    "label": self.blueprint.arm_label(condition),
                     "started": sum(started),
                     "complete": sum(complete),
                     "slots": started,

@@ -11,7 +11,7 @@ from surveys.models.fieldwork import (
     Tally,
 )
 from surveys.models.job_names import JobName
-from surveys.models.lists import Algorithm, Item, RankedList
+from surveys.models.lists import Algorithm, Condition, Item, RankedList
 from surveys.models.mail import Mail, Mailing
 from surveys.models.questionnaire import Better, Construct, Place, Question, Scale
 from surveys.models.rewards import Voucher
@@ -22,6 +22,7 @@ __all__ = [
     "VOID",
     "Algorithm",
     "Better",
+    "Condition",
     "Construct",
     "Design",
     "EndpointFailure",

@@ -3,16 +3,16 @@
 from django.db import models
 
 from surveys.models.fieldwork import Participation
-from surveys.models.lists import Algorithm
+from surveys.models.lists import Algorithm, Condition
 
 
 class Exposure(models.Model):
-    """One person seeing one algorithm's list at one position, with the items as shown."""
+    """One person seeing one condition's list at one position, with the items as shown."""
 
     participation = models.ForeignKey(
         Participation, models.CASCADE, related_name="exposures", db_index=False
     )
-    algorithm = models.ForeignKey(Algorithm, on_delete=models.CASCADE, related_name="+")
+    condition = models.ForeignKey(Condition, on_delete=models.CASCADE, related_name="+")
     position = models.PositiveSmallIntegerField()
     side = models.PositiveSmallIntegerField(default=0)
     round = models.PositiveSmallIntegerField(default=1)

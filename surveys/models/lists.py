@@ -2,7 +2,7 @@ import secrets
 import unicodedata
 from typing import Any
 
-from django.db import models
+from django.db import models, transaction
 from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.models import Dataset
@@ -17,6 +17,8 @@ def new_arm_code() -> str:
 
 
 class Algorithm(models.Model):
+    """A source of lists."""
+
     class Source(models.TextChoices):
         FILE = "file", _("Imported lists")
         ENDPOINT = "endpoint", _("Live recommender")
@@ -25,7 +27,6 @@ class Algorithm(models.Model):
 
     study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="algorithms")
     name = models.CharField(_("name"), max_length=100)
-    code = models.CharField(max_length=10, default=new_arm_code, editable=False)
     source = models.CharField(_("source"), max_length=10, choices=Source, default=Source.FILE)
     endpoint = models.CharField(_("endpoint URL"), max_length=1000, blank=True)
     secret = models.CharField(
@@ -43,17 +44,46 @@ class Algorithm(models.Model):
         ordering = ["name"]
         constraints = [
             models.UniqueConstraint(fields=["study", "name"], name="algorithm_name"),
-            models.UniqueConstraint(fields=["study", "code"], name="algorithm_code"),
         ]
 
     def __str__(self) -> str:
         return self.name
 
     def save(self, *args: Any, **options: Any) -> None:
+        is_new = self._state.adding
+        with transaction.atomic():
+            super().save(*args, **options)
+            if is_new:
+                self.conditions.create(study=self.study)
+
+    @property
+    def is_anchor(self) -> bool:
+        """Whether it is one of the built-in baselines."""
+        return self.source in {self.Source.RANDOM, self.Source.POPULAR}
+
+
+class Condition(models.Model):
+    """An arm of the study: what people are assigned to, and what the blind hides.
+
+    Each algorithm has one.
+    """
+
+    study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="conditions")
+    algorithm = models.ForeignKey(Algorithm, on_delete=models.CASCADE, related_name="conditions")
+    code = models.CharField(max_length=10, default=new_arm_code, editable=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "code"], name="condition_code")]
+
+    def save(self, *args: Any, **options: Any) -> None:
         # Codes are short, so two arms of one study do sometimes draw the same.
-        while self._state.adding and self.study.algorithms.filter(code=self.code).exists():
+        while self._state.adding and self.study.conditions.filter(code=self.code).exists():
             self.code = new_arm_code()
         super().save(*args, **options)
+
+    @property
+    def name(self) -> str:
+        return self.algorithm.name
 
 
 class Item(models.Model):

@@ -24,7 +24,7 @@ MOVE_ON = """
     UPDATE surveys_participation SET step = %s, seen_at = %s, language = %s, unsaved = ''
     WHERE id = %s AND step = %s AND status = %s"""
 LISTS = """
-    SELECT position, side, items, explanations, context, algorithm_id, round FROM surveys_exposure
+    SELECT position, side, items, explanations, context, condition_id, round FROM surveys_exposure
     WHERE participation_id = %s AND %s IN (position, 0) ORDER BY position, side"""
 GIVE_VOUCHER = """
     UPDATE surveys_voucher SET given = TRUE, participation_id = %s
@@ -105,9 +105,9 @@ def lists_at(
     with connection.cursor() as cursor:
         cursor.execute(LISTS, [person.pk, position])
         first: dict[tuple[int, int], Any] = {}
-        for at, side, items, reasons, context, algorithm, number in cursor.fetchall():
+        for at, side, items, reasons, context, condition, number in cursor.fetchall():
             first.setdefault(
-                (algorithm, number), (at, side, json.loads(items), json.loads(reasons), context)
+                (condition, number), (at, side, json.loads(items), json.loads(reasons), context)
             )
         return list(first.values())
 

@@ -136,9 +136,9 @@ def set_place(person: Participation, holds: bool) -> None:
 def plans_for(blueprint: Blueprint, person: Participation, label: str, start: int) -> list[Plan]:
     study = blueprint.study
     if study.arm_column in person.attributes:
-        names = [algorithm.name for algorithm in blueprint.arms]
+        names = [condition.algorithm.name for condition in blueprint.arms]
         return [((names.index(person.attributes[study.arm_column]),),)] * study.rounds
-    arms, screens = len(blueprint.algorithms), blueprint.screens_per_round
+    arms, screens = len(blueprint.conditions), blueprint.screens_per_round
     return plan_for(f"{study.seed}/{label}", start, arms, screens, study.paired, study.rounds)
 
 
@@ -148,7 +148,9 @@ def assign(blueprint: Blueprint, person: Participation, label: str, start: int) 
     exposures = Exposure.objects.bulk_create(exposures_for(blueprint, person, plans, found))
     person.assigned = True
     imported = [
-        exposure for exposure in exposures if exposure.algorithm.source == Algorithm.Source.FILE
+        exposure
+        for exposure in exposures
+        if exposure.condition.algorithm.source == Algorithm.Source.FILE
     ]
     if any(len(exposure.items) < blueprint.list_length for exposure in imported):
         finish(blueprint, person, Status.FAILED)  # nobody rates a list that is not there

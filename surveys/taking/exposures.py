@@ -8,7 +8,7 @@ from surveys.arms.content import Content
 from surveys.arms.imported import Imported, imported_list
 from surveys.design.assignment import Plan
 from surveys.design.blueprint import Blueprint
-from surveys.models import Algorithm, Exposure, Participation
+from surveys.models import Exposure, Participation
 
 
 def exposures_for(
@@ -18,20 +18,22 @@ def exposures_for(
     screens = [(number, screen) for number, plan in enumerate(plans, 1) for screen in plan]
     for position, (number, screen) in enumerate(screens, 1):
         contents = [
-            imported_list(blueprint, found, arm, person.user_id, number) for arm in blueprint.arms
+            imported_list(blueprint, found, arm.algorithm, person.user_id, number)
+            for arm in blueprint.arms
         ]
         for side, arm in enumerate(screen):
-            algorithm, content = blueprint.arms[arm], contents[arm]
-            if algorithm.source in {Algorithm.Source.RANDOM, Algorithm.Source.POPULAR}:
+            condition = blueprint.arms[arm]
+            content = contents[arm]
+            if condition.algorithm.is_anchor:
                 # An anchor borrows the others' context, or the missing heading would give it away.
                 context = next((other.context for other in contents if other.context), "")
                 content = Content(
-                    anchor_list(blueprint, algorithm, person, number), context=context
+                    anchor_list(blueprint, condition, person, number), context=context
                 )
             exposures.append(
                 Exposure(
                     participation=person,
-                    algorithm=algorithm,
+                    condition=condition,
                     position=position,
                     side=side,
                     round=number,
@@ -45,7 +47,7 @@ def exposures_for(
 def mark_shared(exposures: Sequence[Exposure]) -> None:
     arms = defaultdict(set)
     for exposure in exposures:
-        arms[tuple(exposure.items), tuple(exposure.explanations)].add(exposure.algorithm_id)
+        arms[tuple(exposure.items), tuple(exposure.explanations)].add(exposure.condition_id)
     for exposure in exposures:
         exposure.shared = (
             bool(exposure.items)

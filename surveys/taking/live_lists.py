@@ -16,7 +16,7 @@ from django.utils.crypto import salted_hmac
 
 from surveys.arms import endpoints
 from surveys.design.blueprint import FETCH, PREFERENCES, Blueprint
-from surveys.models import Algorithm, EndpointFailure, Exposure, Kind, Participation, Status, locks
+from surveys.models import EndpointFailure, Exposure, Kind, Participation, Status, locks
 from surveys.taking import enrolment, flow
 from surveys.taking.exposures import mark_shared
 
@@ -67,7 +67,10 @@ def picked_items(person: Participation) -> dict[str, int | None]:
 
 def fetch(blueprint: Blueprint, person: Participation) -> None:
     algorithms = {algorithm.pk: algorithm for algorithm in blueprint.algorithms}
-    exposures, picked = list(person.exposures.all()), picked_items(person)
+    exposures = list(person.exposures.all())
+    for exposure in exposures:
+        exposure.condition = blueprint.conditions_by_id[exposure.condition_id]
+    picked = picked_items(person)
     request: dict[str, Any] = {
         # Not the pseudonym: the endpoint's log would tie it to the algorithm's name.
         "session": salted_hmac("endpoint", person.token, algorithm="sha256").hexdigest()[:24],
@@ -77,7 +80,7 @@ def fetch(blueprint: Blueprint, person: Participation) -> None:
         "language": person.language,
     }
     # One call per algorithm and round, however many pairs show that list.
-    missing = {(e.algorithm_id, e.round) for e in exposures if not e.items}
+    missing = {(e.condition.algorithm_id, e.round) for e in exposures if not e.items}
     known, failures = set(blueprint.item_keys), list[EndpointFailure]()
     connection.close()  # many waiting threads must not use up the database's connections
 
@@ -108,7 +111,7 @@ def fetch(blueprint: Blueprint, person: Participation) -> None:
 
     replies = asyncio.run(everything())
     for exposure in exposures:
-        if reply := replies.get((exposure.algorithm_id, exposure.round)):
+        if reply := replies.get((exposure.condition.algorithm_id, exposure.round)):
             vars(exposure).update(vars(reply.content), latency=reply.seconds)
     store(blueprint, person, exposures, failures)
 
@@ -119,13 +122,8 @@ def store(
     exposures: list[Exposure],
     failures: list[EndpointFailure],
 ) -> None:
-    anchors = {
-        a.pk
-        for a in blueprint.algorithms
-        if a.source in {Algorithm.Source.RANDOM, Algorithm.Source.POPULAR}
-    }
     for exposure in exposures:
-        if exposure.algorithm_id in anchors:
+        if exposure.condition.algorithm.is_anchor:
             exposure.context = next(
                 (e.context for e in exposures if e.context and e.round == exposure.round), ""
             )

@@ -13,7 +13,7 @@ from django.http import QueryDict
 from surveys.arms.anchors import anchor_list
 from surveys.design.blueprint import PREFERENCES, Blueprint
 from surveys.design.questions.base import Card
-from surveys.models import Algorithm, Item, Page, Participation, Status, locks
+from surveys.models import Item, Page, Participation, Status, locks
 from surveys.taking import cards, flow
 
 PAGE_SIZE = 20
@@ -127,13 +127,10 @@ class PreferenceForm:
         """A recommender leaves out what the person has just picked; an anchor that did not would
         stand out.
         """
-        anchors = self.blueprint.with_source(Algorithm.Source.RANDOM) + self.blueprint.with_source(
-            Algorithm.Source.POPULAR
-        )
-        for exposure in person.exposures.filter(algorithm__in=anchors).select_related("algorithm"):
-            items = anchor_list(
-                self.blueprint, exposure.algorithm, person, exposure.round, self.picked
-            )
+        anchors = [arm for arm in self.blueprint.conditions if arm.algorithm.is_anchor]
+        for exposure in person.exposures.filter(condition__in=anchors):
+            condition = self.blueprint.conditions_by_id[exposure.condition_id]
+            items = anchor_list(self.blueprint, condition, person, exposure.round, self.picked)
             if len(items) == self.blueprint.list_length:
                 exposure.items = items
                 exposure.save()

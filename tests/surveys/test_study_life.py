@@ -430,7 +430,7 @@ class StudyLife(RuleBasedStateMachine):
                 )
 
     def check_arms(self, study, tables):
-        codes = dict(study.algorithms.values_list("name", "code"))
+        codes = dict(study.conditions.values_list("algorithm__name", "code"))
         assigned = (
             tables["assignments"]
             .groupby(["participant", "position"], observed=True)["algorithm"]
@@ -551,7 +551,9 @@ def test_every_action_takes_effect_and_keeps_the_invariants(db):
 
 def test_it_finds_names_in_the_order_of_their_codes(db, monkeypatch):
     by_code = cached_property(
-        lambda self: sorted(self.study.algorithms.all(), key=lambda algorithm: algorithm.code)
+        lambda self: sorted(
+            self.study.algorithms.all(), key=lambda algorithm: algorithm.conditions.get().code
+        )
     )
     by_code.__set_name__(Blueprint, "algorithms")
     monkeypatch.setattr(Blueprint, "algorithms", by_code)

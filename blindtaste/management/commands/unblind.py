@@ -2,6 +2,7 @@ from typing import Any
 
 from blindtaste.management.study_command import StudyCommand
 from surveys.building import lifecycle
+from surveys.design.blueprint import Blueprint
 from surveys.models import Study
 
 
@@ -10,5 +11,5 @@ class Command(StudyCommand):
 
     def run(self, study: Study, **options: Any) -> None:
         lifecycle.unblind(study)
-        for algorithm in study.algorithms.all():
-            self.stdout.write(f"{algorithm.code}  {algorithm.name}")
+        for condition in Blueprint(study).conditions:
+            self.stdout.write(f"{condition.code}  {condition.name}")

@@ -120,7 +120,7 @@ def test_a_rehearsal_recovers_its_true_effects_and_is_marked(studies, tmp_path):
         people=1500,
         out=tmp_path / "out",
     )
-    code = study.rehearsal.algorithms.get(name="beta-knn").code
+    code = study.rehearsal.conditions.get(algorithm__name="beta-knn").code
     pairs = pd.read_csv(tmp_path / "out/differences.csv").query("a == @code or b == @code")
     sizes = (pairs["d"] * np.where(pairs["a"] == code, 1, -1)).groupby(pairs["construct"]).mean()
     assert sizes.to_dict() == pytest.approx({"trust": 0.5, "novelty": 0}, abs=0.08)

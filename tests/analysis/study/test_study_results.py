@@ -107,7 +107,7 @@ def test_nothing_links_a_code_to_a_name_until_unblinding(studies, owner, as_owne
             "918273",
             ".csv",
             "liking",
-            *(code.lower() for code in study.algorithms.values_list("code", flat=True)),
+            *(code.lower() for code in study.conditions.values_list("code", flat=True)),
         ]
         assert [secret for secret in secrets if secret in sent] == []
     run_jobs()
@@ -120,7 +120,7 @@ def test_nothing_links_a_code_to_a_name_until_unblinding(studies, owner, as_owne
             *as_owner.get(f"{home}results/download/"),
         ]
     ).decode()
-    codes = sorted(study.algorithms.values_list("code", flat=True))
+    codes = sorted(study.conditions.values_list("code", flat=True))
     assert [
         secret
         for secret in [*ALGORITHMS, "Title 1", "some words", "u001", "example.org"]

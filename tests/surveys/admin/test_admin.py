@@ -176,8 +176,8 @@ def test_previews_and_rehearsals_count_nowhere(studies, owner, as_owner):
     call_command("simulate", "s", people=20)
     assert not study.cells.exists()
     assert studies.export(study)["participants"].empty
-    assert not set(study.rehearsal.algorithms.values_list("code")) & set(
-        study.algorithms.values_list("code")
+    assert not set(study.rehearsal.conditions.values_list("code")) & set(
+        study.conditions.values_list("code")
     )
     assert Visitor(studies.links(study)[0]).finish() == "complete"
 

@@ -166,7 +166,7 @@ def test_a_later_file_changes_no_round_of_somebody_who_has_all_their_lists(studi
     for running in [study, again]:
         assert Visitor(studies.links(running)[0]).finish() == "complete"
         shown = Exposure.objects.filter(
-            algorithm__study=running, algorithm__name="alpha-mf"
+            condition__study=running, condition__algorithm__name="alpha-mf"
         ).order_by("round")
         assert [exposure.items[0] for exposure in shown] == ["100", "103", "106"]
 

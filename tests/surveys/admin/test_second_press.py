@@ -102,4 +102,4 @@ def test_the_report_that_is_downloaded_just_after_unblinding_has_names(studies, 
     studies.unblind(study)
     report = as_owner.get(f"{study.get_absolute_url()}results/download/").getvalue().decode()
     assert "alpha-mf" in report
-    assert not any(code in report for code in study.algorithms.values_list("code", flat=True))
+    assert not any(code in report for code in study.conditions.values_list("code", flat=True))

@@ -103,4 +103,4 @@ def test_nothing_is_shown_by_arm_until_each_has_five_people(
     )
     assert studies.export(study)["responses"]["participant"].nunique() == needed - 1
     Visitor(links[needed]).finish()
-    assert codes_shown() == set(study.algorithms.values_list("code", flat=True))
+    assert codes_shown() == set(study.conditions.values_list("code", flat=True))

@@ -49,7 +49,7 @@ def test_pairs_and_sides_are_balanced_at_every_position(seed, arms, pairs):
 def test_dropout_that_differs_by_arm_steers_nobody(studies):
     def arms_in_order(slug, leaves):
         study = studies.open(slug=slug, people=0, design="between", sample={"seed": 4})
-        order, arms = [a.name for a in study.algorithms.order_by("code")], []
+        order, arms = [a.name for a in study.conditions.order_by("code")], []
         for _ in range(18):
             visitor = Visitor(studies.links(study)[0])
             arm = maker_of(visitor.submit().lists[0])

@@ -196,7 +196,7 @@ def test_an_open_study_is_frozen_and_offers_a_copy(studies):
     assert copy.is_draft
     assert copy.token != study.token
     assert not copy.participations.exists()
-    assert not set(copy.algorithms.values_list("code")) & set(study.algorithms.values_list("code"))
+    assert not set(copy.conditions.values_list("code")) & set(study.conditions.values_list("code"))
     assert study_yaml(copy) == study_yaml(study).replace("slug: s", "slug: s-copy")
 
 
@@ -300,5 +300,6 @@ def test_content_that_gives_an_algorithm_away_is_flagged_before_opening(studies)
 
 def test_an_arm_that_draws_a_code_in_use_gets_another(studies):
     study = studies.draft()
-    study.algorithms.create(name="late", code=study.algorithms.first().code)
-    assert len(set(study.algorithms.values_list("code", flat=True))) == 4
+    first = study.conditions.first()
+    study.conditions.create(algorithm=first.algorithm, code=first.code)
+    assert len(set(study.conditions.values_list("code", flat=True))) == 4

@@ -249,9 +249,9 @@ def test_a_study_that_is_anonymised_while_blind_keeps_its_results_through_unblin
     )
     assert "Intra-list diversity" in as_owner.get(f"{study.get_absolute_url()}offline/").text
     studies.command("unblind", "s")
-    named = blind.replace(dict(study.algorithms.values_list("code", "name"))).sort_values(
-        "algorithm", ignore_index=True
-    )
+    named = blind.replace(
+        dict(study.conditions.values_list("code", "algorithm__name"))
+    ).sort_values("algorithm", ignore_index=True)
     pd.testing.assert_frame_equal(studies.export(study)["scores"], named)
     assert "beta-knn scores highest" in studies.command("aggregate", "s")
 
