@@ -38,7 +38,7 @@ def close_if_decided(study: Study, results: Results) -> None:
     decided = results.winner(primary) is not None
     if study.watch and not decided:
         return
-    with locks.locked(study.pk):
+    with locks.locked(study):
         study.refresh_from_db()
         if (
             not (study.is_running and study.close_when_decided)

@@ -145,7 +145,7 @@ def review(request: Request, study: Study, kind: str, job_id: int) -> HttpRespon
     form = clash_form(request, study, job)
 
     def keep() -> HttpResponseBase:
-        with locks.changing(study), admin_uploads.taken(job) as staged:
+        with locks.changing(study) as locked, admin_uploads.taken(job) as staged:
             if study.opened_at and job.created_at < study.opened_at:
                 raise Refusal(_("The study was opened after this upload. Please upload it again."))
             for dataset in staged:
@@ -154,7 +154,7 @@ def review(request: Request, study: Study, kind: str, job_id: int) -> HttpRespon
                     details.algorithm = name
                     dataset.details = details.model_dump()
                     dataset.save()
-            keeping.keep_all(study, staged, request.user)
+            keeping.keep_all(locked, staged, request.user)
         messages.success(request, _("The file is kept."))
         return redirect(KINDS[job.arguments["kind"]][2], study.pk)
 
@@ -166,8 +166,8 @@ def remove(request: Request, study: Study, kind: str) -> HttpResponseBase:
         raise Http404
 
     def act() -> HttpResponseBase:
-        with editing.editing(study):
-            attaching.detach(study, kind)
+        with editing.editing(study) as locked:
+            attaching.detach(locked, kind)
         return redirect(KINDS[kind][2], study.pk)
 
     return confirm_page(request, _("Remove the file"), KINDS[kind][0], act, danger=True)

@@ -222,9 +222,9 @@ def wording_page(request: Request, study: Study, holder: Any, back: str) -> Http
     form = form_class(study, instance=type(holder).objects.get(pk=holder.pk), **bound(request))
 
     def save() -> HttpResponseBase:
-        with locks.changing(study):
+        with locks.changing(study) as locked:
             for name, text in form.cleaned_data.items():
-                rewording.fix_wording(study, holder, name, text, request.user)
+                rewording.fix_wording(locked, holder, name, text, request.user)
         form.tell_of_removals(request)
         for warning in giveaways.in_own_text(Blueprint(study)):
             messages.warning(request, f"{_('This could break the blind.')} {warning}")
@@ -254,8 +254,8 @@ def edit(request: Request, study: Study, kind: str, part_id: int | None = None) 
     form = form_class(study, instance=part, initial=initial, **bound(request))
 
     def save() -> HttpResponseBase:
-        with editing.editing(study):
-            with references.following(study):
+        with editing.editing(study) as locked:
+            with references.following(locked):
                 form.store()
             form.check()
         form.tell_of_removals(request)

@@ -175,7 +175,7 @@ def settings_page(
     **context: Any,
 ) -> HttpResponseBase:
     def save() -> HttpResponseBase:
-        with editing.editing(study), references.following(study):
+        with editing.editing(study) as locked, references.following(locked):
             form.apply_to(study)
         messages.success(request, _("Saved."))
         form.tell_of_removals(request)

@@ -59,8 +59,8 @@ def create(request: Request, job_id: int | None = None) -> HttpResponseBase:
                 study.possible_languages, StartForm.base_fields["title"].initial
             )
         study.item_kind, study.owner = given["item_kind"], request.user
-        with admin_uploads.taken(job) as staged, editing.editing(editing.create(study)):
-            keeping.keep_all(study, staged)
+        with admin_uploads.taken(job) as staged, editing.editing(editing.create(study)) as locked:
+            keeping.keep_all(locked, staged)
             for name in given["constructs"]:
                 editing.add_bank_construct(study, name)
             if given["design"] == ONE_PAIR:

@@ -7,10 +7,11 @@ from blindtaste.core.models import Dataset
 from panels.models import Panel
 from surveys.building.editing import discard_later, free_name, require_draft
 from surveys.models import Algorithm, Study
+from surveys.models.locks import LockedStudy
 from surveys.models.schemas import CatalogueDetails, ListDetails
 
 
-def attach_lists(study: Study, dataset: Dataset) -> None:
+def attach_lists(study: LockedStudy, dataset: Dataset) -> None:
     name = ListDetails.of(dataset).algorithm
     if study.is_draft:
         algorithm, _created = study.algorithms.update_or_create(
@@ -28,11 +29,8 @@ def attach_lists(study: Study, dataset: Dataset) -> None:
     existing.datasets.add(dataset)
 
 
-def attach(study: Study, dataset: Dataset) -> None:
-    """Call inside `changing`.
-
-    A draft's file replaces the last of its kind; an open study's can only add.
-    """
+def attach(study: LockedStudy, dataset: Dataset) -> None:
+    """A draft's file replaces the last of its kind; an open study's can only add."""
     if study.anonymised_at:
         raise Refusal(_("An anonymised study takes no more files."))
     if dataset.kind == "lists":
@@ -57,7 +55,7 @@ def attach(study: Study, dataset: Dataset) -> None:
         study.datasets.add(dataset)
 
 
-def detach(study: Study, kind: str) -> None:
+def detach(study: LockedStudy, kind: str) -> None:
     old = list(study.datasets.filter(kind=kind))
     study.datasets.remove(*old)
     discard_later(old)

@@ -14,17 +14,18 @@ from blindtaste.core.models import Dataset
 from blindtaste.core.storage.datasets import discard_unused
 from surveys.design import bank
 from surveys.models import Construct, Design, Kind, Question, Study, Tally
-from surveys.models.locks import changing
+from surveys.models.locks import LockedStudy, changing
 
 MOST_QUESTIONS = 300
 
 
 @contextmanager
-def editing(study: Study) -> Iterator[None]:
-    with changing(study):
+def editing(study: Study) -> Iterator[LockedStudy]:
+    """Changes a draft."""
+    with changing(study) as locked:
         require_draft(study)
         drop_previews(study)
-        yield
+        yield locked
 
 
 def drop_previews(study: Study) -> None:

@@ -32,6 +32,7 @@ from surveys.models import (
     locks,
 )
 from surveys.models.fieldwork import new_pseudonym
+from surveys.models.locks import LockedStudy
 from surveys.models.schemas import Frozen, ListDetails
 from surveys.models.study import new_token
 
@@ -141,8 +142,7 @@ def first_people(blueprint: Blueprint) -> tuple[sampling_frame.Frame | None, pd.
     return (None, pd.DataFrame({"user_id": [""]})) if blueprint.open_link else first_wave(blueprint)
 
 
-def invite(study: Study, people: pd.DataFrame, wave: int, status: Status) -> None:
-    """Call inside the study's lock."""
+def invite(study: LockedStudy, people: pd.DataFrame, wave: int, status: Status) -> None:
     strata = dict(study.cells.values_list("label", "pk"))
     attributes = people.drop(columns=["user_id", "email", "_stratum"], errors="ignore")
     rows = zip(
@@ -191,7 +191,7 @@ def open_study(study: Study, user: User | None = None) -> list[str]:
     strata = strata_of(study, frame) if frame else []
     with discarding_on_error():
         snapshot = frame and store_table("frame", frame.in_draw_order())
-        with editing.editing(study):
+        with editing.editing(study) as locked:
             if inputs_of(study) != checked_inputs:
                 raise Refusal(_("The study was changed while it was being opened. Open it again."))
             study.list_length, study.frozen = blueprint.list_length, frozen
@@ -204,7 +204,7 @@ def open_study(study: Study, user: User | None = None) -> list[str]:
             if snapshot:
                 study.datasets.add(snapshot)
                 Stratum.objects.bulk_create(strata)
-                invite(study, people, 1, Status.INVITED)
+                invite(locked, people, 1, Status.INVITED)
             study.log(user, Event.Action.OPENED)
     return frame.attributes.notes if frame else []
 

@@ -10,6 +10,7 @@ from blindtaste.core.models import User
 from blindtaste.core.texts import Text, lines, lines_with_gaps
 from surveys.design import references, wording
 from surveys.models import Event, Question, Study
+from surveys.models.locks import LockedStudy
 
 
 def record_consent(study: Study) -> None:
@@ -43,12 +44,9 @@ def require_same_answers(
 
 
 def fix_wording(
-    study: Study, holder: models.Model, name: str, text: Text, user: User | None
+    study: LockedStudy, holder: models.Model, name: str, text: Text, user: User | None
 ) -> None:
-    """Call inside `changing`.
-
-    Changes words, never the choices or points themselves, and logs both versions.
-    """
+    """Changes words, never the choices or points themselves, and logs both versions."""
     old = getattr(holder, name)
     if old == text:
         return

@@ -16,6 +16,7 @@ from blindtaste.core.errors import Refusal
 from surveys.design.blueprint import Blueprint
 from surveys.design.questions.base import Asked
 from surveys.models import Question, Study
+from surveys.models.locks import LockedStudy
 
 Rename = Callable[
     [str, str], str
@@ -161,8 +162,8 @@ def settle(study: Study, before: Blueprint | None = None) -> None:
 
 
 @contextmanager
-def following(study: Study) -> Iterator[None]:
-    """Around an edit of a draft's questions, scales or settings, inside `editing.editing`."""
+def following(study: LockedStudy) -> Iterator[None]:
+    """Around an edit of a draft's questions, scales or settings."""
     before = Blueprint(Study.objects.get(pk=study.pk))
     before.questions  # noqa: B018  (read now, before the edit)
     yield

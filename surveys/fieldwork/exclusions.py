@@ -38,7 +38,7 @@ def undoing_passes_the_end(study: Study, person: Participation) -> bool:
 
 def set_exclusion(person: Participation, reason: str, user: User | None) -> None:
     """Excludes for that reason; with none, undoes the exclusion."""
-    with locks.locked(person.study_id):
+    with locks.lock_for(person) as locked:
         person.refresh_from_db()
         study = Study.objects.get(pk=person.study_id)
         if study.results_final:
@@ -51,7 +51,7 @@ def set_exclusion(person: Participation, reason: str, user: User | None) -> None
             study.watch = Study.Watch.OFF_PLAN
             study.save()
         person.exclusion = reason
-        enrolment.set_place(person, not reason)
+        enrolment.set_place(locked, not reason)
         person.save()
         action = Event.Action.EXCLUDED if reason else Event.Action.RESTORED
         study.log(user, action, f"{person.pseudonym}: {reason}" if reason else person.pseudonym)

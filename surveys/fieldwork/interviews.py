@@ -49,7 +49,7 @@ def start(study: Study, user_id: str, mode: str, user: User) -> Participation:
     """With no `user_id`, for an open link, a new person."""
     if not study.takes_answers or study.simulated:
         raise Refusal(_("“%(study)s” is not open.") % {"study": study.slug})
-    with locks.locked(study.pk):
+    with locks.locked(study):
         person = free_to_interview(study, user_id, user) if user_id else Participation(study=study)
         if person.interviewer != user:
             study.log(
@@ -62,7 +62,7 @@ def start(study: Study, user_id: str, mode: str, user: User) -> Participation:
 
 
 def cancel(person: Participation, user: User) -> None:
-    with locks.locked(person.study_id):
+    with locks.lock_for(person):
         unanswered = Participation.objects.filter(pk=person.pk, interviewer=user, consented_at=None)
         if not unanswered.exists():
             raise Refusal(
@@ -74,7 +74,7 @@ def cancel(person: Participation, user: User) -> None:
 
 
 def save_notes(person: Participation, notes: str, user: User) -> None:
-    with locks.locked(person.study_id):
+    with locks.lock_for(person):
         theirs = Participation.objects.filter(pk=person.pk, interviewer=user).exclude(
             status=Status.WITHDRAWN
         )

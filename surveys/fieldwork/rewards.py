@@ -21,6 +21,7 @@ from blindtaste.core.tables.writing import unescaped
 from surveys.design.blueprint import Blueprint
 from surveys.fieldwork import exclusions
 from surveys.models import VOID, Event, Kind, Participation, Status, Study, Voucher, locks, sql
+from surveys.models.locks import LockedStudy
 from surveys.taking import enrolment
 from surveys.taking.flow import OVER_CAPACITY
 
@@ -117,19 +118,16 @@ def update(people: Iterable[Participation], **values: object) -> None:
         Participation.objects.filter(pk__in=batch).update(**values)
 
 
-def hand_out_vouchers(study: Study) -> None:
-    """Call inside the study's lock.
-
-    For those whose reward is released and who have none, the earliest first.
-    """
+def hand_out_vouchers(study: LockedStudy) -> None:
+    """For those whose reward is released and who have none, the earliest first."""
     for person in out_of_vouchers(study).order_by("finished_at")[
         : study.vouchers.filter(given=False).count()
     ]:
-        sql.give_voucher(person)
+        sql.give_voucher(locks.member(study, person))
 
 
-def add_vouchers(study: Study, codes: Iterable[str], file: str) -> None:
-    """Call inside the study's lock. A code that the pool has had before is not added again."""
+def add_vouchers(study: LockedStudy, codes: Iterable[str], file: str) -> None:
+    """A code that the pool has had before is not added again."""
     Voucher.objects.bulk_create(
         [Voucher(study=study, code=code, file=file) for code in codes], ignore_conflicts=True
     )
@@ -158,11 +156,11 @@ def require_room(people: Collection[Participation], left: int | None) -> None:
 
 
 def release(study: Study, names: Collection[str], user: User | None = None) -> int:
-    with locks.locked(study.pk):
+    with locks.locked(study) as locked:
         people = among(to_release(study), names)
         require_room(people, enrolment.rewards_left(study))
         update(people, decision=Decision.RELEASED)
-        hand_out_vouchers(study)
+        hand_out_vouchers(locked)
         return log(study, user, "released", people)
 
 
@@ -171,7 +169,7 @@ def refuse(study: Study, names: Collection[str], user: User | None = None) -> in
 
     A voucher that was given stays given.
     """
-    with locks.locked(study.pk):
+    with locks.locked(study):
         unpaid = named(study).filter(payable=True, paid_at=None, bonus_paid=None)
         people = among(without_voucher(study, unpaid), names)
         for person in people:
@@ -182,7 +180,7 @@ def refuse(study: Study, names: Collection[str], user: User | None = None) -> in
 
 
 def undo_refusal(study: Study, names: Collection[str], user: User | None = None) -> int:
-    with locks.locked(study.pk):
+    with locks.locked(study):
         people = among(refused(study), names)
         require_room(people, enrolment.places_left(Blueprint(study)))
         for person in people:
@@ -193,14 +191,14 @@ def undo_refusal(study: Study, names: Collection[str], user: User | None = None)
 
 
 def record_payment(study: Study, names: Collection[str], user: User | None = None) -> int:
-    with locks.locked(study.pk):
+    with locks.locked(study):
         people = among(to_pay(study), names)
         update(people, paid_at=timezone.now())
         return log(study, user, "paid", people)
 
 
 def undo_payment(study: Study, names: Collection[str], user: User | None = None) -> int:
-    with locks.locked(study.pk):
+    with locks.locked(study):
         people = among(paid(study), names)
         update(people, paid_at=None)
         return log(study, user, "payment undone", people)
@@ -208,14 +206,14 @@ def undo_payment(study: Study, names: Collection[str], user: User | None = None)
 
 def record_bonus(study: Study, names: Collection[str], user: User | None = None) -> int:
     require_bonus(study)
-    with locks.locked(study.pk):
+    with locks.locked(study):
         people = among(bonus_to_pay(study), names)
         update(people, bonus_paid=study.bonus)
         return log(study, user, "bonus paid", people)
 
 
 def undo_bonus(study: Study, names: Collection[str], user: User | None = None) -> int:
-    with locks.locked(study.pk):
+    with locks.locked(study):
         people = among(bonus_paid(study), names)
         update(people, bonus_paid=None)
         return log(study, user, "bonus undone", people)

@@ -33,6 +33,7 @@ from surveys.models import (
     Tally,
     locks,
 )
+from surveys.models.locks import LockedStudy
 
 HOURS_TO_ANSWER = 48
 
@@ -168,7 +169,7 @@ def draw(study: Study, counts: Mapping[str, int], wave: int, user: User | None =
         raise Refusal(_("Nobody was drawn, because nobody is left in these strata."))
     lacking = people["user_id"].isin(list(gaps.people_lacking_lists(Blueprint(study), people)))
     reached = place[people.index].groupby(people["_stratum"]).max() + 1
-    with locks.locked(study.pk):
+    with locks.locked(study) as locked:
         if last_wave(study) >= wave:
             text = _(
                 "Wave %(number)s has been drawn already, so nobody was drawn now. Open Top-up "
@@ -179,8 +180,8 @@ def draw(study: Study, counts: Mapping[str, int], wave: int, user: User | None =
             raise Refusal(
                 _("Somebody was erased or withdrew while the wave was being drawn. Draw it again.")
             )
-        lifecycle.invite(study, people[~lacking], wave, Status.INVITED)
-        lifecycle.invite(study, people[lacking], wave, Status.WAITING)
+        lifecycle.invite(locked, people[~lacking], wave, Status.INVITED)
+        lifecycle.invite(locked, people[lacking], wave, Status.WAITING)
         for label, count in reached.items():
             study.cells.filter(label=label).update(drawn=count)
         study.refresh_from_db()
@@ -190,8 +191,8 @@ def draw(study: Study, counts: Mapping[str, int], wave: int, user: User | None =
         study.log(user, Event.Action.WAVE, f"{wave}: {len(people)}")
 
 
-def release_waiting(study: Study) -> None:
-    """Call inside the study's lock. Whoever now has all their lists gets their link."""
+def release_waiting(study: LockedStudy) -> None:
+    """Whoever now has all their lists gets their link."""
     waiting = study.participations.filter(status=Status.WAITING)
     people = pd.DataFrame(
         [

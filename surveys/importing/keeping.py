@@ -15,6 +15,7 @@ from surveys.building import attaching, editing
 from surveys.fieldwork import rewards, top_ups
 from surveys.importing import staging
 from surveys.models import Event, Study
+from surveys.models.locks import LockedStudy
 from surveys.models.schemas import ListDetails
 
 
@@ -48,8 +49,7 @@ def stage(
     return datasets.stage_uploads(uploads, stager(kind, study, algorithm, keep))
 
 
-def keep(study: Study, dataset: Dataset) -> None:
-    """Call inside `editing.changing`."""
+def keep(study: LockedStudy, dataset: Dataset) -> None:
     if dataset.kind == "vouchers":
         rewards.add_vouchers(study, load_table(dataset).frame["code"].tolist(), dataset.name)
         editing.discard_later([dataset])
@@ -57,8 +57,7 @@ def keep(study: Study, dataset: Dataset) -> None:
         attaching.attach(study, dataset)
 
 
-def keep_all(study: Study, staged: list[Dataset], user: User | None = None) -> None:
-    """Call inside `editing.changing`."""
+def keep_all(study: LockedStudy, staged: list[Dataset], user: User | None = None) -> None:
     names = [ListDetails.of(dataset).algorithm for dataset in staged if dataset.kind == "lists"]
     if twice := {name for name in names if names.count(name) > 1}:
         raise Refusal(

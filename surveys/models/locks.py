@@ -1,38 +1,55 @@
-"""A study's one lock."""
+"""A study's one lock: the row of its tally, held until the transaction ends.
+
+Places, rewards and the study's state change only under it. Take it before any participation's
+row, or PostgreSQL can deadlock. A function that needs it takes a `LockedStudy` or a
+`LockedPerson`. Only this module makes those, so mypy finds a call from outside the lock.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import NewType
 
 from django.db import transaction
 from django.db.models import F
 
-from surveys.models import (
-    Kind,
-    Participation,
-    Study,
-    Tally,
-)
+from surveys.models import Kind, Participation, Study, Tally
+
+LockedStudy = NewType("LockedStudy", Study)
+LockedPerson = NewType("LockedPerson", Participation)
+
+
+def take(study_id: int) -> None:
+    """One UPDATE both takes the lock and marks the study's reports as stale."""
+    Tally.objects.filter(study=study_id).update(version=F("version") + 1)
 
 
 @contextmanager
-def locked(study_id: int) -> Iterator[None]:
-    """One UPDATE both takes the study's lock and marks its reports as stale."""
+def locked(study: Study) -> Iterator[LockedStudy]:
+    """Leaves `study` as it was read, perhaps before the last holder changed it."""
     with transaction.atomic():
-        Tally.objects.filter(study=study_id).update(version=F("version") + 1)
-        yield
-
-
-def lock_for(person: Participation) -> Any:
-    return transaction.atomic() if person.kind == Kind.PREVIEW else locked(person.study_id)
+        take(study.pk)
+        yield LockedStudy(study)
 
 
 @contextmanager
-def changing(study: Study) -> Iterator[None]:
-    """Locks and reloads the study, and saves it afterwards, so that two people's changes never undo
-    each other.
-    """
-    with locked(study.pk):
+def changing(study: Study) -> Iterator[LockedStudy]:
+    """Reloads the study and saves it afterwards, so that two changes never undo each other."""
+    with locked(study) as locked_study:
         study.refresh_from_db()
-        yield
+        yield locked_study
         study.save()
+
+
+@contextmanager
+def lock_for(person: Participation) -> Iterator[LockedPerson]:
+    """A preview counts nowhere, so it needs only a transaction."""
+    with transaction.atomic():
+        if person.kind != Kind.PREVIEW:
+            take(person.study_id)
+        yield LockedPerson(person)
+
+
+def member(study: LockedStudy, person: Participation) -> LockedPerson:
+    """A study's lock covers all its people."""
+    assert person.study_id == study.pk
+    return LockedPerson(person)

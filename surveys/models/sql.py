@@ -12,6 +12,7 @@ from typing import Any
 from django.db import connection
 
 from surveys.models import Participation, Status
+from surveys.models.locks import LockedPerson
 
 FIELDS = Participation._meta.concrete_fields
 COLUMNS = ", ".join(f'p."{field.column}"' for field in FIELDS)
@@ -69,11 +70,11 @@ def person_with_revision(token: str) -> Any:
     return person
 
 
-def locked_person(person_id: int) -> Participation | None:
-    """Call inside a transaction."""
+def reread(person: LockedPerson) -> LockedPerson | None:
+    """The row as it is now, locked too: `move_on` changes it without the study's lock."""
     lock = " FOR UPDATE" if connection.features.has_select_for_update else ""
     with connection.cursor() as cursor:
-        cursor.execute(PERSON_NOW + lock, [person_id])
+        cursor.execute(PERSON_NOW + lock, [person.pk])
         row = cursor.fetchone()
     return person_from(row) if row else None
 
@@ -112,7 +113,6 @@ def lists_at(
         return list(first.values())
 
 
-def give_voucher(person: Participation) -> None:
-    """Call inside the study's lock."""
+def give_voucher(person: LockedPerson) -> None:
     with connection.cursor() as cursor:
         cursor.execute(GIVE_VOUCHER, [person.pk, person.study_id])

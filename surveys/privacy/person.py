@@ -182,7 +182,7 @@ def erase_from_study(study: Study, match: Match, user: User | None) -> None:
     found.
     """
     user_id = match.user_id
-    with locks.locked(study.pk):
+    with locks.locked(study):
         theirs = (
             Q(user_id=user_id) if user_id else Q(pk=match.participation and match.participation.pk)
         )

@@ -78,7 +78,7 @@ def close_if_due(study: Study, user: User | None = None) -> None:
     """Leaves `study` as it is: a blueprint's is shared between requests."""
     if not due_because(study):
         return
-    with locks.locked(study.pk):
+    with locks.locked(study):
         fresh = Study.objects.get(pk=study.pk)  # the end may just have been moved
         if cause := due_because(fresh):
             close_study(fresh, user, cause)

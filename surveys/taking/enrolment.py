@@ -1,8 +1,4 @@
-"""The only place that locks and counts: places, starts and the end of a participation.
-
-Everything here runs inside `locked`. Take that lock before touching a participation's row, or
-PostgreSQL can deadlock.
-"""
+"""The only place that counts: places, starts and the end of a participation."""
 
 import random
 from collections import Counter
@@ -28,6 +24,7 @@ from surveys.models import (
     Study,
     sql,
 )
+from surveys.models.locks import LockedPerson
 from surveys.taking.exposures import exposures_for
 
 MINUTES_FOR_A_FIRST_ANSWER = 5
@@ -127,7 +124,7 @@ def release_abandoned(study: Study) -> None:
         Participation.objects.filter(pk__in=batch).update(holds_place=False)
 
 
-def set_place(person: Participation, holds: bool) -> None:
+def set_place(person: LockedPerson, holds: bool) -> None:
     if person.holds_place != holds and person.stratum_id:
         Stratum.objects.filter(pk=person.stratum_id).update(held=F("held") + (1 if holds else -1))
         person.holds_place = holds
@@ -142,7 +139,7 @@ def plans_for(blueprint: Blueprint, person: Participation, label: str, start: in
     return plan_for(f"{study.seed}/{label}", start, arms, screens, study.paired, study.rounds)
 
 
-def assign(blueprint: Blueprint, person: Participation, label: str, start: int) -> None:
+def assign(blueprint: Blueprint, person: LockedPerson, label: str, start: int) -> None:
     found = imported_lists(blueprint, [person.user_id])
     plans = plans_for(blueprint, person, label, start)
     exposures = Exposure.objects.bulk_create(exposures_for(blueprint, person, plans, found))
@@ -156,7 +153,7 @@ def assign(blueprint: Blueprint, person: Participation, label: str, start: int) 
         finish(blueprint, person, Status.FAILED)  # nobody rates a list that is not there
 
 
-def admit(blueprint: Blueprint, person: Participation) -> bool:
+def admit(blueprint: Blueprint, person: LockedPerson) -> bool:
     """Gives the person a place and, the first time, their lists. False if there is no room."""
     if person.kind == Kind.PREVIEW:
         if not person.assigned:
@@ -188,7 +185,7 @@ def rewards_left(study: Study) -> int | None:
     )
 
 
-def finish(blueprint: Blueprint, person: Participation, outcome: Status) -> None:
+def finish(blueprint: Blueprint, person: LockedPerson, outcome: Status) -> None:
     """Paying and analysing are apart: a failed or excluded session is paid, but holds no place."""
     person.status, person.finished_at = outcome, timezone.now()
     person.seconds = round(

@@ -9,6 +9,7 @@ from django.utils.crypto import salted_hmac
 
 from surveys.design.blueprint import Blueprint
 from surveys.models import EntryCount, Participation, Study, locks
+from surveys.models.locks import LockedStudy
 from surveys.models.study import new_token
 
 
@@ -21,11 +22,8 @@ def returning(study: Study, token: str, outside_id: str) -> Participation | None
     return people.filter(token=token).first() if token else None
 
 
-def within_rate(blueprint: Blueprint, address: str) -> bool:
-    """Call inside the study's lock. Only limited places and rewards need guarding."""
-    study = blueprint.study
-    if not (study.limited or blueprint.rewarded):
-        return True
+def count_entry(study: LockedStudy, address: str) -> bool:
+    """False if this address has used up its entries for the hour."""
     key = salted_hmac(
         "entries", f"{study.pk}/{address}/{int(time.time() // 3600)}", algorithm="sha256"
     ).hexdigest()
@@ -49,10 +47,11 @@ def enter(blueprint: Blueprint, token: str, outside_id: str, address: str) -> Pa
     None: too many entries.
     """
     study = blueprint.study
-    with locks.locked(study.pk):
+    with locks.locked(study) as locked:
         if person := returning(study, token, outside_id):
             return person
-        if not within_rate(blueprint, address):
+        worth_guarding = study.limited or blueprint.rewarded
+        if worth_guarding and not count_entry(locked, address):
             return None
         return study.participations.create(outside_id=outside_id, token=token)
 

@@ -11,6 +11,7 @@ from django.utils import timezone
 from surveys.design.blueprint import CONSENT, DONE, Blueprint, Step
 from surveys.design.questions.base import DONT_KNOW, Asked
 from surveys.models import Event, Kind, Page, Participation, Place, Question, Status, locks, sql
+from surveys.models.locks import LockedPerson
 from surveys.taking import closing, enrolment, quality
 
 OVER_CAPACITY = "over capacity"
@@ -63,8 +64,8 @@ def profile_attributes(blueprint: Blueprint, answers: Mapping[str, Any]) -> dict
     }
 
 
-def arrive(blueprint: Blueprint, person: Participation) -> None:
-    """Does what reaching the current step calls for. The caller holds the lock and saves."""
+def arrive(blueprint: Blueprint, person: LockedPerson) -> None:
+    """Does what reaching the current step calls for. The caller saves."""
     step = blueprint.steps[person.step]
     person.status = Status.STARTED
     has_place = not step.needs_place or enrolment.admit(blueprint, person)
@@ -81,9 +82,9 @@ def arrive(blueprint: Blueprint, person: Participation) -> None:
         person.status = Status.FULL
 
 
-def current(person: Participation, step: str, *statuses: Status) -> Participation | None:
+def current(person: LockedPerson, step: str, *statuses: Status) -> LockedPerson | None:
     """The row as it is now, locked; None if a double submit or another device has moved it on."""
-    fresh = sql.locked_person(person.pk)
+    fresh = sql.reread(person)
     return fresh if fresh and fresh.step == step and fresh.status in statuses else None
 
 
@@ -97,8 +98,8 @@ class Terms:
 
 
 def consent(blueprint: Blueprint, person: Participation, terms: Terms) -> Participation | None:
-    with locks.lock_for(person):
-        if fresh := current(person, CONSENT, Status.INVITED, Status.DECLINED):
+    with locks.lock_for(person) as locked:
+        if fresh := current(locked, CONSENT, Status.INVITED, Status.DECLINED):
             fresh.consented_at = fresh.seen_at = timezone.now()
             fresh.language, fresh.consent_version, fresh.promised = (
                 terms.language,
@@ -120,8 +121,8 @@ def decline(person: Participation, language: str) -> None:
 
 def reclaim(blueprint: Blueprint, person: Participation) -> None:
     """For someone who found the study full, or whose place has lapsed."""
-    with locks.lock_for(person):
-        fresh = current(person, person.step, Status.FULL, Status.STARTED)
+    with locks.lock_for(person) as locked:
+        fresh = current(locked, person.step, Status.FULL, Status.STARTED)
         if fresh and not fresh.holds_place:
             fresh.seen_at = timezone.now()
             arrive(blueprint, fresh)
@@ -161,8 +162,8 @@ def save_page(
             page.save()
         person.step = following.key
         return person
-    with locks.lock_for(person):
-        if fresh := current(person, step.key, Status.STARTED):
+    with locks.lock_for(person) as locked:
+        if fresh := current(locked, step.key, Status.STARTED):
             page.save()
             fresh.step = following.key
             fresh.seen_at = now

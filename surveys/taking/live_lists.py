@@ -128,10 +128,10 @@ def store(
                 (e.context for e in exposures if e.context and e.round == exposure.round), ""
             )
     mark_shared(exposures)
-    with locks.lock_for(person):
+    with locks.lock_for(person) as locked:
         if person.kind == Kind.REAL:
             EndpointFailure.objects.bulk_create(failures)
-        fresh = flow.current(person, FETCH, Status.STARTED)
+        fresh = flow.current(locked, FETCH, Status.STARTED)
         if not fresh or fresh.fetch_attempts != person.fetch_attempts:
             return
         Exposure.objects.bulk_update(

@@ -117,8 +117,8 @@ class PreferenceForm:
         page = Page(
             step=PREFERENCES, answers={"*preferences": picks}
         )  # no question's code can start with a star
-        with locks.lock_for(person):
-            if not flow.current(person, PREFERENCES, Status.STARTED):
+        with locks.lock_for(person) as locked:
+            if not flow.current(locked, PREFERENCES, Status.STARTED):
                 return None
             self.clear_anchors_of_picks(person)
             return flow.save_page(self.blueprint, person, page, language)

@@ -53,8 +53,8 @@ class Command(StudyCommand):
                 if study.is_draft
                 else []
             )
-            with locks.changing(study):
-                keeping.keep_all(study, datasets)
+            with locks.changing(study) as locked:
+                keeping.keep_all(locked, datasets)
         for _datasets, preview in staged:
             self.stdout.write(
                 " ".join([f"{preview['name']}: {preview['count']} rows.", *preview["facts"]])

@@ -32,6 +32,7 @@ from surveys.models import (
     Study,
     locks,
 )
+from surveys.models.locks import LockedStudy
 
 BATCH_SECONDS = 5  # then other jobs get their turn
 RETRY_SECONDS = 60
@@ -90,8 +91,7 @@ def troubled(study: Study) -> QuerySet[Mail]:
     )
 
 
-def require_idle(study: Study) -> None:
-    """Call inside the study's lock."""
+def require_idle(study: LockedStudy) -> None:
     if not Study.objects.filter(pk=study.pk, state=Study.State.OPEN).exists():
         raise Refusal(_("“%(study)s” is not open.") % {"study": study.slug})
     if is_busy(study):
@@ -101,8 +101,8 @@ def require_idle(study: Study) -> None:
 def start(mailing: Mailing, user: User | None = None) -> None:
     study = mailing.study
     messages.check(mailing)
-    with locks.locked(study.pk):
-        require_idle(study)
+    with locks.locked(study) as locked:
+        require_idle(locked)
         if not (
             people := list(recipients(study, mailing.purpose).order_by("pk").values_list("pk"))
         ):
@@ -123,8 +123,8 @@ def try_now(study: Study) -> None:
 
 
 def resend(study: Study, user: User | None = None) -> None:
-    with locks.locked(study.pk):
-        require_idle(study)
+    with locks.locked(study) as locked:
+        require_idle(locked)
         # The last mail of a batch is unconfirmed for a moment too.
         settled = troubled(study).exclude(
             error="", sent_at__gt=ledger.after(-2 * settings.EMAIL_TIMEOUT)

@@ -246,7 +246,7 @@ def load_study(path: Path, owner: User | None = None) -> Study:
             sampling_frame.frame_of(wanted, by_kind["panel"], by_kind.get("population")).check()
         with transaction.atomic():
             study = existing or editing.create(Study(slug=wanted.slug))
-            with editing.editing(study):
+            with editing.editing(study) as locked:
                 panel, secrets = (
                     study.panel,
                     dict(study.algorithms.values_list("endpoint", "secret")),
@@ -269,7 +269,7 @@ def load_study(path: Path, owner: User | None = None) -> Study:
                         study.panel = panel
                         replace_people(panel, dataset)
                     else:
-                        keeping.keep(study, dataset)
+                        keeping.keep(locked, dataset)
                 if "item_kind" in nodes:
                     study.item_kind = wanted.item_kind
                 build_questionnaire(study, nodes)

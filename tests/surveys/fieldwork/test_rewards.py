@@ -91,8 +91,8 @@ def test_vouchers_that_come_later_go_to_nobody_who_has_been_paid(studies, owner,
     paid.finish()
     everyone(as_owner, study).send(action="paid")
     unpaid.finish()
-    with locks.changing(study):
-        rewards.add_vouchers(study, ["GIFT-0", "GIFT-1"], "v.csv")
+    with locks.changing(study) as locked:
+        rewards.add_vouchers(locked, ["GIFT-0", "GIFT-1"], "v.csv")
     assert (vouchers_of([paid]), vouchers_of([unpaid])) == ([], ["GIFT-0"])
 
 
