@@ -30,7 +30,7 @@ from panels.bands import WITHHELD
 from surveys.building.editing import require_opened
 from surveys.design.blueprint import PREFERENCES
 from surveys.design.questions.base import DONT_KNOW, Asked, joined
-from surveys.models import Question, Study
+from surveys.models import Study
 from surveys.taking import cards
 
 ANSWER_COLUMNS = ["participant", "algorithm", "position", "rank", "question", "value"]
@@ -101,7 +101,7 @@ class Export:
         frames = [
             self.cells(a)
             for a in self.questions
-            if a.question.type != Question.Type.TEXT and (a.question.dont_know or not a.construct)
+            if not a.type.free_text and (a.question.dont_know or not a.construct)
         ]
         rows = self.stacked(frames)
         return rows[
@@ -112,11 +112,7 @@ class Export:
         notes = frame_of(self.collected.everyone.exclude(notes=""), ["pk", "notes"]).set_axis(
             ["participation", "value"], axis=1
         )
-        frames = [
-            self.cells(asked)
-            for asked in self.questions
-            if asked.question.type == Question.Type.TEXT
-        ]
+        frames = [self.cells(asked) for asked in self.questions if asked.type.free_text]
         notes = self.collected.named(notes).assign(
             algorithm="", position=0, rank=np.nan, question="(interview notes)"
         )

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 import pandas as pd
 
 from analysis.engine.inputs import MEASURE_COLUMNS
-from analysis.engine.measures import BEHAVIOUR, ITEM_RATE, MEAN, RANK, SHARE
+from analysis.engine.measures import BEHAVIOUR, ITEM_RATE
 from analysis.study.collected import Collected
 from surveys.design.questions.base import Asked
 from surveys.models import Place, Question
 from surveys.taking import cards
 
-Role, Type = Question.Role, Question.Type
+Role = Question.Role
 LIST_KEYS = ["participant", "algorithm", "position"]
 LONGEST_COUNTED_SECONDS = 600  # a page left open over lunch says nothing about its list
 WORST_ITEMS_PER_ALGORITHM = 10
@@ -30,8 +29,8 @@ def measure(rows: pd.DataFrame, name: str, kind: str, values: pd.Series) -> pd.D
 
 
 def question_measures(collected: Collected, asked: Asked) -> Iterator[pd.DataFrame]:
-    rows, type_ = collected.given_answers(asked), asked.question.type
-    if type_ == Type.CHOOSE and asked.question.place == Place.END:
+    rows = collected.given_answers(asked)
+    if asked.type.chooses_list and asked.question.place == Place.END:
         # An algorithm that made several of the lists is chosen if any of them is.
         rows = (
             rows.groupby(LIST_KEYS[:2], as_index=False, observed=True)["value"]
@@ -39,20 +38,7 @@ def question_measures(collected: Collected, asked: Asked) -> Iterator[pd.DataFra
             .assign(position=0)
         )
     scores = pd.DataFrame([asked.type.scores(asked, value) for value in rows["value"]], rows.index)
-    if type_ == Type.PICK:
-        yield measure(rows, f"{asked.code}: picks", BEHAVIOUR, rows["value"].map(len))
-        yield measure(
-            rows,
-            f"{asked.code}: first pick",
-            BEHAVIOUR,
-            rows["value"].map(lambda ranks: min(ranks, default=np.nan)),
-        )
-        return
-    if asked.type.graded and asked.question.reversed and len(scores):
-        scores = asked.points[0] + asked.points[-1] - scores
-    kind = (
-        RANK if type_ == Type.RANK else MEAN if asked.type.graded or type_ == Type.NUMBER else SHARE
-    )
+    kind = asked.type.average.value
     for category in scores:
         yield measure(
             rows, f"{asked.code}: {category}" if category else asked.code, kind, scores[category]
@@ -67,11 +53,7 @@ def item_verdicts(collected: Collected) -> pd.DataFrame:
     for asked in collected.blueprint.asked_at(Place.ITEM):
         if asked.question.role:
             values = collected.given_answers(asked).set_index([*LIST_KEYS, "side", "rank"])["value"]
-            lean = (
-                values.map({"yes": 1, "no": -1})
-                if asked.question.type == Type.YES_NO
-                else values - asked.midpoint
-            )
+            lean = values.map(asked.type.leanings(asked))
             verdicts[asked.question.role] = (
                 lean * (-1 if asked.question.reversed else 1) > 0
             ).astype("boolean")

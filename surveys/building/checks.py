@@ -13,7 +13,7 @@ from panels.bands import band_labels
 from surveys.arms import endpoints
 from surveys.design import platforms, question_rules
 from surveys.design.blueprint import Blueprint
-from surveys.models import Algorithm, Design, Item, Place, Question, Study
+from surveys.models import Algorithm, Design, Item, Place, Study
 from surveys.models.schemas import CatalogueDetails, ListDetails
 
 
@@ -145,7 +145,7 @@ def question_problems(blueprint: Blueprint) -> Iterator[str]:
         lists_shown = (1 + study.paired) * (
             blueprint.screens if asked.question.place == Place.END else 1
         )
-        if asked.question.type in {Question.Type.CHOOSE, Question.Type.RANK} and lists_shown < 2:
+        if asked.type.compares_lists and lists_shown < 2:
             yield _("%(code)s: people need at least two lists to choose from.") % {
                 "code": asked.code
             }

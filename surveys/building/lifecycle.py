@@ -23,7 +23,6 @@ from surveys.models import (
     Event,
     Kind,
     Participation,
-    Question,
     RankedList,
     Status,
     Stratum,
@@ -75,10 +74,7 @@ def profile_cuts(blueprint: Blueprint, margins: Margins, used: list[str]) -> dic
     """
     cuts = {}
     for name in used:
-        if (
-            name in blueprint.profile
-            and blueprint.profile[name].question.type == Question.Type.NUMBER
-        ):
+        if name in blueprint.profile and blueprint.profile[name].type.continuous:
             cuts[name] = blueprint.study.bands.get(name) or margins.implied_cuts(name)
             if not (cuts[name] and isinstance(cuts[name], list)):
                 raise Refusal(_("Give cut points for “%(name)s” under bands.") % {"name": name})

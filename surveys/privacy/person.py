@@ -18,7 +18,7 @@ from panels.models import Panel
 from surveys.building import editing, readiness
 from surveys.design.blueprint import Blueprint
 from surveys.importing.staging import PER_USER
-from surveys.models import VOID, Event, Kind, Participation, Question, RankedList, Study, locks
+from surveys.models import VOID, Event, Kind, Participation, RankedList, Study, locks
 from surveys.taking import cards, withdrawal
 
 
@@ -116,11 +116,7 @@ def session_of(study: Study, person: Participation) -> dict[str, Any]:
         }
         for page in person.pages.order_by("pk")
         for code, answer in page.answers.items()
-        if not (
-            (asked := blueprint.questions.get(code))
-            and study.blind
-            and asked.question.type == Question.Type.TEXT
-        )
+        if not ((asked := blueprint.questions.get(code)) and study.blind and asked.type.free_text)
     ]
     if study.blind:
         return record | {

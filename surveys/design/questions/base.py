@@ -5,6 +5,7 @@ in tables.
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
@@ -104,12 +105,26 @@ class Asked:
         return self.question.construct.name if self.question.construct else self.code
 
 
+class Average(StrEnum):
+    """What the mean of a type's scores is. It is the `kind` in the table of measures."""
+
+    SHARE = "share"
+    MEAN = "mean"
+    RANK = "rank"
+    BEHAVIOUR = "behaviour"
+
+
 class QuestionType:
     places: Sequence[str] = (Place.BEFORE, Place.LIST, Place.END)
     graded = False
     per_list = False  # one field for each list on the page
     needs_lists = False
     describes_person = False  # asked before the lists, its answer becomes an attribute
+    compares_lists = False  # so it needs at least two
+    chooses_list = False  # one of the lists wins
+    continuous = False  # it has no categories until it is cut into bands
+    free_text = False  # it could name the items, and so give an arm away
+    average = Average.SHARE
     style = "options"
 
     def check(self, asked: Asked) -> None:
@@ -137,6 +152,10 @@ class QuestionType:
     def scores(self, asked: Asked, value: Any) -> dict[str, float]:
         """The answer as numbers to average: one under "", or one per category."""
         return {"": value}
+
+    def leanings(self, asked: Asked) -> dict[object, float]:
+        """How far each answer is towards yes (above 0) or no; empty if the answers do not lean."""
+        return {}
 
     def cell(self, value: Any) -> Any:
         return joined(value) if isinstance(value, list) else value

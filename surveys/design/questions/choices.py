@@ -21,6 +21,9 @@ class YesNo(QuestionType):
     def scores(self, asked: Asked, value: Any) -> dict[str, float]:
         return {"": value == "yes"}
 
+    def leanings(self, asked: Asked) -> dict[object, float]:
+        return {"no": -1, "yes": 1}
+
     def simulate(self, asked: Asked, options: Options, rng: random.Random, level: float) -> str:
         return "yes" if rng.gauss(level, 1) > 0 else "no"
 

@@ -1,12 +1,20 @@
 """Questions whose options are the lists themselves, or their items."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
 from django import forms
 from django.utils.translation import gettext as _
 
-from surveys.design.questions.base import DONT_KNOW, Asked, Options, QuestionType, ShownList
+from surveys.design.questions.base import (
+    DONT_KNOW,
+    Asked,
+    Average,
+    Options,
+    QuestionType,
+    ShownList,
+)
 from surveys.design.questions.choices import MultipleChoice
 from surveys.models import Place
 
@@ -15,6 +23,7 @@ class PickItems(MultipleChoice):
     """Stores the ranks of the picked items."""
 
     places = (Place.LIST,)
+    average = Average.BEHAVIOUR
     per_list = needs_lists = True
 
     def check(self, asked: Asked) -> None:
@@ -24,13 +33,15 @@ class PickItems(MultipleChoice):
         return [(rank, card.title) for shown in lists for rank, card in enumerate(shown.cards, 1)]
 
     def scores(self, asked: Asked, value: Any) -> dict[str, float]:
-        return {"": len(value)}
+        return {"picks": len(value), "first pick": min(value, default=math.nan)}
 
 
 class ChooseList(QuestionType):
     """One field, stored as chosen (1) or not (0) for each list."""
 
     places = (Place.LIST, Place.END)
+    compares_lists = True
+    chooses_list = True
     needs_lists = True
 
     def options(self, asked: Asked, language: str, lists: Sequence[ShownList] = ()) -> Options:
@@ -44,6 +55,8 @@ class ChooseList(QuestionType):
 
 class RankLists(QuestionType):
     places = (Place.END,)
+    compares_lists = True
+    average = Average.RANK
     per_list = needs_lists = True
     style = "scale"
 

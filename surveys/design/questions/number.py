@@ -7,7 +7,7 @@ from django import forms
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal
-from surveys.design.questions.base import Asked, Options, QuestionType
+from surveys.design.questions.base import Asked, Average, Options, QuestionType
 
 LARGEST = 1e12
 
@@ -27,6 +27,8 @@ def number_range(text: str) -> tuple[float, float]:
 
 class Number(QuestionType):
     describes_person = True
+    continuous = True
+    average = Average.MEAN
     style = "input"
 
     def check(self, asked: Asked) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal
-from surveys.design.questions.base import Asked, Options, QuestionType, ShownList
+from surveys.design.questions.base import Asked, Average, Options, QuestionType, ShownList
 from surveys.models import Place
 
 
@@ -20,6 +20,7 @@ def numbered(points: range, labels: Sequence[str]) -> Options:
 class GradedScale(QuestionType):
     places = Place.values
     graded = describes_person = True
+    average = Average.MEAN
     style = "scale"
 
     def labels(self, asked: Asked, language: str) -> list[str]:
@@ -38,6 +39,14 @@ class GradedScale(QuestionType):
         return self.options(asked, language) + [
             (point, label) for point, label in labelled if label
         ]
+
+    def scores(self, asked: Asked, value: int) -> dict[str, float]:
+        if asked.question.reversed:
+            return {"": asked.points[0] + asked.points[-1] - value}
+        return {"": value}
+
+    def leanings(self, asked: Asked) -> dict[object, float]:
+        return {point: point - asked.midpoint for point in asked.points}
 
     def simulate(self, asked: Asked, options: Options, rng: random.Random, level: float) -> int:
         level = (-level if asked.question.reversed else level) + rng.gauss(0, 0.55)

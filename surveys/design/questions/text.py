@@ -8,6 +8,7 @@ from surveys.design.questions.base import Asked, Options, QuestionType
 
 
 class FreeText(QuestionType):
+    free_text = True
     style = "input"
 
     def field(self, asked: Asked, options: Options) -> forms.Field:
