@@ -9,7 +9,7 @@ from analysis.engine.inputs import Settings
 from analysis.engine.results import Results
 from analysis.metrics.coding import Options
 from analysis.metrics.evaluation import ListMetrics
-from analysis.metrics.reading import Given, measure_lists
+from analysis.metrics.reading import NamedFrame, measure_lists
 from analysis.readers.answers import frame_reader, read_tables
 from analysis.stats import boundary
 from blindtaste.core.errors import Refusal
@@ -41,16 +41,14 @@ def analyze(
     """
     if not isinstance(strata, str | None):
         raise Refusal("strata is the name of one column. Join several into one, or rake on them.")
-    rake = [rake] if isinstance(rake, str) else list(rake)
-    lower = [lower_is_better] if isinstance(lower_is_better, str) else lower_is_better
     settings = Settings(
-        strata,
-        rake,
-        importance,
-        primary,
-        dict(composite or {}),
-        list(algorithms),
-        better=dict.fromkeys(lower, LOWER),
+        strata=strata,
+        rake=_as_names(rake),
+        importance=importance,
+        primary=primary,
+        composite=dict(composite or {}),
+        algorithms=list(algorithms),
+        better=dict.fromkeys(_as_names(lower_is_better), LOWER),
         watched_alpha=boundary.WITH_NO_END if watched else None,
     )
     frames = {
@@ -59,7 +57,8 @@ def analyze(
         "participants": participants,
         "population": population,
     }
-    results = analyse(read_tables(frame_reader(frames), settings, pair), settings)
+    tables = read_tables(frame_reader(frames), settings, pair)
+    results = analyse(tables, settings)
     if results.stop:
         raise Refusal(str(results.stop))
     return results
@@ -78,26 +77,38 @@ def list_metrics(
     half_life: float = Options.half_life,
     cold_below: int = Options.cold_below,
 ) -> ListMetrics:
-    """Offline measures of the top k.
+    """Offline measures of each list's top k items. docs/offline.md defines them and the options.
 
-    Lists and predictions come by algorithm, or as one frame with that column.
+    Lists and predictions come as a frame per algorithm, or as one with an `algorithm` column.
+    Raises Refusal, naming the cause, for a faulty table or option.
     """
-
-    def named(name: str, frames: pd.DataFrame | Mapping[str, pd.DataFrame] | None) -> list[Given]:
-        return (
-            list(frames.items())
-            if isinstance(frames, Mapping)
-            else []
-            if frames is None
-            else [(name, frames)]
-        )
-
-    single = {"holdout": holdout, "history": history, "catalogue": catalogue}
-    given = {name: None if frame is None else (name, frame) for name, frame in single.items()}
-    options = Options(k, relevant, neutral, half_life, cold_below)
+    options = Options(
+        k=k, relevant=relevant, neutral=neutral, half_life=half_life, cold_below=cold_below
+    )
     return measure_lists(
-        named("lists", lists),
-        **given,
-        predictions=named("predictions", predictions),
+        lists=_each_named("lists", lists),
+        holdout=_named("holdout", holdout),
+        history=_named("history", history),
+        catalogue=_named("catalogue", catalogue),
+        predictions=_each_named("predictions", predictions),
         options=options,
     )
+
+
+def _as_names(names: Sequence[str]) -> list[str]:
+    """A lone string is one name, and not a sequence of letters."""
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _named(name: str, frame: pd.DataFrame | None) -> NamedFrame | None:
+    return None if frame is None else NamedFrame(name, frame)
+
+
+def _each_named(
+    default_name: str, frames: pd.DataFrame | Mapping[str, pd.DataFrame] | None
+) -> list[NamedFrame]:
+    if frames is None:
+        return []
+    if isinstance(frames, Mapping):
+        return [NamedFrame(algorithm, frame) for algorithm, frame in frames.items()]
+    return [NamedFrame(default_name, frames)]

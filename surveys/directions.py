@@ -2,7 +2,11 @@
 
 import re
 
-HIGHER, LOWER = "higher", "lower"
+HIGHER = "higher"
+LOWER = "lower"
+
+# Names are compared in lower case, with only their letters.
+LOWER_CONSTRUCTS = {"privacyconcern", "privacyconcerns"}
 OUTCOMES = {
     HIGHER: [
         "revenue",
@@ -60,8 +64,8 @@ OUTCOMES = {
         "跳出",
     ],
 }
-# Words that change the unit and not the direction. Any other might turn it round, as in "days to
-# churn".
+# Words that change the unit and not the direction.
+# Any other word might turn it round, as "to" does in "days to churn".
 UNITS = {
     "rate",
     "count",
@@ -77,17 +81,24 @@ UNITS = {
     "usd",
     "eur",
 }
+CHINESE_RATE = "率"  # a suffix, with no space before it
 
 
 def words_of(name: str) -> list[str]:
+    """The runs of letters, in lower case."""
     return re.findall(r"[^\W\d_]+", name.casefold())
 
 
 def of_construct(name: str) -> str:
-    return LOWER if "".join(words_of(name)) in {"privacyconcern", "privacyconcerns"} else HIGHER
+    letters = "".join(words_of(name))
+    return LOWER if letters in LOWER_CONSTRUCTS else HIGHER
 
 
 def of_outcome(name: str) -> str | None:
     """None for a name that does not tell: no algorithm is then called better on it."""
-    stem = "".join(word for word in words_of(name) if word not in UNITS).removesuffix("率")
-    return next((direction for direction, names in OUTCOMES.items() if stem in names), None)
+    words = [word for word in words_of(name) if word not in UNITS]
+    stem = "".join(words).removesuffix(CHINESE_RATE)
+    for direction, stems in OUTCOMES.items():
+        if stem in stems:
+            return direction
+    return None

@@ -1,176 +1,163 @@
-"""Measures against a holdout. People with no relevant item get NaN."""
+"""How well each list finds what its user liked in the holdout.
 
-from functools import cached_property, lru_cache
+Only the top k items count (default 10). An item is relevant at a rating of `relevant` or more
+(default 4), or always if the holdout has no ratings. A hit is a relevant item in the list, and
+ranks start at 1. Each measure gives a value per list, and NaN where the user has no relevant item.
+"""
 
 import numpy as np
 import pandas as pd
 
-from analysis.metrics.coding import NONE, Coded, Lists, places_in_runs, ratio
+from analysis.metrics.arithmetic import ratio
+from analysis.metrics.evidence import Run
 
 
-class Holdout:
-    def __init__(self, coded: Coded, frame: pd.DataFrame) -> None:
-        self.coded, self.options, self.graded = coded, coded.options, "rating" in frame
-        users, items = coded.pairs(frame)
-        keys = users * len(coded.items) + items
-        order = np.argsort(keys)
-        self.keys, self.users, self.items = keys[order], users[order], items[order]
-        self.ratings = (
-            frame["rating"].to_numpy(float)[order] if self.graded else np.ones(len(frame))
-        )
-        self.relevant = (
-            self.ratings >= self.options.relevant if self.graded else np.ones(len(frame), bool)
-        )
-        self.relevant_per_user = self.per_user(self.relevant)
-        self.ranks = np.arange(1, self.options.k + 1)
-        self.listed_rows = lru_cache(1)(lambda lists: self.rows(lists.users[:, None], lists.items))
+def ndcg(run: Run) -> np.ndarray:
+    """Normalised discounted cumulative gain, with gains of 0 or 1.
 
-    def per_user(self, values: np.ndarray) -> np.ndarray:
-        return np.bincount(self.users, values, len(self.coded.users))
+        DCG = sum over hits of 1 / log2(rank + 1)
+        nDCG = DCG / the DCG of a list that starts with min(relevant items, k) hits
 
-    def rows(self, users: np.ndarray, items: np.ndarray) -> np.ndarray:
-        """Each pair's row in the holdout, or NONE."""
-        keys = users * len(self.coded.items) + items
-        rows = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
-        return np.where((self.keys[rows] == keys) & (items != NONE), rows, NONE)
+    Source: Järvelin and Kekäläinen (2002), as trec_eval's `ndcg_cut` computes it.
+    """
+    discounts = 1 / np.log2(run.ranks + 1)
+    dcg = run.is_hit @ discounts
+    ideal_dcg_by_hits = np.append(0, discounts.cumsum())
+    possible_hits = np.minimum(run.relevant, run.options.k).astype(int)
+    return run.where_judged(ratio(dcg, ideal_dcg_by_hits[possible_hits]))
 
-    def measures(self, lists: Lists) -> dict[str, np.ndarray]:
-        rows, k = self.listed_rows(lists), self.options.k
-        hit, wanted = self.hits(lists), self.relevant_per_user[lists.users]
-        so_far, discount = hit.cumsum(axis=1), 1 / np.log2(self.ranks + 1)
-        hits, ideal = (
-            so_far[:, -1],
-            np.append(0, discount.cumsum())[np.minimum(wanted, k).astype(int)],
-        )
-        found = {
-            "ndcg": ratio(hit @ discount, ideal),
-            "precision": hits / k,
-            "recall": ratio(hits, wanted),
-            "f1": 2 * hits / (k + wanted),
-            "hit_rate": hits > 0,
-            "map": ratio((hit * so_far) @ (1 / self.ranks), wanted),
-            "mrr": (hits > 0) / (hit.argmax(axis=1) + 1),
+
+def precision(run: Run) -> np.ndarray:
+    """The share of the k places that hold a hit, even if the list is shorter.
+
+        hits / k
+
+    Source: trec_eval's `P`.
+    """
+    return run.where_judged(run.hits / run.options.k)
+
+
+def recall(run: Run) -> np.ndarray:
+    """The share of the user's relevant items that the list has.
+
+        hits / relevant items
+
+    Source: trec_eval's `recall`.
+    """
+    return run.where_judged(ratio(run.hits, run.relevant))
+
+
+def f1(run: Run) -> np.ndarray:
+    """The harmonic mean of the list's precision and recall, and 0 without a hit.
+
+        2 * hits / (k + relevant items)
+
+    Source: van Rijsbergen (1979), with equal weight on both.
+    """
+    return run.where_judged(2 * run.hits / (run.options.k + run.relevant))
+
+
+def hit_rate(run: Run) -> np.ndarray:
+    """Whether the list has any hit.
+
+        1 if hits > 0, else 0
+
+    Source: trec_eval's `success`.
+    """
+    return run.where_judged(run.hits > 0)
+
+
+def average_precision(run: Run) -> np.ndarray:
+    """Its mean over people is MAP. It divides by all relevant items, even if they are more than k.
+
+        (sum over hits of the precision at that rank) / relevant items
+
+    Source: trec_eval's `map_cut`.
+    """
+    summed_precision = (run.is_hit * run.hits_so_far) @ (1 / run.ranks)
+    return run.where_judged(ratio(summed_precision, run.relevant))
+
+
+def reciprocal_rank(run: Run) -> np.ndarray:
+    """Its mean over people is MRR.
+
+        1 / the rank of the first hit, and 0 without one
+
+    Source: trec_eval's `recip_rank`.
+    """
+    first_hit_rank = run.is_hit.argmax(axis=1) + 1
+    return run.where_judged(np.where(run.hits > 0, 1 / first_hit_rank, 0))
+
+
+def r_score(run: Run) -> np.ndarray:
+    """Half-life utility, as a share of the most that k of the user's holdout items could give.
+
+        utility = sum over the list of max(rating - neutral, 0) / 2^((rank - 1) / (half_life - 1))
+
+    An item that the user did not rate adds nothing.
+    Defaults: `half_life` is 5, and `neutral` the middle of the holdout's range of ratings.
+    Source: Breese, Heckerman and Kadie (1998). They sum over people before dividing; here each
+    person has a share of their own.
+    """
+    holdout = run.evidence.holdout
+    gains = np.where(run.is_held_out, holdout.gains[run.holdout_rows], 0)
+    utility = gains @ holdout.decay(run.ranks - 1)
+    return run.where_judged(ratio(utility, holdout.best_utility[run.lists.users]))
+
+
+def ndpm(run: Run) -> np.ndarray:
+    """Normalised distance-based performance measure: 0 for the user's order, 1 for its reverse.
+
+        (contradicted + tied / 2) / pairs
+
+    The pairs are those of holdout items that the user rated differently. The algorithm is taken to
+    rank its list above all other items, and to tie those.
+    Source: Yao (1995).
+    """
+    holdout = run.evidence.holdout
+    preferences = holdout.preferences
+    rated_higher = np.where(run.is_held_out, preferences.rated_higher[run.holdout_rows], 0)
+    rated_lower = np.where(run.is_held_out, preferences.rated_lower[run.holdout_rows], 0)
+
+    # First count as if each listed item were ranked above every other item of its user.
+    contradicted = rated_higher.sum(axis=1)
+    ordered = (rated_higher + rated_lower).sum(axis=1)
+
+    # That counts a pair of two listed items from both ends, and as contradicted even when it is in
+    # the right order. So compare each place with the earlier ones, and take the excess off.
+    with_pairs = np.flatnonzero(run.is_held_out.sum(axis=1) > 1)
+    rows = run.holdout_rows[with_pairs]
+    ratings = np.where(run.is_held_out[with_pairs], holdout.ratings[rows], np.nan)
+    for place in range(1, run.options.k):
+        right_order = ratings[:, :place] > ratings[:, [place]]
+        wrong_order = ratings[:, :place] < ratings[:, [place]]
+        contradicted[with_pairs] -= right_order.sum(axis=1)
+        ordered[with_pairs] -= (right_order | wrong_order).sum(axis=1)
+
+    pairs = preferences.strict_pairs[run.lists.users]
+    tied = pairs - ordered
+    return run.where_judged(ratio(contradicted + tied / 2, pairs))
+
+
+def curves(run: Run) -> pd.DataFrame:
+    """The precision-recall and ROC curves: a row per list length, averaged over the judged lists.
+
+        false positive rate = listed items that are not hits / catalogue items that are not relevant
+
+    Source: Shani and Gunawardana (2011).
+    """
+    judged = run.is_judged
+    if not judged.any():
+        return pd.DataFrame()
+    hits = run.hits_so_far[judged]
+    misses = run.lists.filled[judged].cumsum(axis=1) - hits
+    relevant = run.relevant[judged, None]
+    irrelevant = np.maximum(run.coded.catalogue_size - relevant, 1)
+    return pd.DataFrame(
+        {
+            "k": run.ranks,
+            "precision": (hits / run.ranks).mean(axis=0),
+            "recall": (hits / relevant).mean(axis=0),
+            "false_positive_rate": (misses / irrelevant).mean(axis=0),
         }
-        if self.graded:
-            found |= {"r_score": self.r_score(lists, rows), "ndpm": self.ndpm(lists, rows)}
-        return {name: np.where(wanted > 0, values, np.nan) for name, values in found.items()}
-
-    def hits(self, lists: Lists) -> np.ndarray:
-        rows = self.listed_rows(lists)
-        return (rows != NONE) & self.relevant[rows]
-
-    @cached_property
-    def best_first(self) -> np.ndarray:
-        return np.lexsort((-self.ratings, self.users))
-
-    @cached_property
-    def places(self) -> np.ndarray:
-        return places_in_runs(np.diff(self.users, prepend=NONE) != 0)
-
-    @cached_property
-    def utility(self) -> tuple[np.ndarray, np.ndarray]:
-        """Each row's gain above the neutral rating, and the best that k items could
-        give each user.
-        """
-        middle = (self.ratings.min() + self.ratings.max()) / 2
-        gain = np.maximum(
-            self.ratings - (middle if self.options.neutral is None else self.options.neutral), 0
-        )
-        return gain, self.per_user(
-            gain[self.best_first] * self.decay(self.places) * (self.places < self.options.k)
-        )
-
-    def decay(self, places: np.ndarray) -> np.ndarray:
-        return 0.5 ** (places / (self.options.half_life - 1))
-
-    def r_score(self, lists: Lists, rows: np.ndarray) -> np.ndarray:
-        gain, best = self.utility
-        return ratio(
-            np.where(rows != NONE, gain[rows], 0) @ self.decay(self.ranks - 1), best[lists.users]
-        )
-
-    @cached_property
-    def preferences(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """For each row, how many of its user's items are rated higher, and lower; and each user's
-        strict pairs.
-        """
-        new_level = (self.places == 0) | (np.diff(self.ratings[self.best_first], prepend=0) != 0)
-        level = np.cumsum(new_level) - 1
-        higher, lower = np.empty(len(level)), np.empty(len(level))
-        ahead = self.places - places_in_runs(new_level)
-        higher[self.best_first] = ahead
-        lower[self.best_first] = (
-            np.bincount(self.users)[self.users] - ahead - np.bincount(level)[level]
-        )
-        return higher, lower, self.per_user(higher)
-
-    def ndpm(self, lists: Lists, rows: np.ndarray) -> np.ndarray:
-        """The system ranks its list above all other holdout items, and ties those."""
-        higher, lower, pairs = self.preferences
-        listed = rows != NONE
-        contradicted, decided = (
-            np.where(listed, higher[rows], 0).sum(axis=1),
-            np.where(listed, higher[rows] + lower[rows], 0).sum(axis=1),
-        )
-        # Pairs of two listed items were counted from both ends, and may be in the right order.
-        several = np.flatnonzero(listed.sum(axis=1) > 1)
-        ratings = np.where(listed[several], self.ratings[rows[several]], np.nan)
-        for place in range(1, self.options.k):
-            above, below = (
-                ratings[:, :place] > ratings[:, [place]],
-                ratings[:, :place] < ratings[:, [place]],
-            )
-            contradicted[several] -= above.sum(axis=1)
-            decided[several] -= (above | below).sum(axis=1)
-        return ratio(contradicted + (pairs[lists.users] - decided) / 2, pairs[lists.users])
-
-    def curves(self, lists: Lists) -> pd.DataFrame:
-        """Precision, recall and false positive rate at each list length, averaged over lists."""
-        wanted = self.relevant_per_user[lists.users]
-        judged = wanted > 0
-        if not judged.any():
-            return pd.DataFrame()
-        hits, wanted = self.hits(lists)[judged].cumsum(axis=1), wanted[judged, None]
-        misses = lists.filled[judged].cumsum(axis=1) - hits
-        rates = {
-            "precision": hits / self.ranks,
-            "recall": hits / wanted,
-            "false_positive_rate": misses / np.maximum(self.coded.catalogue_size - wanted, 1),
-        }
-        return pd.DataFrame(
-            {"k": self.ranks, **{name: values.mean(axis=0) for name, values in rates.items()}}
-        )
-
-    def prediction_errors(self, predictions: pd.DataFrame) -> dict[str, tuple[float, int]]:
-        """Errors are pooled over all predicted ratings; AUC is averaged over people.
-
-        Each value comes with its n.
-        """
-        users, items = self.coded.pairs(predictions)
-        rows, predicted = self.rows(users, items), predictions["prediction"].to_numpy(float)
-        usable = (rows != NONE) & (users != NONE) & ~np.isnan(predicted)
-        rows, predicted = rows[usable], predicted[usable]
-        found = {"prediction_coverage": (len(rows) / len(self.keys), len(self.keys))}
-        if not len(rows):
-            return found
-        errors, span = predicted - self.ratings[rows], np.ptp(self.ratings) or np.nan
-        rmse, mae = np.sqrt(np.mean(errors**2)), np.abs(errors).mean()
-        found |= {
-            name: (value, len(rows))
-            for name, value in {
-                "rmse": rmse,
-                "mae": mae,
-                "nrmse": rmse / span,
-                "nmae": mae / span,
-            }.items()
-        }
-        users, good = self.users[rows], self.relevant[rows]
-        ranks = pd.Series(predicted).groupby(users).rank().to_numpy()
-        positives, negatives = np.bincount(users, good), np.bincount(users, ~good)
-        auc = pd.Series(
-            ratio(
-                np.bincount(users, ranks * good) - positives * (positives + 1) / 2,
-                positives * negatives,
-            )
-        )
-        return found | {"auc": (auc.mean(), int(auc.count()))}
+    )

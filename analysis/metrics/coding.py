@@ -7,16 +7,19 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-NONE = -1
+from analysis.metrics.arithmetic import places_in_runs, ratio
+
+NONE = -1  # the code of an empty place, or of an unknown id
+EVERYONE = ""  # the user id of a list that is not personal
 
 
 @dataclass(frozen=True)
 class Options:
-    k: int = 10
-    relevant: float = 4
-    neutral: float | None = None  # default: the middle of the holdout's ratings
-    half_life: float = 5
-    cold_below: int = 5
+    k: int = 10  # how many of a list's items count
+    relevant: float = 4  # the lowest relevant rating
+    neutral: float | None = None  # for the R-score; default: the middle of the holdout's ratings
+    half_life: float = 5  # for the R-score: the rank at which an item is worth half
+    cold_below: int = 5  # a user or item with fewer rows of history is cold
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class Data:
     A list is a run of rows, in rank order, with one `user_id` and `round`.
     """
 
-    lists: Mapping[str, pd.DataFrame]
+    lists: Mapping[str, pd.DataFrame]  # by algorithm
     holdout: pd.DataFrame | None = None
     history: pd.DataFrame | None = None
     catalogue: pd.DataFrame | None = None  # item_id, and categories as lists
@@ -36,83 +39,96 @@ class Data:
 
 @dataclass(frozen=True, eq=False)
 class Lists:
+    """One algorithm's lists, as codes. Each array has a row per list."""
+
     users: np.ndarray
     rounds: np.ndarray
-    items: np.ndarray  # a row per list; NONE fills a short one
+    items: np.ndarray  # k columns; NONE fills a short list
+
+    def __len__(self) -> int:
+        return len(self.users)
 
     @cached_property
     def filled(self) -> np.ndarray:
         return self.items != NONE
 
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        return self.filled.sum(axis=1)
+
     def mean(self, values: np.ndarray) -> np.ndarray:
         """Over each list's items, leaving out those without a value."""
-        there = self.filled & ~np.isnan(values)
-        return ratio(np.where(there, values, 0).sum(axis=1), there.sum(axis=1))
-
-
-def ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
-    return top / np.where(bottom > 0, bottom, np.nan)
-
-
-def places_in_runs(starts: np.ndarray) -> np.ndarray:
-    """0, 1, 2, … within each run, given a flag on every run's first row."""
-    rows = np.arange(len(starts))
-    return rows - np.maximum.accumulate(np.where(starts, rows, 0))
+        counted = self.filled & ~np.isnan(values)
+        totals = np.where(counted, values, 0).sum(axis=1)
+        return ratio(totals, counted.sum(axis=1))
 
 
 class Vocabulary:
+    """Numbers ids from 0, in the order in which they first appear."""
+
     def __init__(self, columns: Iterable[pd.Series]) -> None:
-        distinct = [pd.Series(column.unique(), dtype="str") for column in columns]
-        self.ids = pd.Index(pd.concat(distinct).unique() if distinct else [], dtype="str")
+        per_column = [pd.Series(column.unique(), dtype="str") for column in columns]
+        ids = pd.concat(per_column).unique() if per_column else []
+        self.ids = pd.Index(ids, dtype="str")
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def codes(self, column: pd.Series) -> np.ndarray:
-        found, distinct = pd.factorize(column)
-        return self.ids.get_indexer(distinct)[found]
+        """NONE for an unknown id."""
+        # Ids repeat a great deal, so each distinct one is looked up only once.
+        positions, distinct = pd.factorize(column)
+        return self.ids.get_indexer(distinct)[positions]
 
 
 class Coded:
+    """The codes of all users and items in the files."""
+
     def __init__(self, data: Data) -> None:
-        self.data, self.options = data, data.options
-        frames = [
-            frame
-            for frame in (data.history, data.holdout, *data.lists.values())
-            if frame is not None
-        ]
+        self.data = data
+        self.options = data.options
+        files = [data.history, data.holdout, *data.lists.values()]
+        frames = [frame for frame in files if frame is not None]
         self.users = Vocabulary(frame["user_id"] for frame in frames)
-        # The catalogue comes first, so that its items are the lowest codes.
-        self.items = Vocabulary(
-            frame["item_id"] for frame in [data.catalogue, *frames] if frame is not None
-        )
-        self.catalogue_size = len(self.items if data.catalogue is None else data.catalogue)
+        item_columns = [frame["item_id"] for frame in frames]
+        if data.catalogue is None:
+            self.items = Vocabulary(item_columns)
+            self.catalogue_size = len(self.items)
+        else:
+            # The catalogue comes first, so that its items are the lowest codes.
+            self.items = Vocabulary([data.catalogue["item_id"], *item_columns])
+            self.catalogue_size = len(data.catalogue)
 
     def pairs(self, frame: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's user and item."""
         return self.users.codes(frame["user_id"]), self.items.codes(frame["item_id"])
 
-    def lists(self, name: str) -> Lists:
-        frame = self.data.lists[name]
-        (users, items), rounds = self.pairs(frame), frame["round"].to_numpy()
+    def lists(self, algorithm: str) -> Lists:
+        """The top k of each of its lists."""
+        frame = self.data.lists[algorithm]
+        users, items = self.pairs(frame)
+        rounds = frame["round"].to_numpy()
         starts = np.ones(len(frame), bool)
         starts[1:] = (users[1:] != users[:-1]) | (rounds[1:] != rounds[:-1])
-        place, row = places_in_runs(starts), np.cumsum(starts) - 1
-        shown = place < self.options.k
-        matrix = np.full((starts.sum(), self.options.k), NONE)
-        matrix[row[shown], place[shown]] = items[shown]
-        return Lists(users[starts], rounds[starts], matrix)
+        list_numbers = np.cumsum(starts) - 1
+        places = places_in_runs(starts)
+        in_top = places < self.options.k
+        top_items = np.full((starts.sum(), self.options.k), NONE)
+        top_items[list_numbers[in_top], places[in_top]] = items[in_top]
+        return Lists(users[starts], rounds[starts], top_items)
 
     @cached_property
     def named_users(self) -> np.ndarray:
-        return np.flatnonzero(self.users.ids != "")
+        return np.flatnonzero(self.users.ids != EVERYONE)
 
     def for_each_user(self, lists: Lists) -> Lists:
-        """A list with no user is everyone's."""
-        everyone = self.named_users
-        if self.users.ids[lists.users[0]] != "" or not len(everyone):
+        """Gives every named user a copy of lists that are not personal."""
+        users = self.named_users
+        personal = self.users.ids[lists.users[0]] != EVERYONE
+        if personal or not len(users):
             return lists
         return Lists(
-            np.repeat(everyone, len(lists.users)),
-            np.tile(lists.rounds, len(everyone)),
-            np.tile(lists.items, (len(everyone), 1)),
+            users=np.repeat(users, len(lists)),
+            rounds=np.tile(lists.rounds, len(users)),
+            items=np.tile(lists.items, (len(users), 1)),
         )

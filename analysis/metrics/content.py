@@ -1,123 +1,105 @@
-"""Measures from the items' categories and the users' history."""
+"""What each list is like, going by the items' categories and the users' history.
 
-from functools import cached_property
+Only the top k items count (default 10). The distance between two items is the Jaccard distance of
+their categories; an item without categories has none, and is left out of means of distances. Each
+measure gives a value per list.
+"""
+
+from itertools import combinations
 
 import numpy as np
-import pandas as pd
-from scipy import sparse
 
-from analysis.metrics.coding import Coded, Lists, ratio
-
-MOST_TABULATED_SETS = 3000
-PAIRS_AT_ONCE = 1_000_000
-HEAD_SHARE = 0.8
+from analysis.metrics.arithmetic import ratio
+from analysis.metrics.categories import EMPTY_SET
+from analysis.metrics.evidence import Run
 
 
-class Categories:
-    """Items with the same categories share a set.
+def diversity(run: Run) -> np.ndarray:
+    """Intra-list diversity. NaN for a list in which fewer than two items have categories.
 
-    Set 0 is the empty one, which has no distance to anything.
+        mean over the list's pairs of items of their distance
+
+    Source: Smyth and McClave (2001).
     """
-
-    def __init__(self, coded: Coded, catalogue: pd.DataFrame) -> None:
-        sets: dict[frozenset[str], int] = {frozenset(): 0}
-        self.set_of = np.zeros(len(coded.items) + 1, np.int32)  # the last entry serves NONE
-        self.set_of[: len(catalogue)] = [
-            sets.setdefault(frozenset(names), len(sets)) for names in catalogue["categories"]
-        ]
-        self.sizes = np.array([len(names) for names in sets])
-        columns, names = pd.factorize(
-            np.array([name for names in sets for name in names], dtype=object)
-        )
-        self.members = sparse.csr_array(
-            (np.ones(len(columns), np.int32), columns, np.append(0, self.sizes.cumsum())),
-            (len(sets), len(names)),
-        )
-
-    def jaccard_distance(
-        self, shared: np.ndarray, one: np.ndarray, other: np.ndarray
-    ) -> np.ndarray:
-        return 1 - ratio(shared, np.where(one * other > 0, one + other - shared, 0))
-
-    @cached_property
-    def table(self) -> np.ndarray:
-        return self.jaccard_distance(
-            (self.members @ self.members.T).toarray(), self.sizes[:, None], self.sizes
-        )
-
-    def distance(self, one: np.ndarray, other: np.ndarray) -> np.ndarray:
-        if len(self.sizes) <= MOST_TABULATED_SETS:
-            return self.table[one, other]
-        return self.jaccard_distance(
-            self.members[one].multiply(self.members[other]).sum(axis=1),
-            self.sizes[one],
-            self.sizes[other],
-        )
-
-    def measures(self, lists: Lists) -> dict[str, np.ndarray]:
-        sets, total = self.set_of[lists.items], np.zeros(len(lists.items))
-        for one, other in zip(*np.triu_indices(lists.filled.sum(axis=1).max(), 1), strict=True):
-            total += np.nan_to_num(self.distance(sets[:, one], sets[:, other]))
-        described = (sets > 0).sum(axis=1)
-        shown = sparse.csr_array(
-            (
-                np.ones(sets.size, np.int32),
-                sets.ravel(),
-                np.arange(0, sets.size + 1, sets.shape[1]),
-            ),
-            (len(sets), len(self.sizes)),
-        )
-        return {
-            "diversity": ratio(total, described * (described - 1) / 2),
-            "category_coverage": np.diff((shown @ self.members).indptr) / self.members.shape[1],
-        }
+    sets = run.category_sets
+    total = np.zeros(len(run.lists))
+    longest = run.lists.lengths.max()
+    for place, later_place in combinations(range(longest), 2):
+        distances = run.evidence.categories.distance(sets[:, place], sets[:, later_place])
+        total += np.nan_to_num(distances)
+    described = (sets != EMPTY_SET).sum(axis=1)
+    pairs = described * (described - 1) / 2
+    return ratio(total, pairs)
 
 
-class History:
-    def __init__(self, coded: Coded, frame: pd.DataFrame) -> None:
-        self.users, self.items = coded.pairs(frame)
-        self.per_user = np.bincount(self.users, minlength=len(coded.users))
-        self.per_item = np.bincount(self.items, minlength=len(coded.items))
+def category_coverage(run: Run) -> np.ndarray:
+    """How much of the catalogue's breadth the list has.
 
-    @cached_property
-    def in_long_tail(self) -> np.ndarray:
-        """Items as popular as the head's last one belong to the head, so that no order of ids
-        decides.
-        """
-        descending = np.sort(self.per_item)[::-1]
-        return (
-            self.per_item
-            < descending[np.searchsorted(descending.cumsum(), HEAD_SHARE * descending.sum() - 1e-9)]
-        )
+        categories in the list / categories in the catalogue
 
-    def measures(self, lists: Lists) -> dict[str, np.ndarray]:
-        people = np.count_nonzero(self.per_user)
-        # An item that nobody had counts as if one person had, or its novelty would be infinite.
-        per_item = {
-            "novelty": -np.log2(np.maximum(self.per_item, 1) / people),
-            "popularity": self.per_item / people,
-            "long_tail": self.in_long_tail * 1.0,
-        }
-        return {name: lists.mean(values[lists.items]) for name, values in per_item.items()}
+    Source: the subtopic recall of Zhai, Cohen and Lafferty (2003), with categories as subtopics.
+    """
+    categories = run.evidence.categories
+    return categories.count_in_rows(run.category_sets) / categories.category_count
 
-    def distances(self, lists: Lists, categories: Categories) -> np.ndarray:
-        """Each listed item's mean distance from the items in its user's history."""
-        sets = categories.set_of[self.items]
-        tastes = sparse.csr_array(
-            (np.ones(np.count_nonzero(sets)), (self.users[sets > 0], sets[sets > 0])),
-            (len(self.per_user), len(categories.sizes)),
-        )
-        listed, found = categories.set_of[lists.items], np.empty(lists.items.shape)
-        work = np.diff(tastes.indptr)[lists.users].cumsum()
-        for block in np.split(
-            np.arange(len(listed)),
-            np.searchsorted(work, np.arange(PAIRS_AT_ONCE, work[-1], PAIRS_AT_ONCE)),
-        ):
-            own = tastes[lists.users[block]].tocoo()
-            counts = np.bincount(own.row, own.data, len(block))
-            for place in range(listed.shape[1]):
-                distance = categories.distance(listed[block, place][own.row], own.col)
-                found[block, place] = ratio(
-                    np.bincount(own.row, own.data * distance, len(block)), counts
-                )
-        return found
+
+def novelty(run: Run) -> np.ndarray:
+    """The items' self-information, in bits.
+
+        mean over the list of -log2(users who had the item / users with a history)
+
+    An item that nobody had counts as if one person had, or its novelty would be infinite.
+    Source: Zhou et al. (2010).
+    """
+    history = run.evidence.history
+    shares = np.maximum(history.rows_per_item, 1) / history.user_count
+    bits = -np.log2(shares)
+    return run.lists.mean(bits[run.lists.items])
+
+
+def popularity(run: Run) -> np.ndarray:
+    """How well known the items are.
+
+        mean over the list of (users who had the item / users with a history)
+
+    It is the usual check for popularity bias, and has no one source.
+    """
+    history = run.evidence.history
+    shares = history.rows_per_item / history.user_count
+    return run.lists.mean(shares[run.lists.items])
+
+
+def long_tail(run: Run) -> np.ndarray:
+    """The share of the list that comes from the long tail.
+
+        listed items outside the head / listed items
+
+    The head is the most popular items, ties included, that make up 80% of the history.
+    Source: Abdollahpouri, Burke and Mobasher (2017).
+    """
+    in_long_tail = run.evidence.history.in_long_tail.astype(float)
+    return run.lists.mean(in_long_tail[run.lists.items])
+
+
+def unexpectedness(run: Run) -> np.ndarray:
+    """How unlike the user's history the list is. NaN if no item of that history has categories.
+
+        mean over the list of the item's mean distance from the items in the user's history
+
+    Source: the expected profile distance of Vargas and Castells (2011), without their weights for
+    rank and relevance.
+    """
+    return run.lists.mean(run.distances_from_history)
+
+
+def serendipity(run: Run) -> np.ndarray:
+    """Unexpected hits. NaN where the user has no relevant item.
+
+        as unexpectedness, with the items that are not relevant counting 0
+
+    Default: an item is relevant at a holdout rating of 4 or more.
+    Source: the expected profile distance of Vargas and Castells (2011), with a relevance of 0 or 1
+    and no weight for rank.
+    """
+    distances_of_hits = run.distances_from_history * run.is_hit
+    return run.where_judged(run.lists.mean(distances_of_hits))

@@ -1,77 +1,66 @@
-"""What the measures are called in a report. Exports keep their plain keys."""
+"""What the measures are called in a report, and which way is better. Exports keep the keys."""
 
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from analysis.engine import measures
+from analysis.metrics.measures import MEASURES, Measure
+from blindtaste.core.i18n.translation import gettext_noop
 from surveys.directions import HIGHER, LOWER
 
-NAMES = {
-    "novelty rate": _("Novelty: items that were new"),
-    "serendipity rate": _("Serendipity: items that were new, liked and unexpected"),
-    "liked rate": _("Items that were liked"),
-    "unexpected rate": _("Items that were unexpected"),
-    "unwanted rate": _("Items that should not be recommended"),
-    "seconds per list": _("Seconds per list"),
-    "latency": _("Recommender's latency in seconds"),
-    "picks": _("Items picked"),
-    "first pick": _("Position of the first pick"),
-}
+# Measures of what participants said of single items, and of what they did.
+OBSERVED_MEASURES = [
+    Measure("novelty rate", gettext_noop("Novelty: items that were new"), HIGHER),
+    Measure(
+        "serendipity rate",
+        gettext_noop("Serendipity: items that were new, liked and unexpected"),
+        HIGHER,
+    ),
+    Measure("liked rate", gettext_noop("Items that were liked"), HIGHER),
+    Measure("unexpected rate", gettext_noop("Items that were unexpected"), HIGHER),
+    Measure("unwanted rate", gettext_noop("Items that should not be recommended"), LOWER),
+    Measure("seconds per list", gettext_noop("Seconds per list"), None),
+    Measure("latency", gettext_noop("Recommender's latency in seconds"), LOWER),
+    Measure("picks", gettext_noop("Items picked"), HIGHER),
+    Measure("first pick", gettext_noop("Position of the first pick"), LOWER),
+]
 
-OFFLINE = {
-    "ndcg": "nDCG",
-    "precision": _("Precision"),
-    "recall": _("Recall"),
-    "f1": "F1",
-    "hit_rate": _("Hit rate"),
-    "map": "MAP",
-    "mrr": "MRR",
-    "r_score": _("R-score"),
-    "ndpm": "NDPM",
-    "rmse": "RMSE",
-    "mae": "MAE",
-    "nrmse": _("Normalised RMSE"),
-    "nmae": _("Normalised MAE"),
-    "auc": "AUC",
-    "prediction_coverage": _("Share of ratings predicted"),
-    "diversity": _("Intra-list diversity"),
-    "category_coverage": _("Category coverage"),
-    "novelty": _("Item novelty (bits)"),
-    "popularity": _("Item popularity"),
-    "long_tail": _("Long-tail share"),
-    "unexpectedness": _("Unexpectedness"),
-    "serendipity": _("Unexpected hits"),
-    "catalogue_coverage": _("Catalogue coverage"),
-    "gini": _("Gini of exposure"),
-    "entropy": _("Entropy of exposure"),
-    "user_coverage": _("User coverage"),
-    "cold_item_coverage": _("Coverage of cold items"),
-    "cold_user_coverage": _("Coverage of cold users"),
-}
-LOWER_IS_BETTER = {"ndpm", "rmse", "mae", "nrmse", "nmae", "gini", "latency", "first pick"}
-NEITHER_IS_BETTER = {"popularity", "seconds per list"}
+# Labels by key, in the order of a report's rows.
+OFFLINE = {measure.key: gettext_lazy(measure.label) for measure in MEASURES}
+OBSERVED = {measure.key: gettext_lazy(measure.label) for measure in OBSERVED_MEASURES}
+DIRECTIONS = {measure.key: measure.better for measure in [*MEASURES, *OBSERVED_MEASURES]}
+
+
+def question_and_key(measure: str) -> tuple[str, str]:
+    """A measure that comes from a question is named like "q7: picks". Others have no question."""
+    question, _colon, key = measure.rpartition(": ")
+    return question, key
 
 
 def direction_of(measure: str) -> str | None:
-    key = measure.rpartition(": ")[2]
-    if key in NEITHER_IS_BETTER:
-        return None
-    return LOWER if key in LOWER_IS_BETTER else HIGHER
+    """None if neither way is better. For a measure with no record, higher is."""
+    _question, key = question_and_key(measure)
+    return DIRECTIONS.get(key, HIGHER)
 
 
 def of_all_lists(measure: str) -> str:
-    return _("%(measure)s of all lists") % {"measure": OFFLINE[measure]}
+    text = _("%(measure)s of all lists")
+    return text % {"measure": OFFLINE[measure]}
 
 
 def of_lists_seen(measure: str) -> str:
-    return _("%(measure)s of the lists seen") % {"measure": OFFLINE.get(measure, measure)}
+    text = _("%(measure)s of the lists seen")
+    return text % {"measure": OFFLINE.get(measure, measure)}
 
 
 def measure_name(measure: str, kind: str) -> str:
     if kind == measures.OFFLINE:
         return of_lists_seen(measure)
     if kind == measures.RANK:
-        return _("%(question)s: mean rank (1 is best)") % {"question": measure}
+        text = _("%(question)s: mean rank (1 is best)")
+        return text % {"question": measure}
     if kind in {measures.SHARE, measures.MEAN}:
         return measure
-    question, _colon, key = measure.rpartition(": ")
-    return str(NAMES.get(key, key)) + (f" ({question})" if question else "")
+    question, key = question_and_key(measure)
+    label = str(OBSERVED.get(key, key))
+    return f"{label} ({question})" if question else label

@@ -3,120 +3,26 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.i18n.translation import gettext as _
-from blindtaste.core.tables import columns
-from blindtaste.core.tables.columns import Layout
 from blindtaste.core.tables.reading import read_table
 from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import NO_VALUE, Table
+from surveys.readers.layouts import CATALOGUE, LISTS, MOVIELENS_GENRES
+from surveys.readers.ranking import ranked
 
-DETAILS = {
-    "title": columns.TITLE,
-    "subtitle": (
-        "author",
-        "authors",
-        "artist",
-        "artist_name",
-        "brand",
-        "director",
-        "作者",
-        "副标题",
-        "副標題",
-    ),
-    "year": ("release_year", "publication_year", "年份"),
-    "categories": (
-        "category",
-        "genres",
-        "genre",
-        "tags",
-        "class",
-        "类别",
-        "類別",
-        "类型",
-        "類型",
-        "分类",
-        "分類",
-    ),
-    "description": ("overview", "summary", "synopsis", "abstract", "plot", "简介", "簡介", "描述"),
-    "image": (
-        "image_url",
-        "poster",
-        "poster_url",
-        "cover",
-        "cover_url",
-        "thumbnail",
-        "picture",
-        "img",
-        "图片",
-        "圖片",
-        "封面",
-    ),
-}
-# MovieLens 100K marks its genres with one column each, in this order.
-GENRES = (
-    "unknown",
-    "Action",
-    "Adventure",
-    "Animation",
-    "Children's",
-    "Comedy",
-    "Crime",
-    "Documentary",
-    "Drama",
-    "Fantasy",
-    "Film-Noir",
-    "Horror",
-    "Musical",
-    "Mystery",
-    "Romance",
-    "Sci-Fi",
-    "Thriller",
-    "War",
-    "Western",
-)
-CATALOGUE = Layout(
-    {
-        "item_id": columns.ITEM + columns.ID,
-        **DETAILS,
-        "popularity": ("count", "ratings_count", "num_ratings", "plays", "热度", "熱度"),
-    },
-    required=[["item_id"], ["title"]],
-    headerless=[
-        (r"[^:]+::.*::.*", "::", ["item_id", "title", "categories"]),
-        (
-            r"\d+(\|[^|]*){4}(\|[01]){19}",
-            r"\|",
-            ["item_id", "title", "released", "on video", "link", *GENRES],
-        ),
-    ],
-)
-LISTS = Layout(
-    {
-        "user_id": columns.USER,
-        "item_id": columns.ITEM + columns.ID,
-        "algorithm": columns.ALGORITHM,
-        "rank": columns.RANK,
-        "score": columns.SCORE,
-        "round": ("轮次", "輪次"),
-        "context": ("query", "because", "seed_title", "情境"),
-        "explanation": ("reason", "why", "解释", "解釋", "推荐理由", "推薦理由"),
-        **DETAILS,
-    },
-    required=[["item_id", "title"]],
-    headerless=[
-        (
-            r"\S+\s+Q0\s+\S+\s+\d+\s+\S+\s+\S+",
-            r"\s+",
-            ["user_id", "iteration", "item_id", "rank", "score", "algorithm"],
-        ),
-        (r"[^\t]+\t[^\t]+\t-?[\d.]+([eE][+-]?\d+)?", r"\t", ["user_id", "item_id", "score"]),
-    ],
-)
-MAX_ROUNDS = 10
+MOST_ALGORITHMS = 100
+LONGEST_ALGORITHM_NAME = 100
+LONGEST_PLAUSIBLE_LIST = 1000
+COLUMNS_ONLY_OF_LISTS = ["user_id", "rank", "algorithm", "round", "context"]
+
+NO_CATEGORY = {"", "(no genres listed)"}
+# As Python prints a list, ['Comedy', 'Drama'], or an array, ['Comedy' 'Drama'].
+PRINTED_LIST = r"""\[(['"].*['"])?\]"""
+BETWEEN_PRINTED_NAMES = r"""['"],?\s+['"]"""
+WEB_ADDRESS = r"https?://\S"
 
 
 def read_catalogue(source: Source) -> Table:
@@ -126,79 +32,95 @@ def read_catalogue(source: Source) -> Table:
 def checked_catalogue(table: Table) -> Table:
     table.ids("item_id")
     table.unique(["item_id"])
-    if all(genre in table for genre in GENRES):
-        names = (table.frame[list(GENRES[1:])] == "1").apply(
-            lambda flags: "|".join(flags.index[flags]) + "|", axis=1
-        )
-        table = replace(
-            table, frame=table.frame.drop(columns=list(GENRES)).assign(categories=names)
-        )
+    if all(genre in table for genre in MOVIELENS_GENRES):
+        return with_genres_as_categories(table)
     return table
 
 
+def with_genres_as_categories(table: Table) -> Table:
+    """Turns MovieLens 100K's column per genre into one column of names."""
+
+    def joined(flags: pd.Series) -> str:
+        return "|".join(flags.index[flags]) + "|"
+
+    real_genres = [genre for genre in MOVIELENS_GENRES if genre != "unknown"]
+    has_genre = table.frame[real_genres] == "1"
+    frame = table.frame.drop(columns=list(MOVIELENS_GENRES))
+    return replace(table, frame=frame.assign(categories=has_genre.apply(joined, axis=1)))
+
+
 def categories_of(table: Table) -> list[list[str]]:
-    cells = table.optional("categories")
-    # As Python prints a list or an array: ['Comedy', 'Drama'].
-    printed = (
-        cells.str.replace(r"""['"],?\s+['"]""", "|", regex=True).str.strip("[]").str.strip("'\"")
-        + "|"
-    )
-    cells = cells.mask(cells.str.fullmatch(r"""\[(['"].*['"])?\]"""), printed)
-    separator = next((mark for mark in "|;" if cells.str.contains(mark, regex=False).any()), ",")
-    return [
-        [
-            name.strip()
-            for name in cell.split(separator)
-            if name.strip() not in {"", "(no genres listed)"}
-        ]
-        for cell in cells
-    ]
+    """The names in each row."""
+    cells = unprinted(table.optional("categories"))
+    separator = category_separator(cells)
+    categories = []
+    for cell in cells:
+        names = map(str.strip, cell.split(separator))
+        categories.append([name for name in names if name not in NO_CATEGORY])
+    return categories
 
 
-def require_known(table: Table, known: Collection[str]) -> None:
-    in_file_order = replace(table, frame=table.frame[["item_id"]].sort_index())
-    in_file_order.refuse(
-        ~in_file_order.frame["item_id"].isin(known),
-        "item_id",
-        _("item “%(value)s” is not in the catalogue."),
-    )
+def unprinted(cells: pd.Series) -> pd.Series:
+    """Rewrites each cell such as ['Comedy', 'Drama'] as Comedy|Drama|."""
+    with_bars = cells.str.replace(BETWEEN_PRINTED_NAMES, "|", regex=True)
+    bare = with_bars.str.strip("[]").str.strip("'\"")
+    # The last bar settles the separator, even if no item has two categories.
+    return cells.mask(cells.str.fullmatch(PRINTED_LIST), bare + "|")
+
+
+def category_separator(cells: pd.Series) -> str:
+    """One for the whole file. A comma is the last resort, since a name may have one in it."""
+    for mark in ("|", ";"):
+        if cells.str.contains(mark, regex=False).any():
+            return mark
+    return ","
 
 
 def item_details(table: Table) -> pd.DataFrame:
     """One row per item, most popular first where the file says."""
-    table.filled("title")
-    first = ~table.frame["item_id"].duplicated()
-    retitled = ~table.frame.duplicated(["item_id", "title"]) & ~first
-    table.refuse(retitled, "item_id", _("item “%(value)s” has another title in an earlier row."))
-    table = table.only(first)
-    year, image = (
-        table.optional(name).mask(table.optional(name).isin(NO_VALUE), "")
-        for name in ("year", "image")
-    )
-    table.refuse(
-        (image != "") & ~image.str.match(r"https?://\S"),
-        "image",
-        _("“%(value)s” is not an http(s) address."),
-    )
-    subtitle = table.optional("subtitle")
-    between = ((subtitle != "") & (year != "")).map({True: " · ", False: ""})
+    table = first_row_of_each_item(table)
+    images = optional_value(table, "image")
+    not_an_address = (images != "") & ~images.str.match(WEB_ADDRESS)
+    table.refuse(not_an_address, "image", _("“%(value)s” is not an http(s) address."))
     items = pd.DataFrame(
         {
             "key": table.frame["item_id"],
             "title": table.frame["title"],
-            "subtitle": subtitle + between + year.str.removesuffix(".0"),
+            "subtitle": subtitles_with_years(table),
             "categories": categories_of(table),
             "description": table.optional("description"),
-            "image": image,
+            "image": images,
         }
     )
-    if "popularity" in table:
-        items = items.loc[
-            table.numbers("popularity", required=False)
-            .sort_values(ascending=False, kind="stable")
-            .index
-        ]
-    return items
+    if "popularity" not in table:
+        return items
+    popularity = table.numbers("popularity", required=False)
+    most_popular_first = popularity.sort_values(ascending=False, kind="stable")
+    return items.loc[most_popular_first.index]
+
+
+def first_row_of_each_item(table: Table) -> Table:
+    """A file of lists repeats its items, and must give each the same title every time."""
+    table.filled("title")
+    seen_before = table.frame["item_id"].duplicated()
+    retitled = seen_before & ~table.frame.duplicated(["item_id", "title"])
+    table.refuse(retitled, "item_id", _("item “%(value)s” has another title in an earlier row."))
+    return table.only(~seen_before)
+
+
+def optional_value(table: Table, column: str) -> pd.Series:
+    """An optional column, with NA, null and the like made blank."""
+    cells = table.optional(column)
+    return cells.mask(cells.isin(NO_VALUE), "")
+
+
+def subtitles_with_years(table: Table) -> pd.Series:
+    subtitles = table.optional("subtitle")
+    years = optional_value(table, "year")
+    has_both = (subtitles != "") & (years != "")
+    separators = has_both.map({True: " · ", False: ""})
+    # pandas saves a column of years that has gaps as 1999.0.
+    return subtitles + separators + years.str.removesuffix(".0")
 
 
 def read_lists(source: Source) -> dict[str, Table]:
@@ -206,93 +128,43 @@ def read_lists(source: Source) -> dict[str, Table]:
 
 
 def by_algorithm(table: Table, default_name: str) -> dict[str, Table]:
-    """Each algorithm's rows, in the order of showing: by rank, else by score, else as
-    in the file.
-    """
+    """Each algorithm's rows, in the order of showing."""
     if "algorithm" not in table:
         return {default_name: ranked(table)}
     names = table.names("algorithm")
-    table.refuse(
-        names.str.len() > 100, "algorithm", _("“%(column)s” is longer than 100 characters.")
-    )
-    if names.nunique() > 100:
-        raise Refusal(
-            _("%(file)s names more than 100 algorithms: %(names)s.")
-            % {"file": table.name, "names": some(names.unique())}
-        )
-    return {name: ranked(table.only(names == name)) for name in names.unique()}
+    too_long = names.str.len() > LONGEST_ALGORITHM_NAME
+    table.refuse(too_long, "algorithm", _("“%(column)s” is longer than 100 characters."))
+    algorithms = names.unique()
+    if len(algorithms) > MOST_ALGORITHMS:
+        text = _("%(file)s names more than 100 algorithms: %(names)s.")
+        raise Refusal(text % {"file": table.name, "names": some(algorithms)})
+    return {algorithm: ranked(table.only(names == algorithm)) for algorithm in algorithms}
 
 
-def ranked(table: Table) -> Table:
-    frame = table.frame.assign(
-        user_id=table.ids("user_id") if "user_id" in table else "",
-        item_id=table.ids("item_id") if "item_id" in table else table.filled("title"),
-    )
-    if (
-        "user_id" in table
-        and "item_id" in table
-        and not frame["user_id"].head(1000).duplicated().any()
-    ):
-        packed = frame["item_id"].str.fullmatch(r"\[.*[,\s].*\]|[^|]+(\|[^|]+){2,}")
-        table.refuse(packed, "item_id", _("“%(value)s” is a whole list. Give a row per item."))
-    keys = pd.DataFrame(
-        {"user": frame["user_id"].factorize()[0], "round": rounds(table, frame)}, frame.index
-    )
-    table = replace(table, frame=frame.assign(round=keys["round"]))
-    twice = _("item “%(value)s” appears twice in one list.")
-    twice += "" if "user_id" in table.headers else " " + _("Personal lists need a column user_id.")
-    items = frame["item_id"].factorize()[0]
-    table.refuse(
-        (
-            (keys["user"] * (keys["round"].max() + 1) + keys["round"]) * len(frame) + items
-        ).duplicated(),
-        "item_id",
-        twice,
-    )
-    if "rank" in table:
-        keys["rank"] = table.numbers("rank")
-    if "score" in table and ("rank" not in table or keys.duplicated().any()):
-        keys["score"] = -table.numbers("score")
-    elif "rank" in table:
-        # Most likely several lists in one file, told apart by a column that is not known.
-        table.refuse(keys.duplicated(), "rank", _("rank %(value)s appears twice in one list."))
-    order = np.lexsort([keys[name].to_numpy() for name in reversed(keys.columns)])
-    return table if (np.diff(order) > 0).all() else replace(table, frame=table.frame.take(order))
+def require_known(table: Table, known: Collection[str]) -> None:
+    """Refuses lists with an item outside the catalogue, naming the first such row of the file."""
+    in_file_order = replace(table, frame=table.frame[["item_id"]].sort_index())
+    unknown = ~in_file_order.frame["item_id"].isin(known)
+    in_file_order.refuse(unknown, "item_id", _("item “%(value)s” is not in the catalogue."))
 
 
 def is_catalogue(table: Table) -> bool:
-    """Ids and titles with no user, rank or algorithm, and more of them than any study
-    could show.
+    """Whether a file that was read as lists is more likely a catalogue.
+
+    It then has ids and titles with no user, rank or algorithm, and more than any study could show.
     """
-    of_lists = any(
-        name in table.headers for name in ("user_id", "rank", "algorithm", "round", "context")
-    )
-    return len(table) > 1000 and {"item_id", "title"} <= table.headers.keys() and not of_lists
+    if any(column in table.headers for column in COLUMNS_ONLY_OF_LISTS):
+        return False
+    has_ids_and_titles = "item_id" in table.headers and "title" in table.headers
+    return has_ids_and_titles and len(table) > LONGEST_PLAUSIBLE_LIST
 
 
 def order_doubts(table: Table) -> list[str]:
-    if "rank" in table or "score" in table or not (unread := table.unread_numbers()):
+    """Names the numeric columns that may have been meant as the rank or the score."""
+    if "rank" in table or "score" in table:
+        return []
+    unread = table.unread_numbers()
+    if not unread:
         return []
     text = _("%(file)s has no rank or score, so its order is kept. Not used: %(columns)s.")
     return [text % {"file": table.name, "columns": some(unread)}]
-
-
-def rounds(table: Table, frame: pd.DataFrame) -> pd.Series:
-    if "round" in table:
-        numbers = table.numbers("round")
-        table.refuse(
-            ~numbers.isin(range(1, MAX_ROUNDS + 1)),
-            "round",
-            _("the round must be 1 to 10, not “%(value)s”."),
-        )
-        return numbers.astype(int)
-    if "context" in table:
-        # Alphabetical, so that a context falls in the same round for every algorithm.
-        contexts = pd.Series(frame["context"].factorize(sort=True)[0], frame.index)
-        some_blank = (frame["context"] == "").groupby(frame["user_id"]).transform("any")
-        several = contexts.groupby(frame["user_id"]).transform("nunique") > 1
-        table.refuse(
-            some_blank & several & (frame["context"] == ""), "context", _("“%(column)s” is empty.")
-        )
-        return contexts.groupby(frame["user_id"]).rank(method="dense").astype(int)
-    return pd.Series(1, frame.index)

@@ -1,7 +1,8 @@
 from argparse import ArgumentParser
-from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from typing import TypedDict, Unpack
+
+import pandas as pd
 
 from analysis.exports.folders import write_files
 from analysis.metrics.coding import Options
@@ -9,6 +10,30 @@ from analysis.metrics.reading import measure_lists
 from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.writing import csv_chunks
 from blindtaste.management import base
+
+
+class Arguments(TypedDict):
+    lists: list[Path]
+    out: Path
+    holdout: Path | None
+    history: Path | None
+    catalogue: Path | None
+    predictions: list[Path]
+    curves: Path | None
+    k: int
+    relevant: float
+    neutral: float | None
+    half_life: float
+    cold_below: int
+
+
+def optional_source(path: Path | None) -> Source | None:
+    return Source.from_path(path) if path else None
+
+
+def write_csv(path: Path, frame: pd.DataFrame) -> None:
+    files = [(path.name, csv_chunks(frame))]
+    write_files(path.parent, iter(files))
 
 
 class Command(base.Command):
@@ -26,8 +51,9 @@ class Command(base.Command):
             help="a file with no algorithm column is named by its stem",
         )
         parser.add_argument("--out", type=Path, required=True, metavar="FILE")
-        for name in ("--holdout", "--history", "--catalogue"):
-            parser.add_argument(name, type=Path, metavar="FILE")
+        parser.add_argument("--holdout", type=Path, metavar="FILE")
+        parser.add_argument("--history", type=Path, metavar="FILE")
+        parser.add_argument("--catalogue", type=Path, metavar="FILE")
         parser.add_argument(
             "--predictions",
             type=Path,
@@ -61,19 +87,25 @@ class Command(base.Command):
             "--cold-below", type=int, default=Options.cold_below, help="history rows (default 5)"
         )
 
-    def handle(self, **options: Any) -> None:
-        metrics = measure_lists(
-            [Source.from_path(path) for path in options["lists"]],
-            **{
-                name: options[name] and Source.from_path(options[name])
-                for name in ("holdout", "history", "catalogue")
-            },
-            predictions=[Source.from_path(path) for path in options["predictions"]],
-            options=Options(**{option.name: options[option.name] for option in fields(Options)}),
+    def handle(self, **arguments: Unpack[Arguments]) -> None:
+        options = Options(
+            k=arguments["k"],
+            relevant=arguments["relevant"],
+            neutral=arguments["neutral"],
+            half_life=arguments["half_life"],
+            cold_below=arguments["cold_below"],
         )
-        for path, frame in [(options["out"], metrics.values), (options["curves"], metrics.curves)]:
-            if path:
-                write_files(path.parent, iter([(path.name, csv_chunks(frame))]))
+        metrics = measure_lists(
+            lists=[Source.from_path(path) for path in arguments["lists"]],
+            holdout=optional_source(arguments["holdout"]),
+            history=optional_source(arguments["history"]),
+            catalogue=optional_source(arguments["catalogue"]),
+            predictions=[Source.from_path(path) for path in arguments["predictions"]],
+            options=options,
+        )
+        write_csv(arguments["out"], metrics.values)
+        if arguments["curves"]:
+            write_csv(arguments["curves"], metrics.curves)
         for note in metrics.notes:
             self.stdout.write(f"Note: {note}")
-        self.stdout.write(f"Wrote {len(metrics.values)} figures to {options['out']}.")
+        self.stdout.write(f"Wrote {len(metrics.values)} figures to {arguments['out']}.")
