@@ -1,312 +1,167 @@
-"""Checks answers from anywhere, as files or DataFrames, and turns them into the analysis's tables.
+"""Checks answers from anywhere, as files or DataFrames, and makes the analysis's tables of them."""
 
-No Django.
-"""
-
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
 from analysis.engine.inputs import ASSIGNMENT_COLUMNS, MEASURE_COLUMNS, Settings, Tables
-from analysis.readers import wide
+from analysis.readers import pairs, wide
+from analysis.readers.participants import (
+    PARTICIPANTS,
+    checked_participants,
+    margin_columns,
+    weighting_columns,
+    with_missing_as_blank,
+)
+from analysis.readers.questions import QUESTIONS, checked_questions
+from analysis.readers.responses import checked_responses, responses_layout
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.i18n.translation import as_messages
 from blindtaste.core.i18n.translation import gettext as _
-from blindtaste.core.tables import columns
 from blindtaste.core.tables.columns import Layout, plain
-from blindtaste.core.tables.reading import as_text, from_frame, read_table
+from blindtaste.core.tables.reading import from_frame, read_table
 from blindtaste.core.tables.sources import Source
-from blindtaste.core.tables.table import NO_VALUE, Table
+from blindtaste.core.tables.table import Table
 from blindtaste.core.tables.writing import unescaped
-from panels.attributes import identifies
-from panels.bands import WITHHELD
 from panels.files import POPULATION, checked_population
 
+# Gives the table of a name, such as "responses", or None if there is none.
 Reader = Callable[[str, Layout], Table | None]
-PARTICIPANT = (
-    "respondent",
-    "respondent_id",
-    "response_id",
-    "subject",
-    "subject_id",
-    "pid",
-    *columns.USER,
-    *columns.ID,
-)
-QUESTIONS = Layout(
-    {
-        "question": ("code", "item", "variable"),
-        "construct": ("factor", "dimension"),
-        "reversed": (
-            "reverse",
-            "reverse_coded",
-            "reverse_scored",
-            "reverse_keyed",
-            "is_reversed",
-            "is_reverse",
-            "rev",
-            "反向",
-            "反向计分",
-            "反向計分",
-        ),
-        "min": ("minimum", "lowest"),
-        "max": ("maximum", "highest"),
-        "labels": (),
-        "text": ("wording",),
-    },
-    [["question"], ["construct"], ["min"], ["max"]],
-)
-RESPONSES = {
-    "participant": PARTICIPANT,
-    "algorithm": (*columns.ALGORITHM, "condition"),
-    "left": ("list_a",),
-    "right": ("list_b",),
-    "position": ("order",),
-    "question": ("item", "code"),
-    "value": ("answer", "response", "rating"),
-}
-PARTICIPANTS = Layout(
-    {"participant": PARTICIPANT, "included": ("include",), "excluded": ("exclude",), "status": ()},
-    [["participant"]],
-)
+# In order of preference.
 SUFFIXES = [".csv", ".tsv", ".txt", ".xlsx", ".xls", ".parquet", ".jsonl", ".json"]
 
 
 def folder_reader(folder: Path) -> Reader:
     if not folder.is_dir():
-        raise Refusal(_("%(folder)s is not a folder.") % {"folder": folder})
-    files = {path.name.lower(): path for path in folder.iterdir()}
+        text = _("%(folder)s is not a folder.")
+        raise Refusal(text % {"folder": folder})
+    paths = {path.name.lower(): path for path in folder.iterdir()}
 
     def read(name: str, layout: Layout) -> Table | None:
-        path = next((files[name + suffix] for suffix in SUFFIXES if name + suffix in files), None)
-        if path is None:
-            return None
-        table = read_table(Source.from_path(path), layout, empty_ok=True)
-        frame = pd.DataFrame({column: unescaped(table.frame[column]) for column in table.frame})
-        return replace(
-            table, frame=frame.set_axis(unescaped(pd.Series(frame.columns, dtype="str")), axis=1)
-        )
+        for suffix in SUFFIXES:
+            if path := paths.get(name + suffix):
+                table = read_table(Source.from_path(path), layout, empty_ok=True)
+                return without_escapes(table)
+        return None
 
     return read
 
 
+def without_escapes(table: Table) -> Table:
+    """Our exports escape the cells and headers that a spreadsheet would take for formulas."""
+    frame = pd.DataFrame({column: unescaped(table.frame[column]) for column in table.frame})
+    headers = unescaped(pd.Series(frame.columns, dtype="str"))
+    return replace(table, frame=frame.set_axis(headers, axis=1))
+
+
 def frame_reader(frames: Mapping[str, pd.DataFrame | None]) -> Reader:
-    return lambda name, layout: (
-        None if (frame := frames.get(name)) is None else from_frame(name, frame, layout)
+    def read(name: str, layout: Layout) -> Table | None:
+        frame = frames.get(name)
+        return None if frame is None else from_frame(name, frame, layout)
+
+    return read
+
+
+def read_tables(read: Reader, settings: Settings, pair: str | None = None) -> Tables:
+    """`pair` is the column, if any, that names both algorithms of a side-by-side answer."""
+    question_table = read_required(read, "questions", QUESTIONS)
+    questions = checked_questions(question_table)
+    check_constructs(settings, set(questions["construct"]))
+    codes = list(questions["question"])
+
+    response_table = read_required(read, "responses", responses_layout(codes))
+    participant_table = read("participants", PARTICIPANTS)
+    # A study that nobody has answered yet exports empty tables, and that is no fault.
+    if len(response_table):
+        check_has_rows(question_table)
+        if participant_table is not None:
+            check_has_rows(participant_table)
+
+    if pair:
+        response_table = pairs.with_sides(response_table, pair, settings.algorithms)
+    is_long = "question" in response_table and "value" in response_table
+    if not is_long:
+        response_table, attribute_table = wide.lengthened(response_table, codes)
+        if participant_table is None:
+            participant_table = attribute_table
+    responses = checked_responses(response_table, questions)
+
+    people = checked_participants(participant_table, response_table, settings)
+    margins = margin_columns(settings)
+    population = read_population(read, margins)
+    people = with_missing_as_blank(people, population, margins)
+
+    return Tables(
+        responses=responses,
+        questions=questions,
+        participants=people,
+        population=population,
+        measures=read_details(read, "measures", MEASURE_COLUMNS, {"position", "value"}),
+        assignments=read_details(read, "assignments", ASSIGNMENT_COLUMNS, {"position", "reached"}),
+        notes=as_messages(doubts(question_table, people, settings)),
     )
 
 
-def needed(read: Reader, name: str, layout: Layout) -> Table:
-    if (table := read(name, layout)) is None:
-        raise Refusal(_("There is no %(name)s.csv.") % {"name": name})
+def read_required(read: Reader, name: str, layout: Layout) -> Table:
+    table = read(name, layout)
+    if table is None:
+        text = _("There is no %(name)s.csv.")
+        raise Refusal(text % {"name": name})
     return table
 
 
-def checked_questions(table: Table) -> pd.DataFrame:
-    table.unique(["question"])
-    questions = pd.DataFrame(
-        {
-            "question": table.ids("question"),
-            "construct": table.names("construct"),
-            "reversed": table.flags("reversed", False).astype(int),
-            "min": table.numbers("min"),
-            "max": table.numbers("max"),
-            "text": table.optional("text"),
-            "labels": table.optional("labels"),
-        }
-    )
-    table.refuse(
-        questions["min"] >= questions["max"], "max", _("the maximum must be above the minimum.")
-    )
-    first = questions.groupby("construct")[["min", "max"]].transform("first")
-    table.refuse(
-        (first != questions[["min", "max"]]).any(axis=1),
-        "construct",
-        _("the questions of “%(value)s” must share one scale."),
-    )
-    miscounted = (questions["labels"] != "") & (
-        questions["labels"].str.count(r"\|") != questions["max"] - questions["min"]
-    )
-    table.refuse(
-        miscounted, "labels", _("give one label per point, lowest first, with | between them.")
-    )
-    return questions.reset_index(drop=True)
+def check_has_rows(table: Table) -> None:
+    if not len(table):
+        text = _("%(file)s has a header but no rows.")
+        raise Refusal(text % {"file": table.name})
 
 
-def checked_responses(table: Table, questions: pd.DataFrame) -> pd.DataFrame:
-    shown = ["left", "right"] if "left" in table or "right" in table else ["algorithm"]
-    responses = pd.DataFrame(
-        {"participant": table.ids("participant"), **{name: table.names(name) for name in shown}}
-    )
-    if len(shown) == 2:
-        cause = _(
-            "the algorithm is withheld, because too few people had answered. Export again later, "
-            "or after unblinding."
-        )
-        table.refuse(responses["left"] == WITHHELD, "left", cause)
-        table.refuse(
-            responses["left"] == responses["right"], "left", _("“%(value)s” is on both sides.")
-        )
-    if len(names := pd.unique(responses[shown].to_numpy().ravel())) > 50:
-        raise Refusal(
-            _("%(file)s names more than 50 algorithms: %(names)s.")
-            % {"file": table.name, "names": some(names)}
-        )
-    position = (
-        table.numbers("position", least=0)
-        if table.optional("position").ne("").any()
-        else pd.Series(0, responses.index)
-    )
-    table.refuse(
-        (position % 1 != 0) | (position > 1000),
-        "position",
-        _("the position must be a whole number up to 1000."),
-    )
-    responses = responses.assign(position=position.astype(int), question=table.ids("question"))
-    table.refuse(
-        ~responses["question"].isin(questions["question"]),
-        "question",
-        _("“%(value)s” is not in the questions table."),
-    )
-    table.refuse(
-        responses.duplicated(),
-        "question",
-        _("a second answer to “%(value)s”. Tell repeated ratings apart with a position."),
-    )
-    return responses.assign(value=wide.answer_values(table, questions)).dropna(subset="value")
+def check_constructs(settings: Settings, constructs: Collection[str]) -> None:
+    for name in [settings.primary, *settings.composite, *settings.better]:
+        if name is not None and name not in constructs:
+            text = _("“%(name)s” is not one of the study's constructs.")
+            raise Refusal(text % {"name": name})
 
 
-def checked_participants(table: Table | None, responses: Table, settings: Settings) -> pd.DataFrame:
-    answering = responses.frame["participant"]
-    if table is None:
-        table = Table(responses.name, pd.DataFrame({"participant": answering.drop_duplicates()}))
-    named = [name for name in [settings.strata, *settings.rake, settings.importance] if name]
-    table = table.respelled(named)[0]
-    table.ids("participant")
-    table.unique(["participant"])
-    responses.refuse(
-        ~answering.isin(table.frame["participant"]),
-        "participant",
-        _("“%(value)s” is not in the participants table."),
-    )
-    # Without the column, whoever gave no answer at all is a non-respondent and must not take a
-    # share of the weights.
-    included = (
-        table.flags("included", True)
-        if "included" in table
-        else table.frame["participant"].isin(answering)
-    )
-    included &= ~table.flags("excluded", False)
-    for name in named:
-        table.require(name)
-    kept = [
-        name
-        for name in table.frame
-        if name in {"participant", "status", *named} or not identifies(table, name)
-    ]
-    people = table.frame[kept].drop(columns="excluded", errors="ignore").assign(included=included)
-    for name in people.columns.difference(
-        ["participant", "included", settings.strata or "", *settings.rake]
-    ):
-        if table.is_numeric(name):
-            people[name] = as_text(table.numbers(name, required=False))
-    if settings.importance:
-        table.only(included).numbers(settings.importance, least=0)
-        people[settings.importance] = as_text(
-            table.numbers(settings.importance, required=False, least=0)
-        )
-    return people.reset_index(drop=True)
+def read_population(read: Reader, margins: Sequence[str]) -> pd.DataFrame:
+    """Its variables are spelt as the settings spell them. With no margins, it is not read."""
+    population = pd.DataFrame(columns=["variable", "category", "count"])
+    if margins:
+        table = read_required(read, "population", POPULATION)
+        if len(table):
+            population = checked_population(table).frame
+    spellings = {plain(name): name for name in margins}
+    variables = [spellings.get(plain(name), name) for name in population["variable"]]
+    return population.assign(variable=variables)
 
 
-def with_missing_as_blank(
-    people: pd.DataFrame, population: pd.DataFrame, names: list[str]
+def read_details(
+    read: Reader, name: str, columns: Sequence[str], numeric: Collection[str]
 ) -> pd.DataFrame:
-    """R writes a missing value as NA, but NA is also North America: the population
-    table decides.
-    """
-    for name in names:
-        categories = population.loc[population["variable"] == name, "category"]
-        people[name] = people[name].mask(
-            people[name].isin(NO_VALUE) & ~people[name].isin(categories), ""
-        )
-    return people
-
-
-def detail_table(
-    read: Reader, name: str, names: list[str], numeric: set[str]
-) -> dict[str, pd.DataFrame]:
-    table = read(name, Layout(dict.fromkeys(names, ()), [[column] for column in names]))
+    """One of the further tables that our own exports have. It is empty if there is none."""
+    layout = Layout(aliases=dict.fromkeys(columns, ()), required=[[column] for column in columns])
+    table = read(name, layout)
     if table is None:
-        return {}
-    return {
-        name: pd.DataFrame(
-            {
-                column: table.numbers(column) if column in numeric else table.frame[column]
-                for column in names
-            }
-        )
-    }
+        return pd.DataFrame(columns=columns)
+    cells = {}
+    for column in columns:
+        cells[column] = table.numbers(column) if column in numeric else table.frame[column]
+    return pd.DataFrame(cells)
 
 
 def doubts(questions: Table, people: pd.DataFrame, settings: Settings) -> Iterator[str]:
     """Columns that look as if they were meant to count, and do not."""
     unread = [name for name in questions.frame if name not in questions.headers]
     if unread and "reversed" not in questions:
-        yield _(
+        text = _(
             "%(file)s has no column “reversed”, so nothing is reversed. Not used: %(columns)s."
-        ) % {
-            "file": questions.name,
-            "columns": some(unread),
-        }
-    if (
-        "weight" in people
-        and people.loc[people["included"], "weight"].nunique() > 1
-        and not (settings.strata or settings.rake or settings.importance)
-    ):
-        yield _(
-            "The participants' weight column is not used. To use it, give it as the importance."
         )
-
-
-def read_tables(read: Reader, settings: Settings, pair: str | None = None) -> Tables:
-    asked = needed(read, "questions", QUESTIONS)
-    questions = checked_questions(asked)
-    for name in {settings.primary, *settings.composite, *settings.better} - {
-        None,
-        *questions["construct"],
-    }:
-        raise Refusal(_("“%(name)s” is not one of the study's constructs.") % {"name": name})
-    given = needed(
-        read, "responses", Layout(dict.fromkeys(questions["question"], ()) | RESPONSES, [])
-    )
-    participants = read("participants", PARTICIPANTS)
-    for table in (asked, participants):
-        if table is not None and len(given) and not len(table):
-            raise Refusal(_("%(file)s has a header but no rows.") % {"file": table.name})
-    if pair:
-        given = wide.with_sides(given, pair, settings.algorithms)
-    if not ("question" in given and "value" in given):
-        given, attributes = wide.lengthened(given, list(questions["question"]))
-        participants = attributes if participants is None else participants
-    responses = checked_responses(given, questions)
-    people = checked_participants(participants, given, settings)
-    margins = [name for name in [settings.strata, *settings.rake] if name]
-    counts = needed(read, "population", POPULATION) if margins else None
-    population = (
-        checked_population(counts).frame
-        if counts
-        else pd.DataFrame(columns=["variable", "category", "count"])
-    )
-    spelling = {plain(name): name for name in margins}
-    population["variable"] = [spelling.get(plain(name), name) for name in population["variable"]]
-    return Tables(
-        responses,
-        questions,
-        with_missing_as_blank(people, population, margins),
-        population,
-        notes=as_messages(doubts(asked, people, settings)),
-        **detail_table(read, "measures", MEASURE_COLUMNS, {"position", "value"}),
-        **detail_table(read, "assignments", ASSIGNMENT_COLUMNS, {"position", "reached"}),
-    )
+        yield text % {"file": questions.name, "columns": some(unread)}
+    if "weight" in people and not weighting_columns(settings):
+        weights = people.loc[people["included"], "weight"]
+        if weights.nunique() > 1:
+            yield _(
+                "The participants' weight column is not used. To use it, give it as the importance."
+            )

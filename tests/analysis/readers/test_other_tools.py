@@ -18,7 +18,6 @@ LABELS = {
     4: "4 - Agree",
     5: "Strongly Agree (5)",
 }
-FIGURES = ["n", "estimate", "se"]
 
 
 @pytest.mark.parametrize("layout", ["per list", "per person", "per person, algorithm first"])
@@ -35,17 +34,12 @@ def test_wide_layouts_with_labels_give_the_same_scores(layout):
             index="participant", columns=["question", "algorithm"], values="value"
         )
         wide.columns = [pattern.format(*column) for column in wide.columns]
-    wide = (
-        wide.fillna("Don't know")
-        .reset_index()
-        .merge(participants)
-        .rename(columns={"participant": "ResponseId"})
-    )
+    wide = wide.fillna("Don't know").reset_index().merge(participants)
+    wide = wide.rename(columns={"participant": "ResponseId"})
     weighting = {"strata": "activity", "rake": ["age"], "importance": "importance"}
-    ours = analyze(wide, questions, population=population, **weighting).scores
-    pd.testing.assert_frame_equal(
-        ours, analyze(responses, questions, participants, population, **weighting).scores
-    )
+    from_wide = analyze(wide, questions, population=population, **weighting)
+    from_long = analyze(responses, questions, participants, population, **weighting)
+    pd.testing.assert_frame_equal(from_wide.scores, from_long.scores)
 
 
 def test_a_real_side_by_side_study_gives_its_published_first_impressions(real_data, tmp_path):
@@ -56,16 +50,8 @@ def test_a_real_side_by_side_study_gives_its_published_first_impressions(real_da
     (tmp_path / "questions.csv").write_text(
         f"question,construct,min,max,labels\nanswer_to_1,first impression,1,5,{labels}\n"
     )
-    call_command(
-        "analyze",
-        tmp_path,
-        "--out",
-        tmp_path / "out",
-        "--pair",
-        "rotation_state",
-        "--algorithms",
-        "II,UU,ALS",
-    )
+    options = ["--pair", "rotation_state", "--algorithms", "II,UU,ALS"]
+    call_command("analyze", tmp_path, "--out", tmp_path / "out", *options)
     counts = pd.read_csv(tmp_path / "out/details/win_shares.csv")[["a", "b", "win_n", "loss_n"]]
     assert counts.to_numpy().tolist() == [
         ["ALS", "II", 18, 5],
@@ -108,34 +94,25 @@ folder = r"{REFERENCE}/within/"
 results = analyze(pd.read_csv(folder + "responses.csv"), pd.read_csv(folder + "questions.csv"))
 print(round(results.scores.estimate[0], 4), "django" in sys.modules)
 """
-    assert (
-        subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
-        == "3.879 False\n"
-    )
+    process = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert process.stdout == "3.879 False\n"
 
 
 def test_tables_as_people_type_them_give_the_same_scores():
     responses, questions, participants, population = tables("between")
-    clean = analyze(
-        responses,
-        questions,
-        participants.assign(included=[0] + [1] * 89),
-        population,
-        strata="activity",
-    )
+    all_but_first = participants.assign(included=[0] + [1] * 89)
+    clean = analyze(responses, questions, all_but_first, population, strata="activity")
+
+    full_width_digits = dict(enumerate("０１２３４５"))
     total = population.query("variable == 'activity'")["count"].sum()
-    population = pd.concat(
-        [population, pd.DataFrame([{"variable": "activity", "category": "Total", "count": total}])]
-    )
+    total_row = pd.DataFrame([{"variable": "activity", "category": "Total", "count": total}])
+    # The same accent is one character in the population, and two among the participants.
+    accented = population.assign(category=population["category"] + "ö")
     typed = analyze(
-        responses.assign(value=responses["value"].map(dict(enumerate("０１２３４５")))),
+        responses.assign(value=responses["value"].map(full_width_digits)),
         questions.rename(columns={"reversed": "Reverse scored"}),
         participants.assign(excluded=[1] + [0] * 89, activity=participants["activity"] + "o\u0308"),
-        population.assign(
-            category=population["category"].where(
-                population["category"] == "Total", population["category"] + "ö"
-            )
-        ),
+        pd.concat([accented, total_row]),
         strata="activity",
     )
     pd.testing.assert_frame_equal(typed.scores, clean.scores)
@@ -145,10 +122,9 @@ def test_slips_that_would_change_the_scores_are_refused_or_named():
     responses, questions, participants, _population = tables("within")
     wide = responses.pivot(index="participant", columns=["question", "algorithm"], values="value")
     wide = wide.set_axis([".".join(column) for column in wide.columns], axis=1).reset_index()
-    words = dict(
-        enumerate(["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"], 1)
-    )
-    for given, asked, cause in [
+    labels = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
+    words = dict(enumerate(labels, 1))
+    for answers, asked, cause in [
         (
             wide.rename(columns={"trust_1.als": "turst_1.als"}),
             questions,
@@ -165,7 +141,7 @@ def test_slips_that_would_change_the_scores_are_refused_or_named():
         ("responses.csv", questions, "must be a DataFrame"),
     ]:
         with pytest.raises(Refusal, match=cause):
-            analyze(given, asked)
+            analyze(answers, asked)
     notes = analyze(
         responses,
         questions.rename(columns={"reversed": "flip"}),
