@@ -2,8 +2,8 @@
 
 import statistics
 import time
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -13,8 +13,14 @@ from benchmarks.common import scratch_site, simulated_catalogue, simulated_items
 from benchmarks.scale import timed
 from blindtaste.api import list_metrics
 
-PEOPLE, ITEMS = 100_000, 10_000
-TREC = {
+PEOPLE = 100_000
+ITEMS = 10_000
+ALGORITHMS = 4
+LIST_LENGTH = 10
+HOLDOUT_EACH = 10
+HISTORY_EACH = 40
+REPEATS = 3
+TREC_NAMES = {
     "precision": "P_10",
     "recall": "recall_10",
     "ndcg": "ndcg_cut_10",
@@ -23,72 +29,93 @@ TREC = {
     "hit_rate": "success_10",
 }
 
-
-def median_seconds(work: Callable[[], Any]) -> tuple[float, Any]:
-    times = []
-    for _run in range(3):
-        began, result = time.perf_counter(), work()
-        times.append(time.perf_counter() - began)
-    return statistics.median(times), result
+ByUserAndItem = dict[str, dict[str, float]]
+Result = TypeVar("Result")
 
 
-def nested(frame: pd.DataFrame, values: list[Any]) -> dict[str, dict[str, Any]]:
-    found: dict[str, dict[str, Any]] = {}
-    for user, item, value in zip(
-        frame["user_id"].tolist(), frame["item_id"].tolist(), values, strict=True
-    ):
-        found.setdefault(user, {})[item] = value
-    return found
+def median_seconds(work: Callable[[], Result]) -> tuple[float, Result]:
+    seconds = []
+    for _repeat in range(REPEATS):
+        began = time.perf_counter()
+        result = work()
+        seconds.append(time.perf_counter() - began)
+    return statistics.median(seconds), result
 
 
-def with_pytrec(relevant: Any, runs: dict[str, Any]) -> dict[tuple[str, str], float]:
-    evaluator, means = pytrec_eval.RelevanceEvaluator(relevant, set(TREC.values())), {}
-    for name, run in runs.items():
+def by_user_and_item(frame: pd.DataFrame, values: Sequence[float]) -> ByUserAndItem:
+    users = frame["user_id"].tolist()
+    items = frame["item_id"].tolist()
+    nested: ByUserAndItem = {}
+    for user, item, value in zip(users, items, values, strict=True):
+        nested.setdefault(user, {})[item] = value
+    return nested
+
+
+def pytrec_inputs(
+    lists: Mapping[str, pd.DataFrame], holdout: pd.DataFrame, scores: Sequence[float]
+) -> tuple[ByUserAndItem, dict[str, ByUserAndItem]]:
+    """The relevant items, and each algorithm's run."""
+    relevant = by_user_and_item(holdout, [1] * len(holdout))
+    runs = {algorithm: by_user_and_item(frame, scores) for algorithm, frame in lists.items()}
+    return relevant, runs
+
+
+def pytrec_means(
+    relevant: ByUserAndItem, runs: Mapping[str, ByUserAndItem]
+) -> dict[tuple[str, str], float]:
+    """By algorithm and our name for the measure."""
+    evaluator = pytrec_eval.RelevanceEvaluator(relevant, set(TREC_NAMES.values()))
+    means = {}
+    for algorithm, run in runs.items():
         people = evaluator.evaluate(run).values()
-        means |= {
-            (name, ours): sum(person[theirs] for person in people) / len(people)
-            for ours, theirs in TREC.items()
-        }
+        for measure, trec_name in TREC_NAMES.items():
+            means[algorithm, measure] = sum(person[trec_name] for person in people) / len(people)
     return means
 
 
-if __name__ == "__main__":
-    lists = {f"method-{arm}": simulated_items(PEOPLE, 10, ITEMS, arm) for arm in range(4)}
-    holdout = simulated_items(PEOPLE, 10, ITEMS, 9)
+def time_the_command(lists: Mapping[str, pd.DataFrame], holdout: pd.DataFrame) -> None:
+    ratings = np.random.default_rng(0).integers(1, 6, len(holdout))
+    files = {
+        "holdout": holdout.assign(rating=ratings),
+        "history": simulated_items(PEOPLE, HISTORY_EACH, ITEMS, seed=8),
+        "catalogue": simulated_catalogue(ITEMS),
+    }
+    list_files = [f"{algorithm}.csv" for algorithm in lists]
+    options = [f"--{name}={name}.csv" for name in files]
     with scratch_site() as site:
-        files = {
-            "holdout": holdout.assign(rating=np.random.default_rng(0).integers(1, 6, len(holdout)))
-        }
-        files |= {
-            "history": simulated_items(PEOPLE, 40, ITEMS, 8),
-            "catalogue": simulated_catalogue(ITEMS),
-        }
-        for name, frame in (lists | files).items():
+        for name, frame in {**lists, **files}.items():
             frame.to_csv(site.folder / f"{name}.csv", index=False)
-        options = [f"--{name}={name}.csv" for name in files]
-        seconds, memory = timed(
-            site, "list_metrics", *(f"{name}.csv" for name in lists), "--out=out.csv", *options
-        )
-        print(
-            f"all measures from CSV files, with 4 million history rows: {seconds:.1f} s, "
-            f"{memory:.2f} GB"
-        )
+        seconds, memory = timed(site, "list_metrics", *list_files, "--out=out.csv", *options)
+    print(
+        f"all measures from CSV files, with 4 million history rows: {seconds:.1f} s, "
+        f"{memory:.2f} GB"
+    )
 
-    ours, metrics = median_seconds(lambda: list_metrics(lists, holdout))
-    scores = np.tile(np.arange(10.0, 0, -1), PEOPLE).tolist()
-    building, inputs = median_seconds(
-        lambda: (
-            nested(holdout, [1] * len(holdout)),
-            {name: nested(frame, scores) for name, frame in lists.items()},
-        )
+
+def compare_with_pytrec(lists: Mapping[str, pd.DataFrame], holdout: pd.DataFrame) -> None:
+    our_seconds, metrics = median_seconds(lambda: list_metrics(lists, holdout))
+    # pytrec_eval orders a list by its scores.
+    scores = np.tile(np.arange(LIST_LENGTH, 0, -1, dtype=float), PEOPLE).tolist()
+    building_seconds, inputs = median_seconds(lambda: pytrec_inputs(lists, holdout, scores))
+    their_seconds, expected = median_seconds(lambda: pytrec_means(*inputs))
+    print(
+        f"accuracy from DataFrames: {our_seconds:.2f} s; pytrec_eval {their_seconds:.2f} s, "
+        f"after {building_seconds:.2f} s to build its dictionaries"
     )
-    theirs, expected = median_seconds(lambda: with_pytrec(*inputs))
     values = metrics.values.set_index(["algorithm", "measure"])["value"]
-    print(
-        f"accuracy from DataFrames: {ours:.2f} s; pytrec_eval {theirs:.2f} s, after {building:.2f} "
-        "s to build its dictionaries"
-    )
-    print(
-        "largest difference: "
-        f"{max(abs(values[key] - value) for key, value in expected.items()):.1e}"
-    )
+    largest = max(abs(values[key] - value) for key, value in expected.items())
+    print(f"largest difference: {largest:.1e}")
+
+
+def main() -> None:
+    lists = {
+        f"method-{number}": simulated_items(PEOPLE, LIST_LENGTH, ITEMS, seed=number)
+        for number in range(ALGORITHMS)
+    }
+    holdout = simulated_items(PEOPLE, HOLDOUT_EACH, ITEMS, seed=9)
+    time_the_command(lists, holdout)
+    compare_with_pytrec(lists, holdout)
+
+
+if __name__ == "__main__":
+    main()
