@@ -24,7 +24,7 @@ def test_warnings_and_problems_read_the_same_whatever_the_codes(studies):
         readings = []
         for codes in ["ABC", "FED", "HIG"]:
             for name, code in zip(ALGORITHMS, codes, strict=True):
-                study.algorithms.filter(name=name).update(code=code)
+                study.conditions.filter(algorithm__name=name).update(code=code)
             readings.append(
                 [*giveaways.warnings(Blueprint(study)), *checks.problems(Blueprint(study))]
             )
