@@ -4,7 +4,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from analysis.models import Report
-from blindtaste.core.admin.pages import EDITORS, Request
+from blindtaste.core.access import Action, may
+from blindtaste.core.admin.pages import Request
 from surveys.admin.extensions import Stage, extensions
 from surveys.fieldwork import looks
 from surveys.models import Study
@@ -34,7 +35,7 @@ def planning(request: Request, study: Study) -> Stage | None:
     if study.state == Study.State.CLOSED:
         return None
     links = [(_("How many people?"), reverse("planning", args=[study.pk]))]
-    if request.role in EDITORS:
+    if may(request.user, Action.EDIT, study):
         links.append((_("Rehearse"), reverse("rehearse", args=[study.pk])))
     return Stage(
         _("Planning"),

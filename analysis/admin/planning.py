@@ -14,8 +14,8 @@ from analysis.engine.results import StoredResults
 from analysis.models import Report
 from analysis.stats.power import Plan
 from analysis.study import watching
+from blindtaste.core.access import Action, where_granted
 from blindtaste.core.admin.pages import (
-    READERS,
     Request,
     bound,
     form_page,
@@ -171,7 +171,7 @@ def answer_to(given: dict[str, Any], plan: Plan, panel: int | None) -> dict[str,
 def planning(request: Request, study: Study) -> HttpResponseBase:
     blueprint = Blueprint(study)
     recruitment = recruitment_of(blueprint)
-    pilots = Study.objects.visible_to(request.user, READERS).filter(
+    pilots = where_granted(request.user, Action.READ, Study).filter(
         simulated=False, pk__in=Report.objects.with_at_least(people=5).values("study")
     )
     defaults = {name: field.initial for name, field in PlanForm.base_fields.items()}
@@ -188,7 +188,7 @@ def planning(request: Request, study: Study) -> HttpResponseBase:
         "analysis/planning.html",
         _("How many people?"),
         form=form,
-        sections=list(sections(form)),
+        sections=sections(form),
         answer=answer,
         pilots=pilots,
         pilot=pilot,

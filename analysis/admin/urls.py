@@ -1,21 +1,20 @@
-from blindtaste.core.admin.pages import EDITORS, READERS
-from surveys.admin.urls import study_route
+from dataclasses import replace
 
-PACKAGE = "analysis.admin"
+from blindtaste.core.access import Action
+from surveys.admin import urls as study_urls
+
+page = replace(study_urls.page, package="analysis.admin")
+
 urlpatterns = [
-    study_route("results/", "results.results", "results", READERS, PACKAGE),
-    study_route("results/look/", "results.look", "look", READERS, PACKAGE),
-    study_route("results/end/", "results.fix_end", "fix_end", EDITORS, PACKAGE),
-    study_route(
-        "results/download/", "results.report_download", "report_download", READERS, PACKAGE
-    ),
-    study_route("export/", "results.export", "export", READERS, PACKAGE),
-    study_route("offline/", "offline.overview", "offline", READERS, PACKAGE),
-    study_route("planning/", "planning.planning", "planning", READERS, PACKAGE),
-    study_route("rehearse/", "planning.rehearse", "rehearse", EDITORS, PACKAGE),
-    study_route("rehearse/<int:job_id>/", "planning.rehearsing", "rehearsing", EDITORS, PACKAGE),
-    study_route("rehearsal/", "results.rehearsal", "rehearsal", READERS, PACKAGE),
-    study_route(
-        "rehearsal/download/", "results.rehearsal_download", "rehearsal_download", READERS, PACKAGE
-    ),
+    page("results/", "results.results", "results", Action.READ),
+    page("results/look/", "results.look", "look", Action.READ),
+    page("results/end/", "results.fix_end", "fix_end"),
+    page("results/download/", "results.report_download", "report_download", Action.READ),
+    page("export/", "results.export", "export", Action.READ),
+    page("offline/", "offline.overview", "offline", Action.READ),
+    page("planning/", "planning.planning", "planning", Action.READ),
+    page("rehearse/", "planning.rehearse", "rehearse"),
+    page("rehearse/<int:job_id>/", "planning.rehearsing", "rehearsing"),
+    page("rehearsal/", "results.rehearsal", "rehearsal", Action.READ),
+    page("rehearsal/download/", "results.rehearsal_download", "rehearsal_download", Action.READ),
 ]

@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from typing import Any, Self
 
 from django.conf import settings
@@ -21,10 +22,10 @@ class Role(models.TextChoices):
 
 
 class OwnedManager(models.Manager[Any]):
-    def visible_to(self, user: Any, roles: Any = tuple(Role)) -> models.QuerySet[Any]:
-        allowed = Q(owner=user) | Q(
-            pk__in=self.model.objects.filter(members__user=user, members__role__in=roles)
-        )
+    def visible_to(self, user: User, roles: Collection[str] = tuple(Role)) -> models.QuerySet[Any]:
+        """What they own, or have one of these roles in. `access` knows what each role allows."""
+        as_member = self.model.objects.filter(members__user=user, members__role__in=roles)
+        allowed = Q(owner=user) | Q(pk__in=as_member)
         if user.is_superuser:
             allowed |= Q(owner=None) | Q(owner__is_active=False)
         return self.filter(allowed)
@@ -47,6 +48,10 @@ class Owned(models.Model):
     class Meta:
         abstract = True
 
+    def get_absolute_url(self) -> str:
+        """Its home page in the admin."""
+        raise NotImplementedError
+
     @property
     def scope(self) -> str:
         """What its jobs are filed under."""
@@ -55,10 +60,12 @@ class Owned(models.Model):
     def log(self, user: User | None, action: str, detail: str = "") -> None:
         """Adds a line to the audit log, where there is one."""
 
-    def role_of(self, user: Any) -> str | None:
-        if self.owner_id == user.pk or (
-            user.is_superuser and not (self.owner and self.owner.is_active)
-        ):
+    @property
+    def is_orphaned(self) -> bool:
+        return self.owner is None or not self.owner.is_active
+
+    def role_of(self, user: User) -> str | None:
+        if self.owner_id == user.pk or (user.is_superuser and self.is_orphaned):
             return Role.OWNER
         return self.members.filter(user=user).values_list("role", flat=True).first()
 
@@ -140,9 +147,7 @@ class Blob(models.Model):
 
 
 class Press(models.Model):
-    """A form that was sent in the admin, and where it led, so that sending it again
-    does no more.
-    """
+    """A form that was sent in the admin and where it led, so that a repeat does no more."""
 
     key = models.CharField(max_length=64, primary_key=True)  # a keyed hash of who sent what
     location = models.TextField(blank=True)  # empty while the first request is at work

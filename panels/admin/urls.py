@@ -1,19 +1,16 @@
-from blindtaste.core.admin.pages import EDITORS, MEMBERS, OWNERS, route
+from blindtaste.core.access import Action
+from blindtaste.core.admin.routing import TeamPages, route
 from panels.models import Panel
 
-VIEWS = "panels.admin.views"
+page = TeamPages(Panel, "panels/<int:pk>/", "panels.admin")
+shared_page = TeamPages(Panel, page.prefix, "blindtaste.core.admin")
+
 urlpatterns = [
-    route("panels/new/", f"{VIEWS}.upload", "new_panel"),
-    route("panels/new/<int:job_id>/", f"{VIEWS}.review_new", "review_new_panel"),
-    route("panels/<int:pk>/", f"{VIEWS}.home", "panel", Panel, MEMBERS),
-    route("panels/<int:pk>/upload/", f"{VIEWS}.upload", "update_panel", Panel, EDITORS),
-    route(
-        "panels/<int:pk>/upload/<int:job_id>/",
-        f"{VIEWS}.review_update",
-        "review_panel",
-        Panel,
-        EDITORS,
-    ),
-    route("panels/<int:pk>/team/", "blindtaste.core.admin.team.team", "panel_team", Panel, OWNERS),
-    route("panels/<int:pk>/delete/", f"{VIEWS}.delete", "delete_panel", Panel, OWNERS),
+    route("panels/new/", "panels.admin.views.upload", "new_panel"),
+    route("panels/new/<int:job_id>/", "panels.admin.views.review_new", "review_new_panel"),
+    page("", "views.home", "panel", Action.SEE),
+    page("upload/", "views.upload", "update_panel"),
+    page("upload/<int:job_id>/", "views.review_update", "review_panel"),
+    shared_page("team/", "team.team", "panel_team", Action.MANAGE),
+    page("delete/", "views.delete", "delete_panel", Action.MANAGE),
 ]

@@ -11,7 +11,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from blindtaste.core.admin.pages import EDITORS, INTERVIEWERS, Request, page
+from blindtaste.core.access import Action, may
+from blindtaste.core.admin.pages import Request, page
 from blindtaste.core.errors import some
 from surveys.admin.extensions import Stage, extensions
 from surveys.building import checks, readiness
@@ -62,7 +63,7 @@ def problems_of(request: Request, blueprint: Blueprint) -> list[checks.Problem] 
     if problems := checks.problems(blueprint):
         return problems
     in_files = readiness.known_problems(blueprint)
-    if in_files and request.role not in EDITORS:  # the details name people
+    if in_files and not may(request.user, Action.EDIT, blueprint.study):  # the details name people
         return [
             checks.Problem(
                 in_files[0].section, _("The files do not fit together yet. An editor can see why.")
@@ -164,7 +165,7 @@ def home(request: Request, study: Study) -> HttpResponseBase:
             "complete": people.filter(status=Status.COMPLETE, exclusion="").count(),
         },
         arms=blueprint.conditions if study.double_blind and not study.blind else [],
-        can_interview=request.role in INTERVIEWERS and study.is_running,
+        can_interview=may(request.user, Action.INTERVIEW, study) and study.is_running,
     )
     if problems is None:
         response["Refresh"] = "2"

@@ -6,32 +6,20 @@ from django.http import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from blindtaste.core.admin.pages import EDITORS, Request, bound, confirm_page, form_page, page
+from blindtaste.core.admin.pages import Request, bound, confirm_page, form_page, page
 from blindtaste.core.errors import Refusal
 from blindtaste.core.tables.writing import zip_chunks
 from blindtaste.core.web import download
 from surveys.building import copying, editing
+from surveys.building.panel_rights import copy_keeps_panel, may_use_panel
 from surveys.fieldwork import looks
 from surveys.importing.studyfile import writing
 from surveys.models import Event, Study
 from surveys.taking import closing
 
 
-def may_use_panel(request: Request, study: Study) -> bool:
-    """A study's team sees the people invited to it, but the whole panel is its own team's."""
-    return bool(study.panel and study.panel.role_of(request.user) in EDITORS)
-
-
-def copy_keeps_panel(request: Request, study: Study) -> bool:
-    """Also when the panel belongs to somebody on the study's team, who has shared the study with
-    this editor.
-    """
-    owner = study.panel and study.panel.owner
-    return may_use_panel(request, study) or not owner or study.role_of(owner) in EDITORS
-
-
 def copy(request: Request, study: Study) -> HttpResponseBase:
-    keeps_panel = copy_keeps_panel(request, study)
+    keeps_panel = copy_keeps_panel(request.user, study)
 
     def act() -> HttpResponseBase:
         return redirect(
@@ -53,7 +41,7 @@ def download_file(request: Request, study: Study) -> HttpResponseBase:
     return download(
         f"{study.slug}.zip",
         "application/zip",
-        zip_chunks(writing.study_folder(study, may_use_panel(request, study))),
+        zip_chunks(writing.study_folder(study, may_use_panel(request.user, study))),
     )
 
 

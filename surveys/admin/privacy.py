@@ -6,8 +6,8 @@ from django.http import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
+from blindtaste.core.access import Action, where_granted
 from blindtaste.core.admin.pages import (
-    EDITORS,
     Request,
     ask_first,
     bound,
@@ -32,10 +32,8 @@ def person(request: Request) -> HttpResponseBase:
     )
     matches, chosen = [], []
     if form.is_valid():
-        studies, panels = (
-            model.objects.visible_to(request.user, EDITORS).order_by("pk")
-            for model in (Study, Panel)
-        )
+        studies = where_granted(request.user, Action.EDIT, Study).order_by("pk")
+        panels = where_granted(request.user, Action.EDIT, Panel).order_by("pk")
         matches = find(form.cleaned_data["query"], studies, panels)
         chosen = [match for match in matches if match.key in request.POST.getlist("match")]
     action = request.POST.get("action")

@@ -8,7 +8,8 @@ from django.shortcuts import redirect
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from blindtaste.core.admin.pages import EDITORS, Request, bound, form_page
+from blindtaste.core.access import Action, where_granted
+from blindtaste.core.admin.pages import Request, bound, form_page
 from blindtaste.core.errors import Refusal
 from panels.models import Panel, PanelDetails
 from surveys.admin.forms import StudyPartForm
@@ -127,7 +128,7 @@ class SampleForm(StudyPartForm):
     def __init__(self, study: Study, request: Request, **options: Any) -> None:
         super().__init__(study, **options)
         blueprint, panel = Blueprint(study), study.panel
-        own = Panel.objects.visible_to(request.user, EDITORS) | Panel.objects.filter(
+        own = where_granted(request.user, Action.EDIT, Panel) | Panel.objects.filter(
             pk=study.panel_id or 0
         )
         self.fields["panel"].queryset = own.select_related("people")  # type: ignore[attr-defined]
@@ -145,7 +146,7 @@ class SampleForm(StudyPartForm):
         }.items():
             self.offer(name, columns, blank="–")
         others = checks.related_studies(study).filter(
-            pk__in=Study.objects.visible_to(request.user, EDITORS), simulated=False
+            pk__in=where_granted(request.user, Action.EDIT, Study), simulated=False
         )
         self.offer(
             "skip_studies",

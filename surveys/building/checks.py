@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 
+from blindtaste.core.access import Action, where_granted
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.tables.columns import plain
 from panels.bands import band_labels
@@ -26,7 +27,7 @@ class Problem:
 def related_studies(study: Study) -> QuerySet[Study]:
     """The studies whose participants this one may know of: those that its owner can edit."""
     if study.owner:
-        return Study.objects.visible_to(study.owner, ["editor"]).exclude(pk=study.pk)
+        return where_granted(study.owner, Action.EDIT, Study).exclude(pk=study.pk)
     return Study.objects.filter(owner=None).exclude(pk=study.pk)
 
 

@@ -5,20 +5,13 @@ The log names neither the person nor their pseudonym.
 
 from django.utils.translation import gettext as _
 
+from blindtaste.core.access import Action, may
 from blindtaste.core.errors import Refusal
-from blindtaste.core.models import Role, User
+from blindtaste.core.models import User
 from surveys.models import UNFINISHED, Event, Kind, Participation, Status, Study, locks
 from surveys.models.study import new_token
 
 NO_INTERVIEW = {"mode": Participation.Mode.WEB, "interviewer": None, "interview_token": None}
-
-
-def may_interview(study: Study, user: User | None) -> bool:
-    return bool(
-        user
-        and user.is_active
-        and study.role_of(user) in {Role.OWNER, Role.EDITOR, Role.INTERVIEWER}
-    )
 
 
 def person_interviewed(token: str) -> Participation | None:
@@ -27,7 +20,7 @@ def person_interviewed(token: str) -> Participation | None:
         .filter(interview_token=token)
         .first()
     )
-    return person if person and may_interview(person.study, person.interviewer) else None
+    return person if person and may(person.interviewer, Action.INTERVIEW, person.study) else None
 
 
 def free_to_interview(study: Study, user_id: str, user: User) -> Participation:
@@ -38,7 +31,7 @@ def free_to_interview(study: Study, user_id: str, user: User) -> Participation:
         raise Refusal(_("Nobody with that id is invited and still to finish."))
     if person.interviewer == user:
         return person
-    if may_interview(study, person.interviewer):
+    if may(person.interviewer, Action.INTERVIEW, study):
         raise Refusal(_("A colleague is interviewing that person."))
     if person.status != Status.INVITED and not person.interviewer:
         raise Refusal(_("That person has begun to answer on their own."))

@@ -1,37 +1,37 @@
-"""The frame of every custom admin page: who may open it, and the few kinds of page there are."""
+"""The few kinds of page that the admin has: plain, a form, a confirmation, and a job's progress."""
 
 import hashlib
-from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from django import forms
-from django.contrib import admin, messages
-from django.core.exceptions import PermissionDenied
+from django.contrib import admin
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
-from django.urls import URLPattern, path
-from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
 
-from blindtaste.core.admin import presses
+from blindtaste.core.access import Action, granted
 from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import ledger
-from blindtaste.core.models import Job, Owned, Role, User
+from blindtaste.core.models import Job, Owned, User
+from blindtaste.core.texts import Label
 
-OWNERS = (Role.OWNER,)
-EDITORS = (*OWNERS, Role.EDITOR)
-READERS = (*EDITORS, Role.ANALYST)
-INTERVIEWERS = (*EDITORS, Role.INTERVIEWER)
-MEMBERS = tuple(Role)
+FORM_TEMPLATE = "admin/form_page.html"
+SECONDS_UNTIL_STALLED = 15  # a job that no worker has taken by then probably has none
 
 
 class Request(HttpRequest):
+    """A request from someone who is signed in."""
+
     user: User
     LANGUAGE_CODE: str
-    role: str
-    subject: Owned
+    subject: Owned  # only on the pages about one study or panel
+
+
+def subject_of(request: Request) -> Owned | None:
+    return getattr(request, "subject", None)
 
 
 class Unconfirmed(Exception):
@@ -39,92 +39,76 @@ class Unconfirmed(Exception):
 
     @property
     def key(self) -> str:
+        """It travels with the form, so that a yes counts only for the warning that was read."""
         return hashlib.sha256(str(self).encode()).hexdigest()[:16]
 
     def is_confirmed_in(self, request: HttpRequest) -> bool:
         return request.POST.get("confirmed") == self.key
 
 
-def ask_first(request: Request, consequence: Any) -> None:
-    """For a form's `save`: goes on only if the person has seen this very consequence, and pressed
-    again.
-    """
+def ask_first(request: Request, consequence: Label | Unconfirmed) -> None:
+    """Lets a form's `save` go on only if the person has seen this, and pressed again."""
     question = Unconfirmed(consequence)
     if not question.is_confirmed_in(request):
         raise question
 
 
-def route(
-    pattern: str,
-    view: str,
-    name: str,
-    model: Any = None,
-    roles: Collection[str] = (),
-    repeatable: bool = False,
-) -> URLPattern:
-    """A page for signed-in people; with `model`, for those with one of the roles in the team of
-    `pk`.
-
-    A form that is sent twice acts once, unless the page is `repeatable`. The view is imported on
-    first use, so that a server with only participants never loads pandas.
-    """
-
-    def guarded(request: Any, pk: int | None = None, **arguments: Any) -> HttpResponseBase:
-        subjects = []
-        if model:
-            request.subject = get_object_or_404(model.objects.visible_to(request.user), pk=pk)
-            request.role, subjects = request.subject.role_of(request.user), [request.subject]
-            if request.role not in roles:
-                raise PermissionDenied
-        return import_string(view)(request, *subjects, **arguments)
-
-    def answer(request: Any, **arguments: Any) -> HttpResponseBase:
-        act = partial(guarded, request, **arguments)
-        try:
-            return act() if repeatable else presses.once(request, act)
-        except Refusal as refusal:
-            messages.error(request, str(refusal))
-            return redirect(request.subject if model else "admin:index")
-
-    return path(pattern, admin.site.admin_view(answer), name=name)
-
-
-def page(request: Request, template: str, title: Any, **context: Any) -> HttpResponse:
-    role = getattr(request, "role", None)
+def page(request: Request, template: str, title: Label, **context: object) -> HttpResponse:
+    subject = subject_of(request)
+    actions = granted(request.user, subject) if subject else frozenset()
     frame = {
-        "subject": getattr(request, "subject", None),
-        "can_edit": role in EDITORS,
-        "can_read": role in READERS,
-        "owns": role in OWNERS,
+        "title": title,
+        "subject": subject,
+        "can_edit": Action.EDIT in actions,
+        "can_read": Action.READ in actions,
+        "owns": Action.MANAGE in actions,
     }
-    return TemplateResponse(
-        request, template, admin.site.each_context(request) | frame | {"title": title} | context
-    ).render()
+    whole_context = admin.site.each_context(request) | frame | context
+    return TemplateResponse(request, template, whole_context).render()
 
 
-def sections(form: Any) -> Iterator[dict[str, Any]]:
+@dataclass(frozen=True)
+class Section:
+    """Some of a form's fields. With a title, they are folded away under it."""
+
+    fields: list[forms.BoundField]
+    title: Label = ""
+
+    @property
+    def open(self) -> bool:
+        return any(field.errors for field in self.fields)
+
+
+def sections(form: forms.BaseForm) -> list[Section]:
     """A form's `folded` maps a heading to the advanced fields under it; the others stay in view."""
-    folded: dict[Any, Sequence[str]] = getattr(form, "folded", {})
-    hidden = {name for names in folded.values() for name in names}
-    yield {"fields": [field for field in form.visible_fields() if field.name not in hidden]}
+    folded: Mapping[Label, Sequence[str]] = getattr(form, "folded", {})
+    folded_names = {name for names in folded.values() for name in names}
+    in_view = [field for field in form.visible_fields() if field.name not in folded_names]
+    parts = [Section(in_view)]
     for title, names in folded.items():
-        if fields := [form[name] for name in names if name in form.fields]:
-            yield {"title": title, "fields": fields, "open": any(field.errors for field in fields)}
+        fields = [form[name] for name in names if name in form.fields]
+        if fields:
+            parts.append(Section(fields, title))
+    return parts
 
 
 def bound(request: Request) -> dict[str, Any]:
-    return {"data": request.POST, "files": request.FILES} if request.method == "POST" else {}
+    """The keyword arguments that bind a form to what was sent, if anything was."""
+    if request.method == "POST":
+        return {"data": request.POST, "files": request.FILES}
+    return {}
 
 
 def form_page(
     request: Request,
-    title: Any,
+    title: Label,
     form: forms.BaseForm,
     save: Callable[[], HttpResponseBase | None],
-    button: Any = _("Save"),
-    template: str = "admin/form_page.html",
-    **context: Any,
+    button: Label = _("Save"),
+    template: str = FORM_TEMPLATE,
+    **context: object,
 ) -> HttpResponseBase:
+    """Shows the form, until it is valid and `save` gives a response."""
     if form.is_valid():
         try:
             if response := save():
@@ -134,47 +118,42 @@ def form_page(
         except Unconfirmed as question:
             context |= {"question": question, "danger": True}
             button = _("Yes, go on")
-    return page(
-        request, template, title, form=form, sections=list(sections(form)), button=button, **context
-    )
+    context |= {"form": form, "sections": sections(form), "button": button}
+    return page(request, template, title, **context)
 
 
 def confirm_page(
-    request: Request, title: Any, text: Any, act: Callable[[], HttpResponseBase], **context: Any
+    request: Request,
+    title: Label,
+    text: Label,
+    act: Callable[[], HttpResponseBase],
+    button: Label = "",
+    **context: object,
 ) -> HttpResponseBase:
+    """A form with only a button, which by default repeats the title."""
+    form = forms.Form(**bound(request))
     return form_page(
-        request,
-        title,
-        forms.Form(**bound(request)),
-        act,
-        context.pop("button", title),
-        lead=text,
-        **context,
+        request, title, form, act, button or title, FORM_TEMPLATE, lead=text, **context
     )
 
 
 def own_job(request: Request, job_id: int, name: str) -> Job:
     """Only whoever started a job may follow it, and only from where they started it."""
-    subject = getattr(request, "subject", None)
-    return get_object_or_404(
-        Job, pk=job_id, name=name, user=request.user, scope=subject.scope if subject else ""
-    )
+    subject = subject_of(request)
+    scope = subject.scope if subject else ""
+    return get_object_or_404(Job, pk=job_id, name=name, user=request.user, scope=scope)
 
 
-def until_done(request: Request, job: Job, title: Any) -> HttpResponseBase | None:
+def until_done(request: Request, job: Job, title: Label) -> HttpResponseBase | None:
     """A progress bar, or the job's error with a retry; None once it is done."""
     if job.state == Job.State.DONE:
         return None
     if request.method == "POST":
         ledger.retry(job)
         return redirect(request.get_full_path())
-    response = page(
-        request,
-        "admin/job.html",
-        title,
-        job=job,
-        stalled=job.state == Job.State.QUEUED and job.due_at < ledger.after(-15),
-    )
+    overdue = job.due_at < ledger.after(-SECONDS_UNTIL_STALLED)
+    stalled = overdue and job.state == Job.State.QUEUED
+    response = page(request, "admin/job.html", title, job=job, stalled=stalled)
     if job.pending:
         response["Refresh"] = "1"
     return response
