@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from blindtaste.core.errors import Refusal
-from blindtaste.core.tables import reading
+from blindtaste.core.tables import limits
 from blindtaste.core.tables.reading import read_table
 from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import Table
@@ -223,7 +223,7 @@ def test_input_past_a_limit_is_refused(monkeypatch):
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", b" " * 2**21)
-    monkeypatch.setattr(reading, "MAX_UNPACKED_BYTES", 2**20)
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 2**20)
     with pytest.raises(Refusal, match="larger than the limit"):
         recommendations.read_lists(Source("packed.xlsx", packed.getvalue()))
 

@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 USER = (
     "user_id",
@@ -114,47 +115,57 @@ SCORE = (
 )
 EMAIL = ("email", "email_address", "mail", "邮箱", "电子邮件", "電子郵件", "郵箱", "信箱")
 
+RECBOLE_TYPE = re.compile(r":(token|float)(_seq)?$")
+TRAILING_BRACKETS = re.compile(r"[(（\[].*[)）\]]\s*$")
+
 
 def plain(header: str) -> str:
     """`User ID`, `userId` and RecBole's `user_id:token` are all `userid`."""
-    header = re.sub(r":(token|float)(_seq)?$", "", header.strip())
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", header).casefold())
+    header = RECBOLE_TYPE.sub("", header.strip())
+    folded = unicodedata.normalize("NFKC", header).casefold()
+    return re.sub(r"[\W_]+", "", folded)
 
 
 @dataclass(frozen=True)
 class Layout:
-    """What a kind of file holds: each column's aliases in order of preference, and which columns it
-    needs.
-    """
+    """What a kind of file holds: the names of its columns, and which of them it needs."""
 
-    aliases: Mapping[str, Sequence[str]]
+    aliases: Mapping[str, Sequence[str]]  # for each column, in order of preference
     required: Sequence[Sequence[str]]  # one column of each group
-    # Toolkits write some files without a header: a pattern for the first line, its separator and
-    # its columns.
-    headerless: Sequence[tuple[str, str, Sequence[str]]] = field(default=())
+    # Toolkits write some files without a header. For each such format: a pattern for the first
+    # line, a pattern for the separator, and the columns.
+    headerless: Sequence[tuple[str, str, Sequence[str]]] = ()
 
     @cached_property
     def known(self) -> set[str]:
-        return {
-            plain(name) for column, aliases in self.aliases.items() for name in [column, *aliases]
-        }
+        """Every name and alias, in its plain form."""
+        return {plain(name) for name in chain(self.aliases, *self.aliases.values())}
 
     def match(self, headers: Sequence[str]) -> dict[str, int]:
-        """The position of each known column among these headers."""
-        names = [plain(header) for header in headers]
-        # “Rating (1-5)” is the rating, unless there is a plain one too.
-        bare = [plain(re.sub(r"[(（\[].*[)）\]]\s*$", "", header)) for header in headers]
-        names = [
-            short if short in self.known and short not in names and name not in self.known else name
-            for name, short in zip(names, bare, strict=True)
-        ]
-        found: dict[str, int] = {}
+        """The position of each known column among these headers. No header serves two columns."""
+        names = self._plain_names(headers)
+        positions: dict[str, int] = {}
         for column, aliases in self.aliases.items():
             for alias in map(plain, [column, *aliases]):
-                if alias in names and names.index(alias) not in found.values():
-                    found[column] = names.index(alias)
+                if alias in names and names.index(alias) not in positions.values():
+                    positions[column] = names.index(alias)
                     break
-        return found
+        return positions
 
     def missing(self, found: Iterable[str]) -> list[Sequence[str]]:
-        return [group for group in self.required if not set(group) & set(found)]
+        """The required groups of which no column was found."""
+        present = set(found)
+        return [group for group in self.required if present.isdisjoint(group)]
+
+    def _plain_names(self, headers: Sequence[str]) -> list[str]:
+        """“Rating (1-5)” is the rating, unless there is a plain one too."""
+        full_names = [plain(header) for header in headers]
+        names = []
+        for header, full_name in zip(headers, full_names, strict=True):
+            short_name = plain(TRAILING_BRACKETS.sub("", header))
+            only_short_is_known = short_name in self.known and full_name not in self.known
+            if only_short_is_known and short_name not in full_names:
+                names.append(short_name)
+            else:
+                names.append(full_name)
+        return names

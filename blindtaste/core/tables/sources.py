@@ -11,16 +11,15 @@ import chardet
 from blindtaste.core.errors import Refusal
 from blindtaste.core.i18n.translation import gettext as _
 
-MAX_BYTES = 500 * 2**20
+MEGABYTE = 2**20
+MAX_BYTES = 500 * MEGABYTE
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "gb18030", "big5"]
 
 
 def check_size(name: str, size: int, limit: int = MAX_BYTES) -> None:
     if size > limit:
-        raise Refusal(
-            _("%(file)s is larger than the limit of %(limit)s MB.")
-            % {"file": name, "limit": limit >> 20}
-        )
+        text = _("%(file)s is larger than the limit of %(limit)s MB.")
+        raise Refusal(text % {"file": name, "limit": limit // MEGABYTE})
 
 
 @dataclass(frozen=True)
@@ -36,9 +35,8 @@ class Source:
                 data = file.read(limit + 1)  # a pipe has no size to ask for
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", None) or error
-            raise Refusal(
-                _("%(file)s cannot be read: %(cause)s.") % {"file": path, "cause": cause}
-            ) from None
+            text = _("%(file)s cannot be read: %(cause)s.")
+            raise Refusal(text % {"file": path, "cause": cause}) from None
         check_size(path.name, len(data), limit)
         return cls(path.name, data)
 
@@ -51,13 +49,12 @@ class Source:
         return hashlib.sha256(self.data).hexdigest()
 
     def text(self) -> str:
-        encoding = chardet.detect(
-            self.data, max_bytes=len(self.data) + 1, include_encodings=ENCODINGS
-        )["encoding"]
+        """The file's text, in whichever of the usual encodings fits it best."""
+        # The guess is asked of the whole file: the first accent may come late.
+        guess = chardet.detect(self.data, max_bytes=len(self.data) + 1, include_encodings=ENCODINGS)
         try:
-            return self.data.decode(encoding or "utf-8")
+            return self.data.decode(guess["encoding"] or "utf-8")
         except UnicodeDecodeError as error:
-            raise Refusal(
-                _("%(file)s, row %(row)s: this is not readable text. Save the file as UTF-8.")
-                % {"file": self.name, "row": self.data.count(b"\n", 0, error.start) + 1}
-            ) from None
+            row = self.data.count(b"\n", 0, error.start) + 1
+            text = _("%(file)s, row %(row)s: this is not readable text. Save the file as UTF-8.")
+            raise Refusal(text % {"file": self.name, "row": row}) from None

@@ -1,6 +1,4 @@
-"""A table of text that remembers where each row came from, so that every error names file, row and
-cause.
-"""
+"""A table of text that knows where each row came from, so that errors name file, row and cause."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -12,16 +10,15 @@ import pandas as pd
 
 from blindtaste.core.errors import Refusal, shortened, some
 from blindtaste.core.i18n.translation import gettext as _
+from blindtaste.core.tables import numerals, refusals
 from blindtaste.core.tables.columns import plain
 
 MAX_ID_LENGTH = 200
+ROWS_SAMPLED = 100  # for a quick look, which spares most columns a slow one at every row
 NO_VALUE = ["", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "None", "#N/A", "."]
-NUMBER = r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?"
-EITHER_WAY = r"[+-]?[1-9]\d{0,2},\d{3}"
-DECIMAL_COMMA = r"[+-]?(\d*|[1-9]\d{0,2}(\.\d{3})+),\d+([eE][+-]?\d+)?"
-GROUPED_BY_COMMAS = r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?"
-GROUPED_BY_POINTS = r"[+-]?[1-9]\d{0,2}(\.\d{3})+"
-YES, NO = {"1", "1.0", "true", "yes", "y", "t", "是"}, {"0", "0.0", "false", "no", "n", "f", "否"}
+YES = {"1", "1.0", "true", "yes", "y", "t", "是"}
+NO = {"0", "0.0", "false", "no", "n", "f", "否"}
+NOT_AN_AMOUNT = re.compile("time|date|^round$|_id$")
 
 
 @dataclass(frozen=True)
@@ -41,46 +38,38 @@ class Table:
         return replace(self, frame=self.frame[rows])
 
     def respelled(self, names: Iterable[str]) -> tuple[Self, dict[str, str]]:
-        """Renames columns that differ from these names only in case or punctuation, and
-        says which.
+        """Renames the columns that differ from these names only in case or punctuation.
+
+        Gives the new table, and the new name of each column that was renamed.
         """
-        spelling = {plain(name): name for name in names if name not in self}
-        renamed = {
-            column: spelling.pop(plain(column))
-            for column in self.frame
-            if plain(column) in spelling
-        }
+        unused = {plain(name): name for name in names if name not in self}
+        renamed = {}
+        for column in self.frame:
+            if plain(column) in unused:
+                renamed[column] = unused.pop(plain(column))
         return replace(self, frame=self.frame.rename(columns=renamed)), renamed
 
     def refuse(self, bad: pd.Series, column: str, cause: str) -> None:
         """Raises if any row is bad. `cause` may use %(column)s and %(value)s."""
         if not bad.any():
             return
-        cells = self.frame[column][np.asarray(bad, dtype=bool)]
-        rows, value = cells.index.unique(), shortened(str(cells.iloc[0]))
-        cause %= {"column": self.headers.get(column, column), "value": value}
-        message = _("%(file)s, row %(row)s: %(cause)s") % {
-            "file": self.name,
-            "row": rows[0],
-            "cause": cause,
-        }
-        if len(rows) > 1:
-            message += " " + _("Also in rows %(rows)s.") % {"rows": some(rows[1:])}
-        raise Refusal(message)
+        bad_cells = self.frame[column][np.asarray(bad, dtype=bool)]
+        bad_rows = bad_cells.index.unique()
+        header = self.headers.get(column, column)
+        cause %= {"column": header, "value": shortened(str(bad_cells.iloc[0]))}
+        if len(bad_rows) > 1:
+            cause += " " + _("Also in rows %(rows)s.") % {"rows": some(bad_rows[1:])}
+        raise refusals.in_row(self.name, bad_rows[0], cause)
 
     def require(self, column: str) -> None:
         if column not in self:
-            raise Refusal(
-                _("%(file)s has no column “%(column)s”. It has: %(columns)s.")
-                % {"file": self.name, "column": column, "columns": some(self.frame.columns, 20)}
-            )
+            raise refusals.missing_column(self.name, column, present=self.frame.columns)
 
     def optional(self, column: str) -> pd.Series:
-        return (
-            self.frame[column]
-            if column in self
-            else pd.Series("", index=self.frame.index, dtype="str")
-        )
+        """The column, or empty cells if the file lacks it."""
+        if column in self:
+            return self.frame[column]
+        return pd.Series("", index=self.frame.index, dtype="str")
 
     def filled(self, column: str) -> pd.Series:
         self.require(column)
@@ -89,58 +78,34 @@ class Table:
 
     def ids(self, column: str) -> pd.Series:
         values = self.filled(column)
-        self.refuse(
-            values.str.len() > MAX_ID_LENGTH,
-            column,
-            _("“%(column)s” is longer than 200 characters."),
-        )
+        too_long = values.str.len() > MAX_ID_LENGTH
+        self.refuse(too_long, column, _("“%(column)s” is longer than 200 characters."))
         return values
 
     def unique(self, columns: Sequence[str], cause: str = "") -> None:
+        """Refuses a row that repeats another in all these columns, and names the last of them."""
         cause = cause or _("%(column)s “%(value)s” appears twice.")
         self.refuse(self.frame.duplicated(list(columns)), columns[-1], cause)
 
     def names(self, column: str) -> pd.Series:
-        """Ids of which there are few, such as algorithms: two that differ only in case
-        are a slip.
-        """
+        """Ids of which there are few, such as algorithms. Two that differ in case are a slip."""
         values = self.ids(column)
         distinct = values.drop_duplicates()
         slips = distinct[distinct.str.casefold().duplicated()]
-        self.refuse(
-            values.isin(slips),
-            column,
-            _("“%(value)s” is written in another case in an earlier row."),
-        )
+        cause = _("“%(value)s” is written in another case in an earlier row.")
+        self.refuse(values.isin(slips), column, cause)
         return values
-
-    def unread_numbers(self) -> list[str]:
-        """Numeric columns under no known name.
-
-        One of them may be what a missing optional column was meant to be.
-        """
-        unread = [
-            name
-            for name in self.frame
-            if name not in self.headers and not re.search("time|date|^round$|_id$", name.lower())
-        ]
-        return [name for name in unread if self.is_numeric(name)]
 
     def flags(self, column: str, default: bool) -> pd.Series:
         values = self.optional(column).str.lower()
-        self.refuse(
-            ~values.isin([*YES, *NO, ""]),
-            column,
-            _("“%(column)s” must be 0 or 1, not “%(value)s”."),
-        )
-        return values.isin(YES) | ((values == "") & default)
+        unknown = ~values.isin([*YES, *NO, ""])
+        self.refuse(unknown, column, _("“%(column)s” must be 0 or 1, not “%(value)s”."))
+        return ~values.isin(NO) if default else values.isin(YES)
 
     def numbers(
         self, column: str, *, required: bool = True, least: float | None = None
     ) -> pd.Series:
-        """Reads 1.5, 1,5, 1,234.5, 1.234,5 and 12%. A column that could be read two ways is
-        refused.
-        """
+        """Reads numbers as people type them. A column that could be read two ways is refused."""
         self.require(column)
         if pd.api.types.is_numeric_dtype(self.frame[column]):
             values = self.frame[column].astype(float)
@@ -150,50 +115,42 @@ class Table:
             self.refuse(values.isna(), column, _("“%(column)s” needs a number and has none."))
         self.refuse(np.isinf(values), column, _("“%(column)s” must be a number, not “%(value)s”."))
         if least is not None:
-            self.refuse(
-                values < least, column, _("“%(column)s” must not be negative, and is %(value)s.")
-            )
+            cause = _("“%(column)s” must not be negative, and is %(value)s.")
+            self.refuse(values < least, column, cause)
         return values
 
-    def _parse_numbers(self, column: str) -> pd.Series:
-        text = self.frame[column].mask(self.frame[column].isin(NO_VALUE))
-        if not text.dropna().str.fullmatch(NUMBER).all():
-            text = (
-                text.str.normalize("NFKC")
-                .str.replace("−", "-")
-                .str.replace(r"^[$€£¥]|\s*[%€]$", "", regex=True)
-            )
-            text = text.str.replace(r"(\d)[ '’](\d{3})", r"\1\2", regex=True).str.strip()
-            text = self._without_commas(text, column)
-            bad = text.notna() & ~text.str.fullmatch(NUMBER)
-            self.refuse(bad, column, _("“%(column)s” must be a number, not “%(value)s”."))
-        return text.astype("float64[pyarrow]").astype(float)
-
-    def _without_commas(self, text: pd.Series, column: str) -> pd.Series:
-        either = text.str.fullmatch(EITHER_WAY)
-        decimal, grouped = text.str.fullmatch(DECIMAL_COMMA), text.str.fullmatch(GROUPED_BY_COMMAS)
-        points_group = text.str.fullmatch(GROUPED_BY_POINTS)
-        says_decimal = (decimal & ~either).any() or (
-            points_group & (text.str.count(r"\.") > 1)
-        ).any()
-        says_grouped = (grouped & ~either).any() or (
-            text.str.fullmatch(r"[+-]?\d*\.\d+") & ~points_group
-        ).any()
-        if says_decimal == says_grouped and not (self.separator == ";" and not says_grouped):
-            cause = _(
-                "“%(value)s” in “%(column)s” can be read in two ways. Use a decimal point and no "
-                "other marks."
-            )
-            self.refuse(decimal | grouped, column, cause)
-        if says_grouped:
-            return text.mask(grouped, text.str.replace(",", ""))
-        return text.mask(decimal | points_group, text.str.replace(".", "").str.replace(",", "."))
-
     def is_numeric(self, column: str) -> bool:
-        head = self.frame[column].head(100).astype("str")
-        if (~head.isin(NO_VALUE) & ~head.str.contains(r"\d")).any():
-            return False  # spares a long column of words the full parse
+        sample = self.frame[column].head(ROWS_SAMPLED).astype("str")
+        words = ~sample.isin(NO_VALUE) & ~sample.str.contains(r"\d")
+        if words.any():
+            return False
         try:
-            return bool(self.numbers(column, required=False).notna().any())
+            numbers = self.numbers(column, required=False)
         except Refusal:
             return False
+        return bool(numbers.notna().any())
+
+    def unread_numbers(self) -> list[str]:
+        """Numeric columns under no known name.
+
+        One of them may be what a missing optional column was meant to be.
+        """
+        unread = [column for column in self.frame if column not in self.headers]
+        amounts = [column for column in unread if not NOT_AN_AMOUNT.search(column.lower())]
+        return [column for column in amounts if self.is_numeric(column)]
+
+    def _parse_numbers(self, column: str) -> pd.Series:
+        cells = self.frame[column]
+        text = cells.mask(cells.isin(NO_VALUE))
+        if not text.dropna().str.fullmatch(numerals.NUMBER).all():
+            text = self._in_plain_numerals(text, column)
+        return text.astype("float64[pyarrow]").astype(float)
+
+    def _in_plain_numerals(self, text: pd.Series, column: str) -> pd.Series:
+        marks = numerals.Marks(numerals.without_ornament(text))
+        if marks.in_doubt(self.separator):
+            self.refuse(marks.with_comma, column, refusals.two_readings())
+        text = marks.with_decimal_points()
+        not_a_number = text.notna() & ~text.str.fullmatch(numerals.NUMBER)
+        self.refuse(not_a_number, column, _("“%(column)s” must be a number, not “%(value)s”."))
+        return text

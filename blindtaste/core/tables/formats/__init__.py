@@ -1,0 +1,1 @@
+"""One module for each format of file. Each turns a `Source` into a `Grid`."""
