@@ -13,20 +13,26 @@ from kombu.exceptions import OperationalError
 
 from blindtaste.core.jobs import ledger
 
+SWEEP_EXPIRES_SECONDS = 30  # so that sweeps do not pile up while every worker is busy
+
 logger = logging.getLogger(__name__)
 app = Celery("blindtaste", broker=settings.CELERY_BROKER_URL)
 app.conf.update(
     task_default_queue="blindtaste",
-    task_ignore_result=True,
-    task_publish_retry=False,
-    broker_connection_max_retries=None,
+    task_ignore_result=True,  # the ledger holds it
+    task_publish_retry=False,  # no page waits for a broker that is down
+    broker_connection_max_retries=None,  # a worker waits for as long as it takes
     broker_transport_options={"socket_connect_timeout": 2, "socket_timeout": 10},
-    worker_prefetch_multiplier=1,
+    worker_prefetch_multiplier=1,  # jobs can be long, so few should wait behind one
     worker_hijack_root_logger=False,
     worker_redirect_stdouts=False,
     beat_scheduler="celery.beat:Scheduler",  # in memory: the ledger already remembers what is due
     beat_schedule={
-        "sweep": {"task": "sweep", "schedule": ledger.SWEEP_SECONDS, "options": {"expires": 30}}
+        "sweep": {
+            "task": "sweep",
+            "schedule": ledger.SWEEP_SECONDS,
+            "options": {"expires": SWEEP_EXPIRES_SECONDS},
+        }
     },
 )
 
@@ -39,6 +45,7 @@ def run(job_id: int) -> None:
 
 @app.task(name="sweep")
 def sweep() -> None:
+    """Also sends every due job again. That covers lost messages, retries and dead workers."""
     close_old_connections()
     ledger.sweep()
     for job_id in ledger.due().values_list("pk", flat=True):

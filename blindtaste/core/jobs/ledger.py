@@ -1,6 +1,11 @@
-"""The job ledger.
+"""The job ledger: a row for each piece of background work.
 
-A job is claimed with a lease, so it runs on one worker and outlives that worker's death.
+Any number of workers may hear of a job, any number of times. Two rules make that safe:
+
+- A worker claims a job with one conditional update, which raises its count of attempts. Only one
+  worker can win, and that count is the winner's key to the row.
+- The claim is a lease, which the worker renews while it lives. If it dies the lease runs out, and
+  the job is due again. So a handler may be started again after it has done part of its work.
 """
 
 import logging
@@ -9,7 +14,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
-from typing import Any
 
 from django.conf import settings
 from django.db import Error as DatabaseError
@@ -23,14 +27,31 @@ from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import registry
 from blindtaste.core.models import Job, User
 
-MAX_ATTEMPTS = 3
-SWEEP_SECONDS = 3
 PENDING = [Job.State.QUEUED, Job.State.RUNNING]
+ENDED = [Job.State.DONE, Job.State.FAILED]
+MAX_ATTEMPTS = 3
+JOBS_PER_POLL = 5  # few, so that a long queue does not hold up the sweep
+
+HEARTBEAT_SECONDS = 1
+SWEEP_SECONDS = 3
+POLL_SECONDS = 0.3
+RECONNECT_SECONDS = 2
+WAIT_SECONDS = 0.1
+KEEP_ENDED_SECONDS = 24 * 3600
+
 logger = logging.getLogger(__name__)
 
 
+def after(seconds: float) -> datetime:
+    """The time so many seconds from now; a negative number gives one in the past."""
+    return timezone.now() + timedelta(seconds=seconds)
+
+
+# Filing and following jobs: what pages and commands do.
+
+
 def enqueue(
-    name: str, scope: str, user: User | None = None, *, inline: bool = False, **arguments: Any
+    name: str, scope: str, user: User | None = None, *, inline: bool = False, **arguments: object
 ) -> Job:
     """Files a call of the function that the registry has under `name`.
 
@@ -44,8 +65,31 @@ def enqueue(
         run(job.pk)
         job.refresh_from_db()
     else:
+        # No worker can see the row before the commit.
         transaction.on_commit(lambda: send(job.pk))
     return job
+
+
+def retry(job: Job) -> None:
+    """Queues a failed job afresh. Of two people who ask at once, only one finds it failed."""
+    still_failed = Job.objects.filter(pk=job.pk, state=Job.State.FAILED)
+    requeued = still_failed.update(
+        state=Job.State.QUEUED, attempts=0, error="", progress=0, due_at=timezone.now()
+    )
+    if requeued:
+        transaction.on_commit(lambda: send(job.pk))
+
+
+def send(job_id: int) -> None:
+    """Tells the broker, if there is one. Should word be lost, the next sweep sends it again."""
+    if settings.CELERY_BROKER_URL:
+        from blindtaste.core.jobs import celery  # slow to import, and needed only here
+
+        celery.send(job_id)
+
+
+def latest(name: str, scope: str) -> Job | None:
+    return Job.objects.filter(name=name, scope=scope).order_by("pk").last()
 
 
 def unless_failed(job: Job) -> Job:
@@ -54,23 +98,34 @@ def unless_failed(job: Job) -> Job:
     return job
 
 
-def latest(name: str, scope: str) -> Job | None:
-    return Job.objects.filter(name=name, scope=scope).order_by("pk").last()
+def wait(job: Job, patience: float = 60) -> Job:
+    """Returns the job when it is done. Gives up after `patience` seconds with no sign of a worker.
+
+    With no broker the caller does the work, unless a server gets there first.
+    """
+    last_sign_of_life = time.monotonic()
+    while job.pending:
+        if not settings.CELERY_BROKER_URL:
+            run(job.pk)
+        time.sleep(WAIT_SECONDS)
+        job.refresh_from_db()
+        progress.report(job.progress)
+        if any_worker_is_busy():
+            last_sign_of_life = time.monotonic()
+        elif job.pending and time.monotonic() - last_sign_of_life > patience:
+            text = _(
+                "No worker has taken the job, which stays queued. Start one with `blindtaste "
+                "worker`."
+            )
+            raise Refusal(text)
+    return unless_failed(job)
 
 
-def send(job_id: int) -> None:
-    if settings.CELERY_BROKER_URL:
-        from blindtaste.core.jobs import celery  # slow to import, and needed only here
-
-        celery.send(job_id)
+def any_worker_is_busy() -> bool:
+    return Job.objects.filter(state=Job.State.RUNNING, due_at__gt=timezone.now()).exists()
 
 
-def retry(job: Job) -> None:
-    failed = Job.objects.filter(pk=job.pk, state=Job.State.FAILED)
-    if failed.update(
-        state=Job.State.QUEUED, attempts=0, error="", progress=0, due_at=timezone.now()
-    ):
-        transaction.on_commit(lambda: send(job.pk))
+# Running jobs: what workers do.
 
 
 def due() -> QuerySet[Job]:
@@ -78,120 +133,114 @@ def due() -> QuerySet[Job]:
     return Job.objects.filter(state__in=PENDING, due_at__lte=timezone.now()).order_by("pk")
 
 
-def after(seconds: float) -> datetime:
-    return timezone.now() + timedelta(seconds=seconds)
-
-
 def run(job_id: int) -> None:
+    """Runs the job, if it is due and no other worker claims it first."""
     job = due().filter(pk=job_id).first()
     if job is None:
         return
-    unclaimed = due().filter(pk=job_id, attempts=job.attempts)
     with translation.override(job.language):
         if job.attempts >= MAX_ATTEMPTS:
-            unclaimed.update(
-                state=Job.State.FAILED, error=_("The worker stopped before the job was finished.")
-            )
-        elif unclaimed.update(
-            state=Job.State.RUNNING,
-            attempts=F("attempts") + 1,
-            due_at=after(settings.JOB_LEASE_SECONDS),
-        ):
-            job.attempts += 1
+            # An error would have ended the last attempt as failed, so its worker must have died.
+            error = _("The worker stopped before the job was finished.")
+            unclaimed(job).update(state=Job.State.FAILED, error=error)
+        elif claim(job):
             perform(job)
 
 
+def unclaimed(job: Job) -> QuerySet[Job]:
+    """The job's row, unless it was claimed, or its lease renewed, since `job` was read."""
+    return due().filter(pk=job.pk, attempts=job.attempts)
+
+
+def claim(job: Job) -> bool:
+    won = unclaimed(job).update(
+        state=Job.State.RUNNING, attempts=F("attempts") + 1, due_at=end_of_lease()
+    )
+    if won:
+        job.attempts += 1
+    return bool(won)
+
+
+def end_of_lease() -> datetime:
+    return after(settings.JOB_LEASE_SECONDS)
+
+
 def perform(job: Job) -> None:
-    # The attempt number is the claim: a worker that lost its lease can no longer touch the row.
-    mine = Job.objects.filter(pk=job.pk, attempts=job.attempts, state=Job.State.RUNNING)
+    """Calls a claimed job's handler, and records how it ended."""
+    # The attempt number is the claim: once another worker has taken over, this matches no row.
+    own_row = Job.objects.filter(pk=job.pk, attempts=job.attempts, state=Job.State.RUNNING)
     try:
-        with heartbeat(mine):
-            result = registry.handlers[job.name](**job.arguments)
-        mine.update(
+        with heartbeat(own_row):
+            handler = registry.handlers[job.name]
+            result = handler(**job.arguments)
+        own_row.update(
             state=Job.State.DONE, result=result, error="", progress=1, due_at=timezone.now()
         )
     except Refusal as refusal:
-        mine.update(state=Job.State.FAILED, error=str(refusal), due_at=timezone.now())
+        # Only the user can put this right, so another attempt would not help.
+        own_row.update(state=Job.State.FAILED, error=str(refusal), due_at=timezone.now())
     except Exception as error:
         logger.exception("Job %s (%s) failed", job.pk, job.name)
         state = Job.State.FAILED if job.attempts >= MAX_ATTEMPTS else Job.State.QUEUED
-        mine.update(
-            state=state, error=f"{type(error).__name__}: {error}", due_at=after(2**job.attempts)
-        )
+        pause = 2**job.attempts
+        own_row.update(state=state, error=f"{type(error).__name__}: {error}", due_at=after(pause))
 
 
 @contextmanager
-def heartbeat(mine: QuerySet[Job]) -> Iterator[None]:
+def heartbeat(own_row: QuerySet[Job]) -> Iterator[None]:
+    """Renews the lease, and stores the progress, for as long as the block runs.
+
+    It has a thread, since a handler may be silent for longer than the lease. A beat that comes
+    after the job has ended finds no running row, and changes nothing.
+    """
     stopped = threading.Event()
-    reached = [0.0]
+    share_done = 0.0
+
+    def note_progress(share: float) -> None:
+        nonlocal share_done
+        share_done = share
 
     def beat() -> None:
-        while not stopped.wait(1):
+        while not stopped.wait(HEARTBEAT_SECONDS):
             try:
-                mine.update(due_at=after(settings.JOB_LEASE_SECONDS), progress=reached[-1])
+                own_row.update(due_at=end_of_lease(), progress=share_done)
             except DatabaseError:
-                connection.close()
+                connection.close()  # the next beat connects afresh
         connection.close()
 
     threading.Thread(target=beat, daemon=True).start()
     try:
-        with progress.listening(reached.append):
+        with progress.listening(note_progress):
             yield
     finally:
         stopped.set()
 
 
 def sweep() -> None:
-    """Each app's periodic duty. One that fails must not keep the others from theirs."""
+    """Does each app's periodic duty, and forgets old jobs."""
     for duty in registry.sweeps:
         try:
             duty()
-        except Exception:
+        except Exception:  # one that fails must not keep the others from theirs
             logger.exception("Sweep %s failed", duty.__name__)
-    old = Job.objects.filter(
-        state__in=[Job.State.DONE, Job.State.FAILED], due_at__lt=after(-24 * 3600)
-    )
-    if old.exists():
-        old.delete()
+    old_jobs = Job.objects.filter(state__in=ENDED, due_at__lt=after(-KEEP_ENDED_SECONDS))
+    if old_jobs.exists():  # on SQLite, even a delete of nothing takes the write lock
+        old_jobs.delete()
 
 
 def poll() -> None:
     """Stands in for broker and worker: sweeps, and runs what is due."""
-    swept = float("-inf")
+    last_sweep = float("-inf")
     while True:
-        time.sleep(0.3)
+        time.sleep(POLL_SECONDS)
         try:
-            if time.monotonic() - swept > SWEEP_SECONDS:
+            if time.monotonic() - last_sweep > SWEEP_SECONDS:
                 sweep()
-                swept = time.monotonic()
-            for job_id in due().values_list("pk", flat=True)[:5]:
+                last_sweep = time.monotonic()
+            for job_id in due().values_list("pk", flat=True)[:JOBS_PER_POLL]:
                 run(job_id)
         except DatabaseError as error:
             logger.warning("Jobs wait for the database: %s", error)
             with suppress(DatabaseError):
                 connection.close()
-            time.sleep(2)
-
-
-def wait(job: Job, patience: float = 60) -> Job:
-    """Returns the job when it is done.
-
-    With no broker the caller does the work, unless a server gets there first.
-    """
-    waiting_since = time.monotonic()
-    while job.pending:
-        if not settings.CELERY_BROKER_URL:
-            run(job.pk)
-        time.sleep(0.1)
-        job.refresh_from_db()
-        progress.report(job.progress)
-        if Job.objects.filter(state=Job.State.RUNNING, due_at__gt=timezone.now()).exists():
-            waiting_since = time.monotonic()
-        elif job.pending and time.monotonic() - waiting_since > patience:
-            raise Refusal(
-                _(
-                    "No worker has taken the job, which stays queued. Start one with `blindtaste "
-                    "worker`."
-                )
-            )
-    return unless_failed(job)
+            time.sleep(RECONNECT_SECONDS)
