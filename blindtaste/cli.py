@@ -3,6 +3,7 @@
 import os
 import sys
 import textwrap
+from collections.abc import Sequence
 
 import django
 from django.conf import settings
@@ -22,44 +23,18 @@ WITHOUT_DATABASE = {
     "migrate",
     "showmigrations",
 }
-
-
-def prepare_database(command: str) -> None:
-    executor = MigrationExecutor(connection)
-    if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        return
-    # A shared database is migrated on purpose, not by whichever command happens to run first.
-    if connection.vendor != "sqlite" and command not in {"serve", "demo"}:
-        sys.exit("The database is not up to date. Run `blindtaste migrate` first.")
-    call_command("migrate", verbosity=0)
-
-
-def print_commands() -> None:
-    own = [
-        name for name, app in get_commands().items() if app == "blindtaste" and name != "poll_jobs"
-    ]
-    names = " ".join(sorted([*own, "createsuperuser", "changepassword", "migrate", "check"]))
-    print(
-        "Usage: blindtaste COMMAND "
-        f"[--help]\n\n{textwrap.fill(names, initial_indent='  ', subsequent_indent='  ')}"
-    )
+MAY_MIGRATE_A_SHARED_DATABASE = {"serve", "demo"}
+LISTED_FROM_DJANGO = {"createsuperuser", "changepassword", "migrate", "check"}
+UNLISTED = {"poll_jobs"}
+HELP_FLAGS = {"-h", "--help"}
+INTERRUPTED = 130  # the status that shells expect after Ctrl-C
 
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "blindtaste.settings"
-    command = sys.argv[1] if len(sys.argv) > 1 else "help"
     try:
         django.setup()
-        if command in {"help", "-h", "--help"} and len(sys.argv) <= 2:
-            return print_commands()
-        if (
-            command in get_commands()
-            and command not in WITHOUT_DATABASE
-            and not {"-h", "--help"} & set(sys.argv)
-        ):
-            settings.HOME.mkdir(parents=True, exist_ok=True, mode=0o700)
-            prepare_database(command)
-        execute_from_command_line(["blindtaste", *sys.argv[1:]])
+        run(sys.argv[1:] or ["help"])
     except OperationalError as error:
         sys.exit(f"The database cannot be used: {error}")
     except BrokenPipeError:
@@ -67,4 +42,35 @@ def main() -> None:
     except (ImproperlyConfigured, OSError) as error:
         sys.exit(str(error))
     except KeyboardInterrupt:
-        sys.exit(130)
+        sys.exit(INTERRUPTED)
+
+
+def run(arguments: Sequence[str]) -> None:
+    command, *options = arguments
+    if command in {"help", *HELP_FLAGS} and not options:
+        print_commands()
+        return
+    uses_database = command in get_commands() and command not in WITHOUT_DATABASE
+    if uses_database and HELP_FLAGS.isdisjoint(options):
+        prepare_database(command)
+    execute_from_command_line(["blindtaste", *arguments])
+
+
+def print_commands() -> None:
+    """Lists what a researcher needs, which is few of Django's own commands."""
+    ours = {name for name, app in get_commands().items() if app == "blindtaste"}
+    names = sorted((ours - UNLISTED) | LISTED_FROM_DJANGO)
+    print("Usage: blindtaste COMMAND [--help]\n")
+    print(textwrap.fill(" ".join(names), initial_indent="  ", subsequent_indent="  "))
+
+
+def prepare_database(command: str) -> None:
+    settings.HOME.mkdir(parents=True, exist_ok=True, mode=0o700)
+    executor = MigrationExecutor(connection)
+    unapplied = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    if not unapplied:
+        return
+    # A shared database is migrated on purpose, not by whichever command happens to run first.
+    if connection.vendor != "sqlite" and command not in MAY_MIGRATE_A_SHARED_DATABASE:
+        sys.exit("The database is not up to date. Run `blindtaste migrate` first.")
+    call_command("migrate", verbosity=0)

@@ -1,8 +1,12 @@
+"""Keeps participants' links out of the log, since a private link is a password."""
+
 import logging
 import re
 
-# A private link is a password: /p/TOKEN, /u/TOKEN, and the query of a signed or platform link.
-SECRET_PART = re.compile(r"(/[pu]/)[\w-]+|(/s/[\w.-]+/?\?)\S+")
+PRIVATE_LINK = r"(/[pu]/)[\w-]+"  # /p/TOKEN and /u/TOKEN
+ENTRY_QUERY = r"(/s/[\w.-]+/?\?)\S+"  # what follows the ? in a signed or platform link
+# Each alternative captures the part before the secret.
+SECRET_PART = re.compile(f"{PRIVATE_LINK}|{ENTRY_QUERY}")
 
 
 class Redacting(logging.Formatter):

@@ -10,16 +10,10 @@ from blindtaste.core.i18n import translation
 
 def compiled_translations(**kwargs: object) -> list[checks.CheckMessage]:
     """Without its .mo file a language silently turns into English."""
-    return [
-        checks.Error(
-            f"{source} is not compiled.",
-            hint="Install the project again: pip install -e .",
-            id="core.E001",
-        )
-        for folder in settings.LOCALE_PATHS
-        for source in folder.rglob("*.po")
-        if not source.with_suffix(".mo").exists()
-    ]
+    catalogues = [path for folder in settings.LOCALE_PATHS for path in folder.rglob("*.po")]
+    uncompiled = [path for path in catalogues if not path.with_suffix(".mo").exists()]
+    hint = "Install the project again: pip install -e ."
+    return [checks.Error(f"{path} is not compiled.", hint, id="core.E001") for path in uncompiled]
 
 
 class SiteConfig(admin_apps.AdminConfig):

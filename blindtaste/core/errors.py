@@ -1,3 +1,5 @@
+"""The one error that users are shown, and help with wording it."""
+
 from collections.abc import Iterable
 
 
@@ -6,9 +8,12 @@ class Refusal(Exception):
 
 
 def some(names: Iterable[object], most: int = 8) -> str:
-    """The first few names, for a message."""
+    """The first few names, and how many more there are, for a message."""
     listed = [shortened(str(name)) for name in names]
-    return ", ".join(listed[:most]) + (f" … (+{len(listed) - most})" if len(listed) > most else "")
+    shown = ", ".join(listed[:most])
+    if len(listed) <= most:
+        return shown
+    return f"{shown} … (+{len(listed) - most})"
 
 
 def shortened(text: str, most: int = 60) -> str:

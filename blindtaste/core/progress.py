@@ -4,15 +4,24 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-_listener: ContextVar[Callable[[float], None]] = ContextVar("progress", default=lambda share: None)
+Listener = Callable[[float], None]
+
+
+def ignore(share: float) -> None:
+    """The listener for work whose progress nobody needs."""
+
+
+_listener: ContextVar[Listener] = ContextVar("progress", default=ignore)
 
 
 def report(share: float) -> None:
-    _listener.get()(share)
+    """Says what share of the work is done, from 0 to 1."""
+    listener = _listener.get()
+    listener(share)
 
 
 @contextmanager
-def listening(listener: Callable[[float], None]) -> Iterator[None]:
+def listening(listener: Listener) -> Iterator[None]:
     token = _listener.set(listener)
     try:
         yield
@@ -23,7 +32,7 @@ def listening(listener: Callable[[float], None]) -> Iterator[None]:
 @contextmanager
 def part(start: float, end: float) -> Iterator[None]:
     """Inside, 0 to 1 stands for `start` to `end` of the whole."""
-    outer = _listener.get()
-    with listening(lambda share: outer(start + share * (end - start))):
+    report_to_whole = _listener.get()
+    with listening(lambda share: report_to_whole(start + share * (end - start))):
         yield
-    outer(end)
+    report_to_whole(end)

@@ -23,16 +23,18 @@ def pick(text: Text, *languages: str) -> str:
     for language in languages:
         if text.get(language):
             return text[language]
-    return text[min(text)] if text else ""
+    if not text:
+        return ""
+    return text[min(text)]  # the same one each time, whatever order the database keeps them in
 
 
 def in_each_language(languages: Sequence[str], message: object) -> dict[str, str]:
     """One of our own lazily translated messages, as a text."""
-    texts = {}
+    text = {}
     for language in languages:
         with translation.override(language):
-            texts[language] = str(message)
-    return texts
+            text[language] = str(message)
+    return text
 
 
 def lines(text: str) -> list[str]:
@@ -40,13 +42,17 @@ def lines(text: str) -> list[str]:
 
 
 def lines_with_gaps(text: str) -> list[str]:
-    """With the empty lines between the first and the last."""
+    """Like `lines`, but an empty line between two others is kept."""
     return [line.strip() for line in text.strip().splitlines()]
 
 
 def language_name(code: str) -> str:
+    """The language's name for itself, or its code if Django knows none."""
+    our_names = dict(settings.LANGUAGES)
+    if code in our_names:
+        return our_names[code]
     try:
-        return dict(settings.LANGUAGES).get(code) or get_language_info(code)["name_local"]
+        return get_language_info(code)["name_local"]
     except KeyError:
         return code
 
@@ -54,31 +60,39 @@ def language_name(code: str) -> str:
 class LinesField(forms.CharField):
     """Browsers send a line break as two characters, but count it as one against the limit."""
 
-    def to_python(self, value: Any) -> str | None:
+    def to_python(self, value: object) -> str | None:
         text = super().to_python(value)
-        return text and text.replace("\r\n", "\n")
+        if not text:
+            return text
+        return text.replace("\r\n", "\n")
 
 
 class TextWidget(forms.MultiWidget):
+    """A box for each language, with that language's name beside it."""
+
     template_name = "admin/widgets/translated.html"
     use_fieldset = False
 
     def __init__(self, languages: Sequence[str], rows: int) -> None:
         self.languages = languages
-        box = forms.Textarea if rows > 1 else forms.TextInput
-        super().__init__({code: box(attrs={"rows": rows, "lang": code}) for code in languages})
+        widget = forms.Textarea if rows > 1 else forms.TextInput
+        super().__init__({code: widget(attrs={"rows": rows, "lang": code}) for code in languages})
 
     def decompress(self, value: Text | None) -> list[str]:
-        return [(value or {}).get(code, "") for code in self.languages]
+        text = value or {}
+        return [text.get(code, "") for code in self.languages]
 
     def id_for_label(self, id_: str) -> str:
         return f"{id_}_0"
 
-    def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
+    def get_context(
+        self, name: str, value: object, attrs: dict[str, object] | None
+    ) -> dict[str, object]:
         context = super().get_context(name, value, attrs)
-        for code, box in zip(self.languages, context["widget"]["subwidgets"], strict=True):
+        boxes = context["widget"]["subwidgets"]
+        for code, box in zip(self.languages, boxes, strict=True):
             box["language"] = language_name(code)
-            box["attrs"].pop("required", None)
+            box["attrs"].pop("required", None)  # one language is enough
         return context
 
 
@@ -88,15 +102,18 @@ class TextFormField(forms.MultiValueField):
     def __init__(self, languages: Sequence[str], rows: int = 1, **options: Any) -> None:
         self.languages = languages
         boxes = [LinesField(required=False, max_length=TextField.MAX_LENGTH) for _code in languages]
-        super().__init__(
-            boxes, require_all_fields=False, widget=TextWidget(languages, rows), **options
-        )
+        widget = TextWidget(languages, rows)
+        super().__init__(boxes, require_all_fields=False, widget=widget, **options)
 
     def compress(self, data_list: Sequence[str]) -> dict[str, str]:
-        return {code: text for code, text in zip(self.languages, data_list, strict=False) if text}
+        # Django gives an empty list when every box is empty.
+        typed = zip(self.languages, data_list, strict=False)
+        return {code: wording for code, wording in typed if wording}
 
 
 class TextField(models.JSONField):
+    """A column that holds a `Text`. `rows` is the height of its boxes in a form."""
+
     MAX_LENGTH = 20_000
 
     def __init__(self, *args: Any, rows: int = 1, **options: Any) -> None:

@@ -1,7 +1,7 @@
 """Small things that every web page needs."""
 
 from collections.abc import Iterable
-from typing import Any
+from http import HTTPStatus
 
 from django.conf import settings
 from django.db import Error as DatabaseError
@@ -9,25 +9,27 @@ from django.http import HttpRequest, JsonResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 
-from blindtaste.core.jobs.ledger import after, due
+from blindtaste.core.jobs import ledger
+
+LATE_AFTER_SECONDS = 60
 
 
 def client_address(request: HttpRequest) -> str:
-    """Counts back from the end of X-Forwarded-For: only what our own proxies appended can be
-    believed.
+    """The address that the outermost of our own proxies saw.
+
+    It is counted from the end of X-Forwarded-For, since a client can write anything at the start.
     """
-    hops = [
-        hop.strip() for hop in request.headers.get("X-Forwarded-For", "").split(",") if hop.strip()
-    ]
+    forwarded = request.headers.get("X-Forwarded-For", "").split(",")
+    hops = [hop.strip() for hop in forwarded if hop.strip()]
     hops.append(request.META.get("REMOTE_ADDR", ""))
-    return hops[max(len(hops) - 1 - settings.PROXIES, 0)]
+    nearest = len(hops) - 1
+    return hops[max(nearest - settings.PROXIES, 0)]
 
 
-def download(name: str, content_type: str, chunks: Iterable[Any]) -> StreamingHttpResponse:
-    disposition = str(content_disposition_header(as_attachment=True, filename=name))
-    return StreamingHttpResponse(
-        chunks, content_type=content_type, headers={"Content-Disposition": disposition}
-    )
+def download(name: str, content_type: str, chunks: Iterable[bytes | str]) -> StreamingHttpResponse:
+    disposition = content_disposition_header(as_attachment=True, filename=name)
+    headers = {"Content-Disposition": str(disposition)}
+    return StreamingHttpResponse(chunks, content_type=content_type, headers=headers)
 
 
 @never_cache
@@ -37,7 +39,7 @@ def health(request: HttpRequest) -> JsonResponse:
     Late jobs are reported, but must not take a server out of rotation.
     """
     try:
-        late_jobs = due().filter(due_at__lt=after(-60)).count()
+        late_jobs = ledger.due().filter(due_at__lt=ledger.after(-LATE_AFTER_SECONDS)).count()
     except DatabaseError:
-        return JsonResponse({"database": False}, status=503)
+        return JsonResponse({"database": False}, status=HTTPStatus.SERVICE_UNAVAILABLE)
     return JsonResponse({"database": True, "late_jobs": late_jobs})

@@ -1,13 +1,13 @@
 """gettext for code that also runs without Django: English until the app installs its translator."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 _translate: Callable[[str], str] = str
 
 
 def use(translate: Callable[[str], str]) -> None:
+    """Installs the translator. The app calls this once, as it starts."""
     global _translate
     _translate = translate
 
@@ -25,8 +25,8 @@ def gettext_noop(message: str) -> str:
 class Message:
     """A sentence that is stored now and read later, in the reader's language."""
 
-    text: str
-    values: dict[str, Any] = field(default_factory=dict)
+    text: str  # as in the catalogue, with a %(name)s for each value
+    values: Mapping[str, object] = field(default_factory=dict)
 
     def __str__(self) -> str:
         return gettext(self.text) % self.values
@@ -36,4 +36,5 @@ class Message:
 
 
 def as_messages(sentences: Iterable[str]) -> list[Message]:
-    return [Message("%(text)s", {"text": text}) for text in sentences]
+    """Wraps sentences that are worded already, so that a % in them is left alone."""
+    return [Message("%(text)s", {"text": sentence}) for sentence in sentences]

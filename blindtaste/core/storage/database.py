@@ -15,23 +15,34 @@ def snapshot() -> Iterator[None]:
     Nothing may be written, and no writer waits.
     """
     if connection.in_atomic_block:
-        yield
+        yield  # the transaction that is under way decides what is seen
     elif connection.vendor == "sqlite":
-        with connection.cursor() as cursor:
-            cursor.execute(
-                "BEGIN DEFERRED"
-            )  # our atomic blocks begin IMMEDIATE, which takes the write lock
-            cursor.execute("PRAGMA query_only=ON")
-        try:
+        with sqlite_snapshot():
             yield
-        finally:
-            connection.connection.rollback()
-            connection.connection.execute("PRAGMA query_only=OFF")
     else:
-        with transaction.atomic():
-            with connection.cursor() as cursor:
-                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        with postgresql_snapshot():
             yield
+
+
+@contextmanager
+def sqlite_snapshot() -> Iterator[None]:
+    with connection.cursor() as cursor:
+        # Not an atomic block: ours begin IMMEDIATE, which takes the write lock.
+        cursor.execute("BEGIN DEFERRED")
+        cursor.execute("PRAGMA query_only=ON")
+    try:
+        yield
+    finally:
+        connection.connection.rollback()
+        connection.connection.execute("PRAGMA query_only=OFF")
+
+
+@contextmanager
+def postgresql_snapshot() -> Iterator[None]:
+    with transaction.atomic():
+        with connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        yield
 
 
 def wipe_log() -> None:
@@ -42,9 +53,9 @@ def wipe_log() -> None:
     if connection.vendor != "sqlite" or connection.in_atomic_block:
         return
     with connection.cursor() as cursor:
-        (usual,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+        (usual_patience,) = cursor.execute("PRAGMA busy_timeout").fetchone()
         cursor.execute(f"PRAGMA busy_timeout={WIPE_PATIENCE_MILLISECONDS}")
         try:
             cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         finally:
-            cursor.execute(f"PRAGMA busy_timeout={usual}")
+            cursor.execute(f"PRAGMA busy_timeout={usual_patience}")
