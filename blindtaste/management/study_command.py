@@ -1,3 +1,5 @@
+"""The base of the commands that act on one study."""
+
 from argparse import ArgumentParser
 from typing import Any
 
@@ -8,22 +10,26 @@ from blindtaste.core.tables.writing import csv_chunks
 from blindtaste.management.base import Command
 from surveys.models import Study
 
+MOST_STUDIES_NAMED = 20
+
 
 class StudyCommand(Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug", help="the study's short name")
 
-    def handle(self, slug: str, **options: Any) -> None:
-        if not (study := Study.objects.filter(slug=slug).first()):
-            raise Refusal(
-                f"There is no study “{slug}”. There are: "
-                f"{some(Study.objects.values_list('slug', flat=True), 20) or 'none'}."
-            )
+    def handle(self, slug: str, **options: object) -> None:
+        study = Study.objects.filter(slug=slug).first()
+        if study is None:
+            slugs = some(Study.objects.values_list("slug", flat=True), MOST_STUDIES_NAMED)
+            raise Refusal(f"There is no study “{slug}”. There are: {slugs or 'none'}.")
         self.run(study, **options)
 
-    def run(self, study: Study, **options: Any) -> None:
+    # To mypy this signature means "and any parameters", so each command can name its own.
+    def run(self, study: Study, *args: Any, **options: Any) -> None:
+        """Does the command's work. Its options come as keyword arguments."""
         raise NotImplementedError
 
     def write_csv(self, frame: pd.DataFrame, header: bool = True) -> None:
         for chunk in csv_chunks(frame, header=header):
-            self.stdout.write(chunk.decode().replace("\r\n", "\n"), ending="")
+            text = chunk.decode().replace("\r\n", "\n")
+            self.stdout.write(text, ending="")

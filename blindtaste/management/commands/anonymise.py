@@ -1,5 +1,4 @@
 from argparse import ArgumentParser
-from typing import Any
 
 from blindtaste.core.errors import Refusal
 from blindtaste.management.study_command import StudyCommand
@@ -19,11 +18,10 @@ class Command(StudyCommand):
             "--force", action="store_true", help="even if people are unpaid or could still finish"
         )
 
-    def run(self, study: Study, **options: Any) -> None:
+    def run(self, study: Study, *, force: bool, **options: object) -> None:
         anonymising.require_closed(study)
-        if not options["force"] and (cost := anonymising.loose_ends(study)):
-            raise Refusal(
-                f"{cost} They could not be found afterwards. Settle that first, or add --force."
-            )
+        if not force and (loose_ends := anonymising.loose_ends(study)):
+            advice = "They could not be found afterwards. Settle that first, or add --force."
+            raise Refusal(f"{loose_ends} {advice}")
         anonymising.anonymise(study)
         self.stdout.write(f"“{study.slug}” is anonymised.")

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.utils import timezone
 
 from blindtaste.management.study_command import StudyCommand
@@ -10,15 +8,14 @@ from surveys.taking import closing
 class Command(StudyCommand):
     help = "Stops taking answers."
 
-    def run(self, study: Study, **options: Any) -> None:
+    def run(self, study: Study, **options: object) -> None:
         cost = closing.cost_of_closing(study)
         closing.close_study(study)
         self.stdout.write(f"“{study.slug}” is closed.")
         if cost:
             self.stdout.write(cost)
-        if study.finish_by and (count := closing.under_way(study)):
-            until = timezone.localtime(study.finish_by)
+        if study.finish_by and (under_way := closing.under_way(study)):
+            until = f"{timezone.localtime(study.finish_by):%Y-%m-%d %H:%M %Z}"
             self.stdout.write(
-                f"People who are under way, and can finish until {until:%Y-%m-%d %H:%M %Z}: "
-                f"{count}."
+                f"People who are under way, and can finish until {until}: {under_way}."
             )

@@ -1,8 +1,6 @@
-from typing import Any
-
 from blindtaste.management.study_command import StudyCommand
 from surveys.fieldwork import invitations
-from surveys.models import Study
+from surveys.models import Event, Study
 
 
 class Command(StudyCommand):
@@ -11,6 +9,6 @@ class Command(StudyCommand):
         "link."
     )
 
-    def run(self, study: Study, **options: Any) -> None:
+    def run(self, study: Study, **options: object) -> None:
         self.write_csv(invitations.links(study))
-        study.log(None, "exported", "links")
+        study.log(None, Event.Action.EXPORTED, "links")

@@ -1,5 +1,3 @@
-from typing import Any
-
 from blindtaste.management.study_command import StudyCommand
 from surveys.building import giveaways, lifecycle
 from surveys.design.blueprint import Blueprint
@@ -11,15 +9,15 @@ class Command(StudyCommand):
     help = "Checks the study, freezes it and draws the sample."
     shows_progress = True
 
-    def run(self, study: Study, **options: Any) -> None:
-        for note in lifecycle.open_study(study):
-            self.stderr.write(f"Note: {note}", self.style.WARNING)
+    def run(self, study: Study, **options: object) -> None:
+        notes = lifecycle.open_study(study)
+        for note in notes:
+            self.warn(f"Note: {note}")
         blueprint = Blueprint(study)
         for warning in giveaways.warnings(blueprint):
-            self.stderr.write(f"This could break the blind: {warning}", self.style.WARNING)
-        who = (
-            "one open link"
-            if blueprint.open_link
-            else f"{invitations.invited(study).count()} private links"
-        )
-        self.stdout.write(f"“{study.slug}” is open, with {who}. The links command prints them.")
+            self.warn(f"This could break the blind: {warning}")
+        if blueprint.open_link:
+            links = "one open link"
+        else:
+            links = f"{invitations.invited(study).count()} private links"
+        self.stdout.write(f"“{study.slug}” is open, with {links}. The links command prints them.")

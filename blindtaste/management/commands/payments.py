@@ -1,6 +1,5 @@
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import Any
 
 from blindtaste.core.tables.sources import Source
 from blindtaste.management.study_command import StudyCommand
@@ -31,29 +30,40 @@ class Command(StudyCommand):
             help="release the vouchers that wait for you, within the capacity",
         )
 
-    def run(self, study: Study, **options: Any) -> None:
-        if options["paid"]:
-            self.record(study, options["paid"], options["bonus"])
-        elif options["release"]:
+    def run(
+        self,
+        study: Study,
+        *,
+        all: bool,
+        bonus: bool,
+        paid: Path | None,
+        release: bool,
+        **options: object,
+    ) -> None:
+        if paid:
+            self.record(study, paid, bonus)
+        elif release:
             self.release(study)
-        elif options["bonus"]:
-            self.print_bonuses(study, options["all"])
+        elif bonus:
+            self.print_bonuses(study, with_paid=all)
         else:
-            self.print_rewards(study, options["all"])
+            self.print_rewards(study, with_paid=all)
 
     def record(self, study: Study, file: Path, bonus: bool) -> None:
+        names = rewards.names_in(Source.from_path(file), study)
         record = rewards.record_bonus if bonus else rewards.record_payment
-        count = record(study, rewards.names_in(Source.from_path(file), study))
-        self.stdout.write(f"Newly recorded as paid: {count}.")
-        if bonuses := rewards.bonus_to_pay(study).count():
-            self.stdout.write(
-                f"Bonuses still to pay, and to record with --bonus --paid: {bonuses}."
-            )
+        newly_paid = record(study, names)
+        self.stdout.write(f"Newly recorded as paid: {newly_paid}.")
+        if unpaid := rewards.bonus_to_pay(study).count():
+            self.stdout.write(f"Bonuses still to pay, and to record with --bonus --paid: {unpaid}.")
 
     def release(self, study: Study) -> None:
+        """Those who finished first come first, for as long as there are rewards left."""
         waiting = rewards.within_capacity(rewards.to_release(study)).order_by("finished_at")
-        names = waiting.values_list("name", flat=True)[: enrolment.rewards_left(study)]  # type: ignore[misc]
-        self.stdout.write(f"Released: {rewards.release(study, list(names))}.")
+        names = waiting.values_list("name", flat=True)  # type: ignore[misc]
+        rewards_left = enrolment.rewards_left(study)
+        released = rewards.release(study, list(names[:rewards_left]))
+        self.stdout.write(f"Released: {released}.")
         if left_over := rewards.to_release(study).count():
             self.stdout.write(
                 "Over the capacity, and left for you to decide under Rewards in the admin: "
@@ -70,11 +80,9 @@ class Command(StudyCommand):
         self.write_csv(rewards.payment_list(study, people), header=False)
         study.log(None, Event.Action.EXPORTED, "payments")
         if rewards.paid_in_vouchers(study) and not with_paid:
-            self.stderr.write(
-                "Note: this study pays in vouchers, so nobody is owed money.", self.style.WARNING
-            )
-        if late := people.count() - rewards.within_capacity(people).count():
-            self.stderr.write(
-                f"Note: {late} of these finished after their place had lapsed, over the capacity.",
-                self.style.WARNING,
+            self.warn("Note: this study pays in vouchers, so nobody is owed money.")
+        late = people.count() - rewards.within_capacity(people).count()
+        if late:
+            self.warn(
+                f"Note: {late} of these finished after their place had lapsed, over the capacity."
             )

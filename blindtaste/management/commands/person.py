@@ -1,11 +1,12 @@
 from argparse import ArgumentParser
-from typing import Any
 
 from blindtaste.core.errors import Refusal
 from blindtaste.management import base
 from panels.models import Panel
 from surveys.models import Study
 from surveys.privacy import person
+
+NOBODY = "Nobody was found."
 
 
 class Command(base.Command):
@@ -19,60 +20,69 @@ class Command(base.Command):
         action.add_argument("--erase", action="store_true", help="for good")
 
     def handle(
-        self, query: str, study: str | None, export: bool, erase: bool, **options: Any
+        self, query: str, study: str | None, export: bool, erase: bool, **options: object
     ) -> None:
-        studies, panels = Study.objects.order_by("pk"), Panel.objects.order_by("pk")
-        if study:
-            studies, panels = studies.filter(slug=study), panels.filter(study__slug=study)
-        matches = person.find(query, studies, panels)
-        leftovers = [] if export else person.leftovers({query.strip()}, None)
-        if not (matches or leftovers):
-            raise Refusal("Nobody was found.")
-        if leftovers:
-            self.stdout.write(f"files that no study or panel uses: {len(leftovers)}")
-        if not export:
-            for match in matches:
-                place = (
-                    f"study {match.holder.slug}"
-                    if isinstance(match.holder, Study)
-                    else f"panel {match.holder}"
-                )
-                self.stdout.write(
-                    " ".join(
-                        [
-                            f"{place}:",
-                            match.user_id,
-                            match.email,
-                            match.participation.status if match.participation else "",
-                        ]
-                    ).strip()
-                )
-        if (export or erase) and not is_one_person(matches):
-            raise Refusal(
-                "This id is in several panels, where it may be different people. Give an email "
-                "address, or --study."
-            )
+        matches = find(query, slug=study)
         if export:
-            self.stdout.write(person.export(matches))
+            self.export(matches)
+            return
+        self.list_places(query, matches)
         if erase:
+            require_one_person(matches)
             person.erase(matches, query)
             self.stdout.write("Erased.")
+
+    def export(self, matches: list[person.Match]) -> None:
+        if not matches:
+            raise Refusal(NOBODY)
+        require_one_person(matches)
+        self.stdout.write(person.export(matches))
+
+    def list_places(self, query: str, matches: list[person.Match]) -> None:
+        leftovers = person.leftovers({query.strip()}, None)
+        if not (matches or leftovers):
+            raise Refusal(NOBODY)
+        if leftovers:
+            self.stdout.write(f"files that no study or panel uses: {len(leftovers)}")
+        for match in matches:
+            self.stdout.write(describe(match))
+
+
+def find(query: str, slug: str | None) -> list[person.Match]:
+    studies = Study.objects.order_by("pk")
+    panels = Panel.objects.order_by("pk")
+    if slug:
+        studies = studies.filter(slug=slug)
+        panels = panels.filter(study__slug=slug)
+    return person.find(query, studies, panels)
+
+
+def describe(match: person.Match) -> str:
+    holder = match.holder
+    place = f"study {holder.slug}" if isinstance(holder, Study) else f"panel {holder}"
+    status = match.participation.status if match.participation else ""
+    return f"{place}: {match.user_id} {match.email} {status}".strip()
+
+
+def require_one_person(matches: list[person.Match]) -> None:
+    if not is_one_person(matches):
+        raise Refusal(
+            "This id is in several panels, where it may be different people. Give an email "
+            "address, or --study."
+        )
 
 
 def is_one_person(matches: list[person.Match]) -> bool:
     """An address is one person everywhere; an id only within one panel, or one platform."""
-    if (
-        all(match.email for match in matches)
-        and len({match.email.lower() for match in matches}) == 1
-    ):
+    addresses = {match.email.lower() for match in matches}
+    if len(addresses) == 1 and "" not in addresses:
         return True
-    holders = [match.holder for match in matches]
-    return (
-        len(
-            {
-                (h.panel_id or h.platform or h.slug) if isinstance(h, Study) else h.pk
-                for h in holders
-            }
-        )
-        <= 1
-    )
+    issuers = {issuer_of_ids(match.holder) for match in matches}
+    return len(issuers) <= 1
+
+
+def issuer_of_ids(holder: Study | Panel) -> int | str:
+    """What gave people their ids: a panel, a platform or, with neither, the study itself."""
+    if isinstance(holder, Panel):
+        return holder.pk
+    return holder.panel_id or holder.platform or holder.slug

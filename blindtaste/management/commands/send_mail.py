@@ -1,7 +1,7 @@
 import time
 from argparse import ArgumentParser
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db.models import Q
@@ -15,6 +15,8 @@ from blindtaste.management.study_command import StudyCommand
 from surveys.building import lifecycle
 from surveys.fieldwork.mail import messages, sending
 from surveys.models import Mail, Mailing, Study
+
+PAUSE_SECONDS = 0.5
 
 
 class Command(StudyCommand):
@@ -41,68 +43,86 @@ class Command(StudyCommand):
             "--test", metavar="ADDRESS", help="send one mail with a preview link, and nothing else"
         )
 
-    def run(self, study: Study, **options: Any) -> None:
-        mailing = messages.draft(
-            study, Mailing.Purpose.REMINDER if options["reminder"] else Mailing.Purpose.INVITATION
-        )
-        options["body"] = options["body"] and Source.from_path(options["body"]).text()
-        vars(mailing).update(
-            {
-                name: options[name]
-                for name in ("subject", "body", "per_minute")
-                if options[name] is not None
-            }
-        )
-        try:
-            mailing.full_clean()
-        except ValidationError as error:
-            raise Refusal(
-                " ".join(f"{name}: {causes[0]}" for name, causes in error.message_dict.items())
-            ) from None
-        if options["test"]:
-            sending.send_test(mailing, options["test"], lifecycle.start_preview(study).path)
-            self.stdout.write(f"The mail server took the test for {options['test']}.")
-            return
-        if unfinished := sending.queued(study).first():
-            self.stdout.write(
-                f"Going on with the {unfinished.mailing.purpose} that is still queued."
-            )
+    def run(
+        self,
+        study: Study,
+        *,
+        reminder: bool,
+        subject: str | None,
+        body: Path | None,
+        per_minute: int | None,
+        resend: bool,
+        test: str | None,
+        **options: object,
+    ) -> None:
+        purpose = Mailing.Purpose.REMINDER if reminder else Mailing.Purpose.INVITATION
+        draft = messages.draft(study, purpose)
+        if subject is not None:
+            draft.subject = subject
+        if body is not None:
+            draft.body = Source.from_path(body).text()
+        if per_minute is not None:
+            draft.per_minute = per_minute
+        require_valid(draft)
+        if test:
+            self.send_test(study, draft, address=test)
+        else:
+            self.send(study, draft, resend)
+
+    def send_test(self, study: Study, draft: Mailing, address: str) -> None:
+        preview = lifecycle.start_preview(study)
+        sending.send_test(draft, address, preview.path)
+        self.stdout.write(f"The mail server took the test for {address}.")
+
+    def send(self, study: Study, draft: Mailing, resend: bool) -> None:
+        """Mail that is still queued comes first, and then the draft is not used."""
+        if unsent := sending.queued(study).first():
+            self.stdout.write(f"Going on with the {unsent.mailing.purpose} that is still queued.")
             sending.try_now(study)
-        elif options["resend"]:
+        elif resend:
             sending.resend(study)
         else:
-            sending.start(mailing)
-        for queued in study.mailings.filter(
-            Q(pk=mailing.pk) | Q(pk__in=sending.queued(study).values("mailing"))
-        ):
-            self.follow(queued)
+            sending.start(draft)
+        # A worker may have sent all of the draft already, and it is still to be reported.
+        just_started = Q(pk=draft.pk)
+        unfinished = Q(pk__in=sending.queued(study).values("mailing"))
+        for mailing in study.mailings.filter(just_started | unfinished):
+            counts = wait_for(mailing)
+            self.report(mailing, counts)
 
-    def follow(self, mailing: Mailing) -> None:
-        while (counts := sending.counts(mailing))[
-            Mail.State.QUEUED
-        ] and not mailing.study.not_yet_open:
-            progress.report(1 - counts[Mail.State.QUEUED] / sum(counts.values()))
-            mailing.refresh_from_db()
-            if mailing.trouble:
-                waiting = (
-                    f"Still queued: {counts[Mail.State.QUEUED]}. A running server or worker tries "
-                    "again by itself."
-                )
-                raise Refusal(f"{sending.trouble_text(mailing.trouble)} {waiting}")
-            if mailing.next_at <= timezone.now():
-                with progress.listening(lambda share: None):
-                    ledger.wait(sending.queue_batch(mailing))
-            else:
-                time.sleep(0.5)
-        self.stdout.write(
-            ", ".join(
-                f"{count} {Mail.State(state).label.lower()}"
-                for state, count in counts.items()
-                if count
-            )
-            + "."
-        )
-        for address, error in mailing.mails.filter(state=Mail.State.FAILED).values_list(
-            "participation__email", "error"
-        ):
+    def report(self, mailing: Mailing, counts: Mapping[str, int]) -> None:
+        totals = [
+            f"{count} {Mail.State(state).label.lower()}" for state, count in counts.items() if count
+        ]
+        self.stdout.write(", ".join(totals) + ".")
+        failed = mailing.mails.filter(state=Mail.State.FAILED)
+        for address, error in failed.values_list("participation__email", "error"):
             self.stderr.write(f"{address}: {error}")
+
+
+def require_valid(draft: Mailing) -> None:
+    try:
+        draft.full_clean()
+    except ValidationError as error:
+        problems = [f"{field}: {causes[0]}" for field, causes in error.message_dict.items()]
+        raise Refusal(" ".join(problems)) from None
+
+
+def wait_for(mailing: Mailing) -> dict[str, int]:
+    """Sends batch after batch, at the mailing's pace. Gives the count of mails in each state."""
+    while True:
+        counts = sending.counts(mailing)
+        queued = counts[Mail.State.QUEUED]
+        if not queued or mailing.study.not_yet_open:
+            return counts
+        progress.report(1 - queued / sum(counts.values()))
+        mailing.refresh_from_db()
+        if mailing.trouble:
+            trouble = sending.trouble_text(mailing.trouble)
+            outlook = f"Still queued: {queued}. A running server or worker tries again by itself."
+            raise Refusal(f"{trouble} {outlook}")
+        if mailing.next_at <= timezone.now():
+            with progress.listening(progress.ignore):  # the bar is for the whole mailing
+                ledger.wait(sending.queue_batch(mailing))
+        else:
+            time.sleep(PAUSE_SECONDS)

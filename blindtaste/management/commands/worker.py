@@ -1,11 +1,13 @@
 from argparse import ArgumentParser
-from typing import Any
 
 from django.conf import settings
 from django.db import connection
 
 from blindtaste.core.errors import Refusal
 from blindtaste.management import base
+
+# Workers need not talk to each other, since the ledger settles who runs what.
+ALONE = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
 
 
 class Command(base.Command):
@@ -14,15 +16,13 @@ class Command(base.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--concurrency", type=int, default=2, help="jobs at a time")
 
-    def handle(self, concurrency: int, **options: Any) -> None:
+    def handle(self, concurrency: int, **options: object) -> None:
         if not settings.CELERY_BROKER_URL:
             raise Refusal(
                 "CELERY_BROKER_URL is not set. Without a broker, serve runs the jobs itself."
             )
-        from blindtaste.core.jobs.celery import app
+        from blindtaste.core.jobs.celery import app  # only now: its docstring says why
 
         connection.close()  # the pool's processes must not inherit it
-        quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-        app.worker_main(
-            ["worker", "--beat", f"--concurrency={concurrency}", "--loglevel=WARNING", *quiet]
-        )
+        arguments = ["worker", "--beat", f"--concurrency={concurrency}", "--loglevel=WARNING"]
+        app.worker_main([*arguments, *ALONE])
