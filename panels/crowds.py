@@ -1,5 +1,7 @@
-"""Hides each person in a crowd: rows of attributes that too few people share lose values until
-enough do.
+"""Hides each person in a crowd: attributes that too few people share are withheld until enough do.
+
+A crowd is the people whose rows are alike. Each ends with at least SMALLEST_GROUP of them, which is
+k-anonymity (Sweeney 2002), reached by banding numbers and withholding values.
 """
 
 import pandas as pd
@@ -9,34 +11,47 @@ from panels.bands import WITHHELD
 from panels.sampling import MOST_UNBANDED_VALUES
 
 
-def as_categories(values: pd.Series) -> pd.Series:
-    """Bands in place of many different numbers."""
-    numbers = pd.to_numeric(values, errors="coerce")
-    all_numbers = (numbers.notna() | (values == "")).all()
-    bands = in_bands(numbers) if all_numbers and numbers.nunique() > MOST_UNBANDED_VALUES else None
-    return values if bands is None else bands
-
-
-def withheld_within(crowds: pd.Series, values: pd.Series) -> pd.Series:
-    """Withholds values so that, when each crowd is split by them, no part is too small: the
-    withheld part included.
-    """
-    parts = values.groupby([crowds, values]).ngroup()
-    sizes = parts.map(parts.value_counts())
-    rare = sizes < SMALLEST_GROUP
-    too_few_withheld = rare.groupby(crowds).transform("sum").between(1, SMALLEST_GROUP - 1)
-    by_size = (sizes * len(values) + parts).mask(rare)
-    in_smallest_other_part = by_size == by_size.groupby(crowds).transform("min")
-    return values.mask(rare | (too_few_withheld & in_smallest_other_part), WITHHELD)
-
-
 def hide_in_crowds(attributes: pd.DataFrame, crowds: pd.Series) -> tuple[pd.DataFrame, pd.Series]:
     """Splits the given crowds column by column, so earlier columns lose least.
 
-    Gives the values and the final crowds.
+    Gives the values that may be shown, and each person's final crowd.
     """
     hidden = attributes.copy()
     for name in attributes:
         hidden[name] = withheld_within(crowds, as_categories(attributes[name]))
-        crowds = crowds.groupby([crowds, hidden[name]]).ngroup()
+        crowds = split(crowds, hidden[name])
     return hidden, crowds
+
+
+def split(crowds: pd.Series, values: pd.Series) -> pd.Series:
+    """A number for each person, the same for those who share a crowd and a value."""
+    return values.groupby([crowds, values]).ngroup()
+
+
+def as_categories(values: pd.Series) -> pd.Series:
+    """Bands in place of many different numbers."""
+    numbers = pd.to_numeric(values, errors="coerce")
+    all_numbers = (numbers.notna() | (values == "")).all()
+    if not all_numbers or numbers.nunique() <= MOST_UNBANDED_VALUES:
+        return values
+    bands = in_bands(numbers)
+    return values if bands is None else bands
+
+
+def withheld_within(crowds: pd.Series, values: pd.Series) -> pd.Series:
+    """Withholds values so that no part is too small when each crowd is split by them.
+
+    Those whose value is withheld are a part too. Where they are too few, the crowd's smallest other
+    part joins them.
+    """
+    parts = split(crowds, values)
+    part_sizes = parts.map(parts.value_counts())
+    rare = part_sizes < SMALLEST_GROUP
+    rare_in_crowd = rare.groupby(crowds).transform("sum")
+    needs_company = rare_in_crowd.between(1, SMALLEST_GROUP - 1)
+
+    # Orders the parts by size, and then by number, which is always below len(values).
+    order = part_sizes * len(values) + parts
+    order_of_others = order.mask(rare)
+    in_smallest_other = order_of_others == order_of_others.groupby(crowds).transform("min")
+    return values.mask(rare | (needs_company & in_smallest_other), WITHHELD)

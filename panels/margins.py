@@ -12,7 +12,11 @@ from blindtaste.core.tables.columns import plain
 from panels.bands import band_labels
 from panels.sampling import numeric_order
 
-Counts = dict[str, dict[str, float]]
+Counts = dict[str, dict[str, float]]  # by variable, then by category
+
+FITTING_ROUNDS = 200
+SINGLE_NUMBER = re.compile(r"-?[\d.]+")
+NUMBER_IN_LABEL = re.compile(r"-?\d+\.?\d*")
 
 
 @dataclass(frozen=True)
@@ -21,51 +25,70 @@ class Margins:
 
     def implied_cuts(self, name: str) -> list[float]:
         """Categories such as 18-29, 30-49 and 50+ tell where to cut a numeric attribute."""
-        ordered = numeric_order(self.counts.get(name, ())) or []
-        if all(re.fullmatch(r"-?[\d.]+", category) for category in ordered):
-            return []
-        return [float(re.findall(r"-?\d+\.?\d*", category)[0]) for category in ordered[1:]]
+        categories = self._in_numeric_order(name)
+        if all(SINGLE_NUMBER.fullmatch(category) for category in categories):
+            return []  # these are values, not ranges
+        return [lower_end(category) for category in categories[1:]]
 
     def banded(self, cuts: Mapping[str, Sequence[float]]) -> Counts:
         """The counts, with categories renamed to the bands that they stand for."""
-        counts = dict(self.counts)
-        for name in cuts.keys() & counts.keys():
-            if self.implied_cuts(name) == list(cuts[name]):
-                ordered = numeric_order(counts[name]) or []
-                counts[name] = dict(
-                    zip(
-                        band_labels(cuts[name]),
-                        map(counts[name].__getitem__, ordered),
-                        strict=False,
-                    )
-                )
-        return counts
+        renamed = dict(self.counts)
+        for name, counts in self.counts.items():
+            if name in cuts and self.implied_cuts(name) == list(cuts[name]):
+                pairs = zip(band_labels(cuts[name]), self._in_numeric_order(name), strict=False)
+                renamed[name] = {band: counts[category] for band, category in pairs}
+        return renamed
+
+    def _in_numeric_order(self, name: str) -> list[str]:
+        """A variable's categories; none unless they are all numbers or ranges."""
+        return numeric_order(self.counts.get(name, ())) or []
+
+
+def lower_end(category: str) -> float:
+    return float(NUMBER_IN_LABEL.findall(category)[0])
 
 
 def read_margins(population: Dataset | None, names: Iterable[str]) -> Margins:
     """`names` gives the variables' spelling: Age in the table is the attribute age."""
+    if population is None:
+        return Margins({})
     spelling = {plain(name): name for name in names}
     counts: Counts = {}
-    for variable, category, count in (
-        load_table(population).frame.itertuples(index=False) if population else []
-    ):
-        counts.setdefault(spelling.get(plain(variable), variable), {})[category] = count
+    for variable, category, count in load_table(population).frame.itertuples(index=False):
+        name = spelling.get(plain(variable), variable)
+        counts.setdefault(name, {})[category] = count
     return Margins(counts)
 
 
 def adjusted_sizes(strata: pd.Series, categories: pd.DataFrame, given: Counts) -> dict[str, float]:
-    """N_h: the panel's count, scaled to the population's margins where it has some for a
-    stratifying variable.
+    """Each stratum's size N_h: the panel's count, fitted to the population's margins.
+
+    `given` has the margins of some stratifying variables, or of none. The sizes are scaled to each
+    in turn, which is iterative proportional fitting (Deming and Stephan 1940).
     """
-    cells = categories[list(given)].groupby(strata).first() if given else None
     sizes = strata.value_counts().astype(float)
-    for _round in range(200 if len(given) > 1 else 1):
+    if not given:
+        return sizes.to_dict()
+    categories_by_stratum = categories[list(given)].groupby(strata).first()
+    rounds = FITTING_ROUNDS if len(given) > 1 else 1  # one margin is met at the first try
+    for _round in range(rounds):
         for name, counts in given.items():
-            assert cells is not None
-            known = cells.index[cells[name] != ""]
-            category = cells.loc[known, name]
-            totals = sizes[known].groupby(category).transform("sum")
-            scaled = (sizes[known] * category.map(counts) / totals).fillna(0)
-            sizes *= scaled.sum() / sizes[known].sum()  # those with no value keep their share
-            sizes[known] = scaled
+            sizes = scaled_to_margin(sizes, categories_by_stratum[name], counts)
     return sizes.to_dict()
+
+
+def scaled_to_margin(
+    sizes: pd.Series, categories: pd.Series, counts: Mapping[str, float]
+) -> pd.Series:
+    """N_h × the population's count of h's category / Σ N_h over the strata of that category.
+
+    Strata with no value for the variable keep their share of the whole.
+    """
+    categories = categories[categories != ""]
+    before = sizes[categories.index]
+    category_totals = before.groupby(categories).transform("sum")
+    after = (before * categories.map(counts) / category_totals).fillna(0)
+    growth = after.sum() / before.sum()
+    scaled = sizes * growth
+    scaled[categories.index] = after
+    return scaled
