@@ -82,8 +82,8 @@ def recruitment_of(blueprint: Blueprint) -> Recruitment:
         return Recruitment(study.close_after or study.capacity or study.target)
     if study.is_draft:
         plan = sampling_frame.eligible(blueprint).describe()
-        invited = int(plan["totals"]["invited"])
-        return Recruitment(invited, invited / plan["effective"], plan["totals"]["population"])
+        invited = int(plan.totals.invited)
+        return Recruitment(invited, invited / plan.effective, plan.totals.population)
     totals = study.cells.aggregate(Sum("population"), Sum("target"))
     effective = study.frozen.planned_n_eff or totals["target__sum"]
     invited = study.participations.filter(kind=Kind.counted_in(study)).count()

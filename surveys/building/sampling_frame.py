@@ -6,7 +6,6 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import cached_property
-from typing import Any
 
 import pandas as pd
 from django.db.models import Q
@@ -24,6 +23,7 @@ from panels.margins import Margins, adjusted_sizes, read_margins
 from panels.models import PanelDetails
 from surveys.arms import gaps
 from surveys.building import checks
+from surveys.building.sample_plan import Headcount, SamplePlan
 from surveys.design.blueprint import Blueprint
 from surveys.design.questions.number import number_range
 from surveys.models import Kind, Participation, RankedList, Study
@@ -157,32 +157,22 @@ class Frame:
             raise Refusal(_("Everyone's importance is 0."))
         self.first_wave, self.margins  # noqa: B018  (working them out is the check)
 
-    def describe(self) -> dict[str, Any]:
+    def describe(self) -> SamplePlan:
         """The allocation and its worth, before anything is drawn."""
         self.check()
-        sizes, wave = self.strata.value_counts(), self.first_wave
-        effective = sampling.expected_effective_n(self.strata, wave, self.importance)
+        sizes = self.strata.value_counts()
+        effective = sampling.expected_effective_n(self.strata, self.first_wave, self.importance)
         rows = [
-            {
-                "label": label,
-                "population": sizes[label],
-                "invited": count,
-                "target": self.targets[label],
-            }
-            for label, count in wave.items()
+            Headcount(sizes[label], invited, self.targets[label], label)
+            for label, invited in self.first_wave.items()
         ]
-        totals = {
-            "population": len(self.people),
-            "invited": wave.sum(),
-            "target": self.targets.sum(),
-        }
-        return {
-            "rows": rows,
-            "totals": totals,
-            "effective": effective,
-            "notes": self.attributes.notes,
-            "better": self.with_importance_strata(effective),
-        }
+        return SamplePlan(
+            rows=rows,
+            totals=Headcount(len(self.people), self.first_wave.sum(), self.targets.sum()),
+            effective=effective,
+            better=self.with_importance_strata(effective),
+            notes=self.attributes.notes,
+        )
 
     def with_importance_strata(self, effective: float) -> float | None:
         """The effective n from stratifying and allocating by importance, if that is

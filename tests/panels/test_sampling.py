@@ -123,8 +123,8 @@ def test_skewed_importance_brings_a_suggestion(studies):
         weighting={"importance": "spend"},
     )
     plan = sampling_frame.eligible(Blueprint(study)).describe()
-    assert plan["effective"] < 5
-    assert plan["better"] > 15
+    assert plan.effective < 5
+    assert plan.better > 15
 
 
 @pytest.mark.parametrize(
