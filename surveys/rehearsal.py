@@ -19,8 +19,10 @@ from blindtaste.core.storage import batches
 from blindtaste.core.storage.datasets import insert_rows
 from surveys.arms import imported
 from surveys.building import copying, editing, lifecycle, sampling_frame
-from surveys.design.blueprint import DONE, Blueprint, Step
-from surveys.design.questions.base import Asked, Card, ShownList
+from surveys.design.blueprint import Blueprint
+from surveys.design.page_plan import DONE, Step
+from surveys.design.questions.asked import Asked
+from surveys.design.shown_lists import Card, ShownList
 from surveys.models import (
     Exposure,
     Kind,

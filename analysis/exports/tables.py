@@ -28,9 +28,11 @@ from blindtaste.core.errors import Refusal
 from blindtaste.core.tables import writing
 from panels.bands import WITHHELD
 from surveys.building.editing import require_opened
-from surveys.design.blueprint import PREFERENCES
-from surveys.design.questions.base import DONT_KNOW, Asked, joined
+from surveys.design.page_plan import PREFERENCES
+from surveys.design.questions.asked import Asked
+from surveys.design.questions.base import joined
 from surveys.models import Study
+from surveys.models.answers import DONT_KNOW
 from surveys.taking import cards
 
 ANSWER_COLUMNS = ["participant", "algorithm", "position", "rank", "question", "value"]

@@ -14,8 +14,9 @@ from analysis.study import targets
 from panels import sampling
 from panels.bands import WITHHELD
 from surveys.design.blueprint import Blueprint
-from surveys.design.questions.base import DONT_KNOW, Asked
+from surveys.design.questions.asked import Asked
 from surveys.models import Exposure, Kind, Page, Participation, Place, Status, Study
+from surveys.models.answers import DONT_KNOW
 
 CHUNK_ROWS = 20_000
 FEWEST_PEOPLE_PER_ARM = 5

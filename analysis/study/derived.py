@@ -7,7 +7,7 @@ import pandas as pd
 from analysis.engine.inputs import MEASURE_COLUMNS
 from analysis.engine.measures import BEHAVIOUR, ITEM_RATE
 from analysis.study.collected import Collected
-from surveys.design.questions.base import Asked
+from surveys.design.questions.asked import Asked
 from surveys.models import Place, Question
 from surveys.taking import cards
 

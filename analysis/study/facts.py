@@ -12,7 +12,7 @@ from analysis.study.collected import Collected
 from blindtaste.core.texts import pick
 from surveys.building import sampling_frame
 from surveys.design import bank
-from surveys.design.questions.base import Asked
+from surveys.design.questions.asked import Asked
 from surveys.fieldwork import looks
 from surveys.models import Event, Question, Status, Study
 from surveys.taking import closing

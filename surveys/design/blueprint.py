@@ -3,9 +3,6 @@
 Read once per revision, then kept in memory.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from math import comb
 from typing import Any
@@ -13,31 +10,16 @@ from typing import Any
 from blindtaste.core.models import Dataset
 from blindtaste.core.texts import Text, lines, pick
 from surveys.design import bank
+from surveys.design.page_plan import PagePlan, plan_pages
 from surveys.design.questions import TYPES
-from surveys.design.questions.base import Asked, Card
+from surveys.design.questions.asked import Asked
+from surveys.design.shown_lists import Card
 from surveys.models import Algorithm, Condition, Design, Item, Place, Question, Scale, Study
 from surveys.models.schemas import ListDetails
 
-CONSENT, PREFERENCES, FETCH, DONE = "consent", "preferences", "fetch", "done"
 USUAL_LIST_LENGTH = 10
 USUAL_PREFERENCES = 5
 USUAL_MOST_PAIRS = 6
-
-
-@dataclass(frozen=True)
-class Step:
-    key: str
-    section: str  # a Place, or one of the four names above
-    position: int = 0
-    questions: tuple[Asked, ...] = ()
-
-    @property
-    def needs_place(self) -> bool:
-        return self.section not in {CONSENT, Place.BEFORE}
-
-    @property
-    def takes_answers(self) -> bool:
-        return bool(self.questions) or self.section == PREFERENCES
 
 
 class Blueprint:
@@ -274,33 +256,14 @@ class Blueprint:
     def conditional(self) -> bool:
         return any(asked.question.show_if for asked in self.questions.values())
 
-    def pages_at(self, place: str, position: int = 0) -> Iterator[Step]:
-        """A question that depends on an answer in the same place starts a new page, so show-if
-        needs no script.
-        """
-        pages: dict[int, list[Asked]] = defaultdict(list)
-        page = 0
-        for asked in self.asked_at(place):
-            page += any(earlier.code in asked.question.show_if for earlier in pages[page])
-            pages[page].append(asked)
-        for page, questions in pages.items():
-            key = "-".join([place, *([str(position)] if position else [])]) + (
-                f".{page + 1}" if page else ""
-            )
-            yield Step(key, place, position, tuple(questions))
-
     @cached_property
-    def steps(self) -> dict[str, Step]:
-        steps = [Step(CONSENT, CONSENT), *self.pages_at(Place.BEFORE)]
-        steps += [
-            Step(name, name)
-            for name, used in [(PREFERENCES, self.preferences), (FETCH, self.live)]
-            if used
-        ]
-        for position in range(1, self.screens + 1):
-            steps += [*self.pages_at(Place.ITEM, position), *self.pages_at(Place.LIST, position)]
-        steps += [*self.pages_at(Place.END), Step(DONE, DONE)]
-        return {step.key: step for step in steps}
+    def steps(self) -> PagePlan:
+        return plan_pages(
+            list(self.questions.values()),
+            self.screens,
+            asks_preferences=bool(self.preferences),
+            fetches_lists=self.live,
+        )
 
 
 @lru_cache(maxsize=32)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.texts import Text, lines, lines_with_gaps
 from surveys.design.blueprint import Blueprint
-from surveys.design.questions.base import Asked
+from surveys.design.questions.asked import Asked
 from surveys.models import Place, Question, Scale
 
 Role, Type = Question.Role, Question.Type

@@ -14,7 +14,7 @@ from typing import Any
 
 from blindtaste.core.errors import Refusal
 from surveys.design.blueprint import Blueprint
-from surveys.design.questions.base import Asked
+from surveys.design.questions.asked import Asked
 from surveys.models import Question, Study
 from surveys.models.locks import LockedStudy
 

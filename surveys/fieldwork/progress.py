@@ -9,7 +9,8 @@ from typing import Any
 from django.db.models import Count, Q
 from django.utils.translation import gettext as _
 
-from surveys.design.blueprint import CONSENT, DONE, FETCH, PREFERENCES, Blueprint, Step
+from surveys.design.blueprint import Blueprint
+from surveys.design.page_plan import CONSENT, DONE, FETCH, PREFERENCES, Step
 from surveys.models import Design, Exposure, Kind, Place, Status, Study
 from surveys.taking import enrolment
 from surveys.taking.quality import FLAGS

@@ -1,9 +1,28 @@
 """What each person was shown, and what they answered."""
 
+from typing import TypeAlias, TypedDict
+
 from django.db import models
 
 from surveys.models.fieldwork import Participation
 from surveys.models.lists import Algorithm, Condition
+
+# One value, or a list: of ticked choices, of an answer per list, or of one per item of a list.
+# None is a question that was left out.
+Answer: TypeAlias = int | float | str | list["Answer"] | None
+Answers = dict[str, Answer]  # by question's code
+
+DONT_KNOW = "?"
+# Under this code stand the items that a person picked, as pairs of key and rating. No question's
+# code can start with a star.
+PREFERENCES_CODE = "*preferences"
+
+
+class ShownOrder(TypedDict, total=False):
+    """What was shuffled on a page, in the order in which the person saw it."""
+
+    questions: list[str]  # their codes
+    choices: dict[str, list[int | str]]  # their ids, by question's code
 
 
 class Exposure(models.Model):
@@ -13,14 +32,14 @@ class Exposure(models.Model):
         Participation, models.CASCADE, related_name="exposures", db_index=False
     )
     condition = models.ForeignKey(Condition, on_delete=models.CASCADE, related_name="+")
-    position = models.PositiveSmallIntegerField()
-    side = models.PositiveSmallIntegerField(default=0)
+    position = models.PositiveSmallIntegerField()  # the person's screens count from 1
+    side = models.PositiveSmallIntegerField(default=0)  # 1 for the right list of a pair
     round = models.PositiveSmallIntegerField(default=1)
     items = models.JSONField(default=list)  # empty until a live recommender has answered
     explanations = models.JSONField(default=list)
     context = models.TextField(blank=True)
     shared = models.BooleanField(default=False)  # another arm gave this person the very same list
-    latency = models.FloatField(null=True)
+    latency = models.FloatField(null=True)  # the seconds that a live recommender took
 
     class Meta:
         ordering = ["position", "side"]
@@ -32,19 +51,16 @@ class Exposure(models.Model):
 
 
 class Page(models.Model):
-    """The answers of one page, by question code: a value, or one per list, or one per list and
-    item.
-    """
+    """One person's answers at one step."""
 
     participation = models.ForeignKey(
         Participation, models.CASCADE, related_name="pages", db_index=False
     )
     step = models.CharField(max_length=20)
-    position = models.PositiveSmallIntegerField(
-        default=0
-    )  # of the lists that it asked about; 0 for none
+    # Of the lists that it asked about; 0 for none.
+    position = models.PositiveSmallIntegerField(default=0)
     answers = models.JSONField()
-    order = models.JSONField(default=dict)  # of questions and choices, where they were shuffled
+    order = models.JSONField(default=dict)
     seconds = models.FloatField()
 
     class Meta:

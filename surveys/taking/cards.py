@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from blindtaste.core.storage.batches import in_batches
 from surveys.design.blueprint import Blueprint
-from surveys.design.questions.base import Card, ShownList
+from surveys.design.shown_lists import Card, ShownList
 from surveys.models import Item, Participation, sql
 
 MOST_CARDS_KEPT = 5000

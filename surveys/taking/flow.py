@@ -8,9 +8,11 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from surveys.design.blueprint import CONSENT, DONE, Blueprint, Step
-from surveys.design.questions.base import DONT_KNOW, Asked
+from surveys.design.blueprint import Blueprint
+from surveys.design.page_plan import CONSENT, DONE, Step
+from surveys.design.questions.asked import Asked
 from surveys.models import Event, Kind, Page, Participation, Place, Question, Status, locks, sql
+from surveys.models.answers import DONT_KNOW
 from surveys.models.locks import LockedPerson
 from surveys.taking import closing, enrolment, quality
 

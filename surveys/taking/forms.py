@@ -15,7 +15,9 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext_lazy as _
 
 from surveys.design.blueprint import Blueprint
-from surveys.design.questions.base import Asked, Options, ShownList
+from surveys.design.questions.asked import Asked
+from surveys.design.questions.base import Options
+from surveys.design.shown_lists import ShownList
 from surveys.models import Page, Participation, Place, Question
 
 MESSAGES = {

@@ -15,7 +15,8 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from surveys.arms import endpoints
-from surveys.design.blueprint import FETCH, PREFERENCES, Blueprint
+from surveys.design.blueprint import Blueprint
+from surveys.design.page_plan import FETCH, PREFERENCES
 from surveys.models import EndpointFailure, Exposure, Kind, Participation, Status, locks
 from surveys.taking import enrolment, flow
 from surveys.taking.exposures import mark_shared

@@ -11,8 +11,9 @@ from urllib.parse import urlencode
 from django.http import QueryDict
 
 from surveys.arms.anchors import anchor_list
-from surveys.design.blueprint import PREFERENCES, Blueprint
-from surveys.design.questions.base import Card
+from surveys.design.blueprint import Blueprint
+from surveys.design.page_plan import PREFERENCES
+from surveys.design.shown_lists import Card
 from surveys.models import Item, Page, Participation, Status, locks
 from surveys.taking import cards, flow
 

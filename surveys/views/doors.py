@@ -8,7 +8,8 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 
 from blindtaste.core.web import client_address
 from surveys.design import platforms
-from surveys.design.blueprint import FETCH, Blueprint, blueprint_at
+from surveys.design.blueprint import Blueprint, blueprint_at
+from surveys.design.page_plan import FETCH
 from surveys.models import Kind, Participation, Status, Study
 from surveys.models.study import new_token
 from surveys.taking import enrolment, entry, flow, live_lists

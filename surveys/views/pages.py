@@ -8,8 +8,9 @@ was ticked at an address, and would otherwise fill one list's questions with ano
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
 
-from surveys.design.blueprint import CONSENT, FETCH, PREFERENCES, Step, blueprint_at
-from surveys.design.questions.base import ShownList
+from surveys.design.blueprint import blueprint_at
+from surveys.design.page_plan import CONSENT, FETCH, PREFERENCES, Step
+from surveys.design.shown_lists import ShownList
 from surveys.fieldwork import interviews
 from surveys.models import Kind, Participation, Place, Status, sql
 from surveys.taking import cards, flow, live_lists, preferences, withdrawal

@@ -3,23 +3,21 @@ in tables.
 """
 
 import random
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from enum import StrEnum
-from functools import cached_property
 from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal
-from blindtaste.core.texts import Text, lines, lines_with_gaps, pick
-from surveys.models import Place, Question, Scale
+from surveys.design.questions.asked import Asked
+from surveys.design.shown_lists import ShownList
+from surveys.models import Place
+from surveys.models.answers import DONT_KNOW
 
-DONT_KNOW = "?"
 Options = list[tuple[Any, str]]
 
 
@@ -29,80 +27,6 @@ def joined(choices: Sequence[Any]) -> str:
     A backslash marks a bar, or a backslash, that is part of a choice.
     """
     return "|".join(str(choice).replace("\\", "\\\\").replace("|", "\\|") for choice in choices)
-
-
-@dataclass(frozen=True)
-class Card:
-    title: str
-    subtitle: str = ""
-    categories: Sequence[str] = ()
-    description: str = ""
-    image: str = ""
-    explanation: str = ""
-
-    @cached_property
-    def html(self) -> str:
-        return render_to_string("surveys/participant/card.html", {"card": self})
-
-
-@dataclass(frozen=True)
-class ShownList:
-    """All that a participant's template may know of a list. There is no algorithm in it."""
-
-    label: str
-    context: str
-    cards: Sequence[Card]
-    index: int = 0  # its place in an answer that has a value per list
-
-
-@dataclass(frozen=True, eq=False)
-class Asked:
-    """A question with its scale and wording settled for one study."""
-
-    question: Question
-    type: "QuestionType"
-    name: str  # in the form; the code would tell people what is measured, or that this is a check
-    scale: Scale
-    wording: Text
-    main_language: str
-    fill: Callable[[Text, str], str]
-
-    @property
-    def code(self) -> str:
-        return self.question.code
-
-    def text(self, language: str) -> str:
-        return self.fill(self.wording, language)
-
-    def labels(self, language: str) -> list[str]:
-        return lines_with_gaps(self.fill(self.scale.labels, language))
-
-    def choices(self, language: str) -> list[str]:
-        return lines(self.fill(self.question.choices, language))
-
-    @cached_property
-    def points(self) -> range:
-        return range(
-            self.scale.start, self.scale.start + len(lines_with_gaps(pick(self.scale.labels)))
-        )
-
-    @property
-    def midpoint(self) -> float:
-        return (self.points[0] + self.points[-1]) / 2
-
-    @cached_property
-    def codes(self) -> list[str]:
-        return self.question.codes or self.choices(self.main_language)
-
-    @property
-    def construct(self) -> str | None:
-        """What it is scored under.
-
-        A graded question about a list that has no construct is its own.
-        """
-        if not self.type.graded or self.question.place != Place.LIST or self.question.role:
-            return None
-        return self.question.construct.name if self.question.construct else self.code
 
 
 class Average(StrEnum):

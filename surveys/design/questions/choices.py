@@ -6,8 +6,11 @@ from django import forms
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal
-from surveys.design.questions.base import DONT_KNOW, Asked, Options, QuestionType, ShownList
+from surveys.design.questions.asked import Asked
+from surveys.design.questions.base import Options, QuestionType
+from surveys.design.shown_lists import ShownList
 from surveys.models import Place
+from surveys.models.answers import DONT_KNOW
 
 
 class YesNo(QuestionType):

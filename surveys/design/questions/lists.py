@@ -7,16 +7,12 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext as _
 
-from surveys.design.questions.base import (
-    DONT_KNOW,
-    Asked,
-    Average,
-    Options,
-    QuestionType,
-    ShownList,
-)
+from surveys.design.questions.asked import Asked
+from surveys.design.questions.base import Average, Options, QuestionType
 from surveys.design.questions.choices import MultipleChoice
+from surveys.design.shown_lists import ShownList
 from surveys.models import Place
+from surveys.models.answers import DONT_KNOW
 
 
 class PickItems(MultipleChoice):

@@ -7,7 +7,8 @@ from django import forms
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal
-from surveys.design.questions.base import Asked, Average, Options, QuestionType
+from surveys.design.questions.asked import Asked
+from surveys.design.questions.base import Average, Options, QuestionType
 
 LARGEST = 1e12
 

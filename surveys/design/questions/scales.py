@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal
-from surveys.design.questions.base import Asked, Average, Options, QuestionType, ShownList
+from surveys.design.questions.asked import Asked
+from surveys.design.questions.base import Average, Options, QuestionType
+from surveys.design.shown_lists import ShownList
 from surveys.models import Place
 
 

@@ -4,7 +4,8 @@ from typing import Any
 from django import forms
 
 from blindtaste.core.texts import LinesField
-from surveys.design.questions.base import Asked, Options, QuestionType
+from surveys.design.questions.asked import Asked
+from surveys.design.questions.base import Options, QuestionType
 
 
 class FreeText(QuestionType):

@@ -1,0 +1,105 @@
+"""The steps of a study in order, from consent to the last page.
+
+A step's key is stored with each participation and each page of answers, and is part of its address.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from surveys.design.questions.asked import Asked
+from surveys.models import Place
+
+# The steps that ask no questions. Each name is both a key and a section.
+CONSENT = "consent"
+PREFERENCES = "preferences"
+FETCH = "fetch"
+DONE = "done"
+
+
+@dataclass(frozen=True)
+class Step:
+    key: str
+    section: str  # a Place, or one of the four names above
+    position: int = 0  # of the lists that it asks about, from 1; 0 for none
+    questions: tuple[Asked, ...] = ()
+
+    @property
+    def needs_place(self) -> bool:
+        """Whether only someone who holds one of the study's places may see it."""
+        return self.section not in {CONSENT, Place.BEFORE}
+
+    @property
+    def takes_answers(self) -> bool:
+        return bool(self.questions) or self.section == PREFERENCES
+
+
+@dataclass(frozen=True)
+class PageNumber:
+    """As in “Page 2 of 5”."""
+
+    number: int
+    total: int
+
+
+class PagePlan(Mapping[str, Step]):
+    """The steps by key, in order. A person skips those whose questions are all hidden from them."""
+
+    def __init__(self, steps: Iterable[Step]) -> None:
+        self._steps = list(steps)
+        self._indexes = {step.key: index for index, step in enumerate(self._steps)}
+        self._numbered = [step.key for step in self._steps if step.takes_answers]
+
+    def __getitem__(self, key: str) -> Step:
+        return self._steps[self._indexes[key]]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._indexes)
+
+    def __len__(self) -> int:
+        return len(self._steps)
+
+    def after(self, key: str) -> list[Step]:
+        return self._steps[self._indexes[key] + 1 :]
+
+    def comes_before(self, key: str, other: str) -> bool:
+        return self._indexes[key] < self._indexes[other]
+
+    def page_number(self, key: str) -> PageNumber:
+        """Among the steps that take answers."""
+        return PageNumber(self._numbered.index(key) + 1, len(self._numbered))
+
+
+def plan_pages(
+    questions: Sequence[Asked], screens: int, *, asks_preferences: bool, fetches_lists: bool
+) -> PagePlan:
+    steps = [Step(CONSENT, CONSENT)]
+    steps += question_steps(questions, Place.BEFORE)
+    if asks_preferences:
+        steps.append(Step(PREFERENCES, PREFERENCES))
+    if fetches_lists:
+        steps.append(Step(FETCH, FETCH))
+    for position in range(1, screens + 1):
+        steps += question_steps(questions, Place.ITEM, position)
+        steps += question_steps(questions, Place.LIST, position)
+    steps += question_steps(questions, Place.END)
+    steps.append(Step(DONE, DONE))
+    return PagePlan(steps)
+
+
+def question_steps(questions: Sequence[Asked], place: str, position: int = 0) -> Iterator[Step]:
+    """Their keys look like `before`, `list-2` and, for that list's third page, `list-2.3`."""
+    first_key = f"{place}-{position}" if position else str(place)
+    asked_here = [asked for asked in questions if asked.question.place == place]
+    for number, page in enumerate(split_into_pages(asked_here), 1):
+        key = first_key if number == 1 else f"{first_key}.{number}"
+        yield Step(key, place, position, tuple(page))
+
+
+def split_into_pages(questions: Sequence[Asked]) -> list[list[Asked]]:
+    """A question that depends on one on its page starts a new page, so show-if needs no script."""
+    pages: list[list[Asked]] = []
+    for asked in questions:
+        if not pages or any(earlier.code in asked.question.show_if for earlier in pages[-1]):
+            pages.append([])
+        pages[-1].append(asked)
+    return pages
