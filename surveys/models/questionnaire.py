@@ -1,3 +1,8 @@
+"""A study's own scales, its constructs and its questions.
+
+Their editable fields are settings too, which the study file lists in the order that they have here.
+"""
+
 from django.core.validators import RegexValidator
 from django.db import models
 from django.utils.translation import get_language
@@ -5,7 +10,10 @@ from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.texts import TextField, lines, pick
 from surveys import directions
-from surveys.models.study import Study, between
+from surveys.models.fields import between
+from surveys.models.settings import values
+from surveys.models.settings.definition import json_setting, setting
+from surveys.models.study import Study
 
 CODE = RegexValidator(r"^\w[\w.-]*\Z", _("Use letters, digits, _, . and - only."))
 
@@ -25,13 +33,17 @@ class Better(models.TextChoices):
 class Scale(models.Model):
     study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="scales")
     name = models.CharField(_("name"), max_length=50, validators=[CODE])
-    labels = TextField(
-        _("labels"),
-        rows=7,
-        help_text=_(
-            "A line per point, 2 to 11, lowest first. An empty line is a point with no label. "
-            "Side by side, the lowest favours list A."
+    labels = setting(
+        "labels",
+        TextField(
+            _("labels"),
+            rows=7,
+            help_text=_(
+                "A line per point, 2 to 11, lowest first. An empty line is a point with no label. "
+                "Side by side, the lowest favours list A."
+            ),
         ),
+        values.LINES_WITH_GAPS,
     )
     start = models.SmallIntegerField(
         _("lowest value"),
@@ -46,7 +58,8 @@ class Scale(models.Model):
 
     def __str__(self) -> str:
         labels = lines(pick(self.labels, get_language() or ""))
-        return f"{self.name} ({' … '.join(labels[:1] + labels[-1:])})"
+        ends = " … ".join(labels[:1] + labels[-1:])
+        return f"{self.name} ({ends})"
 
 
 class Construct(models.Model):
@@ -113,26 +126,30 @@ class Question(models.Model):
     reversed = models.BooleanField(
         _("reversed"), default=False, help_text=_("Agreeing means less of the construct.")
     )
-    choices = TextField(
-        _("choices"),
-        rows=4,
-        blank=True,
-        help_text=_("One per line. For a two-ended scale, its two ends."),
+    choices = setting(
+        "choices",
+        TextField(
+            _("choices"),
+            rows=4,
+            blank=True,
+            help_text=_("One per line. For a two-ended scale, its two ends."),
+        ),
+        values.LINES,
     )
     # The choices' ids: their wording at opening. Answers and settings hold these, whatever the
     # wording becomes.
     codes = models.JSONField(default=list, editable=False)
     shuffle = models.BooleanField(_("shuffle the choices"), default=False)
-    last = models.JSONField(
+    last = json_setting(
+        "last",
+        values.NAMES,
         _("choices that stay last"),
-        default=list,
-        blank=True,
         help_text=_("One per line, such as Other."),
     )
-    exclusive = models.JSONField(
+    exclusive = json_setting(
+        "exclusive",
+        values.NAMES,
         _("choices that go with no other"),
-        default=list,
-        blank=True,
         help_text=_("One per line, such as None of these."),
     )
     required = models.BooleanField(_("required"), default=True)
@@ -140,20 +157,20 @@ class Question(models.Model):
     minimum = models.FloatField(_("minimum"), null=True, blank=True)
     maximum = models.FloatField(_("maximum"), null=True, blank=True)
     role = models.CharField(_("special use"), max_length=12, choices=Role, blank=True)
-    accept = models.JSONField(
+    accept = json_setting(
+        "accept",
+        values.NAMES,
         _("accepted answers"),
-        default=list,
-        blank=True,
         help_text=_("One per line: a choice, a value, or 18..65."),
     )
-    show_if = models.JSONField(
+    show_if = json_setting(
+        "show_if",
+        values.ACCEPTED_VALUES,
         _("show only if"),
-        default=dict,
-        blank=True,
         help_text=_("An earlier question and its answers: listens: yes"),
     )
 
-    goes_first = False  # when it is added to a study
+    goes_first = False  # not stored: whether adding it to a study puts it before the others
 
     class Meta:
         ordering = ["order", "pk"]

@@ -16,7 +16,7 @@ from blindtaste.core.texts import TextField, lines, lines_with_gaps
 from surveys.design import platforms
 from surveys.importing.studyfile.nodes import Node
 from surveys.models import Better
-from surveys.models.study import LANGUAGE_CODE
+from surveys.models.settings.texts import LANGUAGE_CODE
 from surveys.taking.quality import FLAGS
 
 # Stored one per line, written as YAML lists.

@@ -1,0 +1,46 @@
+"""The types of value that a field's class does not tell.
+
+`importing.studyfile.notations` says how each is spelt in the study file and in the admin's boxes.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Generic, TypeVar
+
+from typing_extensions import TypedDict  # pydantic takes typing's own only from Python 3.12
+
+Value = TypeVar("Value", covariant=True)
+
+
+@dataclass(frozen=True, eq=False)
+class ValueType(Generic[Value]):
+    """Two types can have one shape, and differ in what they allow or in how they are spelt."""
+
+    shape: type[Value]  # what the model's attribute holds
+
+
+class Quota(TypedDict):
+    when: dict[str, str]  # a profile question's code: the id of one of its answers
+    limit: int  # the most completions by people who gave all those answers
+
+
+BandRule = int | list[float]  # a number of equal bands, or the cut points between bands
+
+LANGUAGE = ValueType(str)
+CLOSING_TIME = ValueType(datetime)  # a date with no time takes in that whole day
+
+# Texts, by language, that hold an entry per line.
+LINES = ValueType(dict[str, str])
+LINES_WITH_GAPS = ValueType(dict[str, str])  # an empty line counts as an entry
+
+NAMES = ValueType(list[str])  # of columns, studies or answers, each once
+LANGUAGES = ValueType(list[str])
+QUALITY_FLAGS = ValueType(list[str])
+QUOTAS = ValueType(list[Quota])
+
+ACCEPTED_VALUES = ValueType(dict[str, list[str]])  # by column or question; 18..65 is a range
+BANDS = ValueType(dict[str, BandRule])  # by numeric attribute
+DIRECTIONS = ValueType(dict[str, str])  # by outcome: "higher" or "lower" is better
+EXITS = ValueType(dict[str, str])  # by how a participation ended: a code or an address
+SHARES = ValueType(dict[str, float])  # by algorithm, each above 0
+WEIGHTS = ValueType(dict[str, float])  # by construct, none of them 0
