@@ -14,8 +14,10 @@ def work(outcome):
     calls.append(outcome)
     if outcome == "overtaken":
         Job.objects.update(attempts=2, state="done", result="newer")
-    if outcome in {"refused", "broken"}:
-        raise Refusal("No.") if outcome == "refused" else ValueError("a bug")
+    if outcome == "refused":
+        raise Refusal("No.")
+    if outcome == "broken":
+        raise ValueError("a bug")
     return outcome
 
 
@@ -35,14 +37,35 @@ def run_when_due(job, times=1):
 
 def test_a_job_that_is_delivered_twice_runs_once(start):
     job = run_when_due(start("fine"), times=2)
-    assert (job.state, job.result, calls) == ("done", "fine", ["fine"])
+    assert job.state == "done"
+    assert job.result == "fine"
+    assert calls == ["fine"]
 
 
-def test_a_refusal_fails_at_once_and_a_bug_after_three_attempts(start):
-    assert (run_when_due(start("refused"), 5).error, len(calls)) == ("No.", 1)
-    Job.objects.all().delete()
-    job = run_when_due(start("broken"), 5)
-    assert (job.state, job.error, len(calls)) == ("failed", "ValueError: a bug", 4)
+def test_of_two_workers_that_read_a_job_only_one_claims_it(start):
+    start("fine")
+    first_reading = Job.objects.get()
+    second_reading = Job.objects.get()
+    assert ledger.claim(first_reading)
+    Job.objects.update(due_at=timezone.now())  # even if the first's lease has run out since
+    assert not ledger.claim(second_reading)
+
+
+def test_a_refusal_fails_at_once(start):
+    job = run_when_due(start("refused"), times=5)
+    assert job.error == "No."
+    assert len(calls) == 1
+
+
+def test_a_bug_fails_after_three_attempts(start):
+    job = run_when_due(start("broken"), times=5)
+    assert job.state == "failed"
+    assert job.error == "ValueError: a bug"
+    assert len(calls) == 3
+
+
+def test_a_retry_counts_its_attempts_afresh(start):
+    job = run_when_due(start("broken"), times=5)
     ledger.retry(job)
     assert run_when_due(job).attempts == 1
 

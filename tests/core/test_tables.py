@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 
 from blindtaste.core.errors import Refusal
 from blindtaste.core.tables import limits
+from blindtaste.core.tables.formats.workbook import column_number
+from blindtaste.core.tables.numerals import Marks
 from blindtaste.core.tables.reading import read_table
 from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import Table
@@ -25,46 +27,44 @@ WORDS = {
 NUMBERS = [1.5, 1234.25, 0.125]
 
 
+def read_lists(name, data):
+    return recommendations.read_lists(Source(name, data))
+
+
 def kinds(words):
     """A clean table of each kind, and the function that reads it into plain values."""
 
     def lists(source):
         table = next(iter(recommendations.read_lists(source).values()))
-        return table.frame[["user_id", "item_id"]].assign(
-            title=table.optional("title"), score=table.numbers("score")
-        )
+        ids = table.frame[["user_id", "item_id"]]
+        return ids.assign(title=table.optional("title"), score=table.numbers("score"))
+
+    def catalogue(source):
+        return recommendations.read_catalogue(source).frame
 
     def panel(source):
-        table = read_panel(source)
-        return table.frame.assign(spend=table.respelled(["spend"])[0].numbers("spend"))[
-            ["user_id", "spend"]
-        ]
+        table, _renamed = read_panel(source).respelled(["spend"])
+        return table.frame[["user_id"]].assign(spend=table.numbers("spend"))
+
+    def population(source):
+        return read_population(source).frame
+
+    def holdout(source):
+        table = read_table(source, user_data.RATINGS)
+        return user_data.checked_ratings(table, True)[0].frame
 
     def outcomes(source):
-        return user_data.checked_outcomes(read_table(source, user_data.OUTCOMES), words).frame
+        table = read_table(source, user_data.OUTCOMES)
+        return user_data.checked_outcomes(table, words).frame
 
-    return {
-        "lists": ({"user_id": IDS, "item_id": IDS, "title": words, "score": NUMBERS}, lists),
-        "catalogue": (
-            {"item_id": IDS, "title": words},
-            lambda source: recommendations.read_catalogue(source).frame,
-        ),
-        "panel": ({"user_id": IDS, "city": words, "spend": NUMBERS}, panel),
-        "population": (
-            {"variable": ["city"] * 3, "category": words, "count": NUMBERS},
-            lambda s: read_population(s).frame,
-        ),
-        "holdout": (
-            {"user_id": IDS, "item_id": words, "rating": NUMBERS},
-            lambda source: (
-                user_data.checked_ratings(read_table(source, user_data.RATINGS), True)[0].frame
-            ),
-        ),
-        "outcomes": (
-            {"user_id": IDS, "algorithm": words, "measure": IDS, "value": NUMBERS},
-            outcomes,
-        ),
-    }
+    return [
+        ({"user_id": IDS, "item_id": IDS, "title": words, "score": NUMBERS}, lists),
+        ({"item_id": IDS, "title": words}, catalogue),
+        ({"user_id": IDS, "city": words, "spend": NUMBERS}, panel),
+        ({"variable": ["city"] * 3, "category": words, "count": NUMBERS}, population),
+        ({"user_id": IDS, "item_id": words, "rating": NUMBERS}, holdout),
+        ({"user_id": IDS, "algorithm": words, "measure": IDS, "value": NUMBERS}, outcomes),
+    ]
 
 
 def workbook(frame, **options):
@@ -75,8 +75,22 @@ def workbook(frame, **options):
     return output.getvalue()
 
 
-def encoded(encoding, **options):
-    return lambda frame: frame.to_csv(**{"index": False} | options).encode(encoding)
+def encoded(encoding, index=False, **options):
+    return lambda frame: frame.to_csv(index=index, **options).encode(encoding)
+
+
+def with_title_and_blank_rows(frame):
+    rows = frame.to_csv(index=False).replace("\n", "\n\n")
+    return f"Export, May\n\n{rows}".encode()
+
+
+def with_shouted_headers(frame):
+    headers = [f" {name.upper().replace('_', ' ')} " for name in frame]
+    return frame.to_csv(index=False, header=headers).encode()
+
+
+def json_lines(frame):
+    return frame.to_json(orient="records", lines=True).encode()
 
 
 FORMS = {
@@ -89,46 +103,51 @@ FORMS = {
     "gb18030": ("simplified", encoded("gb18030")),
     "big5": ("traditional", encoded("big5")),
     "index column": ("western", encoded("utf-8", index=True)),
-    "title and blank rows": (
-        "western",
-        lambda f: b"Export, May\n\n" + f.to_csv(index=False).replace("\n", "\n\n").encode(),
-    ),
-    "shouting": (
-        "western",
-        lambda f: (
-            f.rename(columns=lambda c: f" {c.upper().replace('_', ' ')} ")
-            .to_csv(index=False)
-            .encode()
-        ),
-    ),
+    "title and blank rows": ("western", with_title_and_blank_rows),
+    "shouting": ("western", with_shouted_headers),
     "xlsx": ("traditional", lambda frame: workbook(frame, startrow=2, startcol=1)),
     "parquet": ("simplified", lambda frame: frame.to_parquet()),
-    "json lines": (
-        "simplified",
-        lambda frame: frame.to_json(orient="records", lines=True).encode(),
-    ),
+    "json lines": ("simplified", json_lines),
 }
 
 
 @pytest.mark.parametrize("form", FORMS)
 def test_every_kind_of_file_reads_the_same_in_this_form(form):
     language, save = FORMS[form]
-    for kind, (columns, read) in kinds(WORDS[language]).items():
-        found = read(Source("x.dat", save(pd.DataFrame(columns))))
-        assert found.to_dict("list") == {name: columns[name] for name in found}, kind
+    for clean, read in kinds(WORDS[language]):
+        frame = read(Source("x.dat", save(pd.DataFrame(clean))))
+        assert frame.to_dict("list") == {name: clean[name] for name in frame}, read.__name__
 
 
 @pytest.mark.parametrize(
     ("cells", "expected"),
     [
-        ("1,5|1.234,5", [1.5, 1234.5]),
-        ("1,234|2.5", [1234, 2.5]),
-        ("1,234|0,5", [1.234, 0.5]),
-        ("12%|−3|1 000", [12, -3, 1000]),
+        (["1,5", "1.234,5"], [1.5, 1234.5]),
+        (["1,234", "2.5"], [1234, 2.5]),
+        (["1,234", "0,5"], [1.234, 0.5]),
+        (["12%", "−3", "1 000"], [12, -3, 1000]),
     ],
 )
 def test_numbers_as_people_type_them(cells, expected):
-    assert list(Table("x", pd.DataFrame({"n": cells.split("|")})).numbers("n")) == expected
+    table = Table("x", pd.DataFrame({"n": cells}))
+    assert list(table.numbers("n")) == expected
+
+
+@pytest.mark.parametrize(
+    ("cells", "separator", "in_doubt"),
+    [
+        (["1,234"], ",", True),
+        (["1,234"], ";", False),
+        (["1,234", "1.234.567"], ",", False),
+        (["1,5", "2.5"], ";", True),
+    ],
+)
+def test_a_comma_is_judged_by_its_column_or_else_by_the_separator(cells, separator, in_doubt):
+    assert Marks(pd.Series(cells)).in_doubt(separator) == in_doubt
+
+
+def test_a_sheets_columns_are_counted_from_their_letters():
+    assert [column_number(letters) for letters in ["A", "Z", "AA", "XFD"]] == [1, 26, 27, 16384]
 
 
 @pytest.mark.parametrize(
@@ -145,7 +164,7 @@ def test_numbers_as_people_type_them(cells, expected):
 )
 def test_what_cannot_be_read_is_named(text, message):
     with pytest.raises(Refusal, match=f"^x.csv.*{message}"):
-        recommendations.read_lists(Source("x.csv", text.encode()))
+        read_lists("x.csv", text.encode())
 
 
 @pytest.mark.parametrize(
@@ -157,75 +176,107 @@ def test_what_cannot_be_read_is_named(text, message):
     ],
 )
 def test_lists_go_by_rank_else_score_else_the_files_order(text, expected):
-    assert (
-        "".join(recommendations.read_lists(Source("x.csv", text.encode()))["x"].frame["item_id"])
-        == expected
-    )
+    lists = read_lists("x.csv", text.encode())["x"]
+    assert "".join(lists.frame["item_id"]) == expected
 
 
-def test_movielens_catalogues_in_their_old_formats():
-    dat = "1::Été: la suite (1995)::Animation|Comedy\n2::Château d'eau (1996)::Drama\n"
-    flags = ["|".join("1" if k in ones else "0" for k in range(19)) for ones in [(3, 5), (8,)]]
-    item = (
-        f"1|Été: la suite (1995)|01-Jan-1995||http://example.org/1|{flags[0]}\n2|Château d'eau "
-        f"(1996)||||{flags[1]}\n"
-    )
-    for name, text in [("movies.dat", dat), ("u.item", item)]:
-        items = recommendations.item_details(
-            recommendations.read_catalogue(Source(name, text.encode("latin-1")))
-        )
-        assert items[["key", "title", "categories"]].to_numpy().tolist() == [
-            ["1", "Été: la suite (1995)", ["Animation", "Comedy"]],
-            ["2", "Château d'eau (1996)", ["Drama"]],
-        ]
+def genre_flags(*genres):
+    return "|".join("1" if genre in genres else "0" for genre in range(19))
 
 
-def test_lists_as_toolkits_save_them(real_data):
-    def ours(name):
-        return {
-            key: table.frame
-            for key, table in recommendations.read_lists(Source.from_path(folder / name)).items()
-        }
+OLD_MOVIELENS = {
+    "movies.dat": [
+        "1::Été: la suite (1995)::Animation|Comedy",
+        "2::Château d'eau (1996)::Drama",
+    ],
+    "u.item": [
+        f"1|Été: la suite (1995)|01-Jan-1995||http://example.org/1|{genre_flags(3, 5)}",
+        f"2|Château d'eau (1996)||||{genre_flags(8)}",
+    ],
+}
 
-    def ordered(frame, user="user_id", item="item_id"):
-        return frame.astype({user: str, item: str}).groupby(user)[item].agg(list).to_dict()
 
-    folder = real_data / "list-formats"
-    elliot = pd.read_csv(folder / "elliot.tsv", sep="\t", header=None).sort_values(
-        2, ascending=False, kind="stable"
-    )
-    assert ordered(ours("elliot.tsv")["elliot"]) == ordered(elliot, 0, 1)
-    trec = pd.read_csv(folder / "trec-run.txt", sep=r"\s+", header=None).sort_values(
-        [3, 4], ascending=[True, False]
-    )
-    assert ordered(ours("trec-run.txt")[trec[5][0]]) == ordered(trec, 0, 2)
-    nested = {
+@pytest.mark.parametrize("name", OLD_MOVIELENS)
+def test_movielens_catalogues_in_their_old_formats(name):
+    text = "\n".join(OLD_MOVIELENS[name]) + "\n"
+    catalogue = recommendations.read_catalogue(Source(name, text.encode("latin-1")))
+    items = recommendations.item_details(catalogue)
+    assert items[["key", "title", "categories"]].to_numpy().tolist() == [
+        ["1", "Été: la suite (1995)", ["Animation", "Comedy"]],
+        ["2", "Château d'eau (1996)", ["Drama"]],
+    ]
+
+
+@pytest.fixture
+def toolkits(real_data):
+    """The folder of lists as toolkits save them."""
+    return real_data / "list-formats"
+
+
+def lists_in(path):
+    tables = recommendations.read_lists(Source.from_path(path))
+    return {algorithm: table.frame for algorithm, table in tables.items()}
+
+
+def items_by_user(frame):
+    ids = frame[["user_id", "item_id"]].astype(str)
+    return ids.groupby("user_id")["item_id"].agg(list).to_dict()
+
+
+def test_elliots_lists_have_no_header(toolkits):
+    path = toolkits / "elliot.tsv"
+    rows = pd.read_csv(path, sep="\t", names=["user_id", "item_id", "score"])
+    expected = rows.sort_values("score", ascending=False, kind="stable")
+    assert items_by_user(lists_in(path)["elliot"]) == items_by_user(expected)
+
+
+def test_a_trec_run_names_its_algorithm(toolkits):
+    path = toolkits / "trec-run.txt"
+    rows = pd.read_csv(path, sep=r"\s+", names=["user_id", "Q0", "item_id", "rank", "score", "run"])
+    expected = rows.sort_values(["rank", "score"], ascending=[True, False])
+    algorithm = rows["run"][0]
+    assert items_by_user(lists_in(path)[algorithm]) == items_by_user(expected)
+
+
+def test_lenskit_nests_each_users_items(toolkits):
+    path = toolkits / "lenskit-nested.parquet"
+    expected = {
         str(row.user_id): [str(item["item_id"]) for item in row.items]
-        for row in pd.read_parquet(folder / "lenskit-nested.parquet").itertuples()
+        for row in pd.read_parquet(path).itertuples()
     }
-    assert ordered(ours("lenskit-nested.parquet")["lenskit-nested"]) == nested
-    many = ours("lenskit-many-algorithms.csv")
-    assert len(many) > 1
-    assert sum(map(len, many.values())) == len(pd.read_csv(folder / "lenskit-many-algorithms.csv"))
-    assert ordered(ours("one-list-for-everyone.csv")["one-list-for-everyone"]).keys() == {""}
+    assert items_by_user(lists_in(path)["lenskit-nested"]) == expected
 
 
-def test_input_past_a_limit_is_refused(monkeypatch):
+def test_one_file_may_hold_many_algorithms(toolkits):
+    path = toolkits / "lenskit-many-algorithms.csv"
+    lists = lists_in(path)
+    assert len(lists) > 1
+    assert sum(map(len, lists.values())) == len(pd.read_csv(path))
+
+
+def test_a_list_with_no_user_is_for_everyone(toolkits):
+    lists = lists_in(toolkits / "one-list-for-everyone.csv")
+    assert items_by_user(lists["one-list-for-everyone"]).keys() == {""}
+
+
+def test_too_many_columns_are_refused():
     with pytest.raises(Refusal, match="past the limit"):
-        recommendations.read_lists(Source("wide.csv", b"item_id" + b",x" * 1000 + b"\n1\n"))
+        read_lists("wide.csv", b"item_id" + b",x" * 1000 + b"\n1\n")
+
+
+def test_a_cell_in_a_sheets_far_corner_is_refused():
+    far = workbook(pd.DataFrame({"item_id": [1]}), startrow=1_000_000, startcol=900)
     with pytest.raises(Refusal, match="past the limit"):
-        recommendations.read_lists(
-            Source(
-                "far.xlsx",
-                workbook(pd.DataFrame({"item_id": [1]}), startrow=1_000_000, startcol=900),
-            )
-        )
+        read_lists("far.xlsx", far)
+
+
+def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", b" " * 2**21)
     monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 2**20)
     with pytest.raises(Refusal, match="larger than the limit"):
-        recommendations.read_lists(Source("packed.xlsx", packed.getvalue()))
+        read_lists("packed.xlsx", packed.getvalue())
 
 
 PIECES = [
@@ -245,7 +296,7 @@ PIECES = [
 
 
 def reads_or_refuses(data):
-    for _columns, read in kinds(WORDS["western"]).values():
+    for _clean, read in kinds(WORDS["western"]):
         try:
             assert len(read(Source("x.dat", data))) > 0
         except Refusal as refusal:
@@ -265,6 +316,7 @@ def test_no_text_gives_a_traceback(pieces, header):
 @given(st.sampled_from(list(FORMS)), st.floats(0, 1), st.integers(0, 40), st.binary(max_size=6))
 def test_no_damaged_file_gives_a_traceback(form, where, cut, junk):
     language, save = FORMS[form]
-    data = save(pd.DataFrame(kinds(WORDS[language])["lists"][0]))
+    lists, _read = kinds(WORDS[language])[0]
+    data = save(pd.DataFrame(lists))
     start = int(where * len(data))
     reads_or_refuses(data[:start] + junk + data[start + cut :])

@@ -29,18 +29,16 @@ PANEL = {"panel.csv": pd.DataFrame(COLUMNS).to_csv(index=False)}
 def exported_person(studies, study):
     Visitor(studies.links(study)[1]).finish()
     person = studies.export(study)["participants"].iloc[0]
-    return person.iloc[1 : list(person.index).index("included")].to_dict()
+    end_of_attributes = person.index.get_loc("included")
+    return person.iloc[1:end_of_attributes].to_dict()
 
 
 def test_by_default_only_large_groups_and_bands_travel_with_the_answers(studies):
     study = studies.draft(people=60, files=PANEL)
-    said = studies.command("load_study", studies.folder / "study.yaml") + studies.command(
-        "open_study", "s"
-    )
-    assert (
-        "identify people: Full name, Mobile, student, Handy, cell, surname, crm_id, contact."
-        in said
-    )
+    said = studies.command("load_study", studies.folder / "study.yaml")
+    said += studies.command("open_study", "s")
+    identifying = "Full name, Mobile, student, Handy, cell, surname, crm_id, contact"
+    assert f"identify people: {identifying}." in said
     assert "single people out: street." in said
     assert "“other”: status, spend." in said
     study.refresh_from_db()
@@ -54,21 +52,21 @@ def test_by_default_only_large_groups_and_bands_travel_with_the_answers(studies)
 
 def test_columns_that_the_study_uses_or_names_stay_as_they_are(studies):
     options = {"attributes": ["Student", "street"], "weighting": {"importance": "spend"}}
-    person = exported_person(studies, studies.open(people=60, files=PANEL, **options))
-    assert (person["Student"], person["street"], person["spend"]) == (20230013, "Street 0", 1.17)
+    study = studies.open(people=60, files=PANEL, **options)
+    person = exported_person(studies, study)
+    assert person["Student"] == 20230013
+    assert person["street"] == "Street 0"
+    assert person["spend"] == 1.17
 
 
 def test_the_admin_can_keep_and_export_a_column_too(studies, owner, as_owner):
     study = studies.draft(owner, people=60, files=PANEL)
     home = study.get_absolute_url()
     with (studies.folder / "panel.csv").open("rb") as file:
-        review = as_owner.post(
-            f"{home}files/panel/", {"files": file, "keep": "student, crm_id"}
-        ).url
-    assert (
-        "Left out of the study, because they could single people out: student, crm_id"
-        in submit(as_owner, review).text
-    )
+        upload = {"files": file, "keep": "student, crm_id"}
+        review = as_owner.post(f"{home}files/panel/", upload).url
+    page = submit(as_owner, review).text
+    assert "Left out of the study, because they could single people out: student, crm_id" in page
     submit(as_owner, f"{home}sample/", attributes=["student"])
     submit(as_owner, f"{home}open/")
     study.refresh_from_db()
@@ -77,24 +75,21 @@ def test_the_admin_can_keep_and_export_a_column_too(studies, owner, as_owner):
 
 def test_repeated_uploads_of_a_panel_can_be_told_apart(studies, owner, as_owner):
     study = studies.draft(owner)
+    address = f"{study.get_absolute_url()}files/panel/"
     for _upload in range(2):
-        page = read_files(
-            as_owner, f"{study.get_absolute_url()}files/panel/", studies.folder / "panel.csv"
-        ).send()
-    assert all(
-        f"s: panel.csv {number}(12 people, 20" in page.text for number in ["", "(2) ", "(3) "]
-    )
+        page = read_files(as_owner, address, studies.folder / "panel.csv").send()
+    for number in ["", "(2) ", "(3) "]:
+        assert f"s: panel.csv {number}(12 people, 20" in page.text
 
 
-@given(
-    st.lists(
-        st.tuples(st.sampled_from("ab"), st.sampled_from("aaabbc"), st.integers(0, 40).map(str)),
-        max_size=80,
-    )
-)
+ROW = st.tuples(st.sampled_from("ab"), st.sampled_from("aaabbc"), st.integers(0, 40).map(str))
+
+
+@given(st.lists(ROW, max_size=80))
 def test_everyone_ends_in_a_crowd_of_five_and_no_value_is_falsified(rows):
     people = pd.DataFrame(rows, columns=["one", "two", "number"], dtype="str")
     hidden, crowds = hide_in_crowds(people, pd.Series(0, people.index))
     assert (hidden.value_counts() >= min(5, len(rows))).all()
     assert crowds.nunique() == len(hidden.drop_duplicates())
-    assert ((hidden == people) | (hidden == "withheld"))[["one", "two"]].all(axis=None)
+    true_or_withheld = (hidden == people) | (hidden == "withheld")
+    assert true_or_withheld[["one", "two"]].all(axis=None)

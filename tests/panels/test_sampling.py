@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from blindtaste.core.errors import Refusal
 from panels import sampling
 from panels.bands import band_of, stratum_label
+from panels.margins import scaled_to_margin
 from surveys.building import sampling_frame
 from surveys.design.blueprint import Blueprint
 
@@ -18,11 +19,18 @@ STRATA = pd.Series(["a"] * 60 + ["b"] * 30 + ["c"] * 10)
     st.integers(1, 2000),
 )
 def test_the_total_is_exact_and_no_stratum_is_overdrawn_or_skipped(strata, total):
-    sizes, claims = map(np.array, zip(*strata, strict=True))
+    sizes = np.array([size for size, _claim in strata])
+    claims = np.array([claim for _size, claim in strata])
     counts = sampling.allocate(total, sizes, claims)
     assert counts.sum() == min(total, sizes.sum())
     assert (counts <= sizes).all()
-    assert counts.min() >= (total >= len(sizes))
+    fewest = 1 if total >= len(sizes) else 0
+    assert counts.min() >= fewest
+
+
+def test_the_largest_remainders_are_rounded_up_and_the_earlier_wins_a_tie():
+    shares = np.array([1.5, 2.25, 3.5, 0.75])
+    assert sampling.by_largest_remainder(8, shares).tolist() == [2, 2, 3, 1]
 
 
 @pytest.mark.parametrize(
@@ -36,16 +44,28 @@ def test_the_total_is_exact_and_no_stratum_is_overdrawn_or_skipped(strata, total
     ],
 )
 def test_allocations(rule, total, measure, counts):
-    assert (
-        sampling.allocation(STRATA, total, rule, measure and pd.Series(measure)).tolist() == counts
-    )
+    if measure is not None:
+        measure = pd.Series(measure)
+    assert sampling.allocation(STRATA, total, rule, measure).tolist() == counts
 
 
 def test_expected_effective_n_of_an_equal_allocation():
     counts = pd.Series({"a": 10, "b": 10, "c": 10})
-    assert sampling.expected_effective_n(STRATA, counts) == pytest.approx(
-        100**2 / (10 * (36 + 9 + 1))
-    )
+    weights = np.repeat([6, 3, 1], 10)
+    kish = weights.sum() ** 2 / (weights**2).sum()
+    assert sampling.expected_effective_n(STRATA, counts) == pytest.approx(kish)
+
+
+@pytest.mark.parametrize(("invited", "complete", "rate"), [(0, 0, 1), (8, 0, 0.1), (8, 2, 0.25)])
+def test_a_response_rate_is_never_zero(invited, complete, rate):
+    assert sampling.response_rate(sampling.Cohort(invited, complete)) == rate
+
+
+def test_a_stratum_with_no_value_keeps_its_share_when_the_others_meet_a_margin():
+    sizes = pd.Series({"a": 30.0, "b": 50.0, "not given": 20.0})
+    categories = pd.Series({"a": "a", "b": "b", "not given": ""})
+    scaled = scaled_to_margin(sizes, categories, {"a": 600, "b": 200})
+    assert scaled.to_dict() == {"a": 600, "b": 200, "not given": 200}
 
 
 def test_a_cut_point_belongs_to_the_band_above():
@@ -59,37 +79,30 @@ def test_different_cells_never_share_a_label():
 
 
 def drawn(studies, slug, seed, **options):
-    study = studies.open(
-        slug=slug,
-        people=90,
-        sample={"strata": ["activity", "gender"], "size": 20, "seed": seed},
-        **options,
-    )
+    sample = {"strata": ["activity", "gender"], "size": 20, "seed": seed}
+    study = studies.open(slug=slug, people=90, sample=sample, **options)
     return set(study.participations.values_list("user_id", flat=True))
 
 
 def test_the_draw_depends_on_the_seed_and_not_on_the_order_of_rows(studies, tmp_path):
     first = drawn(studies, "a", 7)
     header, *rows = (tmp_path / "panel.csv").read_text().splitlines()
-    assert (
-        drawn(studies, "b", 7, files={"panel.csv": "\n".join([header, *reversed(rows)])}) == first
-    )
+    upside_down = "\n".join([header, *reversed(rows)])
+    assert drawn(studies, "b", 7, files={"panel.csv": upside_down}) == first
     assert len(first) == 20
     assert drawn(studies, "c", 8) != first
 
 
 def test_everyone_is_equally_likely_to_be_drawn():
     ids = pd.Series([str(n) for n in range(20)])
-    firsts = np.concatenate(
-        [np.argsort(sampling.random_keys(ids, seed))[:5] for seed in range(2000)]
-    )
-    assert np.abs(np.bincount(firsts) - 500).max() < 70
+    draws = [np.argsort(sampling.random_keys(ids, seed))[:5] for seed in range(2000)]
+    times_drawn = np.bincount(np.concatenate(draws))
+    assert np.abs(times_drawn - 500).max() < 70
 
 
 def test_numeric_attributes_are_cut_into_bands(studies):
-    study = studies.open(
-        people=100, sample={"strata": ["age"], "bands": {"age": [30, 50]}, "size": 10}
-    )
+    sample = {"strata": ["age"], "bands": {"age": [30, 50]}, "size": 10}
+    study = studies.open(people=100, sample=sample)
     assert list(study.cells.values_list("label", "population", "drawn")) == [
         ("<30", 20, 2),
         ("30 to <50", 40, 4),
