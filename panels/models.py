@@ -57,11 +57,13 @@ class Unsubscribed(models.Model):
     @staticmethod
     def digest_of(email: str) -> str:
         # Not keyed by SECRET_KEY: changing that key must not subscribe everyone again.
-        return salted_hmac(
-            "unsubscribed", email.strip().lower(), secret="blindtaste", algorithm="sha256"
-        ).hexdigest()
+        address = email.strip().lower()
+        digest = salted_hmac("unsubscribed", address, secret="blindtaste", algorithm="sha256")
+        return digest.hexdigest()
 
     @classmethod
     def among(cls, emails: Iterable[str]) -> set[str]:
         digests = set(cls.objects.values_list("digest", flat=True))
-        return {email for email in emails if cls.digest_of(email) in digests} if digests else set()
+        if not digests:  # spares a large panel the hashing
+            return set()
+        return {email for email in emails if cls.digest_of(email) in digests}

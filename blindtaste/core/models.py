@@ -9,6 +9,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from pydantic import BaseModel
 
+from blindtaste.core.texts import Label
+
 
 class User(AbstractUser):
     """A researcher. Participants have links, not accounts."""
@@ -19,6 +21,11 @@ class Role(models.TextChoices):
     EDITOR = "editor", _("Editor")
     ANALYST = "analyst", _("Analyst")
     INTERVIEWER = "interviewer", _("Interviewer")
+
+    @classmethod
+    def of_members(cls) -> list[tuple[str, Label]]:
+        """The choices for a membership. The owner is named on the study or panel itself."""
+        return [(role.value, role.label) for role in cls if role != cls.OWNER]
 
 
 class OwnedManager(models.Manager[Any]):
@@ -72,7 +79,7 @@ class Owned(models.Model):
 
 class Membership(models.Model):
     user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+")
-    role = models.CharField(_("role"), max_length=12, choices=Role.choices[1:])
+    role = models.CharField(_("role"), max_length=12, choices=Role.of_members())
 
     class Meta:
         abstract = True

@@ -1,3 +1,5 @@
+"""Who takes part, and the counts that decide who else may."""
+
 import secrets
 
 from django.conf import settings
@@ -51,22 +53,22 @@ class Tally(models.Model):
         Study, primary_key=True, on_delete=models.CASCADE, related_name="tally"
     )
     version = models.PositiveBigIntegerField(default=0)  # rises whenever a report would change
-    erasures = models.PositiveIntegerField(default=0)
+    erasures = models.PositiveIntegerField(default=0)  # rises whenever somebody's data goes
 
 
 class Stratum(models.Model):
+    """A cell of the sample. Arms are balanced, and quotas counted, within each."""
+
     study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="cells")
     label = models.TextField()
     values = models.JSONField(default=dict)  # open link: the answers that define the cell
     population = models.PositiveIntegerField(default=0)
     target = models.PositiveIntegerField(default=0)
-    drawn = models.PositiveIntegerField(
-        default=0
-    )  # how far waves have gone in the stratum's seeded order
-    started = models.PositiveIntegerField(
-        default=0
-    )  # the next start's place in the permuted blocks
-    held = models.PositiveIntegerField(default=0)
+    # How far waves have gone in the stratum's seeded order.
+    drawn = models.PositiveIntegerField(default=0)
+    # The next start's place in the permuted blocks.
+    started = models.PositiveIntegerField(default=0)
+    held = models.PositiveIntegerField(default=0)  # places, by people under way or counted
 
     class Meta:
         ordering = ["pk"]
@@ -74,6 +76,8 @@ class Stratum(models.Model):
 
 
 class Participation(models.Model):
+    """One person in one study, from their invitation or entry to their reward."""
+
     class Mode(models.TextChoices):
         WEB = "web", _("Web")
         PHONE = "phone", _("Phone")
@@ -93,34 +97,47 @@ class Participation(models.Model):
     # Who it is. Anonymising empties these three.
     user_id = models.TextField(blank=True)
     email = models.TextField(blank=True)
-    outside_id = models.TextField(blank=True)
+    outside_id = models.TextField(blank=True)  # on a recruitment platform
+
+    # Where they stand in the sample.
 
     stratum = models.ForeignKey(Stratum, null=True, on_delete=models.CASCADE, related_name="+")
     wave = models.PositiveIntegerField(default=0)
     attributes = models.JSONField(default=dict)
+
+    # How far they have got.
     status = models.CharField(max_length=12, choices=Status, default=Status.INVITED)
     step = models.CharField(max_length=20, default="consent")
     # What was sent for the current step without finishing it, URL-encoded. It lets every POST end
     # in a redirect.
     unsaved = models.TextField(blank=True)
     language = models.CharField(max_length=12, blank=True)
-    assigned = models.BooleanField(default=False)
+    assigned = models.BooleanField(default=False)  # they have their exposures
     holds_place = models.BooleanField(default=False)
+
+    # Their reward.
     promised = optional_amount("promised")  # the reward that the consent page named
     payable = models.BooleanField(default=False)  # has earned the reward, and it was not refused
     decision = models.CharField(max_length=8, choices=Decision, blank=True)  # on the reward
     paid_at = models.DateTimeField(null=True)
     bonus_paid = optional_amount("bonus paid")
+
     consent_version = models.PositiveIntegerField(null=True)
     invited_at = models.DateTimeField(null=True)
     consented_at = models.DateTimeField(null=True)
     seen_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
     seconds = models.FloatField(null=True)  # from consent to the end
+
+    # Waiting for live recommenders.
     fetch_attempts = models.PositiveSmallIntegerField(default=0)
     fetching_until = models.DateTimeField(null=True)
+
+    # The quality of their answers.
     flags = models.JSONField(default=list)
     exclusion = models.TextField(blank=True)  # the reason; empty for people who count
+
+    # An interview.
     mode = models.CharField(_("mode"), max_length=12, choices=Mode, default=Mode.WEB)
     interviewer = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="+")
     # The interviewer's own link, which works only while they are on the team. They never see the

@@ -1,3 +1,5 @@
+"""A study's arms, and the items and lists that were imported for them."""
+
 import secrets
 import unicodedata
 from typing import Any
@@ -8,12 +10,15 @@ from django.utils.translation import gettext_lazy as _
 from blindtaste.core.models import Dataset
 from surveys.models.study import Study
 
+# No vowels, so that a code spells no word, and nothing that could be read as 0 or 1.
+CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ"
+CODE_DIGITS = "23456789"
+
 
 def new_arm_code() -> str:
     # The hyphen keeps a spreadsheet from reading a code as a number or a date.
-    return "arm-" + "".join(
-        secrets.choice("BCDFGHJKMNPQRSTVWXZ") + secrets.choice("23456789") for _pair in range(2)
-    )
+    pairs = [secrets.choice(CODE_LETTERS) + secrets.choice(CODE_DIGITS) for _pair in range(2)]
+    return "arm-" + "".join(pairs)
 
 
 class Algorithm(models.Model):
@@ -35,9 +40,8 @@ class Algorithm(models.Model):
         blank=True,
         help_text=_("Sent as a bearer token. Never shown or exported."),
     )
-    ranking = models.JSONField(
-        default=list, editable=False
-    )  # the popular arm's items, fixed at opening
+    # The popular arm's items, fixed at opening.
+    ranking = models.JSONField(default=list, editable=False)
     datasets = models.ManyToManyField(Dataset, editable=False, related_name="algorithms")
 
     class Meta:
@@ -89,9 +93,8 @@ class Condition(models.Model):
 class Item(models.Model):
     dataset = models.ForeignKey(Dataset, on_delete=models.CASCADE, db_index=False)
     key = models.TextField()
-    number = (
-        models.PositiveIntegerField()
-    )  # the order for browsing: most popular first, else the file's
+    # The order for browsing: most popular first, else the file's.
+    number = models.PositiveIntegerField()
     title = models.TextField()
     subtitle = models.TextField(blank=True)
     categories = models.JSONField(default=list)
@@ -106,11 +109,8 @@ class Item(models.Model):
     @staticmethod
     def searchable(text: str) -> str:
         """Without case or accents, so that "amelie" finds Amélie on every database."""
-        return "".join(
-            letter
-            for letter in unicodedata.normalize("NFKD", text.casefold())
-            if not unicodedata.combining(letter)
-        )
+        decomposed = unicodedata.normalize("NFKD", text.casefold())
+        return "".join(letter for letter in decomposed if not unicodedata.combining(letter))
 
 
 class RankedList(models.Model):

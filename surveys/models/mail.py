@@ -22,14 +22,12 @@ class Mailing(models.Model):
     per_minute = models.PositiveIntegerField(
         _("messages per minute"), default=30, validators=between(1, 100_000)
     )
-    site_url = (
-        models.TextField()
-    )  # as the researcher saw it, which a worker's own settings may not know
+    # As the researcher saw it, which a worker's own settings may not know.
+    site_url = models.TextField()
     language = models.CharField(max_length=12)
     created_at = models.DateTimeField(default=timezone.now)
-    next_at = models.DateTimeField(
-        default=timezone.now
-    )  # when the rate, or a pause, allows the next message
+    # When the rate, or a pause, allows the next message.
+    next_at = models.DateTimeField(default=timezone.now)
     setbacks = models.PositiveIntegerField(default=0)  # tries in a row that the mail server put off
     trouble = models.TextField(blank=True)  # why it last did
 
@@ -49,9 +47,8 @@ class Mail(models.Model):
     state = models.CharField(max_length=8, choices=State, default=State.QUEUED)
     error = models.TextField(blank=True)
     sent_at = models.DateTimeField(null=True)
-    put_off_at = models.DateTimeField(
-        null=True
-    )  # when the mail server first asked to try this one later
+    # When the mail server first asked to try this one later.
+    put_off_at = models.DateTimeField(null=True)
     setbacks = models.PositiveIntegerField(default=0)
 
     class Meta:

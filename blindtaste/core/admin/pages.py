@@ -3,10 +3,12 @@
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from django import forms
 from django.contrib import admin
+from django.core.paginator import Page, Paginator
+from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
@@ -18,7 +20,10 @@ from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job, Owned, User
 from blindtaste.core.texts import Label
 
+Row = TypeVar("Row", bound=Model)
+
 FORM_TEMPLATE = "admin/form_page.html"
+ROWS_PER_PAGE = 50
 SECONDS_UNTIL_STALLED = 15  # a job that no worker has taken by then probably has none
 
 
@@ -65,6 +70,11 @@ def page(request: Request, template: str, title: Label, **context: object) -> Ht
     }
     whole_context = admin.site.each_context(request) | frame | context
     return TemplateResponse(request, template, whole_context).render()
+
+
+def paged(request: Request, rows: QuerySet[Row], per_page: int = ROWS_PER_PAGE) -> "Page[Row]":
+    """The page of these rows that the address asks for."""
+    return Paginator(rows, per_page).get_page(request.GET.get("page"))
 
 
 @dataclass(frozen=True)

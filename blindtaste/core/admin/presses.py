@@ -5,9 +5,8 @@ one form sent twice.
 """
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from datetime import timedelta
-from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
@@ -16,23 +15,22 @@ from django.utils.crypto import salted_hmac
 
 from blindtaste.core.models import Press
 
+Message = tuple[int, str]  # its level and its text
+
 REMEMBERED_FOR = timedelta(minutes=10)
 PATIENCE = timedelta(minutes=1)  # after that, the first request's server is taken to have died
 
 
 def key_of(request: HttpRequest) -> str:
-    files = [(file.name, file.size) for _field, sent in request.FILES.lists() for file in sent]
+    files = [(file.name, file.size) for _field, chosen in request.FILES.lists() for file in chosen]
     sent = (request.user.pk, request.get_full_path(), list(request.POST.lists()), files)
     return salted_hmac("press", ascii(sent), algorithm="sha256").hexdigest()
 
 
-def show_next(request: HttpRequest, further: Iterable[Sequence[Any]] = ()) -> list[tuple[int, str]]:
-    """Has the next page show these messages beside those that wait, each once.
-
-    Gives them all, with their levels.
-    """
+def show_next(request: HttpRequest, further: Iterable[Message] = ()) -> list[Message]:
+    """Has the next page show these beside the messages that wait, each once. Gives them all."""
     waiting = [(message.level, str(message)) for message in messages.get_messages(request)]
-    shown = list(dict.fromkeys([*waiting, *((level, text) for level, text in further)]))
+    shown = list(dict.fromkeys([*waiting, *further]))
     for level, text in shown:
         messages.add_message(request, level, text)
     return shown
@@ -46,7 +44,7 @@ def earlier_press(key: str) -> Press | None:
             return press
         if created or timezone.now() > press.created_at + PATIENCE:
             return None
-        time.sleep(0.1)
+        time.sleep(0.1)  # the first request is still at work
 
 
 def once(request: HttpRequest, act: Callable[[], HttpResponseBase]) -> HttpResponseBase:
@@ -55,9 +53,8 @@ def once(request: HttpRequest, act: Callable[[], HttpResponseBase]) -> HttpRespo
         return act()
     key = key_of(request)
     if press := earlier_press(key):
-        show_next(
-            request, press.messages
-        )  # the browser threw the first answer away, perhaps with its messages
+        # The browser threw the first answer away, perhaps with its messages.
+        show_next(request, [(level, text) for level, text in press.messages])
         return HttpResponseRedirect(press.location)
     row = Press.objects.filter(key=key)
     try:
@@ -66,10 +63,10 @@ def once(request: HttpRequest, act: Callable[[], HttpResponseBase]) -> HttpRespo
             row.update(location=response.url, messages=show_next(request))
         return response
     finally:
-        row.filter(location="").delete()
+        row.filter(location="").delete()  # no redirect, so the next press acts again
 
 
 def forget_old_presses() -> None:
     old = Press.objects.filter(created_at__lt=timezone.now() - REMEMBERED_FOR)
-    if old.exists():
+    if old.exists():  # even an empty DELETE would queue for SQLite's write lock
         old.delete()

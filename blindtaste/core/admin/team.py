@@ -1,7 +1,5 @@
 """Who belongs to a study's or a panel's team."""
 
-from typing import Any
-
 from django import forms
 from django.db import transaction
 from django.http import HttpResponseBase
@@ -10,18 +8,21 @@ from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.admin.pages import Request, bound, form_page
 from blindtaste.core.errors import Refusal
-from blindtaste.core.models import Role, User
+from blindtaste.core.models import Owned, Role, User
+
+NO_ROLE = ("none", _("Remove from the team"))
 
 
 class MemberForm(forms.Form):
     username = forms.CharField(label=_("Username"), max_length=150)
     role = forms.ChoiceField(
         label=_("Role"),
-        choices=[*Role.choices[1:], Role.choices[0], ("none", _("Remove from the team"))],
+        choices=[*Role.of_members(), (Role.OWNER, Role.OWNER.label), NO_ROLE],
     )
 
 
-def set_role(subject: Any, member: User, role: str, by: User) -> None:
+def set_role(subject: Owned, member: User, role: str, by: User) -> None:
+    """An owner who hands the study or panel on stays as an editor."""
     with transaction.atomic():
         subject.members.filter(user=member).delete()
         if role == Role.OWNER:
@@ -32,26 +33,24 @@ def set_role(subject: Any, member: User, role: str, by: User) -> None:
         subject.log(by, "team", f"{member}: {role}")
 
 
-def team(request: Request, subject: Any) -> HttpResponseBase:
+def team(request: Request, subject: Owned) -> HttpResponseBase:
     form = MemberForm(**bound(request))
 
     def save() -> HttpResponseBase:
-        member = User.objects.filter(username=form.cleaned_data["username"], is_active=True).first()
+        username = form.cleaned_data["username"]
+        role = form.cleaned_data["role"]
+        member = User.objects.filter(username=username, is_active=True).first()
         if member is None:
-            raise Refusal(
-                _("There is no account of that name. A superuser can create one under Accounts.")
-            )
+            text = _("There is no account of that name. A superuser can create one under Accounts.")
+            raise Refusal(text)
         if member == subject.owner:
             raise Refusal(_("To step down, make somebody else the owner."))
-        set_role(subject, member, form.cleaned_data["role"], request.user)
-        return redirect(subject if form.cleaned_data["role"] == Role.OWNER else request.path)
+        set_role(subject, member, role, request.user)
+        if role == Role.OWNER:
+            return redirect(subject)  # only the new owner may open this page
+        return redirect(request.path)
 
+    members = subject.members.select_related("user")
     return form_page(
-        request,
-        _("Team"),
-        form,
-        save,
-        _("Set role"),
-        "admin/team.html",
-        members=subject.members.select_related("user"),
+        request, _("Team"), form, save, _("Set role"), "admin/team.html", members=members
     )
