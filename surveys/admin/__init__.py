@@ -21,24 +21,18 @@ class StudyAdmin(OwnedAdmin):
 
     @admin.display(description=_("title"), ordering="slug")
     def link(self, study: Study) -> str:
-        return format_html(
-            '<a href="{}">{}</a><span class="soft">{}</span>',
-            study.get_absolute_url(),
-            study,
-            study.slug,
-        )
+        markup = '<a href="{}">{}</a><span class="soft">{}</span>'
+        return format_html(markup, study.get_absolute_url(), study, study.slug)
 
     @admin.display(description=_("state"), ordering="state")
     def stage(self, study: Study) -> str:
-        return format_html(
-            '<span class="pill {}">{}</span>', study.state, study.get_state_display()
-        )
+        markup = '<span class="pill {}">{}</span>'
+        return format_html(markup, study.state, study.get_state_display())
 
     @admin.display(description=_("completed"))
     def completed(self, study: Study) -> str:
-        count = (
-            study.participations.filter(status=Status.COMPLETE, exclusion="")
-            .exclude(kind=Kind.PREVIEW)
-            .count()
-        )
-        return _("%(count)s (simulated)") % {"count": count} if study.simulated else f"{count:,}"
+        people = study.participations.exclude(kind=Kind.PREVIEW)
+        count = people.filter(status=Status.COMPLETE, exclusion="").count()
+        if study.simulated:
+            return _("%(count)s (simulated)") % {"count": count}
+        return f"{count:,}"

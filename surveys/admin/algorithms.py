@@ -1,3 +1,5 @@
+"""A study's algorithms: where each one's lists come from."""
+
 from typing import Any
 
 from django import forms
@@ -22,39 +24,33 @@ class AlgorithmForm(StudyPartForm):
 
     def __init__(self, study: Study, **options: Any) -> None:
         super().__init__(study, **options)
-        # A form that comes back with a question keeps what was typed. The stored secret is never
-        # shown.
+        # A form that comes back keeps what was typed. The stored secret is never shown.
         self.fields["secret"].widget.render_value = self.is_bound
 
-    def clean(self) -> dict[str, Any]:
-        given = self.cleaned_data
-        if (
-            self.study.algorithms.filter(name=given.get("name"))
-            .exclude(pk=self.instance.pk)
-            .exists()
-        ):
-            self.add_error("name", _("“%(key)s” is given twice.") % {"key": given["name"]})
-        if given.get("source") != Algorithm.Source.ENDPOINT:
-            return given | {"endpoint": "", "secret": ""}
+    def clean(self) -> dict[str, object]:
+        name = self.cleaned_data.get("name")
+        others = self.study.algorithms.exclude(pk=self.instance.pk)
+        if others.filter(name=name).exists():
+            self.add_error("name", _("“%(key)s” is given twice.") % {"key": name})
+        if self.cleaned_data.get("source") != Algorithm.Source.ENDPOINT:
+            return self.cleaned_data | {"endpoint": "", "secret": ""}
         try:
-            endpoints.check_allowed(given.get("endpoint", ""))
+            endpoints.check_allowed(self.cleaned_data.get("endpoint", ""))
         except Refusal as refusal:
             self.add_error("endpoint", str(refusal))
-        # The box is always empty, so empty means unchanged. A secret never follows a changed
-        # address.
-        same_address = given.get("endpoint") == self.instance.endpoint
-        return given | {
-            "secret": given.get("secret") or (self.instance.secret if same_address else "")
-        }
+        return self.cleaned_data | {"secret": self.secret_to_keep()}
+
+    def secret_to_keep(self) -> str:
+        """The box starts empty, so empty means unchanged. No secret follows a changed address."""
+        if typed := self.cleaned_data.get("secret"):
+            return typed
+        same_address = self.cleaned_data.get("endpoint") == self.instance.endpoint
+        return self.instance.secret if same_address else ""
 
 
 def overview(request: Request, study: Study) -> HttpResponseBase:
     failures = EndpointFailure.objects.filter(algorithm__study=study)
-    per_arm = (
-        failures.values("algorithm__name", "cause")
-        .annotate(count=Count("pk"))
-        .order_by("algorithm__name", "cause")
-    )
+    by_cause = failures.values("algorithm__name", "cause").annotate(count=Count("pk"))
     return page(
         request,
         "surveys/admin/algorithms.html",
@@ -62,17 +58,22 @@ def overview(request: Request, study: Study) -> HttpResponseBase:
         study=study,
         algorithms=study.algorithms.prefetch_related("datasets"),
         failures=failures.count(),
-        failures_per_arm=[] if study.blind else per_arm,
+        failures_per_arm=[] if study.blind else by_cause.order_by("algorithm__name", "cause"),
     )
+
+
+def loss_of_lists(algorithm: Algorithm) -> str:
+    files = some(algorithm.datasets.values_list("name", flat=True))
+    text = _("The lists of “%(name)s” from %(files)s will be deleted.")
+    return text % {"name": algorithm.name, "files": files}
 
 
 def edit(request: Request, study: Study, part_id: int | None = None) -> HttpResponseBase:
     editing.require_draft(study)
-    algorithm = (
-        get_object_or_404(study.algorithms, pk=part_id)
-        if part_id
-        else Algorithm(study=study, source=Algorithm.Source.ENDPOINT)
-    )
+    if part_id:
+        algorithm = get_object_or_404(study.algorithms, pk=part_id)
+    else:
+        algorithm = Algorithm(study=study, source=Algorithm.Source.ENDPOINT)
     form = AlgorithmForm(study, instance=algorithm, **bound(request))
 
     def save() -> HttpResponseBase:
@@ -86,14 +87,6 @@ def edit(request: Request, study: Study, part_id: int | None = None) -> HttpResp
         return redirect("algorithms", study.pk)
 
     return form_page(request, _("Algorithm"), form, save, deletable=bool(part_id))
-
-
-def loss_of_lists(algorithm: Algorithm) -> str:
-    files = some(algorithm.datasets.values_list("name", flat=True))
-    return _("The lists of “%(name)s” from %(files)s will be deleted.") % {
-        "name": algorithm.name,
-        "files": files,
-    }
 
 
 def delete(request: Request, study: Study, part_id: int) -> HttpResponseBase:

@@ -1,7 +1,6 @@
-"""Which way is better, for each construct and A/B outcome.
+"""Which way is better, for each construct and A/B outcome. That changes words, and no figure."""
 
-It changes words and marks, and no figure.
-"""
+from collections.abc import Sequence
 
 from django import forms
 from django.contrib import messages
@@ -12,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from blindtaste.core.admin.pages import Request, bound, form_page
 from blindtaste.core.errors import Refusal
 from blindtaste.core.storage.stored_tables import load_table
+from blindtaste.core.texts import Label
 from surveys import directions
 from surveys.design import bank
 from surveys.models import Better, Event, Study, locks
@@ -19,7 +19,10 @@ from surveys.models import Better, Event, Study, locks
 
 def outcome_names(study: Study) -> list[str]:
     dataset = study.dataset("outcomes")
-    return list(load_table(dataset, ["measure"]).frame["measure"].unique()) if dataset else []
+    if dataset is None:
+        return []
+    outcomes = load_table(dataset, ["measure"]).frame
+    return list(outcomes["measure"].unique())
 
 
 class DirectionsForm(forms.Form):
@@ -27,28 +30,25 @@ class DirectionsForm(forms.Form):
 
     def __init__(self, request: Request, study: Study) -> None:
         super().__init__(**bound(request))
-        self.constructs = {
-            f"construct-{construct.pk}": construct for construct in study.constructs.all()
-        }
+        # Both by the name of their field.
+        self.constructs = {f"construct-{one.pk}": one for one in study.constructs.all()}
         self.outcomes = {f"outcome-{name}": name for name in outcome_names(study)}
+
         for key, construct in self.constructs.items():
             current = construct.better or directions.of_construct(construct.name)
             self.add_choice(key, bank.display_name(construct.name), current, Better.choices)
         for key, name in self.outcomes.items():
             usual = directions.of_outcome(name)
+            current = study.better_outcomes.get(name, usual)
             label = _("A/B test: %(outcome)s") % {"outcome": name}
             unset = [] if usual else [("", _("Not said"))]
-            self.add_choice(
-                key, label, study.better_outcomes.get(name, usual), [*unset, *Better.choices]
-            )
+            self.add_choice(key, label, current, [*unset, *Better.choices])
 
-    def add_choice(self, key: str, label: object, current: str | None, choices: list) -> None:
+    def add_choice(
+        self, key: str, label: str, current: str | None, choices: Sequence[tuple[str, Label]]
+    ) -> None:
         self.fields[key] = forms.ChoiceField(
-            label=str(label),
-            choices=choices,
-            initial=current,
-            required=False,
-            show_hidden_initial=True,
+            label=label, choices=choices, initial=current, required=False, show_hidden_initial=True
         )
 
     def store(self, study: Study) -> list[str]:
@@ -56,15 +56,17 @@ class DirectionsForm(forms.Form):
         changes = []
         for key in self.changed_data:
             better = self.cleaned_data[key]
-            if construct := self.constructs.get(key):
+            if key in self.constructs:
+                construct = self.constructs[key]
+                name = construct.name
                 study.constructs.filter(pk=construct.pk).update(better=better)
-            elif better:
-                study.better_outcomes[self.outcomes[key]] = better
             else:
-                study.better_outcomes.pop(self.outcomes[key], None)
-            changes.append(
-                f"{construct.name if construct else self.outcomes[key]}: {better or '–'}"
-            )
+                name = self.outcomes[key]
+                if better:
+                    study.better_outcomes[name] = better
+                else:
+                    study.better_outcomes.pop(name, None)
+            changes.append(f"{name}: {better or '–'}")
         return changes
 
 

@@ -3,11 +3,17 @@
 They fill it in at start-up, so it loads no page.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from blindtaste.core.admin.pages import Request
 from surveys.models import Study
+
+
+class Link(NamedTuple):
+    label: str
+    url: str
 
 
 @dataclass
@@ -16,9 +22,7 @@ class Stage:
 
     title: str
     summary: str
-    links: list[tuple[str, str]] = field(
-        default_factory=list
-    )  # label and URL; the first is the main one
+    links: Sequence[tuple[str, str]] = ()  # the first is the main one
     problems: list[str] = field(default_factory=list)
     done: bool = False
     optional: bool = False

@@ -1,14 +1,14 @@
 """Copying, downloading and deleting a study, and its audit log."""
 
 from django import forms
-from django.core.paginator import Paginator
 from django.http import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from blindtaste.core.admin.pages import Request, bound, confirm_page, form_page, page
+from blindtaste.core.admin.pages import Request, bound, confirm_page, form_page, page, paged
 from blindtaste.core.errors import Refusal
 from blindtaste.core.tables.writing import zip_chunks
+from blindtaste.core.texts import Label
 from blindtaste.core.web import download
 from surveys.building import copying, editing
 from surveys.building.panel_rights import copy_keeps_panel, may_use_panel
@@ -17,39 +17,45 @@ from surveys.importing.studyfile import writing
 from surveys.models import Event, Study
 from surveys.taking import closing
 
+EVENTS_PER_PAGE = 100
+# For these actions the product writes a key into the log, which is put into words on viewing.
+KEYED_ACTIONS = {Event.Action.LOOKED, Event.Action.READ, Event.Action.CLOSED}
+WORDS_FOR_KEY = {
+    looks.PAGE: _("on the results page"),
+    looks.REOPENING: _("by reopening it"),
+    looks.AUTOMATIC: _("through its own check for a winner"),
+    closing.BY_COUNT: _("at its number of completions"),
+    closing.BY_DATE: _("at its closing date"),
+}
+
 
 def copy(request: Request, study: Study) -> HttpResponseBase:
     keeps_panel = copy_keeps_panel(request.user, study)
 
     def act() -> HttpResponseBase:
-        return redirect(
-            copying.copy(study, request.user, panel_id=study.panel_id if keeps_panel else None)
-        )
+        panel_id = study.panel_id if keeps_panel else None
+        return redirect(copying.copy(study, request.user, panel_id=panel_id))
 
-    text = str(_("The copy is a draft of yours, with new arm codes and no answers."))
-    if not keeps_panel:
-        text += " " + str(_("It will have no panel, because this study's belongs to another team."))
-    return confirm_page(request, _("Copy the study"), text, act)
+    text = _("The copy is a draft of yours, with new arm codes and no answers.")
+    caveat = _("It will have no panel, because this study's belongs to another team.")
+    lead = text if keeps_panel else f"{text} {caveat}"
+    return confirm_page(request, _("Copy the study"), lead, act)
 
 
 def download_file(request: Request, study: Study) -> HttpResponseBase:
     if "tables" not in request.GET:
-        return download(
-            f"{study.slug}.yaml", "application/yaml", [writing.study_yaml(study).encode()]
-        )
-    study.log(request.user, Event.Action.EXPORTED, f"{study.slug}.zip")
-    return download(
-        f"{study.slug}.zip",
-        "application/zip",
-        zip_chunks(writing.study_folder(study, may_use_panel(request.user, study))),
-    )
+        content = writing.study_yaml(study).encode()
+        return download(f"{study.slug}.yaml", "application/yaml", [content])
+    name = f"{study.slug}.zip"
+    study.log(request.user, Event.Action.EXPORTED, name)
+    files = writing.study_folder(study, with_panel=may_use_panel(request.user, study))
+    return download(name, "application/zip", zip_chunks(files))
 
 
 def delete(request: Request, study: Study) -> HttpResponseBase:
     form = forms.Form(**bound(request))
-    form.fields["slug"] = forms.CharField(
-        label=_("Type %(slug)s to confirm") % {"slug": study.slug}
-    )
+    label = _("Type %(slug)s to confirm") % {"slug": study.slug}
+    form.fields["slug"] = forms.CharField(label=label)
 
     def act() -> HttpResponseBase:
         if form.cleaned_data["slug"] != study.slug:
@@ -60,40 +66,18 @@ def delete(request: Request, study: Study) -> HttpResponseBase:
         return redirect("admin:index")
 
     title = _("Delete the study")
-    return form_page(
-        request,
-        title,
-        form,
-        act,
-        title,
-        lead=_("All its answers are deleted with it. This cannot be undone."),
-        danger=True,
-    )
+    lead = _("All its answers are deleted with it. This cannot be undone.")
+    return form_page(request, title, form, act, button=title, lead=lead, danger=True)
 
 
-# What the product writes into the log as a key.
-DETAILS = {
-    looks.PAGE: _("on the results page"),
-    looks.REOPENING: _("by reopening it"),
-    looks.AUTOMATIC: _("through its own check for a winner"),
-    closing.BY_COUNT: _("at its number of completions"),
-    closing.BY_DATE: _("at its closing date"),
-}
-KEYED = {Event.Action.LOOKED, Event.Action.READ, Event.Action.CLOSED}
-
-
-def detail_of(event: Event) -> object:
-    return DETAILS.get(event.detail, event.detail) if event.action in KEYED else event.detail
+def detail_of(event: Event) -> Label:
+    if event.action in KEYED_ACTIONS:
+        return WORDS_FOR_KEY.get(event.detail, event.detail)
+    return event.detail
 
 
 def log(request: Request, study: Study) -> HttpResponseBase:
-    events = Paginator(study.events.select_related("user").order_by("-pk"), 100).get_page(
-        request.GET.get("page")
-    )
-    return page(
-        request,
-        "surveys/admin/log.html",
-        _("Audit log"),
-        events=events,
-        lines=[(event, detail_of(event)) for event in events],
-    )
+    latest_first = study.events.select_related("user").order_by("-pk")
+    events = paged(request, latest_first, EVENTS_PER_PAGE)
+    lines = [(event, detail_of(event)) for event in events]
+    return page(request, "surveys/admin/log.html", _("Audit log"), events=events, lines=lines)

@@ -1,14 +1,9 @@
-"""Answer quality and interviews.
-
-These pages show neither an arm nor a pseudonym beside an identity.
-"""
+"""Flagged answers, and excluding people. These pages show pseudonyms, and no arm or identity."""
 
 from django import forms
-from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
 
 from blindtaste.core.admin.pages import (
     Request,
@@ -18,42 +13,37 @@ from blindtaste.core.admin.pages import (
     confirm_page,
     form_page,
     page,
+    paged,
 )
-from blindtaste.core.texts import LinesField
 from surveys.design.blueprint import Blueprint
-from surveys.fieldwork import exclusions, interviews, looks
-from surveys.fieldwork.exclusions import set_exclusion
+from surveys.fieldwork import exclusions, looks
 from surveys.models import Kind, Participation, Status, Study
 from surveys.taking.quality import FLAGS
 
 
-def quality(request: Request, study: Study) -> HttpResponseBase:
-    people = (
-        study.participations.filter(status=Status.COMPLETE)
-        .exclude(kind=Kind.PREVIEW)
-        .order_by("pseudonym")
-    )
+def overview(request: Request, study: Study) -> HttpResponseBase:
+    completers = study.participations.filter(status=Status.COMPLETE).exclude(kind=Kind.PREVIEW)
     everyone = "all" in request.GET
-    shown = Paginator(people if everyone else people.exclude(flags=[], exclusion=""), 50).get_page(
-        request.GET.get("page")
-    )
-    rows = [
-        (person, [FLAGS[flag] for flag in person.flags], (person.seconds or 0) / 60)
-        for person in shown
-    ]
+    listed = completers if everyone else completers.exclude(flags=[], exclusion="")
+    people = paged(request, listed.order_by("pseudonym"))
+    rows = []
+    for person in people:
+        flags = [FLAGS[flag] for flag in person.flags]
+        minutes = (person.seconds or 0) / 60
+        rows.append((person, flags, minutes))
     return page(
         request,
         "surveys/admin/quality.html",
         _("Answer quality"),
         study=study,
-        people=shown,
+        people=people,
         rows=rows,
         everyone=everyone,
         rules=", ".join(str(FLAGS[flag]) for flag in study.exclude_on),
     )
 
 
-def completer(study: Study, person_id: int) -> Participation:
+def participant(study: Study, person_id: int) -> Participation:
     return get_object_or_404(study.participations.exclude(kind=Kind.PREVIEW), pk=person_id)
 
 
@@ -61,20 +51,18 @@ def hindsight(study: Study, putting_back: Participation | None = None) -> Unconf
     """A warning, once a change of who counts could be made to get a result."""
     warnings = []
     if not study.blind and (study.unblinded_at or looks.were_seen(study)):
-        warnings.append(
-            _(
-                "The results are known by algorithm now, so this could be used to favour one. The "
-                "report's methods paragraph will say when it was done."
-            )
+        text = _(
+            "The results are known by algorithm now, so this could be used to favour one. The "
+            "report's methods paragraph will say when it was done."
         )
+        warnings.append(text)
     if putting_back and exclusions.undoing_passes_the_end(study, putting_back):
-        warnings.append(
-            _(
-                "Somebody else has taken their place, so this takes the study past its fixed end: "
-                "verdicts will follow the stricter rule."
-            )
+        text = _(
+            "Somebody else has taken their place, so this takes the study past its fixed end: "
+            "verdicts will follow the stricter rule."
         )
-    return Unconfirmed(" ".join(map(str, warnings))) if warnings else None
+        warnings.append(text)
+    return Unconfirmed(" ".join(warnings)) if warnings else None
 
 
 def change_exclusion(
@@ -82,139 +70,54 @@ def change_exclusion(
 ) -> HttpResponseBase:
     if warning:
         ask_first(request, warning)  # for a form that was loaded before it applied
-    set_exclusion(person, reason, request.user)
+    exclusions.set_exclusion(person, reason, request.user)
     return redirect("quality", person.study_id)
 
 
+def effect_of_excluding(study: Study) -> str:
+    if study.capacity and Blueprint(study).rewarded:
+        return _(
+            "The person is still paid, so they count against the capacity until you refuse their "
+            "reward under Rewards. The exclusion is logged and can be undone."
+        )
+    return _(
+        "The person is still paid, and their place is freed. The exclusion is logged and can be "
+        "undone."
+    )
+
+
 def exclude(request: Request, study: Study, person_id: int) -> HttpResponseBase:
-    person, form = completer(study, person_id), forms.Form(**bound(request))
+    person = participant(study, person_id)
+    warning = hindsight(study)
+    form = forms.Form(**bound(request))
     form.fields["reason"] = forms.CharField(
         label=_("Reason"), max_length=500, initial=person.exclusion
     )
-    warning = hindsight(study)
 
     def save() -> HttpResponseBase:
         return change_exclusion(request, person, form.cleaned_data["reason"], warning)
 
     button = _("Exclude")
-    lead = _(
-        "The person is still paid, and their place is freed. The exclusion is logged and can be "
-        "undone."
-    )
-    if study.capacity and Blueprint(study).rewarded:
-        lead = _(
-            "The person is still paid, so they count against the capacity until you refuse their "
-            "reward under Rewards. The exclusion is logged and can be undone."
-        )
+    title = f"{button}: {person.pseudonym}"
+    lead = effect_of_excluding(study)
     return form_page(
-        request,
-        f"{button}: {person.pseudonym}",
-        form,
-        save,
-        button,
-        lead=lead,
-        question=warning,
-        danger=bool(warning),
+        request, title, form, save, button, lead=lead, question=warning, danger=bool(warning)
     )
 
 
 def undo_exclusion(request: Request, study: Study, person_id: int) -> HttpResponseBase:
-    person = completer(study, person_id)
+    person = participant(study, person_id)
     warning = hindsight(study, putting_back=person)
 
     def act() -> HttpResponseBase:
         return change_exclusion(request, person, "", warning)
 
     button = _("Undo the exclusion")
+    title = f"{button}: {person.pseudonym}"
     text = person.exclusion
     if person.decision == Participation.Decision.REFUSED:
-        text = str(
-            _(
-                "Their answers will count again. Their reward stays refused until you undo that "
-                "under Rewards."
-            )
+        text = _(
+            "Their answers will count again. Their reward stays refused until you undo that "
+            "under Rewards."
         )
-    return confirm_page(
-        request,
-        f"{button}: {person.pseudonym}",
-        text,
-        act,
-        button=button,
-        question=warning,
-        danger=bool(warning),
-    )
-
-
-class InterviewForm(forms.Form):
-    user_id = forms.CharField(label=_("The person's user id"), max_length=200)
-    mode = forms.ChoiceField(label=_("Mode"), choices=Participation.Mode.choices[1:])
-
-
-def interview_list(request: Request, study: Study) -> HttpResponseBase:
-    form = InterviewForm(**bound(request))
-    if Blueprint(study).open_link:
-        del form.fields["user_id"]
-
-    def start() -> HttpResponseBase:
-        given = form.cleaned_data
-        person = interviews.start(study, given.get("user_id", ""), given["mode"], request.user)
-        return redirect("interview", study.pk, person.pk)
-
-    own = study.participations.filter(interviewer=request.user).order_by("-pk")[:50]
-    return form_page(
-        request,
-        _("Interviews"),
-        form,
-        start,
-        _("Start an interview"),
-        "surveys/admin/interviews.html",
-        study=study,
-        sessions=own,
-    )
-
-
-class NotesForm(forms.Form):
-    notes = LinesField(
-        label=_("Notes"),
-        required=False,
-        max_length=20_000,
-        widget=forms.Textarea,
-        help_text=_("They are exported after unblinding, so write no names."),
-    )
-
-
-def ended_interview(request: Request) -> HttpResponseBase:
-    """Gives back the notes that were being typed, and says nothing of the person."""
-    response = page(
-        request,
-        "surveys/admin/interview_ended.html",
-        _("Interview"),
-        notes=request.POST.get("notes"),
-    )
-    response.status_code = 404
-    return response
-
-
-def interview(request: Request, study: Study, person_id: int) -> HttpResponseBase:
-    person = study.participations.filter(pk=person_id, interviewer=request.user).first()
-    if person is None:
-        return ended_interview(request)
-    form = NotesForm(initial={"notes": person.notes}, **bound(request))
-
-    def save() -> HttpResponseBase:
-        if "cancel" in request.POST:
-            interviews.cancel(person, request.user)
-        else:
-            interviews.save_notes(person, form.cleaned_data["notes"], request.user)
-            messages.success(request, _("Saved."))
-        return redirect("interviews", study.pk)
-
-    return form_page(
-        request,
-        _("Interview"),
-        form,
-        save,
-        _("Save the notes"),
-        "surveys/admin/interview.html",
-        person=person,
-    )
+    return confirm_page(request, title, text, act, button, question=warning, danger=bool(warning))

@@ -1,37 +1,23 @@
-"""Previewing, opening, closing and unblinding, and the private links."""
+"""Previewing, opening, closing, reopening and unblinding."""
 
-import pandas as pd
 from django.contrib import messages
-from django.core.paginator import Paginator
-from django.db.models import Q
 from django.http import HttpResponseBase
 from django.shortcuts import redirect
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
 
-from blindtaste.core.admin.pages import Request, confirm_page, own_job, page, until_done
+from blindtaste.core.admin.pages import Request, confirm_page, own_job, until_done
 from blindtaste.core.jobs import ledger
-from blindtaste.core.tables.writing import csv_chunks
-from blindtaste.core.web import download
-from panels.models import Unsubscribed
-from surveys.admin.home import sharing
 from surveys.building import editing, giveaways, lifecycle, readiness
 from surveys.design.blueprint import Blueprint
-from surveys.fieldwork import invitations, reopening
-from surveys.models import Event, JobName, Study
+from surveys.fieldwork import reopening
+from surveys.models import JobName, Study
 from surveys.taking import closing
 
 
-def csv_download(
-    request: Request, study: Study, name: str, frame: pd.DataFrame, header: bool = True
-) -> HttpResponseBase:
-    study.log(request.user, Event.Action.EXPORTED, name)
-    return download(
-        f"{study.slug}-{name}.csv", "text/csv; charset=utf-8", csv_chunks(frame, header=header)
-    )
-
-
 def preview(request: Request, study: Study) -> HttpResponseBase:
-    return redirect(lifecycle.start_preview(study).path if request.method == "POST" else study)
+    if request.method != "POST":
+        return redirect(study)
+    return redirect(lifecycle.start_preview(study).path)
 
 
 def open_(request: Request, study: Study) -> HttpResponseBase:
@@ -55,13 +41,13 @@ def open_(request: Request, study: Study) -> HttpResponseBase:
         "Opening checks every list, draws the sample and freezes the study. After that only its "
         "wording can be fixed."
     )
-    return confirm_page(
-        request, _("Open the study"), text, act, warnings=giveaways.warnings(blueprint)
-    )
+    warnings = giveaways.warnings(blueprint)
+    return confirm_page(request, _("Open the study"), text, act, warnings=warnings)
 
 
 def opening(request: Request, study: Study, job_id: int) -> HttpResponseBase:
-    if waiting := until_done(request, own_job(request, job_id, JobName.OPEN), _("Open the study")):
+    job = own_job(request, job_id, JobName.OPEN)
+    if waiting := until_done(request, job, _("Open the study")):
         return waiting
     messages.success(request, _("The study is open."))
     return redirect(study)
@@ -72,23 +58,17 @@ def close(request: Request, study: Study) -> HttpResponseBase:
         closing.close_study(study, request.user)
         return redirect(study)
 
-    grace = _(
+    text = _(
         "Nobody new can start. People who are under way (%(count)s) can finish for another "
         "%(minutes)s minutes."
     )
-    text = grace % {"count": closing.under_way(study), "minutes": study.finish_minutes}
-    later = (
-        _("It can be reopened until you unblind it.")
-        if study.blind
-        else _("It cannot be reopened.")
-    )
-    return confirm_page(
-        request,
-        _("Close the study"),
-        f"{text} {later}",
-        act,
-        caution=closing.cost_of_closing(study),
-    )
+    grace = text % {"count": closing.under_way(study), "minutes": study.finish_minutes}
+    if study.blind:
+        afterwards = _("It can be reopened until you unblind it.")
+    else:
+        afterwards = _("It cannot be reopened.")
+    cost = closing.cost_of_closing(study)
+    return confirm_page(request, _("Close the study"), f"{grace} {afterwards}", act, caution=cost)
 
 
 def reopen(request: Request, study: Study) -> HttpResponseBase:
@@ -102,9 +82,8 @@ def reopen(request: Request, study: Study) -> HttpResponseBase:
         "The links work again, and a setting that would close it again at once is removed. This "
         "is logged."
     )
-    return confirm_page(
-        request, _("Reopen the study"), text, act, caution=reopening.cost_of_reopening(study)
-    )
+    cost = reopening.cost_of_reopening(study)
+    return confirm_page(request, _("Reopen the study"), text, act, caution=cost)
 
 
 def unblind(request: Request, study: Study) -> HttpResponseBase:
@@ -116,31 +95,8 @@ def unblind(request: Request, study: Study) -> HttpResponseBase:
         "Results and exports will name the algorithms. This is logged and cannot be undone, so "
         "settle your exclusions first."
     )
-    if study.finish_by and (count := closing.under_way(study)):
-        late = _("People who are under way, and may still finish: %(count)s.") % {"count": count}
-        return confirm_page(request, _("Unblind"), f"{text} {late}", act)
+    still_answering = closing.under_way(study) if study.finish_by else 0
+    if still_answering:
+        late = _("People who are under way, and may still finish: %(count)s.")
+        text += " " + late % {"count": still_answering}
     return confirm_page(request, _("Unblind"), text, act)
-
-
-def links(request: Request, study: Study) -> HttpResponseBase:
-    if "csv" in request.GET:
-        return csv_download(request, study, "links", invitations.links(study))
-    people, query = invitations.invited(study), request.GET.get("q", "").strip()
-    if query:
-        people = people.filter(Q(user_id=query) | Q(email__iexact=query))
-    shown = Paginator(people, 50).get_page(request.GET.get("page"))
-    share = sharing(shown[0].link) if len(shown) else {}
-    return page(
-        request,
-        "surveys/admin/links.html",
-        _("Private links"),
-        study=study,
-        people=shown,
-        query=query,
-        share=share,
-        unsubscribed=Unsubscribed.among(person.email for person in shown),
-    )
-
-
-def sampled_ids(request: Request, study: Study) -> HttpResponseBase:
-    return csv_download(request, study, "sampled-ids", invitations.ids_needing_lists(study))

@@ -13,7 +13,7 @@ from blindtaste.core.admin.pages import Request, bound, form_page
 from blindtaste.core.errors import Refusal
 from panels.models import Panel, PanelDetails
 from surveys.admin.forms import StudyPartForm
-from surveys.admin.questionnaire import wording_page
+from surveys.admin.rewording import wording_page
 from surveys.building import checks, editing, sampling_frame
 from surveys.design import references
 from surveys.design.blueprint import Blueprint

@@ -22,50 +22,61 @@ from surveys.fieldwork.progress import Fieldwork
 from surveys.models import UNFINISHED, JobName, Study
 
 
+class WaveForm(forms.Form):
+    """How many to draw from each stratum."""
+
+    # The number of the wave that the page offered, by which a stale form is known.
+    wave = forms.IntegerField(min_value=1, max_value=10_000, widget=forms.HiddenInput)
+
+    def __init__(self, request: Request, fieldwork: Fieldwork) -> None:
+        next_wave = top_ups.last_wave(fieldwork.study) + 1
+        super().__init__(initial={"wave": next_wave}, **bound(request))
+        self.strata = {f"stratum-{number}": row for number, row in enumerate(fieldwork.strata)}
+        suggested = top_ups.suggest(fieldwork)
+        for name, stratum in self.strata.items():
+            self.fields[name] = forms.IntegerField(
+                label=stratum.label, initial=suggested[stratum.label], min_value=0, max_value=10**7
+            )
+
+    def counts(self) -> dict[str, int]:
+        return {stratum.label: self.cleaned_data[name] for name, stratum in self.strata.items()}
+
+
 def plan(request: Request, study: Study) -> HttpResponseBase:
     top_ups.require_panel(study)
     fieldwork = Fieldwork(study)
-    form, suggested = forms.Form(**bound(request)), top_ups.suggest(fieldwork)
-    form.fields["wave"] = forms.IntegerField(
-        initial=top_ups.last_wave(study) + 1,
-        min_value=1,
-        max_value=10_000,
-        widget=forms.HiddenInput,
-    )
-    for number, row in enumerate(fieldwork.strata):
-        form.fields[f"stratum-{number}"] = forms.IntegerField(
-            label=row.label, initial=suggested[row.label], min_value=0, max_value=10**7
-        )
-
+    form = WaveForm(request, fieldwork)
     cost = top_ups.cost_of_drawing(study)
 
     def draw() -> HttpResponseBase:
         if cost:
             ask_first(request, cost)
-        counts = {
-            row.label: form.cleaned_data[f"stratum-{number}"]
-            for number, row in enumerate(fieldwork.strata)
-        }
-        small = fieldwork.total.invited + fieldwork.total.left < ROWS_READ_AT_ONCE
-        arguments = {
-            "study_id": study.pk,
-            "counts": counts,
-            "wave": form.cleaned_data["wave"],
-            "user_id": request.user.pk,
-        }
+        panel_size = fieldwork.total.invited + fieldwork.total.left
         job = ledger.enqueue(
-            JobName.DRAW_WAVE, study.scope, request.user, inline=small, **arguments
+            JobName.DRAW_WAVE,
+            study.scope,
+            request.user,
+            inline=panel_size < ROWS_READ_AT_ONCE,
+            study_id=study.pk,
+            counts=form.counts(),
+            wave=form.cleaned_data["wave"],
+            user_id=request.user.pk,
         )
         ledger.unless_failed(job)
         return redirect("drawing", study.pk, job.pk)
 
-    rows = [(row, form[f"stratum-{number}"]) for number, row in enumerate(fieldwork.strata)]
-    recent = (
-        top_ups.too_recent(study, top_ups.HOURS_TO_ANSWER).filter(status__in=UNFINISHED).count()
+    recently_invited = top_ups.too_recent(study, top_ups.HOURS_TO_ANSWER)
+    return form_page(
+        request,
+        _("Top-up wave"),
+        form,
+        draw,
+        button=_("Draw the wave"),
+        template="surveys/admin/wave.html",
+        rows=[(stratum, form[name]) for name, stratum in form.strata.items()],
+        recent=recently_invited.filter(status__in=UNFINISHED).count(),
+        question=Unconfirmed(cost) if cost else None,
     )
-    template = "surveys/admin/wave.html"
-    context = {"rows": rows, "recent": recent, "question": Unconfirmed(cost) if cost else None}
-    return form_page(request, _("Top-up wave"), form, draw, _("Draw the wave"), template, **context)
 
 
 def drawing(request: Request, study: Study, job_id: int) -> HttpResponseBase:

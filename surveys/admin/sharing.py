@@ -1,0 +1,36 @@
+"""Handing things out of the admin: a link with its QR code, or a table as a download."""
+
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+import pandas as pd
+import segno
+from django.http import HttpResponseBase
+
+from blindtaste.core.admin.pages import Request
+from blindtaste.core.tables.writing import csv_chunks
+from blindtaste.core.web import download
+from surveys.models import Event, Study
+
+
+@dataclass(frozen=True)
+class Share:
+    link: str
+
+    @property
+    def qr(self) -> str:
+        code = segno.make(self.link, error="m")
+        return code.svg_data_uri(scale=4, border=2, light="#fff")
+
+    @property
+    def only_here(self) -> bool:
+        """Whether the link works on this computer alone."""
+        return urlsplit(self.link).hostname in {"127.0.0.1", "localhost", "::1"}
+
+
+def csv_download(
+    request: Request, study: Study, name: str, frame: pd.DataFrame, header: bool = True
+) -> HttpResponseBase:
+    study.log(request.user, Event.Action.EXPORTED, name)
+    chunks = csv_chunks(frame, header=header)
+    return download(f"{study.slug}-{name}.csv", "text/csv; charset=utf-8", chunks)

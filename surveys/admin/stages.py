@@ -1,0 +1,117 @@
+"""The rows of the home page that say how a study is built, each with its way to change that."""
+
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from blindtaste.core.errors import some
+from surveys.admin.extensions import Link, Stage
+from surveys.building.checks import Problem
+from surveys.design import bank
+from surveys.design.blueprint import Blueprint
+from surveys.fieldwork import rewards
+from surveys.models import Study
+from surveys.taking import closing
+
+MOST_NAMES = 12
+
+
+def link(label: str, page: str, study: Study, *arguments: str) -> Link:
+    return Link(label, reverse(page, args=[study.pk, *arguments]))
+
+
+def edit_or_view(study: Study) -> str:
+    return _("Edit") if study.is_draft else _("View")
+
+
+def catalogue_stage(blueprint: Blueprint, has_problem: bool) -> Stage:
+    study = blueprint.study
+    catalogue = study.dataset("catalogue")
+    summary = ""
+    if catalogue:
+        text = _("%(count)s items from %(file)s.")
+        summary = text % {"count": f"{catalogue.rows:,}", "file": catalogue.name}
+    elif blueprint.item_sources and not has_problem:
+        summary = _("The titles come from the list files.")
+    label = _("Replace") if catalogue and study.is_draft else _("Upload")
+    return Stage(_("Catalogue"), summary, [link(label, "upload", study, "catalogue")])
+
+
+def lists_stage(blueprint: Blueprint) -> Stage:
+    study = blueprint.study
+    names = sorted(algorithm.name for algorithm in blueprint.algorithms)
+    summary = some(names, MOST_NAMES)
+    links = [link(edit_or_view(study), "algorithms", study)]
+    if study.is_draft:
+        links.append(link(_("Design"), "design", study))
+        if names:
+            summary += f". {study.get_design_display()}."
+    return Stage(_("Algorithms and lists"), summary, links)
+
+
+def questions_stage(study: Study) -> Stage:
+    names = study.constructs.values_list("name", flat=True)
+    constructs = some(map(bank.display_name, names), MOST_NAMES)
+    text = _("%(count)s questions. %(constructs)s")
+    summary = text % {"count": study.questions.count(), "constructs": constructs}
+    links = [
+        link(edit_or_view(study), "questionnaire", study),
+        link(_("Title and consent"), "texts", study),
+    ]
+    return Stage(_("Questionnaire"), summary, links)
+
+
+def sample_stage(blueprint: Blueprint) -> Stage:
+    study = blueprint.study
+    if blueprint.open_link:
+        summary = _("Anyone with the link can take part.")
+    else:
+        source = study.panel or _("the lists")
+        summary = _("Private links for people from %(source)s.") % {"source": source}
+    links = [link(_("Edit"), "sample", study)] if study.is_draft else []
+    return Stage(_("Panel and sample"), summary, links)
+
+
+def facts_of_the_end(study: Study) -> list[str]:
+    if study.state == Study.State.CLOSED:
+        if closing.closed_because(study) == closing.BY_VERDICT:
+            return [_("It closed itself, because the primary construct had a winner.")]
+        return []
+    facts = []
+    if study.closes_at:
+        time = timezone.localtime(study.closes_at)
+        facts.append(_("Closes at %(time)s.") % {"time": f"{time:%Y-%m-%d %H:%M %Z}"})
+    if study.close_after:
+        text = _("Closes after %(number)s completions.")
+        facts.append(text % {"number": f"{study.close_after:,}"})
+    if study.close_when_decided:
+        facts.append(_("Closes once there is a winner."))
+    return facts
+
+
+def recruitment_stage(blueprint: Blueprint) -> Stage:
+    study = blueprint.study
+    facts = facts_of_the_end(study)
+    links = [link(_("Edit"), "recruitment", study)]
+    if not study.is_draft and (blueprint.rewarded or study.platform):
+        links.append(link(_("Rewards"), "rewards", study))
+        waiting = rewards.to_release(study).count() if blueprint.has_vouchers else 0
+        if waiting:
+            facts.append(_("Vouchers that wait for your release: %(count)s.") % {"count": waiting})
+    summary = " ".join(facts) or _("Dates, places, platforms and rewards.")
+    return Stage(_("Recruitment"), summary, links)
+
+
+def building_stages(blueprint: Blueprint, problems: list[Problem]) -> list[Stage]:
+    troubled_sections = {problem.section for problem in problems}
+    stages = {
+        "catalogue": catalogue_stage(blueprint, has_problem="catalogue" in troubled_sections),
+        "lists": lists_stage(blueprint),
+        "questions": questions_stage(blueprint.study),
+        "sample": sample_stage(blueprint),
+        "recruitment": recruitment_stage(blueprint),
+    }
+    for section, stage in stages.items():
+        stage.problems = [problem.text for problem in problems if problem.section == section]
+        stage.done = not stage.problems
+    return list(stages.values())
