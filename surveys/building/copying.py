@@ -1,7 +1,10 @@
-"""A new draft from a study, with arm codes and links of its own, and no answers."""
+"""A new draft from a study, with arm codes and links of its own, and no answers.
+
+An opened study's settings name each choice by its wording at opening. A draft's go by the present
+wording, so whatever names a corrected choice is renamed in the copy.
+"""
 
 from dataclasses import replace
-from typing import Any
 
 import pandas as pd
 from django.db import transaction
@@ -10,57 +13,66 @@ from blindtaste.core.models import Dataset, User
 from blindtaste.core.storage.stored_tables import load_table, store_table
 from blindtaste.core.tables.columns import plain
 from surveys.building import editing
+from surveys.building.draw_order import FRAME_KIND
 from surveys.building.editing import settings_of
 from surveys.design import references
 from surveys.models import Question, Study
 
-
-def reworded_population(counts: pd.DataFrame, corrected: references.Renamings) -> pd.DataFrame:
-    """The population table names a profile question's choices too."""
-    rename = references.by_table({plain(code): names for code, names in corrected.items()})
-    pairs = zip(counts["variable"], counts["category"], strict=True)
-    return counts.assign(
-        category=[rename(plain(variable), category) for variable, category in pairs]
-    )
+KINDS_NOT_COPIED = [FRAME_KIND, "outcomes"]  # they belong to one run of the study
 
 
-def datasets_for_copy(study: Study, corrected: references.Renamings) -> list[Dataset]:
-    shared = list(study.datasets.exclude(kind__in=["frame", "outcomes"]))
-    if corrected and (population := study.dataset("population")):
-        table = load_table(population)
-        shared.remove(population)
-        shared.append(
-            store_table(
-                "population", replace(table, frame=reworded_population(table.frame, corrected))
-            )
-        )
-    return shared
-
-
-def copy(study: Study, owner: User | None, **changes: Any) -> Study:
+def copy(study: Study, owner: User | None, **changes: object) -> Study:
     corrected = references.corrected_choices(study)
     rename = references.by_table(corrected)
-    fresh = {
+    own_settings = {
         "slug": editing.free_slug(f"{study.slug}-copy"),
         "owner": owner,
         "opens_at": None,
         "closes_at": None,
         "quotas": references.of_quotas(study.quotas, rename),
     }
+    settings = settings_of(study) | own_settings | changes
     with transaction.atomic():
-        new = editing.create(Study(**settings_of(study) | fresh | changes))
-        new.datasets.set(datasets_for_copy(study, corrected))
+        draft = editing.create(Study(**settings))
+        draft.datasets.set(datasets_for_copy(study, corrected))
         for algorithm in study.algorithms.all():
-            new.algorithms.create(**settings_of(algorithm)).datasets.set(algorithm.datasets.all())
-        for scale in study.scales.all():
-            new.scales.create(**settings_of(scale))
-        constructs = {
-            old.pk: new.constructs.create(**settings_of(old)).pk for old in study.constructs.all()
-        }
-        questions = []
-        for old in study.questions.all():
-            question = Question(study=new, **settings_of(old) | references.of_question(old, rename))
-            question.construct_id = constructs.get(old.construct_id or 0)
-            questions.append(question)
-        editing.add_questions(new, questions)
-    return new
+            new_algorithm = draft.algorithms.create(**settings_of(algorithm))
+            new_algorithm.datasets.set(algorithm.datasets.all())
+        copy_questionnaire(study, draft, rename)
+    return draft
+
+
+def copy_questionnaire(study: Study, draft: Study, rename: references.Rename) -> None:
+    for scale in study.scales.all():
+        draft.scales.create(**settings_of(scale))
+    new_construct_ids = {}
+    for construct in study.constructs.all():
+        new_construct = draft.constructs.create(**settings_of(construct))
+        new_construct_ids[construct.pk] = new_construct.pk
+    new_questions = []
+    for question in study.questions.all():
+        settings = settings_of(question) | references.of_question(question, rename)
+        if question.construct_id:
+            settings["construct_id"] = new_construct_ids.get(question.construct_id)
+        new_questions.append(Question(study=draft, **settings))
+    editing.add_questions(draft, new_questions)
+
+
+def datasets_for_copy(study: Study, corrected: references.Renamings) -> list[Dataset]:
+    """The copy shares the study's files, except a population table that may need rewording."""
+    datasets = list(study.datasets.exclude(kind__in=KINDS_NOT_COPIED))
+    population = study.dataset("population") if corrected else None
+    if population:
+        table = load_table(population)
+        reworded = replace(table, frame=reworded_population(table.frame, corrected))
+        datasets.remove(population)
+        datasets.append(store_table("population", reworded))
+    return datasets
+
+
+def reworded_population(counts: pd.DataFrame, corrected: references.Renamings) -> pd.DataFrame:
+    """The population table names a profile question's choices too."""
+    rename = references.by_table({plain(code): names for code, names in corrected.items()})
+    cells = zip(counts["variable"], counts["category"], strict=True)
+    categories = [rename(plain(variable), category) for variable, category in cells]
+    return counts.assign(category=categories)

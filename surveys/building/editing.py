@@ -1,8 +1,7 @@
-"""Changes to a study: building a draft, and the little that an open study still allows."""
+"""Making, changing and deleting a draft."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 from django.db import models, transaction
 from django.db.models import Max
@@ -17,51 +16,53 @@ from surveys.models import Construct, Design, Kind, Question, Study, Tally
 from surveys.models.locks import LockedStudy, changing
 
 MOST_QUESTIONS = 300
+LONGEST_SLUG_STEM = 60  # leaves room for a number
+ONE_PAIR_CONSTRUCTS = ["accuracy", "diversity", "personalisation", "satisfaction", "novelty"]
 
 
 @contextmanager
 def editing(study: Study) -> Iterator[LockedStudy]:
-    """Changes a draft."""
+    """Changes a draft. It is checked under the lock, since it may just have been opened."""
     with changing(study) as locked:
         require_draft(study)
-        drop_previews(study)
+        drop_previews(study)  # they follow the old questions and lists
         yield locked
 
 
 def drop_previews(study: Study) -> None:
-    study.participations.filter(
-        kind=Kind.PREVIEW
-    ).delete()  # they follow the old questions and lists
+    study.participations.filter(kind=Kind.PREVIEW).delete()
 
 
 def require_draft(study: Study) -> None:
     if not study.is_draft:
-        raise Refusal(
-            _("“%(study)s” has been opened and is frozen. Make a copy to change it.")
-            % {"study": study.slug}
-        )
+        text = _("“%(study)s” has been opened and is frozen. Make a copy to change it.")
+        raise Refusal(text % {"study": study.slug})
 
 
 def require_opened(study: Study) -> None:
     if study.is_draft:
-        raise Refusal(
-            _("“%(study)s” has not been opened, so it has no answers.") % {"study": study.slug}
-        )
+        text = _("“%(study)s” has not been opened, so it has no answers.")
+        raise Refusal(text % {"study": study.slug})
 
 
 def free_name(stem: str, taken: Collection[str], ending: str = "-{}") -> str:
-    numbered = (stem + ending.format(number) for number in range(2, len(taken) + 3))
-    return next(name for name in (stem, *numbered) if name not in taken)
+    """The stem or, if that is taken, the first that is free of stem-2, stem-3 and so on."""
+    name = stem
+    number = 1
+    while name in taken:
+        number += 1
+        name = stem + ending.format(number)
+    return name
 
 
 def free_slug(wish: str) -> str:
-    stem = slugify(wish)[:60].strip("-") or "study"
-    return free_name(
-        stem, set(Study.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
-    )
+    stem = slugify(wish)[:LONGEST_SLUG_STEM].strip("-") or "study"
+    taken = Study.objects.filter(slug__startswith=stem).values_list("slug", flat=True)
+    return free_name(stem, set(taken))
 
 
 def create(study: Study) -> Study:
+    """Saves a new study, with the tally whose row is its lock."""
     with transaction.atomic():
         study.save()
         Tally.objects.create(study=study)
@@ -69,16 +70,15 @@ def create(study: Study) -> Study:
 
 
 def add_questions(study: Study, questions: Sequence[Question]) -> None:
-    taken = set(study.questions.values_list("code", flat=True))
-    last = study.questions.aggregate(last=Max("order"))["last"] or 0
-    if len(taken) + len(questions) > MOST_QUESTIONS:
+    codes = set(study.questions.values_list("code", flat=True))
+    last_order = study.questions.aggregate(last=Max("order"))["last"] or 0
+    if len(codes) + len(questions) > MOST_QUESTIONS:
         raise Refusal(_("A study can have at most 300 questions."))
-    for question in questions:
-        if question.code in taken:
+    for order, question in enumerate(questions, last_order + 1):
+        if question.code in codes:
             raise Refusal(_("The code “%(code)s” is used twice.") % {"code": question.code})
-        taken.add(question.code)
-        last += 1
-        question.order = 0 if question.goes_first else last
+        codes.add(question.code)
+        question.order = 0 if question.goes_first else order
     Question.objects.bulk_create(questions)
 
 
@@ -89,30 +89,33 @@ def add_construct(study: Study, name: str, scale: str = "", better: str = "") ->
 
 
 def add_bank_construct(study: Study, name: str, scale: str = "", better: str = "") -> None:
-    add_questions(study, bank.construct_questions(add_construct(study, name, scale, better)))
+    construct = add_construct(study, name, scale, better)
+    add_questions(study, bank.construct_questions(construct))
 
 
 def apply_one_pair_template(study: Study) -> None:
-    """After Ekstrand et al. (2014): one pair of lists, a first impression, comparative items and a
-    forced choice.
+    """One pair of lists, a first impression, comparative items and a forced choice.
+
+    After Ekstrand et al. (2014).
     """
-    study.design, study.pairs_per_person = Design.SIDE_BY_SIDE, 1
+    study.design = Design.SIDE_BY_SIDE
+    study.pairs_per_person = 1
     if not study.constructs.exists():
-        for name in ["accuracy", "diversity", "personalisation", "satisfaction", "novelty"]:
+        for name in ONE_PAIR_CONSTRUCTS:
             add_bank_construct(study, name)
-    wanted = [bank.question(study, "first-impression"), bank.question(study, "favourite")]
-    add_questions(
-        study,
-        [
-            question
-            for question in wanted
-            if not study.questions.filter(code=question.code).exists()
-        ],
-    )
-    study.questions.filter(code=wanted[0].code).update(order=0)
+    first_impression = bank.question(study, "first-impression")
+    favourite = bank.question(study, "favourite")
+    missing = [
+        question
+        for question in [first_impression, favourite]
+        if not study.questions.filter(code=question.code).exists()
+    ]
+    add_questions(study, missing)
+    study.questions.filter(code=first_impression.code).update(order=0)
 
 
 def discard_later(datasets: Iterable[Dataset]) -> None:
+    """Deletes those that nothing uses, once the transaction has been committed."""
     ids = [dataset.pk for dataset in datasets]
     transaction.on_commit(lambda: discard_unused(ids))
 
@@ -133,13 +136,10 @@ def drop_rehearsal(study: Study) -> None:
         delete(rehearsal)
 
 
-def settings_of(instance: models.Model) -> dict[str, Any]:
-    """What a researcher can set, as opposed to what the product keeps for itself: codes, tokens and
-    state.
-    """
-    fields = instance._meta.concrete_fields
+def settings_of(instance: models.Model) -> dict[str, object]:
+    """The fields that a researcher can set, so not the codes, the tokens or the state."""
     return {
-        f.attname: getattr(instance, f.attname)
-        for f in fields
-        if f.editable and not f.primary_key and f.name != "study"
+        field.attname: getattr(instance, field.attname)
+        for field in instance._meta.concrete_fields
+        if field.editable and not field.primary_key and field.name != "study"
     }

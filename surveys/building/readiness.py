@@ -3,13 +3,15 @@
 A job does it once for each state of a draft.
 """
 
+from typing import TypedDict
+
 from django.db.models import QuerySet
 from django.utils.translation import get_language
 
 from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job
-from surveys.building import lifecycle
+from surveys.building import drawing, lifecycle, weighting
 from surveys.building.checks import Problem
 from surveys.design.blueprint import Blueprint
 from surveys.models import JobName, Study
@@ -17,34 +19,39 @@ from surveys.models import JobName, Study
 ROWS_READ_AT_ONCE = 100_000
 
 
+class Findings(TypedDict):
+    """The result of the job that checks a draft."""
+
+    problems: list[list[str]]  # each a section and a text
+
+
 def is_small(blueprint: Blueprint) -> bool:
     """Whether its files can be read while a page waits."""
     study = blueprint.study
     datasets = [*blueprint.list_datasets, *study.datasets.filter(kind="catalogue")]
-    return (
-        sum(dataset.rows for dataset in datasets) + (study.panel.people.rows if study.panel else 0)
-        < ROWS_READ_AT_ONCE
-    )
+    if study.panel:
+        datasets.append(study.panel.people)
+    return sum(dataset.rows for dataset in datasets) < ROWS_READ_AT_ONCE
 
 
 def problems_in_files(blueprint: Blueprint) -> list[Problem]:
     """For a draft that `checks.problems` passes."""
     try:
-        frame, people = lifecycle.first_people(blueprint)
-        lifecycle.weighting_facts(blueprint, frame)
+        frame, people = drawing.first_wave(blueprint)
+        weighting.facts(blueprint, frame)
     except Refusal as refusal:
         return [Problem("sample", str(refusal))]
     try:
-        lifecycle.require_lists(blueprint, people)
+        drawing.require_lists(blueprint, people)
     except Refusal as refusal:
         return [Problem("lists", str(refusal))]
     return []
 
 
-def findings(study_id: int) -> dict[str, list[list[str]]]:
-    """The result of the job that checks a draft."""
-    drafts = Study.objects.filter(pk=study_id, state=Study.State.DRAFT)
-    problems = [problem for study in drafts for problem in problems_in_files(Blueprint(study))]
+def findings(study_id: int) -> Findings:
+    """Finds nothing in a study that was opened or deleted while the job waited."""
+    draft = Study.objects.filter(pk=study_id, state=Study.State.DRAFT).first()
+    problems = problems_in_files(Blueprint(draft)) if draft else []
     return {"problems": [[problem.section, problem.text] for problem in problems]}
 
 
@@ -53,15 +60,15 @@ def checks_of(study: Study) -> QuerySet[Job]:
 
 
 def forget_findings(study: Study) -> None:
-    """What a check or a refused job found can name people."""
+    """Deletes what a check or a refused job found, because it can name people."""
     checks_of(study).delete()
     Job.objects.filter(scope=study.scope, state=Job.State.FAILED).delete()
 
 
 def known_problems(blueprint: Blueprint) -> list[Problem] | None:
-    """None while the check is running."""
+    """Starts the check if the draft as it stands has had none. None while it is running."""
     study = blueprint.study
-    inputs = f"{lifecycle.inputs_of(study)}/{get_language()}"
+    inputs = f"{lifecycle.inputs_of(study)}/{get_language()}"  # findings are stored translated
     job = checks_of(study).filter(arguments__inputs=inputs).last()
     if job is None:
         checks_of(study).exclude(state=Job.State.RUNNING).delete()
@@ -74,4 +81,6 @@ def known_problems(blueprint: Blueprint) -> list[Problem] | None:
         )
     if job.state == Job.State.FAILED:
         return [Problem("lists", job.error)]
-    return [Problem(*problem) for problem in job.result["problems"]] if job.result else None
+    if not job.result:
+        return None
+    return [Problem(section, text) for section, text in job.result["problems"]]

@@ -14,57 +14,56 @@ from surveys.models.locks import LockedStudy
 
 
 def record_consent(study: Study) -> None:
+    """Adds the consent text to its versions if it has changed. A person's row names theirs."""
     text = dict(wording.text_of(study, "consent"))
-    if study.consents[-1:] != [text]:
+    if not study.consents or study.consents[-1] != text:
         study.consents = [*study.consents, text]
 
 
 def require_same_answers(
-    old: Text, new: Text, split: Callable[[str], list[str]], ids: Sequence[str]
+    old: Text, new: Text, split: Callable[[str], list[str]], choice_ids: Sequence[str]
 ) -> None:
-    """Stored answers and settings name choices and points by their place, so each line must keep
-    its meaning.
+    """Refuses choices, or a scale's labels, whose lines may not mean what they did.
+
+    Stored answers and settings name choices and points by their place.
     """
-    if {len(split(version)) for version in new.values()} != {
-        len(split(version)) for version in old.values()
-    }:
+    old_versions = [split(version) for version in old.values()]
+    new_versions = [split(version) for version in new.values()]
+    if set(map(len, new_versions)) != set(map(len, old_versions)):
         raise Refusal(_("An open study must keep its number of choices and points."))
-    for version in new.values():
-        labels = split(version)
-        earlier = [*map(split, old.values()), *([list(ids)] if ids else [])]
-        if labels not in earlier and any(references.reordered(known, labels) for known in earlier):
-            raise Refusal(
-                _(
-                    "An open study must keep its choices and points in their order, and all "
-                    "different."
-                )
+    if choice_ids:  # they are the wording at opening
+        old_versions.append(list(choice_ids))
+    for labels in new_versions:
+        is_new = labels not in old_versions
+        if is_new and any(references.reordered(earlier, labels) for earlier in old_versions):
+            text = _(
+                "An open study must keep its choices and points in their order, and all different."
             )
-        if ids and len(set(labels)) < len(labels):
+            raise Refusal(text)
+        if choice_ids and len(set(labels)) < len(labels):
             raise Refusal(_("Give at least two choices, all different."))
 
 
 def fix_wording(
     study: LockedStudy, holder: models.Model, name: str, text: Text, user: User | None
 ) -> None:
-    """Changes words, never the choices or points themselves, and logs both versions."""
-    old = getattr(holder, name)
+    """Changes words, never the choices or points themselves, and logs both versions.
+
+    `holder` is the study, or one of its questions or scales; `name` is the field with the text.
+    """
+    old: Text = getattr(holder, name)
     if old == text:
         return
     if isinstance(holder, Question) and name == "choices":
         require_same_answers(old, text, lines, holder.codes)
     if name == "labels":
-        require_same_answers(old, text, lines_with_gaps, ())
+        require_same_answers(old, text, lines_with_gaps, choice_ids=())
     setattr(holder, name, dict(text))
     holder.save()
     record_consent(study)
+
+    holder_name = getattr(holder, "code", None) or getattr(holder, "name", study.slug)
     for language in sorted({*old, *text}):
         if old.get(language) != text.get(language):
-            what = getattr(holder, "code", None) or getattr(holder, "name", study.slug)
-            study.log(
-                user,
-                Event.Action.WORDING,
-                (
-                    f"{what} {name} [{language}]: “{old.get(language, '')}” → "
-                    f"“{text.get(language, '')}”"
-                ),
-            )
+            change = f"“{old.get(language, '')}” → “{text.get(language, '')}”"
+            study.log(user, Event.Action.WORDING, f"{holder_name} {name} [{language}]: {change}")

@@ -1,15 +1,10 @@
-"""From a panel to a sample: who is eligible, their strata, the population's margins and the people
-to invite.
-"""
+"""From a panel to a sampling frame: the eligible people, their strata and their margins."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from datetime import timedelta
 from functools import cached_property
 
 import pandas as pd
-from django.db.models import Q
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal, some
@@ -19,68 +14,102 @@ from blindtaste.core.tables.table import Table
 from panels import sampling
 from panels.attributes import SMALLEST_GROUP, Attributes, attributes_for_study
 from panels.bands import WITHHELD
-from panels.margins import Margins, adjusted_sizes, read_margins
+from panels.margins import Counts, Margins, adjusted_sizes, read_margins
 from panels.models import PanelDetails
 from surveys.arms import gaps
-from surveys.building import checks
+from surveys.building import eligibility
+from surveys.building.draw_order import STRATUM_COLUMN
 from surveys.building.sample_plan import Headcount, SamplePlan
 from surveys.design.blueprint import Blueprint
-from surveys.design.questions.number import number_range
-from surveys.models import Kind, Participation, RankedList, Study
+from surveys.models import RankedList, Study
 
 MOST_STRATA = 500
+CLEAR_GAIN = 1.5  # times the effective n, above which another design is worth suggesting
+# Production arms are uneven if their sizes differ by more than both of these.
+MOST_ARM_RATIO = 1.2
+MOST_ARM_DEVIATIONS = 3
 
 
 @dataclass
 class Frame:
-    """Everyone who could be invited, with what the sample and the weights need to know of them."""
+    """Everyone who could be invited, with what the sample and the weights need to know of them.
+
+    Call `check` before reading the allocation or the margins.
+    """
 
     study: Study
     people: Table
-    numeric: list[str]
-    given_margins: Margins
+    numeric: list[str]  # the columns that hold numbers
+    given_margins: Margins  # from the researcher's population table
+
+    def check(self) -> None:
+        """Refuses a frame from which no sample could be drawn or weighted."""
+        if not len(self.people):
+            raise Refusal(_("Nobody in the panel is eligible."))
+        if self.importance is not None and not self.importance.any():
+            raise Refusal(_("Everyone's importance is 0."))
+        if self.allocation_measure is None:
+            if self.study.allocation == Study.Allocation.NEYMAN:
+                raise Refusal(_("Neyman allocation needs a numeric column as its spread."))
+            if self.study.allocation == Study.Allocation.IMPORTANCE:
+                raise Refusal(_("Allocation by importance needs an importance column."))
+        if self.strata.nunique() > MOST_STRATA:
+            text = _("Stratifying on %(names)s gives more than 500 strata.")
+            raise Refusal(text % {"names": some(self.study.strata)})
+        for name in self.variables:
+            values = self.categories[name]
+            unknown = (values != "") & ~values.isin(list(self.margins[name]))
+            cause = _("“%(value)s” in “%(column)s” is not in the population table.")
+            self.people.refuse(unknown, name, cause)
+
+    # What is known of each person.
 
     @cached_property
     def attributes(self) -> Attributes:
-        return attributes_for_study(
-            self.people, self.numeric, [*self.study.panel_columns, *self.rake]
-        )
+        kept_as_they_are = [*self.study.panel_columns, *self.rake]
+        return attributes_for_study(self.people, self.numeric, kept_as_they_are)
 
     @cached_property
     def rake(self) -> list[str]:
-        return self.study.rake or [
-            name for name in self.given_margins.counts if name not in self.study.strata
-        ]
+        """By default, whatever the population table counts and the strata do not cover."""
+        if self.study.rake:
+            return self.study.rake
+        return [name for name in self.given_margins.counts if name not in self.study.strata]
 
     @cached_property
     def variables(self) -> list[str]:
-        """A raking variable may also be a profile question, of which the panel knows nothing."""
-        return [
-            name for name in dict.fromkeys([*self.study.strata, *self.rake]) if name in self.people
-        ]
+        """The columns to stratify or rake on. A profile question is not among them."""
+        names = dict.fromkeys([*self.study.strata, *self.rake])
+        return [name for name in names if name in self.people]
 
     @cached_property
     def cuts(self) -> dict[str, list[float]]:
+        """The cut points of the variables that go in bands."""
         cuts = {}
         for name in self.variables:
-            rule = self.study.bands.get(name)
-            many = (
-                name in self.numeric
-                and self.people.frame[name].nunique() > sampling.MOST_UNBANDED_VALUES
-            )
-            if isinstance(rule, list):
-                cuts[name] = rule
-            elif name in self.numeric and (implied := self.given_margins.implied_cuts(name)):
-                cuts[name] = implied
-            elif rule or many:
-                values = self.people.numbers(name, required=False)
-                cuts[name] = sampling.quantile_cuts(
-                    values, rule or sampling.DEFAULT_BANDS, name == self.study.importance
-                )
+            points = self.cut_points(name)
+            if points is not None:
+                cuts[name] = points
         return cuts
+
+    def cut_points(self, name: str) -> list[float] | None:
+        """The researcher's own, else the population table's, else quantiles; None for no bands."""
+        bands = self.study.bands.get(name)  # cut points, or a number of bands
+        if isinstance(bands, list):
+            return bands
+        if name in self.numeric:
+            if implied := self.given_margins.implied_cuts(name):
+                return implied
+            if not bands and self.people.frame[name].nunique() > sampling.MOST_UNBANDED_VALUES:
+                bands = sampling.DEFAULT_BANDS
+        if not bands:
+            return None
+        values = self.people.numbers(name, required=False)
+        return sampling.quantile_cuts(values, bands, by_total=name == self.study.importance)
 
     @cached_property
     def categories(self) -> pd.DataFrame:
+        """Each person's value, or band, of each variable."""
         banded = {
             name: sampling.banded(self.people.numbers(name, required=False), cuts)
             for name, cuts in self.cuts.items()
@@ -89,73 +118,45 @@ class Frame:
 
     @cached_property
     def strata(self) -> pd.Series:
-        strata = sampling.strata_of(self.categories[self.study.strata])
-        if strata.nunique() > MOST_STRATA:
-            raise Refusal(
-                _("Stratifying on %(names)s gives more than 500 strata.")
-                % {"names": some(self.study.strata)}
-            )
-        return strata
+        """The label of each person's stratum."""
+        return sampling.strata_of(self.categories[self.study.strata])
 
     @cached_property
     def importance(self) -> pd.Series | None:
-        return (
-            self.people.numbers(self.study.importance, least=0) if self.study.importance else None
-        )
+        if not self.study.importance:
+            return None
+        return self.people.numbers(self.study.importance, least=0)
+
+    # The sample.
+
+    @cached_property
+    def allocation_measure(self) -> pd.Series | None:
+        """Each person's number, for the rules of allocation that need one."""
+        if self.study.allocation != Study.Allocation.NEYMAN:
+            return self.importance
+        return self.people.numbers(self.study.spread) if self.study.spread else None
 
     def allocate(self, total: int) -> pd.Series:
-        rule, measure = self.study.allocation, self.importance
-        if rule == Study.Allocation.NEYMAN:
-            if not self.study.spread:
-                raise Refusal(_("Neyman allocation needs a numeric column as its spread."))
-            measure = self.people.numbers(self.study.spread)
-        elif rule == Study.Allocation.IMPORTANCE and measure is None:
-            raise Refusal(_("Allocation by importance needs an importance column."))
-        return sampling.allocation(self.strata, total, rule, measure)
+        rule = self.study.allocation
+        return sampling.allocation(self.strata, total, rule, self.allocation_measure)
 
     @cached_property
     def first_wave(self) -> pd.Series:
+        """Invitations per stratum."""
         return self.allocate(self.study.sample_size or self.study.target or len(self.people))
 
     @cached_property
     def targets(self) -> pd.Series:
+        """Completions wanted per stratum."""
         return self.allocate(self.study.target) if self.study.target else self.first_wave
 
-    @cached_property
-    def margins(self) -> dict[str, dict[str, float]]:
-        given = self.given_margins.banded(self.cuts)
-        margins = {}
-        for name in self.variables:
-            values = self.categories[name]
-            margins[name] = given.get(name) or sampling.category_counts(values)
-            unknown = (values != "") & ~values.isin(list(margins[name]))
-            self.people.refuse(
-                unknown, name, _("“%(value)s” in “%(column)s” is not in the population table.")
-            )
-        return given | margins
-
-    def stratum_sizes(self) -> dict[str, float]:
-        given = {
-            name: self.margins[name]
-            for name in self.study.strata
-            if name in self.given_margins.counts
-        }
-        return adjusted_sizes(self.strata, self.categories, given)
-
     def in_draw_order(self) -> Table:
-        keys = pd.Series(
-            sampling.random_keys(self.people.frame["user_id"], self.study.seed), self.strata.index
-        )
+        """The table that opening stores. See `draw_order`."""
+        keys = sampling.random_keys(self.people.frame["user_id"], self.study.seed)
+        order = pd.Series(keys, self.strata.index).sort_values(kind="stable").index
         frame = self.people.frame.drop(columns=self.attributes.left_out)
-        frame = frame.assign(**self.attributes.columns, _stratum=self.strata)
-        return replace(self.people, frame=frame.loc[keys.sort_values(kind="stable").index])
-
-    def check(self) -> None:
-        if not len(self.people):
-            raise Refusal(_("Nobody in the panel is eligible."))
-        if self.importance is not None and not self.importance.any():
-            raise Refusal(_("Everyone's importance is 0."))
-        self.first_wave, self.margins  # noqa: B018  (working them out is the check)
+        frame = frame.assign(**self.attributes.columns, **{STRATUM_COLUMN: self.strata})
+        return replace(self.people, frame=frame.loc[order])
 
     def describe(self) -> SamplePlan:
         """The allocation and its worth, before anything is drawn."""
@@ -175,130 +176,114 @@ class Frame:
         )
 
     def with_importance_strata(self, effective: float) -> float | None:
-        """The effective n from stratifying and allocating by importance, if that is
-        clearly more.
-        """
-        if self.importance is None:
+        """The effective n from stratifying and allocating by importance, if it is clearly more."""
+        importance = self.importance
+        if importance is None:
             return None
-        bands = sampling.banded(
-            self.importance, sampling.quantile_cuts(self.importance, sampling.DEFAULT_BANDS, True)
-        )
-        strata = self.strata + "/" + bands
-        counts = sampling.allocation(
-            strata, int(self.first_wave.sum()), "importance", self.importance
-        )
-        better = sampling.expected_effective_n(strata, counts, self.importance)
-        changes = (
-            self.study.importance not in self.study.strata
-            or self.study.allocation != Study.Allocation.IMPORTANCE
-        )
-        return better if changes and better > 1.5 * effective else None
+        by_importance = Study.Allocation.IMPORTANCE
+        if self.study.importance in self.study.strata and self.study.allocation == by_importance:
+            return None
+        cuts = sampling.quantile_cuts(importance, sampling.DEFAULT_BANDS, by_total=True)
+        strata = self.strata + "/" + sampling.banded(importance, cuts)
+        counts = sampling.allocation(strata, int(self.first_wave.sum()), by_importance, importance)
+        better = sampling.expected_effective_n(strata, counts, importance)
+        return better if better > CLEAR_GAIN * effective else None
 
+    # The population.
 
-def named_columns(study: Study) -> list[str]:
-    """Those that the panel must have."""
-    return list(Counter(study.panel_columns) - Counter(study.rake))
+    @cached_property
+    def margins(self) -> Counts:
+        """The population table's counts, or the frame's own for a variable that it lacks."""
+        margins = self.given_margins.banded(self.cuts)
+        for name in self.variables:
+            if not margins.get(name):
+                margins[name] = sampling.category_counts(self.categories[name])
+        return margins
 
-
-def frame_of(study: Study, panel: Dataset, population: Dataset | None) -> Frame:
-    table, spelled = load_table(panel).respelled(study.panel_columns)
-    for name in named_columns(study):
-        table.require(name)
-    numeric = [spelled.get(name, name) for name in PanelDetails.of(panel).numeric]
-    for name, wanted in study.filters.items():
-        if name in numeric or any(".." in value for value in wanted):
-            values = table.numbers(name, required=False)
-            table = table.only(sum(values.between(*number_range(value)) for value in wanted) > 0)
-        else:
-            if unknown := set(wanted) - set(table.frame[name].unique()):
-                raise Refusal(
-                    _("Nobody in the panel has “%(value)s” as “%(column)s”.")
-                    % {"value": some(unknown), "column": name}
-                )
-            table = table.only(table.frame[name].isin(wanted))
-    margins = read_margins(population, [*table.frame.columns, *study.rake])
-    return Frame(study, table, numeric, margins)
-
-
-def impersonal_filters(study: Study) -> dict[str, list[str]]:
-    """An opened study's filters, without the values of one that picks out people, such as a list of
-    addresses.
-    """
-    eligible = study.eligible_people
-    return {
-        name: wanted if eligible >= SMALLEST_GROUP * len(wanted) else [WITHHELD]
-        for name, wanted in study.filters.items()
-    }
-
-
-def without_recent(study: Study, people: Table) -> Table:
-    """Leaves out who took the named studies or was contacted lately.
-
-    Only the same team's studies count.
-    """
-    wanted = Q(study__slug__in=study.skip_studies, consented_at__isnull=False)
-    if study.rest_days:
-        since = timezone.now() - timedelta(days=study.rest_days)
-        wanted |= Q(invited_at__gte=since) | Q(mails__sent_at__gte=since)
-    studies = checks.related_studies(study)
-    rows = Participation.objects.filter(wanted, kind=Kind.REAL, study__in=studies).values_list(
-        "user_id", "email", "study__panel"
-    )
-    # Ids mean the same only within a panel, unless the researcher names the study; addresses always
-    # do.
-    named = set(Study.objects.filter(slug__in=study.skip_studies).values_list("panel", flat=True))
-    ids = {
-        user_id for user_id, email, panel in rows if not email or panel in {study.panel_id, *named}
-    }
-    emails = {email.lower() for _user_id, email, _panel in rows if email}
-    return people.only(
-        ~people.frame["user_id"].isin(ids) & ~people.optional("email").str.lower().isin(emails)
-    )
-
-
-def require_even_arms(study: Study, sizes: pd.Series) -> None:
-    """Blind results give each arm's n, which would name an arm that is known to be the larger."""
-    largest, smallest = sizes.max(), sizes.min()
-    beyond_chance = largest - smallest > 3 * (largest + smallest) ** 0.5
-    if study.double_blind and largest > 1.2 * smallest and beyond_chance:
-        raise Refusal(
-            _(
-                "Production arms of unequal size give themselves away by their n. Turn off double "
-                "blind, or give a panel with equally many from each arm."
-            )
-        )
+    def stratum_sizes(self) -> dict[str, float]:
+        """The frame's counts, scaled to the population table where that has the variable."""
+        counted = [name for name in self.study.strata if name in self.given_margins.counts]
+        margins = {name: self.margins[name] for name in counted}
+        return adjusted_sizes(self.strata, self.categories, margins)
 
 
 def eligible(blueprint: Blueprint) -> Frame:
-    study, population = blueprint.study, blueprint.study.dataset("population")
+    """The frame of a draft with private links."""
+    study = blueprint.study
+    population = study.dataset("population")
     if study.panel:
         frame = frame_of(study, study.panel.people, population)
     else:
-        listed = RankedList.objects.filter(dataset__in=blueprint.list_datasets).exclude(user_id="")
-        users = pd.DataFrame(
-            {"user_id": sorted(listed.values_list("user_id", flat=True).distinct())}, dtype="str"
-        )
-        margins = read_margins(population, list(blueprint.profile))
-        frame = Frame(study, Table(_("The lists"), users), [], margins)
-        for name in named_columns(study):
-            frame.people.require(name)
-    if study.skip_studies or study.rest_days:
-        frame.people = without_recent(study, frame.people)
+        frame = frame_of_lists(blueprint, population)
+    frame.people = eligibility.without_recent(study, frame.people)
     if study.arm_column:
-        unknown = ~frame.people.frame[study.arm_column].isin(
-            [algorithm.name for algorithm in blueprint.algorithms]
-        )
-        frame.people.refuse(
-            unknown, study.arm_column, _("“%(value)s” is not one of the study's algorithms.")
-        )
-        require_even_arms(study, frame.people.frame[study.arm_column].value_counts())
+        check_production_arms(blueprint, frame.people)
     if study.only_with_lists:
         lacking = gaps.people_lacking_lists(blueprint, frame.people.frame)
-        frame.people = frame.people.only(~frame.people.frame["user_id"].isin(list(lacking)))
+        lacks_a_list = frame.people.frame["user_id"].isin(list(lacking))
+        frame.people = frame.people.only(~lacks_a_list)
     return frame
 
 
-def first_of_each_stratum(ordered: pd.DataFrame, counts: dict[str, int]) -> pd.DataFrame:
-    return ordered[
-        ordered.groupby("_stratum").cumcount() < ordered["_stratum"].map(counts).fillna(0)
-    ]
+def frame_of(study: Study, panel: Dataset, population: Dataset | None) -> Frame:
+    """The people of a panel who pass the study's filters."""
+    people, new_names = load_table(panel).respelled(study.panel_columns)
+    require_columns(study, people)
+    numeric = [new_names.get(name, name) for name in PanelDetails.of(panel).numeric]
+    people = eligibility.filtered(study, people, numeric)
+    margins = read_margins(population, [*people.frame.columns, *study.rake])
+    return Frame(study, people, numeric, margins)
+
+
+def frame_of_lists(blueprint: Blueprint, population: Dataset | None) -> Frame:
+    """With no panel, everyone who has a personal list."""
+    lists = RankedList.objects.filter(dataset__in=blueprint.list_datasets).exclude(user_id="")
+    user_ids = sorted(lists.values_list("user_id", flat=True).distinct())
+    people = Table(_("The lists"), pd.DataFrame({"user_id": user_ids}, dtype="str"))
+    margins = read_margins(population, list(blueprint.profile))
+    require_columns(blueprint.study, people)
+    return Frame(blueprint.study, people, numeric=[], given_margins=margins)
+
+
+def require_columns(study: Study, people: Table) -> None:
+    """A name that is used only for raking need not be a column: it may be a profile question."""
+    other_uses = Counter(study.panel_columns) - Counter(study.rake)
+    for name in other_uses:
+        people.require(name)
+
+
+def check_production_arms(blueprint: Blueprint, people: Table) -> None:
+    study = blueprint.study
+    arms = people.frame[study.arm_column]
+    names = [algorithm.name for algorithm in blueprint.algorithms]
+    cause = _("“%(value)s” is not one of the study's algorithms.")
+    people.refuse(~arms.isin(names), study.arm_column, cause)
+    # Blind results give each arm's n, which would name an arm that is known to be the larger.
+    if study.double_blind and are_uneven(arms.value_counts()):
+        text = _(
+            "Production arms of unequal size give themselves away by their n. Turn off double "
+            "blind, or give a panel with equally many from each arm."
+        )
+        raise Refusal(text)
+
+
+def are_uneven(sizes: pd.Series) -> bool:
+    largest = sizes.max()
+    smallest = sizes.min()
+    # If a coin shares n people between two arms, their difference has a deviation of √n.
+    deviation = (largest + smallest) ** 0.5
+    beyond_chance = largest - smallest > MOST_ARM_DEVIATIONS * deviation
+    return beyond_chance and largest > MOST_ARM_RATIO * smallest
+
+
+def impersonal_filters(study: Study) -> dict[str, list[str]]:
+    """An opened study's filters, with the values withheld where they pick out people.
+
+    A list of addresses does: it has nearly as many values as there are eligible people.
+    """
+    eligible_people = study.eligible_people
+    filters = {}
+    for column, wanted in study.filters.items():
+        picks_out_people = eligible_people < SMALLEST_GROUP * len(wanted)
+        filters[column] = [WITHHELD] if picks_out_people else wanted
+    return filters

@@ -1,9 +1,11 @@
-"""Top-up waves: the next people in each stratum's seeded order, invited as soon as they have their
-lists.
+"""Top-up waves: the next people in each stratum's seeded order.
+
+They are invited as soon as they have their lists.
 """
 
 from collections.abc import Mapping
 from datetime import timedelta
+from typing import NamedTuple
 
 import pandas as pd
 from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet
@@ -11,15 +13,16 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal
-from blindtaste.core.models import User
+from blindtaste.core.models import Dataset, User
 from blindtaste.core.storage import batches
 from blindtaste.core.storage.stored_tables import load_table
 from panels import sampling
 from surveys.arms import gaps
-from surveys.building import lifecycle, sampling_frame
+from surveys.building import draw_order, drawing, eligibility
+from surveys.building.draw_order import FRAME_KIND, STRATUM_COLUMN
 from surveys.design.blueprint import Blueprint
-from surveys.fieldwork import looks
-from surveys.fieldwork.mail.sending import UNSUBSCRIBED
+from surveys.fieldwork import invitations, looks
+from surveys.fieldwork.mail.delivery import UNSUBSCRIBED
 from surveys.fieldwork.progress import Fieldwork
 from surveys.models import (
     UNFINISHED,
@@ -38,17 +41,40 @@ from surveys.models.locks import LockedStudy
 HOURS_TO_ANSWER = 48
 
 
-def require_panel(study: Study) -> None:
-    if not study.is_running or study.simulated:
-        raise Refusal(_("“%(study)s” is not open.") % {"study": study.slug})
-    if Blueprint(study).open_link:
-        raise Refusal(
-            _("“%(study)s” has an open link, and no panel to draw from.") % {"study": study.slug}
+# How many to draw.
+
+
+def suggest(fieldwork: Fieldwork, hours: float = HOURS_TO_ANSWER) -> dict[str, int]:
+    """Invitations per stratum that should reach its goal, but at most as many as it has had."""
+    goals = goals_of(fieldwork)
+    recent_cohorts = recent_by_stratum(fieldwork.study, hours)
+    suggested = {}
+    for stratum in fieldwork.strata:
+        recent = recent_cohorts.get(stratum.label, sampling.Cohort(0, 0))
+        earlier = sampling.Cohort(
+            stratum.invited - recent.invited, stratum.complete - recent.complete
         )
+        needed = sampling.top_up(goals[stratum.label], earlier, recent)
+        wanted = min(needed, max(stratum.invited, 1))
+        still_to_draw = max(wanted - stratum.waiting, 0)
+        suggested[stratum.label] = min(still_to_draw, stratum.left)
+    return suggested
 
 
-def last_wave(study: Study) -> int:
-    return study.participations.aggregate(last=Max("wave"))["last"] or 0
+def goals_of(fieldwork: Fieldwork) -> pd.Series:
+    """Completions wanted per stratum.
+
+    That is its target and, between subjects, its share of what would fill the smallest arm.
+    """
+    strata = fieldwork.strata
+    goals = pd.Series({stratum.label: max(stratum.target, stratum.complete) for stratum in strata})
+    still_to_come = goals.sum() - fieldwork.total.complete
+    # An arm that leaks is filled by inviting more people to all arms, never by steering them to it.
+    extra = fieldwork.needed_for_smallest_arm - still_to_come
+    if extra > 0:
+        room = pd.Series([stratum.complete + stratum.left + extra for stratum in strata])
+        goals += sampling.allocate(int(extra), room.to_numpy(), goals.to_numpy(float))
+    return goals
 
 
 def too_recent(study: Study, hours: float) -> QuerySet[Participation]:
@@ -57,71 +83,44 @@ def too_recent(study: Study, hours: float) -> QuerySet[Participation]:
     Where the study sends mail, the time runs from it.
     """
     people = study.participations.filter(kind=Kind.REAL).exclude(status=Status.WAITING)
-    since = timezone.now() - timedelta(hours=hours)
     if not hours:
         return people.none()
+    since = timezone.now() - timedelta(hours=hours)
     if study.opens_at and study.opens_at > since:
         return people
-    recent = Q(invited_at__gt=since)
+    just_invited = Q(invited_at__gt=since)
     if not study.mailings.exists():
-        return people.filter(recent)
-    mails = Mail.objects.filter(participation=OuterRef("pk"))
-    dealt_with = Exists(
-        mails.filter(Q(sent_at__lte=since) | Q(state=Mail.State.FAILED) | Q(error=UNSUBSCRIBED))
-    )
-    unmailed = Q(~dealt_with, email__gt="", status__in=UNFINISHED)
-    just_mailed = Exists(
-        mails.filter(mailing__purpose=Mailing.Purpose.INVITATION, sent_at__gt=since)
-    )
-    return people.filter(recent | unmailed | just_mailed)
+        return people.filter(just_invited)
+
+    their_mail = Mail.objects.filter(participation=OuterRef("pk"))
+    # No mail will reach somebody whose address failed or who unsubscribed, so nobody waits for it.
+    dealt_with = Q(sent_at__lte=since) | Q(state=Mail.State.FAILED) | Q(error=UNSUBSCRIBED)
+    unmailed = Q(~Exists(their_mail.filter(dealt_with)), email__gt="", status__in=UNFINISHED)
+    their_invitations = their_mail.filter(mailing__purpose=Mailing.Purpose.INVITATION)
+    just_mailed = Exists(their_invitations.filter(sent_at__gt=since))
+    return people.filter(just_invited | unmailed | just_mailed)
 
 
 def recent_by_stratum(study: Study, hours: float) -> dict[str, sampling.Cohort]:
-    counts = (
-        too_recent(study, hours)
-        .values_list("stratum__label")
-        .annotate(Count("pk"), complete=Count("pk", filter=Q(status=Status.COMPLETE, exclusion="")))
-    )
+    counted = Q(status=Status.COMPLETE, exclusion="")
+    by_stratum = too_recent(study, hours).values_list("stratum__label")
+    counts = by_stratum.annotate(Count("pk"), complete=Count("pk", filter=counted))
     return {label: sampling.Cohort(invited, complete) for label, invited, complete in counts}
 
 
-def goals_of(fieldwork: Fieldwork) -> pd.Series:
-    """Completions per stratum: its target and, between subjects, its share of what would fill the
-    smallest arm.
-    """
-    strata = fieldwork.strata
-    goals = pd.Series({row.label: max(row.target, row.complete) for row in strata})
-    # An arm that leaks is filled by inviting more people to all arms, never by steering them to it.
-    extra = fieldwork.needed_for_smallest_arm - (goals.sum() - fieldwork.total.complete)
-    if extra > 0:
-        room = [row.complete + row.left + extra for row in strata]
-        goals += sampling.allocate(int(extra), pd.Series(room).to_numpy(), goals.to_numpy(float))
-    return goals
-
-
-def suggest(fieldwork: Fieldwork, hours: float = HOURS_TO_ANSWER) -> dict[str, int]:
-    """Invitations per stratum that should reach its goal, but at most as many as it has
-    had so far.
-    """
-    goals, recent_cohorts = goals_of(fieldwork), recent_by_stratum(fieldwork.study, hours)
-    suggested = {}
-    for row in fieldwork.strata:
-        recent = recent_cohorts.get(row.label, sampling.Cohort(0, 0))
-        earlier = sampling.Cohort(row.invited - recent.invited, row.complete - recent.complete)
-        wanted = min(sampling.top_up(goals[row.label], earlier, recent), max(row.invited, 1))
-        suggested[row.label] = min(max(wanted - row.waiting, 0), row.left)
-    return suggested
+# What the researcher is told.
 
 
 def why_nobody(study: Study, hours: float) -> str:
     if not study.cells.filter(drawn__lt=F("population")).exists():
         return _("Nobody was drawn, because everyone in the panel has been.")
-    if recent := too_recent(study, hours).filter(status__in=UNFINISHED).count():
+    may_still_answer = too_recent(study, hours).filter(status__in=UNFINISHED).count()
+    if may_still_answer:
         text = _(
             "Nobody was drawn: %(count)s invited people have had under %(hours)s hours to answer, "
             "and may still meet the targets."
         )
-        return text % {"count": recent, "hours": f"{hours:g}"}
+        return text % {"count": may_still_answer, "hours": f"{hours:g}"}
     return _(
         "Nobody was drawn: the targets are met, enough people wait for lists, or nobody is left."
     )
@@ -145,30 +144,40 @@ def cost_of_drawing(study: Study) -> str:
     return ""
 
 
-def draw(study: Study, counts: Mapping[str, int], wave: int, user: User | None = None) -> None:
-    """Draws wave number `wave`.
+# Drawing.
 
-    A form that still offers an earlier number is stale, and is refused.
+
+class NextPeople(NamedTuple):
+    people: pd.DataFrame  # their rows of the frame
+    reached: pd.Series  # by stratum, how far along its order the draw has then gone
+
+
+def require_panel(study: Study) -> None:
+    if not study.is_running or study.simulated:
+        raise Refusal(_("“%(study)s” is not open.") % {"study": study.slug})
+    invitations.require_private_links(Blueprint(study))
+
+
+def last_wave(study: Study) -> int:
+    return study.participations.aggregate(last=Max("wave"))["last"] or 0
+
+
+def draw(study: Study, counts: Mapping[str, int], wave: int, user: User | None = None) -> None:
+    """Draws wave number `wave`, with that many people from each stratum.
+
+    They are chosen before the lock is taken, since that is slow. Under it, the choice is refused
+    if the wave has been drawn (from a stale form, say) or if one of them may have been erased.
     """
     require_panel(study)
     if not any(counts.values()):
         raise Refusal(_("Nobody was drawn, because every number is 0."))
-    snapshot, erasures = study.dataset("frame"), Tally.objects.get(study=study).erasures
-    assert snapshot
-    table, drawn = load_table(snapshot), dict(study.cells.values_list("label", "drawn"))
-    place = table.frame.groupby("_stratum").cumcount()
-    rest = table.only(
-        (place >= table.frame["_stratum"].map(drawn)) & (table.frame["user_id"] != "")
-    )  # erased people have no id
-    if study.skip_studies or study.rest_days:
-        rest = sampling_frame.without_recent(study, rest)
-    people = (
-        sampling_frame.first_of_each_stratum(rest.frame, dict(counts)) if len(rest) else rest.frame
-    )
-    if not len(people):
-        raise Refusal(_("Nobody was drawn, because nobody is left in these strata."))
-    lacking = people["user_id"].isin(list(gaps.people_lacking_lists(Blueprint(study), people)))
-    reached = place[people.index].groupby(people["_stratum"]).max() + 1
+    stored_frame = study.dataset(FRAME_KIND)
+    assert stored_frame
+    erasures_before = Tally.objects.get(study=study).erasures  # before the frame's rows are read
+    people, reached = next_people(study, stored_frame, counts)
+    lacking = gaps.people_lacking_lists(Blueprint(study), people)
+    must_wait = people["user_id"].isin(list(lacking))
+
     with locks.locked(study) as locked:
         if last_wave(study) >= wave:
             text = _(
@@ -176,33 +185,50 @@ def draw(study: Study, counts: Mapping[str, int], wave: int, user: User | None =
                 "wave again for another."
             )
             raise Refusal(text % {"number": wave})
-        if Tally.objects.get(study=study).erasures != erasures:
-            raise Refusal(
-                _("Somebody was erased or withdrew while the wave was being drawn. Draw it again.")
+        if Tally.objects.get(study=study).erasures != erasures_before:
+            text = _(
+                "Somebody was erased or withdrew while the wave was being drawn. Draw it again."
             )
-        lifecycle.invite(locked, people[~lacking], wave, Status.INVITED)
-        lifecycle.invite(locked, people[lacking], wave, Status.WAITING)
-        for label, count in reached.items():
-            study.cells.filter(label=label).update(drawn=count)
-        study.refresh_from_db()
+            raise Refusal(text)
+        drawing.invite(locked, people[~must_wait], wave, Status.INVITED)
+        drawing.invite(locked, people[must_wait], wave, Status.WAITING)
+        for label, drawn in reached.items():
+            study.cells.filter(label=label).update(drawn=drawn)
+        study.refresh_from_db()  # somebody may have looked at the results meanwhile
         if looks.moves_the_end(study, [looks.WAVE]):
             study.watch = Study.Watch.OFF_PLAN
             study.save()
         study.log(user, Event.Action.WAVE, f"{wave}: {len(people)}")
 
 
+def next_people(study: Study, stored_frame: Dataset, counts: Mapping[str, int]) -> NextPeople:
+    everyone = load_table(stored_frame)
+    drawn_by_stratum = dict(study.cells.values_list("label", "drawn"))
+    place = draw_order.places(everyone.frame)
+    not_reached = place >= everyone.frame[STRATUM_COLUMN].map(drawn_by_stratum)
+    not_erased = everyone.frame["user_id"] != ""
+    remaining = everyone.only(not_reached & not_erased)
+    people = eligibility.without_recent(study, remaining).frame
+    if len(people):
+        people = draw_order.first_of_each_stratum(people, counts)
+    if not len(people):
+        raise Refusal(_("Nobody was drawn, because nobody is left in these strata."))
+    # Whoever was passed over on the way is not come back to.
+    last_place = place[people.index].groupby(people[STRATUM_COLUMN]).max()
+    return NextPeople(people, reached=last_place + 1)
+
+
 def release_waiting(study: LockedStudy) -> None:
     """Whoever now has all their lists gets their link."""
     waiting = study.participations.filter(status=Status.WAITING)
-    people = pd.DataFrame(
-        [
-            row | {"user_id": user_id}
-            for user_id, row in waiting.values_list("user_id", "attributes")
-        ]
-    )
-    if len(people):
-        ready = set(people["user_id"]) - gaps.people_lacking_lists(Blueprint(study), people).keys()
-        for batch in batches.in_batches(ready):
-            waiting.filter(user_id__in=batch).update(
-                status=Status.INVITED, invited_at=timezone.now()
-            )
+    records = [
+        attributes | {"user_id": user_id}
+        for user_id, attributes in waiting.values_list("user_id", "attributes")
+    ]
+    if not records:
+        return
+    people = pd.DataFrame(records)
+    lacking = gaps.people_lacking_lists(Blueprint(study), people)
+    ready = set(people["user_id"]) - lacking.keys()
+    for batch in batches.in_batches(ready):
+        waiting.filter(user_id__in=batch).update(status=Status.INVITED, invited_at=timezone.now())

@@ -15,16 +15,20 @@ from surveys.design.blueprint import Blueprint
 from surveys.fieldwork.mail.smtp import is_this_computer
 from surveys.models import Mailing, Study
 
+PLACEHOLDERS = {"{link}", "{title}"}
+ANY_PLACEHOLDER = re.compile(r"\{\w+\}")
+SEAL_LENGTH = 24
+
 
 def draft(study: Study, purpose: str) -> Mailing:
-    """The study's last mailing of this kind, or the standard text in its main language, ready to be
-    edited.
-    """
+    """A mailing to edit: like the last of its kind, or the standard text in the main language."""
     mailing = Mailing(
         study=study, purpose=purpose, language=study.language, site_url=settings.PUBLIC_URL
     )
     if last := study.mailings.filter(purpose=purpose).order_by("pk").last():
-        mailing.subject, mailing.body, mailing.per_minute = last.subject, last.body, last.per_minute
+        mailing.subject = last.subject
+        mailing.body = last.body
+        mailing.per_minute = last.per_minute
         return mailing
     with translation.override(study.language):
         if purpose == Mailing.Purpose.REMINDER:
@@ -36,20 +40,20 @@ def draft(study: Study, purpose: str) -> Mailing:
         else:
             mailing.subject = _("Invitation: {title}")
             opening = _("We would like your opinion on a few suggestions, for our study “{title}”.")
-        mailing.body = "\n\n".join(
-            [opening, "{link}", _("This link is yours alone, so please do not pass it on.")]
-        )
+        ending = _("This link is yours alone, so please do not pass it on.")
+    mailing.body = "\n\n".join([opening, "{link}", ending])
     return mailing
 
 
 def check(mailing: Mailing) -> None:
+    """Refuses a mailing that could not be sent, or that would reach people with no working link."""
     if not settings.MAIL_CONFIGURED:
-        raise Refusal(
-            _("No mail was sent, because EMAIL_URL is not set. Download the links as CSV instead.")
+        text = _(
+            "No mail was sent, because EMAIL_URL is not set. Download the links as CSV instead."
         )
-    if is_this_computer(urlsplit(mailing.site_url).hostname or "") and not is_this_computer(
-        settings.EMAIL_HOST
-    ):
+        raise Refusal(text)
+    link_host = urlsplit(mailing.site_url).hostname or ""
+    if is_this_computer(link_host) and not is_this_computer(settings.EMAIL_HOST):
         text = _(
             "No mail was sent, because its links would start with %(address)s, which works on "
             "this computer only. Set BLINDTASTE_URL to the public address first."
@@ -57,40 +61,46 @@ def check(mailing: Mailing) -> None:
         raise Refusal(text % {"address": mailing.site_url})
     if "{link}" not in mailing.body:
         raise Refusal(_("The message must contain {link}."))
-    for name in set(re.findall(r"\{\w+\}", mailing.subject + mailing.body)) - {"{link}", "{title}"}:
-        raise Refusal(
-            _("%(name)s cannot be filled in. Only {link} and {title} can.") % {"name": name}
-        )
+    used = ANY_PLACEHOLDER.findall(mailing.subject + mailing.body)
+    if unknown := set(used) - PLACEHOLDERS:
+        text = _("%(name)s cannot be filled in. Only {link} and {title} can.")
+        raise Refusal(text % {"name": next(iter(unknown))})
 
 
 def seal(digest: str) -> str:
-    return salted_hmac("unsubscribe", digest, algorithm="sha256").hexdigest()[:24]
+    """Signs the digest of an address, so that nobody can unsubscribe somebody else."""
+    return salted_hmac("unsubscribe", digest, algorithm="sha256").hexdigest()[:SEAL_LENGTH]
 
 
 def digest_in(token: str) -> str | None:
-    digest = token[:-24]
-    return digest if constant_time_compare(seal(digest), token[-24:]) else None
+    """An unsubscribe link's token is a digest and then its seal. None if the seal is wrong."""
+    digest = token[:-SEAL_LENGTH]
+    given_seal = token[-SEAL_LENGTH:]
+    return digest if constant_time_compare(seal(digest), given_seal) else None
+
+
+def filled(text: str, link: str, title: str) -> str:
+    """In one pass, so that a title with {link} in it stays as it is."""
+    values = {"{link}": link, "{title}": title}
+    return ANY_PLACEHOLDER.sub(lambda match: values.get(match[0], match[0]), text)
 
 
 def compose(mailing: Mailing, address: str, path: str) -> EmailMessage:
+    link = mailing.site_url + path
+    title = Blueprint(mailing.study).fill(mailing.study.title, mailing.language)
+    subject = filled(mailing.subject, link, title)
+    body = filled(mailing.body, link, title)
+
     digest = Unsubscribed.digest_of(address)
-    leave = f"{mailing.site_url}/u/{digest}{seal(digest)}/"
-    values = {
-        "link": mailing.site_url + path,
-        "title": Blueprint(mailing.study).fill(mailing.study.title, mailing.language),
-    }
-
-    def filled(text: str) -> str:
-        return re.sub(r"\{(link|title)\}", lambda found: values[found[1]], text)
-
+    unsubscribe_link = f"{mailing.site_url}/u/{digest}{seal(digest)}/"
     with translation.override(mailing.language):
-        footer = _("To get no more invitations from us: %(link)s") % {"link": leave}
+        footer = _("To get no more invitations from us: %(link)s") % {"link": unsubscribe_link}
     return EmailMessage(
-        " ".join(filled(mailing.subject).split()),
-        f"{filled(mailing.body)}\n\n-- \n{footer}\n",
+        subject=" ".join(subject.split()),  # a header must have no line break
+        body=f"{body}\n\n-- \n{footer}\n",
         to=[address],
         headers={
-            "List-Unsubscribe": f"<{leave}>",
+            "List-Unsubscribe": f"<{unsubscribe_link}>",
             "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
         },
     )

@@ -3,9 +3,10 @@
 import ipaddress
 import re
 import smtplib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any
 
 from django.core.mail.backends.smtp import EmailBackend
 
@@ -17,11 +18,17 @@ SENDERS_LIMIT = re.compile(
     re.IGNORECASE,
 )
 RECIPIENTS_FAULT = re.compile(r"\b5\.(1\.(1|2|3|6|10)|2\.[12])\b|receiv", re.IGNORECASE)
+# This may be about one domain or about all of them, which only further tries can tell.
 NO_RELAY = re.compile(
     r"relay(ing| access)? (denied|not permitted)|(unable|not permitted) to relay", re.IGNORECASE
-)  # about one domain or all of them, which only further tries can tell
-GO_AHEAD = 354
+)
+
+# Codes of replies.
+GO_AHEAD = 354  # the server asks for the message's text
 ABOUT_THE_SERVER = {421, 530}  # it is shutting down; it wants a login
+FIRST_PERMANENT_CODE = 500
+
+LONGEST_REPLY = 500  # characters that are kept
 
 
 class Fate(Enum):
@@ -38,52 +45,78 @@ class Setback:
 
 
 class Server(EmailBackend):
-    """Knows whether the server had asked for the message's text: only then can a dropped mail have
-    left.
+    """A connection that knows whether the server had asked for the message's text.
+
+    Only then can a mail have left although the line went dead.
     """
 
     text_was_sent = False
 
     @property
-    def connection_class(self) -> Any:
-        backend, usual = self, smtplib.SMTP_SSL if self.use_ssl else smtplib.SMTP
+    def connection_class(self) -> type[smtplib.SMTP]:
+        server = self
 
-        class Watched(usual):  # type: ignore[misc, valid-type]
+        class Watched(smtplib.SMTP):
             def getreply(self) -> tuple[int, bytes]:
                 code, text = super().getreply()
-                backend.text_was_sent = code == GO_AHEAD
+                server.text_was_sent = code == GO_AHEAD
                 return code, text
 
-        return Watched
+        class WatchedWithSSL(Watched, smtplib.SMTP_SSL):
+            pass
+
+        return WatchedWithSSL if self.use_ssl else Watched
 
     def setback(self, error: Exception) -> Setback:
+        """What an error in sending means for the mail."""
         if isinstance(error, smtplib.SMTPRecipientsRefused):
-            code, text = next(iter(error.recipients.values()))
-        elif isinstance(error, smtplib.SMTPResponseException):
-            code, text = error.smtp_code, error.smtp_error  # type: ignore[assignment]
-        elif isinstance(error, OSError):
-            return Setback(
-                Fate.UNKNOWN if self.text_was_sent else Fate.SERVER_PUT_OFF, str(error)[:500]
-            )
-        else:
-            return Setback(Fate.ADDRESS_REFUSED, str(error)[:500])
-        reply = f"{code} {text.decode(errors='replace') if isinstance(text, bytes) else text}"[:500]
-        about_this_mail = isinstance(error, smtplib.SMTPRecipientsRefused | smtplib.SMTPDataError)
-        return Setback(fate_of(code, reply) if about_this_mail else Fate.SERVER_PUT_OFF, reply)
+            code, text = next(iter(error.recipients.values()))  # a mail has one recipient
+            reply = reply_of(code, text)
+            return Setback(fate_of(code, reply), reply)
+        if isinstance(error, smtplib.SMTPResponseException):
+            reply = reply_of(error.smtp_code, error.smtp_error)
+            if isinstance(error, smtplib.SMTPDataError):
+                return Setback(fate_of(error.smtp_code, reply), reply)
+            return Setback(Fate.SERVER_PUT_OFF, reply)  # at the greeting, the login or the sender
+
+        cause = str(error)[:LONGEST_REPLY]
+        if not isinstance(error, OSError):  # no message can be made with this address
+            return Setback(Fate.ADDRESS_REFUSED, cause)
+        return Setback(Fate.UNKNOWN if self.text_was_sent else Fate.SERVER_PUT_OFF, cause)
+
+
+@contextmanager
+def mail_server() -> Iterator[Server]:
+    """It connects when it is first opened, so a batch with nothing due does not log in."""
+    server = Server()
+    try:
+        yield server
+    finally:
+        with suppress(OSError):
+            server.close()
+
+
+def reply_of(code: int, text: bytes | str) -> str:
+    if isinstance(text, bytes):
+        text = text.decode(errors="replace")
+    return f"{code} {text}"[:LONGEST_REPLY]
 
 
 def fate_of(code: int, reply: str) -> Fate:
+    """Of a mail whose recipient or text the server refused."""
     words = re.sub(r"\S+@\S+", "", reply)  # an address may have any word in it
-    if code in ABOUT_THE_SERVER or (
-        SENDERS_LIMIT.search(words) and not RECIPIENTS_FAULT.search(words)
-    ):
+    over_our_limit = SENDERS_LIMIT.search(words) and not RECIPIENTS_FAULT.search(words)
+    if code in ABOUT_THE_SERVER or over_our_limit:
         return Fate.SERVER_PUT_OFF
-    return Fate.ADDRESS_PUT_OFF if code < 500 or NO_RELAY.search(words) else Fate.ADDRESS_REFUSED
+    if code < FIRST_PERMANENT_CODE or NO_RELAY.search(words):
+        return Fate.ADDRESS_PUT_OFF
+    return Fate.ADDRESS_REFUSED
 
 
 def is_this_computer(host: str) -> bool:
     try:
         address = ipaddress.ip_address(host)
     except ValueError:
-        return host.lower() == "localhost" or host.lower().endswith(".localhost")
+        name = host.lower()
+        return name == "localhost" or name.endswith(".localhost")
     return address.is_loopback or address.is_unspecified

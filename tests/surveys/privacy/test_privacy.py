@@ -16,7 +16,7 @@ from blindtaste.core.storage.stored_tables import load_table
 from blindtaste.core.tables.sources import Source
 from blindtaste.logs import Redacting
 from panels.models import Unsubscribed
-from surveys.building import lifecycle
+from surveys.building import drawing, lifecycle
 from surveys.fieldwork import top_ups
 from surveys.importing import staging
 from surveys.models import RankedList, Tally
@@ -289,7 +289,7 @@ def test_somebody_who_is_erased_during_an_opening_is_not_invited(studies, monkey
         lifecycle.open_study(study)
         erase(matches, "u003")
     else:
-        monkeypatch.setattr(lifecycle, "strata_of", lambda *arguments: erase(matches, "u003"))
+        monkeypatch.setattr(drawing, "strata_of", lambda *arguments: erase(matches, "u003"))
         with pytest.raises(Refusal, match="changed while it was being opened"):
             lifecycle.open_study(study)
     assert not study.participations.filter(user_id="u003").exists()

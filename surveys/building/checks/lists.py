@@ -1,0 +1,93 @@
+"""Problems with a draft's catalogue, algorithms and lists."""
+
+from collections.abc import Iterator
+
+from django.db.models import Count
+from django.utils.translation import gettext as _
+
+from blindtaste.core.errors import Refusal, some
+from surveys.arms import endpoints
+from surveys.building.checks.sample import raking_on_arm_problems
+from surveys.design.blueprint import Blueprint
+from surveys.models import Algorithm, Design, Item, Study
+from surveys.models.schemas import CatalogueDetails, ListDetails
+
+FEWEST_ALGORITHMS = 2
+MOST_ALGORITHMS = 12
+CLASHES_READ = 9  # one more than a message names, so that it shows when there are more
+
+
+def catalogue_problems(blueprint: Blueprint) -> Iterator[str]:
+    """With no catalogue, the lists must give the items' titles, and agree on them."""
+    if blueprint.study.dataset("catalogue"):
+        return
+    titled = [ListDetails.of(dataset).titled for dataset in blueprint.list_datasets]
+    if not blueprint.item_sources or not all(titled):
+        yield _("Add a catalogue that gives each item's title, or use lists with a title column.")
+    keys = Item.objects.filter(dataset__in=blueprint.item_sources).values_list("key", flat=True)
+    with_several_titles = keys.annotate(titles=Count("title", distinct=True)).filter(titles__gt=1)
+    if clashes := list(with_several_titles[:CLASHES_READ]):
+        text = _(
+            "The list files give different titles to the same ids: %(ids)s. Use common ids, or "
+            "none."
+        )
+        yield text % {"ids": some(clashes)}
+
+
+def list_problems(blueprint: Blueprint) -> Iterator[str]:
+    count = len(blueprint.algorithms)
+    if not FEWEST_ALGORITHMS <= count <= MOST_ALGORITHMS:
+        yield _("A study needs 2 to 12 algorithms, and this one has %(count)s.") % {"count": count}
+    for algorithm in blueprint.algorithms:
+        yield from source_problems(algorithm)
+    if blueprint.with_source(Algorithm.Source.POPULAR) and not knows_popularity(blueprint.study):
+        yield _("The popular arm needs a history file, or a popularity column in the catalogue.")
+    yield from too_few_items(blueprint)
+    yield from production_arm_problems(blueprint)
+
+
+def source_problems(algorithm: Algorithm) -> Iterator[str]:
+    if algorithm.source == Algorithm.Source.FILE and not algorithm.datasets.all():
+        yield _("“%(name)s” has no lists yet.") % {"name": algorithm.name}
+    if algorithm.source == Algorithm.Source.ENDPOINT:
+        try:
+            endpoints.check_allowed(algorithm.endpoint)
+        except Refusal as refusal:
+            yield str(refusal)
+
+
+def knows_popularity(study: Study) -> bool:
+    if study.dataset("history"):
+        return True
+    catalogue = study.dataset("catalogue")
+    return catalogue is not None and CatalogueDetails.of(catalogue).by_popularity
+
+
+def too_few_items(blueprint: Blueprint) -> Iterator[str]:
+    """A built-in arm shows other items in each round, and none of those that the person picked."""
+    needed = blueprint.preferences
+    if any(algorithm.is_anchor for algorithm in blueprint.algorithms):
+        needed += blueprint.list_length * blueprint.study.rounds
+    if not needed:
+        return
+    keys = Item.objects.filter(dataset__in=blueprint.item_sources).values("key").distinct()
+    if keys[:needed].count() < needed:  # the slice spares counting a large catalogue
+        yield _("The catalogue needs at least %(count)s items.") % {"count": needed}
+
+
+def production_arm_problems(blueprint: Blueprint) -> Iterator[str]:
+    study = blueprint.study
+    if study.arm_column and study.design != Design.BETWEEN:
+        yield _(
+            "A column of production arms needs the design in which each person rates one algorithm."
+        )
+    if study.double_blind and study.arm_column in study.strata:
+        yield _(
+            "Stratifying on the production arm would put the algorithms' names into blind results."
+        )
+    yield from raking_on_arm_problems(study, study.rake)
+    if study.planned_split:
+        names = {algorithm.name for algorithm in blueprint.algorithms}
+        if mismatched := study.planned_split.keys() ^ names:
+            text = _("The planned split must name every algorithm, and no other: %(names)s.")
+            yield text % {"names": some(sorted(mismatched))}

@@ -1,0 +1,86 @@
+"""Drawing the first wave, and giving the people of any wave their participations."""
+
+from typing import NamedTuple
+
+import pandas as pd
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from blindtaste.core.errors import Refusal, some
+from blindtaste.core.storage.datasets import insert_rows
+from surveys.arms import gaps
+from surveys.building import draw_order, sampling_frame
+from surveys.building.draw_order import STRATUM_COLUMN
+from surveys.building.sampling_frame import Frame
+from surveys.design.blueprint import Blueprint
+from surveys.models import Kind, Participation, Status, Stratum, Study
+from surveys.models.fieldwork import new_pseudonym
+from surveys.models.locks import LockedStudy
+from surveys.models.study import new_token
+
+
+class FirstWave(NamedTuple):
+    frame: Frame | None
+    people: pd.DataFrame
+
+
+def first_wave(blueprint: Blueprint) -> FirstWave:
+    """With an open link there is no frame, and one person with no id stands for everyone."""
+    if blueprint.open_link:
+        return FirstWave(None, pd.DataFrame({"user_id": [""]}))
+    frame = sampling_frame.eligible(blueprint)
+    frame.check()
+    ordered = frame.in_draw_order().frame
+    people = draw_order.first_of_each_stratum(ordered, frame.first_wave.to_dict())
+    return FirstWave(frame, people)
+
+
+def require_lists(blueprint: Blueprint, people: pd.DataFrame) -> None:
+    lacking = gaps.people_lacking_lists(blueprint, people)
+    if not lacking:
+        return
+    first_reason = next(iter(lacking.values()))
+    if len(lacking) == 1:
+        raise Refusal(first_reason)
+    text = _("%(count)s sampled people lack a full list: %(users)s.")
+    summary = text % {"count": len(lacking), "users": some(lacking)}
+    raise Refusal(f"{first_reason} {summary}")
+
+
+def strata_of(study: Study, frame: Frame) -> list[Stratum]:
+    """The study's strata as they stand after the first wave, not yet saved."""
+    sizes = frame.strata.value_counts().to_dict()
+    return [
+        Stratum(
+            study=study,
+            label=label,
+            population=sizes[label],
+            drawn=drawn,
+            target=int(frame.targets[label]),
+        )
+        for label, drawn in frame.first_wave.items()
+    ]
+
+
+def invite(study: LockedStudy, people: pd.DataFrame, wave: int, status: Status) -> None:
+    """Makes a participation for each of these rows of the frame. It sends no mail."""
+    stratum_ids = dict(study.cells.values_list("label", "pk"))
+    attributes = people.drop(columns=["user_id", "email", STRATUM_COLUMN], errors="ignore")
+    count = len(people)
+    columns = {
+        "user_id": people["user_id"].tolist(),
+        "email": people["email"].tolist() if "email" in people else [""] * count,
+        "stratum_id": people[STRATUM_COLUMN].map(stratum_ids).tolist(),
+        # pandas gives no records at all for a table with no columns.
+        "attributes": attributes.to_dict("records") or [{}] * count,
+        "token": (new_token() for _person in range(count)),
+        "pseudonym": (new_pseudonym() for _person in range(count)),
+    }
+    template = Participation(
+        study=study,
+        kind=Kind.counted_in(study),
+        wave=wave,
+        status=status,
+        invited_at=timezone.now() if status == Status.INVITED else None,
+    )
+    insert_rows(template, list(columns), zip(*columns.values(), strict=True))
