@@ -1,44 +1,51 @@
 """Excluding a person by hand, and undoing that."""
 
-from itertools import dropwhile, takewhile
-
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import User
 from surveys.models import Event, Participation, Status, Study, locks
-from surveys.taking import enrolment
-from surveys.taking.closing import (
-    is_at_end,
-)
+from surveys.taking import closing, enrolment
 
 
 def undoing_passes_the_end(study: Study, person: Participation) -> bool:
-    """Someone who was excluded by hand after a look has been replaced, so putting them back makes
-    the study larger.
+    """Whether putting this person back takes the study past the size that was fixed for it.
+
+    Someone who was excluded by hand after a look has been replaced, so they would be one more.
     """
-    if not (study.close_after or study.capacity) or not person.exclusion:
+    ends_by_count = study.close_after or study.capacity
+    if not ends_by_count or not person.exclusion:
         return False
-    if not (
-        study.watch == Study.Watch.AT_END
-        or (study.watch == Study.Watch.ON_PLAN and is_at_end(study))
-    ):
-        return False
+    return has_reached_planned_end(study) and was_excluded_after_a_look(study, person)
+
+
+def has_reached_planned_end(study: Study) -> bool:
+    if study.watch == Study.Watch.ON_PLAN:
+        return closing.is_at_end(study)
+    return study.watch == Study.Watch.AT_END
+
+
+def was_excluded_after_a_look(study: Study, person: Participation) -> bool:
+    """By hand, between the first look and the closing that followed it."""
     their_exclusion = Q(
         action=Event.Action.EXCLUDED, user__isnull=False, detail__startswith=person.pseudonym
     )
-    marks = their_exclusion | Q(action__in=[Event.Action.LOOKED, Event.Action.CLOSED])
-    actions = study.events.filter(marks).order_by("pk").values_list("action", flat=True)
-    since_the_look = dropwhile(lambda action: action != Event.Action.LOOKED, actions)
-    return Event.Action.EXCLUDED in takewhile(
-        lambda action: action != Event.Action.CLOSED, since_the_look
-    )
+    look_or_closing = Q(action__in=[Event.Action.LOOKED, Event.Action.CLOSED])
+    events = study.events.filter(their_exclusion | look_or_closing).order_by("pk")
+    looked = False
+    for action in events.values_list("action", flat=True):
+        if action == Event.Action.LOOKED:
+            looked = True
+        elif looked:
+            return action == Event.Action.EXCLUDED
+    return False
 
 
 def set_exclusion(person: Participation, reason: str, user: User | None) -> None:
     """Excludes for that reason; with none, undoes the exclusion."""
     with locks.lock_for(person) as locked:
+        # Both are read again: the person may have withdrawn, or the study been anonymised.
         person.refresh_from_db()
         study = Study.objects.get(pk=person.study_id)
         if study.results_final:
@@ -47,11 +54,14 @@ def set_exclusion(person: Participation, reason: str, user: User | None) -> None
             raise Refusal(_("Only people who completed the study can be excluded."))
         if person.exclusion == reason:
             return
-        if not reason and undoing_passes_the_end(study, person):
+        undoing = not reason
+        if undoing and undoing_passes_the_end(study, person):
             study.watch = Study.Watch.OFF_PLAN
             study.save()
         person.exclusion = reason
-        enrolment.set_place(locked, not reason)
+        enrolment.set_place(locked, undoing)  # only people who count hold a place
         person.save()
-        action = Event.Action.EXCLUDED if reason else Event.Action.RESTORED
-        study.log(user, action, f"{person.pseudonym}: {reason}" if reason else person.pseudonym)
+        if undoing:
+            study.log(user, Event.Action.RESTORED, person.pseudonym)
+        else:
+            study.log(user, Event.Action.EXCLUDED, f"{person.pseudonym}: {reason}")

@@ -1,6 +1,7 @@
 """Looks at a running study's results.
 
-Whoever looks can stop when chance favours them, so a look makes verdicts stricter.
+Whoever looks can stop when chance favours them, so a look makes verdicts stricter. `Study.watch`
+is empty until the first look, and then says what became of the study's end.
 """
 
 from collections.abc import Collection
@@ -15,21 +16,27 @@ from surveys.models import Event, Study, Tally, locks
 from surveys.models.study import END_SETTINGS
 from surveys.taking import closing
 
-Watch, Action = Study.Watch, Event.Action
+Watch = Study.Watch
+Action = Event.Action
+
 # How a look came about, as its line in the audit log has it. Other ways go by their command's name.
 PAGE = "page"
 AUTOMATIC = closing.BY_VERDICT
 REOPENING = "reopened"
-WAVE = "wave"
+
+WAVE = "wave"  # among changed settings, stands for drawing a wave
 ONE_SITTING = timedelta(minutes=15)
 
 
 def after_a_look(study: Study) -> str:
-    return study.watch or (Watch.ON_PLAN if study.has_fixed_end else Watch.NO_PLAN)
+    """What `watch` is once somebody has looked."""
+    if study.watch:
+        return study.watch
+    return Watch.ON_PLAN if study.has_fixed_end else Watch.NO_PLAN
 
 
 def standing(study: Study) -> str:
-    """For the verdicts.
+    """The `watch` that verdicts go by.
 
     Nobody can read a running study's without looking, so they are made as if somebody had.
     """
@@ -37,18 +44,22 @@ def standing(study: Study) -> str:
 
 
 def by_people(study: Study) -> QuerySet[Event]:
+    """The logged looks, without those of the rule that closes a study when it is decided."""
     return study.events.filter(action=Action.LOOKED).exclude(detail=AUTOMATIC)
 
 
 def is_sealed(study: Study) -> bool:
+    """Whether it is running and nobody has looked."""
     return study.is_running and not by_people(study).exists()
 
 
 def were_seen(study: Study) -> bool:
+    """Whether anybody has seen the results, while the study ran or after it closed."""
     return by_people(study).exists() or study.events.filter(action=Action.READ).exists()
 
 
 def take_first(study: Study) -> None:
+    """Sets `watch`, if this is the first look."""
     if not study.watch:
         with locks.changing(study):
             study.watch = after_a_look(study)
@@ -59,34 +70,38 @@ def record(study: Study, user: User | None, how: str) -> bool:
     if study.unblinded_at:
         return False
     with transaction.atomic():
-        Tally.objects.select_for_update().get(
-            study=study
-        )  # the study's lock, without making its report stale
+        # This is the study's lock, taken without making its report stale. With it, the study
+        # cannot be closed or reopened between reading its state and writing the log.
+        Tally.objects.select_for_update().get(study=study)
         study.refresh_from_db()
         if not study.is_running:
             study.events.get_or_create(action=Action.READ, defaults={"user": user, "detail": how})
             return False
         take_first(study)
-        lately = by_people(study).filter(
-            user=user, detail=PAGE, at__gt=timezone.now() - ONE_SITTING
-        )
-        if how != PAGE or not lately.exists():
+        same_sitting = how == PAGE and looked_lately(study, user)
+        if not same_sitting:
             study.log(user, Action.LOOKED, how)
     return True
 
 
-def moves_the_end(study: Study, changed: Collection[str]) -> bool:
-    """Whether these changes leave the plan.
+def looked_lately(study: Study, user: User | None) -> bool:
+    since = timezone.now() - ONE_SITTING
+    return by_people(study).filter(user=user, detail=PAGE, at__gt=since).exists()
 
-    With a closing date, a pause, a quota or a wave decides the study's size.
-    """
-    steering = {*END_SETTINGS, *(["opens_at", "quotas", WAVE] if study.closes_at else [])}
+
+def moves_the_end(study: Study, changed: Collection[str]) -> bool:
+    """Whether changing these settings leaves the plan."""
+    steering = set(END_SETTINGS)
+    if study.closes_at:  # then a pause, a quota or a wave decides the study's size
+        steering |= {"opens_at", "quotas", WAVE}
     return study.watch == Watch.ON_PLAN and not steering.isdisjoint(changed)
 
 
 def after_reopening(study: Study) -> str:
-    """The ordinary test holds for one reading only, and a pause can end a study early, so it does
-    not come back.
+    """What `watch` is once the study has been reopened.
+
+    The ordinary test holds for one reading only, and a pause can end a study early, so that test
+    does not come back.
     """
     if not (study.watch or were_seen(study)):
         return ""

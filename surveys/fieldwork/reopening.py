@@ -11,9 +11,8 @@ from surveys.taking.closing import BY_VERDICT, closed_because, has_enough
 
 def require_reopenable(study: Study) -> None:
     if not study.is_running and not study.can_reopen:
-        raise Refusal(
-            _("Only a closed study that is still blind, and not anonymised, can be reopened.")
-        )
+        text = _("Only a closed study that is still blind, and not anonymised, can be reopened.")
+        raise Refusal(text)
 
 
 def cost_of_reopening(study: Study) -> str:
@@ -26,14 +25,14 @@ def cost_of_reopening(study: Study) -> str:
 
 
 def reopen(study: Study, user: User | None = None) -> None:
-    """Takes away whatever would close it again at once."""
+    """Opens the study again, without whichever end would close it at once."""
     with locks.changing(study):
         require_reopenable(study)
-        if study.is_running:
+        if study.is_running:  # a second press, or a colleague's
             return
         study.log(user, Event.Action.REOPENED)
         study.watch = looks.after_reopening(study)
-        if looks.were_seen(study):
+        if looks.were_seen(study):  # then the choice to go on may rest on the results
             study.log(user, Event.Action.LOOKED, looks.REOPENING)
         if closed_because(study) == BY_VERDICT:
             study.close_when_decided = False

@@ -137,10 +137,10 @@ def test_recruiting_goes_on_until_the_smallest_arm_is_full_and_the_page_shows_no
             leaky += [link] * maker_of(visitor.page.lists[0])
             visitor.finish()
     state = Fieldwork(study)
-    assert sorted((arm["started"], arm["complete"]) for arm in state.arms) == [(15, 6), (15, 15)]
+    assert sorted((arm.started, arm.complete) for arm in state.arms) == [(15, 6), (15, 15)]
     assert state.needed_for_smallest_arm == 14
     assert sum(top_ups.suggest(state, hours=0).values()) == 20
-    assert [(row["reached"], row["stopped"]) for row in state.funnel] == [(30, 9), (21, 0)]
+    assert [(row.reached, row.stopped) for row in state.funnel] == [(30, 9), (21, 0)]
     tasks.queue(study, inline=True)
     page = as_owner.get(f"{study.get_absolute_url()}fieldwork/").text
     tiles = [
