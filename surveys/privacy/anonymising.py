@@ -1,10 +1,5 @@
 """Cutting a closed study's answers loose from the people who gave them."""
 
-from collections import defaultdict
-from dataclasses import dataclass
-from typing import Any, Self
-
-import pandas as pd
 from django.db.models import CharField, Value
 from django.db.models.functions import Cast, Concat
 from django.utils import timezone
@@ -12,19 +7,29 @@ from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Dataset, User
-from blindtaste.core.storage import batches, datasets
+from blindtaste.core.storage import datasets
 from blindtaste.core.storage.database import wipe_log
-from panels import sampling
-from panels.bands import WITHHELD
-from panels.crowds import hide_in_crowds
 from surveys.building import editing, readiness, sampling_frame
 from surveys.design.blueprint import Blueprint
 from surveys.fieldwork import rewards
-from surveys.importing.staging import PER_USER
-from surveys.models import VOID, Event, Item, Kind, Mail, Status, Study, Tally, locks
+from surveys.models import VOID, Event, Item, Mail, Study, Tally, locks
+from surveys.models.locks import LockedStudy
 from surveys.models.schemas import CatalogueDetails, ListDetails
 from surveys.models.signals import anonymising
+from surveys.privacy.crowds import Crowds
+from surveys.privacy.personal_files import PERSONAL_KINDS
 from surveys.taking import closing
+
+ITEM_FIELDS = [
+    "key",
+    "number",
+    "title",
+    "subtitle",
+    "categories",
+    "description",
+    "image",
+    "search_text",
+]
 
 
 def require_closed(study: Study) -> None:
@@ -34,142 +39,15 @@ def require_closed(study: Study) -> None:
 
 def loose_ends(study: Study) -> str:
     """What anonymising now would cost people; empty if nothing."""
-    counts = [
-        (
-            _("People with a reward that is not recorded as paid or given: %(count)s."),
-            rewards.outstanding(Blueprint(study)),
-        ),
-        (
-            _("People who are under way and could still finish: %(count)s."),
-            study.finish_by and closing.under_way(study),
-        ),
-    ]
-    return " ".join(text % {"count": count} for text, count in counts if count)
-
-
-def one_catalogue(blueprint: Blueprint) -> Dataset:
-    """The items of all sources, because lists that carry titles are about to go."""
-    names = [
-        "key",
-        "number",
-        "title",
-        "subtitle",
-        "categories",
-        "description",
-        "image",
-        "search_text",
-    ]
-    items = {
-        row[0]: row
-        for source in reversed(blueprint.item_sources)
-        for row in Item.objects.filter(dataset=source).values_list(*names)
-    }
-    catalogue = datasets.create("catalogue", "catalogue.csv", len(items), CatalogueDetails())
-    datasets.insert_rows(Item(dataset=catalogue), names, items.values())
-    return catalogue
-
-
-@dataclass
-class Crowds:
-    """The exported people, by participation id, with their panel attributes made common to at least
-    five of them.
-    """
-
-    people: pd.DataFrame  # pseudonym, attributes, stratum and crowd
-    hidden: pd.DataFrame
-
-    @classmethod
-    def of(cls, study: Study) -> Self:
-        exported = study.participations.filter(
-            kind=Kind.counted_in(study), consented_at__isnull=False
-        )
-        columns = ["pk", "pseudonym", "attributes", "stratum", "status", "exclusion"]
-        rows = exported.exclude(status=Status.WITHDRAWN).values_list(*columns)
-        people = pd.DataFrame(rows, columns=columns).set_index("pk")
-        panel_names = study.frozen.attributes
-        # What the weights rest on is split first, and so loses least.
-        names = [
-            name
-            for name in dict.fromkeys([*study.strata, *study.frozen.rake, *panel_names])
-            if name in panel_names
-        ]
-        values = pd.DataFrame(
-            people["attributes"].tolist(), people.index, names, dtype="str"
-        ).fillna("")
-        for name in study.frozen.cuts.keys() & names:
-            values[name] = sampling.banded(
-                pd.to_numeric(values[name], errors="coerce"), study.frozen.cuts[name]
-            )
-        # Only people who count have a weight, so they form crowds of their own.
-        counted = (people["status"] == Status.COMPLETE) & (people["exclusion"] == "")
-        hidden, people["crowd"] = hide_in_crowds(values, counted.astype(int))
-        return cls(people, hidden)
-
-    def by_pseudonym(self) -> pd.Series | None:
-        """Each person's crowd; None if no attribute came from a panel."""
-        return self.people.set_index("pseudonym")["crowd"] if len(self.hidden.columns) else None
-
-    def store(self, blueprint: Blueprint) -> None:
-        """Answers to profile questions stay. People who are not exported keep no attributes."""
-        study, alike = blueprint.study, defaultdict(list)
-        for pk, given, hidden in zip(
-            self.people.index, self.people["attributes"], self.hidden.to_numpy(), strict=True
-        ):
-            answers = {name: value for name, value in given.items() if name in blueprint.profile}
-            alike[tuple((answers | dict(zip(self.hidden, hidden, strict=True))).items())].append(pk)
-        study.participations.update(attributes={})
-        for attributes, ids in alike.items():
-            changes: dict[str, Any] = {"attributes": dict(attributes)}
-            if any(name in study.strata and value == WITHHELD for name, value in attributes):
-                changes["stratum"] = None
-            for batch in batches.in_batches(ids):
-                study.participations.filter(pk__in=batch).update(**changes)
-
-
-def cut_loose(study: Study, user: User | None) -> None:
-    """One transaction.
-
-    It notes the files that are to go, which are too large to delete inside it.
-    """
-    version = Tally.objects.get(study=study).version
-    blueprint, crowds = Blueprint(study), Crowds.of(study)
-    anonymising.send(sender=None, study=study, crowds=crowds.by_pseudonym())
-    personal = [dataset for dataset in blueprint.list_datasets if ListDetails.of(dataset).personal]
-    catalogue = (
-        one_catalogue(blueprint)
-        if any(ListDetails.of(dataset).titled for dataset in personal)
-        else None
-    )
-    with locks.changing(study):
-        if Tally.objects.get(study=study).version != version + 1:  # taking the lock added the one
-            raise Refusal(_("The study changed while it was being anonymised. Anonymise it again."))
-        rehearsals = Study.objects.filter(rehearsal_of=study)
-        files = [
-            dataset.pk for owner in [study, *rehearsals] for dataset in editing.datasets_of(owner)
-        ]
-        editing.drop_rehearsal(study)
-        editing.drop_previews(study)
-        readiness.forget_findings(study)
-        Mail.objects.filter(mailing__study=study).delete()
-        study.vouchers.update(participation=None)
-        crowds.store(blueprint)
-        # A list of links would lead back to the people.
-        void = Concat(Value(VOID), Cast("pk", CharField()))
-        study.participations.update(
-            user_id="", email="", outside_id="", unsaved="", token=void, interview_token=None
-        )
-        study.datasets.remove(*study.datasets.filter(kind__in=["frame", *PER_USER]))
-        for algorithm in blueprint.algorithms:
-            algorithm.datasets.remove(*personal)
-        if catalogue:
-            study.datasets.remove(*study.datasets.filter(kind="catalogue"))
-            study.datasets.add(catalogue)
-            study.frozen.item_sources = [catalogue.pk]
-        study.filters = sampling_frame.impersonal_filters(study)
-        study.frozen.files_before_anonymising = files
-        study.panel, study.anonymised_at = None, study.anonymised_at or timezone.now()
-        study.results_final = True
-        study.log(user, Event.Action.ANONYMISED)
+    sentences = []
+    if unpaid := rewards.outstanding(Blueprint(study)):
+        text = _("People with a reward that is not recorded as paid or given: %(count)s.")
+        sentences.append(text % {"count": unpaid})
+    under_way = closing.under_way(study) if study.finish_by else 0
+    if under_way:
+        text = _("People who are under way and could still finish: %(count)s.")
+        sentences.append(text % {"count": under_way})
+    return " ".join(sentences)
 
 
 def anonymise(study: Study, user: User | None = None) -> None:
@@ -180,3 +58,69 @@ def anonymise(study: Study, user: User | None = None) -> None:
             cut_loose(study, user)
     datasets.discard_unused(study.frozen.files_before_anonymising)
     wipe_log()
+
+
+def cut_loose(study: Study, user: User | None) -> None:
+    """Does the slow work first, and then changes the study in one transaction.
+
+    The files that are to go are too large to delete inside it, so it only notes them.
+    """
+    version_before = Tally.objects.get(study=study).version
+    blueprint = Blueprint(study)
+    crowds = Crowds.of(study)
+    anonymising.send(sender=None, study=study, crowds=crowds.by_pseudonym())
+    personal_lists = [file for file in blueprint.list_datasets if ListDetails.of(file).personal]
+    loses_titles = any(ListDetails.of(file).titled for file in personal_lists)
+    catalogue = one_catalogue(blueprint) if loses_titles else None
+
+    with locks.changing(study) as locked:
+        # Taking the lock added one. Any more, and the crowds or the last results may be stale.
+        if Tally.objects.get(study=study).version != version_before + 1:
+            raise Refusal(_("The study changed while it was being anonymised. Anonymise it again."))
+        files_before = file_ids(study)
+        editing.drop_rehearsal(study)
+        editing.drop_previews(study)
+        readiness.forget_findings(study)
+        Mail.objects.filter(mailing__study=study).delete()
+        study.vouchers.update(participation=None)
+        crowds.store(blueprint)
+        forget_identities(locked)
+        study.datasets.remove(*study.datasets.filter(kind__in=PERSONAL_KINDS))
+        for algorithm in blueprint.algorithms:
+            algorithm.datasets.remove(*personal_lists)
+        if catalogue:
+            study.datasets.remove(*study.datasets.filter(kind="catalogue"))
+            study.datasets.add(catalogue)
+            study.frozen.item_sources = [catalogue.pk]
+        study.filters = sampling_frame.impersonal_filters(study)
+        study.frozen.files_before_anonymising = files_before
+        study.panel = None
+        study.anonymised_at = study.anonymised_at or timezone.now()
+        study.results_final = True
+        study.log(user, Event.Action.ANONYMISED)
+
+
+def one_catalogue(blueprint: Blueprint) -> Dataset:
+    """Stores the items of all sources as one, because lists that carry titles are about to go."""
+    items_by_key = {}
+    for source in reversed(blueprint.item_sources):  # so that the first source has the last word
+        for item in Item.objects.filter(dataset=source).values_list(*ITEM_FIELDS):
+            key = item[0]
+            items_by_key[key] = item
+    catalogue = datasets.create("catalogue", "catalogue.csv", len(items_by_key), CatalogueDetails())
+    datasets.insert_rows(Item(dataset=catalogue), ITEM_FIELDS, items_by_key.values())
+    return catalogue
+
+
+def file_ids(study: Study) -> list[int]:
+    """Of all the datasets that the study and its rehearsal use."""
+    studies = [study, *Study.objects.filter(rehearsal_of=study)]
+    return [dataset.pk for holder in studies for dataset in editing.datasets_of(holder)]
+
+
+def forget_identities(study: LockedStudy) -> None:
+    """The tokens go too, since a list of links would lead back to the people."""
+    void_token = Concat(Value(VOID), Cast("pk", CharField()))
+    study.participations.update(
+        user_id="", email="", outside_id="", unsaved="", token=void_token, interview_token=None
+    )

@@ -1,0 +1,59 @@
+"""Erasing one person from one study."""
+
+from django.db.models import Q
+
+from blindtaste.core.models import User
+from surveys.building import editing, readiness
+from surveys.models import VOID, Event, Kind, Participation, Study, locks
+from surveys.models.locks import LockedPerson, LockedStudy
+from surveys.privacy.personal_files import erase_rows, personal_lists, personal_tables
+from surveys.taking import withdrawal
+
+
+def erase_from_study(
+    study: Study, user_id: str, participation: Participation | None, user: User | None
+) -> None:
+    """All or nothing. Somebody who came by an open link has no id, only a participation."""
+    participation_id = participation.pk if participation else None
+    theirs = Q(user_id=user_id) if user_id else Q(pk=participation_id)
+    with locks.locked(study) as locked:
+        # Looked up again: the study may have been opened since the person was found.
+        person = study.participations.filter(theirs, kind=Kind.REAL).first()
+        if person:
+            forget(locks.member(locked, person), user)
+        if user_id:
+            erase_id(locked, user_id)
+        logged_by_withdrawal = person and person.consented_at
+        if not logged_by_withdrawal:
+            study.log(user, Event.Action.ERASED)
+        withdrawal.announce_erasure(study.pk)
+
+
+def forget(person: LockedPerson, user: User | None) -> None:
+    """Somebody who never consented loses their row. Anyone else's stays, leading to nobody."""
+    row = Participation.objects.filter(pk=person.pk)
+    deleted, _by_model = row.filter(consented_at=None).delete()
+    if deleted:
+        return
+    withdrawal.withdraw(person, user)
+    person.mails.all().delete()
+    person.study.vouchers.filter(participation=person).update(participation=None)
+    row.update(
+        user_id="", email="", outside_id="", token=f"{VOID}{person.pk}", interview_token=None
+    )
+    # Nobody can be paid now, but a reward that is spent still counts against the capacity.
+    row.filter(paid_at=None, decision="").update(payable=False)
+
+
+def erase_id(study: LockedStudy, user_id: str) -> None:
+    """From the study's files, and from all that was made of them."""
+    editing.drop_rehearsal(study)
+    readiness.forget_findings(study)
+    for dataset in personal_tables(study):
+        erase_rows(dataset, user_id)
+    study.participations.filter(kind=Kind.PREVIEW, user_id=user_id).delete()
+    # A copy of the study shares these lists, and must keep them while it has invited the person.
+    sharing = Study.objects.filter(algorithms__datasets__algorithms__study=study)
+    still_invited = Participation.objects.filter(user_id=user_id, study__in=sharing)
+    lists = personal_lists(study, user_id)
+    lists.exclude(dataset__algorithms__study__in=still_invited.values("study")).delete()
