@@ -1,54 +1,84 @@
-"""Regressions in the form that fits the design, always with algorithm and position effects."""
+"""Regressions in the form that fits the design, with algorithm and position held fixed.
+
+Within subjects they are centred within the person. Side by side they are on right minus left.
+Between subjects they run across people. They show associations, not causes.
+"""
 
 from collections.abc import Mapping
-from itertools import combinations
+from dataclasses import dataclass
+from itertools import combinations, product
+from typing import TypedDict
 
 import numpy as np
 
-from analysis.stats.comparisons import Rows, Scored, weighted_sd, with_holm
-from analysis.stats.jackknife import ROUNDING, Fit, figure, nothing, regress
+from analysis.stats.descriptives import kish, weighted_sd
+from analysis.stats.figures import Figure, t_interval
+from analysis.stats.jackknife import Fit, regress
+from analysis.stats.scored import Scored
 from analysis.stats.scoring import Ratings
 from analysis.stats.side_by_side import sum_to_zero
-from analysis.stats.weighting import Weights, kish
+from analysis.stats.significance import holm
+from analysis.stats.thresholds import ROUNDING
+from analysis.stats.weighting import Weights
+
+# A column is kept if the earlier ones leave more than this share of its sum of squares.
+LEAST_UNEXPLAINED = 100 * ROUNDING
 
 
-def independent_columns(z: np.ndarray) -> list[int]:
-    """Each column that the ones before it do not already explain."""
-    products, kept = z.T @ z, list[int]()
-    for column in range(z.shape[1]):
-        explained = products[column, kept] @ np.linalg.solve(
-            products[np.ix_(kept, kept)], products[kept, column]
-        )
-        if products[column, column] - explained > 100 * ROUNDING * max(
-            products[column, column], ROUNDING
-        ):
-            kept.append(column)
-    return kept
+@dataclass(frozen=True)
+class Slope:
+    """Points of the outcome per point of a construct, with the other constructs held fixed."""
+
+    construct: str
+    n: int
+    figure: Figure
+    p_holm: float
 
 
-def design_effects(ratings: Ratings, positions: bool) -> np.ndarray:
-    arms = len(ratings.algorithms)
-    if ratings.left is None:
-        algorithm = np.eye(arms)[ratings.arm]
-    else:
-        algorithm = sum_to_zero(arms)[ratings.arm] - sum_to_zero(arms)[ratings.left]
-    position = (
-        ratings.position[:, None] == np.unique(ratings.position)[1:]
-        if positions
-        else np.empty((len(algorithm), 0))
-    )
-    return np.hstack([np.ones((len(algorithm), 1)), algorithm, position])
+@dataclass(frozen=True)
+class GapPart:
+    """The part of the outcome's gap, a minus b, that goes with one other construct."""
+
+    a: str
+    b: str
+    construct: str
+    whole_gap: float
+    figure: Figure
 
 
-def informants(z: np.ndarray, person: np.ndarray, weights: Weights, columns: int) -> np.ndarray:
-    """The effective number of people behind each of the last slopes, after Bell and McCaffrey's
-    degrees of freedom.
+@dataclass(frozen=True)
+class Drivers:
+    slopes: list[Slope]
+    parts: list[GapPart]
 
-    A predictor that is mostly zero, as hits are, rests on the few people for whom it is not.
-    """
-    weighted = z * weights.a[person, None]
-    influence = weighted @ np.linalg.pinv(weighted.T @ z, hermitian=True)[:, -columns:]
-    return np.array([kish(np.bincount(person, column**2)) for column in influence.T])
+
+@dataclass(frozen=True)
+class OrderEffect:
+    """How a list scores at a later position, against the first."""
+
+    position: int
+    figure: Figure
+    p_holm: float
+
+
+class StandardisedSlope(TypedDict):
+    n: int
+    estimate: float
+    se: float
+    df: float
+    low: float
+    high: float
+    p: float
+
+
+@dataclass(frozen=True)
+class Link:
+    """How a construct goes with an offline measure of the lists."""
+
+    measure: str
+    construct: str
+    slope: StandardisedSlope
+    p_holm: float
 
 
 def associate(
@@ -56,97 +86,176 @@ def associate(
     y: np.ndarray,
     x: np.ndarray,
     weights: Weights,
-    positions: bool = True,
+    hold_position: bool = True,
     skewed: bool = False,
 ) -> Fit:
-    """The coefficients of the columns of `x`; NaN for a column that the design or the earlier ones
-    fully explain.
+    """The slopes of `y` on the columns of `x`; both have a row per row of `ratings`.
+
+    A slope is NaN if the design and the earlier columns fully explain its column. If `x` is
+    `skewed`, a slope's n_eff counts only the people who inform it.
     """
-    table = np.column_stack([design_effects(ratings, positions), x, y])
-    complete = ~np.isnan(table).any(axis=1) & (weights.a[ratings.person] > 0)
-    table, person = table[complete], ratings.person[complete]
-    result = nothing(ratings.people, x.shape[1])
+    fixed = fixed_effects(ratings, hold_position)
+    table = np.column_stack([fixed, x, y])
+    usable = ~np.isnan(table).any(axis=1) & (weights.a[ratings.person] > 0)
+    table = table[usable]
+    person = ratings.person[usable]
     if ratings.within and not ratings.paired:
-        _people, firsts, counts = np.unique(person, return_index=True, return_counts=True)
-        if len(person):
-            table = table - np.repeat(
-                np.add.reduceat(table, firsts) / counts[:, None], counts, axis=0
-            )
-        several = np.repeat(
-            counts > 1, counts
-        )  # one list alone says nothing about differences within a person
-        table, person = table[several], person[several]
+        table, person = centred_within_person(table, person)
+
+    slopes = Fit.empty(ratings.people, x.shape[1])
     kept = independent_columns(table[:, :-1])
-    first = table.shape[1] - 1 - x.shape[1]
-    if wanted := [column - first for column in kept if column >= first]:
-        fit = regress(weights, person, table[:, kept], table[:, -1])[-len(wanted) :]
-        result.theta[wanted], result.delta[:, wanted] = fit.theta, fit.delta
-        result.n[wanted], result.n_eff[wanted] = fit.n, fit.n_eff
-        if skewed:
-            result.n_eff[wanted] = np.minimum(
-                fit.n_eff, informants(table[:, kept], person, weights, len(wanted))
-            )
-    return result
+    first_of_x = fixed.shape[1]
+    estimable = [column - first_of_x for column in kept if column >= first_of_x]
+    if not estimable:
+        return slopes
+    z = table[:, kept]
+    coefficients = regress(weights, person, z, table[:, -1])
+    of_x = coefficients[-len(estimable) :]
+    n_eff = of_x.n_eff
+    if skewed:
+        n_eff = np.minimum(n_eff, informants(z, person, weights, len(estimable)))
+    slopes.theta[estimable] = of_x.theta
+    slopes.delta[:, estimable] = of_x.delta
+    slopes.n[estimable] = of_x.n
+    slopes.n_eff[estimable] = n_eff
+    return slopes
+
+
+def fixed_effects(ratings: Ratings, hold_position: bool) -> np.ndarray:
+    """A constant, then columns for the algorithms and the positions. Some may be redundant."""
+    arms = len(ratings.algorithms)
+    columns = [np.ones((len(ratings.arm), 1))]
+    if ratings.left is None:
+        columns.append(np.eye(arms)[ratings.arm])
+    else:
+        contrasts = sum_to_zero(arms)
+        columns.append(contrasts[ratings.arm] - contrasts[ratings.left])
+    if hold_position:
+        columns.append(ratings.position[:, None] == ratings.later_positions)
+    return np.hstack(columns)
+
+
+def centred_within_person(table: np.ndarray, person: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows less their person's mean, and whose they are.
+
+    People with one row are left out: one list says nothing about differences within a person.
+    """
+    if not len(person):
+        return table, person
+    _people, first_rows, row_counts = np.unique(person, return_index=True, return_counts=True)
+    own_means = np.add.reduceat(table, first_rows) / row_counts[:, None]
+    centred = table - np.repeat(own_means, row_counts, axis=0)
+    has_several = np.repeat(row_counts > 1, row_counts)
+    return centred[has_several], person[has_several]
+
+
+def independent_columns(z: np.ndarray) -> list[int]:
+    """Each column that the ones before it do not already explain.
+
+    Of a column c's sum of squares c'c, the kept columns K explain c'K (K'K)^-1 K'c.
+    """
+    products = z.T @ z
+    kept: list[int] = []
+    for column in range(z.shape[1]):
+        total = products[column, column]
+        coefficients = np.linalg.solve(products[np.ix_(kept, kept)], products[kept, column])
+        explained = products[column, kept] @ coefficients
+        if total - explained > LEAST_UNEXPLAINED * max(total, ROUNDING):
+            kept.append(column)
+    return kept
+
+
+def informants(z: np.ndarray, person: np.ndarray, weights: Weights, slopes: int) -> np.ndarray:
+    """The effective number of people behind each of the last `slopes` columns of `z`.
+
+    A predictor that is mostly zero, as hits are, rests on the few people for whom it is not.
+    A slope is sum(h y), where the influence h is a column of a z A^-1. So a person adds to its
+    variance in proportion to their sum of h^2, and this is Kish's effective n of those sums,
+    after Bell and McCaffrey's (2002) degrees of freedom.
+    """
+    weighted_z = z * weights.a[person, None]
+    inverse = np.linalg.pinv(weighted_z.T @ z, hermitian=True)
+    influence = weighted_z @ inverse[:, -slopes:]
+    return np.array([kish(np.bincount(person, h**2)) for h in influence.T])
 
 
 def drivers(
     ratings: Ratings, outcome: str, scored: Mapping[str, Scored], weights: Weights
-) -> tuple[Rows, Rows]:
-    """The outcome's regression on the other constructs, and the part of each gap that goes with
-    each of them.
-    """
+) -> Drivers:
+    """Regress the outcome on the other constructs, and share out each gap among them."""
     others = [construct for construct in ratings.constructs if construct != outcome]
-    fit = associate(
-        ratings,
-        ratings.scores[outcome],
-        np.column_stack([ratings.scores[c] for c in others]),
-        weights,
-    )
-    slopes = with_holm(
-        [
-            {"construct": name, "n": int(fit.n[k]), **vars(fit.one(k))}
-            for k, name in enumerate(others)
-        ]
-    )
+    x = np.column_stack([ratings.scores[construct] for construct in others])
+    fit = associate(ratings, ratings.scores[outcome], x, weights)
+    figures = [fit.one(k) for k in range(len(others))]
+    p_holm = holm([figure.p for figure in figures])
+    slopes = [
+        Slope(construct, int(fit.n[k]), figures[k], p_holm[k]) for k, construct in enumerate(others)
+    ]
+
     parts = []
-    for a, b in combinations(range(len(ratings.algorithms)), 2):
-        whole = scored[outcome].fit.theta[a] - scored[outcome].fit.theta[b]
+    names = ratings.algorithms
+    outcome_scores = scored[outcome].fit.theta
+    for a, b in combinations(range(len(names)), 2):
+        whole_gap = outcome_scores[a] - outcome_scores[b]
         for k, construct in enumerate(others):
-            own = scored[construct].fit
-            gap, change = own.theta[a] - own.theta[b], own.delta[:, a] - own.delta[:, b]
-            variance = fit.variance(
-                fit.theta[k] * change + gap * fit.delta[:, k]
-            )  # of a product, to first order
-            part = figure(
-                fit.theta[k] * gap, variance, min(fit.n_eff[k], own.n_eff[a], own.n_eff[b])
-            )
-            parts.append(
-                {
-                    "a": ratings.algorithms[a],
-                    "b": ratings.algorithms[b],
-                    "construct": construct,
-                    "gap": whole,
-                    **vars(part),
-                }
-            )
-    return slopes, parts
+            part = slope_times_gap(fit, k, scored[construct].fit, a, b)
+            parts.append(GapPart(names[a], names[b], construct, whole_gap, part))
+    return Drivers(slopes, parts)
 
 
-def order_effects(ratings: Ratings, y: np.ndarray, weights: Weights) -> Rows:
-    """How a list scores at each later position, against the first."""
-    later = np.unique(ratings.position)[1:]
-    fit = associate(ratings, y, ratings.position[:, None] == later, weights, positions=False)
-    return with_holm(
-        [{"position": int(position), **vars(fit.one(k))} for k, position in enumerate(later)]
-    )
+def slope_times_gap(slopes: Fit, k: int, scores: Fit, a: int, b: int) -> Figure:
+    """Slope k times its construct's gap, a minus b, with a product's variance to first order:
+
+    delta(slope * gap) = slope * delta(gap) + gap * delta(slope)
+    """
+    slope = slopes.theta[k]
+    gap = scores.theta[a] - scores.theta[b]
+    gap_delta = scores.delta[:, a] - scores.delta[:, b]
+    variance = slopes.variance(slope * gap_delta + gap * slopes.delta[:, k])
+    n_eff = min(slopes.n_eff[k], scores.n_eff[a], scores.n_eff[b])
+    return t_interval(slope * gap, variance, n_eff)
+
+
+def order_effects(ratings: Ratings, y: np.ndarray, weights: Weights) -> list[OrderEffect]:
+    """Regress on a dummy for each position but the first. The positions are one family."""
+    positions = ratings.later_positions
+    dummies = ratings.position[:, None] == positions
+    fit = associate(ratings, y, dummies, weights, hold_position=False)
+    figures = [fit.one(k) for k in range(len(positions))]
+    p_holm = holm([figure.p for figure in figures])
+    return [
+        OrderEffect(int(position), figures[k], p_holm[k]) for k, position in enumerate(positions)
+    ]
+
+
+def links(ratings: Ratings, measures: Mapping[str, np.ndarray], weights: Weights) -> list[Link]:
+    """Every pair of a measure and a construct, as one family."""
+    pairs = list(product(measures, ratings.constructs))
+    slopes = [
+        standardised_slope(ratings, ratings.scores[construct], measures[measure], weights)
+        for measure, construct in pairs
+    ]
+    p_holm = holm([slope["p"] for slope in slopes])
+    return [
+        Link(measure, construct, slopes[k], p_holm[k])
+        for k, (measure, construct) in enumerate(pairs)
+    ]
 
 
 def standardised_slope(
     ratings: Ratings, y: np.ndarray, x: np.ndarray, weights: Weights
-) -> dict[str, float]:
-    """Points of the construct per standard deviation of a list measure."""
-    spread = weighted_sd(x, weights.a[ratings.person])
-    fit = associate(
-        ratings, y, (x / (spread if spread > ROUNDING else np.nan))[:, None], weights, skewed=True
+) -> StandardisedSlope:
+    """Points of a construct `y` per standard deviation of a list measure `x`."""
+    sd = weighted_sd(x, weights.a[ratings.person])
+    unit = sd if sd > ROUNDING else np.nan  # a measure that does not vary has no slope
+    fit = associate(ratings, y, (x / unit)[:, None], weights, skewed=True)
+    slope = fit.one(0)
+    return StandardisedSlope(
+        n=int(fit.n[0]),
+        estimate=slope.estimate,
+        se=slope.se,
+        df=slope.df,
+        low=slope.low,
+        high=slope.high,
+        p=slope.p,
     )
-    return {"n": int(fit.n[0]), **vars(fit.one(0))}

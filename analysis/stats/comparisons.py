@@ -1,134 +1,114 @@
 """Each algorithm's score, the differences between algorithms, and which of them are clear."""
 
-import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
-import numpy as np
-
 from analysis.stats import boundary
-from analysis.stats.jackknife import Figure, Fit, holm, means, usual_t
-from analysis.stats.weighting import Weights, kish
+from analysis.stats.figures import Figure, Limits
+from analysis.stats.scored import Scored
+from analysis.stats.significance import holm
 
-Row = dict[str, Any]
-Rows = list[Row]
-Ends = tuple[float, float]
-NO_ENDS = (-math.inf, math.inf)
 ALPHA = 0.05
+
+# A row of a finished table of differences, with at least a, b, estimate and clear.
+PairRow = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
-class Scored:
-    fit: Fit  # a column per algorithm
-    spread: np.ndarray  # the SD that d is measured in, per algorithm
-    ends: Ends = NO_ENDS  # of the scale, which no limit passes
-
-    def one(self, k: int) -> Figure:
-        figure = self.fit.one(k)
-        low, high = np.clip([figure.low, figure.high], *self.ends)
-        return replace(figure, low=low, high=high)
-
-    def gap(self, k: int, other: int) -> Figure:
-        return self.fit.difference(k, other)
-
-    def within_range(self, gap: Figure, t: float) -> tuple[float, float]:
-        widest = self.ends[1] - self.ends[0]
-        low, high = np.clip([gap.estimate - t * gap.se, gap.estimate + t * gap.se], -widest, widest)
-        return low, high
-
-    def gap_limits(self, k: int, other: int, t: float) -> tuple[float, float]:
-        return self.within_range(self.gap(k, other), t)
-
-    def difference(self, k: int, other: int) -> Figure:
-        gap = self.gap(k, other)
-        low, high = self.within_range(gap, usual_t(gap.df))
-        return replace(gap, low=low, high=high)
-
-    def contradicts(self, k: int, other: int) -> bool:
-        """Whether other evidence on this pair points the opposite way."""
-        return False
+class Score:
+    algorithm: str
+    n: int
+    n_eff: float
+    figure: Figure
 
 
-def weighted_sd(values: np.ndarray, weights: np.ndarray) -> float:
-    there = ~np.isnan(values)
-    values, weights = values[there], weights[there]
-    if (n_eff := kish(weights)) <= 1 + 1e-9:
-        return np.nan
-    centred = values - weights @ values / weights.sum()
-    return float(np.sqrt(weights @ centred**2 / weights.sum() * n_eff / (n_eff - 1)))
+@dataclass(frozen=True)
+class Difference:
+    """Algorithm a minus algorithm b."""
+
+    a: str
+    b: str
+    figure: Figure
+    p_holm: float
+    d: float
+    clear: bool
+    # In a study that was looked at, the interval that holds at every look and for all pairs
+    # together.
+    watched: Limits | None
 
 
-def from_table(weights: Weights, table: np.ndarray, ends: Ends = NO_ENDS) -> Scored:
-    return Scored(
-        means(weights, table),
-        np.array([weighted_sd(column, weights.a) for column in table.T]),
-        ends,
-    )
+def is_significant(p: float) -> bool:
+    return bool(p < ALPHA)
 
 
-def score_rows(scored: Scored, algorithms: Sequence[str]) -> Rows:
+def scores_of(scored: Scored, algorithms: Sequence[str]) -> list[Score]:
     fit = scored.fit
-    rows = [
-        {"algorithm": algorithm, "n": int(fit.n[k]), "n_eff": fit.n_eff[k], **vars(scored.one(k))}
+    return [
+        Score(algorithm, int(fit.n[k]), fit.n_eff[k], scored.one(k))
         for k, algorithm in enumerate(algorithms)
     ]
-    return [{name: value for name, value in row.items() if name != "p"} for row in rows]
 
 
-def after_looks(scored: Scored, pair: tuple[int, int], df: float, pairs: int, alpha: float) -> Row:
-    """The interval that holds at every look and for all pairs together.
+def differences_of(
+    scored: Scored, algorithms: Sequence[str], watched_alpha: float | None = None
+) -> list[Difference]:
+    """All pairs, as one family.
 
-    A pair is clear when it leaves out 0.
+    A pair is clear by its Holm p-value or, in a study that was looked at, when the boundary's
+    interval leaves out 0. It is never clear against other evidence on the same pair.
     """
-    low, high = scored.gap_limits(*pair, boundary.critical_t(df, pairs, alpha))
-    return {"clear": int(low > 0 or high < 0), "watched_low": low, "watched_high": high}
-
-
-def difference_rows(scored: Scored, algorithms: Sequence[str], alpha: float | None = None) -> Rows:
-    """All pairs, as one family: by Holm's method or, with the `alpha` of a watched study, by the
-    boundary.
-    """
-    pairs, rows = list(combinations(range(len(algorithms)), 2)), []
-    for k, other in pairs:
-        figure = scored.difference(k, other)
-        spread = math.sqrt((scored.spread[k] ** 2 + scored.spread[other] ** 2) / 2)
-        d = figure.estimate / spread if spread > 1e-9 else np.nan
-        rows.append(
-            {"a": algorithms[k], "b": algorithms[other], **vars(figure), "p_holm": np.nan, "d": d}
+    pairs = list(combinations(range(len(algorithms)), 2))
+    figures = [scored.difference(k, other) for k, other in pairs]
+    adjusted = holm([figure.p for figure in figures])
+    differences = []
+    for (k, other), figure, p_holm in zip(pairs, figures, adjusted, strict=True):
+        if watched_alpha:
+            t = boundary.critical_t(figure.df, len(pairs), watched_alpha)
+            watched = scored.gap_limits(k, other, t)
+            passes = leaves_out_zero(watched)
+        else:
+            watched = None
+            passes = is_significant(p_holm)
+        difference = Difference(
+            a=algorithms[k],
+            b=algorithms[other],
+            figure=figure,
+            p_holm=p_holm,
+            d=scored.effect_size(figure.estimate, k, other),
+            clear=passes and not scored.contradicts(k, other),
+            watched=watched,
         )
-    rows = with_holm(rows)
-    for pair, row in zip(pairs, rows, strict=True):
-        if alpha:
-            row |= after_looks(scored, pair, row["df"], len(pairs), alpha)
-        if row["clear"] and scored.contradicts(*pair):
-            row["clear"] = 0
-    return rows
+        differences.append(difference)
+    return differences
 
 
-def with_holm(rows: Rows) -> Rows:
-    adjusted = holm([row["p"] for row in rows])
-    return [
-        row | {"p_holm": p, "clear": int(p < ALPHA)} for row, p in zip(rows, adjusted, strict=True)
-    ]
+def leaves_out_zero(limits: Limits) -> bool:
+    low, high = limits
+    return bool(low > 0 or high < 0)
 
 
-def labelled(rows: Iterable[Row], **labels: Any) -> Rows:
-    return [labels | row for row in rows]
-
-
-def clear_wins(differences: Iterable[Row], lower_is_better: bool = False) -> list[tuple[str, str]]:
+def clear_wins(pairs: Iterable[PairRow], lower_is_better: bool = False) -> list[tuple[str, str]]:
     """The better and the worse algorithm of each clear pair."""
-    return [
-        (row["a"], row["b"]) if (row["estimate"] < 0) == lower_is_better else (row["b"], row["a"])
-        for row in differences
-        if row["clear"]
-    ]
+    wins = []
+    for pair in pairs:
+        if not pair["clear"]:
+            continue
+        a_is_lower = pair["estimate"] < 0
+        if a_is_lower == lower_is_better:
+            wins.append((pair["a"], pair["b"]))
+        else:
+            wins.append((pair["b"], pair["a"]))
+    return wins
 
 
-def winner(differences: Sequence[Row], lower_is_better: bool = False) -> str | None:
+def winner(pairs: Sequence[PairRow], lower_is_better: bool = False) -> str | None:
     """The algorithm that is clearly better than every other, from the rows of all pairs."""
-    algorithms = {row[side] for row in differences for side in "ab"}
-    better = [name for name, _worse in clear_wins(differences, lower_is_better)]
-    return next((name for name in better if better.count(name) == len(algorithms) - 1), None)
+    algorithms = {pair["a"] for pair in pairs} | {pair["b"] for pair in pairs}
+    wins = Counter(better for better, _worse in clear_wins(pairs, lower_is_better))
+    for algorithm, count in wins.items():
+        if count == len(algorithms) - 1:
+            return algorithm
+    return None

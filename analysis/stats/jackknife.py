@@ -1,5 +1,14 @@
-"""The delete-one-participant jackknife with recalibration, in closed form, for means and for
-regressions.
+"""The delete-one-participant jackknife with recalibration, for means and for regressions.
+
+It is in closed form: nothing is fitted again, and the cost is linear in the number of people.
+weighting.py has the table of notation for w, m, a, pull and drop. To those, this module adds:
+
+    theta    the estimates
+    delta_i  theta less what it would be without person i, with the others calibrated again
+    V        (n - 1) / n * delta' delta, the covariance of theta
+
+Each estimate is a function of weighted totals, and `drop` says how far a deletion lowers any
+such total. That gives delta.
 """
 
 from collections.abc import Iterator, Sequence
@@ -7,174 +16,188 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import special
 
-from analysis.stats.weighting import FEWEST_EFFECTIVE, Weights, kish
+from analysis.stats.descriptives import kish
+from analysis.stats.figures import Figure, t_interval
+from analysis.stats.thresholds import ROUNDING
+from analysis.stats.weighting import Weights
 
-ROUNDING = 1e-9  # a standard error or a pivot this small, relative to its scale, is a zero
-BLOCK_CELLS = 4_000_000
-UNTESTABLE = {"f": np.nan, "df1": np.nan, "df2": np.nan, "p": np.nan}
-
-
-@dataclass(frozen=True)
-class Figure:
-    estimate: float
-    se: float = np.nan
-    df: float = np.nan
-    low: float = np.nan
-    high: float = np.nan
-    p: float = np.nan
-
-
-def usual_t(df: float) -> float:
-    return float(special.stdtrit(df, 0.975))
-
-
-def figure(estimate: float, variance: float, n_eff: float, scale: float = 1) -> Figure:
-    """A t interval, or the estimate alone where one cannot be trusted."""
-    se = np.sqrt(max(variance, 0))
-    if not (n_eff >= FEWEST_EFFECTIVE - ROUNDING and se > ROUNDING * scale):
-        return Figure(float(estimate))
-    df = n_eff - 1
-    half = usual_t(df) * se
-    p = 2 * special.stdtr(df, -abs(estimate) / se)
-    return Figure(*map(float, (estimate, se, df, estimate - half, estimate + half, p)))
+BLOCK_CELLS = 4_000_000  # about the most numbers that a regression holds in one array
+# An eigenvalue's square is at most the sum of the matrix's squares. Below this, none is near 1.
+SAFE_SUM_OF_SQUARES = 0.9
 
 
 @dataclass(frozen=True)
 class Fit:
+    """Several estimates, with all that is needed for the variance of any combination of them."""
+
     theta: np.ndarray
-    delta: (
-        np.ndarray
-    )  # how each estimate changes when a person is deleted; NaN where some deletion leaves none
-    n: np.ndarray
+    # A row per person and a column per estimate. A column is NaN if some deletion leaves nothing
+    # to estimate it from.
+    delta: np.ndarray
+    n: np.ndarray  # the people behind each estimate
     n_eff: np.ndarray
 
-    def variance(self, change: np.ndarray) -> float:
-        people = len(self.delta)
-        return (people - 1) / people * float(change @ change)
+    @classmethod
+    def empty(cls, people: int, estimates: int) -> "Fit":
+        return cls(
+            theta=np.full(estimates, np.nan),
+            delta=np.full((people, estimates), np.nan),
+            n=np.zeros(estimates, int),
+            n_eff=np.zeros(estimates),
+        )
 
     def __getitem__(self, columns: slice | Sequence[int]) -> "Fit":
         return Fit(
-            self.theta[columns], self.delta[:, columns], self.n[columns], self.n_eff[columns]
+            theta=self.theta[columns],
+            delta=self.delta[:, columns],
+            n=self.n[columns],
+            n_eff=self.n_eff[columns],
         )
 
     @cached_property
     def scale(self) -> float:
-        return float(np.nanmax(np.abs(self.theta), initial=0))
+        """The size of the estimates, and so of their rounding errors."""
+        largest = float(np.nanmax(np.abs(self.theta), initial=0))
+        return largest or 1
+
+    def variance(self, delta: np.ndarray) -> float:
+        """(n - 1) / n * sum(delta_i^2), for one column of delta or a combination of columns."""
+        people = len(self.delta)
+        return (people - 1) / people * float(delta @ delta)
 
     def one(self, k: int) -> Figure:
-        return figure(
-            self.theta[k], self.variance(self.delta[:, k]), self.n_eff[k], self.scale or 1
-        )
+        """theta_k, with the variance V_kk."""
+        variance = self.variance(self.delta[:, k])
+        return t_interval(self.theta[k], variance, self.n_eff[k], self.scale)
 
     def difference(self, k: int, other: int) -> Figure:
+        """theta_k - theta_l, with the variance V_kk + V_ll - 2 V_kl and the smaller n_eff."""
+        estimate = self.theta[k] - self.theta[other]
         variance = self.variance(self.delta[:, k] - self.delta[:, other])
-        return figure(
-            self.theta[k] - self.theta[other],
-            variance,
-            min(self.n_eff[k], self.n_eff[other]),
-            self.scale or 1,
-        )
-
-
-def nothing(people: int, columns: int) -> Fit:
-    return Fit(
-        np.full(columns, np.nan),
-        np.full((people, columns), np.nan),
-        np.zeros(columns, int),
-        np.zeros(columns),
-    )
+        n_eff = min(self.n_eff[k], self.n_eff[other])
+        return t_interval(estimate, variance, n_eff, self.scale)
 
 
 def means(weights: Weights, y: np.ndarray) -> Fit:
-    """Weighted means of the columns of `y`, which has a row per person and NaN where there is no
-    score.
-    """
-    answered = ~np.isnan(y)
-    counted = answered * weights.m[:, None]
-    filled = np.where(answered, y, 0)
-    total = weights.w @ counted
-    with np.errstate(divide="ignore", invalid="ignore"):
-        theta = weights.w @ (counted * filled) / total
-        left = total - weights.drop(counted)
-        delta = weights.drop(counted * (filled - theta)) / left
-        n_eff = np.nan_to_num(total**2 / (weights.w**2 @ counted**2))
-    delta[:, (left <= ROUNDING * total).any(axis=0)] = np.nan
-    return Fit(theta, np.asfortranarray(delta), answered.sum(axis=0), n_eff)
+    """The weighted mean of each column of `y`, which has a row per person and NaN for no score.
 
+    With r = 1 where there is a score, and 0 elsewhere:
 
-def per_person(
-    person: np.ndarray, z: np.ndarray, residual: np.ndarray, people: int
-) -> Iterator[tuple[slice, np.ndarray]]:
-    """Each person's sum of z (z', residual), flattened, a block of people at a time to bound the
-    memory.
+        T       = sum(w m r)
+        theta   = sum(w m r y) / T
+        delta_i = drop(m r (y - theta))_i / (T - drop(m r)_i)
+        n_eff   = T^2 / sum((w m r)^2)
+
+    The total of m r (y - theta) is 0. So after a deletion, what it has lost, over the weight that
+    is left, is how far the mean has moved.
     """
-    columns = z.shape[1] * (z.shape[1] + 1)
-    block = max(BLOCK_CELLS // (columns * max(len(person) // people, 1)), 1)
-    for start in range(0, people, block):
-        stop = min(start + block, people)
-        rows = slice(*np.searchsorted(person, [start, stop]))
-        products = z[rows, :, None] * np.column_stack([z[rows], residual[rows]])[:, None, :]
-        sums = np.zeros((stop - start, columns))
-        present, firsts = np.unique(person[rows], return_index=True)
-        if len(present):
-            sums[present - start] = np.add.reduceat(products.reshape(-1, columns), firsts)
-        yield slice(start, stop), sums
+    r = ~np.isnan(y)
+    m_r = r * weights.m[:, None]
+    y = np.where(r, y, 0)
+    total = weights.w @ m_r
+    with np.errstate(divide="ignore", invalid="ignore"):  # a column may have no scores
+        theta = weights.w @ (m_r * y) / total
+        total_left = total - weights.drop(m_r)
+        delta = weights.drop(m_r * (y - theta)) / total_left
+        n_eff = np.nan_to_num(total**2 / (weights.w**2 @ m_r**2))
+    rests_on_one_person = (total_left <= ROUNDING * total).any(axis=0)
+    delta[:, rests_on_one_person] = np.nan
+    # delta is read a column at a time, so it is stored that way.
+    return Fit(theta, np.asfortranarray(delta), n=r.sum(axis=0), n_eff=n_eff)
 
 
 def regress(weights: Weights, person: np.ndarray, z: np.ndarray, y: np.ndarray) -> Fit:
-    """Weighted least squares on rows that are sorted by person.
+    """Weighted least squares of `y` on `z`, whose rows are sorted by `person`.
+
+        A     = sum(a z z'), the information
+        theta = A^-1 sum(a z y)
 
     A singular design gives no estimates.
     """
-    people, size = len(weights.w), z.shape[1]
-    weighted = z * weights.a[person, None]
-    information = weighted.T @ z
-    if not len(y) or np.linalg.matrix_rank(information, rtol=ROUNDING, hermitian=True) < size:
-        return nothing(people, size)
-    theta = np.linalg.solve(information, weighted.T @ y)
-    residual, inverse = y - z @ theta, np.linalg.inv(information)
-    totals = sum(
-        weights.totals_by_cell[:, block] @ (sums * weights.m[block, None])
-        for block, sums in per_person(person, z, residual, people)
+    people = len(weights.w)
+    terms = z.shape[1]
+    weighted_z = z * weights.a[person, None]
+    information = weighted_z.T @ z
+    if not len(y) or np.linalg.matrix_rank(information, rtol=ROUNDING, hermitian=True) < terms:
+        return Fit.empty(people, terms)
+    theta = np.linalg.solve(information, weighted_z.T @ y)
+    residual = y - z @ theta
+    delta = regression_delta(weights, person, z, residual, information)
+    with_rows = np.unique(person)
+    n = np.full(terms, len(with_rows))
+    n_eff = np.full(terms, kish(weights.a[with_rows]))
+    return Fit(theta, delta, n, n_eff)
+
+
+def regression_delta(
+    weights: Weights,
+    person: np.ndarray,
+    z: np.ndarray,
+    residual: np.ndarray,
+    information: np.ndarray,
+) -> np.ndarray:
+    """How far each deletion moves a regression's coefficients. With sums over person i's rows:
+
+        A_i     = m_i sum(z z'),        so that sum(w A_i) = A
+        u_i     = m_i sum(z residual),  so that sum(w u_i) = 0
+        delta_i = (A - drop(A)_i)^-1 drop(u)_i
+                = (I - A^-1 drop(A)_i)^-1 A^-1 drop(u)_i
+
+    In the second form, A^-1 drop(A)_i is the share of the information that goes with i, whatever
+    the units of z.
+
+    Everyone's A_i at once could fill the memory, so `Weights.drop` is done here in two passes
+    over blocks of people: one for its regression on the margins, and one for the residuals.
+    """
+    people = len(weights.w)
+    terms = z.shape[1]
+    cell_totals = sum(
+        weights.totals_by_cell[:, block] @ own
+        for block, own in contributions(weights, person, z, residual)
     )
-    fitted, delta = weights.fitted(np.asarray(totals)), np.empty((people, size))
-    for block, sums in per_person(person, z, residual, people):
-        dropped = weights.pull[block, None] * (
-            sums * weights.m[block, None] - fitted[weights.cell[block]]
-        )
-        relative = inverse @ dropped.reshape(-1, size, size + 1)
-        lost, score = relative[:, :, :-1], relative[:, :, -1:]
-        # Only a large matrix can have an eigenvalue of 1, which is a deletion that takes all the
-        # information.
-        large = lost[(lost**2).sum(axis=(1, 2)) > 0.9]
-        if len(large) and np.linalg.eigvals(large).real.max() > 1 - ROUNDING:
-            delta[:] = np.nan
-            break
-        delta[block] = np.linalg.solve(np.eye(size) - lost, score)[:, :, 0]
-    used = np.unique(person)
-    return Fit(theta, delta, np.full(size, len(used)), np.full(size, kish(weights.a[used])))
+    fitted = weights.fitted(np.asarray(cell_totals))
+
+    inverse = np.linalg.inv(information)
+    delta = np.empty((people, terms))
+    for block, own in contributions(weights, person, z, residual):
+        dropped = weights.pull[block, None] * (own - fitted[weights.cell[block]])
+        relative = inverse @ dropped.reshape(-1, terms, terms + 1)
+        share_lost = relative[:, :, :-1]  # A^-1 drop(A)_i
+        first_order = relative[:, :, -1:]  # A^-1 drop(u)_i
+        if any_takes_all(share_lost):
+            return np.full((people, terms), np.nan)
+        delta[block] = np.linalg.solve(np.eye(terms) - share_lost, first_order)[:, :, 0]
+    return delta
 
 
-def wald_test(estimate: np.ndarray, delta: np.ndarray, df2: float) -> dict[str, float]:
-    """An F test that every estimate is 0; without figures where their covariance is singular."""
-    covariance = delta.T @ delta * (len(delta) - 1) / len(delta)
-    if not len(estimate) or np.linalg.eigvalsh(covariance).min() <= ROUNDING * max(
-        covariance.max(), ROUNDING
-    ):
-        return dict(UNTESTABLE)
-    df1 = len(estimate)
-    f = estimate @ np.linalg.solve(covariance, estimate) / df1
-    return {"f": f, "df1": df1, "df2": df2, "p": special.fdtrc(df1, df2, f)}
+def contributions(
+    weights: Weights, person: np.ndarray, z: np.ndarray, residual: np.ndarray
+) -> Iterator[tuple[slice, np.ndarray]]:
+    """Blocks of people, with a row for each person: the matrix [A_i | u_i], flattened."""
+    people = len(weights.w)
+    terms = z.shape[1]
+    width = terms * (terms + 1)
+    rows_per_person = max(len(person) // people, 1)
+    block_size = max(BLOCK_CELLS // (width * rows_per_person), 1)
+    for start in range(0, people, block_size):
+        stop = min(start + block_size, people)
+        rows = slice(*np.searchsorted(person, [start, stop]))
+        z_and_residual = np.column_stack([z[rows], residual[rows]])
+        outer_products = z[rows, :, None] * z_and_residual[:, None, :]
+        sums = np.zeros((stop - start, width))
+        present, first_rows = np.unique(person[rows], return_index=True)
+        if len(present):
+            sums[present - start] = np.add.reduceat(outer_products.reshape(-1, width), first_rows)
+        sums *= weights.m[start:stop, None]
+        yield slice(start, stop), sums
 
 
-def holm(p: Sequence[float] | np.ndarray) -> np.ndarray:
-    """Holm's step-down adjustment over the p-values that exist."""
-    values = np.asarray(p, dtype=float)
-    order = np.argsort(values)[: np.count_nonzero(~np.isnan(values))]
-    adjusted = np.full(len(values), np.nan)
-    adjusted[order] = np.minimum(
-        np.maximum.accumulate(values[order] * np.arange(len(order), 0, -1)), 1
-    )
-    return adjusted
+def any_takes_all(share_lost: np.ndarray) -> bool:
+    """Whether some deletion takes all the information on something: an eigenvalue of 1."""
+    # Eigenvalues are slow to find, and few of the matrices are large enough to need them.
+    sum_of_squares = (share_lost**2).sum(axis=(1, 2))
+    large = share_lost[sum_of_squares > SAFE_SUM_OF_SQUARES]
+    if not len(large):
+        return False
+    return np.linalg.eigvals(large).real.max() > 1 - ROUNDING

@@ -1,143 +1,163 @@
-"""How well the questions measure: alpha, item-rest correlations, overlap of constructs, and the
-answers' spread.
-"""
+"""How well the questions measure: alpha, item-rest correlations, and the overlap of constructs."""
 
+from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
-from analysis.stats.comparisons import Rows
 from analysis.stats.scoring import Ratings
 from analysis.stats.weighting import Weights
 
 FEWEST_ROWS = 3
+NEGLIGIBLE = 1e-12
+POOLED = ""  # in place of an algorithm's name
+# An item is suspect if it correlates with the rest this many standard errors below 0.
+SUSPECT_BELOW = 2
 
 
-def covariance(
+@dataclass(frozen=True)
+class Reliability:
+    construct: str
+    algorithm: str  # or POOLED
+    items: int
+    alpha: float
+    floor: float  # the weighted share of scores at the bottom of the scale
+    ceiling: float  # and at the top
+
+
+@dataclass(frozen=True)
+class ItemRest:
+    construct: str
+    question: str
+    r: float
+    suspect: bool  # its key, if turned, would make it agree with the rest
+
+
+@dataclass(frozen=True)
+class Correlation:
+    """Between the scores of constructs a and b."""
+
+    a: str
+    b: str
+    r: float
+
+
+def covariance_of(
     columns: np.ndarray, weights: np.ndarray, condition: np.ndarray | None = None
 ) -> np.ndarray:
-    """Of the complete rows, centred within each condition.
+    """The weighted covariance matrix of the complete rows, centred within each condition.
 
-    The divisor cancels in everything that uses it.
+    Uncentred, a gap between algorithms would pass for agreement between items. The divisor is
+    the sum of the weights; it cancels in everything that uses the matrix.
     """
     complete = ~np.isnan(columns).any(axis=1) & (weights > 0)
     if complete.sum() < FEWEST_ROWS:
-        return np.full((columns.shape[1],) * 2, np.nan)
-    columns, weights = columns[complete], weights[complete]
+        size = columns.shape[1]
+        return np.full((size, size), np.nan)
+    columns = columns[complete]
+    weights = weights[complete]
     if condition is not None:
-        group = pd.factorize(condition[complete])[0]
+        group, _conditions = pd.factorize(condition[complete])
         totals = np.column_stack([np.bincount(group, weights * column) for column in columns.T])
-        columns = columns - (totals / np.bincount(group, weights)[:, None])[group]
+        group_means = totals / np.bincount(group, weights)[:, None]
+        columns = columns - group_means[group]
     return np.atleast_2d(np.cov(columns, rowvar=False, aweights=weights, ddof=0))
 
 
-def ratio(top: float, bottom: float) -> float:
-    return float(top / bottom) if bottom > 1e-12 else np.nan
+def ratio(numerator: float, denominator: float) -> float:
+    """NaN where there is nothing to divide by."""
+    return float(numerator / denominator) if denominator > NEGLIGIBLE else np.nan
 
 
-def alpha(items: np.ndarray, weights: np.ndarray, condition: np.ndarray) -> float:
-    """Cronbach's. Uncentred, a gap between algorithms would pass for agreement between items."""
-    count, spread = items.shape[1], covariance(items, weights, condition)
-    return ratio(count, count - 1) * (1 - ratio(np.trace(spread), spread.sum()))
+def cronbach_alpha(items: np.ndarray, weights: np.ndarray, condition: np.ndarray) -> float:
+    """Cronbach's (1951) alpha = k / (k - 1) * (1 - trace(S) / sum(S)).
+
+    S is the covariance matrix of the k items. One item has no alpha.
+    """
+    k = items.shape[1]
+    covariance = covariance_of(items, weights, condition)
+    return ratio(k, k - 1) * (1 - ratio(np.trace(covariance), covariance.sum()))
 
 
 def correlation(x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> float:
-    spread = covariance(np.column_stack([x, y]), weights)
-    return ratio(spread[0, 1], np.sqrt(spread[0, 0] * spread[1, 1]))
+    """Pearson's r = S_xy / sqrt(S_xx S_yy), weighted."""
+    covariance = covariance_of(np.column_stack([x, y]), weights)
+    return ratio(covariance[0, 1], np.sqrt(covariance[0, 0] * covariance[1, 1]))
 
 
-def alphas(ratings: Ratings, weights: Weights) -> Rows:
-    """Per construct: pooled (no algorithm), then per algorithm, with the share of scores at each
-    end of the scale.
+def item_rest_correlation(covariance: np.ndarray, with_rest: float, k: int) -> float:
+    """Item k's correlation with the sum of the other items.
+
+        r = c / sqrt(S_kk (sum(S) - 2 c - S_kk))
+
+    c is `with_rest`, its covariance with that sum: row k of S, added up without S_kk.
     """
-    a, rows = weights.a[ratings.person], []
-    subsets = {"": a >= 0} | (
-        {}
-        if ratings.paired
-        else {name: ratings.arm == k for k, name in enumerate(ratings.algorithms)}
-    )
-    for construct in ratings.constructs:
-        items, scores, (low, high) = (
-            ratings.items(construct),
-            ratings.scores[construct],
-            ratings.scale(construct),
-        )
-        for algorithm, chosen in subsets.items():
-            total = a[chosen & ~np.isnan(scores)].sum()
-            ends = {
-                "floor": ratio(a[chosen & (scores <= low)].sum(), total),
-                "ceiling": ratio(a[chosen & (scores >= high)].sum(), total),
-            }
-            rows.append(
-                {
-                    "construct": construct,
-                    "algorithm": algorithm,
-                    "items": items.shape[1],
-                    "alpha": alpha(items[chosen], a[chosen], ratings.condition[chosen]),
-                    **ends,
-                }
-            )
-    return rows
+    own_variance = covariance[k, k]
+    rest_variance = covariance.sum() - 2 * with_rest - own_variance
+    return ratio(with_rest, np.sqrt(max(own_variance * rest_variance, 0)))
 
 
-def item_rest(ratings: Ratings, weights: Weights) -> Rows:
-    """`suspect` marks an item whose key, if turned, would make it agree with the rest."""
-    a, rows = weights.a[ratings.person], []
+def reliabilities(ratings: Ratings, weights: Weights) -> list[Reliability]:
+    """For each construct: pooled and then, unless side by side, per algorithm."""
+    a = weights.a[ratings.person]
+    subsets = {POOLED: a >= 0}
+    if not ratings.paired:
+        for k, algorithm in enumerate(ratings.algorithms):
+            subsets[algorithm] = ratings.arm == k
+
+    results = []
     for construct in ratings.constructs:
         items = ratings.items(construct)
-        codes = ratings.questions.loc[ratings.questions["construct"] == construct, "question"]
-        spread, people = covariance(items, a, ratings.condition), len(np.unique(ratings.person))
-        with_rest = spread.sum(axis=1) - np.diag(spread)
-        for k, code in enumerate(codes):
-            r = ratio(
-                with_rest[k],
-                np.sqrt(max(spread[k, k] * (spread.sum() - 2 * with_rest[k] - spread[k, k]), 0)),
+        scores = ratings.scores[construct]
+        low, high = ratings.scale(construct)
+        for algorithm, chosen in subsets.items():
+            total = a[chosen & ~np.isnan(scores)].sum()
+            reliability = Reliability(
+                construct=construct,
+                algorithm=algorithm,
+                items=items.shape[1],
+                alpha=cronbach_alpha(items[chosen], a[chosen], ratings.condition[chosen]),
+                floor=ratio(a[chosen & (scores <= low)].sum(), total),
+                ceiling=ratio(a[chosen & (scores >= high)].sum(), total),
             )
-            # One wrong key pulls its neighbours' correlations down too, so only the worst is named.
-            suspect = bool(
-                r < -2 / np.sqrt(max(people, 1)) and with_rest[k] <= with_rest.min() + 1e-12
-            )
-            rows.append(
-                {"construct": construct, "question": code, "item_rest": r, "suspect": suspect}
-            )
-    return rows
+            results.append(reliability)
+    return results
 
 
-def correlations(ratings: Ratings, weights: Weights) -> Rows:
+def item_rests(ratings: Ratings, weights: Weights) -> list[ItemRest]:
+    """How each question agrees with the others of its construct."""
     a = weights.a[ratings.person]
+    people = len(np.unique(ratings.person))
+    # Around 0, a correlation has a standard error of about 1 / sqrt(n).
+    clearly_negative = -SUSPECT_BELOW / np.sqrt(max(people, 1))
+    results = []
+    for construct in ratings.constructs:
+        covariance = covariance_of(ratings.items(construct), a, ratings.condition)
+        with_rest = covariance.sum(axis=1) - np.diag(covariance)
+        for k, question in enumerate(ratings.questions_of(construct)["question"]):
+            r = item_rest_correlation(covariance, with_rest[k], k)
+            # One wrong key pulls its neighbours' correlations down too, so only the worst is named.
+            is_worst = with_rest[k] <= with_rest.min() + NEGLIGIBLE
+            suspect = bool(r < clearly_negative and is_worst)
+            results.append(ItemRest(construct, question, r, suspect))
+    return results
+
+
+def construct_correlations(ratings: Ratings, weights: Weights) -> list[Correlation]:
+    a = weights.a[ratings.person]
+    scores = ratings.scores
     return [
-        {"a": x, "b": y, "r": correlation(ratings.scores[x], ratings.scores[y], a)}
-        for x, y in combinations(ratings.constructs, 2)
+        Correlation(first, second, correlation(scores[first], scores[second], a))
+        for first, second in combinations(ratings.constructs, 2)
     ]
 
 
-def distributions(ratings: Ratings, weights: Weights) -> Rows:
-    """Weighted shares of each answer as given.
-
-    Side by side, per pair, turned so that low favours `algorithm`.
-    """
-    a, arms, rows = weights.a[ratings.person], len(ratings.algorithms), []
-    left = ratings.arm if ratings.left is None else ratings.left
-    group = np.minimum(left, ratings.arm) * arms + np.maximum(left, ratings.arm)
-    for column, question in enumerate(ratings.questions.to_dict("records")):
-        low, points = int(question["min"]), int(question["max"] - question["min"]) + 1
-        step = ratings.values[:, column] - low
-        there = ~np.isnan(step)
-        if points > 11 or (step[there] % 1).any():
-            continue  # a slider has no bars
-        step = np.where(left > ratings.arm, points - 1 - step, step)[there].astype(int)
-        totals = np.bincount(group[there] * points + step, a[there], arms * arms * points).reshape(
-            -1, points
-        )
-        for index in np.flatnonzero(totals.sum(axis=1)).tolist():
-            names = {
-                "algorithm": ratings.algorithms[index // arms],
-                "against": ratings.algorithms[index % arms] if ratings.paired else "",
-            }
-            shares = totals[index] / totals[index].sum()
-            rows += [
-                {"question": question["question"], **names, "value": low + k, "share": share}
-                for k, share in enumerate(shares)
-            ]
-    return rows
+def correlation_between_algorithms(ratings: Ratings, y: np.ndarray, weights: Weights) -> float:
+    """How alike one person's scores for different algorithms are: the mean r over all pairs."""
+    by_algorithm = ratings.by_person_and_algorithm(y).T
+    correlations = []
+    for k, scores in enumerate(by_algorithm):
+        for earlier in by_algorithm[:k]:
+            correlations.append(correlation(scores, earlier, weights.a))
+    return pd.Series(correlations).mean()  # which skips the pairs that have none

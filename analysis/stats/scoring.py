@@ -13,79 +13,111 @@ COMPOSITE = "composite"
 
 @dataclass(frozen=True)
 class Ratings:
-    """Rows are sorted by person. Side by side, `arm` is the right list's and `left` the other's."""
+    """The arrays have a row per person and list, or pair of lists, and are sorted by person."""
 
     algorithms: Sequence[str]
     questions: pd.DataFrame
-    people: int
+    people: int  # with those who have no row
     person: np.ndarray
     position: np.ndarray  # 0 where unknown
-    arm: np.ndarray
-    left: np.ndarray | None
+    arm: np.ndarray  # an index into `algorithms`; side by side, that of the right list
+    left: np.ndarray | None  # side by side, that of the left list
     values: np.ndarray  # as given, a column per question
-    composite: Mapping[str, float]
+    composite: Mapping[str, float]  # each construct's weight in the composite, if there is one
 
     @property
     def paired(self) -> bool:
+        """Whether the lists were shown side by side."""
         return self.left is not None
 
     @cached_property
     def within(self) -> bool:
         """Whether anyone rated more than one algorithm."""
-        return bool(((np.diff(self.person) == 0) & (np.diff(self.arm) != 0)).any())
+        same_person = np.diff(self.person) == 0
+        other_arm = np.diff(self.arm) != 0
+        return bool((same_person & other_arm).any())
 
     @cached_property
     def condition(self) -> np.ndarray:
         """A number per algorithm or, side by side, per pair and way round."""
-        return self.arm if self.left is None else self.left * len(self.algorithms) + self.arm
+        if self.left is None:
+            return self.arm
+        return self.left * len(self.algorithms) + self.arm
 
-    def rows(self, kept: np.ndarray) -> Self:
-        parts = {
-            name: getattr(self, name)[kept] for name in ("person", "position", "arm", "values")
-        }
-        return replace(self, left=None if self.left is None else self.left[kept], **parts)
-
-    def of_people(self, kept: np.ndarray) -> Self:
-        """Only these people, numbered anew."""
-        rows = self.rows(kept[self.person])
-        return replace(rows, people=int(kept.sum()), person=(np.cumsum(kept) - 1)[rows.person])
+    @cached_property
+    def later_positions(self) -> np.ndarray:
+        """The positions that occur, without the first."""
+        return np.unique(self.position)[1:]
 
     @cached_property
     def constructs(self) -> list[str]:
         return list(dict.fromkeys(self.questions["construct"]))
 
-    def items(self, construct: str) -> np.ndarray:
-        """A construct's answers, keyed so that more is more of it."""
-        columns = (self.questions["construct"] == construct).to_numpy()
-        questions, values = self.questions[columns], self.values[:, columns]
-        return np.where(
-            questions["reversed"], (questions["min"] + questions["max"]).to_numpy() - values, values
+    def of_rows(self, kept: np.ndarray) -> Self:
+        """Only these rows. People keep their numbers."""
+        return replace(
+            self,
+            person=self.person[kept],
+            position=self.position[kept],
+            arm=self.arm[kept],
+            left=None if self.left is None else self.left[kept],
+            values=self.values[kept],
         )
+
+    def of_people(self, kept: np.ndarray) -> Self:
+        """Only these people, numbered anew."""
+        theirs = self.of_rows(kept[self.person])
+        new_number = np.cumsum(kept) - 1
+        return replace(theirs, people=int(kept.sum()), person=new_number[theirs.person])
+
+    def by_person_and_algorithm(self, y: np.ndarray) -> np.ndarray:
+        """Turn a value per row into a table with a row per person and a column per algorithm."""
+        return person_means(self.person, self.arm, y, (self.people, len(self.algorithms)))
+
+    def questions_of(self, construct: str) -> pd.DataFrame:
+        return self.questions[self.questions["construct"] == construct]
+
+    def items(self, construct: str) -> np.ndarray:
+        """A construct's answers, keyed so that more is more of it: reversed, min + max - value."""
+        is_item = (self.questions["construct"] == construct).to_numpy()
+        questions = self.questions[is_item]
+        values = self.values[:, is_item]
+        min_plus_max = (questions["min"] + questions["max"]).to_numpy()
+        return np.where(questions["reversed"], min_plus_max - values, values)
 
     def scale(self, construct: str) -> tuple[float, float]:
         """The range of a score. Side by side it is centred: above 0 favours the right list."""
-        first = self.questions[self.questions["construct"] == construct]
-        low, high = map(float, (first if len(first) else self.questions)[["min", "max"]].iloc[0])
-        return ((low - high) / 2, (high - low) / 2) if self.paired else (low, high)
+        questions = self.questions_of(construct)
+        if not len(questions):  # the composite, which takes the first construct's scale
+            questions = self.questions
+        low = float(questions["min"].iloc[0])
+        high = float(questions["max"].iloc[0])
+        if self.paired:
+            return (low - high) / 2, (high - low) / 2
+        return low, high
 
     @cached_property
     def scores(self) -> dict[str, np.ndarray]:
-        """The mean of a construct's answered items, if at least half were answered."""
-        scores = {}
-        for construct in self.constructs:
-            items = self.items(construct)
-            answered = (~np.isnan(items)).sum(axis=1)
-            mean = np.nansum(items, axis=1) / np.maximum(answered, 1)
-            lowest = self.questions.loc[self.questions["construct"] == construct, "min"].iloc[0]
-            scores[construct] = np.where(
-                2 * answered >= items.shape[1],
-                mean - lowest + self.scale(construct)[0] if self.paired else mean,
-                np.nan,
-            )
-        return scores | ({COMPOSITE: self.combined(scores)} if self.composite else {})
+        """A score per row for each construct, and then for the composite if there is one."""
+        scores = {construct: self.construct_score(construct) for construct in self.constructs}
+        if self.composite:
+            scores[COMPOSITE] = self.composite_score(scores)
+        return scores
 
-    def combined(self, scores: Mapping[str, np.ndarray]) -> np.ndarray:
-        """A weighted mean on the first construct's scale.
+    def construct_score(self, construct: str) -> np.ndarray:
+        """The mean of the answered items, if at least half were answered."""
+        items = self.items(construct)
+        answered = (~np.isnan(items)).sum(axis=1)
+        mean = np.nansum(items, axis=1) / np.maximum(answered, 1)
+        if self.paired:
+            lowest_answer = self.questions_of(construct)["min"].iloc[0]
+            lowest_score, _highest_score = self.scale(construct)
+            mean = mean - lowest_answer + lowest_score
+        at_least_half = 2 * answered >= items.shape[1]
+        return np.where(at_least_half, mean, np.nan)
+
+    def composite_score(self, scores: Mapping[str, np.ndarray]) -> np.ndarray:
+        """A weighted mean of how far up its own scale each score is, on the first one's scale.
 
         A negative weight turns its construct round.
         """
@@ -93,53 +125,66 @@ class Ratings:
         for construct, weight in self.composite.items():
             low, high = self.scale(construct)
             share = (scores[construct] - low) / (high - low)
-            total += abs(weight) * (share if weight > 0 else 1 - share)
+            keyed = share if weight > 0 else 1 - share
+            total += abs(weight) * keyed
+        total_weight = sum(abs(weight) for weight in self.composite.values())
         low, high = self.scale(self.constructs[0])
-        return low + (high - low) * total / sum(map(abs, self.composite.values()))
+        return low + (high - low) * total / total_weight
 
 
 def person_means(
     person: np.ndarray, column: np.ndarray, values: np.ndarray, shape: tuple[int, int]
 ) -> np.ndarray:
-    """Averages repeated ratings first, because the person is the unit. NaN where there is none."""
-    there = ~np.isnan(values)
-    cell = person[there].astype(np.int64) * shape[1] + column[there]
-    counts = np.bincount(cell, minlength=shape[0] * shape[1]).astype(float)
+    """A table of each person's mean value in each column; NaN where there is none.
+
+    Repeated ratings are averaged before anything else, because the person is the unit.
+    """
+    people, columns = shape
+    present = ~np.isnan(values)
+    cell = person[present].astype(np.int64) * columns + column[present]
+    totals = np.bincount(cell, values[present], minlength=people * columns)
+    counts = np.bincount(cell, minlength=people * columns).astype(float)
     counts[counts == 0] = np.nan
-    return (np.bincount(cell, values[there], shape[0] * shape[1]) / counts).reshape(shape)
+    return (totals / counts).reshape(shape)
 
 
 def codes(values: pd.Series, categories: Sequence[str] | pd.Series) -> np.ndarray:
-    found, distinct = pd.factorize(values)
-    return pd.Index(categories).get_indexer(pd.Index(distinct, dtype="str"))[found]
+    """Each value's index among the categories, or -1 if it is not one of them."""
+    # There can be millions of values, so each distinct one is looked up only once.
+    which_distinct, distinct = pd.factorize(values)
+    indices = pd.Index(categories).get_indexer(pd.Index(distinct, dtype="str"))
+    return indices[which_distinct]
 
 
-def rate(
+def ratings_from(
     responses: pd.DataFrame,
     questions: pd.DataFrame,
     participants: pd.Series,
     algorithms: Sequence[str],
     composite: Mapping[str, float],
 ) -> Ratings:
-    paired, arms = "left" in responses, max(len(algorithms), 1)
+    """Turn a row per answer into a row per person and list, with a column per question."""
+    paired = "left" in responses
     position = responses["position"].to_numpy(np.int64)
-    slots = position.max(initial=0) + 1
     arm = codes(responses["right" if paired else "algorithm"], algorithms)
     left = codes(responses["left"], algorithms) if paired else 0
-    key = (
-        (codes(responses["participant"], participants) * slots + position) * arms + arm
-    ) * arms + left
+
+    # Person, position, arm and left become the digits of one number, which is quick to sort.
+    arms = max(len(algorithms), 1)
+    positions = position.max(initial=0) + 1
+    key = codes(responses["participant"], participants) * positions + position
+    key = (key * arms + arm) * arms + left
     row, keys = pd.factorize(key, sort=True)
+
+    column = codes(responses["question"], questions["question"])
     values = np.full((len(keys), len(questions)), np.nan, order="F")
-    values[row, codes(responses["question"], questions["question"])] = responses["value"].to_numpy(
-        float
-    )
+    values[row, column] = responses["value"].to_numpy(float)
     return Ratings(
         algorithms=algorithms,
         questions=questions,
         people=len(participants),
-        person=keys // (arms * arms * slots),
-        position=keys // (arms * arms) % slots,
+        person=keys // (arms * arms * positions),
+        position=keys // (arms * arms) % positions,
         arm=keys // arms % arms,
         left=keys % arms if paired else None,
         values=values,

@@ -1,5 +1,11 @@
-"""Side by side: a strength per algorithm, and the head-to-head results that the strengths should
-add up to.
+"""Side by side: a strength per algorithm, and the head-to-head results that they should explain.
+
+The answers are graded, not wins and losses, so the model is linear, after Scheffé's (1952) for
+paired comparisons. With the answer y centred on the scale's midpoint:
+
+    y = s_right - s_left + side,  where the strengths s add up to 0
+
+`side` is the position bias: how far people lean to the right list, whatever it holds.
 """
 
 from collections.abc import Sequence
@@ -11,11 +17,44 @@ import numpy as np
 from scipy import linalg
 from scipy.sparse.csgraph import connected_components
 
-from analysis.stats.comparisons import ALPHA, Row, Rows, Scored, difference_rows, weighted_sd
-from analysis.stats.jackknife import Figure, Fit, means, nothing, regress, wald_test
+from analysis.stats.comparisons import Difference, differences_of, is_significant
+from analysis.stats.descriptives import kish, weighted_sd
+from analysis.stats.figures import Figure
+from analysis.stats.jackknife import Fit, means, regress
+from analysis.stats.scored import Scored
 from analysis.stats.scoring import Ratings, person_means
 from analysis.stats.shapes import shaped
-from analysis.stats.weighting import FEWEST_EFFECTIVE, Weights, kish
+from analysis.stats.significance import FTest, wald_test
+from analysis.stats.thresholds import FEWEST_EFFECTIVE
+from analysis.stats.weighting import Weights
+
+TIE_DECIMALS = 9  # answers that cancel out are a tie, whatever floating point leaves of them
+WIN_TIE_LOSS = (1, 0, -1)  # the sign of a leaning
+
+
+@dataclass(frozen=True)
+class HeadToHead:
+    """A pair's gap from its own comparisons alone."""
+
+    difference: Difference
+    n: int
+
+
+@dataclass(frozen=True)
+class Share:
+    n: int  # people, not weighted
+    figure: Figure
+
+
+@dataclass(frozen=True)
+class WinShares:
+    """The people who lean to a, to neither and to b."""
+
+    a: str
+    b: str
+    win: Share
+    tie: Share
+    loss: Share
 
 
 @dataclass(frozen=True)
@@ -31,73 +70,45 @@ class Judgements:
 
     @classmethod
     def of(cls, ratings: Ratings, y: np.ndarray) -> "Judgements":
-        """A person's repeats are averaged first."""
+        """Average each person's repeats of the same pair, the same way round."""
         assert ratings.left is not None
-        arms, there = len(ratings.algorithms), ~np.isnan(y)
+        arms = len(ratings.algorithms)
+        answered = ~np.isnan(y)
+        # One number for person, left and right, as digits in base `arms`.
         key = (ratings.person * arms + ratings.left) * arms + ratings.arm
-        keys, row = np.unique(key[there], return_inverse=True)
-        mean = np.bincount(row, y[there]) / np.bincount(row)
-        return cls(ratings.people, arms, keys // arms**2, keys // arms % arms, keys % arms, mean)
+        keys, row = np.unique(key[answered], return_inverse=True)
+        return cls(
+            people=ratings.people,
+            arms=arms,
+            person=keys // arms**2,
+            left=keys // arms % arms,
+            right=keys % arms,
+            y=np.bincount(row, y[answered]) / np.bincount(row),
+        )
 
     @cached_property
     def pairs(self) -> list[tuple[int, int]]:
         return list(combinations(range(self.arms), 2))
 
+    def people_who_saw(self, arm: int) -> np.ndarray:
+        shown = (self.left == arm) | (self.right == arm)
+        return np.unique(self.person[shown])
+
     def leanings(self, side: float = 0) -> np.ndarray:
-        """A row per person and a column per pair: how far they lean to its first algorithm, less
-        the side's pull.
-        """
-        column = np.zeros((self.arms, self.arms), dtype=int)
-        column[np.triu_indices(self.arms, 1)] = range(len(self.pairs))
-        pair = column[np.minimum(self.left, self.right), np.maximum(self.left, self.right)]
-        to_first = np.where(self.right < self.left, 1, -1) * (self.y - side)
-        return person_means(self.person, pair, to_first, (self.people, len(self.pairs)))
+        """How far each person (row) leans to the first of each pair (column), less `side`."""
+        column_of = np.zeros((self.arms, self.arms), dtype=int)
+        column_of[np.triu_indices(self.arms, 1)] = range(len(self.pairs))
+        first = np.minimum(self.left, self.right)
+        second = np.maximum(self.left, self.right)
+        first_is_right = self.right < self.left
+        to_first = np.where(first_is_right, 1, -1) * (self.y - side)
+        shape = (self.people, len(self.pairs))
+        return person_means(self.person, column_of[first, second], to_first, shape)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Strengths(Scored):
-    judgements: Judgements
-    weights: Weights
-    side: Figure | None = None  # the pull of the right-hand position
-
-    @cached_property
-    def direct(self) -> Fit:
-        """Each pair's gap from its own comparisons alone."""
-        return means(self.weights, self.judgements.leanings(self.side.estimate if self.side else 0))
-
-    def contradicts(self, k: int, other: int) -> bool:
-        """Strengths also count wins over third parties, which must not outvote a defeat head to
-        head.
-        """
-        pair = self.judgements.pairs.index((k, other))
-        direct = self.direct.one(pair)
-        opposite = direct.estimate * self.gap(k, other).estimate < 0
-        unanimous = np.isnan(direct.p) and self.direct.n_eff[pair] >= FEWEST_EFFECTIVE
-        return bool(opposite and (direct.p < ALPHA or unanimous))
-
-    def head_to_head(self, algorithms: Sequence[str], alpha: float | None) -> Rows:
-        """The direct gaps of the pairs that met, as one family."""
-        rows = difference_rows(
-            HeadToHead(self.direct, self.spread, pairs=self.judgements.pairs), algorithms, alpha
-        )
-        return [row | {"n": int(n)} for row, n in zip(rows, self.direct.n, strict=True) if n]
-
-    def test_of_fit(self) -> dict[str, float]:
-        """Whether the direct gaps add up to 0 around every circle of pairs, as gaps between
-        strengths do.
-        """
-        direct, pairs = self.direct, self.judgements.pairs
-        usable = [column for column in range(len(pairs)) if not np.isnan(direct.one(column).se)]
-        first, second = np.array(pairs)[usable].T
-        arms = np.eye(self.judgements.arms)
-        circles = linalg.null_space((arms[first] - arms[second]).T) if usable else np.empty((0, 0))
-        df = direct.n_eff[usable].min(initial=np.inf) - 1
-        return wald_test(direct.theta[usable] @ circles, direct.delta[:, usable] @ circles, df)
-
-
-@dataclass(frozen=True, kw_only=True)
-class HeadToHead(Scored):
-    """Its fit has a column per pair."""
+class DirectGaps(Scored):
+    """Its fit has a column per pair, so a gap is read off and not subtracted."""
 
     pairs: list[tuple[int, int]]
 
@@ -105,62 +116,130 @@ class HeadToHead(Scored):
         return self.fit.one(self.pairs.index((k, other)))
 
 
+@dataclass(frozen=True, kw_only=True)
+class Strengths(Scored):
+    judgements: Judgements
+    weights: Weights
+    side: Figure | None = None  # None where it cannot be told apart from the strengths
+
+    @cached_property
+    def direct(self) -> Fit:
+        """Each pair's gap head to head: the mean of its own comparisons, less the position bias."""
+        side = self.side.estimate if self.side else 0
+        return means(self.weights, self.judgements.leanings(side))
+
+    def contradicts(self, k: int, other: int) -> bool:
+        """Strengths count wins over third parties, which must not outvote a defeat head to head."""
+        pair = self.judgements.pairs.index((k, other))
+        direct = self.direct.one(pair)
+        opposite = direct.estimate * self.gap(k, other).estimate < 0
+        # With enough people, a gap lacks a p-value when they all gave the same answer.
+        unanimous = np.isnan(direct.p) and self.direct.n_eff[pair] >= FEWEST_EFFECTIVE
+        return bool(opposite and (is_significant(direct.p) or unanimous))
+
+    def head_to_head(
+        self, algorithms: Sequence[str], watched_alpha: float | None
+    ) -> list[HeadToHead]:
+        """The direct gaps of the pairs that met, as one family."""
+        gaps = DirectGaps(self.direct, self.spread, pairs=self.judgements.pairs)
+        differences = differences_of(gaps, algorithms, watched_alpha)
+        return [
+            HeadToHead(difference, int(n))
+            for difference, n in zip(differences, self.direct.n, strict=True)
+            if n
+        ]
+
+    def test_of_fit(self) -> FTest:
+        """Test whether one ranking explains the direct gaps.
+
+        Gaps between strengths add up to 0 around every circle of pairs: (a - b) + (b - c) +
+        (c - a) = 0. With D the matrix that turns strengths into gaps, the circles are the c with
+        c'D = 0. This is Wald's test that c' gaps = 0 for all of them.
+        """
+        direct = self.direct
+        pairs = self.judgements.pairs
+        usable = [pair for pair in range(len(pairs)) if not np.isnan(direct.one(pair).se)]
+        if not usable:
+            return FTest()
+        first, second = np.array(pairs)[usable].T
+        identity = np.eye(self.judgements.arms)
+        strengths_to_gaps = identity[first] - identity[second]
+        circles = linalg.null_space(strengths_to_gaps.T)
+        around_circles = direct.theta[usable] @ circles
+        delta = direct.delta[:, usable] @ circles
+        return wald_test(around_circles, delta, df2=direct.n_eff[usable].min() - 1)
+
+    def win_shares(self, algorithms: Sequence[str]) -> list[WinShares]:
+        """For each pair that met. The position bias is left in: these are the answers as given."""
+        shares = []
+        leanings = self.judgements.leanings()
+        for (k, other), leaning in zip(self.judgements.pairs, leanings.T, strict=True):
+            if np.isnan(leaning).all():
+                continue
+            win, tie, loss = shares_by_sign(leaning, self.weights)
+            shares.append(WinShares(algorithms[k], algorithms[other], win, tie, loss))
+        return shares
+
+
+def shares_by_sign(leaning: np.ndarray, weights: Weights) -> list[Share]:
+    """The weighted shares of people whose leaning is above, at and below 0."""
+    sign = np.sign(leaning.round(TIE_DECIMALS))
+    has_sign = sign[:, None] == WIN_TIE_LOSS
+    table = np.where(np.isnan(leaning)[:, None], np.nan, has_sign)
+    rates = shaped(weights, table)
+    return [Share(int(np.nansum(column)), rates.one(k)) for k, column in enumerate(table.T)]
+
+
 def unconnected(left: np.ndarray, right: np.ndarray, arms: int) -> np.ndarray:
     """The algorithms that no chain of comparisons links to the largest group."""
-    links = np.zeros((arms, arms))
-    links[left, right] = 1
-    group = connected_components(links, directed=False)[1]
-    return np.flatnonzero(group != np.bincount(group).argmax())
+    compared = np.zeros((arms, arms))
+    compared[left, right] = 1
+    _groups, group = connected_components(compared, directed=False)
+    largest = np.bincount(group).argmax()
+    return np.flatnonzero(group != largest)
 
 
 def sum_to_zero(arms: int) -> np.ndarray:
+    """C, which turns all strengths but the last into all of them: the last is minus their sum."""
     return np.vstack([np.eye(arms - 1), -np.ones(arms - 1)])
 
 
 def strengths(ratings: Ratings, y: np.ndarray, weights: Weights) -> Strengths:
-    """Fits y = s_right - s_left + side with sum(s) = 0. The spread is the SD of the residuals."""
-    rows = Judgements.of(ratings, y)
-    arms, person = rows.arms, rows.person
-    if len(unconnected(rows.left, rows.right, arms)):
-        return Strengths(
-            nothing(ratings.people, arms), np.full(arms, np.nan), judgements=rows, weights=weights
-        )
+    """Fit the model by weighted least squares.
+
+    Write s = C b, with C from `sum_to_zero`. Then y = (C_right - C_left) b + side is a plain
+    regression, and C turns its estimates and their delta into those of s.
+
+    The spread, which d is measured in, is the SD of the residuals.
+    """
+    judgements = Judgements.of(ratings, y)
+    arms = judgements.arms
+    person = judgements.person
+    if len(unconnected(judgements.left, judgements.right, arms)):
+        no_fit = Fit.empty(ratings.people, arms)
+        return Strengths(no_fit, np.full(arms, np.nan), judgements=judgements, weights=weights)
+
     contrasts = sum_to_zero(arms)
-    z = np.column_stack([contrasts[rows.right] - contrasts[rows.left], np.ones(len(person))])
-    fit = regress(weights, person, z, rows.y)
-    side = None if np.isnan(fit.theta[-1]) else fit.one(arms - 1)
-    if side is None:  # the sides were never swapped, so their pull is part of the strengths
-        z = z[:, :-1]
-        fit = regress(weights, person, z, rows.y)
-    spread = weighted_sd(rows.y - z @ fit.theta, weights.a[person])
-    fit = fit[: arms - 1]
-    saw = [np.unique(person[(rows.left == arm) | (rows.right == arm)]) for arm in range(arms)]
-    n = np.array([len(people) for people in saw])
-    n_eff = np.array([kish(weights.a[people]) for people in saw])
-    by_arm = Fit(contrasts @ fit.theta, fit.delta @ contrasts.T, n, n_eff)
-    return Strengths(by_arm, np.full(arms, spread), judgements=rows, weights=weights, side=side)
+    right_less_left = contrasts[judgements.right] - contrasts[judgements.left]
+    z = np.column_stack([right_less_left, np.ones(len(person))])
+    side_column = arms - 1
+    fit = regress(weights, person, z, judgements.y)
+    if np.isnan(fit.theta[side_column]):
+        # The sides were never swapped, so the position bias is part of the strengths.
+        side = None
+        z = z[:, :side_column]
+        fit = regress(weights, person, z, judgements.y)
+    else:
+        side = fit.one(side_column)
+    residual_sd = weighted_sd(judgements.y - z @ fit.theta, weights.a[person])
 
-
-def win_shares(scored: Strengths, algorithms: Sequence[str]) -> Rows:
-    """How many people lean to a, to neither and to b, counted and as weighted shares."""
-    rows = []
-    for (k, other), lean in zip(
-        scored.judgements.pairs, scored.judgements.leanings().T, strict=True
-    ):
-        if np.isnan(lean).all():
-            continue
-        outcomes = np.where(
-            np.isnan(lean)[:, None], np.nan, np.sign(lean.round(9))[:, None] == [1, 0, -1]
-        )
-        shares = shaped(scored.weights, outcomes)
-        row: Row = {"a": algorithms[k], "b": algorithms[other]}
-        for column, name in enumerate(["win", "tie", "loss"]):
-            share = shares.one(column)
-            row |= {
-                f"{name}_n": int(np.nansum(outcomes[:, column])),
-                name: share.estimate,
-                f"{name}_low": share.low,
-                f"{name}_high": share.high,
-            }
-        rows.append(row)
-    return rows
+    b = fit[:side_column]
+    viewers = [judgements.people_who_saw(arm) for arm in range(arms)]
+    s = Fit(
+        theta=contrasts @ b.theta,
+        delta=b.delta @ contrasts.T,
+        n=np.array([len(people) for people in viewers]),
+        n_eff=np.array([kish(weights.a[people]) for people in viewers]),
+    )
+    spread = np.full(arms, residual_sd)
+    return Strengths(s, spread, judgements=judgements, weights=weights, side=side)

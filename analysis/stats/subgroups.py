@@ -1,62 +1,92 @@
-"""Scores within subgroups, and whether the difference between algorithms differs by group."""
+"""Scores within subgroups, and whether the gaps between algorithms differ by group."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from analysis.stats.comparisons import NO_ENDS, Ends, Rows, difference_rows, labelled, score_rows
+from analysis.stats.comparisons import Difference, Score, differences_of, scores_of
 from analysis.stats.designs import score
-from analysis.stats.jackknife import UNTESTABLE, Fit, wald_test
+from analysis.stats.figures import Limits
+from analysis.stats.jackknife import Fit
+from analysis.stats.scored import NO_ENDS
 from analysis.stats.scoring import Ratings
-from analysis.stats.weighting import FEWEST_EFFECTIVE, Weights
+from analysis.stats.significance import FTest, holm, wald_test
+from analysis.stats.thresholds import FEWEST_EFFECTIVE
+from analysis.stats.weighting import Weights
 from panels.sampling import in_order
 
 
 @dataclass(frozen=True)
-class Subgroups:
-    scores: Rows
-    differences: Rows
-    test: dict[str, float]
+class Subgroup:
+    name: str
+    scores: list[Score]
+    differences: list[Difference]
 
 
-def interaction_test(fits: list[Fit]) -> dict[str, float]:
-    """A Wald F test that every group has the same gaps between algorithms.
+@dataclass(frozen=True)
+class Breakdown:
+    """One construct, split by one attribute."""
 
-    Groups too small for an interval sit out.
-    """
-    fits = [
-        fit for fit in fits if fit.n_eff.min() >= FEWEST_EFFECTIVE and not np.isnan(fit.delta).any()
-    ]
-    if len(fits) < 2:
-        return {"groups": len(fits), **UNTESTABLE}
-    gaps = [(fit.theta[1:] - fit.theta[0], fit.delta[:, 1:] - fit.delta[:, :1]) for fit in fits]
-    estimate = np.concatenate([gap - gaps[0][0] for gap, _delta in gaps[1:]])
-    delta = np.hstack([delta - gaps[0][1] for _gap, delta in gaps[1:]])
-    return {
-        "groups": len(fits),
-        **wald_test(estimate, delta, min(fit.n_eff.min() for fit in fits) - 1),
-    }
+    attribute: str
+    groups: list[Subgroup]
+    groups_tested: int  # those too small for an interval sit out
+    test: FTest
+    p_holm: float = np.nan  # over all the attributes
 
 
-def by_subgroup(
+def break_down(
     ratings: Ratings,
     y: np.ndarray,
     weights: Weights,
-    groups: pd.Series,
-    ends: Ends = NO_ENDS,
-    alpha: float | None = None,
-) -> Subgroups:
-    """Everyone keeps their row and weight; outside a group they only have no score."""
-    scores, differences, fits = [], [], []
-    for group in in_order(set(groups.unique()) - {""}):
-        scored = score(
-            ratings,
-            np.where((groups == group).to_numpy()[ratings.person], y, np.nan),
-            weights,
-            ends,
-        )
-        scores += labelled(score_rows(scored, ratings.algorithms), group=group)
-        differences += labelled(difference_rows(scored, ratings.algorithms, alpha), group=group)
-        fits.append(scored.fit)
-    return Subgroups(scores, differences, interaction_test(fits))
+    attributes: Mapping[str, pd.Series],
+    ends: Limits = NO_ENDS,
+    watched_alpha: float | None = None,
+) -> list[Breakdown]:
+    """Split by each attribute, which names every person's group or has "" for none.
+
+    Everyone keeps their row and weight; outside a group they only have no score.
+    """
+    breakdowns = []
+    for attribute, group_of in attributes.items():
+        groups = []
+        testable = []
+        for name in in_order(set(group_of.unique()) - {""}):
+            in_group = (group_of == name).to_numpy()[ratings.person]
+            scored = score(ratings, np.where(in_group, y, np.nan), weights, ends)
+            scores = scores_of(scored, ratings.algorithms)
+            differences = differences_of(scored, ratings.algorithms, watched_alpha)
+            groups.append(Subgroup(name, scores, differences))
+            if can_be_tested(scored.fit):
+                testable.append(scored.fit)
+        breakdowns.append(Breakdown(attribute, groups, len(testable), interaction_test(testable)))
+
+    adjusted = holm([breakdown.test.p for breakdown in breakdowns])
+    return [
+        replace(breakdown, p_holm=p_holm)
+        for breakdown, p_holm in zip(breakdowns, adjusted, strict=True)
+    ]
+
+
+def can_be_tested(fit: Fit) -> bool:
+    return fit.n_eff.min() >= FEWEST_EFFECTIVE and not np.isnan(fit.delta).any()
+
+
+def interaction_test(groups: Sequence[Fit]) -> FTest:
+    """Wald's test that every group has the same gaps between algorithms.
+
+    For each later group g and later algorithm k, against the first of each, it tests
+
+        (theta_gk - theta_g0) - (theta_0k - theta_00) = 0
+
+    The smallest n_eff - 1 is the denominator's degrees of freedom.
+    """
+    if len(groups) < 2:
+        return FTest()
+    gaps = [fit.theta[1:] - fit.theta[0] for fit in groups]
+    gap_deltas = [fit.delta[:, 1:] - fit.delta[:, :1] for fit in groups]
+    estimates = np.concatenate([gap - gaps[0] for gap in gaps[1:]])
+    delta = np.hstack([gap_delta - gap_deltas[0] for gap_delta in gap_deltas[1:]])
+    smallest_n_eff = min(fit.n_eff.min() for fit in groups)
+    return wald_test(estimates, delta, df2=smallest_n_eff - 1)

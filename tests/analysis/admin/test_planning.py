@@ -4,10 +4,13 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from analysis import tasks
-from analysis.stats.comparisons import difference_rows, from_table, winner
+from analysis.engine import tabulate
+from analysis.stats.comparisons import differences_of, winner
+from analysis.stats.descriptives import kish
 from analysis.stats.jackknife import means
 from analysis.stats.power import Plan
-from analysis.stats.weighting import kish, weigh
+from analysis.stats.scored import from_table
+from analysis.stats.weighting import weigh
 from surveys.building import lifecycle
 from surveys.models import Study
 from surveys.taking import closing
@@ -32,32 +35,37 @@ def test_the_most_demanding_plan_that_the_form_takes_has_an_answer():
 
 
 def test_a_weighted_case_agrees_with_simulation_within_three_points():
-    rng, people = np.random.default_rng(0), pd.DataFrame({"g": ["a", "b"] * 100})
+    rng = np.random.default_rng(0)
+    people = pd.DataFrame({"g": ["a", "b"] * 100})
     weights = weigh(people, {"g": {"a": 90, "b": 10}}, "g")
     plan = Plan(arms=3, shown=3, design_effect=200 / kish(weights.a), for_winner=False)
-    found = 0
-    for _ in range(3000):
-        y = (
-            np.sqrt(0.45) * rng.normal(size=(200, 1))
-            + np.sqrt(0.55) * rng.normal(size=(200, 2))
-            + [0.3, 0]
-        )
-        found += means(weights, y).difference(0, 1).p < 0.05 / 3
-    assert 0.6 < found / 3000 == pytest.approx(plan.power_at(0.3, 200), abs=0.03)
+    verdicts = []
+    for _run in range(3000):
+        level = np.sqrt(0.45) * rng.normal(size=(200, 1))
+        lists = np.sqrt(0.55) * rng.normal(size=(200, 2))
+        y = level + lists + [0.3, 0]
+        verdicts.append(means(weights, y).difference(0, 1).p < 0.05 / 3)
+    power = np.mean(verdicts)
+    assert power > 0.6
+    assert power == pytest.approx(plan.power_at(0.3, 200), abs=0.03)
 
 
 @pytest.mark.parametrize(("arms", "rounds"), [(3, 1), (6, 1), (3, 3)])
 def test_the_power_for_a_winner_agrees_with_simulation_within_three_points(arms, rounds):
-    plan, rng = Plan(arms=arms, shown=arms, rounds=rounds), np.random.default_rng(0)
-    people = plan.completes_for(0.4)
-    weights, names = weigh(pd.DataFrame(index=range(people)), {}), list("abcdef"[:arms])
-    found = 0
-    for _ in range(1500):
+    rng = np.random.default_rng(0)
+    people = Plan(arms=arms, shown=arms, rounds=rounds).completes_for(0.4)
+    weights = weigh(pd.DataFrame(index=range(people)), {})
+    names = list("abcdef"[:arms])
+    lead_of_a = 0.4 * np.eye(arms)[0]
+    winners = []
+    for _run in range(1500):
         taste = np.sqrt(0.55 * 0.2) * rng.normal(size=(people, arms))
         lists = np.sqrt(0.55 * 0.8) * rng.normal(size=(rounds, people, arms)).mean(axis=0)
-        y = np.sqrt(0.45) * rng.normal(size=(people, 1)) + taste + lists + 0.4 * np.eye(arms)[0]
-        found += winner(difference_rows(from_table(weights, y), names)) == "a"
-    assert found / 1500 == pytest.approx(0.8, abs=0.03)
+        level = np.sqrt(0.45) * rng.normal(size=(people, 1))
+        scored = from_table(weights, level + taste + lists + lead_of_a)
+        pairs = [tabulate.difference_cells(pair) for pair in differences_of(scored, names)]
+        winners.append(winner(pairs))
+    assert winners.count("a") / len(winners) == pytest.approx(0.8, abs=0.03)
 
 
 def test_planning_knows_the_study_before_and_after_opening(studies, owner, as_owner):
@@ -68,11 +76,9 @@ def test_planning_knows_the_study_before_and_after_opening(studies, owner, as_ow
     lifecycle.open_study(study)
     answer = as_owner.get(url).context["answer"]
     assert answer == before.context["answer"]
-    assert [answer["invitations"], answer["design_effect"], answer["response_rate"]] == [
-        40,
-        1.11,
-        30,
-    ]
+    assert answer["invitations"] == 40
+    assert answer["design_effect"] == 1.11
+    assert answer["response_rate"] == 30
     assert "The panel has only 90 eligible people" in before.text
     assert as_owner.get(url, {"invitations": 5000}).context["answer"]["invitations"] == 90
     within, two_rounds, *_more = answer["savings"]
@@ -82,9 +88,8 @@ def test_planning_knows_the_study_before_and_after_opening(studies, owner, as_ow
 
 def test_a_rehearsal_says_when_it_has_fewer_people_than_asked(studies):
     studies.draft()
-    assert "invited 12 people, not the 500 asked for" in studies.command(
-        "simulate", "s", "--people", 500
-    )
+    output = studies.command("simulate", "s", "--people", 500)
+    assert "invited 12 people, not the 500 asked for" in output
     assert "asked for" not in studies.command("simulate", "s")
 
 
@@ -94,32 +99,21 @@ def test_the_planning_page_answers_and_takes_its_assumptions_from_a_pilot(studie
         Visitor(link).finish(planted([1 + number % 5] * 3))
     tasks.aggregate(pilot.pk)
     url = f"{studies.draft(owner, people=0, arms=2).get_absolute_url()}planning/"
-    assert (
-        as_owner.get(url, {"pilot": "pilot"}).context["answer"]["response_rate"] == 100
-    )  # it is still running
+    while_running = as_owner.get(url, {"pilot": "pilot"}).context["answer"]
+    assert while_running["response_rate"] == 100
     closing.close_study(pilot)
     tasks.aggregate(pilot.pk)
     assert "<strong>90</strong>people to invite" in as_owner.get(url, {"correlation": 0.5}).text
     answer = as_owner.get(url, {"pilot": "pilot"}).context["answer"]
-    assert (answer["correlation"], answer["response_rate"], answer["to_invite"]) == (
-        0.99,
-        50,
-        2 * answer["completes"],
-    )
+    assert answer["correlation"] == 0.99
+    assert answer["response_rate"] == 50
+    assert answer["to_invite"] == 2 * answer["completes"]
 
 
 def test_a_rehearsal_recovers_its_true_effects_and_is_marked(studies, tmp_path):
     study = studies.draft(people=0, constructs=["trust", "novelty"])
-    call_command(
-        "simulate",
-        "s",
-        "--effect",
-        "beta-knn=0.5",
-        "--effect",
-        "beta-knn:novelty=0",
-        people=1500,
-        out=tmp_path / "out",
-    )
+    effects = ["--effect", "beta-knn=0.5", "--effect", "beta-knn:novelty=0"]
+    call_command("simulate", "s", *effects, people=1500, out=tmp_path / "out")
     code = study.rehearsal.conditions.get(algorithm__name="beta-knn").code
     pairs = pd.read_csv(tmp_path / "out/differences.csv").query("a == @code or b == @code")
     sizes = (pairs["d"] * np.where(pairs["a"] == code, 1, -1)).groupby(pairs["construct"]).mean()
@@ -138,9 +132,8 @@ def test_rehearsing_in_the_admin(studies, owner, as_owner):
     study = studies.draft(owner)
     waiting = submit(as_owner, f"{study.get_absolute_url()}rehearse/", people=10)
     assert "<progress" in waiting.text
-    run_jobs(), run_jobs()
-    assert (
-        "<strong>10</strong> people analysed"
-        in as_owner.get(waiting.redirect_chain[-1][0], follow=True).text
-    )
+    run_jobs()
+    run_jobs()
+    waiting_url, _status = waiting.redirect_chain[-1]
+    assert "<strong>10</strong> people analysed" in as_owner.get(waiting_url, follow=True).text
     assert as_owner.get("/admin/").text.count("A study") == 1

@@ -12,8 +12,6 @@ from analysis.engine.results import Results
 from analysis.report import latex
 from analysis.report.blocks import Grid
 from analysis.report.document import Document
-from analysis.stats.jackknife import regress
-from analysis.stats.weighting import weigh
 from blindtaste.api import analyze
 from tests.support.reference import WEIGHTINGS, tables
 
@@ -21,14 +19,13 @@ PEOPLE = 400
 
 
 def study(design="within", **scores):
-    """Each keyword makes a construct from the rows, which know the person, the arm (0 or 1) and the
-    position.
-    """
+    """Each keyword makes a construct from the rows: person, arm (0 or 1), position and young."""
     rng = np.random.default_rng(0)
     rows = pd.DataFrame({"person": np.repeat(range(PEOPLE), 2), "position": [1, 2] * PEOPLE})
     rows["arm"] = (rows["person"] + rows["position"]) % 2
     rows["young"] = rows["person"] % 4 < 2
-    rows = rows[rows["position"] == 1] if design == "between" else rows
+    if design == "between":
+        rows = rows[rows["position"] == 1]
     for name, make in scores.items():
         rows[name] = make(rows) + rng.normal(0, 0.5, len(rows))
     frame = rows.assign(
@@ -42,25 +39,6 @@ def study(design="within", **scores):
     return frame[["participant", "algorithm", "position", "age", *scores]], questions
 
 
-def test_the_closed_form_equals_really_deleting_each_person():
-    rng, people = np.random.default_rng(2), 30
-    person = np.sort(rng.integers(0, people, 80))
-    z, y = rng.normal(size=(80, 3)), rng.normal(size=80)
-    groups = pd.DataFrame({"g": list("ab") * 15})
-    weights = weigh(groups, {"g": {"a": 10, "b": 90}}, "g", importance=rng.uniform(1, 3, people))
-    fit = regress(weights, person, z, y)
-    for gone in range(people):
-        w = (
-            weights.a
-            * np.where(groups["g"] == groups["g"][gone], 15 / 14, 1)
-            * (np.arange(people) != gone)
-        )
-        root = np.sqrt(w[person])
-        assert fit.theta - fit.delta[gone] == pytest.approx(
-            np.linalg.lstsq(z * root[:, None], y * root)[0]
-        )
-
-
 @pytest.mark.parametrize("design", ["within", "between"])
 def test_a_gap_that_differs_by_group_is_found_and_an_equal_one_is_not(design):
     results = analyze(
@@ -69,9 +47,8 @@ def test_a_gap_that_differs_by_group_is_found_and_an_equal_one_is_not(design):
     p = results.subgroup_tests.set_index("construct")["p"]
     assert p["differs"] < 1e-6
     assert p["same"] > 0.05
-    gaps = results.subgroup_differences.query("construct == 'differs'").set_index("group")[
-        "estimate"
-    ]
+    differences = results.subgroup_differences.query("construct == 'differs'")
+    gaps = differences.set_index("group")["estimate"]
     assert gaps.to_dict() == pytest.approx({"old": 0, "young": -1}, abs=0.2)
 
 
@@ -99,9 +76,8 @@ def test_order_effects_and_the_first_list_alone():
     results = analyze(*study(liking=lambda r: r.arm * (r.position == 2) - r.position))
     assert results.order_effects["estimate"][0] == pytest.approx(-0.5, abs=0.1)
     assert results.differences["estimate"][0] == pytest.approx(-0.5, abs=0.1)
-    assert results.sensitivity.query("variant == 'first_list'")["estimate"].item() == pytest.approx(
-        0, abs=0.15
-    )
+    first_list = results.sensitivity.query("variant == 'first_list'")
+    assert first_list["estimate"].item() == pytest.approx(0, abs=0.15)
 
 
 def test_a_verdict_that_rests_on_the_weights_or_on_exclusions_is_called_out():
@@ -110,22 +86,17 @@ def test_a_verdict_that_rests_on_the_weights_or_on_exclusions_is_called_out():
     weighted = Document(analyze(responses, questions, population=population, strata="age"))
     assert weighted.headlines[0][1] == "b scores highest."
     assert b"another analysis: No weights" in weighted.html()
-    people = responses.drop_duplicates("participant")[["participant", "age"]].assign(
-        included=lambda p: p.age == "young"
-    )
-    assert (
-        b"another analysis: Excluded people put back"
-        in Document(analyze(responses, questions, people)).html()
-    )
+    people = responses.drop_duplicates("participant")[["participant", "age"]]
+    only_young = people.assign(included=people["age"] == "young")
+    excluding = Document(analyze(responses, questions, only_young))
+    assert b"another analysis: Excluded people put back" in excluding.html()
 
 
 def test_no_clear_difference_says_how_large_one_could_be():
     results = analyze(*study(liking=lambda r: 0))
     largest = results.differences[["low", "high"]].abs().max(axis=None)
-    assert (
-        f"No clear difference. Gaps of up to {largest:.2f} points"
-        in Document(results).headlines[0][1]
-    )
+    headline = Document(results).headlines[0][1]
+    assert f"No clear difference. Gaps of up to {largest:.2f} points" in headline
 
 
 def test_a_wrongly_keyed_item_is_named_and_only_that_one():
@@ -140,11 +111,8 @@ def test_a_wrongly_keyed_item_is_named_and_only_that_one():
 def test_a_composite_exists_only_when_asked_for():
     made = study(trust=lambda r: 3 * r.arm, worry=lambda r: r.arm)
     assert "composite" not in set(analyze(*made).scores["construct"])
-    scores = (
-        analyze(*made, composite={"trust": 3, "worry": -1})
-        .scores.query("algorithm == 'b'")
-        .set_index("construct")["estimate"]
-    )
+    results = analyze(*made, composite={"trust": 3, "worry": -1})
+    scores = results.scores.query("algorithm == 'b'").set_index("construct")["estimate"]
     assert scores["composite"] == pytest.approx((3 * scores["trust"] - scores["worry"]) / 4)
 
 
@@ -160,9 +128,8 @@ def test_the_report_is_one_file_and_survives_storing(design):
     assert all(ElementTree.fromstring(chart.svg).tag.endswith("svg") for chart in document.charts())
     shares = results.distributions.groupby(["question", "algorithm", "against"])["share"].sum()
     assert shares.tolist() == pytest.approx([1] * 36)
-    assert results.balance["weighted"].tolist() == pytest.approx(
-        results.balance["population"].tolist()
-    )
+    balance = results.balance
+    assert balance["weighted"].tolist() == pytest.approx(balance["population"].tolist())
     with translation.override("zh-hans"):
         assert "满意度" in Document(results).html().decode()
 

@@ -19,52 +19,43 @@ def expected(design, weighting):
     return json.loads((REFERENCE / design / "expected.json").read_text())["cases"][weighting]
 
 
+def closely(figures):
+    return pytest.approx(figures, abs=1e-8, rel=0)
+
+
 def assert_same(ours, construct, theirs, keys, columns):
-    ours, theirs = ours[ours["construct"] == construct], pd.DataFrame(theirs)
+    ours = ours[ours["construct"] == construct]
+    theirs = pd.DataFrame(theirs)
     assert ours[keys].to_numpy().tolist() == theirs[keys].to_numpy().tolist()
-    assert ours[columns].to_numpy(float) == pytest.approx(
-        theirs[columns].to_numpy(float), abs=1e-8, rel=0
-    )
+    assert ours[columns].to_numpy(float) == closely(theirs[columns].to_numpy(float))
 
 
 @pytest.mark.parametrize("weighting", WEIGHTINGS)
 @pytest.mark.parametrize("design", ["within", "between", "side-by-side"])
 def test_every_figure_matches_r(design, weighting):
-    results, r = analyze(*tables(design), **WEIGHTINGS[weighting]), expected(design, weighting)
-    assert results.weights.to_dict() == pytest.approx(r["weights"], abs=1e-8, rel=0)
-    assert results.summary.design_effect == pytest.approx(r["kish_deff"], abs=1e-8)
-    for construct, figures in r["constructs"].items():
-        assert_same(
-            results.scores, construct, figures["scores"], ["algorithm"], ["n", "n_eff", *FIGURES]
-        )
-        assert_same(
-            results.differences,
-            construct,
-            figures["differences"],
-            ["a", "b"],
-            [*FIGURES, "p", "p_holm"],
-        )
-        assert_same(
-            results.reliability.query("algorithm == ''"), construct, [figures], [], ["alpha"]
-        )
+    results = analyze(*tables(design), **WEIGHTINGS[weighting])
+    from_r = expected(design, weighting)
+    assert results.weights.to_dict() == closely(from_r["weights"])
+    assert results.summary.design_effect == closely(from_r["kish_deff"])
+    pooled = results.reliability.query("algorithm == ''")
+    by_algorithm = results.reliability.query("algorithm != ''")
+    for construct, figures in from_r["constructs"].items():
+        scores = figures["scores"]
+        pairs = figures["differences"]
+        assert_same(results.scores, construct, scores, ["algorithm"], ["n", "n_eff", *FIGURES])
+        assert_same(results.differences, construct, pairs, ["a", "b"], [*FIGURES, "p", "p_holm"])
+        assert_same(pooled, construct, [figures], [], ["alpha"])
         if design == "side-by-side":
             assert_same(results.position_bias, construct, figures["side"], [], FIGURES)
         else:
-            assert_same(
-                results.reliability.query("algorithm != ''"),
-                construct,
-                figures["scores"],
-                ["algorithm"],
-                ["alpha"],
-            )
+            assert_same(by_algorithm, construct, scores, ["algorithm"], ["alpha"])
 
 
 def test_the_command_writes_the_same_figures_with_no_database(tmp_path):
     flags = ["--strata", "activity", "--rake", "age,gender", "--importance", "importance"]
     call_command("analyze", REFERENCE / "within", "--out", tmp_path, *flags)
-    scores, differences = (
-        pd.read_csv(tmp_path / f"{name}.csv") for name in ["scores", "differences"]
-    )
+    scores = pd.read_csv(tmp_path / "scores.csv")
+    differences = pd.read_csv(tmp_path / "differences.csv")
     assert list(scores) == ["construct", "algorithm", "n", "n_eff", *FIGURES]
     assert list(differences)[:10] == ["construct", "a", "b", *FIGURES, "p", "p_holm"]
     for construct, figures in expected("within", "raked_importance")["constructs"].items():

@@ -7,7 +7,6 @@ from analysis.engine.analyse import analyse
 from analysis.engine.inputs import Settings
 from analysis.readers.answers import frame_reader, read_tables
 from analysis.report.document import Document
-from analysis.stats.jackknife import holm
 from analysis.stats.margins import Stop
 from analysis.stats.weighting import weigh
 from blindtaste.api import Refusal, analyze
@@ -31,30 +30,19 @@ def report(results):
 
 
 def categories(**counts):
-    return pd.DataFrame(
-        {"group": [name.replace("_", "") for name, count in counts.items() for _ in range(count)]}
-    )
+    """Each keyword is a category, with its number of people. `_` is for those with no value."""
+    names = [name.replace("_", "") for name in counts]
+    return pd.DataFrame({"group": np.repeat(names, list(counts.values()))})
 
 
 def test_with_equal_weights_it_is_the_paired_t_test():
     a, b = np.random.default_rng(1).integers(1, 6, (2, 25))
-    difference, t = (
-        analyze(responses(a=a, b=b), QUESTIONS).differences.iloc[0],
-        stats.ttest_rel(a, b),
-    )
-    assert [difference.p, difference.low, difference.high] == pytest.approx(
-        [t.pvalue, *t.confidence_interval()]
-    )
-    assert difference.d == pytest.approx(
-        (a - b).mean() / np.sqrt((a.var(ddof=1) + b.var(ddof=1)) / 2)
-    )
-
-
-def test_holm_counts_only_the_p_values_that_exist():
-    # R: p.adjust(c(0.01, NA, 0.04, 0.03), "holm")
-    assert holm([0.01, np.nan, 0.04, 0.03]) == pytest.approx(
-        [0.03, np.nan, 0.06, 0.06], nan_ok=True
-    )
+    difference = analyze(responses(a=a, b=b), QUESTIONS).differences.iloc[0]
+    t_test = stats.ttest_rel(a, b)
+    assert difference.p == pytest.approx(t_test.pvalue)
+    assert (difference.low, difference.high) == pytest.approx(tuple(t_test.confidence_interval()))
+    pooled_sd = np.sqrt((a.var(ddof=1) + b.var(ddof=1)) / 2)
+    assert difference.d == pytest.approx((a - b).mean() / pooled_sd)
 
 
 def test_scoring_reverses_needs_half_and_averages_repeats_first():
@@ -67,13 +55,15 @@ def test_scoring_reverses_needs_half_and_averages_repeats_first():
         ("p1", 2, "w", 0),
         ("p1", 2, "y", 0),
         ("p2", 1, "w", -3),
+        ("p3", 1, "w", -2),
+        ("p3", 1, "z", -2),
     ]
-    rows += [("p3", 1, "w", -2), ("p3", 1, "z", -2)]
-    frame = pd.DataFrame(rows, columns=["participant", "position", "question", "value"]).assign(
-        algorithm="a"
-    )
-    score = analyze(frame, questions).scores.iloc[0]
-    assert (score.n, score.estimate) == (2, ((2 + 0) / 2 - 2) / 2)
+    frame = pd.DataFrame(rows, columns=["participant", "position", "question", "value"])
+    score = analyze(frame.assign(algorithm="a"), questions).scores.iloc[0]
+    p1 = (2 + 0) / 2
+    p3 = -2
+    assert score.n == 2
+    assert score.estimate == (p1 + p3) / 2
 
 
 def test_a_small_category_joins_the_one_of_most_similar_weight():
@@ -85,12 +75,8 @@ def test_a_small_category_joins_the_one_of_most_similar_weight():
 
 def test_an_ordered_category_joins_its_neighbour():
     people = pd.DataFrame({"age": ["<30"] * 2 + ["30-49"] * 9 + ["50+"] * 3})
-    assert weigh(people, {"age": {"50+": 1, "<30": 1, "30-49": 1}}, rake=["age"]).margins[
-        0
-    ].labels == [
-        "<30 + 30-49",
-        "50+",
-    ]
+    weights = weigh(people, {"age": {"50+": 1, "<30": 1, "30-49": 1}}, rake=["age"])
+    assert weights.margins[0].labels == ["<30 + 30-49", "50+"]
 
 
 def test_a_merge_is_reported():
@@ -101,10 +87,8 @@ def test_a_merge_is_reported():
     beside_the_verdict = [
         block.text for block in Document(results).verdicts[0].blocks if block.kind == "text"
     ]
-    assert any(
-        "“b” as “group” are 50% of the population but are hardly represented" in t
-        for t in beside_the_verdict
-    )
+    warning = "“b” as “group” are 50% of the population but are hardly represented"
+    assert any(warning in text for text in beside_the_verdict)
 
 
 @pytest.mark.parametrize("rows", [{"not given": 80}, {"Not given": 30, "not given": 50}])
@@ -178,22 +162,12 @@ def test_an_arm_with_nobody_is_reported_and_the_others_are_still_compared():
     assert "Nobody has rated: c" in report(results)
 
 
-def test_a_deletion_that_leaves_no_weight_gives_no_interval():
-    from analysis.stats.jackknife import means
-
-    y = np.array([[3.0]] + [[np.nan]] * 9)
-    fit = means(weigh(pd.DataFrame(index=range(10)), {}), y)
-    assert fit.theta[0] == 3
-    assert np.isnan(fit.delta).all()
-
-
 def test_small_effective_n_and_large_design_effect_are_said_beside_the_figure():
     people = pd.DataFrame(
         {"participant": [f"p{n}" for n in range(60)], "spend": [100] * 10 + [1] * 50}
     )
-    html = report(
-        analyze(responses(a=[4, 5, 3] * 20, b=[1, 2] * 30), QUESTIONS, people, importance="spend")
-    )
+    answers = responses(a=[4, 5, 3] * 20, b=[1, 2] * 30)
+    html = report(analyze(answers, QUESTIONS, people, importance="spend"))
     assert "effective n is below 30" in html
     assert "design effect is above 3" in html
     assert "weighted by importance" in html
@@ -217,9 +191,6 @@ def test_sides_that_never_changed_give_strengths_and_say_so():
 def test_people_who_gave_no_answer_take_no_share_of_the_weights():
     people = pd.DataFrame({"participant": [f"p{n}" for n in range(9)], "group": list("aaabbbbbb")})
     population = pd.DataFrame({"variable": "group", "category": ["a", "b"], "count": [50, 50]})
-    assert (
-        analyze(
-            responses(x=[5, 5, 5, 1, 1, 1]), QUESTIONS, people, population, strata="group"
-        ).scores.estimate[0]
-        == 3
-    )
+    answers = responses(x=[5, 5, 5, 1, 1, 1])
+    results = analyze(answers, QUESTIONS, people, population, strata="group")
+    assert results.scores.estimate[0] == 3

@@ -30,23 +30,19 @@ def test_no_winner_is_called_that_clearly_lost_head_to_head():
     assert a_minus_b["clear"] == 0
     assert results.head_to_head["estimate"][0] == pytest.approx(-44 / 68)
     assert results.ranking_fit["p"][0] < 0.001
-    assert (
-        Document(results).headlines[0][1]
-        == "No single winner: the head-to-head results do not fit one ranking."
-    )
-    assert "points higher over all comparisons, but 0.65 points lower head to head" in text_of(
-        results
-    )
+    headline = Document(results).headlines[0][1]
+    assert headline == "No single winner: the head-to-head results do not fit one ranking."
+    text = text_of(results)
+    assert "points higher over all comparisons, but 0.65 points lower head to head" in text
 
 
 def test_a_perfect_circle_tells_each_head_to_head_result():
     wins = [1, 1, 1, 1, 1, 1, 0, 0] * 5
     results = analyze(comparisons(ab=wins, bc=np.roll(wins, 2), ca=np.roll(wins, 4)), LIKING)
-    assert (
-        "c scores 0.75 points above a head to head, but not clearly over all comparisons."
-        in text_of(results)
-    )
-    assert "No clear difference between" not in text_of(results)
+    text = text_of(results)
+    result = "c scores 0.75 points above a head to head, but not clearly over all comparisons."
+    assert result in text
+    assert "No clear difference between" not in text
 
 
 def test_a_unanimous_defeat_counts_although_it_has_no_interval():
@@ -56,12 +52,10 @@ def test_a_unanimous_defeat_counts_although_it_has_no_interval():
 
 
 def test_results_that_add_up_fit_and_keep_their_winner():
-    results = analyze(
-        comparisons(ab=[1, 1, 0, 0] * 10, bc=[0, 1, 1, 0] * 10, ac=[2, 0, 1, 1] * 10), LIKING
-    )
-    assert results.ranking_fit[["f", "df1", "p"]].iloc[0].tolist() == pytest.approx(
-        [0, 1, 1], abs=1e-6
-    )
+    answers = comparisons(ab=[1, 1, 0, 0] * 10, bc=[0, 1, 1, 0] * 10, ac=[2, 0, 1, 1] * 10)
+    results = analyze(answers, LIKING)
+    test = results.ranking_fit.iloc[0]
+    assert [test.f, test.df1, test.p] == pytest.approx([0, 1, 1], abs=1e-6)
     assert Document(results).headlines[0][1] == "a scores highest."
     assert "one ranking" not in text_of(results)
 
@@ -79,7 +73,6 @@ def test_a_gap_between_algorithms_is_no_reliability():
         within(code, a=rng.integers(4, 6, 500), b=rng.integers(1, 3, 500)) for code in "xyz"
     )
     results = analyze(noise, items)
-    assert results.reliability.query("algorithm == ''")["alpha"].item() == pytest.approx(
-        0, abs=0.12
-    )
+    pooled = results.reliability.query("algorithm == ''")
+    assert pooled["alpha"].item() == pytest.approx(0, abs=0.12)
     assert results.item_rest["item_rest"].abs().max() < 0.12

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from analysis.stats.comparisons import difference_rows, from_table
+from analysis.stats.comparisons import differences_of
+from analysis.stats.scored import from_table
 from analysis.stats.shapes import Gap, Rate, shaped
 from analysis.stats.weighting import weigh
 from blindtaste.api import analyze
@@ -18,7 +19,15 @@ HUNDRED = weigh(pd.DataFrame(index=range(100)), {})
 
 
 def yeses(count):
-    return shaped(HUNDRED, (np.arange(100) < count)[:, None] * 1.0).one(0)
+    says_yes = np.arange(100) < count
+    return shaped(HUNDRED, says_yes[:, None].astype(float)).one(0)
+
+
+def difference_in(table):
+    """Between its two columns, with equal weights."""
+    weights = weigh(pd.DataFrame(index=range(len(table))), {})
+    (difference,) = differences_of(shaped(weights, table), ["a", "b"])
+    return difference
 
 
 def test_a_rate_has_wilsons_limits():
@@ -63,33 +72,26 @@ def test_a_difference_is_clear_exactly_when_its_interval_leaves_out_zero(
 ):
     rng = np.random.default_rng(seed)
     draws = (people, 1 if alike else 2)
-    table = (rng.random(draws) < [rate, rate + 0.08]) * (
-        rng.lognormal(size=draws) if amounts else 1.0
-    )
-    (row,) = difference_rows(
-        shaped(weigh(pd.DataFrame(index=range(people)), {}), table), ["a", "b"]
-    )
-    assert bool(row["clear"]) == (row["low"] > 0 or row["high"] < 0)
+    happened = rng.random(draws) < [rate, rate + 0.08]
+    size = rng.lognormal(size=draws) if amounts else 1.0
+    difference = difference_in(happened * size)
+    leaves_out_zero = difference.figure.low > 0 or difference.figure.high < 0
+    assert difference.clear == leaves_out_zero
 
 
 def test_skew_that_two_amounts_share_hides_no_difference():
     rng = np.random.default_rng(0)
     table = rng.lognormal(size=(100, 1)) + rng.normal([0.1, 0], 0.1, (100, 2))
-    (row,) = difference_rows(shaped(HUNDRED, table), ["a", "b"])
-    assert (row["low"], row["high"]) == pytest.approx(
-        tuple(stats.ttest_rel(*table.T).confidence_interval())
-    )
+    figure = difference_in(table).figure
+    paired_t = stats.ttest_rel(*table.T).confidence_interval()
+    assert (figure.low, figure.high) == pytest.approx(tuple(paired_t))
 
 
 def test_skewed_amounts_from_the_same_people_give_no_more_false_verdicts():
     rng = np.random.default_rng(0)
     tables = (rng.random((500, 100, 2)) < 0.1) * rng.lognormal(0, 1.5, (500, 100, 2))
-    assert (
-        np.mean(
-            [difference_rows(shaped(HUNDRED, table), ["a", "b"])[0]["clear"] for table in tables]
-        )
-        < 0.06
-    )
+    verdicts = [difference_in(table).clear for table in tables]
+    assert np.mean(verdicts) < 0.06
 
 
 def test_no_limit_passes_the_ends_of_the_scale():

@@ -1,6 +1,4 @@
-"""Between subjects, each arm is weighted on its own; and people with no raking value keep the
-panel's count.
-"""
+"""Each arm is weighted on its own, and people with no raking value keep the panel's count."""
 
 import numpy as np
 import pandas as pd
@@ -27,11 +25,10 @@ def respondents(*cells):
 
     Heavy users answer 4 or 5, others 1 or 2.
     """
-    rows = [
-        (arm, use, age, (4 if use == "heavy" else 1) + n % 2)
-        for arm, use, age, size in cells
-        for n in range(size)
-    ]
+    rows = []
+    for arm, use, age, size in cells:
+        lower_answer = 4 if use == "heavy" else 1
+        rows += [(arm, use, age, lower_answer + n % 2) for n in range(size)]
     frame = pd.DataFrame(rows, columns=["algorithm", "use", "age", "liking"])
     return frame.assign(participant=frame.index)
 
@@ -46,9 +43,8 @@ def test_arms_that_lost_different_people_are_equal_again():
     results = analyze(respondents(*cells), LIKING, population=POPULATION, strata="use")
     assert results.scores["estimate"].tolist() == pytest.approx([3, 3])
     assert results.differences["clear"].tolist() == [0]
-    assert results.arm_balance.query("category == 'heavy'")["sample"].tolist() == pytest.approx(
-        [0.8, 0.2]
-    )
+    heavy = results.arm_balance.query("category == 'heavy'")
+    assert heavy["sample"].tolist() == pytest.approx([0.8, 0.2])
     assert results.arm_balance["weighted"].tolist() == pytest.approx([0.5] * 4)
     assert "Balance by arm" in text_of(results)
     assert "Each arm was weighted on its own." in text_of(results)
@@ -85,9 +81,7 @@ def test_an_arm_of_one_person_costs_the_others_no_weights():
 
 
 def unrakable_in_arm_a(size):
-    """In arm a, age says the same as use, while the population has more old people than heavy
-    users.
-    """
+    """In arm a, age says the same as use, but the population has more old than heavy users."""
     cells = [("a", "heavy", "old", 2 * size), ("a", "light", "young", 2 * size)]
     cells += [("b", use, age, size) for use in ("heavy", "light") for age in ("old", "young")]
     population = POPULATION.assign(count=[50, 50, 60, 40])
@@ -122,9 +116,9 @@ def test_someone_in_no_arm_takes_no_share_of_the_weights():
 
 
 def test_panel_members_with_no_raking_value_keep_their_count(studies):
-    panel = "user_id,gender\n" + "".join(
-        f"u{n:03},{'' if n < 20 else 'FM'[n % 2]}\n" for n in range(40)
-    )
+    genders = [""] * 20 + ["F", "M"] * 10
+    lines = [f"u{n:03},{gender}\n" for n, gender in enumerate(genders)]
+    panel = "user_id,gender\n" + "".join(lines)
     study = studies.open(
         people=40, arms=2, weighting={"rake": ["gender"]}, files={"panel.csv": panel}
     )
@@ -147,9 +141,10 @@ def test_the_outcomes_of_each_production_arm_are_weighted_on_their_own(studies, 
         (user, arm, (30 if use == "heavy" else 10) + e)
         for (user, arm, use), e in zip(users, noise, strict=True)
     ]
+    # The first arm loses light users.
     measured = [
-        row for row in rows if row[1] == "beta-knn" or row[0] < "u120"
-    ]  # the first arm loses light users
+        (user, arm, revenue) for user, arm, revenue in rows if arm == "beta-knn" or user < "u120"
+    ]
     write_csv(studies.folder / "ab.csv", [("user_id", "algorithm", "revenue"), *measured])
     experiment = {"arm_column": "arm", "outcomes": "ab.csv"}
     study = studies.open(
@@ -179,10 +174,11 @@ def test_the_outcomes_of_each_production_arm_are_weighted_on_their_own(studies, 
     ],
 )
 def test_the_production_arm_can_be_stratified_or_raked_on(studies, weighting):
-    users = [
-        (f"u{n:03}", ["alpha-mf", "beta-knn"][n % 2], "heavy" if n < (36, 12)[n % 2] else "light")
-        for n in range(48)
-    ]
+    heavy_below = {"alpha-mf": 36, "beta-knn": 12}
+    users = []
+    for n, arm in enumerate(["alpha-mf", "beta-knn"] * 24):
+        use = "heavy" if n < heavy_below[arm] else "light"
+        users.append((f"u{n:03}", arm, use))
     write_csv(studies.folder / "users.csv", [("user_id", "arm", "use"), *users])
     revenue = [(user, arm, 5 if use == "heavy" else 1) for user, arm, use in users]
     write_csv(studies.folder / "ab.csv", [("user_id", "algorithm", "revenue"), *revenue])
@@ -193,9 +189,8 @@ def test_the_production_arm_can_be_stratified_or_raked_on(studies, weighting):
     }
     study = studies.open(people=48, arms=2, panel="users.csv", **options, **weighting)
     for user, _arm, level in revenue:
-        Visitor(study.participations.get(user_id=user).link).finish(
-            middle_or({"Good": level, "Bad": 6 - level})
-        )
+        link = study.participations.get(user_id=user).link
+        Visitor(link).finish(middle_or({"Good": level, "Bad": 6 - level}))
     tables = studies.export(study)
     assert tables["scores"]["estimate"].tolist() == pytest.approx([3, 3])
     assert tables["outcomes"]["estimate"].tolist() == pytest.approx([3, 3])
