@@ -3,194 +3,253 @@
 Two leave the least slack in any correction.
 """
 
+import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import optimize
 
 from analysis.stats import boundary, designs
-from analysis.stats.comparisons import Scored, difference_rows, winner
+from analysis.stats.comparisons import differences_of
 from analysis.stats.margins import Stop
 from analysis.stats.power import Plan
+from analysis.stats.scored import Scored
 from analysis.stats.scoring import Ratings
-from analysis.stats.weighting import weigh
-from benchmarks.simulations.answers import DESIGNS, SIZES, graded, weights_of
+from analysis.stats.weighting import Population, Weights, weigh
+from benchmarks.simulations.answers import (
+    BETWEEN,
+    DESIGNS,
+    LIKING_SD,
+    SIDE_BY_SIDE,
+    SIZES,
+    WITHIN,
+    compared,
+    graded,
+    ratings_of,
+    weighting_name,
+    weights_of,
+)
 from panels.sampling import category_counts
 
 PANEL = 200_000
 ALGORITHMS = ["a", "b"]
 PEOPLE_PER_LOOK = 5
 PLANNED_EFFECT = 0.3
-EVEN, UNEVEN_LOSS, NOT_GIVEN = "even drop-out", "arms lose different people", "38% lack an age"
+STARTS_PER_COMPLETION = 12  # more than enough, however many drop out
+AGREEING_CUTS = [-1.5, -0.8, 0, 1.1]  # they skew the answers towards the top
+
+STRATUM_SHARES = [0.55, 0.3, 0.15]
+OLD_SHARE = 0.4
+NO_AGE_SHARE = 0.38
+LIKING_PER_STEP = 0.4  # for each stratum up, and for being old
+LEAD_OF_B_WITH_NO_AGE = 0.8
+
+# The chance of completing, and the factors that lower it where the case has weights.
+COMPLETION = 0.9
+COMPLETION_BY_STRATUM = np.array([0.4, 0.7, 1])
+COMPLETION_WITH_NO_AGE = 0.35
+# Where arms lose different people, these lower it further in the first arm.
+KEPT_OF_FIRST_STRATUM = 0.45
+KEPT_OF_YOUNG = 0.6
+
+EVEN = "even drop-out"
+UNEVEN_LOSS = "arms lose different people"
+NOT_GIVEN = "38% lack an age"
+
+
+class Case(NamedTuple):
+    trouble: str
+    design: str
+    weighted: bool
+
+
 CASES = [
-    *((EVEN, design, weighted) for design in DESIGNS for weighted in (False, True)),
-    (UNEVEN_LOSS, "between", True),
-    *((NOT_GIVEN, design, True) for design in DESIGNS),
+    Case(EVEN, WITHIN, weighted=False),
+    Case(EVEN, WITHIN, weighted=True),
+    Case(EVEN, BETWEEN, weighted=False),
+    Case(EVEN, BETWEEN, weighted=True),
+    Case(EVEN, SIDE_BY_SIDE, weighted=False),
+    Case(EVEN, SIDE_BY_SIDE, weighted=True),
+    Case(UNEVEN_LOSS, BETWEEN, weighted=True),
+    Case(NOT_GIVEN, WITHIN, weighted=True),
+    Case(NOT_GIVEN, BETWEEN, weighted=True),
+    Case(NOT_GIVEN, SIDE_BY_SIDE, weighted=True),
 ]
+
+
+class Look(NamedTuple):
+    people: int
+    scored: Scored
+
+    def has_winner(self, watched_alpha: float | None) -> bool:
+        (only_pair,) = differences_of(self.scored, ALGORITHMS, watched_alpha)
+        return only_pair.clear
 
 
 @dataclass
 class Panel:
     """Everyone has answered in advance.
 
-    Column 0 of `y` is for a, or for a on the left; column 1 for b.
+    Column 0 of `y` is for a, or for a on the left; column 1 is for b.
     """
 
-    design: str
-    weighted: bool
+    case: Case
     people: pd.DataFrame
     y: np.ndarray
-    completes: np.ndarray  # each person's chance to, by column
+    completion: np.ndarray  # each person's chance of completing, by column
 
-    def __post_init__(self) -> None:
-        self.counts = {name: category_counts(self.people[name]) for name in self.people}
-
-    @property
-    def gap(self) -> float:
-        """b minus a."""
-        first, second = self.y.mean(axis=0)
-        return (first - second) / 2 if self.design == "side-by-side" else second - first
+    @cached_property
+    def counts(self) -> Population:
+        return {name: category_counts(self.people[name]) for name in self.people}
 
     @property
     def effect(self) -> float:
-        return self.gap / np.sqrt(self.y.var(axis=0).mean())
+        """b minus a, in standard deviations."""
+        first, second = self.y.mean(axis=0)
+        gap = (first - second) / 2 if self.case.design == SIDE_BY_SIDE else second - first
+        return gap / np.sqrt(self.y.var(axis=0).mean())
 
-    def looks(self, n: int, rng: np.random.Generator) -> Iterator[tuple[int, Scored]]:
+    def looks(self, n: int, rng: np.random.Generator) -> Iterator[Look]:
         """The scores after every five completions, unless a guard stops the analysis."""
-        started = rng.integers(0, PANEL, 12 * n)
-        column = rng.permuted(
-            np.tile([0, 1], (6 * n, 1)), axis=1
-        ).ravel()  # permuted blocks, counting starts
-        completed = np.flatnonzero(rng.random(len(started)) < self.completes[started, column])[:n]
-        drawn, column = started[completed], column[completed]
+        drawn, column = self.completers(n, rng)
         people = self.people.iloc[drawn]
         for count in range(PEOPLE_PER_LOOK, n + 1, PEOPLE_PER_LOOK):
-            ratings, y = self.ratings_of(drawn[:count], column[:count])
-            so_far = people.iloc[:count]
+            ratings, y = self.answers_of(drawn[:count], column[:count])
             try:
-                weights = (
-                    weights_of(so_far, self.counts, ratings, self.design)
-                    if self.weighted
-                    else weigh(so_far, {})
-                )
+                weights = self.weights_of(people.iloc[:count], ratings)
             except Stop:
                 continue
-            yield count, designs.score(ratings, y, weights)
+            yield Look(count, designs.score(ratings, y, weights))
 
-    def ratings_of(self, drawn: np.ndarray, column: np.ndarray) -> tuple[Ratings, np.ndarray]:
-        person = np.arange(len(drawn))
-        if self.design == "within":
+    def completers(self, n: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+        """The first n to complete, and their columns: from permuted blocks, counting starts."""
+        starts = STARTS_PER_COMPLETION * n
+        started = rng.integers(0, PANEL, starts)
+        blocks = np.tile([0, 1], (starts // 2, 1))
+        column = rng.permuted(blocks, axis=1).ravel()
+        completes = rng.random(starts) < self.completion[started, column]
+        first = np.flatnonzero(completes)[:n]
+        return started[first], column[first]
+
+    def answers_of(self, drawn: np.ndarray, column: np.ndarray) -> tuple[Ratings, np.ndarray]:
+        people = len(drawn)
+        person = np.arange(people)
+        if self.case.design == WITHIN:
             person = np.repeat(person, 2)
-            column = np.tile([0, 1], len(drawn))
-        left, arm = (column, 1 - column) if self.design == "side-by-side" else (None, column)
-        ratings = replace(
-            NO_RATINGS, people=len(drawn), person=person, position=0 * person, arm=arm, left=left
-        )
+            column = np.tile([0, 1], people)
+        position = np.zeros_like(person)
+        if self.case.design == SIDE_BY_SIDE:
+            ratings = ratings_of(ALGORITHMS, people, person, position, 1 - column, left=column)
+        else:
+            ratings = ratings_of(ALGORITHMS, people, person, position, column, left=None)
         return ratings, self.y[drawn[person], column]
 
+    def weights_of(self, people: pd.DataFrame, ratings: Ratings) -> Weights:
+        if self.case.weighted:
+            return weights_of(people, self.counts, ratings, self.case.design)
+        return weigh(people, {})
 
-NO_RATINGS = Ratings(
-    ALGORITHMS, pd.DataFrame(), 0, np.empty(0), np.empty(0), np.empty(0), None, np.empty((0, 0)), {}
-)
 
-
-def make_panel(case: str, design: str, weighted: bool, effect: float = 0) -> Panel:
+def make_panel(case: Case, effect: float = 0) -> Panel:
     """b is shifted until the whole panel's gap is `effect` standard deviations."""
     rng = np.random.default_rng(0)
-    stratum = rng.choice(3, PANEL, p=[0.55, 0.3, 0.15])
-    old = rng.random(PANEL) < 0.4
-    lacks_age = (rng.random(PANEL) < 0.38) & (case == NOT_GIVEN)
-    people = pd.DataFrame(
-        {"stratum": stratum.astype(str), "age": np.select([lacks_age, old], ["", "old"], "young")}
-    )
-    latent = rng.normal(0, 0.65, (PANEL, 1)) + rng.normal(0, 0.65, (PANEL, 2))
-    latent += (0.4 * stratum + 0.4 * old)[:, None]
-    latent[:, 1] += 0.8 * lacks_age
-    completes = np.full((PANEL, 2), 0.9)
-    if weighted:
-        completes *= (np.array([0.4, 0.7, 1])[stratum] * np.where(lacks_age, 0.35, 1))[:, None]
-    if case == UNEVEN_LOSS:
-        completes[:, 0] *= np.where(stratum == 0, 0.45, 1) * np.where(old, 1, 0.6)
+    stratum = rng.choice(len(STRATUM_SHARES), PANEL, p=STRATUM_SHARES)
+    old = rng.random(PANEL) < OLD_SHARE
+    lacks_age = (rng.random(PANEL) < NO_AGE_SHARE) & (case.trouble == NOT_GIVEN)
+    age = np.select([lacks_age, old], ["", "old"], "young")
+    people = pd.DataFrame({"stratum": stratum.astype(str), "age": age}).astype(object)
 
-    def shifted(shift: float) -> Panel:
-        liking = latent + np.array([0, shift])
-        if design == "side-by-side":
-            y = graded(liking[:, ::-1] - liking + 0.1, [-1.5, -0.5, 0.5, 1.5]) - 3
+    liking = rng.normal(0, LIKING_SD, (PANEL, 1)) + rng.normal(0, LIKING_SD, (PANEL, 2))
+    liking += (LIKING_PER_STEP * stratum + LIKING_PER_STEP * old)[:, None]
+    liking[lacks_age, 1] += LEAD_OF_B_WITH_NO_AGE
+
+    completion = np.full((PANEL, 2), COMPLETION)
+    if case.weighted:
+        by_age = np.where(lacks_age, COMPLETION_WITH_NO_AGE, 1)
+        completion *= (COMPLETION_BY_STRATUM[stratum] * by_age)[:, None]
+    if case.trouble == UNEVEN_LOSS:
+        by_stratum = np.where(stratum == 0, KEPT_OF_FIRST_STRATUM, 1)
+        completion[:, 0] *= by_stratum * np.where(old, 1, KEPT_OF_YOUNG)
+
+    def with_shift(shift: float) -> Panel:
+        shifted = liking + np.array([0, shift])
+        if case.design == SIDE_BY_SIDE:
+            y = compared(shifted[:, ::-1] - shifted)
         else:
-            y = graded(liking, [-1.5, -0.8, 0, 1.1])  # skewed towards agreeing
-        return Panel(design, weighted, people.astype(object), y, completes)
+            y = graded(shifted, AGREEING_CUTS)
+        return Panel(case, people, y, completion)
 
-    return shifted(optimize.brentq(lambda shift: shifted(shift).effect - effect, -2, 2, xtol=1e-4))
-
-
-def has_winner(scored: Scored, alpha: float | None) -> bool:
-    return winner(difference_rows(scored, ALGORITHMS, alpha)) is not None
+    shift = optimize.brentq(lambda shift: with_shift(shift).effect - effect, -2, 2, xtol=1e-4)
+    return with_shift(shift)
 
 
 def false_winners_in_one_run(panel: Panel, rng: np.random.Generator) -> dict[tuple[str, int], bool]:
     """By rule and by the study's size. The researcher stops at the first verdict."""
-    found = {}
-    no_end = before_the_end = uncorrected = False
-    for count, scored in panel.looks(SIZES[-1], rng):
-        ordinary = has_winner(scored, None)
-        uncorrected |= ordinary
+    winners = {}
+    # Whether any look so far has had a winner, by each rule.
+    by_holm = False
+    with_no_end = False
+    before_fixed_end = False
+    for look in panel.looks(SIZES[-1], rng):
+        ordinary = look.has_winner(None)
         if ordinary:  # the boundary is always the stricter
-            no_end |= has_winner(scored, boundary.WITH_NO_END)
-            before_the_end |= has_winner(scored, boundary.WITH_FIXED_END)
-        if count in SIZES:
-            rules = {
-                "no looks": ordinary,
-                "no end": no_end,
-                "fixed end": before_the_end or ordinary,
-            }
-            found |= {
-                (rule, count): won
-                for rule, won in (rules | {"Holm at every look": uncorrected}).items()
-            }
-    return found
+            by_holm = True
+            with_no_end |= look.has_winner(boundary.WITH_NO_END)
+            before_fixed_end |= look.has_winner(boundary.WITH_FIXED_END)
+        if look.people in SIZES:
+            winners["no looks", look.people] = ordinary
+            winners["no end", look.people] = with_no_end
+            winners["fixed end", look.people] = before_fixed_end or ordinary
+            winners["Holm at every look", look.people] = by_holm
+    return winners
 
 
-def false_winners(case: str, design: str, weighted: bool, runs: int) -> pd.Series:
-    panel = make_panel(case, design, weighted)
-    rng = np.random.default_rng(CASES.index((case, design, weighted)))
-    results = pd.DataFrame(
-        [false_winners_in_one_run(panel, rng) for _run in range(runs)], dtype=float
+def false_winners(trouble: str, design: str, weighted: bool, runs: int) -> pd.Series:
+    case = Case(trouble, design, weighted)
+    panel = make_panel(case)
+    rng = np.random.default_rng(CASES.index(case))
+    winners = [false_winners_in_one_run(panel, rng) for _run in range(runs)]
+    shares = pd.DataFrame(winners, dtype=float).mean().sort_index()
+    return shares.rename((trouble, design, weighting_name(weighted)))
+
+
+def planned_size(panel: Panel) -> int:
+    """What the planning page gives for 80% power at the planned effect, rounded up to a look."""
+    design = panel.case.design
+    chance = panel.completion[:, 0]
+    plan = Plan(
+        arms=2,
+        shown=2 if design == WITHIN else 1,
+        paired=design == SIDE_BY_SIDE,
+        correlation=np.corrcoef(panel.y.T)[0, 1],
+        design_effect=chance.mean() * (1 / chance).mean(),  # Kish's, for weights of 1 / chance
     )
-    return (
-        results.mean().sort_index().rename((case, design, "weighted" if weighted else "unweighted"))
-    )
+    looks = math.ceil(plan.completes_for(PLANNED_EFFECT) / PEOPLE_PER_LOOK)
+    return looks * PEOPLE_PER_LOOK
+
+
+def closing_in_one_run(panel: Panel, planned: int, rng: np.random.Generator) -> dict[str, float]:
+    looks = list(panel.looks(planned, rng))
+    deciding_looks = (look for look in looks if look.has_winner(boundary.WITH_FIXED_END))
+    decided = next(deciding_looks, None)
+    people_used = decided.people if decided else planned
+    at_the_end = looks[-1].has_winner(None)
+    return {
+        "people used": people_used / planned,
+        "power": decided is not None or at_the_end,
+        "power with no looks": at_the_end,
+    }
 
 
 def closing_when_decided(design: str, weighted: bool, multiple: float, runs: int) -> pd.Series:
-    """With `close_after` at the size that the planning page gives for 80% power at the planned
-    effect.
-    """
-    panel = make_panel(EVEN, design, weighted, multiple * PLANNED_EFFECT)
+    """`close_after` is the planned size, and the true effect is a multiple of the planned one."""
+    panel = make_panel(Case(EVEN, design, weighted), multiple * PLANNED_EFFECT)
     rng = np.random.default_rng([DESIGNS.index(design), weighted])
-    chance = panel.completes[:, 0]
-    plan = Plan(
-        arms=2,
-        shown=2 if design == "within" else 1,
-        paired=design == "side-by-side",
-        correlation=np.corrcoef(panel.y.T)[0, 1],
-        design_effect=chance.mean() * (1 / chance).mean(),
-    )
-    planned = PEOPLE_PER_LOOK * -(-plan.completes_for(PLANNED_EFFECT) // PEOPLE_PER_LOOK)
-    results = []
-    for _run in range(runs):
-        looks = list(panel.looks(planned, rng))
-        decided = next(
-            (count for count, scored in looks if has_winner(scored, boundary.WITH_FIXED_END)), None
-        )
-        at_the_end = has_winner(looks[-1][1], None)
-        results.append(
-            {
-                "people used": (decided or planned) / planned,
-                "power": bool(decided) or at_the_end,
-                "power with no looks": at_the_end,
-            }
-        )
-    name = (design, "weighted" if weighted else "unweighted", planned, multiple)
+    planned = planned_size(panel)
+    results = [closing_in_one_run(panel, planned, rng) for _run in range(runs)]
+    name = (design, weighting_name(weighted), planned, multiple)
     return pd.DataFrame(results).mean().rename(name)
