@@ -48,6 +48,14 @@ class Summary(BaseModel):
     dropout_p: float | None = None  # of the test that drop-out is the same in every arm
 
     @property
+    def completed(self) -> int:
+        return self.n + self.excluded
+
+    @property
+    def side_by_side(self) -> bool:
+        return self.design == "side-by-side"
+
+    @property
     def estimated(self) -> bool:
         """False if nobody has finished, the analysis stopped, or figures by arm are withheld."""
         return self.n_eff is not None

@@ -1,73 +1,31 @@
-"""The pieces that a report is made of, and how its numbers are written."""
+"""The pieces that a report is made of. A block's `kind` tells the templates how to show it."""
 
 import base64
-import math
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Literal
 
-import pandas as pd
+from analysis.report import markdown
+from blindtaste.core.texts import Label
 
-MISSING = "–"
-Row = dict[Any, Any]
+PNG_SCALE = 3  # pixels per unit of the SVG, for print
 
-
-def absent(value: Any) -> bool:
-    return value is None or not math.isfinite(value)
-
-
-def number(value: Any, digits: int = 2) -> str:
-    return MISSING if absent(value) else f"{value:z,.{digits}f}".replace("-", "−")
-
-
-def percent(value: Any, digits: int = 0) -> str:
-    return MISSING if absent(value) else number(100 * value, digits) + "%"
-
-
-def p_value(value: Any) -> str:
-    if absent(value):
-        return MISSING
-    # Just under 0.05 must not be printed as 0.050 beside a verdict of "clear".
-    return "<0.001" if value < 0.001 else "<0.05" if 0.0495 <= value < 0.05 else f"{value:.3f}"
-
-
-def interval(row: Row, show: Any = number, prefix: str = "") -> str:
-    low, high = row[prefix + "low"], row[prefix + "high"]
-    return MISSING if absent(low) else f"[{show(low)}, {show(high)}]"
-
-
-def with_interval(row: Row, show: Any = number) -> str:
-    return f"{show(row['estimate'])} {interval(row, show)}".removesuffix(f" {MISSING}")
-
-
-def digits_for(values: pd.Series) -> int:
-    """Enough decimals for three significant digits of the largest value."""
-    largest = values.abs().max()
-    return (
-        2 if absent(largest) or not largest else min(max(2 - math.floor(math.log10(largest)), 0), 6)
-    )
-
-
-def clear(row: Row) -> bool:
-    return bool(row["clear"])
-
-
-def rows_of(frame: pd.DataFrame, **where: Any) -> list[Row]:
-    for column, value in where.items():
-        frame = frame[frame[column] == value] if column in frame else frame.iloc[:0]
-    return frame.to_dict("records")
+Cell = Label | int
+# Classes in report.css. "made" is small print, on how something was made.
+Style = Literal["", "headline", "pair", "caution", "methods", "made"]
 
 
 @dataclass
 class Text:
     text: str
-    style: str = ""
+    style: Style = ""
     kind = "text"
 
 
 @dataclass
 class Code:
+    """Text to copy, folded away under its label."""
+
     label: str
     text: str
     kind = "code"
@@ -75,38 +33,29 @@ class Code:
 
 @dataclass
 class Grid:
+    """A table, as a reader sees it."""
+
     caption: str
     headers: Sequence[str]
-    rows: Sequence[Sequence[Any]]
+    rows: Sequence[Sequence[Cell]]
     labels: int = 1  # how many columns at the left hold words, not figures
-    strong: Sequence[bool] = ()
+    strong: Sequence[bool] = ()  # for each row, whether it stands out
     folded: bool = False
     kind = "grid"
 
     @property
-    def lines(self) -> list[tuple[Sequence[Any], bool]]:
-        return list(zip(self.rows, self.strong or [False] * len(self.rows), strict=True))
+    def lines(self) -> list[tuple[Sequence[Cell], bool]]:
+        """Each row, with whether it stands out."""
+        strong = self.strong or [False] * len(self.rows)
+        return list(zip(self.rows, strong, strict=True))
 
     def markdown(self) -> str:
-        def escaped(cell: Any) -> str:
-            return re.sub(r"([\\|*_`<\[])", r"\\\1", " ".join(str(cell).split()))
-
-        def line(cells: Sequence[Any]) -> str:
-            return "| " + " | ".join(map(escaped, cells)) + " |"
-
-        rule = (
-            "|"
-            + "|".join(" --- " if k < self.labels else " ---: " for k in range(len(self.headers)))
-            + "|"
-        )
-        return "\n".join(
-            [f"**{escaped(self.caption)}**", "", line(self.headers), rule, *map(line, self.rows)]
-        )
+        return markdown.table(self.caption, self.headers, self.rows, self.labels)
 
 
 @dataclass
 class Chart:
-    name: str
+    name: str  # of its file, with no suffix
     svg: str
     table: Grid | None = None  # none where the table stands beside it anyway
 
@@ -115,31 +64,46 @@ class Chart:
         return "data:image/svg+xml;base64," + base64.b64encode(self.svg.encode()).decode()
 
     def png(self) -> bytes:
-        import vl_convert
+        import vl_convert  # it is large, and only downloads need it
 
-        return vl_convert.svg_to_png(self.svg, scale=3)
+        return vl_convert.svg_to_png(self.svg, scale=PNG_SCALE)
 
 
 @dataclass
 class Charts:
+    """Charts that stand side by side where there is room."""
+
     charts: Sequence[Chart]
     kind = "charts"
 
 
+Block = Text | Code | Grid | Charts
+
+
 @dataclass
 class Section:
-    name: str
+    """One that has no blocks has nothing to say, and is left out."""
+
+    name: str  # its anchor in the page
     title: str
-    blocks: list[Any] = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)
     badge: str = ""
     unfolded: bool = False
 
+    @property
+    def headline(self) -> str:
+        texts = [block for block in self.blocks if isinstance(block, Text)]
+        return next((text.text for text in texts if text.style == "headline"), "")
 
-def charts_in(sections: Sequence[Section]) -> list[Chart]:
-    return [
-        chart
-        for section in sections
-        for block in section.blocks
-        if isinstance(block, Charts)
-        for chart in block.charts
-    ]
+
+def with_content(sections: Iterable[Section]) -> list[Section]:
+    return [section for section in sections if section.blocks]
+
+
+def charts_in(sections: Iterable[Section]) -> list[Chart]:
+    charts: list[Chart] = []
+    for section in sections:
+        for block in section.blocks:
+            if isinstance(block, Charts):
+                charts += block.charts
+    return charts

@@ -10,32 +10,22 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from analysis.engine.results import Results
-from analysis.report import cautions, offline, other_measures, paper, scorecard, sections, verdicts
-from analysis.report.blocks import Chart, Section, charts_in, number
+from analysis.report import cautions, overview
+from analysis.report.blocks import Chart, Section, charts_in, with_content
+from analysis.report.numbers import number
+from analysis.report.sections import DETAILS, construct, flow
 
-DETAIL = [
-    scorecard.scorecard,
-    scorecard.links,
-    offline.outcomes,
-    sections.side_by_side,
-    other_measures.items,
-    other_measures.choices,
-    sections.answers,
-    sections.weights,
-    sections.subgroups,
-    sections.measurement,
-    sections.drivers,
-    sections.threats,
-    other_measures.behaviour,
-    paper.paper,
-]
+STYLE_SHEETS = ["blindtaste/report.css"]
 
 
 class Document:
+    """Results in words, tables and charts, in the language that is active when it is read."""
+
     def __init__(self, results: Results) -> None:
-        self.results, self.study, self.summary = results, results.settings.study, results.summary
+        self.results = results
+        self.study = results.settings.study
+        self.summary = results.summary
         self.estimated = results.summary.estimated
-        self.constructs = results.summary.constructs if self.estimated else []
 
     @property
     def title(self) -> str:
@@ -43,50 +33,60 @@ class Document:
 
     @property
     def true_effects(self) -> list[str]:
-        return [
-            f"{arm}{f' ({topic})' if topic else ''}: {number(shift)}"
-            for arm, topic, shift in self.study.true_effects
-        ]
+        """Those that a rehearsal planted."""
+        effects = []
+        for algorithm, topic, shift in self.study.true_effects:
+            target = f"{algorithm} ({topic})" if topic else algorithm
+            effects.append(f"{target}: {number(shift)}")
+        return effects
 
     @property
     def cautions(self) -> list[str]:
-        standing = cautions.cautions(self.results) if self.estimated else []
-        return [*standing, *map(str, self.results.notes)]
+        notes = [str(note) for note in self.results.notes]
+        if not self.estimated:
+            return notes
+        return cautions.cautions(self.results) + notes
 
     @property
     def headlines(self) -> list[tuple[Section, str]]:
-        return [(section, section.blocks[0].text) for section in self.verdicts]
+        return [(section, section.headline) for section in self.verdicts]
 
     @cached_property
     def overview(self) -> list[Chart]:
-        return verdicts.overview(self.results) if self.estimated else []
+        return overview.charts(self.results) if self.estimated else []
 
     @cached_property
     def verdicts(self) -> list[Section]:
+        """A section for each construct."""
+        if not self.estimated:
+            return []
         return [
-            verdicts.construct_section(self.results, name, index)
-            for index, name in enumerate(self.constructs, 1)
+            construct.section(self.results, name, place)
+            for place, name in enumerate(self.summary.constructs, 1)
         ]
 
     @cached_property
     def details(self) -> list[Section]:
         if not self.estimated:
-            return [Section("flow", _("Participant flow"), [paper.participant_flow(self.results)])]
-        return [section for make in DETAIL if (section := make(self.results)).blocks]
+            return [flow.section(self.results, _("Participant flow"))]
+        return with_content(make_section(self.results) for make_section in DETAILS)
 
     def charts(self) -> list[Chart]:
-        return [*self.overview, *charts_in([*self.verdicts, *self.details])]
+        return self.overview + charts_in(self.verdicts + self.details)
 
     def html(self) -> bytes:
         """One file that needs nothing else."""
-        style = Path(str(finders.find("blindtaste/report.css"))).read_text(encoding="utf-8")
-        return render_to_string(
-            "analysis/report_file.html",
-            {"report": self, "style": style, "language": get_language()},
-        ).encode()
+        style = "".join(map(static_text, STYLE_SHEETS))
+        context = {"report": self, "style": style, "language": get_language()}
+        return render_to_string("analysis/report_file.html", context).encode()
 
     def files(self) -> Iterator[tuple[str, list[bytes]]]:
+        """The report and its charts: each file's path, and its content."""
         yield "report.html", [self.html()]
         for chart in self.charts():
             yield f"charts/{chart.name}.svg", [chart.svg.encode()]
             yield f"charts/{chart.name}.png", [chart.png()]
+
+
+def static_text(name: str) -> str:
+    return Path(str(finders.find(name))).read_text(encoding="utf-8")

@@ -6,14 +6,13 @@ Only rare characters need a package.
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from pylatexenc.latexencode import unicode_to_latex
 
-from analysis.report.blocks import Grid
+from analysis.report.blocks import Cell, Grid
 
 ROWS_PER_TABLE = 18  # so that a table fits its page even if every name wraps twice
-SHORT_LABEL = 24
+SHORT_LABEL = 24  # characters; with a longer label, the first column wraps
 WRAPPING_COLUMN = r"p{0.25\linewidth}"
 NEEDS_UNICODE = (
     r"% Some characters here need XeLaTeX and a font that has them; for Chinese, \usepackage{ctex}."
@@ -21,76 +20,86 @@ NEEDS_UNICODE = (
 NEEDS_PACKAGES = (
     r"% Some characters here may need \usepackage[T1]{fontenc} or \usepackage{amssymb}."
 )
-ALWAYS_THERE = re.compile(r"[ -~−–†α-ωΓΔΘΛΞΠΣΦΨΩ×±²≤≥→]*")
+NEEDS_NO_PACKAGE = re.compile(r"[ -~−–†α-ωΓΔΘΛΞΠΣΦΨΩ×±²≤≥→]*")
+# Up to 14 characters and the separator after them.
+UNBREAKABLE_PIECE = re.compile(r"[^_/,=-]{1,14}[_/,=-]?|.")
 
 
 def has_macro(character: str) -> bool:
     """Other scripts have macros too, but only with a font encoding of their own."""
-    return not character.isalpha() or unicodedata.name(character, "").startswith(
-        ("LATIN", "GREEK", "MICRO")
-    )
+    if not character.isalpha():
+        return True
+    return unicodedata.name(character, "").startswith(("LATIN", "GREEK", "MICRO"))
 
 
-def escaped(cell: Any) -> str:
-    text = " ".join(str(cell).split()).replace("\N{NON-BREAKING HYPHEN}", "-")
-    text = "".join(
-        unicode_to_latex(letter, unknown_char_warning=False) if has_macro(letter) else letter
-        for letter in text
-    )
-    return re.sub(
-        r"^([\[*])", r"{\1}", text
-    )  # after the \\ of the row before, these would be its arguments
+def encoded(character: str) -> str:
+    if has_macro(character):
+        return unicode_to_latex(character, unknown_char_warning=False)
+    return character
 
 
-def breakable(label: Any) -> str:
+def escaped(cell: Cell) -> str:
+    on_one_line = " ".join(str(cell).split()).replace("\N{NON-BREAKING HYPHEN}", "-")
+    text = "".join(map(encoded, on_one_line))
+    # After the \\ of the row before, a [ or * would be its argument.
+    return re.sub(r"^([\[*])", r"{\1}", text)
+
+
+def breakable(label: Cell) -> str:
     """A name such as item_knn_cosine has no space to wrap at."""
-    words = (re.findall(r"[^_/,=-]{1,14}[_/,=-]?|.", word) for word in str(label).split())
-    return r"\raggedright " + " ".join(
-        r"\allowbreak{}".join(map(escaped, parts)) for parts in words
-    )
+    words = []
+    for word in str(label).split():
+        pieces = UNBREAKABLE_PIECE.findall(word)
+        words.append(r"\allowbreak{}".join(map(escaped, pieces)))
+    return r"\raggedright " + " ".join(words)
 
 
-def table(grid: Grid, rows: Sequence[Sequence[Any]], caption: str) -> str:
-    """A grid here has one column of labels."""
+def table(grid: Grid, rows: Sequence[Sequence[Cell]], caption: str) -> str:
+    """These `rows` of a grid that has one column of labels."""
     wraps = any(len(str(row[0])) > SHORT_LABEL for row in grid.rows)
-    label = breakable if wraps else escaped
+    write_label = breakable if wraps else escaped
 
-    def line(cells: Sequence[Any]) -> str:
-        return " & ".join([label(cells[0]), *map(escaped, cells[1:])]) + r" \\"
+    def line(cells: Sequence[Cell]) -> str:
+        label, *figures = cells
+        return " & ".join([write_label(label), *map(escaped, figures)]) + r" \\"
 
-    columns = (WRAPPING_COLUMN if wraps else "l") + "r" * (len(grid.headers) - 1)
-    return "\n".join(
-        [
-            r"\begin{table}[htbp]",
-            r"\centering\footnotesize\setlength{\tabcolsep}{3pt}",
-            rf"\caption{{{escaped(caption)}}}",
-            rf"\begin{{tabular}}{{{columns}}}",
-            r"\hline",
-            line(grid.headers),
-            r"\hline",
-            *map(line, rows),
-            r"\hline",
-            r"\end{tabular}",
-            r"\end{table}",
-        ]
-    )
+    label_column = WRAPPING_COLUMN if wraps else "l"
+    columns = label_column + "r" * (len(grid.headers) - 1)
+    lines = [
+        r"\begin{table}[htbp]",
+        r"\centering\footnotesize\setlength{\tabcolsep}{3pt}",
+        rf"\caption{{{escaped(caption)}}}",
+        rf"\begin{{tabular}}{{{columns}}}",
+        r"\hline",
+        line(grid.headers),
+        r"\hline",
+        *map(line, rows),
+        r"\hline",
+        r"\end{tabular}",
+        r"\end{table}",
+    ]
+    return "\n".join(lines)
 
 
 def pages_of(grid: Grid) -> Iterator[str]:
     starts = range(0, len(grid.rows), ROWS_PER_TABLE)
-    for number, start in enumerate(starts, 1):
-        part = f" ({number}/{len(starts)})" if len(starts) > 1 else ""
-        yield table(grid, grid.rows[start : start + ROWS_PER_TABLE], grid.caption + part)
+    for page, start in enumerate(starts, 1):
+        caption = grid.caption
+        if len(starts) > 1:
+            caption += f" ({page}/{len(starts)})"
+        yield table(grid, grid.rows[start : start + ROWS_PER_TABLE], caption)
+
+
+def plain_text(grid: Grid) -> str:
+    cells = [cell for row in grid.rows for cell in row]
+    return "".join(map(str, [grid.caption, *grid.headers, *cells]))
 
 
 def tables(grids: Sequence[Grid]) -> str:
-    text = "\n\n".join(page for grid in grids for page in pages_of(grid))
-    source = "".join(
-        str(cell)
-        for grid in grids
-        for row in [[grid.caption], grid.headers, *grid.rows]
-        for cell in row
-    )
-    if not text.isascii():
-        return f"{NEEDS_UNICODE}\n{text}"
-    return text if ALWAYS_THERE.fullmatch(source) else f"{NEEDS_PACKAGES}\n{text}"
+    """With a comment on top if they need more than a plain article has."""
+    source = "\n\n".join(page for grid in grids for page in pages_of(grid))
+    if not source.isascii():  # some character has no macro
+        return f"{NEEDS_UNICODE}\n{source}"
+    if not all(NEEDS_NO_PACKAGE.fullmatch(plain_text(grid)) for grid in grids):
+        return f"{NEEDS_PACKAGES}\n{source}"
+    return source

@@ -1,3 +1,5 @@
+"""What several commands print."""
+
 from django.core.management import BaseCommand
 
 from analysis.report.document import Document
@@ -17,9 +19,8 @@ def take_look(command: BaseCommand, study: Study, how: str) -> None:
 
 
 def print_verdicts(command: BaseCommand, document: Document) -> None:
-    command.stdout.write(
-        f"{document.summary.n} {'simulated ' * document.study.simulated}people analysed."
-    )
+    people = "simulated people" if document.study.simulated else "people"
+    command.stdout.write(f"{document.summary.n} {people} analysed.")
     for section, headline in document.headlines:
         command.stdout.write(f"{section.title}: {headline}")
     for caution in document.cautions:

@@ -8,7 +8,7 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
 from analysis.models import Evaluation
-from analysis.report.offline import outcomes
+from analysis.report.sections import outcomes
 from analysis.study import evaluation
 from surveys.fieldwork import reopening
 from surveys.models import Study
@@ -68,4 +68,4 @@ def test_an_anonymised_study_keeps_its_outcomes(studies):
     import_module("analysis.migrations.0006_results_version").upgrade(apps, EDITOR)
     results = evaluation.stored_evaluation(Study.objects.get())
     assert results.outcome_differences["clear"].tolist() == [1]
-    assert outcomes(results).blocks
+    assert outcomes.section(results).blocks

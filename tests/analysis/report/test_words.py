@@ -10,7 +10,7 @@ import pytest
 from analysis.report import latex
 from analysis.report.blocks import Grid
 from analysis.report.document import Document
-from analysis.report.paper import paper
+from analysis.report.sections import paper
 from blindtaste.api import Refusal, analyze
 from surveys import directions
 from surveys.fieldwork import top_ups
@@ -254,7 +254,7 @@ def test_the_latex_compiles_and_fits_its_pages(tmp_path, names, watched):
         within(c, **{name: rng.integers(1, 6, 40) for name in names}) for c in constructs
     )
     results = analyze(answers, questions(*constructs), watched=watched)
-    tables, markdown = (block.text for block in paper(results).blocks[-2:])
+    tables, markdown = (block.text for block in paper.section(results).blocks[-2:])
     (tmp_path / "paper.tex").write_text(
         rf"\documentclass{{article}}\begin{{document}}{tables}\end{{document}}"
     )

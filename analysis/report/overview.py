@@ -1,0 +1,31 @@
+"""The chart at the top of the report: every algorithm on every construct."""
+
+from django.utils.translation import gettext as _
+
+from analysis.engine.results import Results
+from analysis.report.blocks import Chart, Grid
+from analysis.report.charts import radar
+from analysis.report.construct_names import name_of
+from analysis.report.numbers import number
+from analysis.report.rows import Score, rows_of
+from analysis.stats.scoring import COMPOSITE
+
+FEWEST_SPOKES = 3  # fewer enclose no shape
+
+
+def charts(results: Results) -> list[Chart]:
+    summary = results.summary
+    constructs = [construct for construct in summary.constructs if construct != COMPOSITE]
+    if len(constructs) < FEWEST_SPOKES:
+        return []
+    shares: dict[str, list[float]] = {algorithm: [] for algorithm in summary.algorithms}
+    rows = {algorithm: [algorithm] for algorithm in summary.algorithms}
+    for construct in constructs:
+        low, high = summary.scales[construct]
+        for score in rows_of(results.scores, Score, construct=construct):
+            shares[score.algorithm].append((score.estimate - low) / (high - low))
+            rows[score.algorithm].append(number(score.estimate))
+    names = [name_of(construct) for construct in constructs]
+    svg = radar.draw(_("Overview: the centre is the scale's lowest value"), names, shares)
+    table = Grid(_("Scores"), [_("Algorithm"), *names], list(rows.values()))
+    return [Chart("overview", svg, table)]

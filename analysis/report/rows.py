@@ -1,0 +1,162 @@
+"""Reads a result table as typed rows.
+
+A row's type is a dataclass whose fields are the columns that the report uses. The types here serve
+several sections; a section with a table of its own declares the type itself. A figure that could
+not be computed is NaN.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields, replace
+from typing import Self, TypeVar
+
+import pandas as pd
+
+
+@dataclass(frozen=True, kw_only=True)
+class Row:
+    pass
+
+
+SomeRow = TypeVar("SomeRow", bound=Row)
+
+
+def rows_of(table: pd.DataFrame, row_type: type[SomeRow], **where: str) -> list[SomeRow]:
+    """The rows that have the values in `where`. A field with a default needs no column."""
+    if table.empty:  # a table that does not apply has no columns either
+        return []
+    for column, value in where.items():
+        table = table[table[column] == value]
+    columns = {}
+    for field in fields(row_type):
+        if field.name in table:
+            cells = table[field.name].tolist()
+            # Tables hold yes and no as 1 and 0.
+            columns[field.name] = list(map(bool, cells)) if field.type is bool else cells
+    return [
+        row_type(**dict(zip(columns, cells, strict=True)))
+        for cells in zip(*columns.values(), strict=True)
+    ]
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """In the order in which each first comes."""
+    return list(dict.fromkeys(names))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Estimate(Row):
+    """With the limits of its 95% interval."""
+
+    estimate: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Effect(Estimate):
+    """An estimate that was tested against 0, as one of a family of tests."""
+
+    p_holm: float
+    clear: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Score(Estimate):
+    algorithm: str
+    n: int
+    n_eff: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class MeasureScore(Score):
+    measure: str
+    kind: str
+    answered: int  # more than n where each person saw only some of the algorithms
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome(Score):
+    """Of an A/B test, with its spread between users."""
+
+    measure: str
+    sd: float
+    p10: float
+    median: float
+    p90: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class OfflineValue(Row):
+    """A measure of all of an algorithm's imported lists."""
+
+    algorithm: str
+    measure: str
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reliability(Row):
+    construct: str
+    algorithm: str  # empty where all are pooled
+    items: int
+    alpha: float
+    floor: float  # the share of scores at the bottom of the scale
+    ceiling: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Difference(Effect):
+    """Algorithm a minus algorithm b."""
+
+    a: str
+    b: str
+    p: float
+    d: float  # in standard deviations
+    # The interval that allows for looks. Only a study that was looked at while it ran has one.
+    watched_low: float | None = None
+    watched_high: float | None = None
+
+    @property
+    def label(self) -> str:
+        return f"{self.a} − {self.b}"
+
+    @property
+    def watched(self) -> bool:
+        return self.watched_low is not None
+
+    @property
+    def deciding_limits(self) -> tuple[float, float]:
+        """Those that go with the verdict: after looks, the boundary's."""
+        if self.watched_low is None or self.watched_high is None:
+            return self.low, self.high
+        return self.watched_low, self.watched_high
+
+    @property
+    def verdict(self) -> int:
+        """1 if a is clearly higher, -1 if b is, and otherwise 0."""
+        if not self.clear:
+            return 0
+        return 1 if self.estimate > 0 else -1
+
+    def higher_first(self) -> Self:
+        if self.estimate < 0:
+            return self.turned_round()
+        return self
+
+    def turned_round(self) -> Self:
+        """b minus a."""
+        turned = replace(
+            self,
+            a=self.b,
+            b=self.a,
+            estimate=-self.estimate,
+            low=-self.high,
+            high=-self.low,
+            d=-self.d,
+        )
+        if self.watched:
+            low, high = self.deciding_limits
+            return replace(turned, watched_low=-high, watched_high=-low)
+        return turned

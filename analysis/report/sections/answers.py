@@ -1,0 +1,65 @@
+"""How the answers to each graded question are spread over its scale."""
+
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from analysis.engine.results import Results
+from analysis.report.blocks import Chart, Charts, Grid, Section, Text
+from analysis.report.charts import diverging
+from analysis.report.numbers import percent
+from analysis.report.rows import Row, rows_of
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question(Row):
+    question: str  # its code
+    text: str
+    labels: str  # of the scale's points, with | between them; may be empty
+    reversed: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnswerShare(Row):
+    algorithm: str
+    against: str  # the other algorithm, side by side; otherwise empty
+    value: int
+    share: float
+
+    @property
+    def bar(self) -> str:
+        return f"{self.algorithm} | {self.against}" if self.against else self.algorithm
+
+
+def section(results: Results) -> Section:
+    title = _("Answers to each question")
+    charts = []
+    for index, question in enumerate(rows_of(results.questions, Question), 1):
+        answers = rows_of(results.distributions, AnswerShare, question=question.question)
+        if answers:  # a slider has none
+            charts.append(chart(question, answers, f"answers-{index}"))
+    if not charts:
+        return Section("answers", title)
+    explanation = _("Weighted shares of the answers as given, before any reversing.")
+    return Section("answers", title, [Text(explanation), Charts(charts)])
+
+
+def scale_labels(question: Question, answers: list[AnswerShare]) -> list[str]:
+    if question.labels:
+        return question.labels.split("|")
+    values = sorted({answer.value for answer in answers})
+    return [str(value) for value in values]
+
+
+def chart(question: Question, answers: list[AnswerShare], name: str) -> Chart:
+    bars: dict[str, list[float]] = {}
+    for answer in answers:
+        bars.setdefault(answer.bar, []).append(answer.share)
+    labels = scale_labels(question, answers)
+    title = question.text or question.question
+    if question.reversed:
+        title += " " + _("(reversed)")
+    bar_header = "A | B" if answers[0].against else _("Algorithm")
+    rows = [[bar, *map(percent, shares)] for bar, shares in bars.items()]
+    table = Grid(question.question, [bar_header, *labels], rows)
+    return Chart(name, diverging.draw(title, bars, labels), table)
