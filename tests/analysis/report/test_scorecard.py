@@ -43,9 +43,9 @@ def test_the_report_finds_the_planted_link_and_disagreement_but_only_after_unbli
             for rank in range(3)
         )
         files[f"{name}.csv"] = "user_id,item_id\n" + "".join(rows)
-    given = {"history": "history.csv", "holdout": "holdout.csv"}
+    offline = {"history": "history.csv", "holdout": "holdout.csv"}
     study = studies.draft(
-        owner, people=60, arms=2, constructs=[LIKING, NEW], offline=given, files=files
+        owner, people=60, arms=2, constructs=[LIKING, NEW], offline=offline, files=files
     )
     named = as_owner.get(f"{study.get_absolute_url()}offline/").text
     assert all(word in named for word in ["nDCG", "alpha-mf", "Accuracy against"])
@@ -53,9 +53,8 @@ def test_the_report_finds_the_planted_link_and_disagreement_but_only_after_unbli
     lifecycle.open_study(study)
 
     def answer(page, question):
-        rng = random.Random(
-            page.lists[0][0] + question.label
-        )  # the same whatever order the lists come in
+        # The same whatever order the lists come in.
+        rng = random.Random(page.lists[0][0] + question.label)
         if question.label.startswith("New"):
             popularity = np.mean([users_of(int(title.split()[1])) for title in page.lists[0]])
             return min(max(round(6 - popularity / 4 + rng.gauss(0, 0.4)), 1), 5)
@@ -81,10 +80,9 @@ def test_the_report_finds_the_planted_link_and_disagreement_but_only_after_unbli
     assert "liking goes most with" not in page
     tables = studies.export(study)
     imported = tables["offline"].set_index(["algorithm", "measure"])["value"]
+    # Everyone answered, so the lists seen are all the lists.
     for row in tables["measure_scores"].query("kind == 'offline'").itertuples():
-        assert row.estimate == pytest.approx(
-            imported[row.algorithm, row.measure]
-        )  # everyone answered
+        assert row.estimate == pytest.approx(imported[row.algorithm, row.measure])
 
 
 def test_a_study_without_such_files_has_no_scorecard_but_warns_of_twin_arms(
@@ -92,10 +90,8 @@ def test_a_study_without_such_files_has_no_scorecard_but_warns_of_twin_arms(
 ):
     twins = [{"name": name, "lists": "alpha-mf.csv"} for name in "ab"]
     study = studies.open(owner, algorithms=twins, double_blind=False)
-    assert (
-        "a and b share 100% of their items"
-        in as_owner.get(f"{study.get_absolute_url()}offline/").text
-    )
+    offline_page = as_owner.get(f"{study.get_absolute_url()}offline/").text
+    assert "a and b share 100% of their items" in offline_page
     for link in studies.links(study)[:6]:
         Visitor(link).finish()
     closing.close_study(study)
@@ -116,10 +112,8 @@ def production(studies, owner, share_of_first, **options):
 def test_people_rate_their_production_arm_and_its_outcomes_are_compared(studies, owner, as_owner):
     study, arms = production(studies, owner, 0.5)
     for user, expected in [("u000", 0), ("u001", 0), ("u199", 1)]:
-        assert (
-            maker_of(Visitor(study.participations.get(user_id=user).link).submit().lists[0])
-            == expected
-        )
+        visitor = Visitor(study.participations.get(user_id=user).link)
+        assert maker_of(visitor.submit().lists[0]) == expected
     revenue = np.random.default_rng(1).exponential(np.repeat([10, 16], 100))
     rows = [
         (user, arm, "revenue", value)
@@ -133,9 +127,8 @@ def test_people_rate_their_production_arm_and_its_outcomes_are_compared(studies,
             ("nobody", "beta-knn", "revenue", 1e6),
         ],
     )
-    page = upload(
-        as_owner, f"{study.get_absolute_url()}files/outcomes/", studies.folder / "ab.csv"
-    ).text
+    url = f"{study.get_absolute_url()}files/outcomes/"
+    page = upload(as_owner, url, studies.folder / "ab.csv").text
     assert "in line with the plan" in page
     assert "has them in another arm: 1." in page
     write_csv(
@@ -144,7 +137,8 @@ def test_people_rate_their_production_arm_and_its_outcomes_are_compared(studies,
     )
     with pytest.raises(CommandError, match="row 2: the panel has user “u000” in another arm"):
         studies.command("add_file", "s", "outcomes", studies.folder / "swapped.csv")
-    results, first, second = evaluation.evaluated(study), revenue[:100], revenue[100:]
+    results = evaluation.evaluated(study)
+    first, second = np.split(revenue, 2)
     assert results.outcomes[["estimate", "sd"]].to_numpy().ravel() == pytest.approx(
         [first.mean(), first.std(ddof=1), second.mean(), second.std(ddof=1)]
     )
@@ -162,15 +156,10 @@ def test_a_split_that_misses_the_plan_is_called_out(studies, owner, as_owner):
         studies.folder / "ab.csv",
         [("user", "variant", "clicks"), *((user, arm, len(arm)) for user, arm in arms.items())],
     )
-    assert (
-        "does not match the plan"
-        in upload(
-            as_owner, f"{study.get_absolute_url()}files/outcomes/", studies.folder / "ab.csv"
-        ).text
-    )
-    assert evaluation.evaluated(study).split["p"][0] == pytest.approx(
-        stats.chisquare([70, 130]).pvalue
-    )
+    url = f"{study.get_absolute_url()}files/outcomes/"
+    assert "does not match the plan" in upload(as_owner, url, studies.folder / "ab.csv").text
+    split = evaluation.evaluated(study).split
+    assert split["p"][0] == pytest.approx(stats.chisquare([70, 130]).pvalue)
 
 
 def test_arms_whose_size_names_them_cannot_pass_for_blind(studies, owner):
@@ -187,13 +176,13 @@ def test_arms_whose_size_names_them_cannot_pass_for_blind(studies, owner):
     ],
 )
 @pytest.mark.parametrize("catalogue", ["items.csv", None])
-@pytest.mark.parametrize("given", [None, {"history": "h.csv", "holdout": "h.csv"}])
+@pytest.mark.parametrize("offline", [None, {"history": "h.csv", "holdout": "h.csv"}])
 def test_the_offline_page_says_what_an_unfinished_draft_lacks(
-    studies, owner, as_owner, algorithms, catalogue, given
+    studies, owner, as_owner, algorithms, catalogue, offline
 ):
     files = {"h.csv": "user_id,item_id,rating\nu000,100,2\n"}
     study = studies.draft(
-        owner, algorithms=algorithms, catalogue=catalogue, offline=given, files=files
+        owner, algorithms=algorithms, catalogue=catalogue, offline=offline, files=files
     )
     page = as_owner.get(f"{study.get_absolute_url()}offline/").text
     assert "are left out" in page
@@ -201,7 +190,8 @@ def test_the_offline_page_says_what_an_unfinished_draft_lacks(
 
 
 def test_a_measure_that_three_people_have_a_hit_on_gives_no_link():
-    people, hits = np.arange(200), (np.arange(200) < 3) * 1.0
+    people = np.arange(200)
+    hits = (people < 3).astype(float)
     ratings = Ratings(
         ["a", "b"],
         pd.DataFrame(),

@@ -24,7 +24,8 @@ from tests.support.visitor import Visitor
 
 def report_of(studies, study):
     studies.export(study)
-    return " ".join((studies.out / "report.html").read_text().replace("&#x27;", "'").split())
+    html = (studies.out / "report.html").read_text()
+    return " ".join(html.replace("&#x27;", "'").split())
 
 
 @pytest.mark.parametrize(
@@ -69,24 +70,22 @@ def scorecard_row(page, label):
 
 
 def test_the_scorecard_marks_only_clear_leads_in_the_better_direction(studies, owner, as_owner):
-    users = [(f"u{n:03}", ["alpha-mf", "beta-knn"][n % 2]) for n in range(400)]
-    rows = [
-        (user, arm, int(n % 10 < (4 if n % 2 else 8)), 5 + n % 7 + n % 2 / 100, n % 5 + 3 * (n % 2))
-        for n, (user, arm) in enumerate(users)
-    ]
-    write_csv(
-        studies.folder / "ab.csv", [("user_id", "algorithm", "churn", "revenue", "tickets"), *rows]
-    )
+    rows = [("user_id", "algorithm", "churn", "revenue", "tickets")]
+    for n in range(400):
+        arm = n % 2
+        churned = n % 10 < [8, 4][arm]  # clearly fewer with beta-knn
+        revenue = 5 + n % 7 + arm / 100  # hardly more
+        tickets = n % 5 + 3 * arm  # clearly more, but the name gives no direction
+        rows.append((f"u{n:03}", ["alpha-mf", "beta-knn"][arm], int(churned), revenue, tickets))
+    write_csv(studies.folder / "ab.csv", rows)
     study = studies.open(owner, arms=2, experiment={"outcomes": "ab.csv"})
     for number, link in enumerate(studies.links(study)):
         Visitor(link).finish(planted([1 + number % 2, 4]))
     studies.unblind(study)
     page = report_of(studies, study)
-    assert [scorecard_row(page, name) for name in ["churn", "revenue", "tickets"]] == [
-        ["", "▼"],
-        ["", ""],
-        ["", ""],
-    ]
+    assert scorecard_row(page, "churn") == ["", "▼"]
+    assert scorecard_row(page, "revenue") == ["", ""]
+    assert scorecard_row(page, "tickets") == ["", ""]
     assert "No measure clearly ranks two algorithms the other way round" in page
     assert "until you say which way is better: tickets." in page
 
@@ -107,10 +106,8 @@ def test_a_constructs_direction_survives_a_download_and_reaches_the_export(studi
     study = studies.open(
         constructs=[LIKING | {"better": "lower"}, {"name": "privacy-concern", "better": "higher"}]
     )
-    assert list(studies.reload(study).constructs.values_list("better", flat=True)) == [
-        "lower",
-        "higher",
-    ]
+    constructs = studies.reload(study).constructs.all()
+    assert [construct.better for construct in constructs] == ["lower", "higher"]
     studies.export(study)
     assert '"liking": "lower"' in (studies.out / "analysis.json").read_text()
 
@@ -121,9 +118,8 @@ def test_an_interval_above_zero_that_is_not_clear_gives_its_reason():
     results = analyze(within(a=a, b=b, c=b + np.resize([1, 0, -1, 1, 0], 20)), questions("liking"))
     assert results.differences["low"][0] > 0
     assert results.differences["clear"][0] == 0
-    assert "is above 0, but not after the correction for comparing several pairs" in text_of(
-        results
-    )
+    reason = "is above 0, but not after the correction for comparing several pairs"
+    assert reason in text_of(results)
 
 
 @pytest.mark.parametrize(
@@ -135,11 +131,9 @@ def test_only_a_winner_is_said_to_win(gap, title):
     answers = [
         within(name, a=gap + rng.permutation([1, 2, 3] * 10), b=[1, 2, 3] * 10) for name in names
     ]
-    titles = [
-        section.title
-        for section in Document(analyze(pd.concat(answers), questions(*names))).details
-    ]
-    assert [found for found in titles if "winner" in found or "goes with" in found] == [title]
+    document = Document(analyze(pd.concat(answers), questions(*names)))
+    titles = [section.title for section in document.details]
+    assert [shown for shown in titles if "winner" in shown or "goes with" in shown] == [title]
 
 
 def test_a_verdict_that_flagged_people_decide_says_so_at_a_glance():
@@ -154,17 +148,20 @@ def test_a_verdict_that_flagged_people_decide_says_so_at_a_glance():
     ]
 
 
+def liking_the_fixed_list(agreement):
+    def answer(page, question):
+        is_fixed_list = page.lists[0][:2] == ["Title 100", "Title 101"]
+        is_praise = "Good" in question.label
+        return agreement if is_fixed_list == is_praise else 1
+
+    return answer
+
+
 def test_the_caveat_on_fixed_lists_is_per_arm_and_waits_for_unblinding(studies):
     arms = [{"name": "alpha-mf", "lists": "alpha-mf.csv"}, {"name": "chance", "builtin": "random"}]
     study = studies.open(people=0, algorithms=arms)
     for number in range(8):
-        Visitor(studies.links(study)[0]).finish(
-            lambda page, q, n=number: (
-                4 + n % 2
-                if (page.lists[0][:2] == ["Title 100", "Title 101"]) == ("Good" in q.label)
-                else 1
-            )
-        )
+        Visitor(studies.links(study)[0]).finish(liking_the_fixed_list(agreement=4 + number % 2))
     closing.close_study(study)
     blind = report_of(studies, study)
     assert "Some algorithms showed everyone the same list" in blind
@@ -249,7 +246,8 @@ NAMES = [
     "names", [NAMES, [f"method {k}" for k in range(12)]], ids=["awkward", "many"]
 )
 def test_the_latex_compiles_and_fits_its_pages(tmp_path, names, watched):
-    rng, constructs = np.random.default_rng(0), ["trust", "novelty", "satisfaction", "diversity"]
+    rng = np.random.default_rng(0)
+    constructs = ["trust", "novelty", "satisfaction", "diversity"]
     answers = pd.concat(
         within(c, **{name: rng.integers(1, 6, 40) for name in names}) for c in constructs
     )
