@@ -39,10 +39,10 @@ class DirectionsForm(forms.Form):
             self.add_choice(key, bank.display_name(construct.name), current, Better.choices)
         for key, name in self.outcomes.items():
             usual = directions.of_outcome(name)
-            current = study.better_outcomes.get(name, usual)
+            stated = study.better_outcomes.get(name, usual)
             label = _("A/B test: %(outcome)s") % {"outcome": name}
             unset = [] if usual else [("", _("Not said"))]
-            self.add_choice(key, label, current, [*unset, *Better.choices])
+            self.add_choice(key, label, stated, [*unset, *Better.choices])
 
     def add_choice(
         self, key: str, label: str, current: str | None, choices: Sequence[tuple[str, Label]]
