@@ -18,16 +18,16 @@ UNEQUAL = {
 
 
 def test_warnings_and_problems_read_the_same_whatever_the_codes(studies):
-    studies.draft(people=0, files=UNEQUAL)
-    studies.draft(slug="empty", people=0, algorithms=[{"name": name} for name in ALGORITHMS])
-    for study in type(studies.draft(slug="other")).objects.filter(slug__in=["s", "empty"]):
+    unequal = studies.draft(people=0, files=UNEQUAL)
+    algorithms = [{"name": name} for name in ALGORITHMS]
+    empty = studies.draft(slug="empty", people=0, algorithms=algorithms)
+    for study in [unequal, empty]:
         readings = []
         for codes in ["ABC", "FED", "HIG"]:
             for name, code in zip(ALGORITHMS, codes, strict=True):
                 study.conditions.filter(algorithm__name=name).update(code=code)
-            readings.append(
-                [*giveaways.warnings(Blueprint(study)), *checks.problems(Blueprint(study))]
-            )
+            blueprint = Blueprint(study)
+            readings.append([*giveaways.warnings(blueprint), *checks.problems(blueprint)])
         assert len(readings[0]) >= 3
         assert readings[0] == readings[1] == readings[2]
 
@@ -60,10 +60,8 @@ def test_the_banks_own_words_and_the_debrief_are_no_giveaway(studies):
 
 def test_a_wording_fix_that_names_an_algorithm_is_warned_of(studies, owner, as_owner):
     study = studies.open(owner)
-    assert (
-        "names an algorithm"
-        in submit(as_owner, f"{study.get_absolute_url()}texts/", title_en="alpha-mf?").text
-    )
+    page = submit(as_owner, f"{study.get_absolute_url()}texts/", title_en="alpha-mf?")
+    assert "names an algorithm" in page.text
 
 
 @pytest.mark.parametrize(
@@ -98,9 +96,8 @@ def test_nothing_is_shown_by_arm_until_each_has_five_people(
     for link in links[1 : needed - 1]:
         Visitor(link).finish()
     assert codes_shown() == set()
-    assert (
-        "until 5 people have rated each" in as_owner.get(f"{study.get_absolute_url()}results/").text
-    )
+    results = as_owner.get(f"{study.get_absolute_url()}results/")
+    assert "until 5 people have rated each" in results.text
     assert studies.export(study)["responses"]["participant"].nunique() == needed - 1
     Visitor(links[needed]).finish()
     assert codes_shown() == set(study.conditions.values_list("code", flat=True))

@@ -1,4 +1,5 @@
 import re
+import smtplib
 from datetime import timedelta
 
 import pytest
@@ -11,9 +12,9 @@ from blindtaste.core.jobs import ledger
 from panels.models import Unsubscribed
 from surveys.fieldwork import top_ups
 from surveys.fieldwork.mail import sending
-from surveys.fieldwork.mail.smtp import Fate, fate_of
+from surveys.fieldwork.mail.smtp import Fate, Server, fate_of
 from surveys.fieldwork.progress import Fieldwork
-from surveys.models import Mail, Mailing, Participation
+from surveys.models import Mail, Mailing, Participation, Study
 from surveys.taking import closing
 from tests.support.admin import Form, submit
 from tests.support.visitor import Visitor
@@ -21,11 +22,10 @@ from tests.support.visitor import Visitor
 
 @pytest.fixture
 def mail(smtp, settings):
-    settings.EMAIL_BACKEND, settings.MAIL_CONFIGURED = (
-        "django.core.mail.backends.smtp.EmailBackend",
-        True,
-    )
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", smtp.port
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.MAIL_CONFIGURED = True
+    settings.EMAIL_HOST = "127.0.0.1"
+    settings.EMAIL_PORT = smtp.port
     return smtp
 
 
@@ -38,12 +38,8 @@ def work(seconds=5):
 
 
 def send(client, study, purpose="invitation", **changes):
-    page = submit(
-        client,
-        f"{study.get_absolute_url()}mail/{purpose}/",
-        send="",
-        **({"per_minute": 6000} | changes),
-    )
+    fields = {"per_minute": 6000} | changes
+    page = submit(client, f"{study.get_absolute_url()}mail/{purpose}/", send="", **fields)
     work()
     return page
 
@@ -57,9 +53,8 @@ def test_each_person_gets_their_own_link_once_and_only_the_unfinished_a_reminder
 ):
     study = studies.open(owner, people=4)
     send(as_owner, study)
-    assert {(m["To"], link_in(m)) for m in mail.received} == {
-        (p.email, p.link) for p in study.participations.all()
-    }
+    links_sent = {(message["To"], link_in(message)) for message in mail.received}
+    assert links_sent == {(person.email, person.link) for person in study.participations.all()}
     assert "nobody to send this to" in send(as_owner, study).text
     assert len(mail.received) == 4
     first = {message["To"]: link_in(message) for message in mail.received}
@@ -181,10 +176,8 @@ def test_one_address_that_is_put_off_holds_up_no_other_and_fails_after_three_day
     study = studies.open(owner, people=3)
     mail.on_recipient = lambda address: address.startswith("u000") and "452 4.2.2 mailbox full"
     send(as_owner, study)
-    assert (mail.addresses, sorted(states())) == (
-        ["u001@example.org", "u002@example.org"],
-        ["queued", "sent", "sent"],
-    )
+    assert mail.addresses == ["u001@example.org", "u002@example.org"]
+    assert sorted(states()) == ["queued", "sent", "sent"]
     assert "Next address: u000@example.org" in as_owner.get(f"{study.get_absolute_url()}mail/").text
     send(as_owner, study, "reminder")
     work()
@@ -202,7 +195,8 @@ def test_a_dropped_connection_leaves_unconfirmed_only_what_may_have_left(
     mail.on_recipient = lambda address: mail.DROP
     send(as_owner, study)
     assert states() == ["queued", "queued"]
-    mail.on_recipient, mail.on_text = lambda address: None, lambda: mail.DROP
+    mail.on_recipient = lambda address: None
+    mail.on_text = lambda: mail.DROP
     work(61)
     mail.on_text = lambda: None
     work(121)
@@ -227,9 +221,8 @@ def test_the_command_logs_in_only_when_a_mail_is_due_and_can_resend(studies, mai
 
 
 def test_the_default_rate_is_thirty_a_minute(studies, owner, as_owner):
-    assert Form(as_owner, f"{studies.open(owner).get_absolute_url()}mail/invitation/").values[
-        "per_minute"
-    ] == ["30"]
+    form = Form(as_owner, f"{studies.open(owner).get_absolute_url()}mail/invitation/")
+    assert form.values["per_minute"] == ["30"]
 
 
 def test_links_to_this_computer_are_not_mailed_through_another(
@@ -267,7 +260,7 @@ def test_mail_waits_for_the_start_and_ends_with_the_study(studies, owner, as_own
     )
     send(as_owner, study)
     assert sending.queued(study).count() == 12
-    type(study).objects.update(opens_at=None)
+    Study.objects.update(opens_at=None)
     closing.close_study(study)
     work()
     assert not mail.received
@@ -277,10 +270,10 @@ def test_mail_waits_for_the_start_and_ends_with_the_study(studies, owner, as_own
 def test_unsubscribing_takes_one_post_and_holds_across_studies(studies, owner, as_owner, mail):
     send(as_owner, studies.open(owner, people=1))
     (message,) = mail.received
-    link, scanner = link_in(message, "u"), Client(enforce_csrf_checks=True)
-    assert f"List-Unsubscribe: <{link}>".encode() in re.sub(rb"\r\n +", b" ", mail.raw).replace(
-        b":  ", b": "
-    )
+    link = link_in(message, "u")
+    scanner = Client(enforce_csrf_checks=True)
+    unfolded = re.sub(rb"\r\n +", b" ", mail.raw).replace(b":  ", b": ")
+    assert f"List-Unsubscribe: <{link}>".encode() in unfolded
     assert message["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
     assert scanner.get(link).status_code == scanner.head(link).status_code == 200
     assert not Unsubscribed.objects.exists()
@@ -317,3 +310,14 @@ def test_without_a_mail_server_nothing_is_pretended(studies, owner, as_owner):
 )
 def test_a_reply_is_told_to_be_about_the_address_or_the_server(reply, fate):
     assert fate_of(int(reply[:3]), reply) == fate
+
+
+@pytest.mark.parametrize(("use_ssl", "usual"), [(False, smtplib.SMTP), (True, smtplib.SMTP_SSL)])
+def test_the_watched_connection_is_made_as_the_usual_one(monkeypatch, use_ssl, usual):
+    monkeypatch.setattr(smtplib.SMTP, "getreply", lambda self: (354, b"go ahead"))
+    server = Server(use_ssl=use_ssl, use_tls=False)
+    assert server.connection_class.__init__ is usual.__init__
+    assert server.connection_class._get_socket is usual._get_socket
+    unconnected = server.connection_class(local_hostname="localhost")
+    unconnected.getreply()
+    assert server.text_was_sent

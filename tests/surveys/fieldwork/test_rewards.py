@@ -27,11 +27,10 @@ def everyone(client, study, tab=""):
 @pytest.mark.parametrize("release", [None, "at-once"])
 @pytest.mark.parametrize("frees_its_place_by", ["withdrawing", "failing the check"])
 def test_a_script_gets_no_more_rewards_than_the_capacity(studies, release, frees_its_place_by):
-    options = (
-        {"questions": ["attention"], "quality": {"exclude_on": "attention"}}
-        if "check" in frees_its_place_by
-        else {}
-    )
+    withdraws = frees_its_place_by == "withdrawing"
+    options = {}
+    if not withdraws:
+        options = {"questions": ["attention"], "quality": {"exclude_on": "attention"}}
     study = studies.open(
         people=0,
         capacity=5,
@@ -41,9 +40,10 @@ def test_a_script_gets_no_more_rewards_than_the_capacity(studies, release, frees
     )
     visitors = []
     for _entry in range(8):
-        visitors.append(Visitor(studies.links(study)[0]))
-        if visitors[-1].finish() == "complete" and not options:
-            visitors[-1].client.post(visitors[-1].page.link + "withdraw/")
+        visitor = Visitor(studies.links(study)[0])
+        visitors.append(visitor)
+        if visitor.finish() == "complete" and withdraws:
+            visitor.client.post(visitor.page.link + "withdraw/")
     assert [visitor.page.outcome for visitor in visitors] == ["complete"] * 5 + ["full"] * 3
     assert len(vouchers_of(visitors)) == (5 if release else 0)
     studies.command("payments", "s", "--release")
@@ -62,24 +62,21 @@ def test_the_researcher_releases_or_refuses_and_a_refusal_frees_the_place(studie
     assert person.finish() == "complete"
     assert "Released: 0." in stale.send(action="release").text
     everyone(as_owner, study).send(action="release")
-    assert (vouchers_of([script]), vouchers_of([person])) == ([], ["GIFT-0"])
+    assert vouchers_of([script]) == []
+    assert vouchers_of([person]) == ["GIFT-0"]
     assert sorted(studies.export(study)["participants"]["included"]) == [0, 1]
-    assert (
-        "The capacity leaves 0 more"
-        in everyone(as_owner, study, "refused").send(action="accept").text
-    )
-    Form(as_owner, f"{study.get_absolute_url()}recruitment/").send_and_confirm(
-        capacity="2"
-    )  # the export was a look
+    page = everyone(as_owner, study, "refused").send(action="accept")
+    assert "The capacity leaves 0 more" in page.text
+    recruitment = Form(as_owner, f"{study.get_absolute_url()}recruitment/")
+    recruitment.send_and_confirm(capacity="2")  # the export was a look
     everyone(as_owner, study, "refused").send(action="accept")
     everyone(as_owner, study).send(action="release")
     assert vouchers_of([script]) == ["GIFT-1"]
 
 
 def test_with_private_links_a_voucher_comes_at_once_and_in_place_of_money(studies):
-    visitor = Visitor(
-        studies.links(studies.open(reward={"amount": 3, "vouchers": "v.csv"}, **VOUCHERS))[0]
-    )
+    study = studies.open(reward={"amount": 3, "vouchers": "v.csv"}, **VOUCHERS)
+    visitor = Visitor(studies.links(study)[0])
     visitor.finish()
     assert vouchers_of([visitor]) == ["GIFT-0"]
     assert "u000" not in studies.command("payments", "s")
@@ -93,7 +90,8 @@ def test_vouchers_that_come_later_go_to_nobody_who_has_been_paid(studies, owner,
     unpaid.finish()
     with locks.changing(study) as locked:
         rewards.add_vouchers(locked, ["GIFT-0", "GIFT-1"], "v.csv")
-    assert (vouchers_of([paid]), vouchers_of([unpaid])) == ([], ["GIFT-0"])
+    assert vouchers_of([paid]) == []
+    assert vouchers_of([unpaid]) == ["GIFT-0"]
 
 
 def test_a_bonus_is_recorded_apart_from_the_reward_and_with_its_amount(studies, owner, as_owner):
@@ -103,11 +101,10 @@ def test_a_bonus_is_recorded_apart_from_the_reward_and_with_its_amount(studies, 
     for name in ["a", "b"]:
         Visitor(f"/s/{study.token}/?PROLIFIC_PID={name}").finish()
     everyone(as_owner, study, "pay").send(action="paid")
-    assert (
-        everyone(as_owner, study, "bonus").send(action="bonus").getvalue()
-        == b"a,0.25\r\nb,0.25\r\n"
-    )
-    (bonuses := studies.folder / "bonuses.csv").write_text("a,0.25\n")
+    download = everyone(as_owner, study, "bonus").send(action="bonus")
+    assert download.getvalue() == b"a,0.25\r\nb,0.25\r\n"
+    bonuses = studies.folder / "bonuses.csv"
+    bonuses.write_text("a,0.25\n")
     studies.command("payments", "s", "--bonus", "--paid", bonuses)
     submit(as_owner, f"{study.get_absolute_url()}recruitment/", bonus="2")
     assert studies.command("payments", "s", "--bonus") == "b,2.00\n"
@@ -133,11 +130,8 @@ def test_entries_to_a_reward_are_limited_even_with_no_capacity(studies):
     study = studies.open(
         people=0, reward={"vouchers": "v.csv"}, fieldwork={"entries_per_address": 2}, **VOUCHERS
     )
-    assert [Client().post(f"/s/{study.token}/").status_code for _entry in range(3)] == [
-        302,
-        302,
-        429,
-    ]
+    statuses = [Client().post(f"/s/{study.token}/").status_code for _entry in range(3)]
+    assert statuses == [302, 302, 429]
 
 
 def test_prolific_gets_ids_to_approve_and_the_bonus_apart_and_nobody_twice(studies):
@@ -174,7 +168,8 @@ def test_the_admin_records_as_paid_only_those_whom_it_listed(studies, owner, as_
 
 def test_people_are_owed_what_their_consent_page_promised(studies, owner, as_owner):
     study = studies.open(owner, reward={"amount": 5, "currency": "EUR"})
-    url, links = f"{study.get_absolute_url()}recruitment/", studies.links(study)
+    url = f"{study.get_absolute_url()}recruitment/"
+    links = studies.links(study)
     finished, reading, forging = (Visitor(link) for link in links[:3])
     finished.finish()
     submit(as_owner, url, reward="1")
@@ -190,10 +185,8 @@ def test_a_reward_that_nobody_could_be_paid_is_refused(studies, owner, as_owner)
     with pytest.raises(Refusal, match="Nobody could be paid"):
         studies.open(people=0, reward={"amount": 1})
     study = studies.open(owner, people=0)
-    assert (
-        "Nobody could be paid"
-        in submit(as_owner, f"{study.get_absolute_url()}recruitment/", reward="1").text
-    )
+    page = submit(as_owner, f"{study.get_absolute_url()}recruitment/", reward="1")
+    assert "Nobody could be paid" in page.text
     study.refresh_from_db()
     assert study.reward is None
 
@@ -214,11 +207,8 @@ def test_a_finisher_over_the_capacity_adds_no_voucher(
         assert "Over capacity" in as_owner.get(f"{study.get_absolute_url()}rewards/").text
         everyone(as_owner, study).send(action="release")
     assert holder.finish() == "complete"
-    assert "left for you to decide under Rewards in the admin: 1." in studies.command(
-        "payments", "s", "--release"
-    )
-    assert (
-        vouchers_of([late if late_one_is_chosen else holder])
-        == vouchers_of([late, holder])
-        == ["GIFT-0"]
-    )
+    printed = studies.command("payments", "s", "--release")
+    assert "left for you to decide under Rewards in the admin: 1." in printed
+    chosen = late if late_one_is_chosen else holder
+    assert vouchers_of([chosen]) == ["GIFT-0"]
+    assert vouchers_of([late, holder]) == ["GIFT-0"]

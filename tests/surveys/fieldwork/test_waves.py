@@ -24,9 +24,7 @@ def two_days_pass(study):
 
 
 def test_waves_fill_strata_that_answer_at_10_and_60_percent_and_weights_find_the_truth(studies):
-    """Nine in ten are casual and prefer the first list by a point; the keen prefer the second by
-    two.
-    """
+    """Nine in ten are casual and favour list one by a point; the keen favour list two by two."""
     panel = "user_id,kind\n" + "".join(
         f"u{n},{'casual' if n % 10 else 'keen'}\n" for n in range(3000)
     )
@@ -34,7 +32,8 @@ def test_waves_fill_strata_that_answer_at_10_and_60_percent_and_weights_find_the
     study = studies.open(
         arms=2, personal=False, files={"panel.csv": panel}, sample=sample, double_blind=False
     )
-    rng, truth = random.Random(1), 0.9 * 1 + 0.1 * -2
+    rng = random.Random(1)
+    truth = 0.9 * 1 + 0.1 * -2
     for wave in range(1, 15):
         for person in study.participations.filter(wave=wave).order_by("user_id"):
             keen = person.attributes["kind"] == "keen"
@@ -48,10 +47,8 @@ def test_waves_fill_strata_that_answer_at_10_and_60_percent_and_weights_find_the
     assert all(40 <= row.complete <= 52 for row in (casual, keen))
     assert casual.invited > 4 * keen.invited
     tables = studies.export(study)
-    weighted, plain = (
-        tables["differences"].iloc[0],
-        tables["sensitivity"].query("variant == 'unweighted'").iloc[0],
-    )
+    weighted = tables["differences"].iloc[0]
+    plain = tables["sensitivity"].query("variant == 'unweighted'").iloc[0]
     assert weighted["low"] < truth < weighted["high"]
     assert plain["high"] < truth
 
@@ -65,10 +62,8 @@ def test_waves_continue_the_seeded_draw_whatever_happens_to_the_panel(studies, o
     url = f"{study.get_absolute_url()}wave/"
     form = Values(as_owner.get(url).text).values | {"stratum-0": 6, "stratum-1": 6}
     for _double_click in range(2):
-        assert (
-            "Wave 2 is drawn, with 12 people. They have not been mailed yet"
-            in as_owner.post(url, form, follow=True).text
-        )
+        page = as_owner.post(url, form, follow=True)
+        assert "Wave 2 is drawn, with 12 people. They have not been mailed yet" in page.text
     assert ids(study) == ids(whole)
     assert len(ids(study, wave=2)) == 12
     submit(as_owner, url, **{"stratum-0": 500, "stratum-1": 0})
@@ -109,10 +104,10 @@ def test_filters_and_earlier_studies_decide_who_is_eligible(studies):
     earlier = studies.open(slug="earlier", sample={"filters": {"gender": ["F"], "age": "20..24"}})
     assert ids(earlier) == {"u000", "u002", "u004"}
     Visitor(earlier.participations.get(user_id="u002").link).finish()
-    assert ids(earlier) - ids(
-        studies.open(slug="rested", sample={"rest_days": 7, "size": 9})
-    ) == ids(earlier)
-    assert len(others := ids(studies.open(sample={"skip_studies": ["earlier"]}))) == 11
+    rested = studies.open(slug="rested", sample={"rest_days": 7, "size": 9})
+    assert ids(rested).isdisjoint(ids(earlier))
+    others = ids(studies.open(sample={"skip_studies": ["earlier"]}))
+    assert len(others) == 11
     assert "u002" not in others
 
 
@@ -130,12 +125,15 @@ def test_recruiting_goes_on_until_the_smallest_arm_is_full_and_the_page_shows_no
     study = studies.open(
         owner, people=90, arms=2, design="between", sample={"size": 30, "target": 20}
     )
-    leaky = []
+    finished_in_leaky_arm = 0
     for link in studies.links(study):
         visitor = Visitor(link)
-        if maker_of(visitor.submit().lists[0]) == 0 or len(leaky) < 6:
-            leaky += [link] * maker_of(visitor.page.lists[0])
+        in_leaky_arm = maker_of(visitor.submit().lists[0]) == 1
+        if not in_leaky_arm:
             visitor.finish()
+        elif finished_in_leaky_arm < 6:
+            visitor.finish()
+            finished_in_leaky_arm += 1
     state = Fieldwork(study)
     assert sorted((arm.started, arm.complete) for arm in state.arms) == [(15, 6), (15, 15)]
     assert state.needed_for_smallest_arm == 14
@@ -178,7 +176,5 @@ def test_a_top_up_with_nobody_left_says_so(studies, owner, as_owner, design):
     two_days_pass(study)
     with pytest.raises(CommandError, match="everyone in the panel has been"):
         studies.command("top_up", "s")
-    assert (
-        "nobody is left"
-        in submit(as_owner, f"{study.get_absolute_url()}wave/", **{"stratum-0": 3}).text
-    )
+    page = submit(as_owner, f"{study.get_absolute_url()}wave/", **{"stratum-0": 3})
+    assert "nobody is left" in page.text

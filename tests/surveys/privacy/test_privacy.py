@@ -17,6 +17,7 @@ from blindtaste.core.tables.sources import Source
 from blindtaste.logs import Redacting
 from panels.models import Unsubscribed
 from surveys.building import drawing, lifecycle
+from surveys.building.draw_order import FRAME_KIND
 from surveys.fieldwork import top_ups
 from surveys.importing import staging
 from surveys.models import RankedList, Tally
@@ -42,10 +43,8 @@ def test_consent_is_stored_with_the_version_that_the_person_saw(studies, owner, 
     Visitor(studies.links(study)[1]).submit()
     agreed = study.participations.exclude(consented_at=None).order_by("user_id")
     study.refresh_from_db()
-    assert [study.consents[person.consent_version - 1]["en"] for person in agreed] == [
-        "First words.",
-        "Second words.",
-    ]
+    texts = [study.consents[person.consent_version - 1]["en"] for person in agreed]
+    assert texts == ["First words.", "Second words."]
 
 
 def test_withdrawing_even_after_closing_erases_the_answers_and_the_stored_report(studies):
@@ -56,7 +55,8 @@ def test_withdrawing_even_after_closing_erases_the_answers_and_the_stored_report
     assert all("withdraw/" in page.html for page in visitors[0].seen[1:])
     closing.close_study(study)
     tasks.queue(study, inline=True)
-    before, old = Tally.objects.get(), Report.objects.get().results
+    before = Tally.objects.get()
+    old = Report.objects.get().results
     visitors[0].get(visitors[0].page.url + "withdraw/")
     assert visitors[0].submit().outcome == "withdrawn"
     tasks.store(before, old)  # a job that read the answers just before
@@ -77,15 +77,13 @@ def test_one_person_is_found_exported_and_erased_everywhere(studies, owner, as_o
     visitor = Visitor(taken.participations.get(user_id="u007").link)
     visitor.finish(middle_or({"Comment": "my own words"}))
     query = {"query": "U007@example.org"}
-    keys = [
-        match.key for match, _is_study in as_owner.post("/admin/people/", query).context["rows"]
-    ]
+    listed = as_owner.post("/admin/people/", query).context["rows"]
+    keys = [match.key for match, _is_study in listed]
     assert len(keys) == 6
 
     def exported():
-        return b"".join(
-            as_owner.post("/admin/people/", query | {"match": keys, "action": "export"})
-        ).decode()
+        download = as_owner.post("/admin/people/", query | {"match": keys, "action": "export"})
+        return b"".join(download).decode()
 
     assert "Good list." in exported()
     assert not any(word in exported() for word in ["Title 1", "my own", "arm-", "alpha", "u008"])
@@ -119,7 +117,8 @@ def test_an_id_that_two_panels_use_is_not_erased_from_both(studies):
 @pytest.mark.parametrize("titled", [False, True])
 def test_anonymising_cuts_every_tie_and_changes_no_result(studies, titled):
     files = {"h.csv": HISTORY}
-    for arm, name in enumerate(["alpha-mf", "beta-knn"] * titled, 1):
+    titled_lists = ["alpha-mf", "beta-knn"] if titled else []
+    for arm, name in enumerate(titled_lists, 1):
         rows = "".join(f"u{n:03},{100 * arm + n},Title {100 * arm + n}\n" for n in range(12))
         files[f"{name}.csv"] = "user_id,item_id,title\n" + rows
     options = {
@@ -130,7 +129,8 @@ def test_anonymising_cuts_every_tie_and_changes_no_result(studies, titled):
     study = studies.open(
         arms=2, sample={"strata": ["activity"]}, weighting={"importance": "spend"}, **options
     )
-    links, panel = studies.links(study), study.panel
+    links = studies.links(study)
+    panel = study.panel
     for number, link in enumerate(links[:10]):
         Visitor(link).finish(planted([1 + number % 3, 2 + number % 4]))
     with pytest.raises(CommandError, match="Close the study first"):
@@ -147,22 +147,19 @@ def test_anonymising_cuts_every_tie_and_changes_no_result(studies, titled):
     after = studies.export(study)
     assert before.keys() == after.keys()
     assert "offline" in after
-    for name in before:
+    for name, old in before.items():
+        new = after[name]
         if name in {"participants", "long", "wide"}:
-            before[name], after[name] = (
-                table[name].drop(columns=COARSENED) for table in (before, after)
-            )
-        if name in {
-            "subgroup_scores",
-            "subgroup_differences",
-        }:  # small groups go, and the others stay
-            kept = after[name][["attribute", "group"]].drop_duplicates().astype("str")
-            before[name], after[name] = (
-                kept.merge(table[name].astype({"attribute": "str", "group": "str"}))
-                for table in (before, after)
-            )
-            assert len(after[name]) >= 2
-        pd.testing.assert_frame_equal(before[name], after[name], obj=name)
+            old = old.drop(columns=COARSENED)
+            new = new.drop(columns=COARSENED)
+        if name in {"subgroup_scores", "subgroup_differences"}:
+            # Small groups go, and the others stay.
+            as_text = {"attribute": "str", "group": "str"}
+            kept = new[["attribute", "group"]].drop_duplicates().astype("str")
+            old = kept.merge(old.astype(as_text))
+            new = kept.merge(new.astype(as_text))
+            assert len(new) >= 2
+        pd.testing.assert_frame_equal(old, new, obj=name)
 
 
 def test_an_anonymised_report_has_no_subgroup_that_gives_a_withheld_value_back(studies):
@@ -180,11 +177,8 @@ def test_an_anonymised_report_has_no_subgroup_that_gives_a_withheld_value_back(s
     for _state in ["blind", "unblinded"]:
         tables = studies.export(study)
         assert set(tables["participants"]["country"]) == {"FR", "withheld"}
-        assert (
-            set(tables["subgroup_scores"]["group"])
-            == set(tables["subgroup_differences"]["group"])
-            == {"FR"}
-        )
+        assert set(tables["subgroup_scores"]["group"]) == {"FR"}
+        assert set(tables["subgroup_differences"]["group"]) == {"FR"}
         studies.command("unblind", "s")
 
 
@@ -220,9 +214,8 @@ def test_after_anonymising_no_row_of_attributes_and_weight_points_to_one_person(
     after = studies.export(study)
     columns = ["activity", "age", "age_band", "spend", "city", "stratum", "weight"]
     assert before["participants"].value_counts(columns).max() == 1
-    counted, others = (
-        after["participants"].query(f"included == {included}") for included in (1, 0)
-    )
+    counted = after["participants"].query("included == 1")
+    others = after["participants"].query("included == 0")
     assert counted.value_counts(columns).min() >= 5
     assert set(others[columns[:-1]].stack()) == {"withheld"}
     assert set(counted["stratum"]) == {"heavy", "light"}
@@ -243,15 +236,12 @@ def test_a_study_that_is_anonymised_while_blind_keeps_its_results_through_unblin
     studies.command("anonymise", "s", "--force")
     pd.testing.assert_frame_equal(studies.export(study)["scores"], blind)
     person = study.participations.filter(status="complete").first()
-    assert (
-        "results are final"
-        in submit(as_owner, f"{study.get_absolute_url()}quality/{person.pk}/", reason="x").text
-    )
+    page = submit(as_owner, f"{study.get_absolute_url()}quality/{person.pk}/", reason="x")
+    assert "results are final" in page.text
     assert "Intra-list diversity" in as_owner.get(f"{study.get_absolute_url()}offline/").text
     studies.command("unblind", "s")
-    named = blind.replace(
-        dict(study.conditions.values_list("code", "algorithm__name"))
-    ).sort_values("algorithm", ignore_index=True)
+    names = dict(study.conditions.values_list("code", "algorithm__name"))
+    named = blind.replace(names).sort_values("algorithm", ignore_index=True)
     pd.testing.assert_frame_equal(studies.export(study)["scores"], named)
     assert "beta-knn scores highest" in studies.command("aggregate", "s")
 
@@ -283,8 +273,9 @@ def test_erasing_reaches_files_that_nothing_uses(studies, owner, as_owner):
 @pytest.mark.parametrize("erased_from", ["panel", "study", "both, found before"])
 def test_somebody_who_is_erased_during_an_opening_is_not_invited(studies, monkeypatch, erased_from):
     study = studies.draft()
-    studies_, panels = [study] * (erased_from != "panel"), [study.panel] * (erased_from != "study")
-    matches = find("u003", studies_, panels)
+    in_studies = [] if erased_from == "panel" else [study]
+    in_panels = [] if erased_from == "study" else [study.panel]
+    matches = find("u003", in_studies, in_panels)
     if erased_from == "both, found before":
         lifecycle.open_study(study)
         erase(matches, "u003")
@@ -293,9 +284,8 @@ def test_somebody_who_is_erased_during_an_opening_is_not_invited(studies, monkey
         with pytest.raises(Refusal, match="changed while it was being opened"):
             lifecycle.open_study(study)
     assert not study.participations.filter(user_id="u003").exists()
-    assert not any(
-        "u003" in load_table(frame).frame.to_csv() for frame in Dataset.objects.filter(kind="frame")
-    )
+    for frame in Dataset.objects.filter(kind=FRAME_KIND):
+        assert "u003" not in load_table(frame).frame.to_csv()
 
 
 @pytest.mark.processes
@@ -333,9 +323,8 @@ def test_the_links_mark_unsubscribed_people_and_leave_out_their_address(studies,
     "path", ["/p/TOKEN/", "/p/TOKEN/withdraw/", "/u/TOKEN/", "/s/abc/?user=7&signature=TOKEN"]
 )
 def test_logs_hold_no_tokens(path):
-    assert "TOKEN" not in Redacting().format(
-        logging.makeLogRecord({"msg": "Not Found: %s", "args": (path,)})
-    )
+    record = logging.makeLogRecord({"msg": "Not Found: %s", "args": (path,)})
+    assert "TOKEN" not in Redacting().format(record)
 
 
 def test_erasing_spares_an_upload_that_a_colleague_has_under_way(
