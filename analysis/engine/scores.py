@@ -8,7 +8,7 @@ import pandas as pd
 from analysis.engine import balance, tabulate
 from analysis.engine.estimate import Analysis
 from analysis.stats.comparisons import differences_of, scores_of
-from analysis.stats.thresholds import FEWEST_EFFECTIVE, ROUNDING
+from analysis.stats.thresholds import enough_for_interval
 from blindtaste.core.errors import some
 from blindtaste.core.i18n.translation import Message, gettext_noop
 
@@ -54,7 +54,8 @@ def tables_of(analysis: Analysis) -> ScoreTables:
 
 
 def notes_on_missing_figures(scores: pd.DataFrame, people: int) -> Iterator[Message]:
-    too_few = scores["n_eff"].between(0, FEWEST_EFFECTIVE - ROUNDING, inclusive="right")
+    enough = scores["n_eff"].map(enough_for_interval).astype(bool)
+    too_few = (scores["n_eff"] > 0) & ~enough
     if people == 1:
         yield Message(ONE_PERSON)
     elif too_few.any():
@@ -65,7 +66,6 @@ def notes_on_missing_figures(scores: pd.DataFrame, people: int) -> Iterator[Mess
     if len(unrated):
         yield Message(UNRATED, {"names": some(unrated, MOST_NAMES)})
 
-    enough = scores["n_eff"] >= FEWEST_EFFECTIVE
     if (enough & scores["se"].isna()).any():
         yield Message(NO_VARIATION)
 

@@ -25,7 +25,7 @@ from analysis.stats.scored import Scored
 from analysis.stats.scoring import Ratings, person_means
 from analysis.stats.shapes import shaped
 from analysis.stats.significance import FTest, wald_test
-from analysis.stats.thresholds import FEWEST_EFFECTIVE
+from analysis.stats.thresholds import enough_for_interval
 from analysis.stats.weighting import Weights
 
 TIE_DECIMALS = 9  # answers that cancel out are a tie, whatever floating point leaves of them
@@ -134,7 +134,7 @@ class Strengths(Scored):
         direct = self.direct.one(pair)
         opposite = direct.estimate * self.gap(k, other).estimate < 0
         # With enough people, a gap lacks a p-value when they all gave the same answer.
-        unanimous = np.isnan(direct.p) and self.direct.n_eff[pair] >= FEWEST_EFFECTIVE
+        unanimous = np.isnan(direct.p) and enough_for_interval(self.direct.n_eff[pair])
         return bool(opposite and (is_significant(direct.p) or unanimous))
 
     def head_to_head(

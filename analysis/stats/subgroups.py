@@ -13,7 +13,7 @@ from analysis.stats.jackknife import Fit
 from analysis.stats.scored import NO_ENDS
 from analysis.stats.scoring import Ratings
 from analysis.stats.significance import FTest, holm, wald_test
-from analysis.stats.thresholds import FEWEST_EFFECTIVE
+from analysis.stats.thresholds import enough_for_interval
 from analysis.stats.weighting import Weights
 from panels.sampling import in_order
 
@@ -70,7 +70,7 @@ def break_down(
 
 
 def can_be_tested(fit: Fit) -> bool:
-    return fit.n_eff.min() >= FEWEST_EFFECTIVE and not np.isnan(fit.delta).any()
+    return enough_for_interval(fit.n_eff.min()) and not np.isnan(fit.delta).any()
 
 
 def interaction_test(groups: Sequence[Fit]) -> FTest:
