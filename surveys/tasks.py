@@ -21,9 +21,9 @@ def read_files(
     algorithm: str = "",
     keep: Sequence[str] = (),
 ) -> object:
-    from surveys.importing.keeping import stage
+    from surveys.importing.staging import stage
 
-    return stage(kind, uploads, study_id, algorithm, keep)
+    return stage(kind, uploads, study_id, algorithm, keep).model_dump()
 
 
 @registry.job(JobName.CHECK_DRAFT)

@@ -1,11 +1,10 @@
-"""The base of the admin's forms: a box per language for texts, and the study file's own notation
-for settings.
-"""
+"""The base of the forms that edit a study or a part of it."""
 
 import json
+from collections.abc import Iterable, Mapping
+from itertools import chain
 from typing import Any
 
-import yaml
 from django import forms
 from django.contrib import messages
 from django.db import models
@@ -13,8 +12,9 @@ from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from blindtaste.core.errors import Refusal, some
+from blindtaste.core.errors import some
 from blindtaste.core.texts import (
+    Label,
     Text,
     TextField,
     TextFormField,
@@ -22,61 +22,28 @@ from blindtaste.core.texts import (
     lines,
     lines_with_gaps,
 )
+from surveys.admin.boxes import box_for
 from surveys.design import references
 from surveys.design.blueprint import Blueprint
-from surveys.importing.studyfile.nodes import Node
-from surveys.importing.studyfile.values import read_value, written_value
 from surveys.models import Study
+from surveys.models.settings.definition import Setting
+
+DIGEST_LENGTH = 16
+
+Folded = dict[Label, list[str]]  # by heading: the advanced fields that are folded away under it
 
 
-class SettingField(forms.CharField):
-    """Lines of key: value, as in the study file; a plain list has one entry per line."""
-
-    def __init__(self, field: Any) -> None:
-        self.field = field
-        self.listed = field.name != "quotas" and not isinstance(field.get_default(), dict)
-        label, widget = (
-            field.verbose_name[:1].upper() + field.verbose_name[1:],
-            forms.Textarea({"rows": 3}),
-        )
-        super().__init__(required=False, label=label, help_text=field.help_text, widget=widget)
-
-    def prepare_value(self, value: Any) -> str:
-        if isinstance(value, str) or not value:
-            return value or ""
-        if self.listed:
-            return "\n".join(value)
-        entries = written_value(self.field, value)
-        return "\n".join(f"{inline(key)}: {inline(entry)}" for key, entry in entries.items())
-
-    def clean(self, value: Any) -> Any:
-        text = super().clean(value)
-        if self.field.name == "languages":
-            text = text.replace(",", "\n")
-        if not text:
-            return self.field.get_default()
-        try:
-            return read_value(
-                self.field,
-                Node.parse(str(self.label), yaml.safe_dump(lines(text)) if self.listed else text),
-            )
-        except Refusal as refusal:
-            raise forms.ValidationError(str(refusal)) from None
-
-    def has_changed(self, initial: Any, data: Any) -> bool:
-        return lines(self.prepare_value(initial)) != lines(data or "")
+def with_folded(in_view: list[str], folded: Folded) -> list[str]:
+    """All of a form's fields."""
+    return [*in_view, *chain.from_iterable(folded.values())]
 
 
-def inline(value: Any) -> str:
-    return yaml.safe_dump(
-        [value], default_flow_style=True, allow_unicode=True, width=10**6
-    ).strip()[1:-1]
-
-
-def checkboxes(label: Any, choices: Any, help_text: Any = "") -> forms.MultipleChoiceField:
+def checkboxes(
+    label: Label | None, choices: Iterable[tuple[str, object]], help_text: Label = ""
+) -> forms.MultipleChoiceField:
     return forms.MultipleChoiceField(
         label=label,
-        choices=choices,
+        choices=list(choices),
         help_text=help_text,
         required=False,
         widget=forms.CheckboxSelectMultiple,
@@ -84,38 +51,29 @@ def checkboxes(label: Any, choices: Any, help_text: Any = "") -> forms.MultipleC
 
 
 def is_reworded(old: Text, new: Text, main_language: str) -> bool:
-    """Whether the version from which the others were made has changed."""
+    """Whether the version from which the others were made has changed, beyond its spacing."""
     source = main_language if main_language in old else min(old, default="")
-    return bool(source in old and new.get(source) and new[source].split() != old[source].split())
+    if source not in old or not new.get(source):
+        return False
+    return new[source].split() != old[source].split()
 
 
 class StudyPartForm(forms.ModelForm):
+    """Gives each setting its box, and guards against stale pages and stale translations."""
+
     def __init__(self, study: Study, **options: Any) -> None:
         super().__init__(**options)
         self.study = study
+        # Validation writes to the instance, so what it held is noted first.
         self.stored = {name: getattr(self.instance, name) for name in self.fields}
         self.removed: list[str] = []  # labels of the fields that lost a stale version
-        for name, old in self.fields.items():
-            field = self.instance._meta.get_field(name) if hasattr(self.instance, name) else None
-            if isinstance(field, TextField):
-                # A language that is no longer offered keeps its box for as long as it has text.
-                languages = list(
-                    dict.fromkeys([*study.possible_languages, *getattr(self.instance, name)])
-                )
-                self.fields[name] = TextFormField(
-                    languages,
-                    field.rows,
-                    label=old.label,
-                    help_text=old.help_text,
-                    required=old.required,
-                )
-            elif isinstance(field, models.JSONField) and name not in self.declared_fields:
-                self.fields[name] = SettingField(field)
-            elif isinstance(field, models.DateTimeField):
-                old.widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
+        self.settings = Setting.all_of(type(self.instance))
+        for name, usual in self.fields.items():
+            if name in self.settings and name not in self.declared_fields:
+                self.fields[name] = box_for(self.settings[name], usual, self.languages_of(name))
             self.fields[name].show_hidden_initial = False
-        texts = [self.stored[name] for name in self.text_fields()]
-        if any(len(text) > 1 for text in texts) or self.stored.get("paired_text"):
+        is_translated = any(len(self.stored[name]) > 1 for name in self.text_fields())
+        if is_translated or self.stored.get("paired_text"):
             self.fields["keep_versions"] = forms.BooleanField(
                 label=_(
                     "Keep the translations and the side-by-side wording: they still say the same"
@@ -127,8 +85,54 @@ class StudyPartForm(forms.ModelForm):
                 required=False,
             )
 
+    def languages_of(self, name: str) -> list[str]:
+        """A language that is no longer offered keeps its box for as long as it has text."""
+        if not isinstance(self.settings[name].field, TextField):
+            return []
+        return list(dict.fromkeys([*self.study.possible_languages, *self.stored[name]]))
+
     def text_fields(self) -> list[str]:
         return [name for name, field in self.fields.items() if isinstance(field, TextFormField)]
+
+    def offer(
+        self,
+        name: str,
+        values: Mapping[str, object] | Iterable[str],
+        blank: Label = "",
+        several: bool = False,
+    ) -> None:
+        """Turns a field into a choice among `values`, and whatever it holds already.
+
+        A mapping gives each value's label. With nothing to choose from, the field goes.
+        """
+        usual = self.fields[name]
+        labels: dict[str, object] = {value: value for value in values}
+        if isinstance(values, Mapping):
+            labels.update(values)
+        held = getattr(self.instance, name)
+        held_values = held if several else [held]
+        for value in filter(None, held_values):
+            labels.setdefault(value, value)
+
+        choices = list(labels.items())
+        if not choices:
+            del self.fields[name]
+        elif several:
+            self.fields[name] = checkboxes(usual.label, choices, usual.help_text)
+        else:
+            if blank:
+                choices.insert(0, ("", blank))
+            self.fields[name] = forms.ChoiceField(
+                label=usual.label,
+                help_text=usual.help_text,
+                required=usual.required,
+                choices=choices,
+            )
+
+    @property
+    def digest(self) -> str:
+        stored = json.dumps(self.stored, sort_keys=True, default=str) if self.instance.pk else ""
+        return salted_hmac("seen", stored).hexdigest()[:DIGEST_LENGTH]
 
     @property
     def seen(self) -> str:
@@ -136,23 +140,23 @@ class StudyPartForm(forms.ModelForm):
 
         It travels with the form, so that a stale one overwrites nothing unasked.
         """
-        stored = json.dumps(self.stored, sort_keys=True, default=str) if self.instance.pk else ""
-        return f"{self.study.state}:{salted_hmac('seen', stored).hexdigest()[:16]}"
+        return f"{self.study.state}:{self.digest}"
 
     def full_clean(self) -> None:
         super().full_clean()
         if not self.is_bound:
             return
         self.refuse_if_stale()
-        if not self.cleaned_data.pop("keep_versions", False) and not self.errors:
+        keep_versions = self.cleaned_data.pop("keep_versions", False)
+        if not keep_versions and not self.errors:
             self.remove_stale_versions()
         self.refuse_versions_left_behind()
 
     def refuse_if_stale(self) -> None:
-        state, _colon, digest = self.data.get("seen", self.seen).partition(":")
-        if self.seen.endswith(f":{digest}"):
+        seen_state, _colon, seen_digest = self.data.get("seen", self.seen).partition(":")
+        if seen_digest == self.digest:
             return
-        if state == Study.State.DRAFT and not self.study.is_draft:
+        if seen_state == Study.State.DRAFT and not self.study.is_draft:
             text = _(
                 "Nothing was saved, because the study has been opened since you loaded this page. "
                 "Only what is shown here can still change."
@@ -166,47 +170,46 @@ class StudyPartForm(forms.ModelForm):
             self.add_error(None, text)
 
     def remove_stale_versions(self) -> None:
-        given, language = self.cleaned_data, self.study.language
-        reworded = [
-            name
-            for name in self.text_fields()
-            if is_reworded(self.stored[name], given[name], language)
-        ]
-        for name in reworded:
-            fresh = {
-                code: text
-                for code, text in given[name].items()
-                if text != self.stored[name].get(code)
-            }
-            self.replace_text(name, fresh)
-        paired = self.stored.get("paired_text")
-        if (
-            "text" in reworded
-            and paired
-            and "paired_text" not in reworded
-            and given["paired_text"] == paired
-        ):
-            if (
-                not self.study.is_draft
-                and Blueprint(self.study).questions[self.instance.code].wording == paired
-            ):
-                text = _(
-                    "Participants see this wording. Correct it too, or tick below that it still "
-                    "says the same."
-                )
-                self.add_error("paired_text", text)
-            else:
-                self.replace_text("paired_text", {})
+        """A reworded text keeps only the versions that were changed along with it."""
+        reworded = []
+        for name in self.text_fields():
+            old = self.stored[name]
+            new = self.cleaned_data[name]
+            if is_reworded(old, new, self.study.language):
+                reworded.append(name)
+                changed = {code: text for code, text in new.items() if text != old.get(code)}
+                self.replace_text(name, changed)
+        if "text" in reworded and "paired_text" not in reworded:
+            self.remove_stale_paired_text()
+
+    def remove_stale_paired_text(self) -> None:
+        """A question's side-by-side wording is one more version of its text."""
+        paired_text = self.stored.get("paired_text")
+        if not paired_text or self.cleaned_data["paired_text"] != paired_text:
+            return
+        if self.participants_see(paired_text):
+            text = _(
+                "Participants see this wording. Correct it too, or tick below that it still "
+                "says the same."
+            )
+            self.add_error("paired_text", text)
+        else:
+            self.replace_text("paired_text", {})
+
+    def participants_see(self, wording: Text) -> bool:
+        if self.study.is_draft:
+            return False
+        return Blueprint(self.study).questions[self.instance.code].wording == wording
 
     def refuse_versions_left_behind(self) -> None:
         """A line's translations are the lines in the same place, so they must move together."""
+        if not self.study.is_draft:
+            return
         for name, split in [("choices", lines), ("labels", lines_with_gaps)]:
-            if name not in self.cleaned_data or not self.study.is_draft:
+            if name not in self.cleaned_data:
                 continue
-            old, new = (
-                {code: split(text[code]) for code in text}
-                for text in (self.stored[name], self.cleaned_data[name])
-            )
+            old = {code: split(text) for code, text in self.stored[name].items()}
+            new = {code: split(text) for code, text in self.cleaned_data[name].items()}
             if languages := references.left_behind(old, new, self.study.language):
                 text = _(
                     "The lines have changed places. Put them in the same order in: %(languages)s."
@@ -219,32 +222,14 @@ class StudyPartForm(forms.ModelForm):
         self.cleaned_data[name] = text
 
     def tell_of_removals(self, request: HttpRequest) -> None:
-        if self.removed:
-            text = _(
-                "Versions that went with the old wording were removed from: %(fields)s. "
-                "Participants are offered: %(languages)s."
-            )
-            offered = some(map(language_name, Blueprint(self.study).languages))
-            messages.warning(request, text % {"fields": some(self.removed), "languages": offered})
-
-    def offer(self, name: str, values: Any, blank: Any = None, several: bool = False) -> None:
-        """Turns a field into a choice among `values`, which always take in what it holds now."""
-        old, held = self.fields[name], getattr(self.instance, name)
-        choices = dict(values) if isinstance(values, dict) else {value: value for value in values}
-        choices |= {
-            value: value
-            for value in (held if several else [held])
-            if value and value not in choices
-        }
-        if several:
-            self.fields[name] = checkboxes(old.label, list(choices.items()), old.help_text)
-        else:
-            options = [*([("", blank)] if blank else []), *choices.items()]
-            self.fields[name] = forms.ChoiceField(
-                label=old.label, help_text=old.help_text, required=old.required, choices=options
-            )
-        if not choices:
-            del self.fields[name]
+        if not self.removed:
+            return
+        text = _(
+            "Versions that went with the old wording were removed from: %(fields)s. "
+            "Participants are offered: %(languages)s."
+        )
+        offered = some(map(language_name, Blueprint(self.study).languages))
+        messages.warning(request, text % {"fields": some(self.removed), "languages": offered})
 
     def apply_to(self, instance: models.Model) -> None:
         """Onto a freshly locked row, so that only this form's fields are written."""

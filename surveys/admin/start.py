@@ -5,7 +5,7 @@ from django.http import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from blindtaste.core.admin import uploads as admin_uploads
+from blindtaste.core.admin import uploads
 from blindtaste.core.admin.pages import Request, bound, form_page, own_job
 from blindtaste.core.texts import in_each_language
 from surveys.admin.forms import checkboxes
@@ -14,18 +14,19 @@ from surveys.design import bank
 from surveys.importing import keeping
 from surveys.models import Design, JobName, Study
 
-ONE_PAIR = "one-pair"
+ONE_PAIR = "one-pair"  # a template, offered beside the designs
+USUAL_TITLE = _("Which suggestions suit you?")
 
 
 class StartForm(forms.Form):
     title = forms.CharField(
         label=_("Title"),
         max_length=200,
-        initial=_("Which suggestions suit you?"),
+        initial=USUAL_TITLE,
         help_text=_("Participants see it, so name no algorithm."),
     )
     item_kind = forms.ChoiceField(label=_("What is recommended"), choices=Study.ItemKind)
-    constructs = checkboxes(_("What to measure"), list(bank.CONSTRUCT_NAMES.items()))
+    constructs = checkboxes(_("What to measure"), bank.CONSTRUCT_NAMES.items())
     design = forms.ChoiceField(
         label=_("Design"),
         choices=[
@@ -37,38 +38,48 @@ class StartForm(forms.Form):
 
 
 def upload(request: Request) -> HttpResponseBase:
-    page = {"template": "surveys/admin/start.html"}
-    return admin_uploads.upload_page(
+    page = uploads.UploadPage(template="surveys/admin/start.html")
+    return uploads.upload_page(
         request, _("New study"), JobName.READ_FILES, several=True, page=page, kind="lists"
     )
 
 
+def new_study(request: Request, title: str, item_kind: str) -> Study:
+    """Its main language is the one in which the researcher has the admin."""
+    language = request.LANGUAGE_CODE
+    study = Study(
+        slug=editing.free_slug(title),
+        title={language: title},
+        language=language,
+        item_kind=item_kind,
+        owner=request.user,
+    )
+    if title == USUAL_TITLE:
+        study.title = in_each_language(study.possible_languages, USUAL_TITLE)
+    return study
+
+
 def create(request: Request, job_id: int | None = None) -> HttpResponseBase:
+    """Makes a study of the lists that a job has read, or with no job an empty one."""
     job = own_job(request, job_id, JobName.READ_FILES) if job_id else None
     form = StartForm(initial={"constructs": bank.CORE_CONSTRUCTS}, **bound(request))
 
     def save() -> HttpResponseBase:
-        given, language = form.cleaned_data, request.LANGUAGE_CODE
-        study = Study(
-            slug=editing.free_slug(given["title"]),
-            title={language: given["title"]},
-            language=language,
-        )
-        if given["title"] == StartForm.base_fields["title"].initial:
-            study.title = in_each_language(
-                study.possible_languages, StartForm.base_fields["title"].initial
-            )
-        study.item_kind, study.owner = given["item_kind"], request.user
-        with admin_uploads.taken(job) as staged, editing.editing(editing.create(study)) as locked:
-            keeping.keep_all(locked, staged)
-            for name in given["constructs"]:
-                editing.add_bank_construct(study, name)
-            if given["design"] == ONE_PAIR:
-                editing.apply_one_pair_template(study)
-            else:
-                study.design = given["design"]
+        answers = form.cleaned_data
+        study = new_study(request, answers["title"], answers["item_kind"])
+        with uploads.taken(job) as staged:
+            editing.create(study)
+            with editing.editing(study) as draft:
+                keeping.keep_all(draft, staged)
+                for name in answers["constructs"]:
+                    editing.add_bank_construct(draft, name)
+                if answers["design"] == ONE_PAIR:
+                    editing.apply_one_pair_template(draft)
+                else:
+                    draft.design = answers["design"]
         return redirect(study)
 
+    button = _("Create the study")
     if job:
-        return admin_uploads.review_page(request, job, save, form, button=_("Create the study"))
-    return form_page(request, _("New study"), form, save, _("Create the study"))
+        return uploads.review_page(request, job, save, form, button)
+    return form_page(request, _("New study"), form, save, button)

@@ -1,1 +1,1 @@
-"""Files into a study: read and stored unseen, then kept in one step."""
+"""Files into a study: staged (read and stored unseen), shown, then kept in one step."""

@@ -1,69 +1,30 @@
-"""An upload is read by a job, shown to the researcher, and only then kept."""
-
-from collections.abc import Callable, Sequence
-from functools import partial
-from typing import Any
+"""Switches a study to staged datasets, each in the way of its kind."""
 
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.models import Dataset, User
-from blindtaste.core.storage import datasets
-from blindtaste.core.storage.stored_tables import load_table
-from blindtaste.core.tables.sources import Source
-from surveys.building import attaching, editing
-from surveys.fieldwork import rewards, top_ups
-from surveys.importing import staging
-from surveys.models import Event, Study
+from surveys.building import editing
+from surveys.fieldwork import top_ups
+from surveys.importing.kinds import KINDS, lists
+from surveys.models import Event
 from surveys.models.locks import LockedStudy
-from surveys.models.schemas import ListDetails
-
-
-def stager(
-    kind: str, study: Study | None, algorithm: str = "", keep: Sequence[str] = ()
-) -> Callable[[Source], datasets.Staged]:
-    """The reader for this kind of file, told what it must check the file against."""
-    options: dict[str, Any] = {}
-    if kind == "lists":
-        catalogues = list(study.datasets.filter(kind="catalogue")) if study else []
-        options = {"known": staging.catalogue_keys(catalogues), "algorithm": algorithm}
-    elif kind == "panel" and study:
-        options = {"keep": [*keep, *study.panel_columns]}
-    elif study:
-        people = study.dataset("frame") or (study.panel.people if study.panel else None)
-        options = staging.options_for(
-            kind, list(study.algorithms.values_list("name", flat=True)), people, study.arm_column
-        )
-    return partial(staging.STAGERS[kind], **options)
-
-
-def stage(
-    kind: str,
-    uploads: list[int],
-    study_id: int | None = None,
-    algorithm: str = "",
-    keep: Sequence[str] = (),
-) -> dict[str, Any]:
-    """The result names the staged datasets, and holds what to show of them."""
-    study = Study.objects.filter(pk=study_id or 0).first()
-    return datasets.stage_uploads(uploads, stager(kind, study, algorithm, keep))
 
 
 def keep(study: LockedStudy, dataset: Dataset) -> None:
-    if dataset.kind == "vouchers":
-        rewards.add_vouchers(study, load_table(dataset).frame["code"].tolist(), dataset.name)
-        editing.discard_later([dataset])
-    else:
-        attaching.attach(study, dataset)
+    kind = KINDS[dataset.kind]
+    if study.anonymised_at and not kind.taken_once_anonymised:
+        raise Refusal(_("An anonymised study takes no more files."))
+    kind.keep(study, dataset)
 
 
 def keep_all(study: LockedStudy, staged: list[Dataset], user: User | None = None) -> None:
-    names = [ListDetails.of(dataset).algorithm for dataset in staged if dataset.kind == "lists"]
-    if twice := {name for name in names if names.count(name) > 1}:
-        raise Refusal(
-            _("Two files hold lists for “%(name)s”. Rename one, or join them.")
-            % {"name": some(twice)}
-        )
+    """Keeps all that one upload has staged."""
+    algorithms = lists.algorithms_in(staged)
+    repeated = {name for name in algorithms if algorithms.count(name) > 1}
+    if repeated:
+        text = _("Two files hold lists for “%(name)s”. Rename one, or join them.")
+        raise Refusal(text % {"name": some(repeated)})
     for dataset in staged:
         keep(study, dataset)
     if study.is_draft:

@@ -1,8 +1,7 @@
 """Storing and discarding imported data."""
 
 import json
-import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import timedelta
@@ -11,85 +10,91 @@ from typing import Any
 
 from django.db import connection, models, transaction
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
-from blindtaste.core import progress
-from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Blob, Dataset, Details
-from blindtaste.core.tables.sources import Source
 
 BATCH_ROWS = 5000
-Staged = tuple[
-    list[Dataset], dict[str, Any]
-]  # datasets that nothing uses yet, and what to show of them
-_created: ContextVar[list[int] | None] = ContextVar("created", default=None)
+LONGEST_NAME = 255
+ABANDONED_AFTER = timedelta(days=1)
+# A model with a field of this name is part of a dataset. Any other that points to one uses it.
+PART_OF_DATASET = "dataset"
+
+Row = Sequence[Any]  # each value is of its own field's type
+
+# The datasets that have been made inside `discarding_on_error`.
+_created_ids: ContextVar[list[int] | None] = ContextVar("created", default=None)
 
 
-def insert_rows(
-    template: models.Model, names: Sequence[str], rows: Iterable[Sequence[Any]]
-) -> None:
-    """Inserts copies of `template` that differ in the named fields, several times faster than
-    bulk_create.
+def insert_rows(template: models.Model, names: Sequence[str], rows: Iterable[Row]) -> None:
+    """Inserts copies of `template` that differ in the named fields.
 
-    Each batch is its own transaction, so that SQLite's write lock is never held for long.
+    It is several times faster than `bulk_create`. Each batch is its own transaction, so that
+    SQLite's write lock is never held for long.
     """
-    options = template._meta
-    fields = {field.attname: field for field in options.concrete_fields if not field.primary_key}
-    varying = [fields.pop(name) for name in names]
-    fixed = [
-        field.get_db_prep_save(getattr(template, name), connection)
-        for name, field in fields.items()
+    meta = template._meta
+    fields = {field.attname: field for field in meta.concrete_fields if not field.primary_key}
+    varying = [fields[name] for name in names]
+    fixed = [field for name, field in fields.items() if name not in names]
+    columns = [str(field.column) for field in [*varying, *fixed]]
+    is_json = [isinstance(field, models.JSONField) for field in varying]
+    fixed_cells = [
+        field.get_db_prep_save(getattr(template, field.attname), connection) for field in fixed
     ]
-    as_json = [isinstance(field, models.JSONField) for field in varying]
-    columns = ", ".join(
-        connection.ops.quote_name(str(field.column)) for field in [*varying, *fields.values()]
-    )
-    prepared = (
-        [json.dumps(value) if dump else value for value, dump in zip(row, as_json, strict=True)]
-        + fixed
-        for row in rows
-    )
-    while batch := list(islice(prepared, BATCH_ROWS)):
-        with transaction.atomic(), connection.cursor() as cursor:
-            if connection.vendor == "postgresql":
-                with (
-                    connection.wrap_database_errors,
-                    cursor.copy(f"COPY {options.db_table} ({columns}) FROM STDIN") as copy,
-                ):
-                    for row in batch:
-                        copy.write_row(row)
-            else:
-                marks = ", ".join(["%s"] * len(batch[0]))
-                cursor.executemany(
-                    f"INSERT INTO {options.db_table} ({columns}) VALUES ({marks})", batch
-                )
+
+    def whole_row(row: Row) -> Row:
+        pairs = zip(row, is_json, strict=True)
+        return [json.dumps(value) if as_json else value for value, as_json in pairs] + fixed_cells
+
+    whole_rows = map(whole_row, rows)
+    while batch := list(islice(whole_rows, BATCH_ROWS)):
+        insert_batch(meta.db_table, columns, batch)
+
+
+def insert_batch(table: str, columns: Sequence[str], batch: Sequence[Row]) -> None:
+    column_list = ", ".join(map(connection.ops.quote_name, columns))
+    with transaction.atomic(), connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            statement = f"COPY {table} ({column_list}) FROM STDIN"
+            with connection.wrap_database_errors, cursor.copy(statement) as copy:
+                for row in batch:
+                    copy.write_row(row)
+        else:
+            marks = ", ".join(["%s"] * len(columns))
+            statement = f"INSERT INTO {table} ({column_list}) VALUES ({marks})"
+            cursor.executemany(statement, batch)
 
 
 def create(kind: str, name: str, rows: int = 0, details: Details | None = None) -> Dataset:
-    stored = details.model_dump() if details else {}
-    dataset = Dataset.objects.create(kind=kind, name=name[-255:], rows=rows, details=stored)
-    if (created := _created.get()) is not None:
-        created.append(dataset.pk)
+    dataset = Dataset.objects.create(
+        kind=kind,
+        name=name[-LONGEST_NAME:],  # the end of a long path says more than its start
+        rows=rows,
+        details=details.model_dump() if details else {},
+    )
+    created_ids = _created_ids.get()
+    if created_ids is not None:
+        created_ids.append(dataset.pk)
     return dataset
 
 
 @contextmanager
 def discarding_on_error() -> Iterator[None]:
     """An import that fails halfway leaves nothing behind."""
-    created: list[int] = []
-    token = _created.set(created)
+    created_ids: list[int] = []
+    token = _created_ids.set(created_ids)
     try:
         yield
     except BaseException:
-        discard_unused(created)
+        discard_unused(created_ids)
         raise
     finally:
-        _created.reset(token)
+        _created_ids.reset(token)
 
 
 def store(
     kind: str, name: str, content: bytes, rows: int = 0, details: Details | None = None
 ) -> Dataset:
+    """A dataset that is kept as bytes, and not as rows."""
     with transaction.atomic():
         dataset = create(kind, name, rows, details)
         Blob.objects.create(dataset=dataset, content=content)
@@ -100,56 +105,26 @@ def content_of(dataset: Dataset) -> bytes:
     return bytes(Blob.objects.get(dataset=dataset).content)
 
 
-def store_upload(source: Source) -> Dataset:
-    return store("upload", source.name, zlib.compress(source.data, 1))
-
-
-def stage_uploads(uploads: list[int], stager: Callable[[Source], Staged]) -> dict[str, Any]:
-    """Reads each stored upload into datasets that nothing uses yet."""
-    result: dict[str, Any] = {"datasets": [], "previews": []}
-    try:
-        with discarding_on_error():
-            for number, pk in enumerate(uploads):
-                if not (upload := Dataset.objects.filter(pk=pk, kind="upload").first()):
-                    raise Refusal(_("The upload is no longer here. Please upload it again."))
-                with progress.part(number / len(uploads), (number + 1) / len(uploads)):
-                    staged, preview = stager(
-                        Source(upload.name, zlib.decompress(content_of(upload)))
-                    )
-                result["datasets"] += [dataset.pk for dataset in staged]
-                result["previews"].append(preview)
-    except Refusal:
-        discard_unused(uploads)  # after any other error they stay, for the next attempt
-        raise
-    discard_unused(uploads)
-    return result
-
-
 def unused() -> models.QuerySet[Dataset]:
     """The datasets that no study, algorithm or panel refers to."""
-    users = [
-        relation.name
-        for relation in Dataset._meta.related_objects
-        if relation.field.name != "dataset"
-    ]
-    return Dataset.objects.filter(**{f"{name}__isnull": True for name in users})
+    relations = Dataset._meta.related_objects
+    uses = [relation.name for relation in relations if relation.field.name != PART_OF_DATASET]
+    return Dataset.objects.filter(**{f"{use}__isnull": True for use in uses})
 
 
 def discard_unused(candidates: Iterable[int]) -> None:
-    contents = [
-        relation.field.model
-        for relation in Dataset._meta.related_objects
-        if relation.field.name == "dataset"
-    ]
+    """Deletes a batch of rows at a time, so that SQLite's write lock is never held for long."""
+    pointers = [relation.field for relation in Dataset._meta.related_objects]
+    parts = [field.model._default_manager for field in pointers if field.name == PART_OF_DATASET]
     for dataset in list(unused().filter(pk__in=list(candidates))):
-        for model in contents:
-            rows = model._default_manager.filter(dataset=dataset)
-            while batch := list(rows.values_list("pk", flat=True)[:BATCH_ROWS]):
-                model._default_manager.filter(pk__in=batch).delete()
+        for part in parts:
+            row_ids = part.filter(dataset=dataset).values_list("pk", flat=True)
+            while batch := list(row_ids[:BATCH_ROWS]):
+                part.filter(pk__in=batch).delete()
         dataset.delete()
 
 
 def discard_abandoned() -> None:
     """Uploads that nobody confirmed, and what a crashed import left."""
-    old = Dataset.objects.filter(created_at__lt=timezone.now() - timedelta(days=1))
+    old = Dataset.objects.filter(created_at__lt=timezone.now() - ABANDONED_AFTER)
     discard_unused(old.values_list("pk", flat=True))

@@ -1,10 +1,10 @@
-"""Tables that are only ever read whole (panels, population counts, ratings) are kept as Parquet in
-the database.
+"""Tables that are only ever read whole, kept as Parquet in the database.
+
+Panels, population counts and ratings are such tables.
 """
 
 import io
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import pandas as pd
 from django.db import transaction
@@ -14,42 +14,28 @@ from blindtaste.core.storage import datasets
 from blindtaste.core.tables.table import Table
 
 
+def as_parquet(frame: pd.DataFrame) -> bytes:
+    return frame.to_parquet(index=True)  # the index holds the row numbers that errors name
+
+
 def store_table(kind: str, table: Table, details: TableDetails | None = None) -> Dataset:
     details = details or TableDetails()
     details.separator = table.separator
     details.headers = table.headers
-    return datasets.store(kind, table.name, table.frame.to_parquet(index=True), len(table), details)
+    return datasets.store(kind, table.name, as_parquet(table.frame), len(table), details)
 
 
 def load_table(dataset: Dataset, columns: Sequence[str] | None = None) -> Table:
-    frame = pd.read_parquet(
-        io.BytesIO(datasets.content_of(dataset)), columns=columns and list(columns)
-    )
+    content = io.BytesIO(datasets.content_of(dataset))
+    frame = pd.read_parquet(content, columns=None if columns is None else list(columns))
     details = TableDetails.of(dataset)
     return Table(dataset.name, frame, details.separator, details.headers)
 
 
 def rewrite_table(dataset: Dataset, change: Callable[[pd.DataFrame], pd.DataFrame]) -> None:
-    """Only erasing a person changes a stored table; every study that shares it loses
-    the rows too.
-    """
+    """Changes a table for every study that shares it. Only erasing a person does this."""
     with transaction.atomic():
         locked = Dataset.objects.select_for_update().get(pk=dataset.pk)
         frame = change(load_table(locked).frame)
-        Blob.objects.filter(dataset=locked).update(content=frame.to_parquet(index=True))
+        Blob.objects.filter(dataset=locked).update(content=as_parquet(frame))
         Dataset.objects.filter(pk=locked.pk).update(rows=len(frame))
-
-
-def preview(table: Table, *facts: str) -> dict[str, Any]:
-    """What the researcher sees of an upload before keeping it."""
-    head = table.frame.iloc[:5, :12].astype("str").fillna("")
-    return {
-        "name": table.name,
-        "count": len(table),
-        "columns": [
-            {"header": table.headers.get(name, name), "read_as": name * (name in table.headers)}
-            for name in head
-        ],
-        "rows": [[cell[:120] for cell in row] for row in head.to_numpy().tolist()],
-        "facts": list(facts),
-    }

@@ -1,6 +1,6 @@
 from argparse import ArgumentParser
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Details, User
@@ -9,6 +9,7 @@ from surveys.building import checks, editing, giveaways, readiness
 from surveys.design.blueprint import Blueprint
 from surveys.fieldwork import rewards
 from surveys.importing.studyfile.loading import load_study
+from surveys.models import Study
 
 
 class Command(base.Command):
@@ -24,28 +25,36 @@ class Command(base.Command):
             "--owner", help="an account's name; with none, superusers see the study"
         )
 
-    def handle(self, file: Path, owner: str | None, **options: Any) -> None:
+    def handle(self, file: Path, owner: str | None, **options: object) -> None:
         user = User.objects.filter(username=owner).first()
         if owner and not user:
             raise Refusal(f"There is no account “{owner}”.")
-        blueprint = Blueprint(load_study(file, user))
+        study = load_study(file, user)
+        blueprint = Blueprint(study)
         counts = f"{len(blueprint.algorithms)} algorithms, {len(blueprint.questions)} questions"
-        self.stdout.write(f"Loaded the draft “{blueprint.study.slug}”: {counts}.")
-        study = blueprint.study
-        datasets = [*editing.datasets_of(study), *([study.panel.people] if study.panel else [])]
-        for note in dict.fromkeys(
-            note for dataset in datasets for note in Details.of(dataset).notes
-        ):
-            self.stderr.write(f"Note: {note}", self.style.WARNING)
-        problems = checks.problems(blueprint)
-        if not problems and readiness.is_small(blueprint):  # opening reads large files anyway
-            problems = readiness.problems_in_files(blueprint)
-        if shared := rewards.codes_in_other_studies(study):
-            self.stderr.write(
-                f"Note: {shared} of its vouchers are in another study's pool too.",
-                self.style.WARNING,
-            )
-        for problem in problems:
-            self.stderr.write(f"Before it can open: {problem.text}", self.style.WARNING)
-        for warning in giveaways.warnings(blueprint):
-            self.stderr.write(f"This could break the blind: {warning}", self.style.WARNING)
+        self.stdout.write(f"Loaded the draft “{study.slug}”: {counts}.")
+        for warning in warnings(blueprint):
+            self.warn(warning)
+
+
+def warnings(blueprint: Blueprint) -> Iterator[str]:
+    for note in notes_on_files(blueprint.study):
+        yield f"Note: {note}"
+    if shared := rewards.codes_in_other_studies(blueprint.study):
+        yield f"Note: {shared} of its vouchers are in another study's pool too."
+    problems = checks.problems(blueprint)
+    if not problems and readiness.is_small(blueprint):  # opening reads large files anyway
+        problems = readiness.problems_in_files(blueprint)
+    for problem in problems:
+        yield f"Before it can open: {problem.text}"
+    for giveaway in giveaways.warnings(blueprint):
+        yield f"This could break the blind: {giveaway}"
+
+
+def notes_on_files(study: Study) -> list[str]:
+    """Each once, although several algorithms may have come in one file."""
+    datasets = editing.datasets_of(study)
+    if study.panel:
+        datasets.append(study.panel.people)
+    notes = [note for dataset in datasets for note in Details.of(dataset).notes]
+    return list(dict.fromkeys(notes))

@@ -1,11 +1,14 @@
-"""YAML as plain text with line numbers: `No` stays a word, `007` stays an id, and every error says
-where it is.
+"""YAML as plain text with line numbers.
+
+So `No` stays a word, `007` stays an id, and every error says where it is.
 """
 
 import difflib
-from collections.abc import Collection, Iterator
+import math
+import re
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import yaml
@@ -19,19 +22,37 @@ MAX_ENTRIES = 1000
 MAX_ALIASES = 100
 MAX_DEPTH = 20
 
+MOST_VALUES_NAMED = 30
+MOST_KEYS_NAMED = 50
+LONGEST_KEY_COMPARED = 100
+
+TRUE_WORDS = {"true", "yes", "on", "1"}
+FALSE_WORDS = {"false", "no", "off", "0"}
+EMPTY_WORDS = {"", "~", "null"}
+# YAML can spell a null character or half of a surrogate pair, but a database cannot store them.
+UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
+
 
 class Located(Refusal):
     """A refusal that already names its file and line."""
 
 
+def at_line(file: str, line: int, cause: object) -> Located:
+    text = _("%(file)s, line %(line)s: %(cause)s")
+    return Located(text % {"file": file, "line": line, "cause": cause})
+
+
 def check_limits(file: str, text: str) -> None:
     """Aliases are never expanded, but each is read again, so their number bounds the work."""
-    aliases = depth = 0
+    aliases = 0
+    depth = 0
     for event in yaml.parse(text, yaml.BaseLoader):
-        aliases += isinstance(event, yaml.AliasEvent)
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(
-            event, yaml.CollectionEndEvent
-        )
+        if isinstance(event, yaml.AliasEvent):
+            aliases += 1
+        elif isinstance(event, yaml.CollectionStartEvent):
+            depth += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            depth -= 1
         if aliases > MAX_ALIASES:
             raise Located(_("%(file)s has more than 100 YAML aliases.") % {"file": file})
         if depth > MAX_DEPTH:
@@ -40,8 +61,10 @@ def check_limits(file: str, text: str) -> None:
 
 @dataclass(frozen=True)
 class Node:
+    """A place in a file. Its methods read what is there as one type, or refuse it."""
+
     file: str
-    key: str
+    key: str  # the path to it, such as sample.size
     node: yaml.Node
 
     @classmethod
@@ -51,29 +74,32 @@ class Node:
             root = yaml.compose(text, yaml.BaseLoader)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
-            cause = f"{error.problem}. " + _(
-                "Put quotes around text that has a question mark, a comma or a colon."
-            )
-            raise Located(
-                _("%(file)s, line %(line)s: %(cause)s")
-                % {"file": file, "line": line, "cause": cause}
-            ) from None
+            advice = _("Put quotes around text that has a question mark, a comma or a colon.")
+            raise at_line(file, line, f"{error.problem}. {advice}") from None
         except (yaml.YAMLError, ValueError, OverflowError):
             raise Located(_("%(file)s is not YAML.") % {"file": file}) from None
         if root is None:
             raise Located(_("%(file)s is empty.") % {"file": file})
         return cls(file, "", root)
 
+    @classmethod
+    def of_lines(cls, file: str, lines: Sequence[str]) -> Self:
+        """A list with an entry per line. The lines are not YAML, so they need no quotes."""
+
+        def mark(line: int) -> yaml.Mark:
+            return yaml.Mark(file, index=0, line=line, column=0, buffer=None, pointer=0)
+
+        entries = [yaml.ScalarNode("", text, mark(line)) for line, text in enumerate(lines)]
+        return cls(file, "", yaml.SequenceNode("", entries, mark(0)))
+
     def refusal(self, cause: object) -> Located:
-        cause = f"{self.key}: {cause}" if self.key else cause
-        line = self.node.start_mark.line + 1
-        return Located(
-            _("%(file)s, line %(line)s: %(cause)s")
-            % {"file": self.file, "line": line, "cause": cause}
-        )
+        if self.key:
+            cause = f"{self.key}: {cause}"
+        return at_line(self.file, self.node.start_mark.line + 1, cause)
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
+        """Gives this place to any refusal inside that has none yet."""
         try:
             yield
         except Located:
@@ -93,42 +119,52 @@ class Node:
 
     @property
     def is_empty(self) -> bool:
-        return (
-            isinstance(self.node, yaml.ScalarNode)
-            and self.node.style is None
-            and self.node.value in {"", "~", "null"}
-        )
+        if not isinstance(self.node, yaml.ScalarNode):
+            return False
+        is_unquoted = self.node.style is None
+        return is_unquoted and self.node.value in EMPTY_WORDS
 
     def text(self) -> str:
         if not self.is_text:
-            raise self.refusal(
-                _(
-                    "expected a single value. Put quotes around text that has a colon or starts "
-                    "with a bracket."
-                )
+            cause = _(
+                "expected a single value. Put quotes around text that has a colon or starts "
+                "with a bracket."
             )
-        if any(letter == "\0" or "\ud800" <= letter <= "\udfff" for letter in self.node.value):
+            raise self.refusal(cause)
+        if UNSTORABLE.search(self.node.value):
             raise self.refusal(_("this is not readable text."))
         return self.node.value.strip()
 
     def flag(self) -> bool:
         word = self.text().lower()
-        if word not in {"true", "yes", "on", "1", "false", "no", "off", "0"}:
-            raise self.refusal(
-                _("expected true or false, not “%(value)s”.") % {"value": shortened(word)}
-            )
-        return word in {"true", "yes", "on", "1"}
+        if word not in TRUE_WORDS | FALSE_WORDS:
+            cause = _("expected true or false, not “%(value)s”.")
+            raise self.refusal(cause % {"value": shortened(word)})
+        return word in TRUE_WORDS
 
-    def check_length(self) -> None:
-        if len(self.node.value) > MAX_ENTRIES:
-            raise self.refusal(_("more than 1,000 entries."))
+    def number(self) -> float:
+        try:
+            number = float(self.text())
+        except ValueError:
+            number = math.nan
+        if not math.isfinite(number):
+            raise self.refusal(_("expected a number."))
+        return number
+
+    def one_of(self, allowed: Collection[str]) -> str:
+        word = self.text()
+        if word not in allowed:
+            cause = _("“%(value)s” is not one of: %(allowed)s.")
+            names = some(allowed, MOST_VALUES_NAMED)
+            raise self.refusal(cause % {"value": shortened(word), "allowed": names})
+        return word
 
     def entries(self) -> list[Self]:
         """A single value stands for a list of one."""
         if not isinstance(self.node, yaml.SequenceNode):
             return [self]
         self.check_length()
-        return [type(self)(self.file, self.key, node) for node in self.node.value]
+        return [replace(self, node=entry) for entry in self.node.value]
 
     def texts(self) -> list[str]:
         return [entry.text() for entry in self.entries()]
@@ -136,24 +172,35 @@ class Node:
     def mapping(
         self, allowed: Collection[str] | None = None, required: Collection[str] = ()
     ) -> dict[str, Self]:
+        """A key with an empty value counts as not given."""
         if not self.is_mapping:
             raise self.refusal(_("expected lines of the form key: value."))
         self.check_length()
-        found: dict[str, Self] = {}
-        for key_node, value in self.node.value:
-            place = type(self)(self.file, self.key, key_node)
-            key = place.text()
-            if key in found:
-                raise place.refusal(_("“%(key)s” is given twice.") % {"key": shortened(key)})
-            if allowed is not None and key not in allowed:
-                likely = difflib.get_close_matches(key[:100], allowed, 1) or sorted(allowed)
-                raise place.refusal(
-                    _("unknown key “%(key)s”. Did you mean: %(keys)s?")
-                    % {"key": shortened(key), "keys": some(likely, 50)}
-                )
-            found[key] = type(self)(self.file, f"{self.key}.{key}" if self.key else key, value)
-        found = {key: node for key, node in found.items() if not node.is_empty}
+        children: dict[str, Self] = {}
+        for key_node, value_node in self.node.value:
+            key = replace(self, node=key_node).as_key(allowed, taken=children)
+            path = f"{self.key}.{key}" if self.key else key
+            children[key] = replace(self, key=path, node=value_node)
+        filled = {key: child for key, child in children.items() if not child.is_empty}
         for key in required:
-            if key not in found:
+            if key not in filled:
                 raise self.refusal(_("“%(key)s” is missing.") % {"key": key})
-        return found
+        return filled
+
+    def as_key(self, allowed: Collection[str] | None, taken: Collection[str]) -> str:
+        key = self.text()
+        if key in taken:
+            raise self.refusal(_("“%(key)s” is given twice.") % {"key": shortened(key)})
+        if allowed is not None and key not in allowed:
+            closest = difflib.get_close_matches(key[:LONGEST_KEY_COMPARED], allowed, n=1)
+            suggestions = some(closest or sorted(allowed), MOST_KEYS_NAMED)
+            cause = _("unknown key “%(key)s”. Did you mean: %(keys)s?")
+            raise self.refusal(cause % {"key": shortened(key), "keys": suggestions})
+        return key
+
+    def check_length(self) -> None:
+        if len(self.node.value) > MAX_ENTRIES:
+            raise self.refusal(_("more than 1,000 entries."))
+
+
+Nodes = dict[str, Node]  # by key

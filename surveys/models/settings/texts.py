@@ -10,6 +10,7 @@ from blindtaste.core.texts import TextField
 from surveys.models.settings import values
 from surveys.models.settings.definition import setting
 
+DEFAULT_LANGUAGE = "en"
 LANGUAGE_CODE = RegexValidator(
     r"^[a-z]{2,3}(-[a-z0-9]{2,8})?\Z", _("Use a language code such as en, de or pt-br.")
 )
@@ -29,7 +30,7 @@ class TextSettings(models.Model):
     language = setting(
         "language",
         models.CharField(
-            _("main language"), max_length=12, default="en", validators=[LANGUAGE_CODE]
+            _("main language"), max_length=12, default=DEFAULT_LANGUAGE, validators=[LANGUAGE_CODE]
         ),
         values.LANGUAGE,
     )

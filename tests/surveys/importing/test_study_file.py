@@ -148,15 +148,12 @@ VALUES = st.recursive(
 
 
 @settings(max_examples=150)
-@given(st.sampled_from([*keys.SETTINGS, *keys.FILES, *keys.LISTS]), VALUES)
+@given(st.sampled_from([*keys.SETTINGS, *keys.FILES, *keys.PARTS]), VALUES)
 def test_no_study_file_gives_a_traceback(db, tmp_path, key, value):
     section, _dot, name = key.rpartition(".")
+    content = {section: {name: value}} if section else {name: value}
     try:
-        study = load_study(
-            write_study(
-                tmp_path, people=3, **({section: {name: value}} if section else {name: value})
-            )
-        )
+        study = load_study(write_study(tmp_path, people=3, **content))
         lifecycle.open_study(study)
         assert study.state == "open"
     except Refusal as refusal:
@@ -170,17 +167,13 @@ def test_loading_again_updates_the_draft_and_a_failed_load_leaves_it_whole(
     first = studies.draft()
     with django_capture_on_commit_callbacks(execute=True):
         study = studies.draft(title="New", arms=2)
-    assert (study.pk, study.seed, str(study), study.algorithms.count()) == (
-        first.pk,
-        first.seed,
-        "New",
-        2,
-    )
-    assert (Panel.objects.count(), Dataset.objects.count(), RankedList.objects.count()) == (
-        1,
-        4,
-        24,
-    )
+    assert study.pk == first.pk
+    assert study.seed == first.seed
+    assert str(study) == "New"
+    assert study.algorithms.count() == 2
+    assert Panel.objects.count() == 1
+    assert Dataset.objects.count() == 4
+    assert RankedList.objects.count() == 24
     before = study_yaml(study)
     with pytest.raises(Refusal):
         studies.draft(title="Broken", constructs=["joy"])
@@ -242,9 +235,10 @@ def test_a_downloaded_study_loads_as_the_same_study(studies, tmp_path):
 
 
 def test_opening_needs_a_full_list_from_every_algorithm_for_everyone_sampled(studies):
-    short = "user_id,item_id\n" + "".join(
-        f"u{n:03},{300 + rank}\n" for n in range(11) for rank in range(2 if n == 4 else 4)
-    )
+    short = "user_id,item_id\n"
+    for person in range(11):  # the twelfth has no list
+        length = 2 if person == 4 else 4
+        short += "".join(f"u{person:03},{300 + rank}\n" for rank in range(length))
     study = studies.draft(files={"gamma-pop.csv": short})
     with pytest.raises(
         Refusal,
@@ -254,14 +248,8 @@ def test_opening_needs_a_full_list_from_every_algorithm_for_everyone_sampled(stu
         lifecycle.open_study(study)
     assert Study.objects.get().is_draft
     assert not study.participations.exists()
-    assert (
-        len(
-            studies.links(
-                studies.open(files={"gamma-pop.csv": short}, sample={"only_with_lists": True})
-            )
-        )
-        == 10
-    )
+    study = studies.open(files={"gamma-pop.csv": short}, sample={"only_with_lists": True})
+    assert len(studies.links(study)) == 10
 
 
 def test_opening_needs_every_item_to_be_known(studies):
@@ -283,15 +271,13 @@ def test_without_a_panel_the_users_in_the_lists_are_invited(studies):
 
 
 def test_content_that_gives_an_algorithm_away_is_flagged_before_opening(studies):
-    items = "item_id,title,image\n" + "".join(
-        f"{n},T{n},{'https://example.org/i.png' * (n < 200)}\n" for n in range(100, 400)
-    )
+    items = "item_id,title,image\n"
+    for item in range(100, 400):
+        image = "https://example.org/i.png" if item < 200 else ""
+        items += f"{item},T{item},{image}\n"
     lists = "item_id,explanation\n200,Chosen by Beta-KNN\n201,\n202,\n"
-    warnings = " ".join(
-        giveaways.warnings(
-            Blueprint(studies.draft(people=0, files={"items.csv": items, "beta-knn.csv": lists}))
-        )
-    )
+    study = studies.draft(people=0, files={"items.csv": items, "beta-knn.csv": lists})
+    warnings = " ".join(giveaways.warnings(Blueprint(study)))
     assert "name an algorithm: Beta-KNN" in warnings
     assert "alpha-mf 100%" in warnings
     assert "beta-knn 3" in warnings

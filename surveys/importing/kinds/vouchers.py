@@ -1,0 +1,55 @@
+"""Voucher codes. They join the study's pool, and the file itself is not kept."""
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from blindtaste.core.models import Dataset
+from blindtaste.core.storage.staged import Preview, Staged
+from blindtaste.core.storage.stored_tables import load_table, store_table
+from blindtaste.core.tables.columns import Layout
+from blindtaste.core.tables.reading import read_table
+from blindtaste.core.tables.sources import Source
+from surveys.building import editing
+from surveys.fieldwork import rewards
+from surveys.importing.kinds.base import Context, FileKind
+from surveys.models import Study, Voucher
+from surveys.models.locks import LockedStudy
+
+LAYOUT = Layout(
+    {"code": ("voucher", "voucher_code", "coupon", "gift_card", "兑换码", "兌換碼")}, [["code"]]
+)
+
+
+class VouchersFile(FileKind):
+    name = "vouchers"
+    title = _("Vouchers")
+    description = _("One column, code. Each code is given once.")
+    key = "reward.vouchers"
+    page = "recruitment"
+    taken_once_anonymised = True
+
+    def stage(self, source: Source, context: Context) -> Staged:
+        table = read_table(source, LAYOUT)
+        table.ids("code")
+        table.unique(["code"])
+        return Staged([store_table(self.name, table)], Preview.of(table))
+
+    def keep(self, study: LockedStudy, dataset: Dataset) -> None:
+        codes = load_table(dataset).frame["code"].tolist()
+        rewards.add_vouchers(study, codes, dataset.name)
+        editing.discard_later([dataset])
+
+
+def unused_vouchers(study: Study) -> QuerySet[Voucher]:
+    return study.vouchers.filter(given=False).order_by("pk")
+
+
+def file_name(study: Study) -> str | None:
+    """What a study file should call the unused codes. None if there are none."""
+    files = set(unused_vouchers(study).values_list("file", flat=True))
+    if not files:
+        return None
+    # The original file would bring back codes that have been given, and several cannot be named.
+    is_untouched = len(files) == 1 and not study.vouchers.filter(given=True).exists()
+    original = files.pop() if is_untouched else ""
+    return original or "unused-vouchers.csv"

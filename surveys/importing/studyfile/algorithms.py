@@ -1,0 +1,58 @@
+"""Reads a study file's algorithms."""
+
+import os
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from surveys.importing.studyfile import keys
+from surveys.importing.studyfile.nodes import Node
+from surveys.importing.studyfile.notations import fill
+from surveys.models import Algorithm
+from surveys.models.settings.design import FEWEST_ALGORITHMS, MOST_ALGORITHMS
+
+SOURCE_KEYS = {"lists", "endpoint", "builtin"}
+BUILT_IN = [Algorithm.Source.RANDOM.value, Algorithm.Source.POPULAR.value]
+
+
+class ListedAlgorithm(NamedTuple):
+    algorithm: Algorithm  # not saved yet
+    lists: Node | None  # where the study file names the file with its lists
+
+
+def read_algorithms(node: Node) -> list[ListedAlgorithm]:
+    entries = node.entries()
+    if not FEWEST_ALGORITHMS <= len(entries) <= MOST_ALGORITHMS:
+        text = _("A study needs 2 to 12 algorithms, and this one has %(count)s.")
+        raise node.refusal(text % {"count": len(entries)})
+    listed: list[ListedAlgorithm] = []
+    for entry in entries:
+        taken_names = [earlier.algorithm.name for earlier in listed]
+        listed.append(read_algorithm(entry, taken_names))
+    return listed
+
+
+def read_algorithm(entry: Node, taken_names: list[str]) -> ListedAlgorithm:
+    nodes = entry.mapping({"name", "secret_env", *SOURCE_KEYS}, required=["name"])
+    if len(nodes.keys() & SOURCE_KEYS) > 1:
+        raise entry.refusal(_("give only one of lists, endpoint and builtin."))
+    algorithm = Algorithm()
+    fill(algorithm, keys.ALGORITHM, {key: nodes[key] for key in keys.ALGORITHM if key in nodes})
+    if algorithm.name in taken_names:
+        raise entry.refusal(_("“%(key)s” is given twice.") % {"key": algorithm.name})
+    if "endpoint" in nodes:
+        algorithm.source = Algorithm.Source.ENDPOINT
+    elif "builtin" in nodes:
+        algorithm.source = nodes["builtin"].one_of(BUILT_IN)
+    if "secret_env" in nodes:
+        algorithm.secret = read_secret(nodes["secret_env"])
+    return ListedAlgorithm(algorithm, nodes.get("lists"))
+
+
+def read_secret(node: Node) -> str:
+    """The file only names an environment variable, so that it can be shared."""
+    variable = node.text()
+    secret = os.environ.get(variable)
+    if not secret:
+        raise node.refusal(_("the environment variable %(name)s is not set.") % {"name": variable})
+    return secret
