@@ -18,9 +18,8 @@ from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job
 from blindtaste.core.tables.writing import csv_chunks
 from blindtaste.core.web import download
-from surveys.admin.files import KINDS
 from surveys.building import editing
-from surveys.importing.staging import PER_USER
+from surveys.importing.kinds import KINDS, PER_USER
 from surveys.models import Event, Study
 
 EVALUATED_AT_ONCE_ROWS = 20_000
@@ -52,7 +51,10 @@ def overview(request: Request, study: Study) -> HttpResponseBase:
     files = (
         []
         if study.anonymised_at
-        else [(kind, *KINDS[kind][:2], study.dataset(kind)) for kind in PER_USER]
+        else [
+            (kind, KINDS[kind].title, KINDS[kind].description, study.dataset(kind))
+            for kind in PER_USER
+        ]
     )
     waiting = job if results is None and not study.anonymised_at else None
     response = page(

@@ -29,7 +29,7 @@ from blindtaste.core.storage.stored_tables import load_table
 from panels import sampling
 from surveys.building import editing, lifecycle
 from surveys.design.blueprint import Blueprint
-from surveys.importing.staging import PER_USER
+from surveys.importing.kinds import PER_USER
 from surveys.models import Algorithm, Item, RankedList, Study
 
 JOINED = [
