@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from blindtaste.core.models import Dataset, TableDetails
 from blindtaste.core.storage.stored_tables import load_table, rewrite_table
 from surveys.building.draw_order import FRAME_KIND, STRATUM_COLUMN
-from surveys.importing.staging import PER_USER
+from surveys.importing.kinds import PER_USER
 from surveys.models import RankedList, Study
 
 PERSONAL_KINDS = [FRAME_KIND, *PER_USER]  # of a study's tables that have rows by user id
