@@ -1,8 +1,7 @@
-"""Which arms a person sees, in which order and on which side: permuted blocks within the stratum,
-counting starts.
+"""Which arms a person sees, in which order and on which side.
 
-A plan depends only on how many people started before, never on who finished, so drop-out steers
-nobody.
+Within each stratum, people take the plans of a permuted block in the order in which they start. A
+plan never depends on who has finished, so drop-out steers nobody.
 """
 
 import random
@@ -10,33 +9,42 @@ from functools import lru_cache
 from itertools import combinations
 
 Screen = tuple[int, ...]  # one arm, or left and right
-Plan = tuple[Screen, ...]
+Plan = tuple[Screen, ...]  # of one round
 
 
 def williams(size: int, length: int) -> list[list[int]]:
-    """Orders in which each thing stands at each position, and directly after each other thing,
-    equally often.
+    """A Williams design: orders of the things 0 to `size` - 1, each cut to `length`.
+
+    Each thing stands at each position, and directly after each other thing, equally often. The
+    first order is 0, 1, -1, 2, -2, … modulo `size`, and each further one adds 1 to it. An odd size
+    needs every order backwards as well.
     """
-    first = [(step + 1) // 2 if step % 2 else -(step // 2) % size for step in range(size)]
-    rows = [[(thing + shift) % size for thing in first] for shift in range(size)]
+    first = []
+    for position in range(size):
+        distance = (position + 1) // 2
+        first.append(distance if position % 2 else -distance % size)
+    orders = [[(thing + shift) % size for thing in first] for shift in range(size)]
     if size % 2 and length > 1:
-        rows += [row[::-1] for row in rows]
-    return [row[:length] for row in rows]
+        orders += [order[::-1] for order in orders]
+    return [order[:length] for order in orders]
 
 
 def mirrored(plan: Plan) -> Plan:
+    """With left and right swapped."""
     return tuple(screen[::-1] for screen in plan)
 
 
 @lru_cache(maxsize=512)
 def block(seed: str, arms: int, screens: int, paired: bool) -> tuple[Plan, ...]:
+    """Plans that are balanced when taken together, in a random order."""
     rng = random.Random(seed)
-    things: list[Screen] = list(combinations(range(arms), 2 if paired else 1))
-    rng.shuffle(things)  # so that, over blocks, a subset meets every other arm equally often
-    plans = [
-        tuple(tuple(rng.sample(things[thing], len(things[thing]))) for thing in row)
-        for row in williams(len(things), screens)
-    ]
+    lists_per_screen = 2 if paired else 1
+    possible: list[Screen] = list(combinations(range(arms), lists_per_screen))
+    rng.shuffle(possible)  # so that, over blocks, a subset meets every other arm equally often
+    plans = []
+    for order in williams(len(possible), screens):
+        with_random_sides = [rng.sample(possible[index], lists_per_screen) for index in order]
+        plans.append(tuple(tuple(screen) for screen in with_random_sides))
     if paired:
         plans += [mirrored(plan) for plan in plans]
     rng.shuffle(plans)
@@ -46,9 +54,14 @@ def block(seed: str, arms: int, screens: int, paired: bool) -> tuple[Plan, ...]:
 def plan_for(
     seed: str, start: int, arms: int, screens: int, paired: bool = False, rounds: int = 1
 ) -> list[Plan]:
-    """The screens of each round for a stratum's `start`-th starter, counting from 0."""
-    number, place = divmod(start, len(block(f"{seed}/0", arms, screens, paired)))
-    plans = [block(f"{seed}/{number}", arms, screens, paired)[place]]
+    """The screens of each round for a stratum's `start`-th starter, counting from 0.
+
+    Each further round begins with the last one's second screen, and swaps the sides.
+    """
+    block_size = len(block(f"{seed}/0", arms, screens, paired))
+    block_number, place = divmod(start, block_size)
+    plans = [block(f"{seed}/{block_number}", arms, screens, paired)[place]]
     while len(plans) < rounds:
-        plans.append(mirrored(plans[-1][1:] + plans[-1][:1]))
+        last = plans[-1]
+        plans.append(mirrored(last[1:] + last[:1]))
     return plans

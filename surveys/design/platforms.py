@@ -15,15 +15,21 @@ from surveys.models import Study
 
 OUTCOMES = ["complete", "screened-out", "full", "declined", "withdrawn", "failed", "closed"]
 OUTSIDE_ID = re.compile(r"[A-Za-z0-9][\w.@-]{0,99}")
-WITHHELD = "withheld-in-"
+WITHHELD = "withheld-in-"  # followed by a study's slug, it stands for an exit of that study
+LONGEST_EXIT = 2000
 NEVER_LINKED = {"javascript", "data", "vbscript", "file", "blob"}
+URL_START = re.compile(r"[a-zA-Z][\w+.-]*://")
+# Ours, and the two that addresses from SONA hold.
+ID_PLACEHOLDER = re.compile(r"\{id\}|%SURVEY_CODE%|(?<=survey_code=)XXXX")
+SECRET_PARAMETER = re.compile(r"token|secret|key", re.IGNORECASE)
+TIMESTAMP = re.compile(r"[0-9]{1,12}")
 
 
 @dataclass(frozen=True)
 class Preset:
-    parameter: str
+    parameter: str  # of the link, which carries the person's id
     placeholder: str  # what the researcher gives the platform in place of the id
-    code_url: str = ""
+    code_url: str = ""  # where a completion code is handed in
     guessable: bool = False  # then the id alone must not lead back to a participation
 
 
@@ -43,9 +49,8 @@ PRESETS = {
 class Exit:
     url: str = ""
     code: str = ""
-    give_back: bool = (
-        False  # with nothing to hand in, a submission that is left open would time out
-    )
+    # With nothing to hand in, a submission that is left open would time out.
+    give_back: bool = False
 
 
 def preset_of(study: Study) -> Preset | None:
@@ -54,85 +59,77 @@ def preset_of(study: Study) -> Preset | None:
 
 def id_parameter(study: Study) -> str:
     preset = preset_of(study)
-    return (study.id_parameter or preset.parameter) if preset else ""
+    if not preset:
+        return ""
+    return study.id_parameter or preset.parameter
 
 
 def entry_path(study: Study) -> str:
+    path = f"/s/{study.token}/"
     preset = preset_of(study)
-    return f"/s/{study.token}/" + (
-        f"?{id_parameter(study)}={preset.placeholder}" if preset and preset.placeholder else ""
-    )
+    if preset and preset.placeholder:
+        return f"{path}?{id_parameter(study)}={preset.placeholder}"
+    return path
 
 
-def is_url(exit_: str) -> bool:
-    return bool(re.match(r"[a-zA-Z][\w+.-]*://", exit_))
+def is_url(target: str) -> bool:
+    return bool(URL_START.match(target))
 
 
-def check_exit(exit_: str) -> None:
+def check_exit(target: str) -> None:
     """Any scheme but those that run code: an app has a scheme of its own."""
-    if (
-        (is_url(exit_) and exit_.partition(":")[0].lower() in NEVER_LINKED)
-        or len(exit_) > 2000
-        or re.search(r"\s", exit_)
-    ):
+    scheme = target.partition(":")[0].lower()
+    runs_code = is_url(target) and scheme in NEVER_LINKED
+    if runs_code or len(target) > LONGEST_EXIT or re.search(r"\s", target):
         raise Refusal(_("An exit is a code or a web or app address, with no spaces."))
 
 
 def exit_for(study: Study, outcome: str, person_id: str) -> Exit:
-    # A failed session is paid, so it leaves by the completion exit unless it has its own.
-    target = study.exits.get(outcome) or (
-        study.exits.get("complete", "") if outcome == "failed" else ""
-    )
-    if is_url(target):
-        return Exit(
-            url=re.sub(
-                r"\{id\}|%SURVEY_CODE%|(?<=survey_code=)XXXX", quote(person_id, safe=""), target
-            )
-        )
+    target = study.exits.get(outcome)
+    if not target and outcome == "failed":
+        target = study.exits.get("complete")  # a failed session is paid
     preset = preset_of(study)
     if not target:
-        return Exit(give_back=bool(preset) and outcome not in {"complete", "failed"})
-    return Exit(preset.code_url.replace("{code}", quote(target, safe="")) if preset else "", target)
+        is_paid = outcome in {"complete", "failed"}
+        return Exit(give_back=preset is not None and not is_paid)
+    if is_url(target):
+        return Exit(url=ID_PLACEHOLDER.sub(quote(person_id, safe=""), target))
+    code_url = preset.code_url if preset else ""
+    return Exit(url=code_url.replace("{code}", quote(target, safe="")), code=target)
+
+
+def holds_secret(study: Study, target: str) -> bool:
+    if target.startswith(WITHHELD):
+        return False
+    query = target.partition("?")[2]
+    return study.platform == Study.Platform.SONA or bool(SECRET_PARAMETER.search(query))
 
 
 def shareable_exits(study: Study) -> dict[str, str]:
-    """An exit that holds a secret, such as SONA's credit token, only names the study
-    that has it.
-    """
-
-    def is_secret(target: str) -> bool:
-        query = target.partition("?")[2]
-        return study.platform == Study.Platform.SONA or bool(
-            re.search(r"token|secret|key", query, re.IGNORECASE)
-        )
-
-    return {
-        outcome: WITHHELD + study.slug
-        if is_secret(target) and not target.startswith(WITHHELD)
-        else target
-        for outcome, target in study.exits.items()
-    }
+    """An exit with a secret, such as SONA's credit token, only names the study that has it."""
+    shareable = dict(study.exits)
+    for outcome, target in study.exits.items():
+        if holds_secret(study, target):
+            shareable[outcome] = WITHHELD + study.slug
+    return shareable
 
 
 def restored_exits(exits: Mapping[str, str]) -> dict[str, str]:
     """Takes withheld exits from the study that they name, where this site has it."""
     restored = dict(exits)
     for outcome, target in exits.items():
-        if target.startswith(WITHHELD) and (
-            source := Study.objects.filter(slug=target.removeprefix(WITHHELD)).first()
-        ):
+        if not target.startswith(WITHHELD):
+            continue
+        source = Study.objects.filter(slug=target.removeprefix(WITHHELD)).first()
+        if source:
             restored[outcome] = source.exits.get(outcome, target)
     return restored
 
 
-def signature(study: Study, user_id: str, expires: str) -> str:
-    return hmac.new(
-        study.link_secret.encode(), f"{user_id}:{expires}".encode(), hashlib.sha256
-    ).hexdigest()
-
-
-def is_signed(study: Study, user_id: str, expires: str, given: str) -> bool:
-    fresh = bool(re.fullmatch(r"[0-9]{1,12}", expires)) and int(expires) >= time.time()
-    return fresh and hmac.compare_digest(
-        signature(study, user_id, expires).encode(), given.encode()
-    )
+def is_signed(study: Study, user_id: str, expires: str, signature: str) -> bool:
+    """Whether an in-app link was made with the study's secret, and has not expired."""
+    if not TIMESTAMP.fullmatch(expires) or int(expires) < time.time():
+        return False
+    message = f"{user_id}:{expires}".encode()
+    expected = hmac.new(study.link_secret.encode(), message, hashlib.sha256).hexdigest()
+    return hmac.compare_digest(expected.encode(), signature.encode())

@@ -4,9 +4,8 @@ A study gets its own copy, so later edits here never change it.
 """
 
 from functools import cache
-from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import NotRequired, TypedDict
 
 import yaml
 from django.utils.translation import gettext_lazy as _
@@ -35,13 +34,36 @@ OTHER_SPELLINGS = {
     "personalization": "personalisation",
 }
 
+Translations = list[str]  # one for each of LANGUAGES
+
+
+class ScaleEntry(TypedDict):
+    labels: Translations  # with a bar between the points
+    start: NotRequired[int]
+    paired: NotRequired[str]  # the scale that takes its place side by side
+
+
+class QuestionEntry(TypedDict):
+    """Any further key is a field of `Question`."""
+
+    text: Translations
+    paired_text: NotRequired[Translations]
+
+
+class Contents(TypedDict):
+    item_kinds: dict[str, Translations]
+    scales: dict[str, ScaleEntry]
+    constructs: dict[str, list[QuestionEntry]]
+    questions: dict[str, QuestionEntry]
+
 
 @cache
-def contents() -> dict[str, Any]:
-    return yaml.safe_load(Path(__file__).with_name("bank.yaml").read_text(encoding="utf-8"))
+def contents() -> Contents:
+    path = Path(__file__).with_name("bank.yaml")
+    return yaml.safe_load(path.read_text(encoding="utf-8"))
 
 
-def in_languages(texts: list[str]) -> dict[str, str]:
+def in_languages(texts: Translations) -> dict[str, str]:
     return dict(zip(LANGUAGES, texts, strict=True))
 
 
@@ -50,23 +72,23 @@ def item_name(kind: str) -> dict[str, str]:
 
 
 def scales() -> dict[str, Scale]:
-    return {
-        name: Scale(
-            name=name,
-            start=scale.get("start", 1),
-            labels=in_languages([labels.replace("|", "\n") for labels in scale["labels"]]),
-        )
-        for name, scale in contents()["scales"].items()
-    }
+    """By name. They are never saved, so they have no id."""
+    return {name: as_scale(name, entry) for name, entry in contents()["scales"].items()}
+
+
+def as_scale(name: str, entry: ScaleEntry) -> Scale:
+    labels = [points.replace("|", "\n") for points in entry["labels"]]
+    return Scale(name=name, start=entry.get("start", 1), labels=in_languages(labels))
 
 
 def paired_scale(name: str) -> str:
-    """What an agreement scale becomes when two lists are compared."""
-    return contents()["scales"].get(name, {}).get("paired", name)
+    """What one of the bank's scales becomes when two lists are compared."""
+    return contents()["scales"][name].get("paired", name)
 
 
-def construct_name(name: str) -> str | None:
-    name = name.strip().lower().replace("_", "-").replace(" ", "-")
+def construct_name(typed: str) -> str | None:
+    """The bank's name for a construct, however it is spelt; None if the bank lacks it."""
+    name = typed.strip().lower().replace("_", "-").replace(" ", "-")
     name = OTHER_SPELLINGS.get(name, name)
     return name if name in CONSTRUCT_NAMES else None
 
@@ -76,12 +98,13 @@ def display_name(construct: str) -> str:
 
 
 def as_question(
-    study: Study, code: str, entry: dict[str, Any], construct: Construct | None = None
+    study: Study, name: str, entry: QuestionEntry, construct: Construct | None = None
 ) -> Question:
-    fields = {
-        key: in_languages(value) if key.endswith("text") else value for key, value in entry.items()
-    }
-    return Question(study=study, construct=construct, code=code.replace("-", "_"), **fields)
+    fields = dict(entry)
+    fields["text"] = in_languages(entry["text"])
+    if "paired_text" in entry:
+        fields["paired_text"] = in_languages(entry["paired_text"])
+    return Question(study=study, construct=construct, code=name.replace("-", "_"), **fields)
 
 
 def construct_questions(construct: Construct) -> list[Question]:
@@ -94,20 +117,21 @@ def construct_questions(construct: Construct) -> list[Question]:
 
 def sentences() -> set[str]:
     """Every question's wording, in every language."""
-    entries = [
-        *chain.from_iterable(contents()["constructs"].values()),
-        *contents()["questions"].values(),
-    ]
-    return {
-        text for entry in entries for key in ("text", "paired_text") for text in entry.get(key, [])
-    }
+    entries = list(contents()["questions"].values())
+    for of_construct in contents()["constructs"].values():
+        entries += of_construct
+    wordings: set[str] = set()
+    for entry in entries:
+        wordings.update(entry["text"], entry.get("paired_text", []))
+    return wordings
 
 
 def question_names() -> list[str]:
+    """Of those that belong to no construct."""
     return list(contents()["questions"])
 
 
 def question(study: Study, name: str) -> Question:
-    found = as_question(study, name, contents()["questions"][name])
-    found.goes_first = name == "first-impression"
-    return found
+    new = as_question(study, name, contents()["questions"][name])
+    new.goes_first = name == "first-impression"
+    return new
