@@ -1,1 +1,1 @@
-"""Where lists come from: a module per source."""
+"""Where lists come from: files (`imported`), built-in baselines (`anchors`) and `endpoints`."""

@@ -1,58 +1,74 @@
 """Finds the people who could not be shown all their lists."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import some
 from blindtaste.core.storage import batches
-from surveys.arms import imported
+from surveys.arms.imported import Imported, imported_list, imported_lists
 from surveys.design.blueprint import Blueprint
 from surveys.models import Algorithm
 
+if TYPE_CHECKING:
+    import pandas as pd
 
-def people_lacking_lists(blueprint: Blueprint, people: Any) -> dict[str, str]:
-    """Why each of these people (a frame with `user_id`) could not be shown all their lists."""
-    known, study = set(blueprint.item_keys), blueprint.study
-    arms = (
-        dict(zip(people["user_id"], people[study.arm_column], strict=True))
-        if study.arm_column in people
-        else {}
-    )
+
+def people_lacking_lists(blueprint: Blueprint, people: "pd.DataFrame") -> dict[str, str]:
+    """The first thing that each such person lacks, by the `user_id` of their row."""
+    catalogue = set(blueprint.item_keys)
+    arm_column = blueprint.study.arm_column
+    production_arms = {}
+    if arm_column in people:
+        production_arms = dict(zip(people["user_id"], people[arm_column], strict=True))
+
     reasons: dict[str, str] = {}
     for batch in batches.in_batches(people["user_id"]):
-        found = imported.imported_lists(blueprint, batch)
+        imported = imported_lists(blueprint, batch)
         for algorithm in blueprint.with_source(Algorithm.Source.FILE):
-            for user_id in (
-                user_id for user_id in batch if arms.get(user_id, algorithm.name) == algorithm.name
-            ):
-                for number in range(1, study.rounds + 1):
-                    items = imported.imported_list(
-                        blueprint, found, algorithm, user_id, number
-                    ).items
-                    if len(items) < blueprint.list_length or not known.issuperset(items):
-                        reasons.setdefault(
-                            user_id, list_fault(blueprint, algorithm, user_id, items, known)
-                        )
+            for user_id in batch:
+                would_see_it = production_arms.get(user_id, algorithm.name) == algorithm.name
+                if not would_see_it or user_id in reasons:
+                    continue
+                if reason := first_fault(blueprint, imported, algorithm, user_id, catalogue):
+                    reasons[user_id] = reason
     return reasons
 
 
-def list_fault(
-    blueprint: Blueprint, algorithm: Algorithm, user_id: str, items: list[str], known: set[str]
-) -> str:
-    files = some(dataset.name for dataset in algorithm.datasets.all())
-    values = {
+def first_fault(
+    blueprint: Blueprint,
+    imported: Imported,
+    algorithm: Algorithm,
+    user_id: str,
+    catalogue: set[str],
+) -> str | None:
+    for round_number in range(1, blueprint.study.rounds + 1):
+        items = imported_list(blueprint, imported, algorithm, user_id, round_number).items
+        if len(items) < blueprint.list_length:
+            return too_short(algorithm, user_id, len(items), blueprint.list_length)
+        if not catalogue.issuperset(items):
+            unknown = [item for item in items if item not in catalogue]
+            return not_in_catalogue(algorithm, user_id, unknown)
+    return None
+
+
+def too_short(algorithm: Algorithm, user_id: str, count: int, length: int) -> str:
+    text = _("%(file)s: “%(name)s” has %(count)s of %(length)s items for user %(user)s.")
+    return text % {
+        "file": file_names(algorithm),
         "name": algorithm.name,
-        "file": files,
+        "count": count,
+        "length": length,
         "user": user_id or "*",
-        "count": len(items),
-        "length": blueprint.list_length,
     }
-    if len(items) < blueprint.list_length:
-        return (
-            _("%(file)s: “%(name)s” has %(count)s of %(length)s items for user %(user)s.") % values
-        )
-    unknown = some(item for item in items if item not in known)
-    return _(
+
+
+def not_in_catalogue(algorithm: Algorithm, user_id: str, unknown: list[str]) -> str:
+    text = _(
         "%(file)s: the list for user %(user)s has items that are not in the catalogue: %(items)s."
-    ) % (values | {"items": unknown})
+    )
+    return text % {"file": file_names(algorithm), "user": user_id or "*", "items": some(unknown)}
+
+
+def file_names(algorithm: Algorithm) -> str:
+    return some(dataset.name for dataset in algorithm.datasets.all())

@@ -1,6 +1,4 @@
-"""Finds the list that an algorithm has for a person, and turns stored lists into what a
-page shows.
-"""
+"""The lists that an algorithm's files have for a person."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -9,43 +7,51 @@ from surveys.arms.content import Content
 from surveys.design.blueprint import Blueprint
 from surveys.models import Algorithm, RankedList
 
-Rounds = dict[int, Content]
+EVERYONE = ""  # the user id of a list that is for no one in particular
+Rounds = dict[int, Content]  # by number, from 1
 Imported = dict[tuple[int, str], Rounds]  # by algorithm id and user id
 
 
 def imported_lists(
     blueprint: Blueprint, user_ids: Iterable[str], only: Sequence[Algorithm] = ()
 ) -> Imported:
+    """These people's lists and everyone's, of all algorithms or of `only` some, in one query."""
     owners = defaultdict(list)
     for algorithm in only or blueprint.algorithms:
         for dataset in algorithm.datasets.all():
             owners[dataset.pk].append(algorithm.pk)
-    rows = RankedList.objects.filter(
-        dataset__in=list(owners), user_id__in=list({"", *user_ids})
-    ).order_by("dataset")
-    by_file: dict[tuple[int, str], Rounds] = defaultdict(dict)
-    for dataset_id, user_id, number, items, explanations, context in rows.values_list(
-        "dataset", "user_id", "round", "items", "explanations", "context"
-    ):
-        by_file[dataset_id, user_id][number] = Content(items, explanations, context)
-    found: Imported = defaultdict(dict)
-    for (dataset_id, user_id), rounds in by_file.items():
+    imported: Imported = defaultdict(dict)
+    for (dataset_id, user_id), rounds in lists_by_file(owners.keys(), user_ids).items():
         for algorithm_id in owners[dataset_id]:
-            earlier = found[algorithm_id, user_id]
+            earlier = imported[algorithm_id, user_id]
             # A later file replaces no list, and adds rounds only for somebody who still lacks some.
-            if not (earlier and is_complete(blueprint, earlier)):
-                found[algorithm_id, user_id] = rounds | earlier
-    return found
+            if not earlier or not is_complete(blueprint, earlier):
+                imported[algorithm_id, user_id] = rounds | earlier
+    return imported
 
 
-def list_in_round(blueprint: Blueprint, rounds: Rounds, number: int) -> Content:
+def lists_by_file(
+    dataset_ids: Iterable[int], user_ids: Iterable[str]
+) -> dict[tuple[int, str], Rounds]:
+    """By dataset id and user id, the oldest file first."""
+    users = list({EVERYONE, *user_ids})
+    stored = RankedList.objects.filter(dataset__in=list(dataset_ids), user_id__in=users)
+    columns = stored.values_list("dataset", "user_id", "round", "items", "explanations", "context")
+    by_file: dict[tuple[int, str], Rounds] = defaultdict(dict)
+    for dataset_id, user_id, number, items, explanations, context in columns.order_by("dataset"):
+        by_file[dataset_id, user_id][number] = Content(items, explanations, context)
+    return by_file
+
+
+def list_in_round(blueprint: Blueprint, rounds: Rounds, round_number: int) -> Content:
     """Where a file has one long list instead of rounds, each round takes its next part."""
-    whole, start = (
-        (rounds[1], (number - 1) * blueprint.list_length)
-        if set(rounds) == {1}
-        else (rounds.get(number), 0)
-    )
-    if whole is None:
+    if rounds.keys() == {1}:
+        whole = rounds[1]
+        start = (round_number - 1) * blueprint.list_length
+    elif round_number in rounds:
+        whole = rounds[round_number]
+        start = 0
+    else:
         return Content()
     shown = slice(start, start + blueprint.list_length)
     return Content(whole.items[shown], whole.explanations[shown], whole.context)
@@ -53,15 +59,13 @@ def list_in_round(blueprint: Blueprint, rounds: Rounds, number: int) -> Content:
 
 def is_complete(blueprint: Blueprint, rounds: Rounds) -> bool:
     numbers = range(1, blueprint.study.rounds + 1)
-    return all(
-        len(list_in_round(blueprint, rounds, number).items) == blueprint.list_length
-        for number in numbers
-    )
+    lists = (list_in_round(blueprint, rounds, number) for number in numbers)
+    return all(len(content.items) == blueprint.list_length for content in lists)
 
 
 def imported_list(
-    blueprint: Blueprint, found: Imported, algorithm: Algorithm, user_id: str, number: int
+    blueprint: Blueprint, imported: Imported, algorithm: Algorithm, user_id: str, round_number: int
 ) -> Content:
-    return list_in_round(
-        blueprint, found.get((algorithm.pk, user_id)) or found.get((algorithm.pk, ""), {}), number
-    )
+    """The person's own list, or else everyone's. It may be short, or empty."""
+    rounds = imported.get((algorithm.pk, user_id)) or imported.get((algorithm.pk, EVERYONE), {})
+    return list_in_round(blueprint, rounds, round_number)

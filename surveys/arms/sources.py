@@ -1,0 +1,26 @@
+"""Asks an arm's source for the list that it has when a person is assigned."""
+
+from surveys.arms.anchors import anchor_list, borrowed_context
+from surveys.arms.content import Content
+from surveys.arms.imported import Imported, imported_list
+from surveys.design.blueprint import Blueprint
+from surveys.models import Condition, Participation
+
+
+def list_for(
+    blueprint: Blueprint,
+    imported: Imported,
+    condition: Condition,
+    person: Participation,
+    round_number: int,
+) -> Content:
+    """A live recommender's is empty: it has no files, and is called once the person has picked."""
+
+    def from_files(arm: Condition) -> Content:
+        return imported_list(blueprint, imported, arm.algorithm, person.user_id, round_number)
+
+    if not condition.algorithm.is_anchor:
+        return from_files(condition)
+    items = anchor_list(blueprint, condition, person, round_number)
+    context = borrowed_context(from_files(arm).context for arm in blueprint.arms)
+    return Content(items, context=context)
