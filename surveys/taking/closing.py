@@ -1,9 +1,9 @@
-"""Closing a study, by hand or by itself, and reopening it.
+"""Closing a study, by hand or by itself.
 
 The participant's path comes here, so it needs no pandas.
 """
 
-from django.db.models import Q, Sum
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -14,7 +14,9 @@ from surveys.models import Event, Kind, Status, Study, locks
 from surveys.taking import enrolment
 
 # Why a study closed itself, as the audit log has it.
-BY_DATE, BY_COUNT, BY_VERDICT = "closes_at", "close_after", "close_when_decided"
+BY_DATE = "closes_at"
+BY_COUNT = "close_after"
+BY_VERDICT = "close_when_decided"
 
 
 def under_way(study: Study) -> int:
@@ -28,23 +30,22 @@ def completions(study: Study) -> int:
 def has_enough(study: Study) -> bool:
     if not study.close_after:
         return False
-    held = (
-        study.cells.aggregate(held=Sum("held"))["held"] or 0
-    )  # cheap, and never below the completions
-    return held >= study.close_after and completions(study) >= study.close_after
+    if enrolment.places_held(study) < study.close_after:  # cheap, and never below the completions
+        return False
+    return completions(study) >= study.close_after
 
 
 def is_at_end(study: Study) -> bool:
     """Whether it has reached one of its fixed ends."""
     if study.past_closing_date or has_enough(study):
         return True
-    return bool(
-        study.capacity
-        and enrolment.places_taken(Blueprint(study), completions(study)) >= study.capacity
-    )
+    if not study.capacity:
+        return False
+    return enrolment.places_taken(Blueprint(study), completions(study)) >= study.capacity
 
 
 def cost_of_closing(study: Study) -> str:
+    """A warning for whoever is about to close it; empty if closing costs nothing."""
     if study.is_running and study.watch == Study.Watch.ON_PLAN and not is_at_end(study):
         return _(
             "The results have been looked at, and the study has not reached its fixed end. Closed "
@@ -54,9 +55,11 @@ def cost_of_closing(study: Study) -> str:
 
 
 def close_study(study: Study, user: User | None = None, cause: str = "") -> None:
+    """`cause` is empty if it is closed by hand. Closing twice changes nothing."""
     with locks.changing(study):
         if study.is_draft:
-            raise Refusal(_("“%(study)s” is not open.") % {"study": study.slug})
+            text = _("“%(study)s” is not open.")
+            raise Refusal(text % {"study": study.slug})
         if not study.is_running:
             return
         if study.watch == Study.Watch.ON_PLAN and is_at_end(study):

@@ -3,7 +3,6 @@
 import random
 from collections import Counter
 from datetime import timedelta
-from typing import Any
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Sum
 from django.utils import timezone
@@ -25,77 +24,59 @@ from surveys.models import (
     sql,
 )
 from surveys.models.locks import LockedPerson
+from surveys.models.settings.values import Quota
 from surveys.taking.exposures import exposures_for
 
 MINUTES_FOR_A_FIRST_ANSWER = 5
+PREVIEW_STARTS = 1000  # a preview takes the plan of one of so many imagined starters
+
+
+# Strata and quotas
 
 
 def cell_values(blueprint: Blueprint, attributes: dict[str, str]) -> dict[str, str]:
     """Open link: the profile answers on which people are stratified or counted against quotas."""
     study = blueprint.study
+    names = list(study.strata)
+    for quota in study.quotas:
+        names += quota["when"]
     values = {}
-    for name in dict.fromkeys(
-        [*study.strata, *(name for quota in study.quotas for name in quota["when"])]
-    ):
-        value, cuts = attributes.get(name, ""), study.frozen.cuts.get(name)
+    for name in dict.fromkeys(names):
+        value = attributes.get(name, "")
+        cuts = study.frozen.cuts.get(name)
         values[name] = band_of(float(value), cuts) if value and cuts else value
     return values
 
 
 def find_stratum(blueprint: Blueprint, person: Participation) -> Stratum:
+    """As it is now. With an open link, the first person in a stratum makes it."""
     if person.stratum_id:
         return Stratum.objects.get(pk=person.stratum_id)
     values = cell_values(blueprint, person.attributes)
     label = stratum_label(list(values.values()))
-    return Stratum.objects.get_or_create(
+    stratum, _created = Stratum.objects.get_or_create(
         study_id=person.study_id, label=label, defaults={"values": values}
-    )[0]
+    )
+    return stratum
 
 
-def in_quota(quota: dict[str, Any], stratum: Stratum) -> bool:
+def in_quota(quota: Quota, stratum: Stratum) -> bool:
     return all(stratum.values.get(name) == value for name, value in quota["when"].items())
 
 
+# Places
+
+
+def places_held(study: Study) -> int:
+    return Stratum.objects.filter(study=study).aggregate(held=Sum("held"))["held"] or 0
+
+
 def places_taken(blueprint: Blueprint, held: int) -> int:
-    """Where there is a reward, whoever is owed it counts against the capacity even after giving up
-    their place.
-    """
+    """Whoever is owed a reward counts against the capacity, even after giving up their place."""
     if not blueprint.rewarded:
         return held
-    return (
-        held
-        + Participation.objects.filter(
-            study=blueprint.study, payable=True, holds_place=False
-        ).count()
-    )
-
-
-def has_room(blueprint: Blueprint, stratum: Stratum) -> bool:
-    study = blueprint.study
-    cells = list(Stratum.objects.filter(study=study))
-    if (
-        study.capacity
-        and places_taken(blueprint, sum(cell.held for cell in cells)) >= study.capacity
-    ):
-        return False
-    return all(
-        sum(cell.held for cell in cells if in_quota(quota, cell)) < quota["limit"]
-        for quota in study.quotas
-        if in_quota(quota, stratum)
-    )
-
-
-def abandoned(study: Study) -> QuerySet[Participation]:
-    now = timezone.now()
-    idle = Q(seen_at__lt=now - timedelta(minutes=study.hold_minutes))
-    has_answered = Exists(Page.objects.filter(participation=OuterRef("pk")))
-    never_began = (
-        Q(seen_at__lt=now - timedelta(minutes=MINUTES_FOR_A_FIRST_ANSWER), unsaved="")
-        & ~has_answered
-    )
-    return Participation.objects.filter(
-        idle | never_began, study=study, status=Status.STARTED, holds_place=True
-    )
+    owed = Participation.objects.filter(study=blueprint.study, payable=True, holds_place=False)
+    return held + owed.count()
 
 
 def places_left(blueprint: Blueprint) -> int | None:
@@ -103,103 +84,151 @@ def places_left(blueprint: Blueprint) -> int | None:
     study = blueprint.study
     if not study.capacity:
         return None
-    held = Stratum.objects.filter(study=study).aggregate(held=Sum("held"))["held"] or 0
-    return study.capacity - places_taken(blueprint, held)
+    return study.capacity - places_taken(blueprint, places_held(study))
+
+
+def has_room(blueprint: Blueprint, stratum: Stratum) -> bool:
+    """Under the capacity, and under every quota that the stratum belongs to."""
+    study = blueprint.study
+    cells = list(Stratum.objects.filter(study=study))
+    held = sum(cell.held for cell in cells)
+    if study.capacity and places_taken(blueprint, held) >= study.capacity:
+        return False
+    for quota in study.quotas:
+        if in_quota(quota, stratum):
+            held_in_quota = sum(cell.held for cell in cells if in_quota(quota, cell))
+            if held_in_quota >= quota["limit"]:
+                return False
+    return True
 
 
 def is_full(blueprint: Blueprint) -> bool:
     """A look without the lock, to spare people a consent page that leads nowhere."""
     left = places_left(blueprint)
-    return left is not None and left <= 0 and left + abandoned(blueprint.study).count() <= 0
+    if left is None or left > 0:
+        return False
+    return left + abandoned(blueprint.study).count() <= 0
+
+
+def abandoned(study: Study) -> QuerySet[Participation]:
+    """Those who hold a place but have been idle too long: less long, if they never began."""
+    now = timezone.now()
+    idle = Q(seen_at__lt=now - timedelta(minutes=study.hold_minutes))
+    briefly_idle = Q(seen_at__lt=now - timedelta(minutes=MINUTES_FOR_A_FIRST_ANSWER))
+    has_answered = Exists(Page.objects.filter(participation=OuterRef("pk")))
+    never_began = Q(unsaved="") & ~has_answered
+    holders = Participation.objects.filter(study=study, status=Status.STARTED, holds_place=True)
+    return holders.filter(idle | (briefly_idle & never_began))
 
 
 def release_abandoned(study: Study) -> None:
     """Idle places lapse only when somebody else needs one."""
-    idle = list(
-        abandoned(study).values_list("pk", "stratum")
-    )  # read once, since more grow idle every moment
-    for stratum, people in Counter(stratum for _pk, stratum in idle).items():
-        Stratum.objects.filter(pk=stratum).update(held=F("held") - people)
-    for batch in batches.in_batches(pk for pk, _stratum in idle):
+    # Read once, since more grow idle every moment.
+    stratum_by_person = dict(abandoned(study).values_list("pk", "stratum"))
+    for stratum_id, people in Counter(stratum_by_person.values()).items():
+        Stratum.objects.filter(pk=stratum_id).update(held=F("held") - people)
+    for batch in batches.in_batches(stratum_by_person):
         Participation.objects.filter(pk__in=batch).update(holds_place=False)
 
 
 def set_place(person: LockedPerson, holds: bool) -> None:
+    """The caller saves the person."""
     if person.holds_place != holds and person.stratum_id:
-        Stratum.objects.filter(pk=person.stratum_id).update(held=F("held") + (1 if holds else -1))
+        change = 1 if holds else -1
+        Stratum.objects.filter(pk=person.stratum_id).update(held=F("held") + change)
         person.holds_place = holds
 
 
+# Starting
+
+
 def plans_for(blueprint: Blueprint, person: Participation, label: str, start: int) -> list[Plan]:
+    """One for each round, for the `start`-th starter in the stratum with that label."""
     study = blueprint.study
     if study.arm_column in person.attributes:
         names = [condition.algorithm.name for condition in blueprint.arms]
-        return [((names.index(person.attributes[study.arm_column]),),)] * study.rounds
-    arms, screens = len(blueprint.conditions), blueprint.screens_per_round
-    return plan_for(f"{study.seed}/{label}", start, arms, screens, study.paired, study.rounds)
+        production_arm = names.index(person.attributes[study.arm_column])
+        only_screen = (production_arm,)
+        return [(only_screen,)] * study.rounds
+    return plan_for(
+        f"{study.seed}/{label}",
+        start,
+        arms=len(blueprint.conditions),
+        screens=blueprint.screens_per_round,
+        paired=study.paired,
+        rounds=study.rounds,
+    )
 
 
 def assign(blueprint: Blueprint, person: LockedPerson, label: str, start: int) -> None:
-    found = imported_lists(blueprint, [person.user_id])
+    imported = imported_lists(blueprint, [person.user_id])
     plans = plans_for(blueprint, person, label, start)
-    exposures = Exposure.objects.bulk_create(exposures_for(blueprint, person, plans, found))
+    exposures = exposures_for(blueprint, person, plans, imported)
+    Exposure.objects.bulk_create(exposures)
     person.assigned = True
-    imported = [
-        exposure
-        for exposure in exposures
-        if exposure.condition.algorithm.source == Algorithm.Source.FILE
-    ]
-    if any(len(exposure.items) < blueprint.list_length for exposure in imported):
+    if any(is_short_for_good(blueprint, exposure) for exposure in exposures):
         finish(blueprint, person, Status.FAILED)  # nobody rates a list that is not there
+
+
+def is_short_for_good(blueprint: Blueprint, exposure: Exposure) -> bool:
+    from_file = exposure.condition.algorithm.source == Algorithm.Source.FILE
+    return from_file and len(exposure.items) < blueprint.list_length
 
 
 def admit(blueprint: Blueprint, person: LockedPerson) -> bool:
     """Gives the person a place and, the first time, their lists. False if there is no room."""
     if person.kind == Kind.PREVIEW:
         if not person.assigned:
-            assign(blueprint, person, "preview", random.randrange(1000))
+            assign(blueprint, person, "preview", random.randrange(PREVIEW_STARTS))
         return True
     if person.holds_place:
         return True
-    stratum = person.stratum = find_stratum(blueprint, person)
+    stratum = find_stratum(blueprint, person)
+    person.stratum = stratum
     if blueprint.study.limited and not has_room(blueprint, stratum):
         release_abandoned(blueprint.study)
         if not has_room(blueprint, stratum):
             return False
-    starts = int(not person.assigned)
-    Stratum.objects.filter(pk=stratum.pk).update(held=F("held") + 1, started=F("started") + starts)
+
     person.holds_place = True
-    if starts:
-        assign(blueprint, person, stratum.label, stratum.started)
+    counts = Stratum.objects.filter(pk=stratum.pk)
+    if person.assigned:  # they come back to the lists that they had
+        counts.update(held=F("held") + 1)
+    else:
+        counts.update(held=F("held") + 1, started=F("started") + 1)
+        assign(blueprint, person, stratum.label, stratum.started)  # as read before this start
     return True
+
+
+# Finishing
 
 
 def rewards_left(study: Study) -> int | None:
     """How many more can be released; None with no capacity."""
     if not study.capacity:
         return None
-    return max(
-        study.capacity
-        - study.participations.filter(decision=Participation.Decision.RELEASED).count(),
-        0,
-    )
+    released = study.participations.filter(decision=Participation.Decision.RELEASED).count()
+    return max(study.capacity - released, 0)
 
 
 def finish(blueprint: Blueprint, person: LockedPerson, outcome: Status) -> None:
     """Paying and analysing are apart: a failed or excluded session is paid, but holds no place."""
-    person.status, person.finished_at = outcome, timezone.now()
-    person.seconds = round(
-        (person.finished_at - (person.consented_at or person.finished_at)).total_seconds()
-    )
+    now = timezone.now()
+    began = person.consented_at or now
+    person.status = outcome
+    person.finished_at = now
+    person.seconds = round((now - began).total_seconds())
     within_capacity = person.holds_place
     if outcome != Status.COMPLETE or person.exclusion:
         set_place(person, False)
     if outcome in {Status.COMPLETE, Status.FAILED} and person.kind == Kind.REAL:
         person.payable = True
-        if (
-            blueprint.releases_at_once
-            and within_capacity
-            and not (blueprint.has_vouchers and rewards_left(blueprint.study) == 0)
-        ):
+        if within_capacity and can_release_now(blueprint):
             person.decision = Participation.Decision.RELEASED
             sql.give_voucher(person)
+
+
+def can_release_now(blueprint: Blueprint) -> bool:
+    if not blueprint.releases_at_once:
+        return False
+    return not blueprint.has_vouchers or rewards_left(blueprint.study) != 0

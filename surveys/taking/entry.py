@@ -12,39 +12,41 @@ from surveys.models import EntryCount, Participation, Study, locks
 from surveys.models.locks import LockedStudy
 from surveys.models.study import new_token
 
+HOUR = timedelta(hours=1)
+
 
 def returning(study: Study, token: str, outside_id: str) -> Participation | None:
+    """Whoever has entered with this platform id or, where there is none, with this token."""
     people = Participation.objects.filter(study=study)
     if outside_id:
-        return people.filter(
-            outside_id=outside_id, outside_id__gt=""
-        ).first()  # the second lets the index serve
-    return people.filter(token=token).first() if token else None
+        # The second condition is the partial index's own, which lets that serve.
+        return people.filter(outside_id=outside_id, outside_id__gt="").first()
+    if token:
+        return people.filter(token=token).first()
+    return None
 
 
 def count_entry(study: LockedStudy, address: str) -> bool:
     """False if this address has used up its entries for the hour."""
-    key = salted_hmac(
-        "entries", f"{study.pk}/{address}/{int(time.time() // 3600)}", algorithm="sha256"
-    ).hexdigest()
+    hour = int(time.time() // HOUR.total_seconds())
+    key = salted_hmac("entries", f"{study.pk}/{address}/{hour}", algorithm="sha256").hexdigest()
     EntryCount.objects.get_or_create(key=key)
-    return bool(
-        EntryCount.objects.filter(key=key, count__lt=study.entries_per_address).update(
-            count=F("count") + 1
-        )
-    )
+    below_limit = EntryCount.objects.filter(key=key, count__lt=study.entries_per_address)
+    return bool(below_limit.update(count=F("count") + 1))
 
 
 def usable_ticket(study: Study, ticket: str, outside_id: str) -> str:
     """The consent form's ticket, unless it is missing or has become somebody else's token."""
     others = Participation.objects.filter(token=ticket).exclude(study=study, outside_id=outside_id)
-    return ticket if ticket and not others.exists() else new_token()
+    if not ticket or others.exists():
+        return new_token()
+    return ticket
 
 
 def enter(blueprint: Blueprint, token: str, outside_id: str, address: str) -> Participation | None:
-    """The token comes from the consent form, so a double submit makes one participation.
+    """The new participation; None if too many have entered from this address.
 
-    None: too many entries.
+    The token comes from the consent form, so a double submit makes one participation.
     """
     study = blueprint.study
     with locks.locked(study) as locked:
@@ -57,6 +59,6 @@ def enter(blueprint: Blueprint, token: str, outside_id: str, address: str) -> Pa
 
 
 def forget_old_entries() -> None:
-    old = EntryCount.objects.filter(created_at__lt=timezone.now() - timedelta(hours=1))
-    if old.exists():
+    old = EntryCount.objects.filter(created_at__lt=timezone.now() - HOUR)
+    if old.exists():  # on SQLite, even an empty delete would queue with the writers
         old.delete()

@@ -18,46 +18,57 @@ FLAGS = {
 
 
 def failed_check(blueprint: Blueprint, page: Page) -> bool:
-    checks = (blueprint.questions.get(code) for code in page.answers)
-    return any(
-        not asked.type.matches(page.answers[asked.code], asked.question.accept)
-        for asked in checks
-        if asked and asked.question.role == Question.Role.ATTENTION
-    )
+    for code, answer in page.answers.items():
+        asked = blueprint.questions.get(code)  # the picked items answer no question
+        if not asked or asked.question.role != Question.Role.ATTENTION:
+            continue
+        if not asked.type.matches(answer, asked.question.accept):
+            return True
+    return False
+
+
+def is_speeding(blueprint: Blueprint, rated: Sequence[Page]) -> bool:
+    questions = sum(len(page.answers) for page in rated)
+    seconds = sum(page.seconds for page in rated)
+    return seconds < blueprint.study.seconds_per_question * questions
 
 
 def straight_lined(blueprint: Blueprint, page: Page) -> bool:
-    """The same answer to a statement and its opposite contradicts itself, unless that answer is the
-    midpoint.
+    """Whether all the constructs' statements got one answer, the reversed ones too.
+
+    That contradicts itself, unless the answer is the midpoint.
     """
-    graded = [
-        (blueprint.questions[code], value)
-        for code, value in page.answers.items()
-        if isinstance(value, int)
-    ]
-    leanings = {
-        (asked.question.reversed, value - asked.midpoint)
-        for asked, value in graded
-        if asked.construct
-    }
-    distances = {distance for _reversed, distance in leanings}
-    return len(leanings) == 2 and len(distances) == 1 and 0 not in distances
+    directions = set()
+    distances = set()  # from the midpoint
+    for code, answer in page.answers.items():
+        if not isinstance(answer, int):
+            continue
+        asked = blueprint.questions[code]
+        if asked.construct:
+            directions.add(asked.question.reversed)
+            distances.add(answer - asked.midpoint)
+    return directions == {False, True} and len(distances) == 1 and 0 not in distances
+
+
+def is_straight_lining(blueprint: Blueprint, rated: Sequence[Page]) -> bool:
+    """On at least half of the screens."""
+    lined = sum(straight_lined(blueprint, page) for page in rated)
+    screens = len({page.position for page in rated})
+    return lined > 0 and 2 * lined >= screens
 
 
 def flags_for(blueprint: Blueprint, pages: Sequence[Page]) -> list[str]:
     rated = [page for page in pages if blueprint.steps[page.step].section == Place.LIST]
-    least_seconds = blueprint.study.seconds_per_question * sum(len(page.answers) for page in rated)
-    lined = sum(straight_lined(blueprint, page) for page in rated)
     raised = {
         "attention": any(failed_check(blueprint, page) for page in pages),
-        "speeding": sum(page.seconds for page in rated) < least_seconds,
-        "straight-lining": lined > 0 and 2 * lined >= len({page.position for page in rated}),
+        "speeding": is_speeding(blueprint, rated),
+        "straight-lining": is_straight_lining(blueprint, rated),
     }
     return [flag for flag in FLAGS if raised[flag]]
 
 
 def apply_rules(blueprint: Blueprint, person: Participation, pages: Sequence[Page]) -> None:
+    """The caller saves."""
     person.flags = flags_for(blueprint, pages)
-    person.exclusion = ", ".join(
-        flag for flag in person.flags if flag in blueprint.study.exclude_on
-    )
+    excluding = [flag for flag in person.flags if flag in blueprint.study.exclude_on]
+    person.exclusion = ", ".join(excluding)

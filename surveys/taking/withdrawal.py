@@ -20,7 +20,7 @@ def announce_erasure(study_id: int) -> None:
     """
     Tally.objects.filter(study=study_id).update(erasures=F("erasures") + 1)
     answers_erased.send(sender=None, study_id=study_id)
-    transaction.on_commit(wipe_log)
+    transaction.on_commit(wipe_log)  # SQLite's log would still hold the answers
 
 
 def erase_answers(person: LockedPerson) -> None:
