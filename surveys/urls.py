@@ -1,15 +1,16 @@
+"""Participants' addresses: a private link (p), a study's shared one (s), and unsubscribing (u)."""
+
 from django.urls import re_path
 
 from surveys.views import doors, pages, unsubscribe
 
+TOKEN = r"(?P<token>[0-9a-f]{32})"
+STEP = r"(?P<key>[a-z0-9.-]{1,20})"
+
 urlpatterns = [
-    re_path(r"^p/(?P<token>[0-9a-f]{32})/$", pages.participate, name="participate"),
-    re_path(r"^p/(?P<token>[0-9a-f]{32})/withdraw/$", pages.withdraw, name="withdraw"),
-    re_path(
-        r"^p/(?P<token>[0-9a-f]{32})/(?P<key>[a-z0-9.-]{1,20})/$",
-        pages.participate,
-        name="participate",
-    ),
-    re_path(r"^s/(?P<token>[0-9a-f]{32})/$", doors.enter, name="enter"),
+    re_path(rf"^p/{TOKEN}/$", pages.participate, name="participate"),
+    re_path(rf"^p/{TOKEN}/withdraw/$", pages.withdraw, name="withdraw"),
+    re_path(rf"^p/{TOKEN}/{STEP}/$", pages.participate, name="participate"),
+    re_path(rf"^s/{TOKEN}/$", doors.enter, name="enter"),
     re_path(r"^u/(?P<token>[0-9a-f]{88})/$", unsubscribe.unsubscribe, name="unsubscribe"),
 ]

@@ -6,7 +6,7 @@ import ssl
 import time
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import TypedDict
 
 import httpx
 from django.conf import settings
@@ -17,11 +17,26 @@ from surveys.arms.content import Content
 from surveys.models import Algorithm
 
 MAX_REPLY_BYTES = 2**20
-MAX_TEXT = 1000
+MAX_TEXT = 1000  # characters of a context or an explanation
+USUAL_PORTS = {"http": 80, "https": 443}
 
 
 class Fault(Exception):
     """The argument is the cause, as counted per arm."""
+
+
+class Preference(TypedDict):
+    item_id: str
+    rating: int | None
+
+
+class Request(TypedDict):
+    session: str
+    user_id: str | None
+    preferences: list[Preference]
+    n: int  # items wanted
+    language: str
+    round: int
 
 
 @dataclass
@@ -35,18 +50,17 @@ def check_allowed(endpoint: str) -> None:
         url = httpx.URL(endpoint)
     except httpx.InvalidURL:
         url = httpx.URL()
-    if url.scheme not in {"http", "https"} or not url.host or url.userinfo:
+    if url.scheme not in USUAL_PORTS or not url.host or url.userinfo:
         raise Refusal(_("An endpoint is an http or https address without a password in it."))
-    host = f"[{url.host}]" if ":" in url.host else url.host
-    address = f"{host}:{url.port or (443 if url.scheme == 'https' else 80)}"
+    host = f"[{url.host}]" if ":" in url.host else url.host  # as IPv6 addresses are written
+    port = url.port or USUAL_PORTS[url.scheme]
+    address = f"{host}:{port}"
     if address not in settings.ALLOWED_ENDPOINTS:
-        raise Refusal(
-            _(
-                "%(address)s is not on the allow-list. The operator adds it with "
-                "BLINDTASTE_ENDPOINTS=%(address)s and a restart."
-            )
-            % {"address": address}
+        text = _(
+            "%(address)s is not on the allow-list. The operator adds it with "
+            "BLINDTASTE_ENDPOINTS=%(address)s and a restart."
         )
+        raise Refusal(text % {"address": address})
 
 
 @cache
@@ -61,56 +75,65 @@ def client() -> httpx.AsyncClient:
     )
 
 
-async def ask(session: httpx.AsyncClient, algorithm: Algorithm, request: dict[str, Any]) -> Reply:
-    headers = {"Accept-Encoding": "identity"} | (
-        {"Authorization": f"Bearer {algorithm.secret}"} if algorithm.secret else {}
-    )
-    started, body = time.monotonic(), b""
+async def ask(session: httpx.AsyncClient, algorithm: Algorithm, request: Request) -> Reply:
+    started = time.monotonic()
     try:
-        check_allowed(algorithm.endpoint)
+        check_allowed(algorithm.endpoint)  # the list may have changed since the study opened
         # One deadline for the whole call: httpx's own would let a reply trickle in for ever.
-        async with (
-            asyncio.timeout(settings.ENDPOINT_TIMEOUT),
-            session.stream("POST", algorithm.endpoint, json=request, headers=headers) as response,
-        ):
-            if response.status_code != 200:
-                raise Fault("redirect" if response.is_redirect else "error")
-            async for chunk in response.aiter_raw():
-                body += chunk
-                if len(body) > MAX_REPLY_BYTES:
-                    raise Fault("too large")
+        async with asyncio.timeout(settings.ENDPOINT_TIMEOUT):
+            body = await post(session, algorithm, request)
     except TimeoutError:
         raise Fault("time-out") from None
     except (httpx.HTTPError, UnicodeError):
         raise Fault("error") from None
     except Refusal:
         raise Fault("not allowed") from None
-    return Reply(parse(body, request["n"]), time.monotonic() - started)
+    content = parse(body, request["n"])
+    return Reply(content, time.monotonic() - started)
+
+
+async def post(session: httpx.AsyncClient, algorithm: Algorithm, request: Request) -> bytes:
+    headers = {"Accept-Encoding": "identity"}  # a packed reply could unpack to any size
+    if algorithm.secret:
+        headers["Authorization"] = f"Bearer {algorithm.secret}"
+    body = b""
+    call = session.stream("POST", algorithm.endpoint, json=request, headers=headers)
+    async with call as response:
+        if response.status_code != httpx.codes.OK:
+            raise Fault("redirect" if response.is_redirect else "error")
+        async for chunk in response.aiter_raw():
+            body += chunk
+            if len(body) > MAX_REPLY_BYTES:
+                raise Fault("too large")
+    return body
 
 
 def parse(body: bytes, length: int) -> Content:
     try:
-        reply = json.loads(body)
-        entries = [
-            entry if isinstance(entry, dict) else {"item_id": entry}
-            for entry in reply["items"][:length]
-        ]
-        items = [str(entry["item_id"]) for entry in entries]
-        context, *explanations = [
-            reply.get("context") or "",
-            *(entry.get("explanation") or "" for entry in entries),
-        ]
-        if (
-            not isinstance(reply["items"], list)
-            or b"\0" in "".join([context, *explanations, *items]).encode()
-        ):
-            raise Fault("bad reply")
+        sent = content_in(body, length)
+        check_storable([sent.context, *sent.explanations, *sent.items])
     except (ValueError, KeyError, TypeError, RecursionError):
         raise Fault("bad reply") from None
-    if len(set(items)) < length:
+    if len(set(sent.items)) < length:
         raise Fault("short list")
-    return Content(
-        items,
-        [text[:MAX_TEXT] for text in explanations] if any(explanations) else [],
-        context[:MAX_TEXT],
-    )
+    explanations = [text[:MAX_TEXT] for text in sent.explanations]
+    return Content(sent.items, explanations if any(explanations) else [], sent.context[:MAX_TEXT])
+
+
+def content_in(body: bytes, length: int) -> Content:
+    """An item is its id, or an object with `item_id` and perhaps `explanation`."""
+    reply = json.loads(body)
+    if not isinstance(reply["items"], list):
+        raise Fault("bad reply")
+    content = Content(context=reply.get("context") or "")
+    for item in reply["items"][:length]:
+        entry = item if isinstance(item, dict) else {"item_id": item}
+        content.items.append(str(entry["item_id"]))
+        content.explanations.append(entry.get("explanation") or "")
+    return content
+
+
+def check_storable(texts: list[str]) -> None:
+    """Joining fails on what is no text, and encoding on half a surrogate pair."""
+    if b"\0" in "".join(texts).encode():  # PostgreSQL stores no NUL
+        raise Fault("bad reply")

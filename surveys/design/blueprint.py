@@ -1,19 +1,15 @@
-"""A study with its defaults settled: its arms, questions and pages.
+"""A study with its defaults settled: its arms, lists, questions and languages."""
 
-Read once per revision, then kept in memory.
-"""
-
-from functools import cached_property, lru_cache
+from functools import cached_property
 from math import comb
-from typing import Any
 
 from blindtaste.core.models import Dataset
 from blindtaste.core.texts import Text, lines, pick
 from surveys.design import bank
+from surveys.design.caches import Caches
 from surveys.design.page_plan import PagePlan, plan_pages
 from surveys.design.questions import TYPES
 from surveys.design.questions.asked import Asked
-from surveys.design.shown_lists import Card
 from surveys.models import Algorithm, Condition, Design, Item, Place, Question, Scale, Study
 from surveys.models.schemas import ListDetails
 
@@ -23,11 +19,13 @@ USUAL_MOST_PAIRS = 6
 
 
 class Blueprint:
+    """It reads each part of the study once, when first asked. After a change, make a new one."""
+
     def __init__(self, study: Study) -> None:
         self.study = study
-        self.rendered: dict[Any, str] = {}  # HTML that is the same for everyone
-        self.fields: dict[Any, Any] = {}  # and so are these form fields
-        self.cards: dict[str, Card] = {}
+        self.caches = Caches()
+
+    # Arms
 
     @cached_property
     def algorithms(self) -> list[Algorithm]:
@@ -35,9 +33,8 @@ class Blueprint:
 
         Names that were listed in the order of their codes would be the whole key to the blind.
         """
-        return sorted(
-            self.study.algorithms.prefetch_related("datasets"), key=lambda algorithm: algorithm.name
-        )
+        algorithms = self.study.algorithms.prefetch_related("datasets")
+        return sorted(algorithms, key=lambda algorithm: algorithm.name)
 
     @cached_property
     def conditions(self) -> list[Condition]:
@@ -65,71 +62,64 @@ class Blueprint:
         return [algorithm for algorithm in self.algorithms if algorithm.source == source]
 
     @cached_property
+    def with_fixed_list(self) -> list[Algorithm]:
+        """Those that show everyone the same list."""
+        return [algorithm for algorithm in self.algorithms if has_fixed_list(algorithm)]
+
+    @cached_property
+    def live(self) -> bool:
+        return bool(self.with_source(Algorithm.Source.ENDPOINT))
+
+    # Lists and items
+
+    @cached_property
     def list_datasets(self) -> list[Dataset]:
         return [dataset for algorithm in self.algorithms for dataset in algorithm.datasets.all()]
 
     @cached_property
-    def with_fixed_list(self) -> list[Algorithm]:
-        """Those that show everyone the same list."""
-
-        def is_fixed(algorithm: Algorithm) -> bool:
-            personal = [ListDetails.of(dataset).personal for dataset in algorithm.datasets.all()]
-            return algorithm.source == Algorithm.Source.POPULAR or (
-                bool(personal) and not any(personal)
-            )
-
-        return [algorithm for algorithm in self.algorithms if is_fixed(algorithm)]
+    def list_length(self) -> int:
+        """By default as many items as every algorithm has, up to the usual number."""
+        if self.study.list_length:
+            return self.study.list_length
+        length = USUAL_LIST_LENGTH
+        for algorithm in self.algorithms:
+            if files := list_details(algorithm):
+                longest = max(details.longest for details in files)
+                length = min(length, longest)
+        return length
 
     @cached_property
     def item_sources(self) -> list[int]:
-        """Datasets that describe items, in order of precedence: the catalogue, then lists that
-        carry titles.
+        """The datasets that describe items, in order of precedence.
+
+        Catalogues come before lists that carry titles. What was there at opening comes before all
+        later files, which can add items but not change them.
         """
-        titled = [dataset for dataset in self.list_datasets if ListDetails.of(dataset).titled]
-        sources = [
-            *self.study.datasets.filter(kind="catalogue").order_by("pk"),
-            *sorted(titled, key=lambda d: d.pk),
-        ]
-        # What was there at opening comes before all later files, which can add items but not change
-        # them.
-        return list(
-            dict.fromkeys([*self.study.frozen.item_sources, *(source.pk for source in sources)])
-        )
+        at_opening = self.study.frozen.item_sources
+        catalogues = sorted(dataset.pk for dataset in self.study.datasets.filter(kind="catalogue"))
+        titled = [dataset.pk for dataset in self.list_datasets if ListDetails.of(dataset).titled]
+        return list(dict.fromkeys([*at_opening, *catalogues, *sorted(titled)]))
 
     @cached_property
     def item_keys(self) -> list[str]:
-        keys = Item.objects.filter(dataset__in=self.item_sources).order_by("dataset", "number")
-        return list(dict.fromkeys(keys.values_list("key", flat=True)))
+        items = Item.objects.filter(dataset__in=self.item_sources).order_by("dataset", "number")
+        return list(dict.fromkeys(items.values_list("key", flat=True)))
+
+    # Recruitment and rewards
 
     @cached_property
     def open_link(self) -> bool:
+        """Whether strangers enter by one shared address, instead of by a link of their own."""
         if not self.study.is_draft:
             return self.study.frozen.open_link
-        return not self.study.panel_id and not any(
-            ListDetails.of(dataset).personal for dataset in self.list_datasets
-        )
-
-    @cached_property
-    def list_length(self) -> int:
-        longest = [
-            max(ListDetails.of(dataset).longest for dataset in algorithm.datasets.all())
-            for algorithm in self.algorithms
-            if algorithm.datasets.all()
-        ]
-        return self.study.list_length or min([USUAL_LIST_LENGTH, *longest])
+        if self.study.panel_id:
+            return False
+        return not any(ListDetails.of(dataset).personal for dataset in self.list_datasets)
 
     @property
-    def screens_per_round(self) -> int:
-        study, arms = self.study, len(self.conditions)
-        if study.design == Design.BETWEEN or study.arm_column:
-            return 1
-        if study.paired:
-            return min(study.pairs_per_person or USUAL_MOST_PAIRS, comb(arms, 2))
-        return min(study.algorithms_per_person or arms, arms)
-
-    @property
-    def screens(self) -> int:
-        return self.screens_per_round * self.study.rounds
+    def open_link_size(self) -> int | None:
+        """How many completions an open link is planned for; None if no setting says."""
+        return self.study.close_after or self.study.capacity or self.study.target
 
     @cached_property
     def has_vouchers(self) -> bool:
@@ -141,53 +131,33 @@ class Blueprint:
 
     @property
     def releases_at_once(self) -> bool:
-        release = self.study.release
-        return release == Study.Release.AT_ONCE if release else not self.open_link
+        if self.study.release:
+            return self.study.release == Study.Release.AT_ONCE
+        return not self.open_link  # anyone can enter that
 
-    @cached_property
-    def live(self) -> bool:
-        return bool(self.with_source(Algorithm.Source.ENDPOINT))
-
-    @property
-    def preferences(self) -> int:
-        if self.study.preferences is not None:
-            return self.study.preferences
-        return USUAL_PREFERENCES if self.live and self.open_link else 0
-
-    def fill(self, text: Text, language: str) -> str:
-        """The text in that language if it has it, with the kind of item named in the language of
-        the text.
-        """
-        language = next(
-            (code for code in (language, self.study.language) if text.get(code)),
-            min(text, default=""),
-        )
-        names = lines(
-            pick(
-                self.study.item_name or bank.item_name(self.study.item_kind),
-                language,
-                self.study.language,
-            )
-        )
-        return pick(text, language).replace("{items}", names[-1]).replace("{item}", names[0])
+    # Questions
 
     @cached_property
     def scales(self) -> dict[str, Scale]:
+        """By name. One of the study's own hides the bank's of that name."""
         return bank.scales() | {scale.name: scale for scale in self.study.scales.all()}
 
     def ask(self, question: Question, name: str = "") -> Asked:
-        compares = self.study.paired and question.place == Place.LIST and not question.role
-        scale = (
-            question.scale or (question.construct and question.construct.scale) or self.study.scale
-        )
+        scale_name = question.scale
+        if not scale_name and question.construct:
+            scale_name = question.construct.scale
+        scale = self.scales[scale_name or self.study.scale]
+        wording = question.text
+        if self.study.paired and question.place == Place.LIST and not question.role:
+            wording = question.paired_text or wording
+            if not scale.pk:  # the bank's scales are not stored, and only they have a paired form
+                scale = self.scales[bank.paired_scale(scale.name)]
         return Asked(
             question=question,
             type=TYPES[question.type],
             name=name,
-            scale=self.scales[
-                bank.paired_scale(scale) if compares and not self.scales[scale].pk else scale
-            ],
-            wording=(compares and question.paired_text) or question.text,
+            scale=scale,
+            wording=wording,
             main_language=self.study.language,
             fill=self.fill,
         )
@@ -195,13 +165,11 @@ class Blueprint:
     @cached_property
     def questions(self) -> dict[str, Asked]:
         """By code, in the order in which they are asked."""
-        stored = sorted(
-            self.study.questions.select_related("construct"),
-            key=lambda q: Place.values.index(q.place),
-        )
+        stored = self.study.questions.select_related("construct")
+        by_place = sorted(stored, key=lambda question: Place.values.index(question.place))
         return {
             question.code: self.ask(question, f"q{number}")
-            for number, question in enumerate(stored, 1)
+            for number, question in enumerate(by_place, 1)
         }
 
     def asked_at(self, place: str) -> list[Asked]:
@@ -210,18 +178,31 @@ class Blueprint:
     @cached_property
     def constructs(self) -> list[str]:
         """The primary one first."""
-        names = dict.fromkeys(
-            asked.construct for asked in self.questions.values() if asked.construct
-        )
-        return sorted(names, key=lambda name: name != self.study.primary)
+        names = [asked.construct for asked in self.questions.values() if asked.construct]
+        return sorted(dict.fromkeys(names), key=lambda name: name != self.study.primary)
 
     @cached_property
     def profile(self) -> dict[str, Asked]:
-        return {
-            asked.code: asked
-            for asked in self.asked_at(Place.BEFORE)
-            if asked.type.describes_person
-        }
+        """The questions whose answers become a person's attributes, by code."""
+        before = self.asked_at(Place.BEFORE)
+        return {asked.code: asked for asked in before if asked.type.describes_person}
+
+    @cached_property
+    def conditional(self) -> bool:
+        """Whether any question is shown only after certain answers."""
+        return any(asked.question.show_if for asked in self.questions.values())
+
+    # Texts and languages
+
+    def fill(self, text: Text, language: str) -> str:
+        """The text in that language if it has it, with the kind of item named to match."""
+        main = self.study.language
+        if not text.get(language):
+            language = main if text.get(main) else min(text, default="")
+        item_name = self.study.item_name or bank.item_name(self.study.item_kind)
+        names = lines(pick(item_name, language, main))
+        singular, plural = names[0], names[-1]
+        return pick(text, language).replace("{items}", plural).replace("{item}", singular)
 
     @cached_property
     def own_texts(self) -> list[Text]:
@@ -229,32 +210,47 @@ class Blueprint:
         study = self.study
         texts = [study.title, study.item_name, study.consent, study.instructions, study.debrief]
         for asked in self.questions.values():
-            texts += [asked.wording, asked.question.choices]
-            if asked.question.type == Question.Type.SCALE and asked.scale.pk:
-                texts.append(asked.scale.labels)
+            texts += asked.type.own_texts(asked)
         return [text for text in texts if text]
 
     @cached_property
     def languages(self) -> list[str]:
-        """Those offered to participants, the main one first."""
+        """Those offered to participants, the main one first.
+
+        By default, those in which all the study's own words exist.
+        """
         study = self.study
         if study.languages is not None:
             return study.possible_languages
         untitled = {study.language: study.slug}
-        worded = [
-            text
-            for text in self.own_texts
-            if text != untitled and any(map(str.isalpha, pick(text)))
-        ]
-        return [
-            code
-            for code in study.possible_languages
-            if code == study.language or all(code in text for text in worded)
-        ]
+        worded = [text for text in self.own_texts if text != untitled and has_letters(text)]
+        main, *others = study.possible_languages
+        complete = [code for code in others if all(code in text for text in worded)]
+        return [main, *complete]
 
-    @cached_property
-    def conditional(self) -> bool:
-        return any(asked.question.show_if for asked in self.questions.values())
+    # Pages
+
+    @property
+    def screens_per_round(self) -> int:
+        """A screen is one list, or one pair of lists side by side."""
+        study = self.study
+        arms = len(self.conditions)
+        if study.design == Design.BETWEEN or study.arm_column:
+            return 1
+        if study.paired:
+            return min(study.pairs_per_person or USUAL_MOST_PAIRS, comb(arms, 2))
+        return min(study.algorithms_per_person or arms, arms)
+
+    @property
+    def screens(self) -> int:
+        return self.screens_per_round * self.study.rounds
+
+    @property
+    def preferences(self) -> int:
+        """How many items a person picks before the lists are made."""
+        if self.study.preferences is not None:
+            return self.study.preferences
+        return USUAL_PREFERENCES if self.live and self.open_link else 0
 
     @cached_property
     def steps(self) -> PagePlan:
@@ -266,6 +262,17 @@ class Blueprint:
         )
 
 
-@lru_cache(maxsize=32)
-def blueprint_at(study_id: int, revision: str) -> Blueprint:
-    return Blueprint(Study.objects.get(pk=study_id))
+def list_details(algorithm: Algorithm) -> list[ListDetails]:
+    return [ListDetails.of(dataset) for dataset in algorithm.datasets.all()]
+
+
+def has_fixed_list(algorithm: Algorithm) -> bool:
+    if algorithm.source == Algorithm.Source.POPULAR:
+        return True
+    files = list_details(algorithm)
+    return bool(files) and not any(details.personal for details in files)
+
+
+def has_letters(text: Text) -> bool:
+    """Numbers and signs need no translation."""
+    return any(character.isalpha() for character in pick(text))

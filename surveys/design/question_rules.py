@@ -13,8 +13,12 @@ from surveys.design.blueprint import Blueprint
 from surveys.design.questions.asked import Asked
 from surveys.models import Place, Question, Scale
 
-Role, Type = Question.Role, Question.Type
+Role = Question.Role
 ITEM_ROLES = {Role.KNOWN, Role.LIKED, Role.UNEXPECTED, Role.UNWANTED}
+ROLES_THAT_ACCEPT = {Role.SCREENING, Role.ATTENTION}
+FEWEST_POINTS = 2
+MOST_POINTS = 11
+MOST_SCALES_NAMED = 20
 # Exports put these beside the questions' columns.
 RESERVED_CODES = {
     "participant",
@@ -31,6 +35,7 @@ RESERVED_CODES = {
 
 
 def line_count(text: Text, split: Callable[[str], list[str]] = lines) -> int:
+    """Refuses a text whose translations differ in it."""
     counts = {len(split(version)) for version in text.values()}
     if len(counts) > 1:
         raise Refusal(_("Every translation needs the same number of lines."))
@@ -40,102 +45,104 @@ def line_count(text: Text, split: Callable[[str], list[str]] = lines) -> int:
 def check_scale(scale: Scale) -> None:
     if any(labels != labels.strip() for labels in scale.labels.values()):
         raise Refusal(_("Both ends of a scale need a label."))
-    if not 2 <= line_count(scale.labels, lines_with_gaps) <= 11:
+    if not FEWEST_POINTS <= line_count(scale.labels, lines_with_gaps) <= MOST_POINTS:
         raise Refusal(_("A scale needs 2 to 11 points."))
 
 
 def check_scale_name(blueprint: Blueprint, name: str) -> None:
     if name and name not in blueprint.scales:
-        raise Refusal(
-            _("There is no scale “%(name)s”. There are: %(names)s.")
-            % {"name": name, "names": some(blueprint.scales, 20)}
-        )
+        text = _("There is no scale “%(name)s”. There are: %(names)s.")
+        raise Refusal(text % {"name": name, "names": some(blueprint.scales, MOST_SCALES_NAMED)})
 
 
 def check_question(blueprint: Blueprint, question: Question) -> None:
-    for name in (
-        blueprint.study.scale,
-        question.construct.scale if question.construct else "",
-        question.scale,
-    ):
-        check_scale_name(blueprint, name)
+    check_scale_name(blueprint, blueprint.study.scale)
+    if question.construct:
+        check_scale_name(blueprint, question.construct.scale)
+    check_scale_name(blueprint, question.scale)
     if question.code in RESERVED_CODES:
-        raise Refusal(
-            _("The code “%(code)s” is reserved for a column of the exports.")
-            % {"code": question.code}
-        )
+        text = _("The code “%(code)s” is reserved for a column of the exports.")
+        raise Refusal(text % {"code": question.code})
     line_count(question.choices)
-    asked = blueprint.ask(question)
-    if question.place not in asked.type.places:
-        raise Refusal(
-            _("A question of this type can be asked only: %(places)s.")
-            % {"places": some(asked.type.places)}
-        )
+
+    asked = blueprint.ask(question)  # only now, since it looks the scale up
+    check_type(asked)
+    check_choices(asked)
+    check_role(asked)
+    check_show_if(blueprint, question)
+
+
+def check_type(asked: Asked) -> None:
+    if asked.question.place not in asked.type.places:
+        text = _("A question of this type can be asked only: %(places)s.")
+        raise Refusal(text % {"places": some(asked.type.places)})
     asked.type.check(asked)
-    if question.construct and not asked.construct:
-        raise Refusal(
-            _("Only a graded question that is asked after each list can belong to a construct.")
-        )
-    if question.shuffle and question.type not in {Type.CHOICE, Type.MULTIPLE}:
+    if asked.question.construct and not asked.construct:
+        text = _("Only a graded question that is asked after each list can belong to a construct.")
+        raise Refusal(text)
+
+
+def check_choices(asked: Asked) -> None:
+    question = asked.question
+    if question.shuffle and not asked.type.has_choices:
         raise Refusal(_("Only single and multiple choices can be shuffled."))
     if question.last and not question.shuffle:
         raise Refusal(_("Choices can be kept last only where they are shuffled."))
-    if question.exclusive and question.type != Type.MULTIPLE:
+    if question.exclusive and not asked.type.takes_exclusive:
         raise Refusal(_("Only a multiple choice can have choices that go with no other."))
-    for choice in [*question.last, *question.exclusive]:
-        asked.type.meaning(asked, choice)
-    if question.dont_know and question.type in {Type.NUMBER, Type.TEXT, Type.RANK}:
+    check_answers(asked, [*question.last, *question.exclusive])
+    if question.dont_know and not asked.type.takes_dont_know:
         raise Refusal(_("This type has no “don't know”. Make the question optional instead."))
-    check_role(asked)
-    check_condition(blueprint, question)
 
 
-def answerable(asked: Asked) -> bool:
-    """Whether screening, checks and conditions can name its answers."""
-    return not (
-        asked.type.needs_lists
-        or asked.question.type == Type.TEXT
-        or asked.question.place == Place.ITEM
-    )
+def check_answers(asked: Asked, answers: list[str]) -> None:
+    """Refuses an answer that the question does not have."""
+    for answer in answers:
+        asked.type.meaning(asked, answer)
+
+
+def has_fixed_answers(asked: Asked) -> bool:
+    """Whether screening, checks and show-if can name its answers."""
+    on_each_item = asked.question.place == Place.ITEM
+    return not (on_each_item or asked.type.needs_lists or asked.type.free_text)
 
 
 def check_role(asked: Asked) -> None:
     question = asked.question
-    if question.role in ITEM_ROLES and not (
-        question.place == Place.ITEM
-        and question.type != Type.CHOICE
-        and question.type != Type.MULTIPLE
-    ):
-        raise Refusal(_("This use needs a yes-or-no or graded question on each item."))
+    if question.role in ITEM_ROLES:
+        judges_items = question.place == Place.ITEM and asked.type.leanings(asked)
+        if not judges_items:
+            raise Refusal(_("This use needs a yes-or-no or graded question on each item."))
     if question.role == Role.SCREENING and question.place != Place.BEFORE:
         raise Refusal(_("Screening must come before the lists."))
-    if (question.role in {Role.SCREENING, Role.ATTENTION}) != bool(question.accept) or (
-        question.accept and not answerable(asked)
-    ):
-        raise Refusal(
-            _("Screening questions and attention checks, and only those, need accepted answers.")
-        )
-    for answer in question.accept:
-        asked.type.meaning(asked, answer)
+    if question.role in ROLES_THAT_ACCEPT:
+        accepts_rightly = bool(question.accept) and has_fixed_answers(asked)
+    else:
+        accepts_rightly = not question.accept
+    if not accepts_rightly:
+        text = _("Screening questions and attention checks, and only those, need accepted answers.")
+        raise Refusal(text)
+    check_answers(asked, question.accept)
 
 
-def check_condition(blueprint: Blueprint, question: Question) -> None:
-    codes = list(blueprint.questions)
+def check_show_if(blueprint: Blueprint, question: Question) -> None:
     for code, answers in question.show_if.items():
-        earlier = blueprint.questions.get(code)
-        places = {Place.BEFORE, question.place}
-        later = (
-            question.code in codes
-            and code in codes
-            and codes.index(code) >= codes.index(question.code)
-        )
-        if not earlier or not answerable(earlier) or earlier.question.place not in places or later:
-            raise Refusal(
-                _(
-                    "“%(code)s” must be an earlier question with fixed answers, asked before the "
-                    "lists or in the same place."
-                )
-                % {"code": code}
+        if not can_depend_on(blueprint, question, code):
+            text = _(
+                "“%(code)s” must be an earlier question with fixed answers, asked before the "
+                "lists or in the same place."
             )
-        for answer in answers:
-            earlier.type.meaning(earlier, answer)
+            raise Refusal(text % {"code": code})
+        check_answers(blueprint.questions[code], answers)
+
+
+def can_depend_on(blueprint: Blueprint, question: Question, code: str) -> bool:
+    other = blueprint.questions.get(code)
+    if not other or not has_fixed_answers(other):
+        return False
+    if other.question.place not in {Place.BEFORE, question.place}:
+        return False
+    codes = list(blueprint.questions)
+    if question.code not in codes:
+        return True  # a new question comes after all the others
+    return codes.index(code) < codes.index(question.code)

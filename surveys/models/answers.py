@@ -59,8 +59,8 @@ class Page(models.Model):
     step = models.CharField(max_length=20)
     # Of the lists that it asked about; 0 for none.
     position = models.PositiveSmallIntegerField(default=0)
-    answers = models.JSONField()
-    order = models.JSONField(default=dict)
+    answers: "models.JSONField[Answers, Answers]" = models.JSONField()
+    order: "models.JSONField[ShownOrder, ShownOrder]" = models.JSONField(default=dict)
     seconds = models.FloatField()
 
     class Meta:

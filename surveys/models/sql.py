@@ -4,17 +4,19 @@ Built by the ORM each time, they took a third of its CPU.
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import cache
-from typing import Any
+from typing import NamedTuple
 
 from django.db import connection
+from django.db.models.expressions import Col
 
 from surveys.models import Participation, Status
 from surveys.models.locks import LockedPerson
 
 FIELDS = Participation._meta.concrete_fields
+FIELD_NAMES = [field.attname for field in FIELDS]
 COLUMNS = ", ".join(f'p."{field.column}"' for field in FIELDS)
 PERSON = f"""
     SELECT {COLUMNS}, s.revision
@@ -34,40 +36,52 @@ GIVE_VOUCHER = """
     )"""
 
 
+class Converter(NamedTuple):
+    """Turns one of the database's values into Python's."""
+
+    position: int  # in the row
+    column: Col
+    convert: Callable[[object, Col, object], object]
+
+
+class StoredList(NamedTuple):
+    """An exposure without its condition."""
+
+    position: int
+    side: int
+    items: list[str]
+    explanations: list[str]
+    context: str
+
+
 @cache
-def converters() -> list[tuple[int, Any, Any]]:
-    """What turns the database's values into Python's, by position.
-
-    The ORM works this out anew for every query.
-    """
-    columns = [field.get_col(Participation._meta.db_table) for field in FIELDS]
-    return [
-        (position, column, convert)
-        for position, column in enumerate(columns)
-        for convert in [
-            *connection.ops.get_db_converters(column),
-            *column.get_db_converters(connection),
-        ]
-    ]
+def converters() -> list[Converter]:
+    """For a participation's row. The ORM works them out anew for every query."""
+    in_order = []
+    for position, field in enumerate(FIELDS):
+        column = field.get_col(Participation._meta.db_table)
+        of_database = connection.ops.get_db_converters(column)
+        of_field = column.get_db_converters(connection)
+        in_order += [Converter(position, column, convert) for convert in of_database + of_field]
+    return in_order
 
 
-def person_from(row: Sequence[Any]) -> Any:
+def converted(row: Sequence[object]) -> list[object]:
     values = list(row)
     for position, column, convert in converters():
         values[position] = convert(values[position], column, connection)
-    return Participation.from_db(connection.alias, [field.attname for field in FIELDS], values)
+    return values
 
 
-def person_with_revision(token: str) -> Any:
-    """The participation, with its study's `revision`; or None."""
+def person_with_revision(token: str) -> tuple[Participation, str] | None:
+    """The participation, and the revision at which its study is."""
     with connection.cursor() as cursor:
         cursor.execute(PERSON, [token])
         row = cursor.fetchone()
     if row is None:
         return None
-    person = person_from(row[:-1])
-    person.revision = row[-1]
-    return person
+    *values, revision = row
+    return Participation.from_db(connection.alias, FIELD_NAMES, converted(values)), revision
 
 
 def reread(person: LockedPerson) -> LockedPerson | None:
@@ -76,43 +90,33 @@ def reread(person: LockedPerson) -> LockedPerson | None:
     with connection.cursor() as cursor:
         cursor.execute(PERSON_NOW + lock, [person.pk])
         row = cursor.fetchone()
-    return person_from(row) if row else None
+    if row is None:
+        return None
+    return person.from_db(connection.alias, FIELD_NAMES, converted(row))
 
 
 def move_on(person: Participation, step: str, following: str, now: datetime, language: str) -> bool:
     """False if a double submit or another device has moved the person already."""
+    seen_at = connection.ops.adapt_datetimefield_value(now)
+    parameters = [following, seen_at, language, person.pk, step, Status.STARTED.value]
     with connection.cursor() as cursor:
-        cursor.execute(
-            MOVE_ON,
-            [
-                following,
-                connection.ops.adapt_datetimefield_value(now),
-                language,
-                person.pk,
-                step,
-                Status.STARTED.value,
-            ],
-        )
+        cursor.execute(MOVE_ON, parameters)
         return bool(cursor.rowcount)
 
 
-def lists_at(
-    person: Participation, position: int
-) -> list[tuple[int, int, list[str], list[str], str]]:
-    """Position, side, items, explanations and context.
-
-    Position 0 gives all, but a list in several pairs only once.
-    """
+def lists_at(person: Participation, position: int) -> list[StoredList]:
+    """Position 0 gives all, but a list that stood in several pairs only once."""
     with connection.cursor() as cursor:
         cursor.execute(LISTS, [person.pk, position])
-        first: dict[tuple[int, int], Any] = {}
-        for at, side, items, reasons, context, condition, number in cursor.fetchall():
-            first.setdefault(
-                (condition, number), (at, side, json.loads(items), json.loads(reasons), context)
-            )
-        return list(first.values())
+        rows = cursor.fetchall()
+    first_shown: dict[tuple[int, int], StoredList] = {}
+    for shown_at, side, items, explanations, context, condition_id, round_number in rows:
+        stored = StoredList(shown_at, side, json.loads(items), json.loads(explanations), context)
+        first_shown.setdefault((condition_id, round_number), stored)
+    return list(first_shown.values())
 
 
 def give_voucher(person: LockedPerson) -> None:
+    """Gives the study's first free voucher, if one is left."""
     with connection.cursor() as cursor:
         cursor.execute(GIVE_VOUCHER, [person.pk, person.study_id])

@@ -10,19 +10,17 @@ from surveys.design.blueprint import Blueprint
 from surveys.design.shown_lists import Card, ShownList
 from surveys.models import Item, Participation, sql
 
-MOST_CARDS_KEPT = 5000
+SIDE_NAMES = "AB"
 
 
 def items_by_key(blueprint: Blueprint, keys: Iterable[str]) -> dict[str, Item]:
+    """Where several datasets describe an item, the first of the study's sources wins."""
     sources = blueprint.item_sources
-    items = [
-        item
-        for batch in in_batches(set(keys))
-        for item in Item.objects.filter(dataset__in=sources, key__in=batch)
-    ]
-    return {
-        item.key: item for item in sorted(items, key=lambda item: -sources.index(item.dataset_id))
-    }
+    items: list[Item] = []
+    for batch in in_batches(set(keys)):
+        items += Item.objects.filter(dataset__in=sources, key__in=batch)
+    items.sort(key=lambda item: sources.index(item.dataset_id), reverse=True)
+    return {item.key: item for item in items}
 
 
 def card(item: Item) -> Card:
@@ -30,35 +28,56 @@ def card(item: Item) -> Card:
 
 
 def cards_by_key(blueprint: Blueprint, keys: set[str]) -> dict[str, Card]:
-    """The first few thousand are kept: a small share of the items makes up most lists."""
-    cards = {key: blueprint.cards[key] for key in keys if key in blueprint.cards}
-    cards |= {key: card(item) for key, item in items_by_key(blueprint, keys - cards.keys()).items()}
-    if len(blueprint.cards) < MOST_CARDS_KEPT:
-        blueprint.cards |= cards
+    cache = blueprint.caches.cards
+    cards = {}
+    for key in keys:
+        if kept := cache.get(key):
+            cards[key] = kept
+    for key, item in items_by_key(blueprint, keys - cards.keys()).items():
+        cards[key] = card(item)
+        cache.keep(key, cards[key])
     return cards
 
 
-def list_label(blueprint: Blueprint, position: int, side: int, among_all: bool) -> str:
-    if not blueprint.study.paired:
-        return _("List %(name)s") % {"name": position} if blueprint.screens > 1 else _("Your list")
-    return _("List %(name)s") % {
-        "name": (str(position) if among_all and blueprint.screens > 1 else "") + "AB"[side]
-    }
+def list_label(blueprint: Blueprint, stored: sql.StoredList, among_all: bool) -> str:
+    """“List 2”; side by side “List A”, or “List 2A” among all of a person's lists."""
+    several_screens = blueprint.screens > 1
+    if blueprint.study.paired:
+        screen = str(stored.position) if among_all and several_screens else ""
+        name = screen + SIDE_NAMES[stored.side]
+    elif several_screens:
+        name = str(stored.position)
+    else:
+        return _("Your list")
+    return _("List %(name)s") % {"name": name}
+
+
+def list_index(blueprint: Blueprint, stored: sql.StoredList, among_all: bool) -> int:
+    if not among_all:
+        return stored.side
+    lists_per_screen = 2 if blueprint.study.paired else 1
+    return (stored.position - 1) * lists_per_screen + stored.side
+
+
+def cards_of(stored: sql.StoredList, cards: dict[str, Card]) -> list[Card]:
+    plain = [cards[key] for key in stored.items]
+    if not stored.explanations:
+        return plain
+    # Copies, since the plain cards are everybody's.
+    return [replace(one, explanation=stored.explanations[rank]) for rank, one in enumerate(plain)]
 
 
 def shown_lists(blueprint: Blueprint, person: Participation, position: int) -> list[ShownList]:
     """The lists at one position; at position 0, all of the person's lists."""
-    rows = sql.lists_at(person, position)
-    cards = cards_by_key(blueprint, {key for row in rows for key in row[2]})
+    among_all = position == 0
+    stored_lists = sql.lists_at(person, position)
+    cards = cards_by_key(blueprint, {key for stored in stored_lists for key in stored.items})
     return [
         ShownList(
-            list_label(blueprint, at, side, among_all=not position),
-            context,
-            [
-                replace(cards[key], explanation=explanations[rank]) if explanations else cards[key]
-                for rank, key in enumerate(keys)
-            ],
-            side if position else (at - 1) * (1 + blueprint.study.paired) + side,
+            label=list_label(blueprint, stored, among_all),
+            context=stored.context,
+            cards=cards_of(stored, cards),
+            index=list_index(blueprint, stored, among_all),
         )
-        for at, side, keys, explanations, context in rows
+        for stored in stored_lists
     ]

@@ -1,0 +1,1 @@
+"""The addresses that participants use. None needs an account."""

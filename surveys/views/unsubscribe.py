@@ -6,18 +6,18 @@ from django.utils.translation import get_language
 
 from panels.models import Unsubscribed
 from surveys.fieldwork.mail.messages import digest_in
-from surveys.views.visit import participant_view
+from surveys.views.decorators import participant_view
 
 
 @participant_view
 def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
-    if not (digest := digest_in(token)):
+    digest = digest_in(token)
+    if not digest:
         raise Http404
     if request.method == "POST":
         Unsubscribed.objects.get_or_create(digest=digest)
         if "from_page" in request.POST:  # a mail program's one-click request must not be redirected
             return HttpResponseRedirect(request.path)
     done = Unsubscribed.objects.filter(digest=digest).exists()
-    return render(
-        request, "surveys/participant/unsubscribe.html", {"done": done, "language": get_language()}
-    )
+    context = {"done": done, "language": get_language()}
+    return render(request, "surveys/participant/unsubscribe.html", context)

@@ -1,20 +1,21 @@
+"""The types of question. Nothing outside this package asks which type a question has.
+
+A new type needs a subclass of `QuestionType`, a name in `Question.Type` and a line in `TYPES`.
+"""
+
+from surveys.design.questions import choices, lists, number, scales, text
 from surveys.design.questions.base import QuestionType
-from surveys.design.questions.choices import MultipleChoice, SingleChoice, YesNo
-from surveys.design.questions.lists import ChooseList, PickItems, RankLists
-from surveys.design.questions.number import Number
-from surveys.design.questions.scales import GradedScale, TwoEndedScale
-from surveys.design.questions.text import FreeText
 from surveys.models import Question
 
 TYPES: dict[str, QuestionType] = {
-    Question.Type.SCALE: GradedScale(),
-    Question.Type.TWO_ENDED: TwoEndedScale(),
-    Question.Type.YES_NO: YesNo(),
-    Question.Type.CHOICE: SingleChoice(),
-    Question.Type.MULTIPLE: MultipleChoice(),
-    Question.Type.NUMBER: Number(),
-    Question.Type.TEXT: FreeText(),
-    Question.Type.PICK: PickItems(),
-    Question.Type.CHOOSE: ChooseList(),
-    Question.Type.RANK: RankLists(),
+    Question.Type.SCALE: scales.GradedScale(),
+    Question.Type.TWO_ENDED: scales.TwoEndedScale(),
+    Question.Type.YES_NO: choices.YesNo(),
+    Question.Type.CHOICE: choices.SingleChoice(),
+    Question.Type.MULTIPLE: choices.MultipleChoice(),
+    Question.Type.NUMBER: number.Number(),
+    Question.Type.TEXT: text.FreeText(),
+    Question.Type.PICK: lists.PickItems(),
+    Question.Type.CHOOSE: lists.ChooseList(),
+    Question.Type.RANK: lists.RankLists(),
 }

@@ -2,25 +2,29 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 from django import forms
 from django.utils.translation import gettext as _
 
 from surveys.design.questions.asked import Asked
-from surveys.design.questions.base import Average, Options, QuestionType
+from surveys.design.questions.base import Average, QuestionType, as_number
 from surveys.design.questions.choices import MultipleChoice
+from surveys.design.questions.fields import Options, QuestionField, Radios
 from surveys.design.shown_lists import ShownList
 from surveys.models import Place
-from surveys.models.answers import DONT_KNOW
+from surveys.models.answers import DONT_KNOW, Answer
 
 
 class PickItems(MultipleChoice):
     """Stores the ranks of the picked items."""
 
     places = (Place.LIST,)
+    has_choices = False
+    takes_exclusive = False
+    needs_lists = True
+    per_list = True
+    offers_items = True
     average = Average.BEHAVIOUR
-    per_list = needs_lists = True
 
     def check(self, asked: Asked) -> None:
         """The list supplies the choices."""
@@ -28,43 +32,55 @@ class PickItems(MultipleChoice):
     def options(self, asked: Asked, language: str, lists: Sequence[ShownList] = ()) -> Options:
         return [(rank, card.title) for shown in lists for rank, card in enumerate(shown.cards, 1)]
 
-    def scores(self, asked: Asked, value: Any) -> dict[str, float]:
-        return {"picks": len(value), "first pick": min(value, default=math.nan)}
+    def scores(self, asked: Asked, value: Answer) -> dict[str, float]:
+        assert isinstance(value, list)
+        ranks = [as_number(rank) for rank in value]
+        return {"picks": len(ranks), "first pick": min(ranks, default=math.nan)}
 
 
 class ChooseList(QuestionType):
     """One field, stored as chosen (1) or not (0) for each list."""
 
     places = (Place.LIST, Place.END)
+    needs_lists = True
     compares_lists = True
     chooses_list = True
-    needs_lists = True
 
     def options(self, asked: Asked, language: str, lists: Sequence[ShownList] = ()) -> Options:
         return [(number, shown.label) for number, shown in enumerate(lists, 1)]
 
-    def gather(self, values: list[Any], lists: int) -> list[Any]:
-        if values[0] in {None, DONT_KNOW}:
-            return values * lists
-        return [int(number == values[0]) for number in range(1, lists + 1)]
+    def gather(self, values: list[Answer], lists: int) -> Answer:
+        chosen = values[0]
+        if chosen in (None, DONT_KNOW):
+            return [chosen] * lists
+        return [1 if number == chosen else 0 for number in range(1, lists + 1)]
+
+    def simulate_comparison(self, ranks: Sequence[int]) -> list[Answer]:
+        return [ranks.index(1) + 1]
 
 
 class RankLists(QuestionType):
+    """A field for each list, with 1 for the best."""
+
     places = (Place.END,)
+    takes_dont_know = False
+    style = "scale"
+    needs_lists = True
+    per_list = True
     compares_lists = True
     average = Average.RANK
-    per_list = needs_lists = True
-    style = "scale"
-
-    def field(self, asked: Asked, options: Options) -> forms.Field:
-        return forms.TypedChoiceField(
-            choices=options, coerce=int, empty_value=None, widget=forms.RadioSelect
-        )
 
     def options(self, asked: Asked, language: str, lists: Sequence[ShownList] = ()) -> Options:
         return [(rank, str(rank)) for rank in range(1, len(lists) + 1)]
 
-    def gather(self, values: list[Any], lists: int) -> list[Any]:
+    def field(self, asked: Asked, options: Options) -> QuestionField:
+        return Radios(options)
+
+    def gather(self, values: list[Answer], lists: int) -> Answer:
+        """An optional ranking may be left out, but only as a whole."""
         if any(values) and set(values) != set(range(1, lists + 1)):
             raise forms.ValidationError(_("Give each list a different rank."))
         return values
+
+    def simulate_comparison(self, ranks: Sequence[int]) -> list[Answer]:
+        return list(ranks)

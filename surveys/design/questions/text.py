@@ -1,24 +1,37 @@
+"""An answer in the person's own words."""
+
 import random
-from typing import Any
 
 from django import forms
 
 from blindtaste.core.texts import LinesField
 from surveys.design.questions.asked import Asked
-from surveys.design.questions.base import Options, QuestionType
+from surveys.design.questions.base import QuestionType
+from surveys.design.questions.fields import Options, QuestionField
+from surveys.models.answers import Answer
+
+MOST_CHARACTERS = 10_000
+
+
+class TextBox(QuestionField, LinesField):
+    pass
 
 
 class FreeText(QuestionType):
-    free_text = True
+    takes_dont_know = False
     style = "input"
+    free_text = True
 
-    def field(self, asked: Asked, options: Options) -> forms.Field:
-        return LinesField(
-            max_length=10_000, empty_value=None, strip=False, widget=forms.Textarea({"rows": 3})
+    def field(self, asked: Asked, options: Options) -> QuestionField:
+        return TextBox(
+            max_length=MOST_CHARACTERS,
+            empty_value=None,
+            strip=False,
+            widget=forms.Textarea({"rows": 3}),
         )
 
-    def scores(self, asked: Asked, value: Any) -> dict[str, float]:
+    def scores(self, asked: Asked, value: Answer) -> dict[str, float]:
         return {}
 
-    def simulate(self, asked: Asked, options: Options, rng: random.Random, level: float) -> str:
+    def simulate(self, asked: Asked, options: Options, rng: random.Random, level: float) -> Answer:
         return "(simulated)"

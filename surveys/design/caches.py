@@ -1,0 +1,48 @@
+"""What one revision of a study shows to everyone alike, kept so that it is made only once."""
+
+import threading
+from collections.abc import Hashable
+from typing import Generic, TypeVar
+
+from django.utils.safestring import SafeString
+
+from surveys.design.questions.fields import QuestionField
+from surveys.design.shown_lists import Card
+
+MOST_CARDS = 5000
+MOST_FIELDS = 2000
+MOST_TEXTS = 300
+
+Key = TypeVar("Key", bound=Hashable)
+Value = TypeVar("Value")
+InLanguage = tuple[str, str]  # a name, and a language's code
+
+
+class Cache(Generic[Key, Value]):
+    """Keeps the first values that it is given, up to a number.
+
+    A server's threads share it, so never change a value that is in it. Nothing is ever taken out,
+    so reading needs no lock.
+    """
+
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self._values: dict[Key, Value] = {}
+        self._lock = threading.Lock()
+
+    def get(self, key: Key) -> Value | None:
+        return self._values.get(key)
+
+    def keep(self, key: Key, value: Value) -> None:
+        with self._lock:
+            if len(self._values) < self._most:
+                self._values.setdefault(key, value)
+
+
+class Caches:
+    def __init__(self) -> None:
+        # By item's key. A small share of the items makes up most lists, and those come first.
+        self.cards: Cache[str, Card] = Cache(MOST_CARDS)
+        self.fields: Cache[InLanguage, QuestionField] = Cache(MOST_FIELDS)
+        self.blank_fields: Cache[InLanguage, SafeString] = Cache(MOST_FIELDS)  # as HTML
+        self.texts: Cache[InLanguage, SafeString] = Cache(MOST_TEXTS)  # such as the consent text

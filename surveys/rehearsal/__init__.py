@@ -1,0 +1,214 @@
+"""Rehearsals: a copy of a study, with arm codes of its own, filled with simulated people."""
+
+import random
+from collections import Counter
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from blindtaste.core import progress
+from blindtaste.core.errors import Refusal, some
+from blindtaste.core.storage import batches
+from blindtaste.core.storage.datasets import insert_rows
+from surveys.arms.imported import Imported, imported_lists
+from surveys.building import copying, editing, lifecycle, sampling_frame
+from surveys.design.blueprint import Blueprint
+from surveys.design.page_plan import DONE
+from surveys.models import Exposure, Kind, Page, Participation, Status, Study, locks
+from surveys.models.schemas import TrueEffect
+from surveys.rehearsal.respondent import ALL, Effects, Respondent
+from surveys.taking import closing, enrolment, flow, quality
+from surveys.taking.exposures import exposures_for
+
+USUAL_PEOPLE = 200
+MOST_PEOPLE = 100_000
+LONGEST_SLUG = 69  # that leaves room for the suffix
+SLUG_SUFFIX = ".rehearsal"  # no researcher's slug has a dot, so the result is always free
+OPENING_SHARE = 0.2  # of the progress bar
+
+
+# Making the copy
+
+
+def rehearse(
+    study: Study,
+    effects: Effects,
+    people: int | None = None,
+    response_rate: float = 1,
+    seed: int = 0,
+) -> Study:
+    """Replaces the study's rehearsal with a new one, closed and ready to be analysed."""
+    blueprint = Blueprint(study)
+    lifecycle.require_ready(blueprint)
+    check_effects(blueprint, effects)
+    if study.simulated:
+        raise Refusal(_("This study is simulated already. Make a copy to rehearse it."))
+    editing.drop_rehearsal(study)
+    people = people or size_of(blueprint)
+    rehearsal = copy_for(blueprint, people)
+    try:
+        with progress.part(0, OPENING_SHARE):
+            lifecycle.open_study(rehearsal)
+        with progress.part(OPENING_SHARE, 1):
+            simulate_participants(rehearsal, effects, people, response_rate, seed)
+    except Refusal:
+        editing.delete(rehearsal)
+        raise
+    with locks.changing(rehearsal):
+        rehearsal.frozen.asked_for = people
+    closing.close_study(rehearsal)
+    return rehearsal
+
+
+def check_effects(blueprint: Blueprint, effects: Effects) -> None:
+    algorithms = {condition.name for condition in blueprint.conditions}
+    topics = {ALL, *blueprint.constructs, *blueprint.questions}
+    unknown = effects.keys() - algorithms
+    for shifts in effects.values():
+        unknown |= shifts.keys() - topics
+    if unknown:
+        text = _("The study has no algorithm or construct “%(names)s”.")
+        raise Refusal(text % {"names": some(sorted(unknown))})
+
+
+def size_of(blueprint: Blueprint) -> int:
+    """As many as the study itself invites."""
+    if blueprint.open_link:
+        return blueprint.open_link_size or USUAL_PEOPLE
+    study = blueprint.study
+    return study.sample_size or study.target or len(sampling_frame.eligible(blueprint).people)
+
+
+def copy_for(blueprint: Blueprint, people: int) -> Study:
+    """It contacts nobody, so it spares nobody for having taken other studies."""
+    study = blueprint.study
+    return copying.copy(
+        study,
+        study.owner,
+        slug=study.slug[:LONGEST_SLUG] + SLUG_SUFFIX,
+        simulated=True,
+        rehearsal_of=study,
+        skip_studies=[],
+        rest_days=None,
+        sample_size=study.sample_size if blueprint.open_link else min(people, MOST_PEOPLE),
+    )
+
+
+# Filling it
+
+
+def simulate_participants(
+    study: Study,
+    effects: Effects,
+    people: int | None = None,
+    response_rate: float = 1,
+    seed: int = 0,
+) -> None:
+    """Fills an open, simulated study. `people` is for an open link, which has invited nobody."""
+    assert study.simulated
+    blueprint = Blueprint(study)
+    rng = random.Random(seed)
+    if blueprint.open_link:
+        count = min(people or USUAL_PEOPLE, MOST_PEOPLE)
+        strangers = (Participation(study=study, kind=Kind.SIMULATED) for _person in range(count))
+        Participation.objects.bulk_create(strangers)
+    invited = study.participations.filter(kind=Kind.SIMULATED, status=Status.INVITED).order_by("pk")
+    answering = [pk for pk in invited.values_list("pk", flat=True) if rng.random() < response_rate]
+
+    crowd = Crowd(blueprint, effects, rng)
+    for batches_done, batch in enumerate(batches.in_batches(answering), 1):
+        crowd.take_part(list(invited.filter(pk__in=batch)))
+        # One batch is added to the whole, so that a short last one does not overshoot.
+        people_done = batches_done * batches.IDS_PER_QUERY
+        progress.report(people_done / (len(answering) + batches.IDS_PER_QUERY))
+    with locks.changing(study):
+        for stratum_id, starts in crowd.starts.items():
+            study.cells.filter(pk=stratum_id).update(started=starts, held=starts)
+        study.frozen.true_effects = true_effects(blueprint, effects)
+
+
+def true_effects(blueprint: Blueprint, effects: Effects) -> list[TrueEffect]:
+    """For a rehearsal's report. They are sorted by label, so that their order tells nothing."""
+    if not blueprint.study.rehearsal_of_id:
+        return []
+    planted = []
+    for condition in blueprint.conditions:
+        label = blueprint.arm_label(condition)
+        shifts = effects.get(condition.name) or {ALL: 0}
+        planted += [TrueEffect(label, topic, shift) for topic, shift in shifts.items()]
+    return sorted(planted)
+
+
+class Crowd:
+    """Takes simulated people through a study in batches, and counts their starts in memory."""
+
+    def __init__(self, blueprint: Blueprint, effects: Effects, rng: random.Random) -> None:
+        self.blueprint = blueprint
+        self.effects = effects
+        self.rng = rng
+        self.starts: Counter[int] = Counter()  # by stratum's id, like the labels
+        self.labels = dict(blueprint.study.cells.values_list("pk", "label"))
+        steps = blueprint.steps.values()
+        self.before_assignment = [step for step in steps if not step.needs_place]
+        self.after_assignment = [step for step in steps if step.needs_place]
+
+    def take_part(self, people: Sequence[Participation]) -> None:
+        blueprint = self.blueprint
+        imported = imported_lists(blueprint, [person.user_id for person in people])
+        respondents = [Respondent(blueprint, person, self.effects, self.rng) for person in people]
+        pages: list[Page] = []
+        exposures: list[Exposure] = []
+        for respondent in respondents:
+            own_pages = respondent.pages(self.before_assignment)
+            self.assign(respondent, imported)
+            own_pages += respondent.pages(self.after_assignment)
+            self.complete(respondent.person, own_pages)
+            pages += own_pages
+            exposures += respondent.exposures
+        with transaction.atomic():
+            insert_all(Page(seconds=0, answers={}), pages)
+            insert_all(Exposure(), exposures)
+            for person in people:
+                person.save()
+
+    def assign(self, respondent: Respondent, imported: Imported) -> None:
+        blueprint = self.blueprint
+        person = respondent.person
+        profile = flow.profile_attributes(blueprint, respondent.earlier.get(0, {}))
+        person.attributes = person.attributes | profile
+        if not person.stratum_id:
+            stratum = enrolment.find_stratum(blueprint, person)
+            person.stratum_id = stratum.pk
+            self.labels[stratum.pk] = stratum.label
+        label = self.labels[person.stratum_id]
+        plans = enrolment.plans_for(blueprint, person, label, self.starts[person.stratum_id])
+        self.starts[person.stratum_id] += 1
+        person.assigned = True
+        person.holds_place = True
+
+        respondent.exposures = exposures_for(blueprint, person, plans, imported)
+        for exposure in respondent.exposures:  # no endpoint is called for a simulated person
+            if len(exposure.items) < blueprint.list_length:
+                exposure.items = self.rng.choices(blueprint.item_keys, k=blueprint.list_length)
+                exposure.explanations = []
+
+    def complete(self, person: Participation, pages: Sequence[Page]) -> None:
+        quality.apply_rules(self.blueprint, person, pages)
+        now = timezone.now()
+        person.status = Status.COMPLETE
+        person.step = DONE
+        person.language = self.blueprint.study.language
+        person.consent_version = 1
+        person.seconds = round(sum(page.seconds for page in pages))
+        person.consented_at = now - timedelta(seconds=person.seconds)
+        person.seen_at = now
+        person.finished_at = now
+
+
+def insert_all(template: Page | Exposure, rows: Sequence[Page | Exposure]) -> None:
+    names = [field.attname for field in template._meta.concrete_fields if not field.primary_key]
+    values = ([getattr(row, name) for name in names] for row in rows)
+    insert_rows(template, names, values)
