@@ -29,7 +29,7 @@ class SampleSettings(models.Model):
 
     # How the sample is drawn. `Study` itself has the seed.
     strata = json_setting("sample.strata", values.NAMES, _("stratify on"))
-    bands: models.JSONField = json_setting(
+    bands = json_setting(
         "sample.bands",
         values.BANDS,
         _("bands"),
