@@ -81,29 +81,37 @@ class Results:
     weights: pd.Series = field(default_factory=lambda: pd.Series(dtype=float), repr=False)
 
     questions: pd.DataFrame = optional_table()
+    # Side by side.
     position_bias: pd.DataFrame = optional_table()
     head_to_head: pd.DataFrame = optional_table()
     ranking_fit: pd.DataFrame = optional_table()
     win_shares: pd.DataFrame = optional_table()
+    # The answers as given.
     distributions: pd.DataFrame = optional_table()
+    # The weights, and the differences under other choices.
     balance: pd.DataFrame = optional_table()
     arm_balance: pd.DataFrame = optional_table()
     empty_cells: pd.DataFrame = optional_table()
     sensitivity: pd.DataFrame = optional_table()
+    # By kind of person.
     subgroup_scores: pd.DataFrame = optional_table()
     subgroup_differences: pd.DataFrame = optional_table()
     subgroup_tests: pd.DataFrame = optional_table()
+    # How the questions and the constructs go together.
     reliability: pd.DataFrame = optional_table()
     item_rest: pd.DataFrame = optional_table()
     correlations: pd.DataFrame = optional_table()
     regression: pd.DataFrame = optional_table()
     gap_parts: pd.DataFrame = optional_table()
+    # Threats to the verdicts.
     order_effects: pd.DataFrame = optional_table()
     dropout: pd.DataFrame = optional_table()
+    # What is scored with the same weights, but is not a construct.
     measure_scores: pd.DataFrame = optional_table()
     measure_differences: pd.DataFrame = optional_table()
     associations: pd.DataFrame = optional_table()
     worst_items: pd.DataFrame = optional_table()
+    # From a study's files, not from its participants.
     offline: pd.DataFrame = optional_table()
     curves: pd.DataFrame = optional_table()
     split: pd.DataFrame = optional_table()
@@ -114,7 +122,7 @@ class Results:
     def winner(self, construct: str) -> str | None:
         """The algorithm that is clearly better than every other, if there is one."""
         differences = self.differences[self.differences["construct"] == construct]
-        pairs: Any = differences.to_dict("records")
+        pairs: Any = differences.to_dict("records")  # the stubs cannot know that columns are text
         return comparisons.winner(pairs, self.settings.lower_is_better(construct))
 
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -186,7 +194,7 @@ class StoredResults(BaseModel):
     stop: Message | None
 
 
-def storable(value: Any) -> JsonValue:
+def storable(value: object) -> JsonValue:
     """JSON has neither NaN nor numpy's numbers."""
     if isinstance(value, dict):
         return {key: storable(entry) for key, entry in value.items()}
@@ -194,6 +202,8 @@ def storable(value: Any) -> JsonValue:
         return [storable(entry) for entry in value]
     if isinstance(value, np.generic):
         value = value.item()
-    if isinstance(value, float) and not math.isfinite(value):
-        return None
-    return value
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, str | int | None):
+        return value
+    raise TypeError(f"JSON cannot hold a {type(value).__name__}.")
