@@ -31,10 +31,8 @@ FAULTS = {
 
 class Recommender(BaseHTTPRequestHandler):
     def do_POST(self):
-        server, request = (
-            self.server,
-            json.loads(self.rfile.read(int(self.headers["Content-Length"]))),
-        )
+        server = self.server
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         server.calls.append((self.path, self.headers.get("Authorization"), request))
         fault = server.fault if self.path == "/200" else None
         items = [
@@ -59,7 +57,9 @@ class Recommender(BaseHTTPRequestHandler):
 def server(settings, monkeypatch):
     monkeypatch.setattr(live, "SECONDS_BETWEEN_TRIES", 0)
     with ThreadingHTTPServer(("127.0.0.1", 0), Recommender) as server:
-        server.calls, server.fault, server.release = [], None, threading.Event()
+        server.calls = []
+        server.fault = None
+        server.release = threading.Event()
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         settings.ALLOWED_ENDPOINTS = [f"127.0.0.1:{server.server_port}"]
         yield server
@@ -75,9 +75,14 @@ def open_live(studies, server, owner, monkeypatch):
         {"name": "one", "endpoint": f"{url}/100", "secret_env": "SECRET"},
         {"name": "two", "endpoint": f"{url}/200"},
     ]
-    return lambda count=0, **more: studies.open(
-        owner, people=0, algorithms=algorithms, list_length=3, preferences={"count": count} | more
-    )
+
+    def open_study(count=0, **more):
+        preferences = {"count": count} | more
+        return studies.open(
+            owner, people=0, algorithms=algorithms, list_length=3, preferences=preferences
+        )
+
+    return open_study
 
 
 def settled(visitor):
@@ -114,9 +119,8 @@ def test_a_stranger_searches_picks_and_gets_every_list_before_the_first_is_shown
     assert tables["scores"]["estimate"].tolist() == [2, 5]
     assert "latency" in set(tables["measures"]["measure"])
     assert sorted(tables["items_shown"]["item_id"]) == [100, 101, 102, 200, 201, 202]
-    assert "s3cret" not in study_yaml(study) + "".join(
-        path.read_text() for path in studies.out.rglob("*.*")
-    )
+    assert "s3cret" not in study_yaml(study)
+    assert not any("s3cret" in path.read_text() for path in studies.out.rglob("*.*"))
 
 
 @pytest.mark.parametrize("fault", FAULTS)
@@ -124,7 +128,8 @@ def test_a_fault_gets_bounded_retries_a_kind_page_and_at_last_a_payable_failure(
     open_live, studies, server, settings, as_owner, fault
 ):
     study = open_live()
-    server.fault, settings.ENDPOINT_TIMEOUT = fault, 10 if FAULTS[fault] else 0.5
+    server.fault = fault
+    settings.ENDPOINT_TIMEOUT = 10 if FAULTS[fault] else 0.5
     visitor = Visitor(studies.links(study)[0])
     for _attempt in range(2):
         visitor.submit()

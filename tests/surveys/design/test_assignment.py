@@ -26,17 +26,16 @@ def test_arms_are_balanced_at_every_position_among_any_number_of_starters(
     ]
     assert all(even(Counter(plan), shown) for plan in plans)
     for position in range(shown * rounds):
-        counts = Counter(plan[position] for plan in plans)
-        counts = [counts[arm,] for arm in range(arms)]
+        screens = Counter(plan[position] for plan in plans)
+        counts = [screens[(arm,)] for arm in range(arms)]
         assert max(counts) - min(counts) <= (2 if arms % 2 and shown > 1 else 1)
 
 
 @given(SEEDS, st.integers(2, 12))
 def test_each_arm_follows_each_other_equally_often(seed, arms):
-    assert even(
-        Counter(pair for plan in block(seed, arms, arms, False) for pair in pairwise(plan)),
-        arms * (arms - 1),
-    )
+    plans = block(seed, arms, arms, paired=False)
+    neighbours = Counter(pair for plan in plans for pair in pairwise(plan))
+    assert even(neighbours, arms * (arms - 1))
 
 
 @given(SEEDS, st.integers(2, 6), st.integers(1, 6))
@@ -49,7 +48,8 @@ def test_pairs_and_sides_are_balanced_at_every_position(seed, arms, pairs):
 def test_dropout_that_differs_by_arm_steers_nobody(studies):
     def arms_in_order(slug, leaves):
         study = studies.open(slug=slug, people=0, design="between", sample={"seed": 4})
-        order, arms = [a.name for a in study.conditions.order_by("code")], []
+        order = [condition.name for condition in study.conditions.order_by("code")]
+        arms = []
         for _ in range(18):
             visitor = Visitor(studies.links(study)[0])
             arm = maker_of(visitor.submit().lists[0])
@@ -65,8 +65,8 @@ def test_dropout_that_differs_by_arm_steers_nobody(studies):
 
 def test_blocks_run_within_each_stratum(studies):
     study = studies.open(people=18, design="between", sample={"strata": ["activity"]})
-    seen = Counter(
-        (p.attributes["activity"], maker_of(Visitor(p.link).submit().lists[0]))
-        for p in study.participations.all()
-    )
+    seen = Counter()
+    for person in study.participations.all():
+        arm = maker_of(Visitor(person.link).submit().lists[0])
+        seen[person.attributes["activity"], arm] += 1
     assert seen == {("heavy", arm): 2 for arm in range(3)} | {("light", arm): 4 for arm in range(3)}

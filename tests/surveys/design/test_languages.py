@@ -56,12 +56,8 @@ def test_own_text_can_be_in_any_language(studies):
 
 
 def test_the_admin_speaks_chinese(studies, owner, as_owner):
-    assert (
-        "问卷"
-        in as_owner.get(
-            studies.draft(owner).get_absolute_url(), headers={"Accept-Language": "zh-CN"}
-        ).text
-    )
+    home = studies.draft(owner).get_absolute_url()
+    assert "问卷" in as_owner.get(home, headers={"Accept-Language": "zh-CN"}).text
 
 
 def test_every_message_is_translated_with_its_placeholders(tmp_path):
@@ -72,28 +68,20 @@ def test_every_message_is_translated_with_its_placeholders(tmp_path):
         )
     (tmp_path / "locale").mkdir()
     code = (
-        "from django.core.management import execute_from_command_line as run; run(['', "
-        "'makemessages', '-l', 'xx'])"
+        "from django.conf import settings\n"
+        "from django.core.management import execute_from_command_line\n"
+        "settings.configure()\n"
+        "execute_from_command_line(['', 'makemessages', '-l', 'xx'])"
     )
-    subprocess.run(
-        [
-            sys.executable,
-            "-I",
-            "-c",
-            f"from django.conf import settings; settings.configure(); {code}",
-        ],
-        cwd=tmp_path,
-        check=True,
-    )
+    subprocess.run([sys.executable, "-I", "-c", code], cwd=tmp_path, check=True)
     wanted = messages(tmp_path / "locale/xx/LC_MESSAGES/django.po")
     assert len(CATALOGUES) == 2
     assert len(wanted) > 500
     for translated in map(messages, CATALOGUES):
-        assert [
-            text
-            for text in wanted
-            if text not in translated or not translated[text].string or translated[text].fuzzy
-        ] == []
+        done = {
+            text for text, message in translated.items() if message.string and not message.fuzzy
+        }
+        assert wanted.keys() - done == set()
         for text, message in translated.items():
             marks = r"%\(\w+\)s|\{\w+\}|%%"
             assert set(re.findall(marks, text)) == set(re.findall(marks, message.string)), text

@@ -19,12 +19,8 @@ def estimates(tables, measure):
 def test_every_type_flows_through_pages_rehearsal_report_and_exports(studies, design, tmp_path):
     study = studies.open(people=0, design=design, questions=EVERY_TYPE, shuffle=True)
     for good in (1, 5):
-        assert (
-            Visitor(studies.links(study)[0]).finish(
-                middle_or({"Good": good, "Feels": "?", "Why": ["Old", "Known"]})
-            )
-            == "complete"
-        )
+        choose = middle_or({"Good": good, "Feels": "?", "Why": ["Old", "Known"]})
+        assert Visitor(studies.links(study)[0]).finish(choose) == "complete"
     studies.unblind(study)
     tables = studies.export(study)
     answers = tables["other_answers"].groupby("question")["value"].agg(set).to_dict()
@@ -38,15 +34,10 @@ def test_every_type_flows_through_pages_rehearsal_report_and_exports(studies, de
     assert tables["participants"][["gender", "years"]].to_numpy().tolist() == [["Woman", 30]] * 2
     call_command("simulate", "s", people=30, out=tmp_path / "rehearsal")
     report = (tmp_path / "rehearsal/report.html").read_text()
-    assert all(
-        part in report
-        for part in [
-            "new, liked and unexpected",
-            "why: Long",
-            "Position of the first pick",
-            "Scores by gender",
-        ]
-    )
+    assert "new, liked and unexpected" in report
+    assert "why: Long" in report
+    assert "Position of the first pick" in report
+    assert "Scores by gender" in report
 
 
 def test_serendipity_is_new_and_liked_and_unexpected_together(studies):
@@ -59,24 +50,17 @@ def test_serendipity_is_new_and_liked_and_unexpected_together(studies):
 
     def choose(page, question):
         number, _side, rank = question.name[1:].split("-")
-        return (
-            "yes"
-            if verdicts[maker_of(page.lists[0])][int(rank) - 1][int(number) - 1] == "y"
-            else "no"
-        )
+        about_item = verdicts[maker_of(page.lists[0])][int(rank) - 1]
+        return "yes" if about_item[int(number) - 1] == "y" else "no"
 
     for _ in range(2):
         Visitor(studies.links(study)[0]).finish(choose)
     assert "worst_items" not in studies.export(study)
     studies.unblind(study)
     tables = studies.export(study)
-    assert [
-        estimates(tables, f"{name} rate") for name in ["novelty", "serendipity", "unwanted"]
-    ] == [
-        [0.5, 0.5],
-        [0, 0.5],
-        [0, 0.25],
-    ]
+    assert estimates(tables, "novelty rate") == [0.5, 0.5]
+    assert estimates(tables, "serendipity rate") == [0, 0.5]
+    assert estimates(tables, "unwanted rate") == [0, 0.25]
     assert tables["worst_items"].to_numpy().tolist() == [["beta-knn", 202, 2, 2, "Title 202"]]
 
 
@@ -86,13 +70,11 @@ def test_ranks_choices_and_picks_are_scored_for_the_right_algorithm(studies):
     def choose(page, question):
         makers = [maker_of(titles) for titles in page.lists]
         if question.label.startswith("Rank"):
-            return [3, 1, 2][makers[int(question.name.split("-")[1]) - 1]]
-        return middle_or(
-            {
-                "If you": 1 + makers.index(1) if 1 in makers else 0,
-                "Which": [["4"], ["1", "3"], []][makers[0]],
-            }
-        )(page, question)
+            list_number = int(question.name.split("-")[1])
+            return [3, 1, 2][makers[list_number - 1]]
+        favourite = 1 + makers.index(1) if 1 in makers else 0
+        picks = [["4"], ["1", "3"], []][makers[0]]
+        return middle_or({"If you": favourite, "Which": picks})(page, question)
 
     for link in studies.links(study)[:6]:
         Visitor(link).finish(choose)
@@ -154,9 +136,13 @@ def test_one_answer_in_two_languages_counts_once_and_can_be_raked(studies):
     )
     for number, language in enumerate(["en", "zh-CN"] * 6):
         visitor = Visitor(studies.links(study)[0], Accept_Language=language)
-        option = visitor.submit().fields["q1"].options[number < 3]
-        visitor.submit({"q1": option})
-        visitor.finish(middle_or({"Good": 5 if number < 3 else 1, "Bad": 1 if number < 3 else 5}))
+        woman, man = visitor.submit().fields["q1"].options
+        if number < 3:
+            visitor.submit({"q1": man})
+            visitor.finish(middle_or({"Good": 5, "Bad": 1}))
+        else:
+            visitor.submit({"q1": woman})
+            visitor.finish(middle_or({"Good": 1, "Bad": 5}))
     assert "女 男" in visitor.seen[1].text
     assert dict(study.cells.values_list("label", "started")) == {
         "Man": 3,
@@ -180,10 +166,8 @@ def test_by_default_only_a_failed_check_excludes(studies, quality, included):
     take_slowly(links[1], {"Good": 5, "Bad": 5})
     take_slowly(links[2], {"To show": 5})
     Visitor(links[3]).finish(middle_or({"To show": 2}))
-    flags = [
-        person.flags
-        for person in study.participations.filter(status="complete").order_by("user_id")
-    ]
+    complete = study.participations.filter(status="complete").order_by("user_id")
+    flags = [person.flags for person in complete]
     assert flags == [[], ["straight-lining"], ["attention"], ["speeding"]]
     assert studies.export(study)["participants"]["included"].sum() == included
     assert studies.reload(study).exclude_on == study.exclude_on
@@ -203,12 +187,8 @@ def test_exclusions_have_a_reason_are_logged_and_can_be_undone(studies, owner, a
     submit(as_owner, f"{url}{careless.pk}/undo/")
     included = studies.export(study)["participants"].set_index("participant")["included"]
     assert included.to_dict() == {careless.pseudonym: 1, careful.pseudonym: 0}
-    log = list(
-        study.events.filter(action__in=["excluded", "restored"])
-        .order_by("pk")
-        .values_list("detail", flat=True)
-    )
-    assert log == [
+    events = study.events.filter(action__in=["excluded", "restored"]).order_by("pk")
+    assert [event.detail for event in events] == [
         f"{careless.pseudonym}: attention",
         f"{careful.pseudonym}: a colleague",
         careless.pseudonym,

@@ -100,11 +100,9 @@ def test_in_a_draft_the_settings_follow_a_choice_that_is_corrected_or_moved(
     study.refresh_from_db()
     tea = "Tee" if "Tee" in choices else "Tea"
     drink, milk = study.questions.filter(place="before")
-    assert (drink.accept, milk.show_if, study.quotas[0]["when"]) == (
-        [tea],
-        {"drink": [tea]},
-        {"drink": tea},
-    )
+    assert drink.accept == [tea]
+    assert milk.show_if == {"drink": [tea]}
+    assert study.quotas[0]["when"] == {"drink": tea}
 
 
 def test_in_a_draft_a_check_follows_its_label_to_another_scale_or_says_that_it_cannot(
@@ -115,10 +113,8 @@ def test_in_a_draft_a_check_follows_its_label_to_another_scale_or_says_that_it_c
     home = study.get_absolute_url()
     submit(as_owner, f"{home}design/", scale="agree-7")
     assert study.questions.get(code="check").accept == ["6"]
-    assert (
-        "“Agree” is not an answer to “check”"
-        in submit(as_owner, f"{home}design/", scale="often").text
-    )
+    refused = submit(as_owner, f"{home}design/", scale="often")
+    assert "“Agree” is not an answer to “check”" in refused.text
 
 
 @pytest.mark.parametrize(
@@ -132,10 +128,8 @@ def test_choices_cannot_change_places_after_opening(studies, owner, as_owner, ch
 
 def test_scale_points_cannot_change_places_after_opening(studies, owner, as_owner):
     study = studies.open(owner, scales=[OFTEN], scale="often")
-    assert (
-        "in their order"
-        in submit(as_owner, scale_page(study), labels_en="Always\nSometimes\nNever").text
-    )
+    refused = submit(as_owner, scale_page(study), labels_en="Always\nSometimes\nNever")
+    assert "in their order" in refused.text
 
 
 @pytest.mark.parametrize("researcher", ["en", "zh-hans"])
@@ -150,10 +144,8 @@ def test_an_answer_can_be_accepted_in_any_language(studies, researcher):
     }
     with translation.override(researcher):
         (link,) = studies.links(studies.open(people=0, questions=[adult]))
-    assert [Visitor(link).finish(middle_or({"Adult": said})) for said in ["yes", "no"]] == [
-        "complete",
-        "screened-out",
-    ]
+    assert Visitor(link).finish(middle_or({"Adult": "yes"})) == "complete"
+    assert Visitor(link).finish(middle_or({"Adult": "no"})) == "screened-out"
 
 
 @pytest.mark.parametrize("opened", [False, True])
@@ -163,9 +155,8 @@ def test_rewording_shows_no_stale_translation(studies, owner, as_owner, opened):
     )
     if opened:
         lifecycle.open_study(study)
-    assert (
-        "were removed" in submit(as_owner, page_of(study, "trust_1"), text_en="I like soup.").text
-    )
+    saved = submit(as_owner, page_of(study, "trust_1"), text_en="I like soup.")
+    assert "were removed" in saved.text
     submit(as_owner, page_of(study, "trust_2"), text_en="Corrected.", keep_versions="on")
     submit(as_owner, f"{study.get_absolute_url()}texts/", title_en="Soups")
     preview = as_owner.post(f"{study.get_absolute_url()}preview/").url
@@ -182,10 +173,8 @@ def test_rewording_shows_no_stale_side_by_side_wording(studies, owner, as_owner)
     study.refresh_from_db()
     lifecycle.open_study(study)
     assert Visitor(studies.links(study)[0]).submit().fields["q1"].label == "Which has more soup?"
-    assert (
-        "Participants see this wording"
-        in submit(as_owner, page_of(study, "trust_2"), text_en="Other.").text
-    )
+    response = submit(as_owner, page_of(study, "trust_2"), text_en="Other.")
+    assert "Participants see this wording" in response.text
 
 
 @pytest.mark.parametrize(
@@ -202,9 +191,8 @@ def test_rewording_shows_no_stale_side_by_side_wording(studies, owner, as_owner)
 )
 def test_by_default_only_languages_with_all_the_text_are_offered(studies, options, offered):
     page = Visitor(studies.links(studies.open(constructs=["trust"], **options))[0]).page
-    assert [
-        code for code in ["de", "zh-hans", "zh-hant"] if f"?lang={code}" in page.html
-    ] == offered
+    linked = [code for code in ["de", "zh-hans", "zh-hant"] if f"?lang={code}" in page.html]
+    assert linked == offered
 
 
 def test_a_question_form_that_was_left_open_during_opening_saves_nothing_and_says_so(
@@ -231,15 +219,8 @@ def test_a_scale_can_be_labelled_only_at_its_ends(studies, owner, as_owner):
     study = studies.draft(
         owner, scales=[{"name": "ends", "labels": ["Not", "", None, "Very"]}], scale="ends"
     )
-    assert (
-        len(
-            Visitor(as_owner.post(f"{study.get_absolute_url()}preview/").url)
-            .submit()
-            .fields["q1"]
-            .options
-        )
-        == 4
-    )
+    preview = as_owner.post(f"{study.get_absolute_url()}preview/").url
+    assert len(Visitor(preview).submit().fields["q1"].options) == 4
     submit(as_owner, scale_page(study), labels_en="Not at all" + "\r\n" * 6 + "Very much")
     again = studies.reload(study)
     lifecycle.open_study(again)
@@ -267,23 +248,17 @@ def test_a_choice_can_stay_last_and_go_with_no_other(studies):
     orders = {tuple(visitor.submit().fields["q1"].options) for visitor in visitors}
     assert len(orders) > 1
     assert {order[-2:] for order in orders} == {("Other", "None")}
-    assert (
-        "“None” cannot be ticked with other answers"
-        in visitors[0].submit({"q1": ["A", "None"]}).text
-    )
+    refused = visitors[0].submit({"q1": ["A", "None"]})
+    assert "“None” cannot be ticked with other answers" in refused.text
     assert visitors[0].submit({"q1": ["None"]}).step == "list-1"
 
 
 def test_ticked_choices_can_be_told_apart_in_the_export(studies):
     choices = ["a", "b", "a|b", "a\\"]
-    study = studies.open(
-        questions=[
-            {"code": "m", "text": "M?", "place": "end", "type": "multiple", "choices": choices}
-        ]
-    )
-    for link, ticked in zip(
-        studies.links(study), [["a", "b"], ["a|b"], ["a\\", "b"]], strict=False
-    ):
+    question = {"code": "m", "text": "M?", "place": "end", "type": "multiple", "choices": choices}
+    study = studies.open(questions=[question])
+    answers = [["a", "b"], ["a|b"], ["a\\", "b"]]
+    for link, ticked in zip(studies.links(study), answers, strict=False):
         Visitor(link).finish(middle_or({"M?": ticked}))
     assert set(studies.export(study)["other_answers"]["value"]) == {"a|b", r"a\|b", r"a\\|b"}
 
@@ -305,11 +280,10 @@ def test_choices_that_move_in_a_draft_take_their_translations_along(
     study = studies.draft(
         owner, people=0, languages=["zh-hans"], questions=[SCREENING | {"choices": choices}]
     )
-    url, change = page_of(study, "drink"), {"choices_en": moved, "keep_versions": "on"}
-    assert (
-        "in the same order in: 简体中文"
-        in submit(as_owner, url, **change, **{"choices_zh-hans": chinese}).text
-    )
+    url = page_of(study, "drink")
+    change = {"choices_en": moved, "keep_versions": "on"}
+    refused = submit(as_owner, url, **change, **{"choices_zh-hans": chinese})
+    assert "in the same order in: 简体中文" in refused.text
     assert submit(as_owner, url, **change, **{"choices_zh-hans": "水\n咖啡\n茶"}).redirect_chain
     assert study.questions.get(code="drink").accept == moved.split()[-1:]
 

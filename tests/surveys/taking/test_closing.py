@@ -13,7 +13,8 @@ from tests.support.visitor import Visitor
 
 def change(study, **values):
     study.refresh_from_db()
-    vars(study).update(values)
+    for name, value in values.items():
+        setattr(study, name, value)
     study.save()
 
 
@@ -33,7 +34,8 @@ def test_people_under_way_can_finish_for_a_stated_time_and_nobody_else_starts(st
 
 
 def test_a_schedule_opens_and_closes_the_study(studies):
-    hour, now = timedelta(hours=1), timezone.now()
+    hour = timedelta(hours=1)
+    now = timezone.now()
     study = studies.open(
         people=0, fieldwork={"opens_at": (now + hour).isoformat(), "finish_minutes": 0}
     )
@@ -45,7 +47,9 @@ def test_a_schedule_opens_and_closes_the_study(studies):
     change(study, closes_at=now)
     assert visitor.finish() == "closed"
     closing.close_due_studies()
-    assert (Study.objects.get().state, Study.objects.get().closed_at) == ("closed", now)
+    study.refresh_from_db()
+    assert study.state == "closed"
+    assert study.closed_at == now
 
 
 def test_a_bare_closing_date_takes_in_that_day_and_is_shown_with_its_zone(
@@ -65,7 +69,8 @@ def test_a_bare_closing_date_takes_in_that_day_and_is_shown_with_its_zone(
 
 def test_a_closing_date_in_the_past_is_asked_about_and_can_be_taken_back(studies, owner, as_owner):
     study = studies.open(owner)
-    home, visitor = study.get_absolute_url(), Visitor(studies.links(study)[0])
+    home = study.get_absolute_url()
+    visitor = Visitor(studies.links(study)[0])
     visitor.submit()
     form = Form(as_owner, f"{home}recruitment/")
     assert "closes the study now" in form.send(closes_at="2020-01-01T12:00").text
@@ -77,12 +82,8 @@ def test_a_closing_date_in_the_past_is_asked_about_and_can_be_taken_back(studies
     submit(as_owner, f"{home}reopen/")
     closing.close_due_studies()
     assert Visitor(studies.links(study)[1]).finish() == "complete"
-    assert [event.action for event in study.events.order_by("pk")] == [
-        "opened",
-        "settings",
-        "closed",
-        "reopened",
-    ]
+    actions = [event.action for event in study.events.order_by("pk")]
+    assert actions == ["opened", "settings", "closed", "reopened"]
 
 
 def test_a_draft_whose_closing_date_has_passed_does_not_open(studies):

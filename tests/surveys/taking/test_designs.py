@@ -11,7 +11,7 @@ def judge(page, question):
         return planted(LEVELS)(page, question)
     left, right = (LEVELS[maker_of(titles)] for titles in page.lists)
     if question.label.startswith("If you could keep"):
-        return 1 + (right > left)
+        return 2 if right > left else 1
     lean = max(-2, min(2, right - left))
     return 3 - lean if question.label.startswith("Bad") else 3 + lean
 
@@ -34,15 +34,11 @@ def test_a_planted_ordering_is_recovered_through_the_pages(studies, design, scre
     for link in studies.links(study):
         visitor = Visitor(link)
         visitor.finish(judge)
-        assert (
-            len([page for page in visitor.seen if (page.step or "").startswith("list")]) == screens
-        )
-    scores = (
-        studies.export(study)["scores"]
-        .query("construct == 'liking'")
-        .sort_values("estimate", ascending=False)
-    )
-    assert scores["algorithm"].tolist() == ["beta-knn", "gamma-pop", "alpha-mf", "extra-0"]
+        rated = [page for page in visitor.seen if page.step and page.step.startswith("list")]
+        assert len(rated) == screens
+    liking = studies.export(study)["scores"].query("construct == 'liking'")
+    best_first = liking.sort_values("estimate", ascending=False)
+    assert best_first["algorithm"].tolist() == ["beta-knn", "gamma-pop", "alpha-mf", "extra-0"]
 
 
 def test_the_one_pair_template(studies):
@@ -68,11 +64,8 @@ def test_the_one_pair_template(studies):
 
 def test_each_round_has_its_own_list_and_context(studies):
     def lists(shelf):
-        rows = [
-            f"{shelf + n},Because you watched {title}"
-            for title, ns in [("Up", (0, 1)), ("Heat", (2, 3))]
-            for n in ns
-        ]
+        titles = ["Up", "Up", "Heat", "Heat"]
+        rows = [f"{shelf + rank},Because you watched {title}" for rank, title in enumerate(titles)]
         return "\n".join(["item_id,context", *rows])
 
     algorithms = [{"name": "a", "lists": "a.csv"}, {"name": "chance", "builtin": "random"}]
@@ -112,11 +105,8 @@ def test_the_anchor_arms(studies):
     )
     for _ in range(3):
         Visitor(studies.links(study)[0]).finish()
-    lists = (
-        studies.export(study)["items_shown"]
-        .groupby(["algorithm", "participant"])["item_id"]
-        .agg(tuple)
-    )
+    shown = studies.export(study)["items_shown"]
+    lists = shown.groupby(["algorithm", "participant"])["item_id"].agg(tuple)
     assert set(lists["top"]) == {(399, 398, 397)}
     assert len(set(lists["chance"])) == 3
 
@@ -131,9 +121,10 @@ def test_lists_that_stood_in_several_pairs_are_ranked_once(studies):
         if page.step != "end":
             return 3
         assert sorted(makers) == [0, 1, 2]
-        return (
-            1 + makers[int(question.name[-1]) - 1] if "-" in question.name else 1 + makers.index(2)
-        )
+        if "-" in question.name:  # one list's rank
+            list_number = int(question.name[-1])
+            return 1 + makers[list_number - 1]
+        return 1 + makers.index(2)
 
     for link in studies.links(study):
         Visitor(link).finish(choose)
@@ -144,8 +135,5 @@ def test_lists_that_stood_in_several_pairs_are_ranked_once(studies):
 
 def test_a_first_impression_is_asked_first(studies):
     study = studies.draft(questions=["first-impression"])
-    assert [question.code for question in study.questions.all()] == [
-        "first_impression",
-        "good",
-        "bad",
-    ]
+    codes = [question.code for question in study.questions.all()]
+    assert codes == ["first_impression", "good", "bad"]

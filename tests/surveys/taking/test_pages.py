@@ -7,6 +7,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from surveys.models import Page, Participation
+from surveys.taking import flow
 from tests.support.studies import maker_of
 from tests.support.visitor import Visitor
 
@@ -26,9 +27,8 @@ def test_consent_then_each_list_then_thanks(studies):
 def test_a_page_cannot_be_passed_without_rating_and_keeps_its_answers(studies):
     visitor = Visitor(studies.links(studies.open())[0])
     page = visitor.submit()
-    assert [(field.options, field.checked) for field in page.fields.values()] == [
-        (list("12345"), [])
-    ] * 2
+    assert [field.options for field in page.fields.values()] == [list("12345")] * 2
+    assert [field.checked for field in page.fields.values()] == [[], []]
     for wrong in [{}, {"q2": "6"}, {"q2": "?"}]:
         again = visitor.submit({"q1": "4"} | wrong)
         assert again.step == "list-1"
@@ -51,7 +51,8 @@ def test_each_page_is_saved_and_the_link_resumes_on_any_device_with_no_cookie(st
 
 def test_double_submit_and_back_keep_the_first_answer(studies):
     visitor = Visitor(studies.links(studies.open())[0])
-    consent, first = visitor.page, visitor.submit()
+    consent = visitor.page
+    first = visitor.submit()
     visitor.submit({"q1": "5", "q2": "1"})
     assert visitor.submit({"q1": "1", "q2": "5"}, first).step == "list-2"
     assert visitor.submit({"decline": "1"}, consent).step == "list-2"
@@ -66,10 +67,8 @@ def test_a_double_submit_on_an_open_link_makes_one_participation(studies):
 
 
 def test_get_and_head_change_nothing(studies):
-    private, shared = (
-        studies.links(studies.open())[0],
-        studies.links(studies.open(slug="o", people=0))[0],
-    )
+    private = studies.links(studies.open())[0]
+    shared = studies.links(studies.open(slug="o", people=0))[0]
     with CaptureQueriesContext(connection) as queries:
         for url in [private, private + "withdraw/", private + "?lang=zh-hans", shared]:
             assert Client().get(url).status_code == Client().head(url).status_code == 200
@@ -78,15 +77,13 @@ def test_get_and_head_change_nothing(studies):
 
 def test_two_studies_in_one_browser_keep_apart(studies):
     client = Client()
-    one, two = (
-        Visitor(studies.links(studies.open(slug=slug, people=0))[0], client) for slug in "ab"
-    )
+    one = Visitor(studies.links(studies.open(slug="a", people=0))[0], client)
+    two = Visitor(studies.links(studies.open(slug="b", people=0))[0], client)
     while not one.page.outcome:
-        one.answer(), two.answer()
-    assert [person.pages.count() for person in Participation.objects.filter(status="complete")] == [
-        3,
-        3,
-    ]
+        one.answer()
+        two.answer()
+    complete = Participation.objects.filter(status="complete")
+    assert [person.pages.count() for person in complete] == [3, 3]
 
 
 def test_declining_can_be_taken_back(studies):
@@ -97,11 +94,9 @@ def test_declining_can_be_taken_back(studies):
 
 
 def test_an_unknown_link_is_not_found(db):
-    assert (
-        Client().get(f"/p/{'0' * 32}/").status_code
-        == Client().get(f"/s/{'0' * 32}/").status_code
-        == 404
-    )
+    token = "0" * 32
+    assert Client().get(f"/p/{token}/").status_code == 404
+    assert Client().get(f"/s/{token}/").status_code == 404
 
 
 def test_researchers_text_stays_text(studies):
@@ -111,13 +106,9 @@ def test_researchers_text_stays_text(studies):
     )
     consent = f"{attack} **bold** [x](javascript:alert(1)) ![i](https://example.org/pixel.png)"
     question = {"code": "c", "text": attack, "choices": [attack, "b"]}
-    visitor = Visitor(
-        studies.links(
-            studies.open(
-                title=attack, consent=consent, questions=[question], files={"items.csv": items}
-            )
-        )[0]
-    )
+    files = {"items.csv": items}
+    study = studies.open(title=attack, consent=consent, questions=[question], files=files)
+    visitor = Visitor(studies.links(study)[0])
     assert visitor.finish() == "complete"
     html = "".join(page.html for page in visitor.seen)
     assert not any(tag in html for tag in ["<script", "<b>", 'href="javascript', "<img"])
@@ -132,9 +123,8 @@ def test_cards_show_the_details_and_images_send_no_referrer(studies):
         for n in range(100, 400)
     )
     page = Visitor(studies.links(studies.open(files={"items.csv": items}))[0]).submit()
-    assert (
-        f"Title {100 * maker_of(page.lists[0]) + 100} An author · 1900 A · B About it" in page.text
-    )
+    first_item = 100 * maker_of(page.lists[0]) + 100
+    assert f"Title {first_item} An author · 1900 A · B About it" in page.text
     assert page.html.count('referrerpolicy="no-referrer"') == 4
 
 
@@ -167,13 +157,11 @@ def test_an_answer_page_takes_at_most_eight_queries(studies):
 
 def test_serving_participants_loads_neither_pandas_nor_scipy():
     code = (
-        "import sys, blindtaste.wsgi, blindtaste.urls; print({'pandas', 'scipy', 'numpy', "
-        "'celery'} & set(sys.modules))"
+        "import sys, blindtaste.wsgi, blindtaste.urls\n"
+        "print({'pandas', 'scipy', 'numpy', 'celery'} & set(sys.modules))"
     )
-    assert (
-        subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
-        == "set()\n"
-    )
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert result.stdout == "set()\n"
 
 
 def test_an_address_shows_only_its_own_page_and_says_when_that_is_saved(studies):
@@ -191,7 +179,8 @@ def test_an_address_shows_only_its_own_page_and_says_when_that_is_saved(studies)
 @pytest.mark.parametrize("pages_ahead", [1, 3])
 def test_a_stale_page_from_another_device_is_dropped_with_a_word(studies, pages_ahead):
     link = studies.links(studies.open())[0]
-    laptop, phone = Visitor(link), Visitor(link)
+    laptop = Visitor(link)
+    phone = Visitor(link)
     laptop.submit()
     phone.get()
     for _page in range(pages_ahead):
@@ -210,3 +199,22 @@ def test_an_unfinished_page_is_remembered_for_its_own_step_only(studies):
     visitor.submit({"q1": "3"})
     visitor.client.post(visitor.page.link + "withdraw/")
     assert Participation.objects.get(status="withdrawn").unsaved == ""
+
+
+def test_a_request_that_is_overtaken_saves_nothing_and_says_so(studies, monkeypatch):
+    link = studies.links(studies.open())[0]
+    laptop = Visitor(link)
+    laptop.submit()
+    phone = Visitor(link)
+    save_page = flow.save_page
+
+    def after_the_phone(*arguments):
+        monkeypatch.setattr(flow, "save_page", save_page)
+        phone.submit({"q1": "5", "q2": "1"})
+        return save_page(*arguments)
+
+    monkeypatch.setattr(flow, "save_page", after_the_phone)
+    page = laptop.submit({"q1": "1", "q2": "5"})
+    assert page.step == "list-2"
+    assert "first answers to it were kept" in page.text
+    assert Page.objects.get().answers == {"good": 5, "bad": 1}

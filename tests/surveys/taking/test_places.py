@@ -23,9 +23,8 @@ def entered(link, **headers):
 
 
 def idle(visitor):
-    Participation.objects.filter(token=visitor.page.link.split("/")[-2]).update(
-        seen_at=timezone.now() - timedelta(hours=12)
-    )
+    token = visitor.page.link.split("/")[-2]
+    Participation.objects.filter(token=token).update(seen_at=timezone.now() - timedelta(hours=12))
 
 
 def test_whoever_holds_a_place_can_finish_however_long_they_take(studies):
@@ -47,9 +46,7 @@ def test_an_abandoned_place_goes_to_another_and_can_be_reclaimed_if_one_comes_fr
     exclusions.set_exclusion(study.participations.get(status="complete"), "careless", None)
     first.submit()
     assert first.finish() == "complete"
-    assert (
-        study.participations.filter(payable=True).count() == 2
-    )  # the excluded person is still paid
+    assert study.participations.filter(payable=True).count() == 2  # the excluded one is paid too
 
 
 def test_a_quota_fills_its_own_cell_only_and_percentages_weight_the_rest(studies):
@@ -78,12 +75,11 @@ def test_one_browser_enters_once(studies):
 def test_a_class_behind_one_address_gets_in_but_a_script_is_stopped(studies):
     (link,) = studies.links(studies.open(people=0, capacity=500))
     path = link[link.index("/s/") :]
-    codes = [
-        Client(REMOTE_ADDR="203.0.113.9")
-        .post(path, headers={"X-Forwarded-For": f"10.0.0.{n}"})
-        .status_code
-        for n in range(152)
-    ]
+    codes = []
+    for number in range(152):
+        forged = {"X-Forwarded-For": f"10.0.0.{number}"}
+        response = Client(REMOTE_ADDR="203.0.113.9").post(path, headers=forged)
+        codes.append(response.status_code)
     assert codes == [302] * 150 + [429] * 2
     assert Client(REMOTE_ADDR="203.0.113.10").post(path).status_code == 302
     assert "203.0.113" not in database_text()
@@ -107,10 +103,8 @@ def test_a_prolific_id_takes_part_once_and_gets_its_code_only_at_the_end(studies
     assert Participation.objects.count() == 2
     assert studies.command("payments", "s") == "abc\n"
     studies.unblind(study)
-    assert not any(
-        "abc" in table.drop(columns="participant", errors="ignore").to_csv()
-        for table in studies.export(study).values()
-    )
+    for table in studies.export(study).values():
+        assert "abc" not in table.drop(columns="participant", errors="ignore").to_csv()
 
 
 def test_a_guessed_sona_code_reveals_nothing_and_the_credit_token_stays_out_of_files(
@@ -127,9 +121,8 @@ def test_a_guessed_sona_code_reveals_nothing_and_the_credit_token_stays_out_of_f
     guesser = Visitor(link)
     assert guesser.page.status == guesser.submit({"ticket": "0" * 32}).status == 403
     assert "/p/" not in guesser.page.html
-    assert b"s3cret" not in b"".join(
-        as_owner.get(f"{study.get_absolute_url()}download/").streaming_content
-    )
+    download = as_owner.get(f"{study.get_absolute_url()}download/")
+    assert b"s3cret" not in b"".join(download.streaming_content)
 
 
 def test_cloudresearch_leaves_by_a_redirect_of_its_own_for_each_outcome(studies):
@@ -150,10 +143,9 @@ def test_each_voucher_is_given_once_and_a_late_pool_reaches_those_who_waited(stu
         files={"v.csv": "code\nGIFT-1\n"},
     )
     visitors = [Visitor(studies.links(study)[0]) for _person in range(2)]
-    assert [visitor.finish() and "GIFT-1" in visitor.page.text for visitor in visitors] == [
-        True,
-        False,
-    ]
+    for visitor in visitors:
+        visitor.finish()
+    assert ["GIFT-1" in visitor.page.text for visitor in visitors] == [True, False]
     (studies.folder / "v.csv").write_text("code\nGIFT-1\nGIFT-2\n")
     studies.command("add_file", "s", "vouchers", studies.folder / "v.csv")
     assert "GIFT-2" in visitors[1].get().text
@@ -174,11 +166,8 @@ def test_a_signed_link_finds_the_member_and_returns_them_to_the_app(studies):
     assert visitor.finish() == "complete"
     assert 'href="myapp://thanks?user=u003"' in visitor.page.html
     assert study.participations.get(status="complete").user_id == "u003"
-    assert (
-        Visitor(link("u004", soon, "u003")).page.status
-        == Visitor(link("u004", soon - 7200)).page.status
-        == 403
-    )
+    assert Visitor(link("u004", soon, signed_for="u003")).page.status == 403
+    assert Visitor(link("u004", soon - 7200)).page.status == 403
     assert Visitor(link("not-sampled", soon)).page.outcome == "screened-out"
 
 
@@ -202,14 +191,15 @@ def test_progress_counts_only_pages_that_people_saw_and_names_no_arm_code(studie
     assert outcomes == ["screened-out", "complete", "complete", "full"]
     visitors[1].client.post(visitors[1].page.url + "withdraw/")
     page = as_owner.get(f"{study.get_absolute_url()}fieldwork/")
-    assert [row["reached"] for row in page.context["state"].funnel] == [3, 1, 1, 1]
+    assert [row.reached for row in page.context["state"].funnel] == [3, 1, 1, 1]
     assert "arm-" not in page.text
 
 
 @pytest.mark.parametrize(("platform", "parameter"), [("prolific", "PROLIFIC_PID"), ("sona", "id")])
 def test_a_second_id_in_one_browser_is_a_second_person(studies, platform, parameter):
     study = studies.open(people=0, fieldwork={"platform": platform, "exits": {"complete": "DONE1"}})
-    link, browser = f"/s/{study.token}/?{parameter}=", Client()
+    link = f"/s/{study.token}/?{parameter}="
+    browser = Client()
     first = Visitor(link + "111", browser)
     first_consent = first.page
     first.finish()
@@ -223,7 +213,8 @@ def test_a_second_id_in_one_browser_is_a_second_person(studies, platform, parame
 
 def test_an_entry_that_has_answered_nothing_yields_its_place_after_five_minutes(studies):
     (link,) = studies.links(studies.open(people=0, capacity=2))
-    silent, answering = entered(link), entered(link)
+    silent = entered(link)
+    answering = entered(link)
     answering.answer()
     assert entered(link).page.outcome == "full"
     Participation.objects.update(seen_at=timezone.now() - timedelta(minutes=6))
@@ -247,10 +238,8 @@ def test_someone_who_answered_everything_is_paid_although_their_place_has_lapsed
     assert studies.command("payments", "s") == (
         "quick\nslow\nNote: 1 of these finished after their place had lapsed, over the capacity.\n"
     )
-    assert sorted(studies.export(study)["participants"]["exclusion"].fillna("")) == [
-        "",
-        "over capacity",
-    ]
+    reasons = studies.export(study)["participants"]["exclusion"].fillna("")
+    assert sorted(reasons) == ["", "over capacity"]
 
 
 def test_on_a_platform_whoever_gets_no_code_is_told_to_return_their_submission(studies):
