@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from difflib import SequenceMatcher, get_close_matches
 from itertools import combinations
-from typing import Any
 
 from blindtaste.core.errors import Refusal
 from surveys.design.blueprint import Blueprint
@@ -64,8 +63,8 @@ def of_question(question: Question, rename: Rename) -> NamedAnswers:
     }
 
 
-def of_quotas(quotas: Sequence[Quota], rename: Rename) -> list[dict[str, Any]]:
-    renamed = []
+def of_quotas(quotas: Sequence[Quota], rename: Rename) -> list[Quota]:
+    renamed: list[Quota] = []
     for quota in quotas:
         when = {code: rename(code, answer) for code, answer in quota["when"].items()}
         renamed.append({**quota, "when": when})

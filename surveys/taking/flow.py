@@ -171,11 +171,9 @@ def save_page(
     page.position = step.position
     page.seconds = round((now - shown_since).total_seconds(), 3)
 
-    # Between two pages of a study without limits, there is no need to queue for the study's lock.
-    nothing_to_count = (
-        step.needs_place and following.section != DONE and not blueprint.study.limited
-    )
-    if nothing_to_count:
+    # Midway through a study without limits nothing is counted, so do not queue for its lock.
+    is_midway = step.needs_place and following.section != DONE
+    if is_midway and not blueprint.study.limited:
         with transaction.atomic():
             if not sql.move_on(person, step.key, following.key, now, language):
                 return None
