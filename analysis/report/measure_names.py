@@ -4,26 +4,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from analysis.engine import measures
-from analysis.metrics.measures import MEASURES, Measure
-from blindtaste.core.i18n.translation import gettext_noop
-from surveys.directions import HIGHER, LOWER
-
-# Measures of what participants said of single items, and of what they did.
-OBSERVED_MEASURES = [
-    Measure("novelty rate", gettext_noop("Novelty: items that were new"), HIGHER),
-    Measure(
-        "serendipity rate",
-        gettext_noop("Serendipity: items that were new, liked and unexpected"),
-        HIGHER,
-    ),
-    Measure("liked rate", gettext_noop("Items that were liked"), HIGHER),
-    Measure("unexpected rate", gettext_noop("Items that were unexpected"), HIGHER),
-    Measure("unwanted rate", gettext_noop("Items that should not be recommended"), LOWER),
-    Measure("seconds per list", gettext_noop("Seconds per list"), None),
-    Measure("latency", gettext_noop("Recommender's latency in seconds"), LOWER),
-    Measure("picks", gettext_noop("Items picked"), HIGHER),
-    Measure("first pick", gettext_noop("Position of the first pick"), LOWER),
-]
+from analysis.metrics.measures import MEASURES
+from analysis.metrics.observed import OBSERVED_MEASURES
+from surveys.directions import HIGHER
 
 # Labels by key, in the order of a report's rows.
 OFFLINE = {measure.key: gettext_lazy(measure.label) for measure in MEASURES}
