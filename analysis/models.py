@@ -1,3 +1,5 @@
+"""The results that are stored for a study: its latest, its offline ones, and its final ones."""
+
 from typing import Self
 
 from django.db import models
@@ -17,8 +19,9 @@ class ReportQuerySet(models.QuerySet["Report"]):
 
 
 class Report(models.Model):
-    """A study's latest results, as figures: words and charts are made from them in each reader's
-    language.
+    """A study's latest results, as figures.
+
+    Words and charts are made from them in each reader's language.
     """
 
     study = models.OneToOneField(
@@ -32,7 +35,7 @@ class Report(models.Model):
 
     @property
     def watched_alpha(self) -> float | None:
-        """That of the boundary that its verdicts follow; None where Holm's test decided."""
+        """The alpha of the boundary that its verdicts follow; None where Holm's test decided."""
         return self.results["settings"]["watched_alpha"]
 
     @property
@@ -50,12 +53,11 @@ class Evaluation(models.Model):
     study = models.OneToOneField(
         Study, primary_key=True, on_delete=models.CASCADE, related_name="+"
     )
-    inputs = models.CharField(
-        max_length=64
-    )  # a digest of the files and settings that it was made from
+    # A digest of the files and settings that it was made from.
+    inputs = models.CharField(max_length=64)
     results = models.JSONField()
-    # Once the study is anonymised: the measures of each list that was shown, which can no longer be
-    # worked out.
+    # Once the study is anonymised: the measures of each list that was shown, as Parquet. They can
+    # no longer be worked out.
     shown = models.BinaryField(null=True)
 
 

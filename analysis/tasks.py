@@ -1,10 +1,10 @@
 """Keeps each study's report up to date.
 
-Web servers import this, so pandas is loaded only inside the job.
+Web servers import this, so pandas is loaded only inside the jobs.
 """
 
 from datetime import timedelta
-from typing import Any
+from typing import TYPE_CHECKING
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef
@@ -17,9 +17,17 @@ from blindtaste.core.models import Job
 from surveys.fieldwork import looks
 from surveys.models import Study, Tally
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 AGGREGATE = "aggregate"
 EVALUATE = "evaluate-offline"
-REST, REST_WHILE_SEALED = 4, 20  # times as long as the last job took
+# A running study's report rests for so many times as long as its last job took.
+REST = 4
+REST_WHILE_SEALED = 20
+LONGEST_REST = timedelta(minutes=5)
+REST_AFTER_FAILURE = timedelta(minutes=5)
+SECONDS_TO_KEEP_ENDED_JOBS = 600
 
 
 @registry.job(AGGREGATE)
@@ -28,80 +36,94 @@ def aggregate(study_id: int) -> None:
     from analysis.study.run import analyse_study, steady
     from analysis.study.watching import close_if_decided
 
-    for study in Study.objects.filter(pk=study_id):
-        with steady(study):
-            before = Tally.objects.get(study=study)
-            _tables, results = analyse_study(Collected(study))
-        store(before, results.to_stored())
-        close_if_decided(study, results)
+    study = Study.objects.filter(pk=study_id).first()
+    if study is None:
+        return  # deleted while the job waited
+    with steady(study):
+        tally = Tally.objects.get(study=study)
+        _tables, results = analyse_study(Collected(study))
+    store(tally, results.to_stored())
+    close_if_decided(study, results)
 
 
-def store(before: Tally, results: JsonValue) -> None:
+def store(tally_when_read: Tally, results: JsonValue) -> None:
+    """Saves the report, unless it has answers that were erased since, or a newer one is there."""
+    study_id = tally_when_read.study_id
+    version = tally_when_read.version
     with transaction.atomic():
-        now = Tally.objects.select_for_update().filter(pk=before.pk).first()
-        overtaken = Report.objects.filter(
-            study=before.study_id, version__gt=before.version
-        ).exists()
-        if now and now.erasures == before.erasures and not overtaken:
-            Report(study_id=before.study_id, version=before.version, results=results).save()
+        # Erasing takes this lock too, so it cannot come between the check and the saving.
+        tally = Tally.objects.select_for_update().filter(pk=tally_when_read.pk).first()
+        if tally is None or tally.erasures != tally_when_read.erasures:
+            return
+        overtaken = Report.objects.filter(study=study_id, version__gt=version).exists()
+        if not overtaken:
+            Report(study_id=study_id, version=version, results=results).save()
 
 
 @registry.job(EVALUATE)
 def evaluate(study_id: int) -> None:
     from analysis.study import evaluation
 
-    for study in Study.objects.filter(pk=study_id):
+    study = Study.objects.filter(pk=study_id).first()
+    if study is not None:
         evaluation.refresh_evaluation(study)
 
 
-def keep_final_results(study: Study, crowds: Any, **kwargs: object) -> None:
+def keep_final_results(study: Study, crowds: "pd.Series | None", **kwargs: object) -> None:
+    """Receives the signal `anonymising`."""
     from analysis.study import final
 
     final.keep(study, crowds)
 
 
 def delete_report(study_id: int, **kwargs: object) -> None:
+    """Receives the signal `answers_erased`."""
     Report.objects.filter(study=study_id).delete()
-    FinalReport.objects.filter(
-        study=study_id, study__results_final=False
-    ).delete()  # of an interrupted anonymising
+    # An anonymising that was interrupted may have left one behind.
+    FinalReport.objects.filter(study=study_id, study__results_final=False).delete()
 
 
 def queue(study: Study, inline: bool = False) -> Job:
-    waiting = Job.objects.filter(
-        name=AGGREGATE, scope=study.scope, state=Job.State.QUEUED, attempts=0
-    ).first()
-    return (
-        waiting
-        if waiting and not inline
-        else ledger.enqueue(AGGREGATE, study.scope, inline=inline, study_id=study.pk)
-    )
+    """The job that will make a fresh report. With `inline`, the caller runs it at once."""
+    if not inline:
+        jobs = Job.objects.filter(name=AGGREGATE, scope=study.scope)
+        # One that has not begun will read the latest answers anyway.
+        if waiting := jobs.filter(state=Job.State.QUEUED, attempts=0).first():
+            return waiting
+    return ledger.enqueue(AGGREGATE, study.scope, inline=inline, study_id=study.pk)
 
 
 @registry.sweep
 def queue_stale_reports() -> None:
-    fresh = Report.objects.filter(study=OuterRef("pk"), version=OuterRef("tally__version"))
-    for study in Study.objects.exclude(state=Study.State.DRAFT).exclude(Exists(fresh)):
+    fresh_report = Report.objects.filter(study=OuterRef("pk"), version=OuterRef("tally__version"))
+    stale = Study.objects.exclude(state=Study.State.DRAFT).exclude(Exists(fresh_report))
+    for study in stale:
         last = ledger.latest(AGGREGATE, study.scope)
-        if last is None or not (last.pending or resting(study, last)):
-            Job.objects.filter(name=AGGREGATE, scope=study.scope).exclude(
-                state__in=ledger.PENDING
-            ).filter(due_at__lt=ledger.after(-600)).delete()
-            queue(study)
+        if last and (last.pending or resting(study, last)):
+            continue
+        delete_old_jobs(study)
+        queue(study)
+
+
+def delete_old_jobs(study: Study) -> None:
+    """A running study would pile them up."""
+    ended = Job.objects.filter(name=AGGREGATE, scope=study.scope).exclude(state__in=ledger.PENDING)
+    ended.filter(due_at__lt=ledger.after(-SECONDS_TO_KEEP_ENDED_JOBS)).delete()
 
 
 def resting(study: Study, last: Job) -> bool:
-    """A failed job keeps showing its error for a while, and a large running study is not recomputed
+    """Whether it is too soon after the last job for another.
+
+    A failed job keeps showing its error for a while, and a large running study is not recomputed
     without pause.
     """
+    ended_at = last.due_at  # for a job that is over, this is when it ended
     if last.state == Job.State.FAILED:
-        pause = timedelta(minutes=5)
+        rest = REST_AFTER_FAILURE
     elif study.is_running and Report.objects.filter(study=study).exists():
-        unread = looks.is_sealed(study) and not study.close_when_decided
-        pause = min(
-            (REST_WHILE_SEALED if unread else REST) * (last.due_at - last.created_at),
-            timedelta(minutes=5),
-        )
+        verdicts_unread = looks.is_sealed(study) and not study.close_when_decided
+        factor = REST_WHILE_SEALED if verdicts_unread else REST
+        rest = min(factor * (ended_at - last.created_at), LONGEST_REST)
     else:
         return False
-    return timezone.now() < last.due_at + pause
+    return timezone.now() < ended_at + rest
