@@ -1,48 +1,54 @@
-"""Writes results into a folder."""
+"""Writes results into a folder, and clears away what an earlier run left there."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import fields
 from pathlib import Path
 
 from analysis.engine.results import Results
 from blindtaste.core.tables import writing
 
-Files = Iterator[tuple[str, Iterable[bytes]]]
+# Each file's path within the folder, and its content in chunks.
+Files = Iterable[tuple[str, Iterable[bytes]]]
+
+MAIN_RESULTS = {"scores", "differences"}  # the other tables go under details/
 OPTIONAL_FILES = ["arms.csv", "items_shown.csv", "free_text.csv", "preferences.csv"]
+# Every name that a report gives a chart. Keep one that falls out of use: old folders still have it.
+CHART_FILE = re.compile(
+    r"""
+    ( overview
+    | trade-off-(novelty|diversity|catalogue_coverage)
+    | (scores|differences|answers|items|choices|behaviour|outcome)-[1-9][0-9]*
+    )
+    \.(svg|png)
+    """,
+    re.VERBOSE,
+)
 
 
 def result_files(results: Results, for_excel: bool = False) -> Files:
-    for name, frame in results.tables().items():
-        if name != "questions":
-            yield (
-                f"{'' if name in {'scores', 'differences'} else 'details/'}{name}.csv",
-                writing.csv_chunks(frame, for_excel),
-            )
+    for name, table in results.tables().items():
+        if name == "questions":
+            continue  # an input, which the results carry only for the report
+        path = f"{name}.csv" if name in MAIN_RESULTS else f"details/{name}.csv"
+        yield path, writing.csv_chunks(table, for_excel)
 
 
-def remove_earlier(folder: Path, names: Iterable[str] = ()) -> None:
-    """What only some runs write must not outlive a later run into the same folder.
+def remove_earlier(folder: Path, optional_files: Iterable[str] = ()) -> None:
+    """Removes what only some runs write, so that it cannot outlive a later run into the folder.
 
-    No other file is touched.
+    These files are known by their names. No other file is touched.
     """
-    report = folder / "report.html"
-    charts = (
-        re.findall(r'download="([\w-]+)\.svg"', report.read_text("utf-8", "replace"))
-        if report.is_file()
-        else []
-    )
-    details = [f"details/{known.name}.csv" for known in fields(Results)]
-    for name in [
-        *names,
-        *details,
-        *(f"charts/{chart}.{suffix}" for chart in charts for suffix in ("svg", "png")),
-    ]:
-        (folder / name).unlink(missing_ok=True)
+    tables = [folder / name for name in optional_files]
+    details = [folder / "details" / f"{field.name}.csv" for field in fields(Results)]
+    charts = [path for path in folder.glob("charts/*") if CHART_FILE.fullmatch(path.name)]
+    for path in [*tables, *details, *charts]:
+        path.unlink(missing_ok=True)
 
 
 def write_files(folder: Path, files: Files) -> None:
     for name, chunks in files:
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        with (folder / name).open("wb") as file:
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("wb") as file:
             file.writelines(chunks)
