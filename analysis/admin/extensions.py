@@ -11,19 +11,18 @@ from surveys.fieldwork import looks
 from surveys.models import Study
 
 
-def results(request: Request, study: Study) -> Stage | None:
+def results_stage(request: Request, study: Study) -> Stage | None:
     if study.is_draft:
         return None
-    summary = (
-        _("Under arm codes until the study is closed and unblinded.")
-        if study.blind
-        else _("Verdicts, charts and a methods paragraph.")
-    )
     if looks.is_sealed(study):
         summary = _(
             "Counts and reliability. Results by algorithm are sealed until you look, or close the "
             "study."
         )
+    elif study.blind:
+        summary = _("Under arm codes until the study is closed and unblinded.")
+    else:
+        summary = _("Verdicts, charts and a methods paragraph.")
     links = [
         (_("See the results"), reverse("results", args=[study.pk])),
         (_("Export"), reverse("export", args=[study.pk])),
@@ -31,35 +30,23 @@ def results(request: Request, study: Study) -> Stage | None:
     return Stage(_("Results and export"), summary, links)
 
 
-def planning(request: Request, study: Study) -> Stage | None:
+def planning_stage(request: Request, study: Study) -> Stage | None:
     if study.state == Study.State.CLOSED:
         return None
+    summary = _("Work out the sample size, or try the study on simulated people.")
     links = [(_("How many people?"), reverse("planning", args=[study.pk]))]
     if may(request.user, Action.EDIT, study):
         links.append((_("Rehearse"), reverse("rehearse", args=[study.pk])))
-    return Stage(
-        _("Planning"),
-        _("Work out the sample size, or try the study on simulated people."),
-        links,
-        optional=True,
-    )
+    return Stage(_("Planning"), summary, links, optional=True)
 
 
-def offline(request: Request, study: Study) -> Stage:
+def offline_stage(request: Request, study: Study) -> Stage:
     summary = _("Accuracy, novelty and overlap of the lists, and the outcomes of an A/B test.")
-    return Stage(
-        _("Offline measures"),
-        summary,
-        [(_("View"), reverse("offline", args=[study.pk]))],
-        optional=True,
-    )
-
-
-def effective_n(study: Study) -> float | None:
-    return Report.objects.effective_n(study)
+    links = [(_("View"), reverse("offline", args=[study.pk]))]
+    return Stage(_("Offline measures"), summary, links, optional=True)
 
 
 def install() -> None:
-    extensions.stages += [results, planning, offline]
+    extensions.stages += [results_stage, planning_stage, offline_stage]
     extensions.user_files_page = "offline"
-    extensions.effective_n = effective_n
+    extensions.effective_n = Report.objects.effective_n

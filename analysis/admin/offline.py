@@ -1,7 +1,10 @@
 """Offline measures and A/B outcomes, by name.
 
-Nothing here comes from participants, so it is open while they are blind.
+Nothing here comes from participants, so it is open while the study is blind.
 """
+
+from dataclasses import replace
+from typing import NamedTuple
 
 import pandas as pd
 from django.http import Http404, HttpResponseBase
@@ -9,64 +12,92 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from analysis import tasks
-from analysis.admin.results import chart_download
+from analysis.admin.downloads import chart_download
+from analysis.admin.results import SECONDS_BETWEEN_RELOADS
+from analysis.engine.results import Results
 from analysis.report import offline as report
 from analysis.report.blocks import charts_in
 from analysis.study import evaluation
 from blindtaste.core.admin.pages import Request, page
 from blindtaste.core.jobs import ledger
-from blindtaste.core.models import Job
+from blindtaste.core.models import Dataset, Job
 from blindtaste.core.tables.writing import csv_chunks
+from blindtaste.core.texts import Label
 from blindtaste.core.web import download
 from surveys.building import editing
 from surveys.importing.kinds import KINDS, PER_USER
 from surveys.models import Event, Study
 
-EVALUATED_AT_ONCE_ROWS = 20_000
+EVALUATED_AT_ONCE_ROWS = 20_000  # with fewer in all its files, a study does not wait for a worker
+
+
+class UserFile(NamedTuple):
+    """A kind of file that the measures can use, and the study's file of that kind."""
+
+    kind: str
+    name: Label
+    lead: Label
+    dataset: Dataset | None
 
 
 def overview(request: Request, study: Study) -> HttpResponseBase:
-    results, job = evaluation.stored_evaluation(study), ledger.latest(tasks.EVALUATE, study.scope)
-    wanted = not job or job.state == Job.State.DONE or request.method == "POST"
-    if results is None and wanted and not study.anonymised_at:
-        small = sum(dataset.rows for dataset in editing.datasets_of(study)) < EVALUATED_AT_ONCE_ROWS
-        job = ledger.enqueue(tasks.EVALUATE, study.scope, inline=small, study_id=study.pk)
-        results = evaluation.stored_evaluation(study)
-    if request.method == "POST":
+    try_again = request.method == "POST"
+    results, job = results_or_job(study, try_again)
+    if try_again:
         return redirect(request.path)
     if results and study.blind:
-        results.outcome_balance = (
-            pd.DataFrame()
-        )  # the results have a like table under codes, and the two would match
+        # The results have a like table under codes, and the two would match.
+        results = replace(results, outcome_balance=pd.DataFrame())
     sections = report.sections(results) if results else []
     if "chart" in request.GET:
         return chart_download(study, charts_in(sections), request.GET["chart"])
     if "csv" in request.GET:
-        if not results:
-            raise Http404
-        study.log(request.user, Event.Action.EXPORTED, "offline.csv")
-        return download(
-            f"{study.slug}-offline.csv", "text/csv; charset=utf-8", csv_chunks(results.offline)
-        )
-    files = (
-        []
-        if study.anonymised_at
-        else [
-            (kind, KINDS[kind].title, KINDS[kind].description, study.dataset(kind))
-            for kind in PER_USER
-        ]
-    )
-    waiting = job if results is None and not study.anonymised_at else None
+        return csv_download(request, study, results)
     response = page(
         request,
         "analysis/offline.html",
         _("Offline measures"),
         study=study,
         sections=sections,
-        files=files,
-        job=waiting,
+        files=user_files(study),
+        job=job,
         chart_url=request.path,
     )
-    if waiting and waiting.pending:
-        response["Refresh"] = "2"
+    if job and job.pending:
+        response["Refresh"] = str(SECONDS_BETWEEN_RELOADS)
     return response
+
+
+def results_or_job(study: Study, try_again: bool) -> tuple[Results | None, Job | None]:
+    """The evaluation if it is up to date, and otherwise the job that is to make it."""
+    results = evaluation.stored_evaluation(study)
+    if results or study.anonymised_at:  # whose files are gone, so that no job could help
+        return results, None
+    job = ledger.latest(tasks.EVALUATE, study.scope)
+    # A job that has failed keeps showing its error, until someone asks for another.
+    if job is None or job.state == Job.State.DONE or try_again:
+        rows = sum(dataset.rows for dataset in editing.datasets_of(study))
+        at_once = rows < EVALUATED_AT_ONCE_ROWS
+        job = ledger.enqueue(tasks.EVALUATE, study.scope, inline=at_once, study_id=study.pk)
+        if results := evaluation.stored_evaluation(study):
+            return results, None
+    return None, job
+
+
+def csv_download(request: Request, study: Study, results: Results | None) -> HttpResponseBase:
+    if results is None:
+        raise Http404
+    study.log(request.user, Event.Action.EXPORTED, "offline.csv")
+    chunks = csv_chunks(results.offline)
+    return download(f"{study.slug}-offline.csv", "text/csv; charset=utf-8", chunks)
+
+
+def user_files(study: Study) -> list[UserFile]:
+    if study.anonymised_at:
+        return []
+    files = []
+    for kind in PER_USER:
+        files.append(
+            UserFile(kind, KINDS[kind].title, KINDS[kind].description, study.dataset(kind))
+        )
+    return files

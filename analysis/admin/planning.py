@@ -1,13 +1,11 @@
-"""How many people a study needs, and rehearsing it."""
+"""How many people a study needs."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
 
 from django import forms
 from django.db.models import Sum
 from django.http import HttpResponseBase
-from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from analysis.engine.results import StoredResults
@@ -15,29 +13,25 @@ from analysis.models import Report
 from analysis.stats.power import Plan
 from analysis.study import watching
 from blindtaste.core.access import Action, where_granted
-from blindtaste.core.admin.pages import (
-    Request,
-    bound,
-    form_page,
-    own_job,
-    page,
-    sections,
-    until_done,
-)
-from blindtaste.core.errors import Refusal
-from blindtaste.core.jobs import ledger
-from surveys import rehearsal
-from surveys.building import lifecycle, sampling_frame
+from blindtaste.core.admin.pages import Request, page, sections
+from surveys.building import sampling_frame
 from surveys.design.blueprint import Blueprint
-from surveys.models import Design, JobName, Kind, Study
+from surveys.models import Design, Kind, Study
 from surveys.taking import closing
 
-USUAL_RESPONSE_RATE = 30
+USUAL_RESPONSE_RATE = 30  # percent of a panel
 FURTHER_ROUNDS = [2, 3, 5]
+SMALLEST_PILOT = 5  # people
+# The form's limits, to which a figure from the study or a pilot is cut back.
+LOWEST_RESPONSE_RATE = 1
+LOWEST_CORRELATION, HIGHEST_CORRELATION = -0.5, 0.99
+LOWEST_DESIGN_EFFECT, HIGHEST_DESIGN_EFFECT = 1, 100
 
 
-def percentage(label: Any, initial: int, least: int = 1, most: int = 100) -> forms.FloatField:
-    return forms.FloatField(label=label, min_value=least, max_value=most, initial=initial)
+def response_rate_field() -> forms.FloatField:
+    return forms.FloatField(
+        label=_("Percent who complete"), min_value=LOWEST_RESPONSE_RATE, max_value=100, initial=100
+    )
 
 
 class PlanForm(forms.Form):
@@ -51,12 +45,18 @@ class PlanForm(forms.Form):
     invitations = forms.IntegerField(
         label=_("People you can invite"), min_value=1, max_value=10**8, initial=200
     )
-    response_rate = percentage(_("Percent who complete"), 100)
+    response_rate = response_rate_field()
     correlation = forms.FloatField(
-        label=_("Correlation of one person's scores"), min_value=-0.5, max_value=0.99, initial=0.45
+        label=_("Correlation of one person's scores"),
+        min_value=LOWEST_CORRELATION,
+        max_value=HIGHEST_CORRELATION,
+        initial=Plan.correlation,
     )
     design_effect = forms.FloatField(
-        label=_("Design effect of the weights"), min_value=1, max_value=100, initial=1
+        label=_("Design effect of the weights"),
+        min_value=LOWEST_DESIGN_EFFECT,
+        max_value=HIGHEST_DESIGN_EFFECT,
+        initial=1,
     )
     lasting = forms.FloatField(
         label=_("Share of a person's taste for an algorithm that is the same in every round"),
@@ -65,124 +65,82 @@ class PlanForm(forms.Form):
         initial=Plan.lasting,
         help_text=_("Further rounds average away only the rest. The default is a guess."),
     )
-    power = percentage(_("Power in percent"), 80, 50, 99)
+    power = forms.FloatField(label=_("Power in percent"), min_value=50, max_value=99, initial=80)
+
     folded = {_("Assumptions"): ["correlation", "design_effect", "lasting", "power"]}
 
 
 @dataclass(frozen=True)
+class Assumptions:
+    """What a valid `PlanForm` holds."""
+
+    difference: float
+    invitations: int
+    response_rate: float  # percent
+    correlation: float
+    design_effect: float
+    lasting: float
+    power: float  # percent
+
+
+@dataclass(frozen=True)
 class Recruitment:
+    """What the study itself says of its sample."""
+
     invitations: int | None
     design_effect: float = 1
     panel: int | None = None  # eligible people; None with an open link
 
 
-def recruitment_of(blueprint: Blueprint) -> Recruitment:
-    study = blueprint.study
-    if blueprint.open_link:
-        return Recruitment(study.close_after or study.capacity or study.target)
-    if study.is_draft:
-        plan = sampling_frame.eligible(blueprint).describe()
-        invited = int(plan.totals.invited)
-        return Recruitment(invited, invited / plan.effective, plan.totals.population)
-    totals = study.cells.aggregate(Sum("population"), Sum("target"))
-    effective = study.frozen.planned_n_eff or totals["target__sum"]
-    invited = study.participations.filter(kind=Kind.counted_in(study)).count()
-    return Recruitment(invited, totals["target__sum"] / effective, totals["population__sum"])
+@dataclass(frozen=True)
+class Saving:
+    """How many fewer people another design would need."""
+
+    label: str
+    lists: int  # or pairs, per person
+    to_invite: int
+    saved: float  # percent
 
 
-def from_study(recruitment: Recruitment) -> dict[str, Any]:
-    known = {
-        "invitations": recruitment.invitations,
-        "design_effect": min(max(round(recruitment.design_effect, 2), 1), 100),
-        "response_rate": recruitment.panel and USUAL_RESPONSE_RATE,
-    }
-    return {name: value for name, value in known.items() if value}
-
-
-def from_pilot(report: Report) -> dict[str, Any]:
-    stored = StoredResults.model_validate(report.results)
-    summary = stored.summary
-    facts = stored.settings.study
-    cut_short = facts.interim or facts.closed_because in {
-        closing.BY_COUNT,
-        closing.BY_VERDICT,
-    }
-    started = (
-        0 if cut_short else facts.invited or facts.consented
-    )  # else people had no time to answer
-    found = {
-        "correlation": summary.correlation and min(max(summary.correlation, -0.5), 0.99),
-        "design_effect": summary.design_effect,
-        "response_rate": started and max(100 * summary.n / started, 1),
-    }
-    return {name: round(value, 2) for name, value in found.items() if value}
-
-
-def plan_of(blueprint: Blueprint, given: dict[str, Any]) -> Plan:
-    study = blueprint.study
-    stays_strict = study.watch in {Study.Watch.NO_PLAN, Study.Watch.OFF_PLAN}
-    return Plan(
-        arms=max(len(blueprint.algorithms), 2),
-        shown=max(blueprint.screens_per_round, 1),
-        paired=study.paired,
-        rounds=study.rounds,
-        response_rate=given["response_rate"] / 100,
-        power=given["power"] / 100,
-        watched_alpha=watching.alpha_of(study) if stays_strict else None,
-        **{name: given[name] for name in ("correlation", "design_effect", "lasting")},
-    )
-
-
-def other_designs(plan: Plan) -> Iterator[tuple[str, Plan]]:
-    if not plan.paired and plan.shown < plan.arms:
-        yield str(Design.WITHIN.label), replace(plan, shown=plan.arms)
-    for rounds in FURTHER_ROUNDS:
-        if rounds > plan.rounds:
-            yield _("%(rounds)s rounds") % {"rounds": rounds}, replace(plan, rounds=rounds)
-
-
-def answer_to(given: dict[str, Any], plan: Plan, panel: int | None) -> dict[str, Any]:
-    difference = given["difference"]
-    to_invite = plan.invitations_for(difference)
-    invitations = min(given["invitations"], panel or given["invitations"])
-    savings: list[dict[str, Any]] = [
-        {
-            "label": label,
-            "lists": other.shown * other.rounds,
-            "to_invite": other.invitations_for(difference),
-        }
-        for label, other in other_designs(plan)
-    ]
-    return given | {
-        "plan": plan,
-        "completes": plan.completes_for(difference),
-        "to_invite": to_invite,
-        "for_one_pair": replace(plan, for_winner=False).invitations_for(difference),
-        "panel": panel,
-        "power_of_panel": 100 * plan.power_at(difference, panel * plan.response_rate)
-        if panel
-        else None,
-        "invitations": invitations,
-        "detectable": plan.detectable(invitations),
-        "savings": [row | {"saved": 100 * (1 - row["to_invite"] / to_invite)} for row in savings],
-    }
+@dataclass(frozen=True)
+class Answer:
+    plan: Plan
+    # The assumptions that the page repeats.
+    difference: float
+    response_rate: float  # percent
+    correlation: float
+    design_effect: float
+    # What it takes to name a winner that is so far ahead.
+    completes: int
+    to_invite: int
+    for_one_pair: int  # people to invite, if only one given pair is to be told apart
+    savings: list[Saving]
+    # What the people at hand can show.
+    panel: int | None
+    power_of_panel: float | None  # percent, with all of them invited
+    invitations: int  # as assumed, but no more than the panel
+    detectable: float | None  # the smallest lead that so many can show
 
 
 def planning(request: Request, study: Study) -> HttpResponseBase:
     blueprint = Blueprint(study)
     recruitment = recruitment_of(blueprint)
-    pilots = where_granted(request.user, Action.READ, Study).filter(
-        simulated=False, pk__in=Report.objects.with_at_least(people=5).values("study")
-    )
-    defaults = {name: field.initial for name, field in PlanForm.base_fields.items()}
-    values = defaults | from_study(recruitment) | request.GET.dict()
-    if pilot := pilots.filter(slug=request.GET.get("pilot")).first():
-        values |= from_pilot(Report.objects.get(study=pilot))
-    form, answer = PlanForm(values), None
+    large_enough = Report.objects.with_at_least(people=SMALLEST_PILOT).values("study")
+    readable = where_granted(request.user, Action.READ, Study)
+    pilots = readable.filter(simulated=False, pk__in=large_enough)
+    pilot = pilots.filter(slug=request.GET.get("pilot")).first()
+
+    # Each source of values overrides those before it.
+    values = {name: field.initial for name, field in PlanForm.base_fields.items()}
+    values |= values_from_study(recruitment)
+    values |= request.GET.dict()
+    if pilot:
+        values |= values_from_pilot(Report.objects.get(study=pilot))
+
+    form = PlanForm(values)
+    answer = None
     if form.is_valid():
-        answer = answer_to(
-            form.cleaned_data, plan_of(blueprint, form.cleaned_data), recruitment.panel
-        )
+        answer = answer_to(Assumptions(**form.cleaned_data), blueprint, recruitment.panel)
     return page(
         request,
         "analysis/planning.html",
@@ -195,62 +153,114 @@ def planning(request: Request, study: Study) -> HttpResponseBase:
     )
 
 
-def rehearse(request: Request, study: Study) -> HttpResponseBase:
-    blueprint = Blueprint(study)
-    lifecycle.require_ready(blueprint)
-    form, algorithms = forms.Form(**bound(request)), list(study.algorithms.all())
-    for algorithm in algorithms:
-        label = _("True effect of %(name)s, in standard deviations") % {"name": algorithm.name}
-        form.fields[f"effect_{algorithm.pk}"] = forms.FloatField(
-            label=label, min_value=-3, max_value=3, initial=0
-        )
-    form.fields["people"] = forms.IntegerField(
-        label=_("People to invite"),
-        min_value=1,
-        max_value=rehearsal.MOST_PEOPLE,
-        initial=min(rehearsal.size_of(blueprint), rehearsal.MOST_PEOPLE),
+def recruitment_of(blueprint: Blueprint) -> Recruitment:
+    """The design effect is the sample's size over its effective size, both as planned."""
+    study = blueprint.study
+    if blueprint.open_link:
+        return Recruitment(blueprint.open_link_size)
+    if study.is_draft:
+        sample = sampling_frame.eligible(blueprint).describe()
+        invited = int(sample.totals.invited)
+        return Recruitment(invited, invited / sample.effective, sample.totals.population)
+    totals = study.cells.aggregate(panel=Sum("population"), planned=Sum("target"))
+    effective = study.frozen.planned_n_eff or totals["planned"]
+    invited = study.participations.filter(kind=Kind.counted_in(study)).count()
+    return Recruitment(invited, totals["planned"] / effective, totals["panel"])
+
+
+def clipped(value: float, low: float, high: float) -> float:
+    return min(max(value, low), high)
+
+
+def values_from_study(recruitment: Recruitment) -> dict[str, float]:
+    """For those of the form's fields that the study has something to say about."""
+    design_effect = round(recruitment.design_effect, 2)
+    values = {"design_effect": clipped(design_effect, LOWEST_DESIGN_EFFECT, HIGHEST_DESIGN_EFFECT)}
+    if recruitment.invitations:
+        values["invitations"] = recruitment.invitations
+    if recruitment.panel:
+        values["response_rate"] = USUAL_RESPONSE_RATE
+    return values
+
+
+def values_from_pilot(report: Report) -> dict[str, float]:
+    """For those of the form's fields that the pilot has measured."""
+    stored = StoredResults.model_validate(report.results)
+    summary = stored.summary
+    facts = stored.settings.study
+    values = {}
+    if summary.correlation:
+        correlation = clipped(summary.correlation, LOWEST_CORRELATION, HIGHEST_CORRELATION)
+        values["correlation"] = correlation
+    if summary.design_effect:
+        values["design_effect"] = summary.design_effect
+    # In a pilot that is running or was cut short, people have had no time to answer.
+    cut_short = facts.interim or facts.closed_because in {closing.BY_COUNT, closing.BY_VERDICT}
+    asked = facts.invited or facts.consented
+    if asked and not cut_short:
+        values["response_rate"] = max(100 * summary.n / asked, LOWEST_RESPONSE_RATE)
+    return {name: round(value, 2) for name, value in values.items()}
+
+
+def answer_to(assumed: Assumptions, blueprint: Blueprint, panel: int | None) -> Answer:
+    plan = plan_of(blueprint, assumed)
+    difference = assumed.difference
+    to_invite = plan.invitations_for(difference)
+    invitations = assumed.invitations
+    power_of_panel = None
+    if panel:
+        invitations = min(invitations, panel)
+        power_of_panel = 100 * plan.power_at(difference, panel * plan.response_rate)
+    return Answer(
+        plan=plan,
+        difference=difference,
+        response_rate=assumed.response_rate,
+        correlation=assumed.correlation,
+        design_effect=assumed.design_effect,
+        completes=plan.completes_for(difference),
+        to_invite=to_invite,
+        for_one_pair=replace(plan, for_winner=False).invitations_for(difference),
+        savings=savings_on(plan, difference, to_invite),
+        panel=panel,
+        power_of_panel=power_of_panel,
+        invitations=invitations,
+        detectable=plan.detectable(invitations),
     )
-    form.fields["response_rate"] = percentage(_("Percent who complete"), 100)
 
-    def start() -> HttpResponseBase:
-        if (last := ledger.latest(JobName.REHEARSE, study.scope)) and last.pending:
-            raise Refusal(_("A rehearsal is already running."))
-        given = form.cleaned_data
-        effects = {
-            algorithm.name: {rehearsal.ALL: given[f"effect_{algorithm.pk}"]}
-            for algorithm in algorithms
-        }
-        options = {
-            "effects": effects,
-            "people": given["people"],
-            "response_rate": given["response_rate"] / 100,
-        }
-        return redirect(
-            "rehearsing",
-            study.pk,
-            ledger.enqueue(
-                JobName.REHEARSE, study.scope, request.user, study_id=study.pk, **options
-            ).pk,
-        )
 
-    lead = _(
-        "Simulated people answer a copy of the study, and you get the full report. Nothing mixes "
-        "with real answers."
-    )
-    last = Study.objects.filter(rehearsal_of=study).exists()
-    return form_page(
-        request,
-        _("Rehearse"),
-        form,
-        start,
-        _("Rehearse"),
-        "analysis/rehearse.html",
-        lead=lead,
-        last=last,
+def plan_of(blueprint: Blueprint, assumed: Assumptions) -> Plan:
+    study = blueprint.study
+    # After a look on plan, the ordinary rule comes back at the study's end.
+    stays_strict = study.watch in {Study.Watch.NO_PLAN, Study.Watch.OFF_PLAN}
+    return Plan(
+        # A draft may not have its arms yet.
+        arms=max(len(blueprint.conditions), 2),
+        shown=max(blueprint.screens_per_round, 1),
+        paired=study.paired,
+        rounds=study.rounds,
+        correlation=assumed.correlation,
+        lasting=assumed.lasting,
+        design_effect=assumed.design_effect,
+        response_rate=assumed.response_rate / 100,
+        power=assumed.power / 100,
+        watched_alpha=watching.alpha_of(study) if stays_strict else None,
     )
 
 
-def rehearsing(request: Request, study: Study, job_id: int) -> HttpResponseBase:
-    return until_done(
-        request, own_job(request, job_id, JobName.REHEARSE), _("Rehearse")
-    ) or redirect("rehearsal", study.pk)
+def savings_on(plan: Plan, difference: float, to_invite: int) -> list[Saving]:
+    savings = []
+    for label, other in other_designs(plan):
+        fewer = other.invitations_for(difference)
+        saved = 100 * (1 - fewer / to_invite)
+        savings.append(Saving(label, other.shown * other.rounds, fewer, saved))
+    return savings
+
+
+def other_designs(plan: Plan) -> Iterator[tuple[str, Plan]]:
+    """Those that ask more of each person, with their labels."""
+    if not plan.paired and plan.shown < plan.arms:
+        yield str(Design.WITHIN.label), replace(plan, shown=plan.arms)
+    label = _("%(rounds)s rounds")
+    for rounds in FURTHER_ROUNDS:
+        if rounds > plan.rounds:
+            yield label % {"rounds": rounds}, replace(plan, rounds=rounds)

@@ -1,1 +1,4 @@
-"""A study's tables and results as files for other programs."""
+"""A study's tables and results as files for other programs.
+
+`tables` says which tables an export has, `formats` makes files of them, and `folders` writes those.
+"""

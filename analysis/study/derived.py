@@ -1,12 +1,13 @@
-"""Per-person measures from a study's other answers and from behaviour."""
+"""Each person's measures from the answers that no construct scores, and from behaviour."""
 
 from collections.abc import Iterator
 
 import pandas as pd
 
-from analysis.engine.inputs import MEASURE_COLUMNS
 from analysis.engine.measures import BEHAVIOUR, ITEM_RATE
-from analysis.study.collected import Collected
+from analysis.metrics import observed
+from analysis.study.answers import NO_POSITION, definite_answers
+from analysis.study.collected import EXPOSURE_KEYS, Collected
 from surveys.design.questions.asked import Asked
 from surveys.models import Place, Question
 from surveys.taking import cards
@@ -17,118 +18,118 @@ LONGEST_COUNTED_SECONDS = 600  # a page left open over lunch says nothing about 
 WORST_ITEMS_PER_ALGORITHM = 10
 
 
-def measure(rows: pd.DataFrame, name: str, kind: str, values: pd.Series) -> pd.DataFrame:
-    frame = (
-        rows[LIST_KEYS]
-        .assign(measure=name, kind=kind, value=values.astype(float))
-        .dropna(subset="value")
-    )
-    return frame.groupby(MEASURE_COLUMNS[:-1], as_index=False, observed=True, sort=False)[
-        "value"
-    ].mean()
+def measures(collected: Collected) -> Iterator[pd.DataFrame]:
+    """The parts of the table of measures, one for each."""
+    blueprint = collected.blueprint
+    for asked in blueprint.questions.values():
+        has_another_use = asked.construct or asked.question.role or asked.code in blueprint.profile
+        if not has_another_use:
+            yield from question_measures(collected, asked)
+    yield from item_rates(collected)
+    yield from behaviour(collected)
+
+
+def mean_per_list(table: pd.DataFrame, values: pd.Series, measure: str, kind: str) -> pd.DataFrame:
+    """A row per list, with the mean of its values. Each row of `table` names a value's list."""
+    labelled = table[LIST_KEYS].assign(measure=measure, kind=kind, value=values.astype(float))
+    labelled = labelled.dropna(subset="value")
+    keys = [*LIST_KEYS, "measure", "kind"]
+    by_list = labelled.groupby(keys, as_index=False, observed=True, sort=False)
+    return by_list[["value"]].mean()
 
 
 def question_measures(collected: Collected, asked: Asked) -> Iterator[pd.DataFrame]:
-    rows = collected.given_answers(asked)
+    """One measure, or one for each of the question's categories."""
+    answers = definite_answers(collected, asked)
     if asked.type.chooses_list and asked.question.place == Place.END:
         # An algorithm that made several of the lists is chosen if any of them is.
-        rows = (
-            rows.groupby(LIST_KEYS[:2], as_index=False, observed=True)["value"]
-            .max()
-            .assign(position=0)
-        )
-    scores = pd.DataFrame([asked.type.scores(asked, value) for value in rows["value"]], rows.index)
-    kind = asked.type.average.value
+        by_arm = answers.groupby(["participant", "algorithm"], as_index=False, observed=True)
+        answers = by_arm["value"].max().assign(position=NO_POSITION)
+    scores = pd.DataFrame(
+        [asked.type.scores(asked, value) for value in answers["value"]], answers.index
+    )
     for category in scores:
-        yield measure(
-            rows, f"{asked.code}: {category}" if category else asked.code, kind, scores[category]
-        )
+        measure = f"{asked.code}: {category}" if category else asked.code
+        yield mean_per_list(answers, scores[category], measure, asked.type.average.value)
 
 
 def item_verdicts(collected: Collected) -> pd.DataFrame:
-    """A row per item shown and a column per special use: yes (or above the midpoint), no, or
-    missing.
-    """
+    """A row per item shown and a column per role: yes (or above the midpoint), no, or missing."""
     verdicts = {}
     for asked in collected.blueprint.asked_at(Place.ITEM):
-        if asked.question.role:
-            values = collected.given_answers(asked).set_index([*LIST_KEYS, "side", "rank"])["value"]
-            lean = values.map(asked.type.leanings(asked))
-            verdicts[asked.question.role] = (
-                lean * (-1 if asked.question.reversed else 1) > 0
-            ).astype("boolean")
+        if not asked.question.role:
+            continue
+        answers = definite_answers(collected, asked).set_index([*LIST_KEYS, "side", "rank"])
+        leanings = answers["value"].map(asked.type.leanings(asked))
+        says_yes = leanings < 0 if asked.question.reversed else leanings > 0
+        verdicts[asked.question.role] = says_yes.astype("boolean")
     return pd.DataFrame(verdicts)
 
 
 def item_rates(collected: Collected) -> Iterator[pd.DataFrame]:
+    """For each list, the share of its items that were liked, new, and so on."""
     verdicts = item_verdicts(collected)
-    rates = {f"{role} rate": verdicts[role] for role in verdicts if role != Role.KNOWN}
+    roles = [role for role in verdicts.columns if role != Role.KNOWN]
+    hits_by_measure = {observed.rate_key(role): verdicts[role] for role in roles}
     if Role.KNOWN in verdicts:
-        rates["novelty rate"] = ~verdicts[Role.KNOWN]
-    if {Role.KNOWN, Role.LIKED, Role.UNEXPECTED} <= set(verdicts):
-        # All three at once, never their average. One no settles it; otherwise an item with a gap is
-        # left out.
-        rates["serendipity rate"] = (
-            ~verdicts[Role.KNOWN] & verdicts[Role.LIKED] & verdicts[Role.UNEXPECTED]
-        )
-    for name, values in rates.items():
-        rows = values.dropna().rename("value").reset_index()
-        yield measure(rows, name, ITEM_RATE, rows["value"])
+        is_new = ~verdicts[Role.KNOWN]
+        hits_by_measure[observed.NOVELTY_RATE.key] = is_new
+        if Role.LIKED in verdicts and Role.UNEXPECTED in verdicts:
+            # All three at once, never their average. One no settles it; otherwise an item with a
+            # gap is left out.
+            is_serendipitous = is_new & verdicts[Role.LIKED] & verdicts[Role.UNEXPECTED]
+            hits_by_measure[observed.SERENDIPITY_RATE.key] = is_serendipitous
+    for measure, hits in hits_by_measure.items():
+        items = hits.dropna().rename("hit").reset_index()
+        yield mean_per_list(items, items["hit"], measure, ITEM_RATE)
 
 
 def behaviour(collected: Collected) -> Iterator[pd.DataFrame]:
     exposures = collected.exposures
-    if not collected.study.paired:
-        pages = collected.pages[collected.pages["position"] > 0]
-        seconds = (
-            pages.groupby(["participant", "position"], as_index=False, observed=True)["seconds"]
-            .sum()
-            .merge(exposures)
-        )
-        yield measure(
-            seconds,
-            "seconds per list",
-            BEHAVIOUR,
-            seconds["seconds"].clip(upper=LONGEST_COUNTED_SECONDS),
-        )
+    if not collected.study.paired:  # a pair's time belongs to neither of its lists
+        list_pages = collected.pages[collected.pages["position"] != NO_POSITION]
+        by_list = list_pages.groupby(["participant", "position"], as_index=False, observed=True)
+        timed_lists = by_list["seconds"].sum().merge(exposures)
+        seconds = timed_lists["seconds"].clip(upper=LONGEST_COUNTED_SECONDS)
+        yield mean_per_list(timed_lists, seconds, observed.SECONDS_PER_LIST.key, BEHAVIOUR)
     if not collected.study.blind:  # a team knows which of its recommenders is the slow one
-        yield measure(exposures, "latency", BEHAVIOUR, exposures["latency"])
-
-
-def measures(collected: Collected) -> list[pd.DataFrame]:
-    frames = [
-        frame
-        for asked in collected.blueprint.questions.values()
-        if not (asked.construct or asked.question.role or asked.code in collected.blueprint.profile)
-        for frame in question_measures(collected, asked)
-    ]
-    return [*frames, *item_rates(collected), *behaviour(collected)]
+        yield mean_per_list(exposures, exposures["latency"], observed.LATENCY.key, BEHAVIOUR)
 
 
 def worst_items(collected: Collected) -> pd.DataFrame:
-    """What people most often said should not be recommended.
+    """What people most often said should not be recommended, for each algorithm.
 
     It names items, so it waits for unblinding.
     """
-    verdicts = item_verdicts(collected)
-    if collected.study.blind or Role.UNWANTED not in verdicts or not len(verdicts):
+    if collected.study.blind:
         return pd.DataFrame()
-    rows = verdicts[Role.UNWANTED].dropna().rename("unwanted").reset_index()
-    included = collected.participants.loc[collected.participants["included"], "participant"]
-    rows = rows[rows["participant"].isin(included)].merge(
-        pd.concat(
-            chunk[["participant", "position", "side", "items"]] for chunk in collected.shown()
-        )
-    )
-    rows["item_id"] = [
-        items[int(rank) - 1] for items, rank in zip(rows["items"], rows["rank"], strict=True)
-    ]
-    counts = rows.groupby(["algorithm", "item_id"], as_index=False)["unwanted"].agg(
-        shown="size", unwanted="sum"
-    )
-    worst = counts[counts["unwanted"] > 0].sort_values(
+    verdicts = item_verdicts(collected)
+    if Role.UNWANTED not in verdicts or not len(verdicts):
+        return pd.DataFrame()
+
+    judged = judged_items(collected, verdicts[Role.UNWANTED])
+    by_item = judged.groupby(["algorithm", "item_id"], as_index=False)
+    counts = by_item["unwanted"].agg(shown="size", unwanted="sum")
+    objected_to = counts[counts["unwanted"] > 0]
+    # Of two items with as many objections, the one that was shown less often is the worse.
+    worst_first = objected_to.sort_values(
         ["algorithm", "unwanted", "shown"], ascending=[True, False, True]
     )
-    worst = worst.groupby("algorithm").head(WORST_ITEMS_PER_ALGORITHM).astype({"unwanted": int})
+    worst = worst_first.groupby("algorithm").head(WORST_ITEMS_PER_ALGORITHM)
     items = cards.items_by_key(collected.blueprint, worst["item_id"])
-    return worst.assign(title=[items[key].title for key in worst["item_id"]])
+    titles = [items[key].title for key in worst["item_id"]]
+    return worst.astype({"unwanted": int}).assign(title=titles)
+
+
+def judged_items(collected: Collected, unwanted: pd.Series) -> pd.DataFrame:
+    """A row per verdict from someone who counts, with the id of the item that it is about."""
+    participants = collected.participants
+    included = participants.loc[participants["included"], "participant"]
+    verdicts = unwanted.dropna().rename("unwanted").reset_index()
+    verdicts = verdicts[verdicts["participant"].isin(included)]
+    chunks = collected.exposures_with_items()
+    lists = pd.concat(chunk[[*EXPOSURE_KEYS, "items"]] for chunk in chunks)
+    judged = verdicts.merge(lists)
+    places = zip(judged["items"], judged["rank"], strict=True)
+    judged["item_id"] = [items[int(rank) - 1] for items, rank in places]
+    return judged

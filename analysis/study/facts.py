@@ -3,33 +3,37 @@
 The facts travel in analysis.json, so they name no arm that is still blind.
 """
 
-from collections import Counter
+from datetime import datetime
 
+import pandas as pd
 from django.db.models import Count
 
-from analysis.engine.facts import CourseFacts, DesignFacts, ExclusionFacts, Facts, SampleFacts
+from analysis.engine.facts import CourseFacts, DesignFacts, Facts, SampleFacts
 from analysis.study.collected import Collected
+from analysis.study.exclusions import exclusion_facts
 from blindtaste.core.texts import pick
 from surveys.building import sampling_frame
 from surveys.design import bank
-from surveys.design.questions.asked import Asked
+from surveys.design.blueprint import Blueprint
 from surveys.fieldwork import looks
 from surveys.models import Event, Question, Status, Study
 from surveys.taking import closing
-from surveys.taking.flow import OVER_CAPACITY
 
 Action = Event.Action
 
 
-def design_facts(collected: Collected) -> DesignFacts:
-    study, blueprint = collected.study, collected.blueprint
-    fixed = [algorithm.name for algorithm in blueprint.with_fixed_list]
-    banked = bank.sentences()
-    from_bank = [
-        asked
-        for asked in blueprint.questions.values()
-        if banked.intersection(asked.wording.values())
-    ]
+def facts_of(collected: Collected) -> Facts:
+    return Facts(
+        **dict(design_facts(collected.blueprint)),
+        **dict(sample_facts(collected)),
+        **dict(exclusion_facts(collected)),
+        **dict(course_facts(collected.study)),
+    )
+
+
+def design_facts(blueprint: Blueprint) -> DesignFacts:
+    study = blueprint.study
+    with_fixed_list = [algorithm.name for algorithm in blueprint.with_fixed_list]
     return DesignFacts(
         title=pick(study.title, study.language),
         design=study.design,
@@ -37,142 +41,104 @@ def design_facts(collected: Collected) -> DesignFacts:
         double_blind=study.double_blind,
         simulated=study.simulated,
         true_effects=list(study.frozen.true_effects),
-        same_lists=len(fixed) == len(blueprint.algorithms),
-        some_lists_fixed=bool(fixed),
-        fixed_lists=[]
-        if study.blind
-        else fixed,  # the team knows which they are, so their codes would be the key
+        same_lists=len(with_fixed_list) == len(blueprint.algorithms),
+        some_lists_fixed=bool(with_fixed_list),
+        # The team knows which they are, so their codes would be the key.
+        fixed_lists=[] if study.blind else with_fixed_list,
         production_arms=bool(study.arm_column),
         list_length=blueprint.list_length,
         shown=blueprint.screens_per_round,
         rounds=study.rounds,
-        from_bank=list(dict.fromkeys(asked.construct or asked.code for asked in from_bank)),
+        from_bank=worded_by_the_bank(blueprint),
         better_outcomes=study.better_outcomes,
     )
 
 
-def sample_facts(collected: Collected) -> SampleFacts:
-    study, everyone = collected.study, collected.everyone
-    statuses = dict(everyone.values_list("status").annotate(Count("pk")))
-    invited = (
-        everyone.none()
-        if collected.blueprint.open_link
-        else everyone.exclude(status=Status.WAITING)
-    )
-    waves = [
-        count for _wave, count in invited.values_list("wave").annotate(Count("pk")).order_by("wave")
+def worded_by_the_bank(blueprint: Blueprint) -> list[str]:
+    """The constructs and the lone questions that use a sentence of the bank, each once."""
+    sentences = bank.sentences()
+    names = [
+        asked.construct or asked.code
+        for asked in blueprint.questions.values()
+        if sentences.intersection(asked.wording.values())
     ]
-    by_stratum = (
-        invited.exclude(stratum=None)
-        .values_list("stratum__label")
-        .annotate(Count("pk"))
-        .order_by("stratum")
-    )
-    finished = collected.participants[collected.participants["status"] == Status.COMPLETE]
+    return list(dict.fromkeys(names))
+
+
+def sample_facts(collected: Collected) -> SampleFacts:
+    study = collected.study
+    blueprint = collected.blueprint
+    everyone = collected.everyone
+
+    invited = everyone.none() if blueprint.open_link else everyone.exclude(status=Status.WAITING)
+    by_wave = invited.values_list("wave").annotate(Count("pk")).order_by("wave")
+    wave_sizes = [size for _wave, size in by_wave]
+    in_strata = invited.exclude(stratum=None)
+    by_stratum = in_strata.values_list("stratum__label").annotate(Count("pk")).order_by("stratum")
+    by_status = everyone.values_list("status").annotate(Count("pk"))
+
+    # A filter on the production arm would name algorithms.
+    filters = sampling_frame.impersonal_filters(study)
+    filters = {name: values for name, values in filters.items() if name != study.arm_column}
+    screening = [
+        asked.code
+        for asked in blueprint.questions.values()
+        if asked.question.role == Question.Role.SCREENING
+    ]
     return SampleFacts(
-        open_link=collected.blueprint.open_link,
+        open_link=blueprint.open_link,
         strata=study.strata,
         allocation=study.allocation,
         frame=study.eligible_people,
-        filters={
-            name: wanted
-            for name, wanted in sampling_frame.impersonal_filters(study).items()
-            if name != study.arm_column
-        },
+        filters=filters,
         skip_studies=study.skip_studies,
         rest_days=study.rest_days,
         only_with_lists=study.only_with_lists,
-        screening=[asked.code for asked in questions_for(collected, Question.Role.SCREENING)],
+        screening=screening,
         quotas=bool(study.quotas),
-        invited=sum(waves),
-        waves=waves,
+        invited=sum(wave_sizes),
+        waves=wave_sizes,
         invited_by_stratum=list(by_stratum),
         asked_for=study.frozen.asked_for,
         consented=everyone.exclude(consented_at=None).count(),
-        statuses=statuses,
-        flags=finished["flags"]
-        .str.split("|")
-        .explode()
-        .value_counts()
-        .drop("", errors="ignore")
-        .to_dict(),
+        statuses=dict(by_status),
+        flags=completers_by_flag(collected.participants),
     )
 
 
-def questions_for(collected: Collected, role: str) -> list[Asked]:
-    return [
-        asked for asked in collected.blueprint.questions.values() if asked.question.role == role
-    ]
-
-
-def last_changes_by_hand(study: Study) -> dict[str, str]:
-    """By pseudonym: how much the team knew when it last excluded that person, or undid their
-    exclusion.
-    """
-    known, changes = "unseen", {}
-    actions = [Action.EXCLUDED, Action.RESTORED, Action.LOOKED, Action.READ, Action.UNBLINDED]
-    log = study.events.filter(action__in=actions).exclude(detail=looks.AUTOMATIC).order_by("pk")
-    for action, user, detail in log.values_list("action", "user", "detail"):
-        pseudonym, _colon, reason = detail.partition(": ")
-        if action == Action.UNBLINDED:
-            known = "unblinded"
-        elif action in {Action.LOOKED, Action.READ}:
-            known = "seen" if known == "unseen" else known
-        elif user or not set(reason.split(", ")) <= {*study.exclude_on, OVER_CAPACITY}:
-            changes[pseudonym] = known
-    return changes
-
-
-def exclusion_facts(collected: Collected) -> ExclusionFacts:
-    study, people = collected.study, collected.participants
-    finished = people[people["status"] == Status.COMPLETE]
-    by_hand = last_changes_by_hand(study)
-    counts: Counter[str] = Counter()
-    for pseudonym, reason, flags in zip(
-        finished["participant"], finished["exclusion"], finished["flags"], strict=True
-    ):
-        breaks_a_rule = not set(study.exclude_on).isdisjoint(flags.split("|"))
-        if pseudonym not in by_hand:
-            counts["by rule" if breaks_a_rule else OVER_CAPACITY] += bool(reason)
-        elif reason:
-            counts[f"by hand, {by_hand[pseudonym]}"] += 1
-        elif breaks_a_rule:
-            counts[f"put back, {by_hand[pseudonym]}"] += 1
-    has_check = bool(questions_for(collected, Question.Role.ATTENTION))
-    return ExclusionFacts(
-        exclude_on=[flag for flag in study.exclude_on if flag != "attention" or has_check],
-        exclusions=dict(+counts),
-    )
+def completers_by_flag(participants: pd.DataFrame) -> dict[str, int]:
+    flags_by_completer = participants.loc[participants["status"] == Status.COMPLETE, "flags"]
+    flags = flags_by_completer.str.split("|").explode()
+    return flags.value_counts().drop("", errors="ignore").to_dict()
 
 
 def course_facts(study: Study) -> CourseFacts:
-    counts = dict(study.events.values_list("action").annotate(Count("pk")))
-    changed = (
-        study.events.filter(action=Action.SETTINGS).order_by("pk").values_list("detail", flat=True)
-    )
+    events_by_action = dict(study.events.values_list("action").annotate(Count("pk")))
     return CourseFacts(
         interim=study.state != Study.State.CLOSED,
-        opened=study.opened_at.date().isoformat() if study.opened_at else None,
-        closed=study.closed_at.date().isoformat() if study.closed_at else None,
+        opened=iso_date(study.opened_at),
+        closed=iso_date(study.closed_at),
         closed_because=closing.closed_because(study),
-        reopened=counts.get(Action.REOPENED, 0),
-        wording_fixes=counts.get(Action.WORDING, 0),
-        direction_changes=counts.get(Action.DIRECTION, 0),
-        changed_settings=list(
-            dict.fromkeys(
-                change.partition(":")[0] for line in changed for change in line.split(", ")
-            )
-        ),
+        reopened=events_by_action.get(Action.REOPENED, 0),
+        wording_fixes=events_by_action.get(Action.WORDING, 0),
+        direction_changes=events_by_action.get(Action.DIRECTION, 0),
+        changed_settings=changed_settings(study),
         watch=looks.standing(study),
         looks=looks.by_people(study).count(),
         looks_logged=study.frozen.looks_logged,
     )
 
 
-def facts_of(collected: Collected) -> Facts:
-    return Facts(
-        **dict(design_facts(collected)),
-        **dict(sample_facts(collected)),
-        **dict(exclusion_facts(collected)),
-        **dict(course_facts(collected.study)),
-    )
+def iso_date(moment: datetime | None) -> str | None:
+    return moment.date().isoformat() if moment else None
+
+
+def changed_settings(study: Study) -> list[str]:
+    """Their names, each once, from lines of the log such as "close_after: 30 → 12, quotas"."""
+    log = study.events.filter(action=Action.SETTINGS).order_by("pk")
+    names = []
+    for line in log.values_list("detail", flat=True):
+        for change in line.split(", "):
+            name, _colon, _values = change.partition(":")
+            names.append(name)
+    return list(dict.fromkeys(names))

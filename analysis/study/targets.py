@@ -20,23 +20,25 @@ def raking_names(study: Study) -> list[str]:
 
 
 def strata_cross_arms(study: Study) -> bool:
+    """Whether the sample was stratified by the production arm and by something else."""
     return study.arm_column in study.strata and bool(strata_names(study))
 
 
-def across_arms(study: Study, label: str) -> str:
-    return (
-        without_part(label, study.strata.index(study.arm_column))
-        if strata_cross_arms(study)
-        else label
-    )
+def without_arm(study: Study, label: str) -> str:
+    """A stratum's label, less the part that names its production arm."""
+    if not strata_cross_arms(study):
+        return label
+    return without_part(label, study.strata.index(study.arm_column))
 
 
 def strata_across_arms(study: Study, labels: pd.Series) -> pd.Series:
-    return labels.map({label: across_arms(study, label) for label in labels.unique()}).astype("str")
+    shortened = {label: without_arm(study, label) for label in labels.unique()}
+    return labels.map(shortened).astype("str")
 
 
 def sizes_across_arms(study: Study) -> dict[str, float]:
+    """The people in each stratum, with its production arms added up."""
     sizes: dict[str, float] = defaultdict(float)
     for label, size in study.frozen.sizes.items():
-        sizes[across_arms(study, label)] += size
+        sizes[without_arm(study, label)] += size
     return dict(sizes)

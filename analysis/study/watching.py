@@ -15,7 +15,7 @@ ALPHAS: dict[str, float] = {
 
 
 def alpha_of(study: Study) -> float | None:
-    """That of the boundary; None where Holm's test decides."""
+    """The alpha of the boundary that verdicts follow; None where Holm's test decides."""
     return ALPHAS.get(looks.standing(study))
 
 
@@ -25,25 +25,26 @@ def before_showing(study: Study, user: User | None, how: str) -> bool:
     return looks.record(study, user, how)
 
 
+def waits_for_a_winner(study: Study) -> bool:
+    return study.is_running and study.close_when_decided
+
+
 def close_if_decided(study: Study, results: Results) -> None:
-    """Checking for a winner is a look too, from the first results that could name one."""
+    """Closes a study that waits for a winner, if the results name one.
+
+    Checking for a winner is a look too, from the first results that could name one.
+    """
     primary = results.settings.primary
-    if not (
-        study.is_running
-        and study.close_when_decided
-        and primary
-        and results.differences["p"].notna().any()
-    ):
+    if not waits_for_a_winner(study) or not primary:
         return
+    if results.differences["p"].isna().all():
+        return  # too few people for any test
     decided = results.winner(primary) is not None
     if study.watch and not decided:
-        return
+        return  # the first look is on record already
     with locks.locked(study):
         study.refresh_from_db()
-        if (
-            not (study.is_running and study.close_when_decided)
-            or alpha_of(study) != results.settings.watched_alpha
-        ):
+        if not waits_for_a_winner(study) or alpha_of(study) != results.settings.watched_alpha:
             return  # the settings have changed since, so another job follows
         if not study.watch:
             looks.take_first(study)

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from django.db import connection
 
-from analysis.study import collected
+from analysis.study import fetching
 from surveys.taking.withdrawal import withdraw
 from tests.support.visitor import Visitor
 
@@ -28,13 +28,14 @@ def test_withdrawals_during_an_export_change_none_of_its_tables(studies, monkeyp
     for link in studies.links(study):
         Visitor(link).finish()
     before = studies.export(study)
-    leaving, read_chunks = list(study.participations.all()), collected.chunks
+    leaving = list(study.participations.all())
+    read_chunks = fetching.chunks
 
-    def after_a_withdrawal(rows, columns):
+    def after_a_withdrawal(query, columns):
         elsewhere(withdraw, leaving.pop())
-        return read_chunks(rows, columns)
+        return read_chunks(query, columns)
 
-    monkeypatch.setattr(collected, "chunks", after_a_withdrawal)
+    monkeypatch.setattr(fetching, "chunks", after_a_withdrawal)
     during = studies.export(study)
     assert study.participations.filter(status="withdrawn").count() >= 4
     for name, table in before.items():

@@ -1,5 +1,3 @@
-from typing import Any
-
 from analysis import tasks
 from analysis.engine.results import Results
 from analysis.models import Report
@@ -15,16 +13,24 @@ class Command(StudyCommand):
     help = "Queues the aggregation job and waits for it. With no broker it needs no running server."
     shows_progress = True
 
-    def run(self, study: Study, **options: Any) -> None:
+    def run(self, study: Study, **options: object) -> None:
         if study.is_draft:
             raise Refusal(f"“{study.slug}” has not been opened, so it has no answers.")
         take_look(self, study, "aggregate")
-        report, was_running = None, False
-        # A job that an erasure overtakes stores nothing, and one that finds a winner may close the
-        # study.
-        while report is None or (was_running and not study.is_running):
-            was_running = study.is_running
-            ledger.wait(tasks.queue(study))
-            study.refresh_from_db()
-            report = Report.objects.filter(study=study).first()
+        report = fresh_report(study)
         print_verdicts(self, Document(Results.from_stored(report.results)))
+
+
+def fresh_report(study: Study) -> Report:
+    """Runs jobs until one leaves a report that is true of the study.
+
+    A job that an erasure overtakes stores nothing, and one that finds a winner may close the study.
+    """
+    while True:
+        was_running = study.is_running
+        ledger.wait(tasks.queue(study))
+        study.refresh_from_db()
+        report = Report.objects.filter(study=study).first()
+        closed_meanwhile = was_running and not study.is_running
+        if report and not closed_meanwhile:
+            return report

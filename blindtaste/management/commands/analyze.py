@@ -1,7 +1,6 @@
 from argparse import ArgumentParser
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from django.conf import settings as django_settings
 from django.utils import translation
@@ -20,15 +19,27 @@ from surveys.directions import LOWER
 
 
 def names(text: str) -> list[str]:
+    """Reads "a, b"."""
     return [name.strip() for name in text.split(",") if name.strip()]
 
 
 def construct_weights(text: str) -> dict[str, float]:
-    return {
-        name: float(weight)
-        for name, weight in (part.split("=") for part in names(text))
-        if float(weight)
-    }
+    """Reads "a=2, b=1", and leaves out a construct whose weight is 0."""
+    weights = {}
+    for part in names(text):
+        name, number = part.split("=")
+        weight = float(number)
+        if weight:
+            weights[name] = weight
+    return weights
+
+
+def stored_settings(folder: Path) -> Settings:
+    """An export's own, or the defaults for answers from another tool."""
+    path = folder / "analysis.json"
+    if not path.exists():
+        return Settings()
+    return Settings.from_json(Source.from_path(path))
 
 
 class Command(base.Command):
@@ -79,31 +90,41 @@ class Command(base.Command):
             help="of the report",
         )
 
-    def handle(self, folder: Path, out: Path, **options: Any) -> None:
-        stored = folder / "analysis.json"
-        settings = Settings.from_json(Source.from_path(stored)) if stored.exists() else Settings()
-        weighting = {name: options[name] for name in ("strata", "rake", "importance")}
-        if options["unweighted"] or any(weighting.values()):
-            if settings.strata or settings.rake or settings.importance:
+    def handle(
+        self,
+        *,
+        folder: Path,
+        out: Path,
+        strata: str | None,
+        rake: list[str],
+        importance: str | None,
+        unweighted: bool,
+        primary: str | None,
+        composite: dict[str, float] | None,
+        lower_is_better: list[str],
+        watched: bool,
+        pair: str | None,
+        algorithms: list[str] | None,
+        language: str,
+        **options: object,
+    ) -> None:
+        stored = stored_settings(folder)
+        settings = replace(
+            stored,
+            primary=primary or stored.primary,
+            composite=composite or stored.composite,
+            algorithms=algorithms or stored.algorithms,
+            better=stored.better | dict.fromkeys(lower_is_better, LOWER),
+            watched_alpha=boundary.WITH_NO_END if watched else stored.watched_alpha,
+        )
+        if unweighted or strata or rake or importance:
+            if stored.strata or stored.rake or stored.importance:
                 self.stdout.write("The flags replace all of the weighting in analysis.json.")
-            settings = replace(settings, **weighting)
-        settings = replace(
-            settings,
-            **{
-                name: options[name]
-                for name in ("primary", "composite", "algorithms")
-                if options[name]
-            },
-        )
-        settings = replace(
-            settings, better=settings.better | dict.fromkeys(options["lower_is_better"], LOWER)
-        )
-        if options["watched"]:
-            settings = replace(settings, watched_alpha=boundary.WITH_NO_END)
-        with translation.override(options["language"]):
-            results = analyse(
-                read_tables(folder_reader(folder), settings, options["pair"]), settings
-            )
+            settings = replace(settings, strata=strata, rake=rake, importance=importance)
+
+        with translation.override(language):
+            tables = read_tables(folder_reader(folder), settings, pair)
+            results = analyse(tables, settings)
             document = Document(results)
             remove_earlier(out)
             write_files(out, result_files(results))

@@ -1,10 +1,10 @@
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import Any
 
 from django.conf import settings
 from django.utils import translation
 
+from analysis.exports import formats
 from analysis.exports.folders import OPTIONAL_FILES, remove_earlier, write_files
 from analysis.exports.tables import exporting
 from analysis.report.document import Document
@@ -30,26 +30,37 @@ class Command(StudyCommand):
             "--language", choices=dict(settings.LANGUAGES), default="en", help="of the report"
         )
 
-    def run(self, study: Study, **options: Any) -> None:
-        out = options["out"]
+    def run(
+        self,
+        study: Study,
+        *,
+        out: Path,
+        for_excel: bool,
+        xlsx: bool,
+        spss: bool,
+        language: str,
+        **options: object,
+    ) -> None:
         require_opened(study)
         take_look(self, study, "export")
         with exporting(study) as export:
-            with translation.override(options["language"]):
-                extras = {"report.html": Document(export.results).html()}
-            extras |= {f"{study.slug}.xlsx": export.workbook()} if options["xlsx"] else {}
-            extras |= {f"{study.slug}.sav": export.spss()} if options["spss"] else {}
+            # These are made first, so that a refusal leaves the folder as it was.
+            with translation.override(language):
+                whole_files = [("report.html", [Document(export.results).html()])]
+            if xlsx:
+                whole_files.append((f"{study.slug}.xlsx", [formats.workbook(export)]))
+            if spss:
+                whole_files.append((f"{study.slug}.sav", [formats.spss(export)]))
             remove_earlier(out, OPTIONAL_FILES)
-            write_files(out, export.files(options["for_excel"]))
-        write_files(out, ((name, [content]) for name, content in extras.items()))
+            write_files(out, formats.csv_files(export, for_excel))
+        write_files(out, whole_files)
         study.log(None, Event.Action.EXPORTED, "csv")
-        self.stdout.write(
-            f"Wrote the tables and report.html to {out}: {export.results.summary.n} people "
-            "analysed."
-        )
-        if export.results.stop:
-            self.stderr.write(
-                f"The analysis stopped, so the scores are empty: {export.results.stop}"
-            )
+
+        results = export.results
+        people = results.summary.n
+        self.stdout.write(f"Wrote the tables and report.html to {out}: {people} people analysed.")
+        if results.stop:
+            self.stderr.write(f"The analysis stopped, so the scores are empty: {results.stop}")
         if export.collected.arms_withheld:
-            self.stderr.write(f"Note: {export.results.notes[-1]}", self.style.WARNING)
+            why_withheld = results.notes[-1]
+            self.warn(f"Note: {why_withheld}")

@@ -1,8 +1,8 @@
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import Any
 
 from analysis import tasks
+from analysis.exports import formats
 from analysis.exports.folders import write_files
 from analysis.exports.tables import Export
 from analysis.report.document import Document
@@ -13,12 +13,31 @@ from blindtaste.management.study_command import StudyCommand
 from surveys import rehearsal
 from surveys.models import Study, Tally
 
+LARGEST_EFFECT = 3  # in standard deviations, either way
+SIMULATING_SHARE = 0.8  # of the progress bar; the analysis has the rest
+
 
 def effect(text: str) -> tuple[str, float]:
-    target, _sign, shift = text.rpartition("=")
-    if not (target and abs(float(shift)) <= 3):
+    """Reads "algorithm=0.5" or "algorithm:construct=0.5"."""
+    target, _equals, number = text.rpartition("=")
+    shift = float(number)
+    in_range = abs(shift) <= LARGEST_EFFECT  # which NaN is not
+    if not (target and in_range):
         raise ValueError(text)
-    return target, float(shift)
+    return target, shift
+
+
+def effects_of(study: Study, shifts: list[tuple[str, float]]) -> rehearsal.Effects:
+    effects: dict[str, dict[str, float]] = {}
+    for target, shift in shifts:
+        # An algorithm's own name may have a colon in it.
+        if ":" in target and not study.algorithms.filter(name=target).exists():
+            algorithm, construct = target.rsplit(":", 1)
+        else:
+            algorithm = target
+            construct = rehearsal.ALL
+        effects.setdefault(algorithm, {})[construct] = shift
+    return effects
 
 
 class Command(StudyCommand):
@@ -27,48 +46,49 @@ class Command(StudyCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
-        described = "a true effect of -3 to 3 standard deviations; default: no differences"
         parser.add_argument(
             "--effect",
             type=effect,
             action="append",
             default=[],
             metavar="ALGORITHM[:CONSTRUCT]=SD",
-            help=described,
+            help="a true effect of -3 to 3 standard deviations; default: no differences",
         )
         parser.add_argument(
-            "--people",
-            type=int,
-            help="how many to invite; default: as the study does",
+            "--people", type=int, help="how many to invite; default: as the study does"
         )
         parser.add_argument("--response-rate", type=float, default=1, help="0 to 1")
         parser.add_argument("--seed", type=int, default=0)
         parser.add_argument("--out", type=Path, help="a folder for the report and the tables")
 
-    def run(self, study: Study, **options: Any) -> None:
-        if not 0 < options["response_rate"] <= 1 or (
-            options["people"] is not None and options["people"] < 1
-        ):
+    def run(
+        self,
+        study: Study,
+        *,
+        effect: list[tuple[str, float]],
+        people: int | None,
+        response_rate: float,
+        seed: int,
+        out: Path | None,
+        **options: object,
+    ) -> None:
+        too_few_people = people is not None and people < 1
+        if too_few_people or not 0 < response_rate <= 1:
             raise Refusal("--response-rate must be above 0 and at most 1, and --people at least 1.")
-        effects: dict[str, dict[str, float]] = {}
-        for target, shift in options["effect"]:
-            whole = ":" not in target or study.algorithms.filter(name=target).exists()
-            name, construct = (target, rehearsal.ALL) if whole else target.rsplit(":", 1)
-            effects.setdefault(name, {})[construct] = shift
-        with progress.part(0, 0.8):
-            copy = rehearsal.rehearse(
-                study, effects, options["people"], options["response_rate"], options["seed"]
-            )
-        with progress.part(0.8, 1):
-            tally, export = Tally.objects.get(study=copy), Export(copy)
+        effects = effects_of(study, effect)
+        with progress.part(0, SIMULATING_SHARE):
+            copy = rehearsal.rehearse(study, effects, people, response_rate, seed)
+        with progress.part(SIMULATING_SHARE, 1):
+            tally = Tally.objects.get(study=copy)
+            export = Export(copy)  # nobody answers the copy, so it is steady as it is
         tasks.store(tally, export.results.to_stored())
+
         document = Document(export.results)
         self.stdout.write(f"True effects: {'; '.join(document.true_effects)}")
         print_verdicts(self, document)
-        if options["out"]:
-            write_files(options["out"], export.files())
-            write_files(options["out"], document.files())
-        self.stdout.write(
-            "The report is on the study's Rehearse "
-            f"page{f' and in {out}' if (out := options['out']) else ''}."
-        )
+        if out:
+            write_files(out, formats.csv_files(export))
+            write_files(out, document.files())
+            self.stdout.write(f"The report is on the study's Rehearse page and in {out}.")
+        else:
+            self.stdout.write("The report is on the study's Rehearse page.")

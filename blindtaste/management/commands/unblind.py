@@ -1,5 +1,3 @@
-from typing import Any
-
 from blindtaste.management.study_command import StudyCommand
 from surveys.building import lifecycle
 from surveys.design.blueprint import Blueprint
@@ -9,7 +7,7 @@ from surveys.models import Study
 class Command(StudyCommand):
     help = "Reveals which algorithm is which. The study must be closed."
 
-    def run(self, study: Study, **options: Any) -> None:
+    def run(self, study: Study, **options: object) -> None:
         lifecycle.unblind(study)
         for condition in Blueprint(study).conditions:
             self.stdout.write(f"{condition.code}  {condition.name}")

@@ -76,14 +76,14 @@ def test_planning_knows_the_study_before_and_after_opening(studies, owner, as_ow
     lifecycle.open_study(study)
     answer = as_owner.get(url).context["answer"]
     assert answer == before.context["answer"]
-    assert answer["invitations"] == 40
-    assert answer["design_effect"] == 1.11
-    assert answer["response_rate"] == 30
+    assert answer.invitations == 40
+    assert answer.design_effect == 1.11
+    assert answer.response_rate == 30
     assert "The panel has only 90 eligible people" in before.text
-    assert as_owner.get(url, {"invitations": 5000}).context["answer"]["invitations"] == 90
-    within, two_rounds, *_more = answer["savings"]
-    assert within["saved"] == pytest.approx(100 * (1 - 0.55 / 3), abs=1)
-    assert two_rounds["saved"] == pytest.approx(100 * 0.55 * 0.8 / 2, abs=1)
+    assert as_owner.get(url, {"invitations": 5000}).context["answer"].invitations == 90
+    within, two_rounds, *_more = answer.savings
+    assert within.saved == pytest.approx(100 * (1 - 0.55 / 3), abs=1)
+    assert two_rounds.saved == pytest.approx(100 * 0.55 * 0.8 / 2, abs=1)
 
 
 def test_a_rehearsal_says_when_it_has_fewer_people_than_asked(studies):
@@ -100,14 +100,14 @@ def test_the_planning_page_answers_and_takes_its_assumptions_from_a_pilot(studie
     tasks.aggregate(pilot.pk)
     url = f"{studies.draft(owner, people=0, arms=2).get_absolute_url()}planning/"
     while_running = as_owner.get(url, {"pilot": "pilot"}).context["answer"]
-    assert while_running["response_rate"] == 100
+    assert while_running.response_rate == 100
     closing.close_study(pilot)
     tasks.aggregate(pilot.pk)
     assert "<strong>90</strong>people to invite" in as_owner.get(url, {"correlation": 0.5}).text
     answer = as_owner.get(url, {"pilot": "pilot"}).context["answer"]
-    assert answer["correlation"] == 0.99
-    assert answer["response_rate"] == 50
-    assert answer["to_invite"] == 2 * answer["completes"]
+    assert answer.correlation == 0.99
+    assert answer.response_rate == 50
+    assert answer.to_invite == 2 * answer.completes
 
 
 def test_a_rehearsal_recovers_its_true_effects_and_is_marked(studies, tmp_path):

@@ -7,7 +7,7 @@ import pytest
 from django.core.management import call_command
 from python_calamine import CalamineWorkbook
 
-from analysis.exports.tables import identifiers
+from analysis.exports.long_and_wide import identifiers
 from tests.support.studies import LIKING, maker_of, middle_or, unzipped
 from tests.support.visitor import Visitor
 
@@ -21,10 +21,8 @@ def study(studies, owner):
         {"name": "-second", "lists": "beta-knn.csv"},
     ]
     scale = {"name": "centred", "start": -2, "labels": ["--", "-", "o", "+", "++"]}
-    liking = LIKING | {
-        "name": "weekend-fit",
-        "questions": [question | {"dont_know": True} for question in LIKING["questions"]],
-    }
+    questions = [question | {"dont_know": True} for question in LIKING["questions"]]
+    liking = LIKING | {"name": "weekend-fit", "questions": questions}
     study = studies.open(
         owner,
         algorithms=algorithms,
@@ -34,12 +32,12 @@ def study(studies, owner):
         questions=["guess"],
         shuffle=True,
     )
+    answers = {
+        "Good": lambda page: 2 - 3 * maker_of(page.lists[0]),
+        "Bad": lambda page: "?",
+        "What": lambda page: TEXT,
+    }
     for link in studies.links(study)[:6]:
-        answers = {
-            "Good": lambda page: 2 - 3 * maker_of(page.lists[0]),
-            "Bad": lambda page: "?",
-            "What": lambda page: TEXT,
-        }
         Visitor(link).finish(middle_or(answers))
     studies.unblind(study)
     return study
@@ -50,10 +48,8 @@ def test_text_stays_text_and_whole_in_csv_and_negative_numbers_stay_numbers(
 ):
     tables = studies.export(study)
     assert set(tables["free_text"]["value"]) == {"'" + TEXT}
-    assert tables["scores"][["algorithm", "estimate"]].to_numpy().tolist() == [
-        ["'-second", -1],
-        ["'=first", 2],
-    ]
+    assert tables["scores"]["algorithm"].tolist() == ["'-second", "'=first"]
+    assert tables["scores"]["estimate"].tolist() == [-1, 2]
     assert set(tables["responses"]["value"]) == {-1, 2}
     assert set(tables["other_answers"]["value"]) == {"?"}
     call_command("analyze", studies.out, out=tmp_path / "again")
@@ -67,15 +63,14 @@ def test_long_and_wide_tables_have_names_that_r_accepts(study, studies):
     assert len(tables["wide"]) == 6
     assert set(tables["wide"]["good._first"]) == {2}
     assert set(tables["page_times"]["question_order"].dropna()) <= {"good|bad", "bad|good"}
-    assert tables["codebook"].query("question == 'good'")["value"].tolist() == [
-        "-2",
-        "-1",
-        "0",
-        "1",
-        "2",
-        "?",
-    ]
+    values = tables["codebook"].query("question == 'good'")["value"]
+    assert values.tolist() == ["-2", "-1", "0", "1", "2", "?"]
+
+
+def test_column_names_are_made_safe_and_distinct():
     assert identifiers(["a-b", "a b", "1", "by"]) == ["a_b", "a_b_2", "x1", "by_"]
+    assert identifiers(["a", "A", "a"]) == ["a", "A_2", "a_3"]
+    assert identifiers(["好" * 30]) == ["好" * 19]
 
 
 def test_no_export_holds_an_address_an_id_or_a_link(study, studies):
@@ -95,17 +90,11 @@ def test_the_forms_for_excel_and_spss(study, as_owner, tmp_path):
     assert unzipped(download("csv"))["free_text.csv"].startswith(b"participant")
     assert unzipped(download("excel-csv"))["free_text.csv"].startswith(b"\xef\xbb\xbfparticipant")
     book = b"".join(download("xlsx"))
-    assert (
-        CalamineWorkbook.from_filelike(io.BytesIO(book))
-        .get_sheet_by_name("free_text")
-        .to_python()[1][-1]
-        == TEXT
-    )
+    sheet = CalamineWorkbook.from_filelike(io.BytesIO(book)).get_sheet_by_name("free_text")
+    assert sheet.to_python()[1][-1] == TEXT
     assert not any(b"<f>" in part or b"<f " in part for part in unzipped([book]).values())
-    assert pd.read_excel(io.BytesIO(book), "scores", engine="calamine")["estimate"].tolist() == [
-        -1,
-        2,
-    ]
+    scores = pd.read_excel(io.BytesIO(book), "scores", engine="calamine")
+    assert scores["estimate"].tolist() == [-1, 2]
     (tmp_path / "s.sav").write_bytes(b"".join(download("sav")))
     frame, labels = pyreadstat.read_sav(tmp_path / "s.sav")
     assert len(frame) == 12

@@ -33,18 +33,19 @@ def run(studies, owner, as_owner):
 
 class Run:
     def __init__(self, studies, owner, admin):
-        self.studies, self.owner, self.admin = studies, owner, admin
+        self.studies = studies
+        self.owner = owner
+        self.admin = admin
 
     def open(self, **options):
-        self.study = self.studies.open(self.owner, **{"people": 0, "arms": 2} | options)
+        options = {"people": 0, "arms": 2} | options
+        self.study = self.studies.open(self.owner, **options)
         self.url = self.study.get_absolute_url()
 
     def answer(self, gaps):
         for gap in gaps:
-            assert (
-                Visitor(self.studies.links(self.study)[0]).finish(planted([3 + gap, 3]))
-                == "complete"
-            )
+            visitor = Visitor(self.studies.links(self.study)[0])
+            assert visitor.finish(planted([3 + gap, 3])) == "complete"
 
     def look(self):
         return self.admin.post(f"{self.url}results/look/", follow=True)
@@ -67,32 +68,31 @@ class Run:
 
     @property
     def looks(self):
-        return list(
-            self.study.events.filter(action="looked")
-            .order_by("pk")
-            .values_list("detail", flat=True)
-        )
+        events = self.study.events.filter(action="looked").order_by("pk")
+        return list(events.values_list("detail", flat=True))
 
 
 def test_the_boundary_is_where_the_e_value_reaches_pairs_over_alpha():
-    df, t = 99, critical_t(99, 3, 0.05)
+    df = 99
+    t = critical_t(df, 3, 0.05)
     r = 10 / (10 + df + 1)
-    assert math.sqrt(r) * ((1 + t**2 / df) / (1 + r * t**2 / df)) ** (
-        (df + 1) / 2
-    ) == pytest.approx(3 / 0.05)
+    ratio = (1 + t**2 / df) / (1 + r * t**2 / df)
+    e_value = math.sqrt(r) * ratio ** ((df + 1) / 2)
+    assert e_value == pytest.approx(3 / 0.05)
     assert [critical_t(99, 1, 0.05), critical_t(99, 1, 0.01)] == pytest.approx([3.1, 3.7], abs=0.06)
     assert critical_t(4, 1, 0.01) == math.inf
 
 
 def test_a_watched_analysis_changes_the_verdict_and_keeps_the_ordinary_figures(tmp_path):
-    answers, liking = within(a=[3 + gap for gap in GAPS], b=[3] * 12), questions("liking")
-    ordinary, watched = analyze(answers, liking), analyze(answers, liking, watched=True)
+    answers = within(a=[3 + gap for gap in GAPS], b=[3] * 12)
+    liking = questions("liking")
+    ordinary = analyze(answers, liking)
+    watched = analyze(answers, liking, watched=True)
     assert [ordinary.differences["clear"][0], watched.differences["clear"][0]] == [1, 0]
     figures = ["estimate", "low", "high", "p", "p_holm"]
     assert watched.differences[figures].equals(ordinary.differences[figures])
-    assert "allowing for the looks, the data are compatible with anything from −" in text_of(
-        watched
-    )
+    report = text_of(watched)
+    assert "allowing for the looks, the data are compatible with anything from −" in report
     assert sum(STRICT in caution for caution in Document(watched).cautions) == 1
     answers.to_csv(tmp_path / "responses.csv", index=False)
     liking.to_csv(tmp_path / "questions.csv", index=False)
@@ -101,9 +101,8 @@ def test_a_watched_analysis_changes_the_verdict_and_keeps_the_ordinary_figures(t
 
 
 def test_with_few_people_the_boundary_has_no_interval_yet():
-    results = analyze(
-        within(a=[5, 5, 4, 5, 5], b=[1, 1, 1, 2, 1]), questions("liking"), watched=True
-    )
+    answers = within(a=[5, 5, 4, 5, 5], b=[1, 1, 1, 2, 1])
+    results = analyze(answers, questions("liking"), watched=True)
     assert Document(results).headlines[0][1].endswith("there are too few people yet.")
     assert "anything from" not in text_of(results)
 
@@ -115,9 +114,8 @@ def test_a_running_study_is_sealed_and_closing_it_opens_the_ordinary_verdict(run
     assert all(text in sealed for text in ["Look now", "Fix the end", "Reliability", "Analysed"])
     assert not any(text in sealed for text in ["alpha-mf", "beta-knn", "<figure", "Download"])
     run.close()
-    assert (
-        "alpha-mf" not in run.admin.get(f"{run.url}results/").text
-    )  # the stored report is for the other rule
+    # The stored report is for the other rule.
+    assert "alpha-mf" not in run.admin.get(f"{run.url}results/").text
     page = run.results()
     assert "The list from alpha-mf scores highest." in page
     assert "Nobody looked at the results" in page
@@ -128,7 +126,8 @@ def test_a_running_study_is_sealed_and_closing_it_opens_the_ordinary_verdict(run
 def test_a_look_with_no_fixed_end_keeps_the_stricter_rule_after_closing(run):
     run.open()
     run.answer(GAPS)
-    run.look(), run.look()
+    run.look()
+    run.look()
     assert "No clear difference" in run.results()
     assert run.looks == ["page"]
     submit(run.admin, f"{run.url}results/end/", close_after="13")  # too late
@@ -162,20 +161,16 @@ def test_looking_costs_nothing_at_an_end_that_was_fixed_first(run, end, monkeypa
     run.open()
     run.answer(GAPS[:6])
     tomorrow = timezone.localdate() + timedelta(days=1)
-    submit(
-        run.admin,
-        f"{run.url}results/end/",
-        **{end: tomorrow.isoformat() if end == "closes_at" else "12"},
-    )
+    value = tomorrow.isoformat() if end == "closes_at" else "12"
+    submit(run.admin, f"{run.url}results/end/", **{end: value})
     assert "looking costs nothing" in run.results()
     run.look()
     assert "before the study&#x27;s fixed end" in run.results()
     run.answer(GAPS[6:])
     if end == "closes_at":
         later = timezone.now() + timedelta(days=3)
-        monkeypatch.setattr(
-            timezone, "now", lambda: later
-        )  # and no server runs, so the export must notice
+        # No server runs, so the export must notice.
+        monkeypatch.setattr(timezone, "now", lambda: later)
     if end == "capacity":
         assert "stricter rule" not in run.admin.get(f"{run.url}close/").text
         run.close()
@@ -200,10 +195,8 @@ def test_moving_the_end_after_a_look_asks_first_and_keeps_the_stricter_rule(run)
     loaded_before_the_look = Form(run.admin, f"{run.url}recruitment/")
     run.look()
     assert "Saved." in submit(run.admin, f"{run.url}recruitment/", finish_minutes="5").text
-    assert (
-        "stricter rule for verdicts stays"
-        in submit(run.admin, f"{run.url}recruitment/", close_after="12").text
-    )
+    question = submit(run.admin, f"{run.url}recruitment/", close_after="12")
+    assert "stricter rule for verdicts stays" in question.text
     loaded_before_the_look.send(close_after="12")
     assert run.state == "open"
     Form(run.admin, f"{run.url}recruitment/").send_and_confirm(close_after="12")
@@ -230,7 +223,7 @@ def test_reopening_is_a_look_if_the_results_were_read(run, read):
     submit(run.admin, f"{run.url}reopen/")
     run.answer(GAPS[6:])
     run.close()
-    assert run.looks == ["reopened"] * read
+    assert run.looks == (["reopened"] if read else [])
     assert run.is_clear() != read
 
 
@@ -296,10 +289,8 @@ def test_the_time_to_finish_cannot_change_once_a_closed_study_is_read(run):
     run.open()
     run.close()
     run.results()
-    assert (
-        "can no longer change"
-        in submit(run.admin, f"{run.url}recruitment/", finish_minutes="10080").text
-    )
+    refusal = submit(run.admin, f"{run.url}recruitment/", finish_minutes="10080")
+    assert "can no longer change" in refusal.text
 
 
 def test_checks_by_the_study_itself_are_not_told_as_somebodys_look(run):
@@ -356,10 +347,9 @@ def test_the_log_tells_looks_and_ends_in_words(run):
     run.look()
     run.answer([1])
     log = run.admin.get(f"{run.url}log/").text
-    assert all(
-        text in log
-        for text in ["close_after: – → 1", "on the results page", "at its number of completions"]
-    )
+    assert "close_after: – → 1" in log
+    assert "on the results page" in log
+    assert "at its number of completions" in log
 
 
 def test_a_sealed_report_is_refreshed_less_often(run):

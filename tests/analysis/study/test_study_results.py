@@ -19,62 +19,71 @@ from tests.support.visitor import Visitor
 
 
 def brute_force(people, panel):
-    """Rakes, then really deletes each person and recalibrates: no algebra shared with
-    the product.
+    """Rakes, then really deletes each person and recalibrates.
+
+    It shares no algebra with the product.
     """
     x = pd.get_dummies(people[["activity", "gender"]]).to_numpy(float)
     totals = pd.get_dummies(panel[["activity", "gender"]]).sum().to_numpy(float)
-    w = (
-        people["activity"]
-        .map(panel["activity"].value_counts() / people["activity"].value_counts())
-        .to_numpy()
-    )
+    weight_by_stratum = panel["activity"].value_counts() / people["activity"].value_counts()
+    w = people["activity"].map(weight_by_stratum).to_numpy()
     for _ in range(500):
         for column in range(x.shape[1]):
             w = np.where(x[:, column], w * totals[column] / (w @ x[:, column]), w)
-    y, m = people[ALGORITHMS].to_numpy(), people["spend"].to_numpy()
-    theta, replicates = np.average(y, 0, w * m), []
-    for person in range(len(people)):
-        kept = w * (np.arange(len(people)) != person)
-        kept = kept * (1 + x @ np.linalg.pinv(x.T @ (kept[:, None] * x)) @ (totals - kept @ x))
-        replicates.append(np.average(y, 0, kept * m) - theta)
-    se = np.sqrt((len(people) - 1) / len(people) * (np.array(replicates) ** 2).sum(0))
-    return theta, se, (w * m).sum() ** 2 / ((w * m) ** 2).sum()
+    y = people[ALGORITHMS].to_numpy()
+    importance = people["spend"].to_numpy()
+    theta = np.average(y, 0, w * importance)
+
+    n = len(people)
+    deviations = []
+    for person in range(n):
+        kept = w.copy()
+        kept[person] = 0
+        adjustment = x @ np.linalg.pinv(x.T @ (kept[:, None] * x)) @ (totals - kept @ x)
+        recalibrated = kept * (1 + adjustment)
+        deviations.append(np.average(y, 0, recalibrated * importance) - theta)
+    se = np.sqrt((n - 1) / n * (np.array(deviations) ** 2).sum(0))
+    n_eff = (w * importance).sum() ** 2 / ((w * importance) ** 2).sum()
+    return theta, se, n_eff
+
+
+def good_and_bad(answers_by_arm):
+    """Answers the two questions about each list with its arm's pair of values."""
+
+    def choose(page, question):
+        good, bad = answers_by_arm[maker_of(page.lists[0])]
+        return bad if question.label == "Bad list." else good
+
+    return choose
 
 
 def test_planted_answers_give_the_scores_of_an_independent_calculation(studies, tmp_path):
     sample = {"strata": ["activity"], "size": 30, "allocation": "equal", "seed": 3}
-    study = studies.open(
-        people=90, sample=sample, weighting={"rake": ["gender"], "importance": "spend"}
-    )
-    rng, given = random.Random(5), {}
+    weighting = {"rake": ["gender"], "importance": "spend"}
+    study = studies.open(people=90, sample=sample, weighting=weighting)
+    rng = random.Random(5)
+    scores_by_user = {}
     people = list(study.participations.order_by("user_id"))
     for person in people[:26]:
         answers = {arm: (rng.randint(3 - arm, 5), rng.randint(1, 3 + arm)) for arm in range(3)}
-        given[person.user_id] = [(good + 6 - bad) / 2 for good, bad in answers.values()]
-        Visitor(person.link).finish(
-            lambda page, q, answers=answers: answers[maker_of(page.lists[0])][
-                q.label == "Bad list."
-            ]
-        )
+        scores_by_user[person.user_id] = [(good + 6 - bad) / 2 for good, bad in answers.values()]
+        Visitor(person.link).finish(good_and_bad(answers))
     unfinished = Visitor(people[26].link)
     unfinished.submit()
     unfinished.answer()
     studies.unblind(study)
 
     panel = pd.read_csv(tmp_path / "panel.csv").set_index("user_id")
-    theta, se, n_eff = brute_force(
-        panel.join(pd.DataFrame(given, ALGORITHMS).T, how="inner"), panel
-    )
+    completers = panel.join(pd.DataFrame(scores_by_user, ALGORITHMS).T, how="inner")
+    theta, se, n_eff = brute_force(completers, panel)
     tables = studies.export(study)
     scores = tables["scores"]
     assert scores["algorithm"].tolist() == ALGORITHMS
     assert set(scores["n"]) == {26}
     assert scores["estimate"].tolist() == pytest.approx(theta, abs=1e-9)
     assert scores["se"].tolist() == pytest.approx(se, abs=1e-9)
-    assert scores["low"].tolist() == pytest.approx(
-        theta - stats.t.ppf(0.975, n_eff - 1) * se, abs=1e-9
-    )
+    low = theta - stats.t.ppf(0.975, n_eff - 1) * se
+    assert scores["low"].tolist() == pytest.approx(low, abs=1e-9)
     assert tables["participants"]["included"].value_counts().to_dict() == {1: 26, 0: 1}
     assert tables["dropout"]["left"].sum() == 1
 
@@ -86,46 +95,31 @@ def test_planted_answers_give_the_scores_of_an_independent_calculation(studies, 
         "details/measure_scores.csv",
         "details/dropout.csv",
     ]:
-        pd.testing.assert_frame_equal(
-            pd.read_csv(tmp_path / "again" / name), pd.read_csv(studies.out / name), atol=1e-12
-        )
+        again = pd.read_csv(tmp_path / "again" / name)
+        pd.testing.assert_frame_equal(again, pd.read_csv(studies.out / name), atol=1e-12)
     call_command("aggregate", "s")
     stored = Report.objects.get().results["tables"]["scores"]
-    assert [row[stored["columns"].index("estimate")] for row in stored["data"]] == pytest.approx(
-        theta, abs=1e-9
-    )
+    stored_scores = pd.DataFrame(stored["data"], columns=stored["columns"])
+    assert stored_scores["estimate"].tolist() == pytest.approx(theta, abs=1e-9)
 
 
 def test_nothing_links_a_code_to_a_name_until_unblinding(studies, owner, as_owner):
     study = studies.open(owner, questions=["guess", "unwanted"])
+    codes = sorted(study.conditions.values_list("code", flat=True))
+    kept_from_participants = [*ALGORITHMS, "918273", ".csv", "liking", *map(str.lower, codes)]
     for link in studies.links(study):
         visitor = Visitor(link)
         visitor.finish()
         sent = "".join(page.html for page in visitor.seen).lower()
-        secrets = [
-            *ALGORITHMS,
-            "918273",
-            ".csv",
-            "liking",
-            *(code.lower() for code in study.conditions.values_list("code", flat=True)),
-        ]
-        assert [secret for secret in secrets if secret in sent] == []
+        assert [secret for secret in kept_from_participants if secret in sent] == []
     run_jobs()
     home = study.get_absolute_url()
     files = unzipped(as_owner.get(f"{home}export/?format=csv").streaming_content)
-    shown = b"".join(
-        [
-            *files.values(),
-            as_owner.get(f"{home}results/").content,
-            *as_owner.get(f"{home}results/download/"),
-        ]
-    ).decode()
-    codes = sorted(study.conditions.values_list("code", flat=True))
-    assert [
-        secret
-        for secret in [*ALGORITHMS, "Title 1", "some words", "u001", "example.org"]
-        if secret in shown
-    ] == []
+    results_page = as_owner.get(f"{home}results/").content
+    report = as_owner.get(f"{home}results/download/").getvalue()
+    shown = b"".join([*files.values(), results_page, report]).decode()
+    kept_from_researchers = [*ALGORITHMS, "Title 1", "some words", "u001", "example.org"]
+    assert [secret for secret in kept_from_researchers if secret in shown] == []
     assert studies.export(study)["scores"]["algorithm"].tolist() == codes
     for page in ["", "algorithms/", "download/", "log/"]:
         assert not any(code.encode() in as_owner.get(home + page).getvalue() for code in codes)

@@ -1,0 +1,77 @@
+"""An export as CSV files, as an Excel workbook, or as an SPSS file."""
+
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import pandas as pd
+from django.utils.translation import gettext as _
+
+from analysis.exports.folders import Files, result_files
+from analysis.exports.tables import Export
+from blindtaste.core.errors import Refusal
+from blindtaste.core.tables import writing
+from surveys.design.questions.asked import Asked
+
+# SPSS counts bytes, 256 and 120 of them, and a Chinese character takes three.
+LONGEST_COLUMN_LABEL = 80
+LONGEST_VALUE_LABEL = 40
+
+
+def csv_files(export: Export, for_excel: bool = False) -> Files:
+    """The results and the tables, with the settings that `analyze` needs to score them again."""
+    yield "analysis.json", [export.settings().to_json().encode()]
+    yield from result_files(export.results, for_excel)
+    for name, parts in export.tables():
+        yield f"{name}.csv", as_one_csv(parts, for_excel)
+
+
+def as_one_csv(parts: Iterable[pd.DataFrame], for_excel: bool) -> Iterator[bytes]:
+    for number, part in enumerate(parts):
+        is_first = number == 0
+        yield from writing.csv_chunks(part, for_excel and is_first, header=is_first)
+
+
+def workbook(export: Export) -> bytes:
+    sheets = {"scores": export.results.scores, "differences": export.results.differences}
+    for name, parts in export.tables():
+        sheets[name] = pd.concat(parts)
+    return writing.workbook(sheets)
+
+
+def spss(export: Export) -> bytes:
+    """The long table, labelled with the questions' wording in the study's main language."""
+    try:
+        import pyreadstat
+    except ImportError:
+        raise Refusal(_("SPSS files need an extra package: pip install pyreadstat")) from None
+
+    long = export.long()
+    language = export.study.language
+    column_labels: dict[str, str | None] = {}
+    value_labels = {}
+    for column, asked in questions_by_column(export, long).items():
+        options = asked.type.options(asked, language)
+        column_labels[column] = asked.text(language)[:LONGEST_COLUMN_LABEL]
+        value_labels[column] = {value: label[:LONGEST_VALUE_LABEL] for value, label in options}
+
+    # SPSS has only two types: numbers and text.
+    dtypes: dict[str, type] = {}
+    for column in long.columns:
+        dtypes[column] = float if pd.api.types.is_numeric_dtype(long[column]) else object
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "long.sav")
+        pyreadstat.write_sav(
+            long.astype(dtypes),
+            path,
+            column_labels=column_labels,
+            variable_value_labels=value_labels,
+        )
+        return path.read_bytes()
+
+
+def questions_by_column(export: Export, long: pd.DataFrame) -> dict[str, Asked]:
+    """The long table starts with the ratings' columns, but may have had to rename them."""
+    questions = export.collected.blueprint.questions
+    names = zip(long.columns, export.ratings.columns, strict=False)
+    return {column: questions[code] for column, code in names if code in questions}

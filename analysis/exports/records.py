@@ -1,0 +1,186 @@
+"""The tables of an export that the analysis does not read: the rest of what was asked and shown."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from analysis.study import fetching
+from analysis.study.answers import NO_POSITION, single_answers, stored_answers
+from analysis.study.collected import LEFT, RIGHT, Collected
+from surveys.design.blueprint import Blueprint
+from surveys.design.page_plan import PREFERENCES
+from surveys.design.questions.asked import Asked
+from surveys.design.questions.base import joined
+from surveys.models.answers import DONT_KNOW
+from surveys.taking import cards
+
+ANSWER_COLUMNS = ["participant", "algorithm", "position", "rank", "question", "value"]
+ITEM_COLUMNS = [
+    "participant",
+    "algorithm",
+    "position",
+    "side",
+    "round",
+    "rank",
+    "item_id",
+    "title",
+    "explanation",
+    "context",
+    "shared",
+]
+CODEBOOK_COLUMNS = [
+    "question",
+    "construct",
+    "type",
+    "place",
+    "reversed",
+    "use",
+    "language",
+    "text",
+    "value",
+    "label",
+]
+SIDE_NAMES = {LEFT: "left", RIGHT: "right"}
+
+
+def other_answers(collected: Collected) -> pd.DataFrame:
+    """All that responses.csv lacks, but free text: other questions, and each "don't know"."""
+    parts = []
+    scored_codes = []
+    for asked in collected.blueprint.questions.values():
+        if asked.construct:
+            scored_codes.append(asked.code)
+        wholly_in_responses = asked.construct and not asked.question.dont_know
+        if not (asked.type.free_text or wholly_in_responses):
+            parts.append(answer_cells(collected, asked))
+    answers = stacked(parts)
+    is_scored = answers["question"].isin(scored_codes)
+    return answers[~is_scored | (answers["value"] == DONT_KNOW)]
+
+
+def free_text(collected: Collected) -> pd.DataFrame:
+    """Not for a blind study: people's words could name the items, and so give an arm away."""
+    questions = collected.blueprint.questions.values()
+    parts = [answer_cells(collected, asked) for asked in questions if asked.type.free_text]
+    return stacked([*parts, interview_notes(collected)]).drop(columns="rank")
+
+
+def interview_notes(collected: Collected) -> pd.DataFrame:
+    """As if they were answers to one more question."""
+    notes = fetching.whole(collected.everyone.exclude(notes=""), ["pk", "notes"])
+    notes = notes.rename(columns={"pk": "participation", "notes": "value"})
+    notes = collected.under_pseudonyms(notes)
+    notes = notes.assign(
+        algorithm="", position=NO_POSITION, rank=np.nan, question="(interview notes)"
+    )
+    return notes[ANSWER_COLUMNS]
+
+
+def answer_cells(collected: Collected, asked: Asked) -> pd.DataFrame:
+    """A row per field that was answered, with a value that fits one cell."""
+    answers = single_answers(collected, asked)
+    cells = []
+    for value in answers["value"]:
+        # A column with a gap holds its whole numbers as floats.
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
+        cells.append(asked.type.cell(value))
+    values = pd.Series(cells, answers.index, dtype=object)
+    return answers.assign(question=asked.code, value=values)[ANSWER_COLUMNS]
+
+
+def stacked(parts: list[pd.DataFrame]) -> pd.DataFrame:
+    """One table of answers, with empty cells for a position or a rank that does not apply."""
+    no_answers = pd.DataFrame(columns=ANSWER_COLUMNS)
+    answers = pd.concat(parts or [no_answers], ignore_index=True)
+    return answers.assign(
+        position=answers["position"].astype("Int64").replace(NO_POSITION, pd.NA),
+        rank=answers["rank"].astype("Int64"),
+    )
+
+
+def page_times(collected: Collected) -> pd.DataFrame:
+    """A row per page, with the order of its questions and choices where they were shuffled."""
+    pages = collected.pages
+    orders = [order or {} for order in pages["order"]]
+    return pages[["participant", "step", "position", "seconds"]].assign(
+        question_order=["|".join(order.get("questions", [])) for order in orders],
+        choice_order=[choice_order(order.get("choices", {})) for order in orders],
+    )
+
+
+def choice_order(choices_by_code: Mapping[str, Sequence[str]]) -> str:
+    return "; ".join(f"{code}={joined(choices)}" for code, choices in choices_by_code.items())
+
+
+def items_shown(collected: Collected) -> Iterator[pd.DataFrame]:
+    """A row per item of every list, in chunks. Not for a blind study."""
+    for lists in collected.exposures_with_items():
+        yield items_in(lists, collected.blueprint)
+
+
+def items_in(lists: pd.DataFrame, blueprint: Blueprint) -> pd.DataFrame:
+    lists = lists[lists["items"].map(len) > 0]
+    explanations: list[str] = []
+    for item_ids, texts in zip(lists["items"], lists["explanations"], strict=True):
+        explanations += texts or [""] * len(item_ids)
+
+    items = lists.drop(columns="explanations").explode("items")
+    items = items.rename(columns={"items": "item_id"})
+    catalogue = cards.items_by_key(blueprint, items["item_id"].unique())
+    titles = {key: item.title for key, item in catalogue.items()}
+    items = items.assign(
+        rank=items.groupby(level=0).cumcount() + 1,  # an item still has its list's index
+        title=items["item_id"].map(titles),
+        explanation=explanations,
+        side=items["side"].map(SIDE_NAMES) if blueprint.study.paired else "",
+    )
+    return items.astype({"shared": int})[ITEM_COLUMNS]
+
+
+def preferences(collected: Collected) -> pd.DataFrame:
+    """A row per item that someone picked for the recommenders to start from."""
+    answers = stored_answers(collected, f"*{PREFERENCES}")
+    rows = []
+    for participant, picks in zip(answers["participant"], answers["value"], strict=True):
+        rows += [(participant, item_id, rating) for item_id, rating in picks]
+    table = pd.DataFrame(rows, columns=["participant", "item_id", "rating"])
+    return table.astype({"rating": "Int64"})
+
+
+def codebook(blueprint: Blueprint) -> pd.DataFrame:
+    """A row per question, language and possible answer."""
+    study = blueprint.study
+    rows = []
+    for asked in blueprint.questions.values():
+        for language in study.possible_languages:
+            if language == study.language or language in asked.wording:
+                rows += codebook_rows(asked, language)
+    return pd.DataFrame(rows, columns=CODEBOOK_COLUMNS)
+
+
+def codebook_rows(asked: Asked, language: str) -> list[tuple[object, ...]]:
+    question = asked.question
+    options = list(asked.type.options(asked, language))
+    if question.dont_know:
+        options.append((DONT_KNOW, "don't know"))
+    if not options:
+        options.append(("", ""))  # so that an open question has a row too
+    description = (
+        asked.code,
+        asked.construct or "",
+        question.type,
+        question.place,
+        int(question.reversed),
+        question.role,
+        language,
+        asked.text(language),
+    )
+    return [(*description, value, label) for value, label in options]
+
+
+def arms(blueprint: Blueprint) -> pd.DataFrame:
+    """The key to the codes, so never for a study that is still blind."""
+    rows = [(condition.code, condition.name) for condition in blueprint.conditions]
+    return pd.DataFrame(rows, columns=["code", "algorithm"])

@@ -1,0 +1,147 @@
+"""What the engine takes, made from what a study has collected: the tables and the settings."""
+
+import numpy as np
+import pandas as pd
+
+from analysis.engine.inputs import MEASURE_COLUMNS, Settings, Tables
+from analysis.study import derived, evaluation, people, targets, watching
+from analysis.study.collected import LEFT, RIGHT, Collected
+from analysis.study.facts import facts_of
+from surveys.design.blueprint import Blueprint
+from surveys.design.questions.asked import Asked
+from surveys.models import Status, Study
+
+QUESTION_COLUMNS = ["question", "construct", "reversed", "min", "max", "text", "labels"]
+
+
+def settings_of(collected: Collected) -> Settings:
+    study = collected.study
+    blueprint = collected.blueprint
+    directed = study.constructs.filter(name__in=blueprint.constructs).exclude(better="")
+    return Settings(
+        strata=strata_column(study),
+        rake=[people.category_column(study, name) for name in targets.raking_names(study)],
+        importance=people.attribute_column(study.importance) if study.importance else None,
+        primary=next(iter(blueprint.constructs), None),
+        composite=study.composite,
+        algorithms=sorted(blueprint.arm_label(condition) for condition in blueprint.conditions),
+        better=dict(directed.values_list("name", "better")),
+        watched_alpha=watching.alpha_of(study),
+        study=facts_of(collected),
+    )
+
+
+def strata_column(study: Study) -> str | None:
+    if not (study.frozen.sizes and targets.strata_names(study)):
+        return None
+    return people.ACROSS_ARMS if targets.strata_cross_arms(study) else people.STRATUM
+
+
+def tables_of(collected: Collected) -> Tables:
+    measures = stacked([*derived.measures(collected), *evaluation.shown_measures(collected)])
+    return Tables(
+        responses=responses_table(collected),
+        questions=questions_table(collected.blueprint),
+        participants=collected.participants,
+        population=people.population_table(collected.study),
+        measures=measures,
+        assignments=assignments_table(collected),
+    )
+
+
+def stacked(measures: list[pd.DataFrame]) -> pd.DataFrame:
+    """One table of them all, with its words as categories: a large study has millions of rows."""
+    parts = [part for part in measures if len(part)]
+    if not parts:
+        return pd.DataFrame(columns=MEASURE_COLUMNS)
+    dtypes = {name: categories_in(parts, name) for name in ("algorithm", "measure", "kind")}
+    return pd.concat([part.astype(dtypes) for part in parts], ignore_index=True)
+
+
+def categories_in(parts: list[pd.DataFrame], column: str) -> pd.CategoricalDtype:
+    words = {word for part in parts for word in part[column].unique()}
+    return pd.CategoricalDtype(pd.Index(sorted(words), dtype="str"))
+
+
+def scored_questions(blueprint: Blueprint) -> list[Asked]:
+    return [asked for asked in blueprint.questions.values() if asked.construct]
+
+
+def questions_table(blueprint: Blueprint) -> pd.DataFrame:
+    """A row per question that is scored, in the study's main language."""
+    language = blueprint.study.language
+    rows = []
+    for asked in scored_questions(blueprint):
+        options = asked.type.options(asked, language)
+        labels = [label.replace("|", "/") for _value, label in options]
+        row = (
+            asked.code,
+            asked.construct,
+            int(asked.question.reversed),
+            asked.points[0],
+            asked.points[-1],
+            asked.text(language),
+            "|".join(labels),
+        )
+        rows.append(row)
+    return pd.DataFrame(rows, columns=QUESTION_COLUMNS)
+
+
+def responses_table(collected: Collected) -> pd.DataFrame:
+    """A row per answer to a question that is scored."""
+    codes = [asked.code for asked in scored_questions(collected.blueprint)]
+    values = as_numbers(collected.answered.answers, codes)
+    page, question = np.nonzero(~np.isnan(values))
+    responses = pages_with_arms(collected).take(page).reset_index(drop=True)
+    return responses.assign(
+        question=pd.Categorical.from_codes(question, pd.Index(codes, dtype="str")),
+        value=values[page, question].astype(np.int8),
+    )
+
+
+def as_numbers(answers: pd.DataFrame, codes: list[str]) -> np.ndarray:
+    """A row per page and a column per code, with NaN for no answer and for "don't know"."""
+    numbers = answers.reindex(columns=codes).apply(pd.to_numeric, errors="coerce")
+    return numbers.to_numpy(float)
+
+
+def pages_with_arms(collected: Collected) -> pd.DataFrame:
+    """A row per page, with the `algorithm` that it showed, or side by side `left` and `right`."""
+    exposures = collected.exposures
+
+    def lists_on(side: int, arm_column: str) -> pd.DataFrame:
+        lists = exposures.loc[exposures["side"] == side, ["participant", "position", "algorithm"]]
+        return lists.rename(columns={"algorithm": arm_column})
+
+    if collected.study.paired:
+        arm_columns = ["left", "right"]
+        screens = lists_on(LEFT, "left").merge(lists_on(RIGHT, "right"))
+    else:
+        arm_columns = ["algorithm"]
+        screens = lists_on(LEFT, "algorithm")
+    pages = collected.pages[["participant", "position"]].merge(screens, how="left")
+    return pages[["participant", *arm_columns, "position"]]
+
+
+def assignments_table(collected: Collected) -> pd.DataFrame:
+    """A row per list that a person was given, and whether they got as far as seeing it."""
+    persons = collected.people
+    furthest_by_person = persons["step"].map(furthest_positions(collected.blueprint)).to_numpy()
+    lists = collected.exposures[["participant", "position", "algorithm"]]
+    furthest = furthest_by_person[lists["participant"].cat.codes]
+    assignments = lists.assign(reached=(lists["position"] <= furthest).astype(int))
+    if not collected.study.blind:
+        return assignments
+    # Which arm's recommender failed could give its name away.
+    failed = persons.loc[persons["status"] == Status.FAILED, "pseudonym"]
+    return assignments[~assignments["participant"].isin(failed)]
+
+
+def furthest_positions(blueprint: Blueprint) -> dict[str, int]:
+    """By step: the position of the last list that someone who stands there has been shown."""
+    furthest = 0
+    by_step = {}
+    for key, step in blueprint.steps.items():
+        furthest = max(furthest, step.position)
+        by_step[key] = furthest
+    return by_step
