@@ -160,10 +160,9 @@ class StudyLife(RuleBasedStateMachine):
             | {"vouchers.csv": "code\n" + "".join(f"V{number}\n" for number in range(20))},
             **recruitment,
         ).pk
+        # Fixed codes, so that a failure can be replayed.
         for name, code in zip(ALGORITHMS, ["arm-M2M2", "arm-Z2Z2", "arm-B2B2"], strict=True):
-            self.study.algorithms.filter(name=name).update(
-                code=code
-            )  # so that a failure can be replayed
+            self.study.conditions.filter(algorithm__name=name).update(code=code)
         if finishers is not None:
             self.press("open/")
             for number in range(finishers):
