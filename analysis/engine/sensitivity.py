@@ -14,10 +14,8 @@ from analysis.stats.designs import score_constructs
 from analysis.stats.margins import Stop
 from analysis.stats.scoring import Ratings
 from analysis.stats.weighting import Weights
+from surveys import flags
 
-# The names of surveys.taking.quality, which cannot be imported without Django. Any other name in
-# a participants' table is passed over.
-FLAGS = ["attention", "speeding", "straight-lining"]
 ANY_FLAG = "flagged"
 FIRST_LIST = "first_list"
 
@@ -90,7 +88,7 @@ def without_flagged(analysis: Analysis) -> Iterator[Variant]:
     participants = analysis.tables.participants
     if "flags" not in participants:
         return
-    flagged = participants["flags"].str.get_dummies("|").filter(FLAGS).astype(bool)
+    flagged = participants["flags"].str.get_dummies("|").filter(flags.NAMES).astype(bool)
     flagged[ANY_FLAG] = flagged.any(axis=1)
     tried = [analysis.included]
     for flag, has_flag in flagged.items():

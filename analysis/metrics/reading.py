@@ -16,6 +16,7 @@ from blindtaste.core.tables.reading import from_frame, read_table
 from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import Table
 from surveys.readers import layouts, recommendations, user_data
+from surveys.readers.catalogue import categories_of, checked_catalogue
 
 LARGEST_K = 1000
 # Nobody is shown these items, so they need no titles.
@@ -53,8 +54,8 @@ def check_options(options: Options) -> None:
 def read_catalogue(file: Input | None) -> pd.DataFrame | None:
     if file is None:
         return None
-    table = recommendations.checked_catalogue(table_of(file, UNTITLED_CATALOGUE))
-    categories = recommendations.categories_of(table)
+    table = checked_catalogue(table_of(file, UNTITLED_CATALOGUE))
+    categories = categories_of(table)
     return pd.DataFrame({"item_id": table.frame["item_id"], "categories": categories})
 
 

@@ -1,3 +1,5 @@
+"""A panel's pages: its home, importing it, and deleting it."""
+
 from django import forms
 from django.db.models import ProtectedError
 from django.http import HttpResponseBase
@@ -8,29 +10,10 @@ from blindtaste.core.admin import uploads
 from blindtaste.core.admin.pages import Request, bound, confirm_page, own_job, page
 from blindtaste.core.errors import Refusal
 from blindtaste.core.storage.datasets import discard_unused
-from blindtaste.core.texts import lines
+from panels.forms import PANEL_FILE, PanelFileForm
 from panels.imports import replace_people
 from panels.models import Panel
 from panels.tasks import READ_PANEL
-
-PANEL_FILE = _(
-    "A row per person: user_id, an optional email, and any attributes, such as country or activity."
-)
-
-
-class PanelFileForm(forms.Form):
-    keep = forms.CharField(
-        label=_("Columns to keep although they identify people"),
-        help_text=_(
-            "Their headers, with commas between them. By default, columns such as names and phone "
-            "numbers are not stored."
-        ),
-        required=False,
-    )
-    folded = {_("Advanced"): ["keep"]}
-
-    def clean_keep(self) -> list[str]:
-        return lines(self.cleaned_data["keep"].replace(",", "\n"))
 
 
 class NameForm(forms.ModelForm):
@@ -51,15 +34,14 @@ def upload(request: Request, panel: Panel | None = None) -> HttpResponseBase:
 
 
 def review_new(request: Request, job_id: int) -> HttpResponseBase:
-    job, form = own_job(request, job_id, READ_PANEL), NameForm(**bound(request))
+    job = own_job(request, job_id, READ_PANEL)
+    form = NameForm(**bound(request))
 
     def keep() -> HttpResponseBase:
         with uploads.taken(job) as staged:
-            return redirect(
-                Panel.objects.create(
-                    name=form.cleaned_data["name"], people=staged[0], owner=request.user
-                )
-            )
+            name = form.cleaned_data["name"]
+            panel = Panel.objects.create(name=name, people=staged[0], owner=request.user)
+        return redirect(panel)
 
     return uploads.review_page(request, job, keep, form)
 
@@ -84,12 +66,10 @@ def delete(request: Request, panel: Panel) -> HttpResponseBase:
         try:
             panel.delete()
         except ProtectedError:
-            raise Refusal(
-                _("A study still uses this panel. Delete or anonymise that study first.")
-            ) from None
+            text = _("A study still uses this panel. Delete or anonymise that study first.")
+            raise Refusal(text) from None
         discard_unused([panel.people_id])
         return redirect("admin:panels_panel_changelist")
 
-    return confirm_page(
-        request, _("Delete the panel"), _("This cannot be undone."), act, danger=True
-    )
+    title = _("Delete the panel")
+    return confirm_page(request, title, _("This cannot be undone."), act, danger=True)

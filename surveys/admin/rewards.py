@@ -20,7 +20,7 @@ from blindtaste.core.texts import Label
 from surveys.admin.quality import hindsight
 from surveys.admin.sharing import csv_download
 from surveys.design.blueprint import Blueprint
-from surveys.fieldwork import rewards
+from surveys.fieldwork import payment_lists, rewards, settling
 from surveys.models import Participation, Status, Study
 from surveys.taking import enrolment
 from surveys.taking.flow import OVER_CAPACITY
@@ -40,16 +40,16 @@ class Button:
 PAID = _("Recorded as paid: %(count)s.")
 PUT_BACK = _("Put back: %(count)s.")
 BUTTONS = {
-    "release": Button(_("Release their vouchers"), rewards.release, _("Released: %(count)s.")),
-    "paid": Button(_("Record as paid"), rewards.record_payment, PAID),
-    "unpaid": Button(_("Record as not paid"), rewards.undo_payment, PUT_BACK),
-    "bonus-paid": Button(_("Record as paid"), rewards.record_bonus, PAID),
-    "bonus-unpaid": Button(_("Record as not paid"), rewards.undo_bonus, PUT_BACK),
+    "release": Button(_("Release their vouchers"), settling.release, _("Released: %(count)s.")),
+    "paid": Button(_("Record as paid"), settling.record_payment, PAID),
+    "unpaid": Button(_("Record as not paid"), settling.undo_payment, PUT_BACK),
+    "bonus-paid": Button(_("Record as paid"), settling.record_bonus, PAID),
+    "bonus-unpaid": Button(_("Record as not paid"), settling.undo_bonus, PUT_BACK),
     "refuse": Button(
-        _("Refuse and exclude"), rewards.refuse, _("Refused: %(count)s."), changes_who_counts=True
+        _("Refuse and exclude"), settling.refuse, _("Refused: %(count)s."), changes_who_counts=True
     ),
     "accept": Button(
-        _("Undo the refusal"), rewards.undo_refusal, PUT_BACK, changes_who_counts=True
+        _("Undo the refusal"), settling.undo_refusal, PUT_BACK, changes_who_counts=True
     ),
 }
 
@@ -129,12 +129,12 @@ def press(request: Request, study: Study, button: Button, names: list[str]) -> N
 
 
 def payment_download(request: Request, study: Study, people: rewards.People) -> HttpResponseBase:
-    table = rewards.payment_list(study, people)
+    table = payment_lists.payment_list(study, people)
     return csv_download(request, study, "payments", table, header=False)
 
 
 def bonus_download(request: Request, study: Study, people: rewards.People) -> HttpResponseBase:
-    table = rewards.bonus_list(study, people)
+    table = payment_lists.bonus_list(study, people)
     return csv_download(request, study, "bonuses", table, header=False)
 
 

@@ -7,33 +7,20 @@ from blindtaste.core import progress
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Dataset, User
 from blindtaste.core.storage.datasets import discarding_on_error
-from blindtaste.core.storage.stored_tables import load_table, store_table
+from blindtaste.core.storage.stored_tables import store_table
 from surveys.building import checks, drawing, editing, previews, rewording, weighting
 from surveys.building.draw_order import FRAME_KIND
+from surveys.building.popular import popular_ranking
 from surveys.design import references
 from surveys.design.blueprint import Blueprint
 from surveys.models import Algorithm, Event, Participation, Status, Stratum, Study, Tally, locks
 from surveys.models.locks import LockedStudy
 from surveys.models.schemas import Frozen
 
-# Ten rounds of the longest list, and the items that a person picked first.
-POPULAR_RANKING_LENGTH = 1100
-
 
 def require_ready(blueprint: Blueprint) -> None:
     if problems := checks.problems(blueprint):
         raise Refusal(" ".join(problem.text for problem in problems))
-
-
-def popular_ranking(blueprint: Blueprint) -> list[str]:
-    """The items from the most popular down: by the history, or else by the catalogue's order."""
-    history = blueprint.study.dataset("history")
-    if history is None:
-        return blueprint.item_keys[:POPULAR_RANKING_LENGTH]
-    uses = load_table(history).frame["item_id"].value_counts()
-    uses = uses.reindex(blueprint.item_keys, fill_value=0)
-    ranked = uses.sort_values(ascending=False, kind="stable")
-    return ranked.index[:POPULAR_RANKING_LENGTH].tolist()
 
 
 def start_preview(study: Study) -> Participation:

@@ -6,7 +6,6 @@ from functools import partial
 from blindtaste.core.storage.staged import StagedUploads, stage_uploads
 from surveys.importing.kinds import KINDS
 from surveys.importing.kinds.base import Context
-from surveys.importing.kinds.lists import stage_lists  # noqa: F401
 from surveys.models import Study
 
 

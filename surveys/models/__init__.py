@@ -15,7 +15,8 @@ from surveys.models.lists import Algorithm, Condition, Item, RankedList
 from surveys.models.mail import Mail, Mailing
 from surveys.models.questionnaire import Better, Construct, Place, Question, Scale
 from surveys.models.rewards import Voucher
-from surveys.models.study import Design, Study, StudyMember
+from surveys.models.settings.design import Design
+from surveys.models.study import Study, StudyMember
 
 __all__ = [
     "UNFINISHED",

@@ -9,7 +9,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.models import User
-from surveys.models.study import Study, new_token, optional_amount
+from surveys.models.fields import optional_amount
+from surveys.models.study import Study, new_token
 
 VOID = "void-"  # starts the token of someone who is erased or anonymised: no address matches it
 

@@ -4,8 +4,9 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from surveys.models.fields import between
 from surveys.models.fieldwork import Participation
-from surveys.models.study import Study, between
+from surveys.models.study import Study
 
 
 class Mailing(models.Model):

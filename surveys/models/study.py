@@ -15,11 +15,12 @@ from django.utils.translation import gettext_lazy as _
 from blindtaste.core.models import Dataset, Membership, Owned, OwnedManager, Role, User
 from blindtaste.core.schemas import SchemaField
 from blindtaste.core.texts import pick
-from surveys.models.fields import between, optional_amount  # noqa: F401
+from surveys import flags
+from surveys.models.fields import between
 from surveys.models.schemas import Frozen
 from surveys.models.settings import values
 from surveys.models.settings.definition import json_setting, setting
-from surveys.models.settings.design import Design, DesignSettings  # noqa: F401
+from surveys.models.settings.design import DesignSettings
 from surveys.models.settings.offline import OfflineSettings
 from surveys.models.settings.quality import QualitySettings
 from surveys.models.settings.recruitment import RecruitmentSettings
@@ -40,7 +41,7 @@ def new_seed() -> int:
 
 
 def usual_exclusions() -> list[str]:
-    return ["attention"]
+    return [flags.ATTENTION]
 
 
 def built_in_languages() -> list[str]:

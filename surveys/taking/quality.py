@@ -7,13 +7,14 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext_lazy as _
 
+from surveys import flags
 from surveys.design.blueprint import Blueprint
 from surveys.models import Page, Participation, Place, Question
 
 FLAGS = {
-    "attention": _("Failed an attention check"),
-    "speeding": _("Speeding"),
-    "straight-lining": _("Straight-lining"),
+    flags.ATTENTION: _("Failed an attention check"),
+    flags.SPEEDING: _("Speeding"),
+    flags.STRAIGHT_LINING: _("Straight-lining"),
 }
 
 
@@ -60,9 +61,9 @@ def is_straight_lining(blueprint: Blueprint, rated: Sequence[Page]) -> bool:
 def flags_for(blueprint: Blueprint, pages: Sequence[Page]) -> list[str]:
     rated = [page for page in pages if blueprint.steps[page.step].section == Place.LIST]
     raised = {
-        "attention": any(failed_check(blueprint, page) for page in pages),
-        "speeding": is_speeding(blueprint, rated),
-        "straight-lining": is_straight_lining(blueprint, rated),
+        flags.ATTENTION: any(failed_check(blueprint, page) for page in pages),
+        flags.SPEEDING: is_speeding(blueprint, rated),
+        flags.STRAIGHT_LINING: is_straight_lining(blueprint, rated),
     }
     return [flag for flag in FLAGS if raised[flag]]
 

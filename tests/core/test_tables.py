@@ -17,6 +17,7 @@ from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import Table
 from panels.files import read_panel, read_population
 from surveys.readers import recommendations, user_data
+from surveys.readers.catalogue import item_details, read_catalogue
 
 IDS = ["007", "NA", "1e3"]
 WORDS = {
@@ -40,7 +41,7 @@ def kinds(words):
         return ids.assign(title=table.optional("title"), score=table.numbers("score"))
 
     def catalogue(source):
-        return recommendations.read_catalogue(source).frame
+        return read_catalogue(source).frame
 
     def panel(source):
         table, _renamed = read_panel(source).respelled(["spend"])
@@ -199,8 +200,8 @@ OLD_MOVIELENS = {
 @pytest.mark.parametrize("name", OLD_MOVIELENS)
 def test_movielens_catalogues_in_their_old_formats(name):
     text = "\n".join(OLD_MOVIELENS[name]) + "\n"
-    catalogue = recommendations.read_catalogue(Source(name, text.encode("latin-1")))
-    items = recommendations.item_details(catalogue)
+    catalogue = read_catalogue(Source(name, text.encode("latin-1")))
+    items = item_details(catalogue)
     assert items[["key", "title", "categories"]].to_numpy().tolist() == [
         ["1", "Été: la suite (1995)", ["Animation", "Comedy"]],
         ["2", "Château d'eau (1996)", ["Drama"]],

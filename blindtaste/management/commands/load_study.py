@@ -7,7 +7,7 @@ from blindtaste.core.models import Details, User
 from blindtaste.management import base
 from surveys.building import checks, editing, giveaways, readiness
 from surveys.design.blueprint import Blueprint
-from surveys.fieldwork import rewards
+from surveys.fieldwork import vouchers
 from surveys.importing.studyfile.loading import load_study
 from surveys.models import Study
 
@@ -40,7 +40,7 @@ class Command(base.Command):
 def warnings(blueprint: Blueprint) -> Iterator[str]:
     for note in notes_on_files(blueprint.study):
         yield f"Note: {note}"
-    if shared := rewards.codes_in_other_studies(blueprint.study):
+    if shared := vouchers.codes_in_other_studies(blueprint.study):
         yield f"Note: {shared} of its vouchers are in another study's pool too."
     problems = checks.problems(blueprint)
     if not problems and readiness.is_small(blueprint):  # opening reads large files anyway

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from blindtaste.core.tables.sources import Source
 from blindtaste.management.study_command import StudyCommand
-from surveys.fieldwork import rewards
+from surveys.fieldwork import payment_lists, rewards, settling
 from surveys.models import Event, Study
 from surveys.taking import enrolment
 
@@ -50,8 +50,8 @@ class Command(StudyCommand):
             self.print_rewards(study, with_paid=all)
 
     def record(self, study: Study, file: Path, bonus: bool) -> None:
-        names = rewards.names_in(Source.from_path(file), study)
-        record = rewards.record_bonus if bonus else rewards.record_payment
+        names = payment_lists.names_in(Source.from_path(file), study)
+        record = settling.record_bonus if bonus else settling.record_payment
         newly_paid = record(study, names)
         self.stdout.write(f"Newly recorded as paid: {newly_paid}.")
         if unpaid := rewards.bonus_to_pay(study).count():
@@ -60,9 +60,9 @@ class Command(StudyCommand):
     def release(self, study: Study) -> None:
         """Those who finished first come first, for as long as there are rewards left."""
         waiting = rewards.within_capacity(rewards.to_release(study)).order_by("finished_at")
-        names = waiting.values_list("name", flat=True)  # type: ignore[misc]
+        names = waiting.values_list(rewards.NAME, flat=True)
         rewards_left = enrolment.rewards_left(study)
-        released = rewards.release(study, list(names[:rewards_left]))
+        released = settling.release(study, list(names[:rewards_left]))
         self.stdout.write(f"Released: {released}.")
         if left_over := rewards.to_release(study).count():
             self.stdout.write(
@@ -72,12 +72,12 @@ class Command(StudyCommand):
 
     def print_bonuses(self, study: Study, with_paid: bool) -> None:
         people = rewards.earners(study) if with_paid else rewards.bonus_to_pay(study)
-        self.write_csv(rewards.bonus_list(study, people), header=False)
+        self.write_csv(payment_lists.bonus_list(study, people), header=False)
         study.log(None, Event.Action.EXPORTED, "bonuses")
 
     def print_rewards(self, study: Study, with_paid: bool) -> None:
         people = rewards.earners(study) if with_paid else rewards.to_pay(study)
-        self.write_csv(rewards.payment_list(study, people), header=False)
+        self.write_csv(payment_lists.payment_list(study, people), header=False)
         study.log(None, Event.Action.EXPORTED, "payments")
         if rewards.paid_in_vouchers(study) and not with_paid:
             self.warn("Note: this study pays in vouchers, so nobody is owed money.")

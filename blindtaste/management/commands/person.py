@@ -5,6 +5,7 @@ from blindtaste.management import base
 from panels.models import Panel
 from surveys.models import Study
 from surveys.privacy import person
+from surveys.privacy.leftovers import leftovers_naming
 
 NOBODY = "Nobody was found."
 
@@ -39,7 +40,7 @@ class Command(base.Command):
         self.stdout.write(person.export(matches))
 
     def list_places(self, query: str, matches: list[person.Match]) -> None:
-        leftovers = person.leftovers({query.strip()}, None)
+        leftovers = leftovers_naming({query.strip()}, None)
         if not (matches or leftovers):
             raise Refusal(NOBODY)
         if leftovers:

@@ -1,4 +1,4 @@
-"""Starting, following and stopping a mailing. Jobs send it in short batches: see `delivery`."""
+"""Starting, following and stopping a mailing. The sending itself is in `batches`."""
 
 from django.conf import settings
 from django.db.models import Count, Exists, OuterRef, QuerySet
@@ -7,14 +7,13 @@ from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import ledger
-from blindtaste.core.models import Job, User
+from blindtaste.core.models import User
 from blindtaste.core.storage.datasets import insert_rows
 from surveys.fieldwork.mail import delivery, messages
 from surveys.fieldwork.mail.smtp import mail_server
 from surveys.models import (
     UNFINISHED,
     Event,
-    JobName,
     Kind,
     Mail,
     Mailing,
@@ -23,9 +22,6 @@ from surveys.models import (
     locks,
 )
 from surveys.models.locks import LockedStudy
-
-RETRY_SECONDS = 60  # after a batch whose job failed
-
 
 # How a study's mail stands.
 
@@ -136,45 +132,3 @@ def send_test(mailing: Mailing, address: str, path: str) -> None:
             server.send_messages([messages.compose(mailing, address, path)])
         except (OSError, ValueError) as error:  # smtplib's errors are among the first
             raise Refusal(trouble_text(server.setback(error).reply)) from None
-
-
-# The jobs.
-
-
-def send_batch(mailing_id: int) -> None:
-    mailing = Mailing.objects.select_related("study").filter(pk=mailing_id).first()
-    if mailing is None or mailing.study.not_yet_open:
-        return
-    if not mailing.study.takes_answers:
-        stop(mailing.study)
-        return
-    messages.check(mailing)  # the worker's settings may not be the web server's
-    delivery.send_due(mailing)
-
-
-def queue_batch(mailing: Mailing) -> Job:
-    """A long mailing takes thousands of jobs, so this also deletes the old ones."""
-    scope = mailing.study.scope
-    jobs = Job.objects.filter(name=JobName.SEND_MAIL, scope=scope)
-    done = jobs.exclude(state__in=ledger.PENDING)
-    done.filter(due_at__lt=ledger.after(-RETRY_SECONDS)).delete()
-    return ledger.enqueue(JobName.SEND_MAIL, scope, mailing_id=mailing.pk)
-
-
-def queue_due_batches() -> None:
-    has_queue = Exists(Mail.objects.filter(mailing=OuterRef("pk"), state=Mail.State.QUEUED))
-    due = Mailing.objects.filter(has_queue, next_at__lte=timezone.now())
-    for mailing in due.select_related("study"):
-        if is_ready_for_a_batch(mailing.study):
-            queue_batch(mailing)
-
-
-def is_ready_for_a_batch(study: Study) -> bool:
-    """A study has one batch at a time, and none straight after one that failed."""
-    if study.not_yet_open:
-        return False
-    last = ledger.latest(JobName.SEND_MAIL, study.scope)
-    if last is None:
-        return True
-    failed_just_now = last.state == Job.State.FAILED and last.due_at > ledger.after(-RETRY_SECONDS)
-    return not (last.pending or failed_just_now)

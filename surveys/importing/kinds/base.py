@@ -14,6 +14,7 @@ from blindtaste.core.storage.stored_tables import load_table
 from blindtaste.core.tables.sources import Source
 from blindtaste.core.texts import Label
 from surveys.building import attaching
+from surveys.building.draw_order import FRAME_KIND
 from surveys.models import Item, Study
 from surveys.models.locks import LockedStudy
 
@@ -38,7 +39,7 @@ class Context:
         """The panel: as it was at opening, or else as it is."""
         if not self.study:
             return None
-        if frame := self.study.dataset("frame"):
+        if frame := self.study.dataset(FRAME_KIND):
             return frame
         return self.study.panel.people if self.study.panel else None
 

@@ -14,7 +14,7 @@ from surveys.importing.kinds.base import Context, FileKind
 from surveys.models import Item, Study
 from surveys.models.locks import LockedStudy
 from surveys.models.schemas import CatalogueDetails
-from surveys.readers import recommendations
+from surveys.readers import catalogue
 
 ITEM_KINDS_BY_ID_HEADER = {
     "movieid": Study.ItemKind.FILM,
@@ -42,7 +42,7 @@ class CatalogueFile(FileKind):
     only_adds_once_open = True
 
     def stage(self, source: Source, context: Context) -> Staged:
-        table = recommendations.read_catalogue(source)
+        table = catalogue.read_catalogue(source)
         details = CatalogueDetails(
             by_popularity="popularity" in table,
             item_kind=ITEM_KINDS_BY_ID_HEADER.get(plain(table.headers["item_id"])),
@@ -64,7 +64,7 @@ class CatalogueFile(FileKind):
 
 
 def store_items(dataset: Dataset, table: Table) -> None:
-    items = recommendations.item_details(table)
+    items = catalogue.item_details(table)
     items["search_text"] = (items["title"] + " " + items["subtitle"]).map(Item.searchable)
     items["number"] = range(len(items))
     columns = [items[name].tolist() for name in items.columns]

@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from blindtaste.core.models import Dataset
 from blindtaste.core.storage.staged import Staged
 from blindtaste.core.tables.sources import Source
-from panels.admin.views import PANEL_FILE, PanelFileForm
+from panels.forms import PANEL_FILE, PanelFileForm
 from panels.imports import stage_panel
 from panels.models import Panel
 from surveys.building.editing import free_name, require_draft

@@ -10,7 +10,7 @@ from blindtaste.core.tables.columns import Layout
 from blindtaste.core.tables.reading import read_table
 from blindtaste.core.tables.sources import Source
 from surveys.building import editing
-from surveys.fieldwork import rewards
+from surveys.fieldwork import vouchers
 from surveys.importing.kinds.base import Context, FileKind
 from surveys.models import Study, Voucher
 from surveys.models.locks import LockedStudy
@@ -36,7 +36,7 @@ class VouchersFile(FileKind):
 
     def keep(self, study: LockedStudy, dataset: Dataset) -> None:
         codes = load_table(dataset).frame["code"].tolist()
-        rewards.add_vouchers(study, codes, dataset.name)
+        vouchers.add_vouchers(study, codes, dataset.name)
         editing.discard_later([dataset])
 
 

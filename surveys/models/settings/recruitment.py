@@ -32,7 +32,7 @@ class RecruitmentSettings(models.Model):
         most=MOST_PEOPLE,
         help_text=_("Open link: the most completed participations."),
     )
-    quotas: models.JSONField = json_setting(
+    quotas = json_setting(
         "quotas",
         values.QUOTAS,
         _("quotas"),

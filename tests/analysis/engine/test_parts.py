@@ -2,11 +2,10 @@
 
 import pytest
 
-from analysis.engine import sensitivity, tabulate
+from analysis.engine import tabulate
 from analysis.engine.results import DIFFERENCE_COLUMNS
 from blindtaste.api import analyze
 from blindtaste.core import progress
-from surveys.taking import quality
 from tests.support.answers import questions, within
 
 ANSWERS = within(a=[4, 5, 3] * 4, b=[1, 2] * 6)
@@ -33,7 +32,3 @@ def test_the_progress_bar_ends_with_the_last_part():
         analyze(ANSWERS, LIKING)
     assert shares[-1] == 1
     assert shares[-2] < 1
-
-
-def test_every_quality_flag_has_its_variant():
-    assert list(quality.FLAGS) == sensitivity.FLAGS
