@@ -18,12 +18,13 @@ from analysis.report.numbers import (
     with_interval,
 )
 from analysis.report.rows import Difference, Effect, Score, rows_of
+from analysis.stats.thresholds import ROUNDING
 
 SMALL_EFFECTIVE_N = 30
 
 
 def rests_on_few(score: Score) -> bool:
-    return 0 < score.n_eff < SMALL_EFFECTIVE_N
+    return 0 < score.n_eff < SMALL_EFFECTIVE_N - ROUNDING
 
 
 def effective_n(score: Score) -> str:

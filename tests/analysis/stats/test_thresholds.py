@@ -3,6 +3,8 @@
 import pandas as pd
 import pytest
 
+from analysis.report.estimates import rests_on_few
+from analysis.report.rows import Score, rows_of
 from blindtaste.api import analyze
 from tests.support.answers import questions, within
 
@@ -17,3 +19,15 @@ def test_subgroups_of_five_take_part_in_the_interaction_test(population):
     results = analyze(responses, questions("liking"), people, counts, strata="age")
     assert results.subgroup_tests["groups"].tolist() == [2]
     assert results.subgroup_tests["p"].notna().all()
+
+
+@pytest.mark.parametrize("population", range(101, 109))
+def test_thirty_people_are_not_marked_as_fewer(population):
+    responses = within(a=[1, 2, 3] * 10, b=[2, 4, 5, 3, 3] * 6)
+    people = pd.DataFrame(
+        {"participant": [f"p{n}" for n in range(30)], "age": ["young", "old"] * 15}
+    )
+    counts = pd.DataFrame({"variable": "age", "category": ["young", "old"], "count": population})
+    results = analyze(responses, questions("liking"), people, counts, strata="age")
+    scores = rows_of(results.scores, Score)
+    assert [rests_on_few(score) for score in scores] == [False, False]
