@@ -11,7 +11,7 @@ from analysis.metrics.evaluation import Evaluator, ListMetrics, evaluate
 from analysis.study import fetching
 from analysis.study.collected import EXPOSURE_KEYS, Collected
 from blindtaste.core.i18n.translation import Message, gettext_noop
-from surveys.building import lifecycle
+from surveys.building import popular
 from surveys.design.blueprint import Blueprint
 from surveys.models import Algorithm, Item, RankedList
 
@@ -45,7 +45,7 @@ def imported_lists(blueprint: Blueprint, algorithm: Algorithm) -> pd.DataFrame:
     """A row per list: user_id, round and items."""
     if algorithm.source == Algorithm.Source.POPULAR:
         if blueprint.study.is_draft:
-            ranking = lifecycle.popular_ranking(blueprint)
+            ranking = popular.popular_ranking(blueprint)
         else:
             ranking = algorithm.ranking  # as it was fixed at opening
         return pd.DataFrame({"user_id": [EVERYONE], "round": [1], "items": [ranking]})

@@ -21,7 +21,7 @@ def test_subgroups_of_five_take_part_in_the_interaction_test(population):
     assert results.subgroup_tests["p"].notna().all()
 
 
-@pytest.mark.parametrize("population", range(101, 109))
+@pytest.mark.parametrize("population", [101, 102, 106])  # each gives 29.999…
 def test_thirty_people_are_not_marked_as_fewer(population):
     responses = within(a=[1, 2, 3] * 10, b=[2, 4, 5, 3, 3] * 6)
     people = pd.DataFrame(
