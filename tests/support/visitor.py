@@ -3,11 +3,16 @@
 import re
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urljoin, urlsplit, urlunsplit
+
+# More pages than any study has: a visitor who sees this many is going round in circles.
+MOST_PAGES = 200
 
 
 @dataclass
 class Field:
+    """One question, with the values of all its inputs and of those that are ticked."""
+
     name: str
     type: str
     label: str
@@ -16,11 +21,26 @@ class Field:
 
 
 class Page(HTMLParser):
+    """A participant's page: its form, its questions, and the titles in each of its lists.
+
+    It knows a question's text by the class "text", and an item's title by the class "title".
+    """
+
     def __init__(self, html, url, status):
         super().__init__()
-        self.html, self.url, self.status = html, url, status
-        self.hidden, self.fields, self.lists, self.outcome, self.action = {}, {}, [], None, ""
-        self.label, self.reading = "", None
+        self.html = html
+        self.url = url
+        self.status = status
+        self.action = ""
+        self.hidden = {}
+        self.fields = {}
+        self.lists = []
+        self.outcome = None
+
+        # Where the parser is. A question's text comes before its inputs.
+        self._label = ""
+        self._label_tag = None
+        self._in_title = False
         self.feed(html)
 
     def handle_starttag(self, tag, pairs):
@@ -32,30 +52,35 @@ class Page(HTMLParser):
         elif tag == "ol":
             self.lists.append([])
         elif attributes.get("class") == "text":
-            self.label, self.reading = "", tag
+            self._label = ""
+            self._label_tag = tag
         elif attributes.get("class") == "title" and self.lists:
-            self.reading = "title"
+            self._in_title = True
         elif attributes.get("type") == "hidden":
             self.hidden[attributes["name"]] = attributes.get("value", "")
         elif tag in {"input", "textarea"}:
-            name = attributes["name"]
-            found = self.fields.setdefault(
-                name, Field(name, attributes.get("type", tag), self.label)
-            )
-            found.options.append(attributes.get("value", ""))
-            if "checked" in attributes:
-                found.checked.append(attributes["value"])
+            self._add_input(tag, attributes)
+
+    def _add_input(self, tag, attributes):
+        name = attributes["name"]
+        if name not in self.fields:
+            self.fields[name] = Field(name, attributes.get("type", tag), self._label)
+        question = self.fields[name]
+        question.options.append(attributes.get("value", ""))
+        if "checked" in attributes:
+            question.checked.append(attributes["value"])
 
     def handle_data(self, data):
-        if self.reading == "title":
+        if self._in_title:
             self.lists[-1].append(data)
-            self.reading = None
-        elif self.reading:
-            self.label += data
+            self._in_title = False
+        elif self._label_tag:
+            self._label += data
 
     def handle_endtag(self, tag):
-        if tag == self.reading:
-            self.reading = None
+        self._in_title = False
+        if tag == self._label_tag:
+            self._label_tag = None
 
     @property
     def step(self):
@@ -68,65 +93,84 @@ class Page(HTMLParser):
 
     @property
     def text(self):
-        return " ".join(re.sub(r"<[^>]+>", " ", self.html).split())
+        """The page's words, with no markup and single spaces."""
+        words = re.sub(r"<[^>]+>", " ", self.html).split()
+        return " ".join(words)
 
 
 def middle(page, question):
+    """Answers with the middle choice, or with something plausible where there are no choices."""
     if question.type in {"radio", "checkbox"}:
         return question.options[(len(question.options) - 1) // 2]
-    return {"number": "30", "textarea": "some words"}.get(question.type, "")
+    if question.type == "number":
+        return "30"
+    if question.type == "textarea":
+        return "some words"
+    return ""
+
+
+def without_host(url):
+    parts = urlsplit(url)
+    return urlunsplit(("", "", parts.path, parts.query, ""))
 
 
 class Visitor:
-    """Works with Django's test client, or with httpx against a real server."""
+    """Works with Django's test client, or with httpx against a real server.
+
+    Other keywords are headers, with underscores for hyphens: `Accept_Language="de"`.
+    """
 
     def __init__(self, link, client=None, **headers):
         if client is None:
             from django.test import Client
 
             client = Client()
-        self.client, self.headers, self.seen = (
-            client,
-            {k.replace("_", "-"): v for k, v in headers.items()},
-            [],
-        )
+        self.client = client
+        self.headers = {name.replace("_", "-"): value for name, value in headers.items()}
+        self.seen = []
         self.get(link)
 
     def request(self, method, url, **options):
-        if hasattr(self.client, "force_login"):
-            parts = urlsplit(url)
-            url = parts.path + "?" * bool(parts.query) + parts.query
-            response = getattr(self.client, method)(
-                url, follow=True, headers=self.headers, **options
-            )
-            url = response.redirect_chain[-1][0] if response.redirect_chain else url
+        send = getattr(self.client, method)
+        is_test_client = hasattr(self.client, "force_login")
+        if is_test_client:
+            url = without_host(url)
+            response = send(url, follow=True, headers=self.headers, **options)
+            if response.redirect_chain:
+                url, _status = response.redirect_chain[-1]
         else:
-            response = getattr(self.client, method)(url, headers=self.headers, **options)
+            response = send(url, headers=self.headers, **options)
             url = str(response.url)
-        self.response, self.page = (
-            response,
-            Page(response.content.decode(), url, response.status_code),
-        )
+
+        self.response = response
+        self.page = Page(response.content.decode(), url, response.status_code)
         self.seen.append(self.page)
         return self.page
 
     def get(self, url=None):
+        """Opens an address, or reloads the page."""
         return self.request("get", url or self.page.url)
 
     def submit(self, answers=None, page=None):
+        """Sends the form of the current page, or of an earlier `page`."""
         page = page or self.page
-        return self.request(
-            "post", urljoin(page.url, page.action), data=page.hidden | (answers or {})
-        )
+        target = urljoin(page.url, page.action)
+        return self.request("post", target, data=page.hidden | (answers or {}))
 
     def answer(self, choose=middle):
-        answers = {name: choose(self.page, question) for name, question in self.page.fields.items()}
-        return self.submit({name: value for name, value in answers.items() if value is not None})
+        """Sends what `choose(page, question)` gives for each question; None leaves one out."""
+        answers = {}
+        for name, question in self.page.fields.items():
+            value = choose(self.page, question)
+            if value is not None:
+                answers[name] = value
+        return self.submit(answers)
 
     def finish(self, choose=middle):
+        """Answers every page that is left, and gives the outcome."""
         while not self.page.outcome:
             assert self.page.status == 200, self.page.text
             assert 'role="alert"' not in self.page.html, self.page.text
-            assert len(self.seen) < 200, self.page.text
+            assert len(self.seen) < MOST_PAGES, self.page.text
             self.answer(choose)
         return self.page.outcome
