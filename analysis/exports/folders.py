@@ -1,7 +1,7 @@
 """Writes results into a folder, and clears away what an earlier run left there."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from pathlib import Path
 
@@ -14,13 +14,11 @@ Files = Iterable[tuple[str, Iterable[bytes]]]
 MAIN_RESULTS = {"scores", "differences"}  # the other tables go under details/
 OPTIONAL_FILES = ["arms.csv", "items_shown.csv", "free_text.csv", "preferences.csv"]
 # Every name that a report gives a chart. Keep one that falls out of use: old folders still have it.
-CHART_FILE = re.compile(
+CHART_NAME = re.compile(
     r"""
-    ( overview
+    overview
     | trade-off-(novelty|diversity|catalogue_coverage)
     | (scores|differences|answers|items|choices|behaviour|outcome)-[1-9][0-9]*
-    )
-    \.(svg|png)
     """,
     re.VERBOSE,
 )
@@ -34,6 +32,14 @@ def result_files(results: Results, for_excel: bool = False) -> Files:
         yield path, writing.csv_chunks(table, for_excel)
 
 
+def earlier_charts(folder: Path) -> Iterator[Path]:
+    """A run writes each chart as SVG and as PNG, so a lone file of such a name is the user's."""
+    for svg in folder.glob("charts/*.svg"):
+        png = svg.with_suffix(".png")
+        if CHART_NAME.fullmatch(svg.stem) and png.exists():
+            yield from (svg, png)
+
+
 def remove_earlier(folder: Path, optional_files: Iterable[str] = ()) -> None:
     """Removes what only some runs write, so that it cannot outlive a later run into the folder.
 
@@ -41,8 +47,7 @@ def remove_earlier(folder: Path, optional_files: Iterable[str] = ()) -> None:
     """
     tables = [folder / name for name in optional_files]
     details = [folder / "details" / f"{field.name}.csv" for field in fields(Results)]
-    charts = [path for path in folder.glob("charts/*") if CHART_FILE.fullmatch(path.name)]
-    for path in [*tables, *details, *charts]:
+    for path in [*tables, *details, *earlier_charts(folder)]:
         path.unlink(missing_ok=True)
 
 

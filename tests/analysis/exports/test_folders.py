@@ -19,6 +19,9 @@ def test_earlier_charts_and_details_go_and_other_files_stay(tmp_path):
     ours = {"charts/scores-12.svg", "charts/scores-12.png", "details/dropout.csv", "arms.csv"}
     theirs = {
         "charts/mine.svg",
+        "charts/mine.png",
+        "charts/overview.png",
+        "charts/scores-2.svg",
         "charts/roc.png",
         "charts/scores-1.pdf",
         "charts/scores-1-edited.svg",
@@ -52,6 +55,6 @@ def test_every_kind_of_chart_that_a_report_draws_is_removed(studies):
     assert names >= {"overview", "trade-off-novelty", "outcome-1", "items-1", "choices-1"}
 
     out = studies.folder / "out"
-    write_empty(out, [f"charts/{name}.svg" for name in names])
+    write_empty(out, [f"charts/{name}.{suffix}" for name in names for suffix in ("svg", "png")])
     remove_earlier(out)
     assert files_in(out) == set()
