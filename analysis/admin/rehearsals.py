@@ -16,8 +16,6 @@ from surveys.design.blueprint import Blueprint
 from surveys.models import Algorithm, JobName, Study
 from surveys.rehearsal import ALL, MOST_PEOPLE, size_of
 
-LARGEST_EFFECT = 3  # in standard deviations, either way
-
 
 def effect_field_name(algorithm: Algorithm) -> str:
     return f"effect_{algorithm.pk}"
@@ -31,8 +29,8 @@ def rehearsal_form(
     for algorithm in algorithms:
         form.fields[effect_field_name(algorithm)] = forms.FloatField(
             label=label % {"name": algorithm.name},
-            min_value=-LARGEST_EFFECT,
-            max_value=LARGEST_EFFECT,
+            min_value=-rehearsal.LARGEST_EFFECT,
+            max_value=rehearsal.LARGEST_EFFECT,
             initial=0,
         )
     form.fields["people"] = forms.IntegerField(

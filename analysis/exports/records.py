@@ -9,10 +9,9 @@ from analysis.study import fetching
 from analysis.study.answers import NO_POSITION, single_answers, stored_answers
 from analysis.study.collected import LEFT, RIGHT, Collected
 from surveys.design.blueprint import Blueprint
-from surveys.design.page_plan import PREFERENCES
 from surveys.design.questions.asked import Asked
 from surveys.design.questions.base import joined
-from surveys.models.answers import DONT_KNOW
+from surveys.models.answers import DONT_KNOW, PREFERENCES_CODE
 from surveys.taking import cards
 
 ANSWER_COLUMNS = ["participant", "algorithm", "position", "rank", "question", "value"]
@@ -141,7 +140,7 @@ def items_in(lists: pd.DataFrame, blueprint: Blueprint) -> pd.DataFrame:
 
 def preferences(collected: Collected) -> pd.DataFrame:
     """A row per item that someone picked for the recommenders to start from."""
-    answers = stored_answers(collected, f"*{PREFERENCES}")
+    answers = stored_answers(collected, PREFERENCES_CODE)
     rows = []
     for participant, picks in zip(answers["participant"], answers["value"], strict=True):
         rows += [(participant, item_id, rating) for item_id, rating in picks]

@@ -13,7 +13,7 @@ from analysis.stats.weighting import Weights, weigh, weigh_each_arm
 from analysis.study import fetching, targets
 from blindtaste.core.i18n.translation import Message, gettext_noop
 from panels import sampling
-from surveys.building.draw_order import FRAME_KIND
+from surveys.building.draw_order import FRAME_KIND, STRATUM_COLUMN
 from surveys.models import Study
 
 
@@ -93,6 +93,6 @@ def weigh_users(study: Study, users: pd.DataFrame, arm: np.ndarray) -> Weights:
     population = dict(frozen.margins)
     strata = " / ".join(targets.strata_names(study))
     if strata:
-        categories[strata] = targets.strata_across_arms(study, users["_stratum"])
+        categories[strata] = targets.strata_across_arms(study, users[STRATUM_COLUMN])
         population[strata] = targets.sizes_across_arms(study)
     return weigh_each_arm(categories, population, strata, rake, None, arm)

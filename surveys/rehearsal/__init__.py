@@ -24,6 +24,7 @@ from surveys.taking import closing, enrolment, flow, quality
 from surveys.taking.exposures import exposures_for
 
 USUAL_PEOPLE = 200
+LARGEST_EFFECT = 3  # in standard deviations, either way
 MOST_PEOPLE = 100_000
 LONGEST_SLUG = 69  # that leaves room for the suffix
 SLUG_SUFFIX = ".rehearsal"  # no researcher's slug has a dot, so the result is always free

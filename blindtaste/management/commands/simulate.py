@@ -13,7 +13,6 @@ from blindtaste.management.study_command import StudyCommand
 from surveys import rehearsal
 from surveys.models import Study, Tally
 
-LARGEST_EFFECT = 3  # in standard deviations, either way
 SIMULATING_SHARE = 0.8  # of the progress bar; the analysis has the rest
 
 
@@ -21,7 +20,7 @@ def effect(text: str) -> tuple[str, float]:
     """Reads "algorithm=0.5" or "algorithm:construct=0.5"."""
     target, _equals, number = text.rpartition("=")
     shift = float(number)
-    in_range = abs(shift) <= LARGEST_EFFECT  # which NaN is not
+    in_range = abs(shift) <= rehearsal.LARGEST_EFFECT  # which NaN is not
     if not (target and in_range):
         raise ValueError(text)
     return target, shift
