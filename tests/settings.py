@@ -18,8 +18,7 @@ from blindtaste.settings import *  # noqa: E402, F403
 from blindtaste.settings import DATABASES, HOME  # noqa: E402
 
 if "sqlite" in DATABASES["default"]["ENGINE"]:
-    DATABASES["default"]["TEST"] = {
-        "NAME": str(HOME / "test.sqlite3")
-    }  # a file, so that threads share it as in use
+    # A file, so that threads share it as in use.
+    DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

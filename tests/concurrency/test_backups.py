@@ -42,7 +42,8 @@ def test_a_backup_restores_to_sqlite_moves_to_postgresql_and_survives_pg_dump(si
     site.run("restore", "copy.sqlite3")
     assert exported("moved") == original
 
-    dump, site.env["DATABASE_URL"] = site.folder / "dump", f"{postgres.url}2"
+    dump = site.folder / "dump"
+    site.env["DATABASE_URL"] = f"{postgres.url}2"
     subprocess.run(
         [program("pg_dump"), "--format=custom", "--file", dump, postgres.url], check=True
     )

@@ -67,11 +67,14 @@ def test_in_the_production_layout_each_part_is_killed_while_people_answer(
     site.run("migrate")
     site.run("check", "--deploy", "--fail-level", "WARNING")
     site.create_admin()
-    links, ports, kill = open_to_a_crowd(site), [free_port(), free_port()], site.processes.kill
+    links = open_to_a_crowd(site)
+    ports = [free_port(), free_port()]
+    kill = site.processes.kill
     webs = [site.gunicorn(port, workers=1) for port in ports]
     workers = [site.start("worker", "--concurrency", 1) for _ in range(2)]
     start_nginx(site, ports)
-    crowd, client = Crowd(site, links), site.client()
+    crowd = Crowd(site, links)
+    client = site.client()
     crowd.answers_more()
 
     kill(webs[0])

@@ -12,10 +12,8 @@ pytestmark = pytest.mark.processes
 
 
 def test_200_people_race_for_50_places_and_50_vouchers(site_on_each_database):
-    site, codes = (
-        site_on_each_database,
-        "code\n" + "".join(f"GIFT-{number}\n" for number in range(50)),
-    )
+    site = site_on_each_database
+    codes = "code\n" + "".join(f"GIFT-{number}\n" for number in range(50))
     reward = {"vouchers": "v.csv", "release": "at-once"}
     options = {
         "fieldwork": {"entries_per_address": 200},

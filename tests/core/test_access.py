@@ -228,10 +228,8 @@ def cast(studies, owner, django_user_model, settings):
         "sample": {"size": 4, "seed": 2},
         "reward": {"amount": 1},
     }
-    draft, closed = (
-        studies.draft(owner, slug="draft", **options),
-        studies.open(owner, slug="closed", **options),
-    )
+    draft = studies.draft(owner, slug="draft", **options)
+    closed = studies.open(owner, slug="closed", **options)
     study = studies.open(owner, **options)
     closing.close_study(closed)
     Visitor(study.participations.get(user_id="u000").link).finish()
@@ -370,7 +368,8 @@ def test_each_role_can_send_the_forms_that_it_may(cast, studies, who):
 
 def test_nothing_of_another_team_shows_in_searches_choices_or_jobs(cast, studies):
     study, clients = cast
-    outsider, own = clients["outsider"], studies.draft(slug="own", people=0)
+    outsider = clients["outsider"]
+    own = studies.draft(slug="own", people=0)
     own.owner_id = outsider.session["_auth_user_id"]
     own.save()
     pages = [

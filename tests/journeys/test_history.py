@@ -62,7 +62,8 @@ def test_back_never_shows_one_pages_answers_on_another(opened, browser, design):
     link = opened(
         design=design, length=2, questions=ON_EVERY_KIND_OF_PAGE, preferences={"count": 2}
     )
-    page, steps = new_page(browser, [], **PHONE), []
+    page = new_page(browser, [], **PHONE)
+    steps = []
     page.goto(link)
     forward(page)
     while not outcome(page):

@@ -118,7 +118,8 @@ def test_movielens_from_study_file_to_export_through_a_worker_and_redis(
         knn.sort_values("rank").groupby("user_id")["item_id"].agg(lambda ids: list(titles[ids]))
     )
     problems = []
-    phone, first = new_page(browser, problems, **PHONE), invitations[0]
+    phone = new_page(browser, problems, **PHONE)
+    first = invitations[0]
 
     def level(user, shown, question):
         return (

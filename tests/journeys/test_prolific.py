@@ -10,7 +10,8 @@ from tests.support.browser import PHONE, new_page, take
 from tests.support.studies import write_study
 
 pytestmark = pytest.mark.processes
-PROLIFIC, PID = "https://app.prolific.com", "5f0000000000000000000a0"
+PROLIFIC = "https://app.prolific.com"
+PID = "5f0000000000000000000a0"
 
 
 def test_the_round_trip_with_a_code_per_outcome(site, browser):
@@ -37,7 +38,9 @@ def test_the_round_trip_with_a_code_per_outcome(site, browser):
     }
     (row,) = site.open_study(write_study(site.folder, people=0, arms=2, **options))
     site.serve()
-    submissions, elsewhere, problems = [], [], []
+    submissions = []
+    elsewhere = []
+    problems = []
 
     def stand_in(route):
         """Answers everything that leaves the site, so that nothing reaches the network."""
@@ -60,9 +63,8 @@ def test_the_round_trip_with_a_code_per_outcome(site, browser):
     ):
         page = new_page(browser, problems, **PHONE)
         page.route(lambda url: not url.startswith(site.url), stand_in)
-        page.goto(
-            f"{PROLIFIC}/studies?{person % 2}"
-        )  # the third is the first again, on another device
+        # The third is the first again, on another device.
+        page.goto(f"{PROLIFIC}/studies?{person % 2}")
         with page.expect_navigation():
             page.get_by_text("Open study link").click()
         assert take(page, choose=lambda titles, question, adult=adult: adult) == expected

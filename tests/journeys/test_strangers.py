@@ -19,7 +19,8 @@ WCAG = {
 def test_a_stranger_takes_a_movielens_study_against_the_example_server(
     real_data, site, processes, browser
 ):
-    port, movielens = free_port(), real_data / "movielens"
+    port = free_port()
+    movielens = real_data / "movielens"
     processes.start(
         sys.executable,
         ROOT / "examples/knn_server.py",
@@ -110,7 +111,8 @@ def test_every_participant_page_passes_axe_and_works_by_keyboard(site, browser):
     )
     (live_row,) = site.open_study(live, "live")
     site.serve()
-    page, checked = new_page(browser, [], **PHONE), set()
+    page = new_page(browser, [], **PHONE)
+    checked = set()
 
     def check():
         violations = Axe().run(page, options=WCAG).response["violations"]

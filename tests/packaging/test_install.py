@@ -26,7 +26,9 @@ def run(*command, **options):
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_the_installed_command_runs_the_main_job(source, processes, tmp_path):
-    git, repository, environment = program("git"), tmp_path / "repository", tmp_path / "environment"
+    git = program("git")
+    repository = tmp_path / "repository"
+    environment = tmp_path / "environment"
     shutil.copytree(
         ROOT,
         repository,

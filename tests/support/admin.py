@@ -9,7 +9,8 @@ from html.parser import HTMLParser
 class Values(HTMLParser):
     def __init__(self, html):
         super().__init__()
-        self.values, self.open = {}, None
+        self.values = {}
+        self.open = None
         self.feed(html[html.index('id="content"') :])
 
     def handle_starttag(self, tag, pairs):
@@ -39,7 +40,9 @@ class Form:
     def __init__(self, client, url):
         page = client.get(url)
         assert page.status_code == 200, page
-        self.client, self.url, self.values = client, url, Values(page.text).values
+        self.client = client
+        self.url = url
+        self.values = Values(page.text).values
 
     def send(self, **changes):
         response = self.client.post(self.url, self.values | changes, follow=True)

@@ -13,8 +13,13 @@ from tests.support.visitor import Page
 
 class Crowd:
     def __init__(self, site, links, at_once=4):
-        self.site, self.links, self.leaving = site, iter(links), False
-        self.acknowledged, self.repeated, self.errors, self.finished = {}, [], 0, 0
+        self.site = site
+        self.links = iter(links)
+        self.leaving = False
+        self.acknowledged = {}
+        self.repeated = []
+        self.errors = 0
+        self.finished = 0
         self.threads = [threading.Thread(target=self.work, daemon=True) for _ in range(at_once)]
         for thread in self.threads:
             thread.start()

@@ -63,7 +63,9 @@ def listens(port):
 
 class Processes:
     def __init__(self, folder):
-        self.folder, self.started, self.scratch = Path(folder), [], []
+        self.folder = Path(folder)
+        self.started = []
+        self.scratch = []
         self.log = self.folder / "processes.log"
 
     def __enter__(self):
@@ -81,9 +83,8 @@ class Processes:
             )
 
     def start(self, *command, port=None, **options):
-        eventually(
-            lambda: not (port and listens(port))
-        )  # a killed server's workers take a moment to go
+        # A killed server's workers take a moment to go.
+        eventually(lambda: not (port and listens(port)))
         with self.log.open("ab") as log:
             options = {
                 "cwd": self.folder,
@@ -107,7 +108,8 @@ class Processes:
 
 class Redis:
     def __init__(self, processes):
-        self.processes, self.port = processes, free_port()
+        self.processes = processes
+        self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}/0"
         self.start()
 
@@ -129,12 +131,13 @@ class Redis:
 
 class Postgres:
     def __init__(self, processes):
-        self.processes, self.port, initdb = processes, free_port(), program("initdb")
+        self.processes = processes
+        self.port = free_port()
+        initdb = program("initdb")
         self.folder = Path(tempfile.mkdtemp(prefix="blindtaste-pg-"))
         processes.scratch.append(self.folder)
-        self.account = (
-            {"user": "nobody"} if os.geteuid() == 0 else {}
-        )  # PostgreSQL refuses to run as root
+        # PostgreSQL refuses to run as root.
+        self.account = {"user": "nobody"} if os.geteuid() == 0 else {}
         if self.account:
             shutil.chown(self.folder, "nobody")
         command = [
@@ -194,8 +197,11 @@ class MailServer:
     DROP = "drop"
 
     def __init__(self):
-        self.port, self.received, self.on_recipient = free_port(), [], lambda address: None
-        self.on_text, self.logins = lambda: None, 0
+        self.port = free_port()
+        self.received = []
+        self.on_recipient = lambda address: None
+        self.on_text = lambda: None
+        self.logins = 0
         self.url = f"smtp://127.0.0.1:{self.port}"
         self.start()
 
@@ -238,12 +244,10 @@ class MailServer:
 
 class Site:
     def __init__(self, processes, command=(sys.executable, ROOT / "manage.py")):
-        self.processes, self.folder, self.command, self.port = (
-            processes,
-            processes.folder,
-            command,
-            free_port(),
-        )
+        self.processes = processes
+        self.folder = processes.folder
+        self.command = command
+        self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         ours = (
             "DJANGO_",

@@ -182,6 +182,7 @@ class StudyMaker:
         """Every exported table, by its file's stem."""
         from django.core.management import call_command
 
-        out = self.out = self.folder / f"export-{len(list(self.folder.glob('export-*')))}"
+        out = self.folder / f"export-{len(list(self.folder.glob('export-*')))}"
+        self.out = out
         call_command("export", study.slug, out=out, stdout=io.StringIO(), stderr=io.StringIO())
         return {path.stem: pd.read_csv(path) for path in out.rglob("*.csv")}

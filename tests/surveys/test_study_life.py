@@ -122,7 +122,10 @@ class StudyLife(RuleBasedStateMachine):
         self.undo = ExitStack()
         self.undo.enter_context(transaction.atomic())
         self.studies = StudyMaker(Path(self.undo.enter_context(tempfile.TemporaryDirectory())))
-        self.people, self.requests, self.forms_at, self.checked = [], [], {}, {}
+        self.people = []
+        self.requests = []
+        self.forms_at = {}
+        self.checked = {}
 
     def teardown(self):
         transaction.set_rollback(True)
@@ -138,7 +141,8 @@ class StudyLife(RuleBasedStateMachine):
 
     def begin(self, random, design, open_link, finishers):
         self.random = random
-        owner, self.admin = User.objects.create_user("owner"), Client()
+        owner = User.objects.create_user("owner")
+        self.admin = Client()
         self.admin.force_login(owner)
         recruitment = (
             {"people": 0, "capacity": 8, "sample": {"seed": 1}}
@@ -205,7 +209,8 @@ class StudyLife(RuleBasedStateMachine):
 
     @rule()
     def edit_or_fix_the_wording(self):
-        study, choose = self.study, self.random.choice
+        study = self.study
+        choose = self.random.choice
         self.press(
             f"questions/question/{study.questions.get(code='drink').pk}/", choices_en=choose(DRINKS)
         )
@@ -358,7 +363,8 @@ class StudyLife(RuleBasedStateMachine):
 
     def is_news(self, check, state):
         """A check that reads the whole study is made again only when that has changed."""
-        known, self.checked[check] = self.checked.get(check), state
+        known = self.checked.get(check)
+        self.checked[check] = state
         return known != state
 
     @invariant()

@@ -24,7 +24,8 @@ pytestmark = pytest.mark.processes
 def upgraded(request, site):
     stored = gzip.decompress((KEPT / f"{request.param.split()[0]}.gz").read_bytes())
     if request.param == "postgresql":
-        url = site.env["DATABASE_URL"] = request.getfixturevalue("postgres").url
+        url = request.getfixturevalue("postgres").url
+        site.env["DATABASE_URL"] = url
         subprocess.run(
             [program("psql"), "-v", "ON_ERROR_STOP=1", url],
             input=stored,
@@ -48,9 +49,8 @@ def comparable(file, name):
     """
     table = pd.read_csv(file)
     if name.endswith("subgroup_tests.csv"):
-        table = table.drop(
-            columns="p_holm"
-        )  # it corrects for the number of attributes, of which Mobile was one
+        # It corrects for the number of attributes, of which Mobile was one.
+        table = table.drop(columns="p_holm")
     if not name.startswith("running/"):
         return table
     if "measure" in table:

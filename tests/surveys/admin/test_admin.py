@@ -151,10 +151,8 @@ def test_a_wording_fix_reaches_participants_is_logged_and_splits_no_count(studie
         owner,
         questions=[{"code": "c", "text": "Wich?", "place": "end", "choices": ["Tee", "Coffee"]}],
     )
-    links, url = (
-        studies.links(study),
-        f"{study.get_absolute_url()}questions/question/{study.questions.last().pk}/",
-    )
+    links = studies.links(study)
+    url = f"{study.get_absolute_url()}questions/question/{study.questions.last().pk}/"
     Visitor(links[0]).finish()
     assert "must keep its number" in submit(as_owner, url, choices_en="Tea\nCoffee\nMilk").text
     submit(as_owner, url, text_en="Which?", choices_en="Tea\nCoffee")

@@ -14,7 +14,8 @@ from tests.support.visitor import Visitor
 @pytest.fixture
 def member(django_user_model):
     def add(study, name, role):
-        user, client = django_user_model.objects.create_user(name), Client()
+        user = django_user_model.objects.create_user(name)
+        client = Client()
         study.members.create(user=user, role=role)
         client.force_login(user)
         return client
@@ -33,7 +34,8 @@ def test_an_interviewer_takes_over_neither_a_web_participant_nor_a_colleagues_in
     studies, owner, member
 ):
     study = studies.open(owner)
-    first, second = member(study, "first", "interviewer"), member(study, "second", "interviewer")
+    first = member(study, "first", "interviewer")
+    second = member(study, "second", "interviewer")
     Visitor(studies.links(study)[0]).submit()
     notes, _link = start_interview(first, study, user_id="u001")
     submit(first, notes.redirect_chain[-1][0], notes="In confidence")
@@ -91,7 +93,8 @@ def test_an_editors_copy_keeps_the_panel_unless_it_is_another_teams(
     studies, owner, member, django_user_model
 ):
     study = studies.draft(owner)
-    editor, url = member(study, "editor", "editor"), f"{study.get_absolute_url()}copy/"
+    editor = member(study, "editor", "editor")
+    url = f"{study.get_absolute_url()}copy/"
     submit(editor, url)
     assert Study.objects.last().panel == study.panel
     study.panel.owner = django_user_model.objects.create_user("stranger")
