@@ -14,7 +14,7 @@ from blindtaste.core.jobs import ledger
 from surveys.building import lifecycle
 from surveys.design.blueprint import Blueprint
 from surveys.models import Algorithm, JobName, Study
-from surveys.rehearsal import ALL, MOST_PEOPLE, size_of
+from surveys.rehearsal import ALL, LARGEST_EFFECT, MOST_PEOPLE, size_of
 
 
 def effect_field_name(algorithm: Algorithm) -> str:
@@ -29,8 +29,8 @@ def rehearsal_form(
     for algorithm in algorithms:
         form.fields[effect_field_name(algorithm)] = forms.FloatField(
             label=label % {"name": algorithm.name},
-            min_value=-rehearsal.LARGEST_EFFECT,
-            max_value=rehearsal.LARGEST_EFFECT,
+            min_value=-LARGEST_EFFECT,
+            max_value=LARGEST_EFFECT,
             initial=0,
         )
     form.fields["people"] = forms.IntegerField(
