@@ -15,7 +15,7 @@ from analysis.report.blocks import Chart, Section, charts_in, with_content
 from analysis.report.numbers import number
 from analysis.report.sections import DETAILS, construct, flow
 
-STYLE_SHEETS = ["blindtaste/report.css"]
+STYLE_SHEETS = ["blindtaste/tokens.css", "blindtaste/report.css"]
 
 
 class Document:

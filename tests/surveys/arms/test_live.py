@@ -1,6 +1,7 @@
 """Live recommenders, played by a real HTTP server on loopback."""
 
 import json
+import re
 import threading
 import time
 from contextlib import suppress
@@ -143,7 +144,7 @@ def test_a_fault_gets_bounded_retries_a_kind_page_and_at_last_a_payable_failure(
     url = f"{study.get_absolute_url()}algorithms/"
     assert "open after unblinding" in as_owner.get(url).text
     studies.unblind(study)
-    assert f"<td>two</td><td>{failures[0].cause}</td>" in as_owner.get(url).text
+    assert re.search(rf"<td>two</td>\s*<td>{failures[0].cause}</td>", as_owner.get(url).text)
 
 
 def test_trying_again_works_once_the_endpoint_is_back(open_live, studies, server):
