@@ -24,6 +24,7 @@ class SchemaField(models.JSONField):
         return name, "django.db.models.JSONField", arguments, options
 
     def clone(self) -> Any:
+        """The field that a migration's models get."""
         return models.JSONField(default=dict, editable=self.editable)
 
     def get_default(self) -> BaseModel:
@@ -36,6 +37,16 @@ class SchemaField(models.JSONField):
         if stored is None or isinstance(expression, KeyTransform):  # a query for one key
             return stored
         return self.schema.model_validate(stored)
+
+    def to_python(self, value: object) -> BaseModel:
+        return self.schema.model_validate(value)
+
+    def validate(self, value: object, model_instance: models.Model | None) -> None:
+        super().validate(self.get_prep_value(value), model_instance)
+
+    def value_to_string(self, obj: models.Model) -> Any:
+        """For `dumpdata`, which takes JSON as it is."""
+        return self.get_prep_value(self.value_from_object(obj))
 
     def get_prep_value(self, value: object) -> object:
         if isinstance(value, BaseModel):
