@@ -6,7 +6,6 @@ Web servers import this, so pandas is loaded only inside the jobs.
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
-from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from pydantic import JsonValue
@@ -15,7 +14,7 @@ from analysis.models import FinalReport, Report
 from blindtaste.core.jobs import ledger, registry
 from blindtaste.core.models import Job
 from surveys.fieldwork import looks
-from surveys.models import Study, Tally
+from surveys.models import Study, Tally, locks
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -50,9 +49,8 @@ def store(tally_when_read: Tally, results: JsonValue) -> None:
     """Saves the report, unless it has answers that were erased since, or a newer one is there."""
     study_id = tally_when_read.study_id
     version = tally_when_read.version
-    with transaction.atomic():
-        # Erasing takes this lock too, so it cannot come between the check and the saving.
-        tally = Tally.objects.select_for_update().filter(pk=tally_when_read.pk).first()
+    # Erasing takes this lock too, so it cannot come between the check and the saving.
+    with locks.holding_still(study_id) as tally:
         if tally is None or tally.erasures != tally_when_read.erasures:
             return
         overtaken = Report.objects.filter(study=study_id, version__gt=version).exists()

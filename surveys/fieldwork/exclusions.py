@@ -46,22 +46,22 @@ def set_exclusion(person: Participation, reason: str, user: User | None) -> None
     """Excludes for that reason; with none, undoes the exclusion."""
     with locks.lock_for(person) as locked:
         # Both are read again: the person may have withdrawn, or the study been anonymised.
-        person.refresh_from_db()
-        study = Study.objects.get(pk=person.study_id)
+        locked.refresh_from_db()
+        study = Study.objects.get(pk=locked.study_id)
         if study.results_final:
             raise Refusal(_("The study is anonymised, so its results are final."))
-        if person.status != Status.COMPLETE:
+        if locked.status != Status.COMPLETE:
             raise Refusal(_("Only people who completed the study can be excluded."))
-        if person.exclusion == reason:
+        if locked.exclusion == reason:
             return
         undoing = not reason
-        if undoing and undoing_passes_the_end(study, person):
+        if undoing and undoing_passes_the_end(study, locked):
             study.watch = Study.Watch.OFF_PLAN
             study.save()
-        person.exclusion = reason
+        locked.exclusion = reason
         enrolment.set_place(locked, undoing)  # only people who count hold a place
-        person.save()
+        locked.save()
         if undoing:
-            study.log(user, Event.Action.RESTORED, person.pseudonym)
+            study.log(user, Event.Action.RESTORED, locked.pseudonym)
         else:
-            study.log(user, Event.Action.EXCLUDED, f"{person.pseudonym}: {reason}")
+            study.log(user, Event.Action.EXCLUDED, f"{locked.pseudonym}: {reason}")

@@ -7,12 +7,11 @@ is empty until the first look, and then says what became of the study's end.
 from collections.abc import Collection
 from datetime import timedelta
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from blindtaste.core.models import User
-from surveys.models import Event, Study, Tally, locks
+from surveys.models import Event, Study, locks
 from surveys.models.study import END_SETTINGS
 from surveys.taking import closing
 
@@ -69,10 +68,8 @@ def record(study: Study, user: User | None, how: str) -> bool:
     """Call before a figure by arm is handed out. Tells whether that is a look."""
     if study.unblinded_at:
         return False
-    with transaction.atomic():
-        # This is the study's lock, taken without making its report stale. With it, the study
-        # cannot be closed or reopened between reading its state and writing the log.
-        Tally.objects.select_for_update().get(study=study)
+    # The study must not be closed or reopened between reading its state and writing the log.
+    with locks.holding_still(study.pk):
         study.refresh_from_db()
         if not study.is_running:
             study.events.get_or_create(action=Action.READ, defaults={"user": user, "detail": how})

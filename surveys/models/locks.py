@@ -1,8 +1,8 @@
 """A study's one lock: the row of its tally, held until the transaction ends.
 
 Places, rewards and the study's state change only under it. Take it before any participation's
-row, or PostgreSQL can deadlock. A function that needs it takes a `LockedStudy` or a
-`LockedPerson`. Only this module makes those, so mypy finds a call from outside the lock.
+row, or PostgreSQL can deadlock. A function that changes them takes a `LockedStudy` or a
+`LockedPerson`, so mypy finds a call from outside the lock. Only this module makes those.
 """
 
 from collections.abc import Iterator
@@ -42,11 +42,28 @@ def changing(study: Study) -> Iterator[LockedStudy]:
 
 @contextmanager
 def lock_for(person: Participation) -> Iterator[LockedPerson]:
-    """A preview counts nowhere, so it needs only a transaction."""
+    """Leaves `person` as they were read, so read them again before saving.
+
+    A preview counts nowhere, so it needs only a transaction.
+    """
     with transaction.atomic():
         if person.kind != Kind.PREVIEW:
             take(person.study_id)
         yield LockedPerson(person)
+
+
+@contextmanager
+def holding_still(study_id: int) -> Iterator[Tally | None]:
+    """Takes the lock without making the study's reports stale. None if the study is gone."""
+    with transaction.atomic():
+        yield Tally.objects.select_for_update().filter(study=study_id).first()
+
+
+def study_of(person: LockedPerson, study: Study) -> LockedStudy:
+    """The lock of a person who counts is their study's."""
+    assert person.study_id == study.pk
+    assert person.kind != Kind.PREVIEW
+    return LockedStudy(study)
 
 
 def member(study: LockedStudy, person: Participation) -> LockedPerson:

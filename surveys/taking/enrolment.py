@@ -21,9 +21,10 @@ from surveys.models import (
     Status,
     Stratum,
     Study,
+    locks,
     sql,
 )
-from surveys.models.locks import LockedPerson
+from surveys.models.locks import LockedPerson, LockedStudy
 from surveys.models.settings.values import Quota
 from surveys.taking.exposures import exposures_for
 
@@ -121,7 +122,7 @@ def abandoned(study: Study) -> QuerySet[Participation]:
     return holders.filter(idle | (briefly_idle & never_began))
 
 
-def release_abandoned(study: Study) -> None:
+def release_abandoned(study: LockedStudy) -> None:
     """Idle places lapse only when somebody else needs one."""
     # Read once, since more grow idle every moment.
     stratum_by_person = dict(abandoned(study).values_list("pk", "stratum"))
@@ -186,7 +187,7 @@ def admit(blueprint: Blueprint, person: LockedPerson) -> bool:
     stratum = find_stratum(blueprint, person)
     person.stratum = stratum
     if blueprint.study.limited and not has_room(blueprint, stratum):
-        release_abandoned(blueprint.study)
+        release_abandoned(locks.study_of(person, blueprint.study))
         if not has_room(blueprint, stratum):
             return False
 
