@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 
 from blindtaste.core.jobs import registry
 from blindtaste.core.models import User
-from surveys.fieldwork.mail import batches
+from surveys.fieldwork.mail import batch_jobs
 from surveys.models import JobName, Study
 from surveys.taking import closing, entry
 
 registry.sweep(closing.close_due_studies)
 registry.sweep(entry.forget_old_entries)
-registry.sweep(batches.queue_due_batches)
+registry.sweep(batch_jobs.queue_due_batches)
 
 
 @registry.job(JobName.READ_FILES)
@@ -63,7 +63,7 @@ def draw_wave(study_id: int, counts: dict[str, int], wave: int, user_id: int) ->
 
 @registry.job(JobName.SEND_MAIL)
 def send_mail(mailing_id: int) -> None:
-    batches.send_batch(mailing_id)
+    batch_jobs.send_batch(mailing_id)
 
 
 @registry.job(JobName.ANONYMISE)

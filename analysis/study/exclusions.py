@@ -8,7 +8,6 @@ from surveys.fieldwork import looks
 from surveys.models import Event, Question, Status, Study
 from surveys.taking.flow import OVER_CAPACITY
 
-Action = Event.Action
 ATTENTION_FLAG = "attention"
 # How much the team knew. These words are part of the causes in analysis.json.
 UNSEEN = "unseen"
@@ -54,15 +53,21 @@ def people_by_cause(collected: Collected) -> dict[str, int]:
 
 def last_changes_by_hand(study: Study) -> dict[str, str]:
     """By pseudonym: how much the team knew when it last excluded that person, or put them back."""
-    actions = [Action.EXCLUDED, Action.RESTORED, Action.LOOKED, Action.READ, Action.UNBLINDED]
+    actions = [
+        Event.Action.EXCLUDED,
+        Event.Action.RESTORED,
+        Event.Action.LOOKED,
+        Event.Action.READ,
+        Event.Action.UNBLINDED,
+    ]
     log = study.events.filter(action__in=actions).exclude(detail=looks.AUTOMATIC).order_by("pk")
     automatic_reasons = {*study.exclude_on, OVER_CAPACITY}
     known = UNSEEN
     known_by_pseudonym = {}
     for action, user, detail in log.values_list("action", "user", "detail"):
-        if action == Action.UNBLINDED:
+        if action == Event.Action.UNBLINDED:
             known = UNBLINDED
-        elif action in {Action.LOOKED, Action.READ}:
+        elif action in {Event.Action.LOOKED, Event.Action.READ}:
             if known == UNSEEN:
                 known = SEEN
         else:

@@ -19,8 +19,6 @@ from surveys.fieldwork import looks
 from surveys.models import Event, Question, Status, Study
 from surveys.taking import closing
 
-Action = Event.Action
-
 
 def facts_of(collected: Collected) -> Facts:
     return Facts(
@@ -119,9 +117,9 @@ def course_facts(study: Study) -> CourseFacts:
         opened=iso_date(study.opened_at),
         closed=iso_date(study.closed_at),
         closed_because=closing.closed_because(study),
-        reopened=events_by_action.get(Action.REOPENED, 0),
-        wording_fixes=events_by_action.get(Action.WORDING, 0),
-        direction_changes=events_by_action.get(Action.DIRECTION, 0),
+        reopened=events_by_action.get(Event.Action.REOPENED, 0),
+        wording_fixes=events_by_action.get(Event.Action.WORDING, 0),
+        direction_changes=events_by_action.get(Event.Action.DIRECTION, 0),
         changed_settings=changed_settings(study),
         watch=looks.standing(study),
         looks=looks.by_people(study).count(),
@@ -135,7 +133,7 @@ def iso_date(moment: datetime | None) -> str | None:
 
 def changed_settings(study: Study) -> list[str]:
     """Their names, each once, from lines of the log such as "close_after: 30 → 12, quotas"."""
-    log = study.events.filter(action=Action.SETTINGS).order_by("pk")
+    log = study.events.filter(action=Event.Action.SETTINGS).order_by("pk")
     names = []
     for line in log.values_list("detail", flat=True):
         for change in line.split(", "):

@@ -22,5 +22,5 @@ def list_for(
     if not condition.algorithm.is_anchor:
         return from_files(condition)
     items = anchor_list(blueprint, condition, person, round_number)
-    context = borrowed_context(from_files(arm).context for arm in blueprint.arms)
+    context = borrowed_context(from_files(arm).context for arm in blueprint.conditions_by_code)
     return Content(items, context=context)

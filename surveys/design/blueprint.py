@@ -50,7 +50,7 @@ class Blueprint:
         return {condition.pk: condition for condition in self.conditions}
 
     @cached_property
-    def arms(self) -> list[Condition]:
+    def conditions_by_code(self) -> list[Condition]:
         """By code, for assignment alone: its plans hold places in this list."""
         return sorted(self.conditions, key=lambda condition: condition.code)
 

@@ -16,7 +16,6 @@ from surveys.models.study import END_SETTINGS
 from surveys.taking import closing
 
 Watch = Study.Watch
-Action = Event.Action
 
 # How a look came about, as its line in the audit log has it. Other ways go by their command's name.
 PAGE = "page"
@@ -44,7 +43,7 @@ def standing(study: Study) -> str:
 
 def by_people(study: Study) -> QuerySet[Event]:
     """The logged looks, without those of the rule that closes a study when it is decided."""
-    return study.events.filter(action=Action.LOOKED).exclude(detail=AUTOMATIC)
+    return study.events.filter(action=Event.Action.LOOKED).exclude(detail=AUTOMATIC)
 
 
 def is_sealed(study: Study) -> bool:
@@ -54,7 +53,7 @@ def is_sealed(study: Study) -> bool:
 
 def were_seen(study: Study) -> bool:
     """Whether anybody has seen the results, while the study ran or after it closed."""
-    return by_people(study).exists() or study.events.filter(action=Action.READ).exists()
+    return by_people(study).exists() or study.events.filter(action=Event.Action.READ).exists()
 
 
 def take_first(study: Study) -> None:
@@ -72,12 +71,14 @@ def record(study: Study, user: User | None, how: str) -> bool:
     with locks.holding_still(study.pk):
         study.refresh_from_db()
         if not study.is_running:
-            study.events.get_or_create(action=Action.READ, defaults={"user": user, "detail": how})
+            study.events.get_or_create(
+                action=Event.Action.READ, defaults={"user": user, "detail": how}
+            )
             return False
         take_first(study)
         same_sitting = how == PAGE and looked_lately(study, user)
         if not same_sitting:
-            study.log(user, Action.LOOKED, how)
+            study.log(user, Event.Action.LOOKED, how)
     return True
 
 

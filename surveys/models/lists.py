@@ -54,6 +54,7 @@ class Algorithm(models.Model):
         return self.name
 
     def save(self, *args: Any, **options: Any) -> None:
+        """A new algorithm gets its condition here, so `bulk_create` would leave it with none."""
         is_new = self._state.adding
         with transaction.atomic():
             super().save(*args, **options)

@@ -119,14 +119,14 @@ def simulate_participants(
     invited = study.participations.filter(kind=Kind.SIMULATED, status=Status.INVITED).order_by("pk")
     answering = [pk for pk in invited.values_list("pk", flat=True) if rng.random() < response_rate]
 
-    crowd = Crowd(blueprint, effects, rng)
+    simulation = Simulation(blueprint, effects, rng)
     for batches_done, batch in enumerate(batches.in_batches(answering), 1):
-        crowd.take_part(list(invited.filter(pk__in=batch)))
+        simulation.take_part(list(invited.filter(pk__in=batch)))
         # One batch is added to the whole, so that a short last one does not overshoot.
         people_done = batches_done * batches.IDS_PER_QUERY
         progress.report(people_done / (len(answering) + batches.IDS_PER_QUERY))
     with locks.changing(study):
-        for stratum_id, starts in crowd.starts.items():
+        for stratum_id, starts in simulation.starts.items():
             study.cells.filter(pk=stratum_id).update(started=starts, held=starts)
         study.frozen.true_effects = true_effects(blueprint, effects)
 
@@ -143,7 +143,7 @@ def true_effects(blueprint: Blueprint, effects: Effects) -> list[TrueEffect]:
     return sorted(planted)
 
 
-class Crowd:
+class Simulation:
     """Takes simulated people through a study in batches, and counts their starts in memory."""
 
     def __init__(self, blueprint: Blueprint, effects: Effects, rng: random.Random) -> None:

@@ -147,7 +147,7 @@ def plans_for(blueprint: Blueprint, person: Participation, label: str, start: in
     """One for each round, for the `start`-th starter in the stratum with that label."""
     study = blueprint.study
     if study.arm_column in person.attributes:
-        names = [condition.algorithm.name for condition in blueprint.arms]
+        names = [condition.algorithm.name for condition in blueprint.conditions_by_code]
         production_arm = names.index(person.attributes[study.arm_column])
         only_screen = (production_arm,)
         return [(only_screen,)] * study.rounds

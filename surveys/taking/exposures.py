@@ -20,7 +20,7 @@ def exposures_for(
         for screen in plan:
             position += 1
             for side, arm in enumerate(screen):
-                condition = blueprint.arms[arm]
+                condition = blueprint.conditions_by_code[arm]
                 content = list_for(blueprint, imported, condition, person, round_number)
                 exposure = Exposure(
                     participation=person,

@@ -13,7 +13,7 @@ from blindtaste.core.jobs import ledger
 from blindtaste.core.tables.sources import Source
 from blindtaste.management.study_command import StudyCommand
 from surveys.building import lifecycle
-from surveys.fieldwork.mail import batches, messages, sending
+from surveys.fieldwork.mail import batch_jobs, messages, sending
 from surveys.models import Mail, Mailing, Study
 
 PAUSE_SECONDS = 0.5
@@ -123,6 +123,6 @@ def wait_for(mailing: Mailing) -> dict[str, int]:
             raise Refusal(f"{trouble} {outlook}")
         if mailing.next_at <= timezone.now():
             with progress.listening(progress.ignore):  # the bar is for the whole mailing
-                ledger.wait(batches.queue_batch(mailing))
+                ledger.wait(batch_jobs.queue_batch(mailing))
         else:
             time.sleep(PAUSE_SECONDS)

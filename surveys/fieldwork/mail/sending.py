@@ -1,4 +1,4 @@
-"""Starting, following and stopping a mailing. The sending itself is in `batches`."""
+"""Starting, following and stopping a mailing. The sending itself is in `batch_jobs`."""
 
 from django.conf import settings
 from django.db.models import Count, Exists, OuterRef, QuerySet

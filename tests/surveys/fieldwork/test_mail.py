@@ -11,7 +11,7 @@ from django.utils import timezone
 from blindtaste.core.jobs import ledger
 from panels.models import Unsubscribed
 from surveys.fieldwork import top_ups
-from surveys.fieldwork.mail import batches, sending
+from surveys.fieldwork.mail import batch_jobs, sending
 from surveys.fieldwork.mail.smtp import Fate, Server, fate_of
 from surveys.fieldwork.progress import Fieldwork
 from surveys.models import Mail, Mailing, Participation, Study
@@ -32,7 +32,7 @@ def mail(smtp, settings):
 def work(seconds=5):
     """As if the sweep came after a pause of that length."""
     Mailing.objects.update(next_at=F("next_at") - timedelta(seconds=seconds))
-    batches.queue_due_batches()
+    batch_jobs.queue_due_batches()
     for job in ledger.due():
         ledger.run(job.pk)
 
