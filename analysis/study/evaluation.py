@@ -20,8 +20,9 @@ from blindtaste.core import progress
 from blindtaste.core.storage.database import snapshot
 from surveys.building import editing
 from surveys.design.blueprint import Blueprint
-from surveys.importing.kinds import PER_USER
 from surveys.models import Study
+
+EVALUATED_KINDS = ["history", "holdout", "predictions", "outcomes"]
 
 
 def evaluated(study: Study) -> Results:
@@ -71,8 +72,8 @@ def refresh_evaluation(study: Study) -> None:
 
 
 def has_files(study: Study) -> bool:
-    """Whether it has files about its users, or had them until it was anonymised."""
-    if study.datasets.filter(kind__in=PER_USER).exists():
+    """Whether it has files to evaluate, or had them until it was anonymised."""
+    if study.datasets.filter(kind__in=EVALUATED_KINDS).exists():
         return True
     return Evaluation.objects.filter(study=study).exclude(shown=None).exists()
 

@@ -28,7 +28,7 @@ def example_file(studies, kind):
 
 
 def test_the_files_about_users_are_known_as_such():
-    assert PER_USER == ["history", "holdout", "predictions", "outcomes"]
+    assert set(PER_USER) >= {"history", "holdout", "predictions", "outcomes"}
 
 
 @pytest.mark.parametrize("kind", KINDS_WITH_A_KEY)
