@@ -33,7 +33,9 @@ def result_files(results: Results, for_excel: bool = False) -> Files:
 
 
 def earlier_charts(folder: Path) -> Iterator[Path]:
-    """A run writes each chart as SVG and as PNG, so a lone file of such a name is the user's."""
+    """A run writes each chart as SVG and PNG, and a report. Without those it is the user's."""
+    if not (folder / "report.html").exists():
+        return
     for svg in folder.glob("charts/*.svg"):
         png = svg.with_suffix(".png")
         if CHART_NAME.fullmatch(svg.stem) and png.exists():

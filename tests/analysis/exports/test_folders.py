@@ -18,6 +18,7 @@ def files_in(folder):
 def test_earlier_charts_and_details_go_and_other_files_stay(tmp_path):
     ours = {"charts/scores-12.svg", "charts/scores-12.png", "details/dropout.csv", "arms.csv"}
     theirs = {
+        "report.html",
         "charts/mine.svg",
         "charts/mine.png",
         "charts/overview.png",
@@ -32,6 +33,13 @@ def test_earlier_charts_and_details_go_and_other_files_stay(tmp_path):
     }
     write_empty(tmp_path, ours | theirs)
     remove_earlier(tmp_path, ["arms.csv"])
+    assert files_in(tmp_path) == theirs
+
+
+def test_a_folder_with_no_report_keeps_all_its_pictures(tmp_path):
+    theirs = {"charts/overview.svg", "charts/overview.png"}
+    write_empty(tmp_path, theirs)
+    remove_earlier(tmp_path)
     assert files_in(tmp_path) == theirs
 
 
@@ -56,5 +64,6 @@ def test_every_kind_of_chart_that_a_report_draws_is_removed(studies):
 
     out = studies.folder / "out"
     write_empty(out, [f"charts/{name}.{suffix}" for name in names for suffix in ("svg", "png")])
+    write_empty(out, ["report.html"])
     remove_earlier(out)
-    assert files_in(out) == set()
+    assert files_in(out) == {"report.html"}
