@@ -86,13 +86,20 @@ class Settings:
         for key, value in entries.items():
             try:
                 SCHEMA.validate_python({key: value})
-            except ValidationError:
+            except ValidationError as error:
                 text = _("%(file)s: “%(key)s” is not a setting, or has the wrong form.")
-                raise Refusal(text % {"file": source.name, "key": key}) from None
+                raise Refusal(text % {"file": source.name, "key": faulty_key(error)}) from None
         return SCHEMA.validate_python(entries)
 
 
 SCHEMA = TypeAdapter(Settings)
+
+
+def faulty_key(error: ValidationError) -> str:
+    """The setting's name, and for one of the study's many facts that fact's too."""
+    place = error.errors()[0]["loc"]
+    depth = 2 if place[0] == "study" else 1
+    return ".".join(map(str, place[:depth]))
 
 
 @dataclass(frozen=True)

@@ -49,3 +49,9 @@ def test_storing_adds_no_facts_and_changes_no_numbers(tmp_path, facts):
     written = Results.from_stored(json.loads(stored)).settings.to_json()
     assert json.loads(written)["study"] == facts
     assert '"liking": 2,' in written
+
+
+def test_a_faulty_fact_is_named():
+    source = Source("analysis.json", b'{"study": {"title": null}}')
+    with pytest.raises(Refusal, match=r"“study\.title” is not a setting"):
+        Settings.from_json(source)
