@@ -69,7 +69,7 @@ class Facts(CourseFacts, ExclusionFacts, SampleFacts, DesignFacts):
     """All of them. They are written out from the last base class to the first."""
 
     @property
-    def describe_a_study(self) -> bool:
+    def are_of_a_study(self) -> bool:
         """False for answers that were not collected with blindtaste."""
         return self.shown is not None
 

@@ -18,7 +18,7 @@ def ndcg(run: Run) -> np.ndarray:
         DCG = sum over hits of 1 / log2(rank + 1)
         nDCG = DCG / the DCG of a list that starts with min(relevant items, k) hits
 
-    Source: Järvelin and Kekäläinen (2002), as trec_eval's `ndcg_cut` computes it.
+    Source: Järvelin and Kekäläinen (2002), with the discount of trec_eval's `ndcg_cut`.
     """
     discounts = 1 / np.log2(run.ranks + 1)
     dcg = run.is_hit @ discounts

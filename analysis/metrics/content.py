@@ -75,7 +75,7 @@ def long_tail(run: Run) -> np.ndarray:
         listed items outside the head / listed items
 
     The head is the most popular items, ties included, that make up 80% of the history.
-    Source: Abdollahpouri, Burke and Mobasher (2017).
+    After Abdollahpouri, Burke and Mobasher (2017), but with the whole tail.
     """
     in_long_tail = run.evidence.history.in_long_tail.astype(float)
     return run.lists.mean(in_long_tail[run.lists.items])

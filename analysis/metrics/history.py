@@ -9,9 +9,9 @@ from scipy import sparse
 from analysis.metrics.arithmetic import ratio
 from analysis.metrics.categories import EMPTY_SET, Categories
 from analysis.metrics.coding import Coded, Lists
+from analysis.stats.thresholds import ROUNDING
 
 HEAD_SHARE = 0.8
-ROUNDING = 1e-9  # so that a head of exactly that share is enough
 PAIRS_AT_ONCE = 1_000_000  # bounds the memory that distances take
 
 

@@ -33,7 +33,7 @@ class Rate:
     def limits(self, t: float) -> Limits:
         """Wilson's (1927) interval. With s = t^2 / n:
 
-        (p + s / 2 ± t sqrt(p (1 - p) / n + s / 4n)) / (1 + s)
+        (p + s / 2 ± t sqrt(p (1 - p) / n + s / (4 n))) / (1 + s)
         """
         shrinkage = t**2 / self.size
         centre = (self.estimate + shrinkage / 2) / (1 + shrinkage)

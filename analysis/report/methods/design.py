@@ -11,7 +11,7 @@ from analysis.report.cautions import about_fixed_lists
 
 def sentences(results: Results) -> Iterator[str]:
     facts = results.settings.study
-    if not facts.describe_a_study:
+    if not facts.are_of_a_study:
         yield as_the_answers_show(results.summary)
         return
     if facts.simulated:

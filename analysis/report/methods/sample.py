@@ -13,7 +13,7 @@ MOST_STRATA_LISTED = 12
 
 def sentences(results: Results) -> Iterator[str]:
     facts = results.settings.study
-    if not facts.describe_a_study:
+    if not facts.are_of_a_study:
         return
     if facts.open_link:
         yield _("Participants came through an open link.")

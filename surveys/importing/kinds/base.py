@@ -28,7 +28,7 @@ class Context:
 
     study: Study | None = None  # in the quick start, the files come first
     algorithm: str = ""  # whose lists these are
-    keep: Sequence[str] = ()  # a panel's columns to keep although they identify people
+    identifying_columns: Sequence[str] = ()  # of a panel, to be stored all the same
 
     def algorithm_names(self) -> list[str]:
         if not self.study:

@@ -58,8 +58,7 @@ class ListsFile(FileKind):
             add_people(study, dataset)
 
 
-def stage_lists(source: Source, context: Context | None = None) -> Staged:
-    context = context or Context()
+def stage_lists(source: Source, context: Context) -> Staged:
     tables = recommendations.read_lists(source)
     if context.algorithm:
         tables = {context.algorithm: table_of(context.algorithm, tables)}

@@ -26,7 +26,7 @@ class PanelFile(FileKind):
 
     def stage(self, source: Source, context: Context) -> Staged:
         used_columns = context.study.panel_columns if context.study else []
-        return stage_panel(source, keep=[*context.keep, *used_columns])
+        return stage_panel(source, keep=[*context.identifying_columns, *used_columns])
 
     def keep(self, study: LockedStudy, dataset: Dataset) -> None:
         """Makes a new panel, since other studies may use the present one."""

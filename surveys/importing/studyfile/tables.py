@@ -42,10 +42,10 @@ def stage_tables(
         if key in nodes:
             source = read_source(folder, nodes[key])
             context.staged += kind.stage(source, context).datasets
-    return context.staged + stage_lists(folder, context)
+    return context.staged + stage_each_algorithm(folder, context)
 
 
-def stage_lists(folder: Path, context: FileContext) -> list[Dataset]:
+def stage_each_algorithm(folder: Path, context: FileContext) -> list[Dataset]:
     read_lists = cache(recommendations.read_lists)  # several algorithms may name one file
     steps = 1 + len(context.listed)  # the other tables were the first
     datasets = []

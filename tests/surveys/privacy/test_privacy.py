@@ -19,7 +19,8 @@ from panels.models import Unsubscribed
 from surveys.building import drawing, lifecycle
 from surveys.building.draw_order import FRAME_KIND
 from surveys.fieldwork import top_ups
-from surveys.importing import staging
+from surveys.importing.kinds import KINDS
+from surveys.importing.kinds.base import Context
 from surveys.models import RankedList, Tally
 from surveys.privacy.person import erase, find
 from surveys.taking import closing
@@ -333,7 +334,8 @@ def test_erasing_spares_an_upload_that_a_colleague_has_under_way(
     study = studies.draft(owner)
     colleague = django_user_model.objects.create_user("colleague")
     ledger.enqueue("read-study-files", "", colleague, kind="lists", uploads=[])
-    (staged,), _preview = staging.stage_lists(Source.from_path(studies.folder / "alpha-mf.csv"))
+    source = Source.from_path(studies.folder / "alpha-mf.csv")
+    (staged,) = KINDS["lists"].stage(source, Context()).datasets
     erase(find("u001", [study], []), "u001", owner)
     assert RankedList.objects.filter(dataset=staged).count() == 12
 
