@@ -28,9 +28,7 @@ def read_files(
 
 @registry.job(JobName.CHECK_DRAFT)
 def check_draft(study_id: int, inputs: str) -> object:
-    """`inputs` is not read here: it lets a page find the job that checked the draft as
-    it is now.
-    """
+    """`inputs` is only stored: by it a page finds the job that checked the draft as it is."""
     from surveys.building import readiness
 
     return readiness.findings(study_id)
