@@ -34,10 +34,6 @@ from surveys.taking import enrolment
 REFUSED = "reward refused"  # as the reason for an exclusion
 
 
-# Decisions and payments. Each takes the names that a researcher chose, and tells how many people
-# it changed.
-
-
 def release(study: Study, names: Collection[str], user: User | None = None) -> int:
     with locks.locked(study) as locked:
         people = among(to_release(study), names)
