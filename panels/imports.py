@@ -14,10 +14,8 @@ from blindtaste.core.storage.stored_tables import store_table
 from blindtaste.core.tables.columns import plain
 from blindtaste.core.tables.sources import Source
 from panels import files
-from panels.attributes import identifies
+from panels.attributes import MOST_COLUMNS_NAMED, identifies
 from panels.models import Panel, PanelDetails
-
-MOST_COLUMNS_NAMED = 30
 
 
 def stage_panel(source: Source, keep: Collection[str] = ()) -> Staged:

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from analysis.engine.results import Results
+from analysis.engine.sensitivity import FIRST_LIST
 from analysis.report.blocks import Block, Grid
 from analysis.report.construct_names import name_of
 from analysis.report.numbers import MISSING, with_interval
 from analysis.report.rows import Difference, rows_of
-
-FIRST_LIST = "first_list"
 
 
 @dataclass(frozen=True, kw_only=True)

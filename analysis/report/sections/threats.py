@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from analysis.engine.results import Results
+from analysis.engine.sensitivity import FIRST_LIST
 from analysis.report.blocks import Block, Cell, Grid, Section, Text
 from analysis.report.construct_names import name_of
 from analysis.report.estimates import effect_cells, effect_headers
 from analysis.report.numbers import absent, p_value, percent
 from analysis.report.rows import Effect, Row, rows_of
-from analysis.report.variants import FIRST_LIST, flag_variants, variant_grid
+from analysis.report.variants import flag_variants, variant_grid
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,9 +11,8 @@ from surveys.building.checks.sample import raking_on_arm_problems
 from surveys.design.blueprint import Blueprint
 from surveys.models import Algorithm, Design, Item, Study
 from surveys.models.schemas import CatalogueDetails, ListDetails
-from surveys.models.settings.design import MOST_ALGORITHMS
+from surveys.models.settings.design import FEWEST_ALGORITHMS, MOST_ALGORITHMS
 
-FEWEST_ALGORITHMS = 2
 CLASHES_READ = 9  # one more than a message names, so that it shows when there are more
 
 
