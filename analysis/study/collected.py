@@ -11,7 +11,7 @@ from analysis.study import fetching
 from analysis.study.people import consenting, participants_table
 from panels.bands import WITHHELD
 from surveys.design.blueprint import Blueprint
-from surveys.models import Exposure, Kind, Page, Participation, Status, Study
+from surveys.models import COMPLETE_AND_KEPT, Exposure, Kind, Page, Participation, Study
 
 FEWEST_PEOPLE_PER_ARM = 5
 LEFT = 0  # also the side of a list that is shown alone
@@ -49,7 +49,7 @@ class Collected:
         """
         if not self.study.blind or self.study.simulated:
             return False
-        counted = self.everyone.filter(status=Status.COMPLETE, exclusion="")
+        counted = self.everyone.filter(COMPLETE_AND_KEPT)
         for condition in self.blueprint.conditions:
             their_lists = Exposure.objects.filter(participation=OuterRef("pk"), condition=condition)
             raters = counted.filter(Exists(their_lists))

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.admin import OwnedAdmin
 from blindtaste.core.site import Site
-from surveys.models import Kind, Status, Study
+from surveys.models import COMPLETE_AND_KEPT, Kind, Study
 
 cast(Site, admin.site).home_model = Study
 
@@ -32,7 +32,7 @@ class StudyAdmin(OwnedAdmin):
     @admin.display(description=_("completed"))
     def completed(self, study: Study) -> str:
         people = study.participations.exclude(kind=Kind.PREVIEW)
-        count = people.filter(status=Status.COMPLETE, exclusion="").count()
+        count = people.filter(COMPLETE_AND_KEPT).count()
         if study.simulated:
             return _("%(count)s (simulated)") % {"count": count}
         return f"{count:,}"

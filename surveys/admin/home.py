@@ -15,7 +15,7 @@ from surveys.admin.stages import building_stages
 from surveys.building import checks, readiness
 from surveys.design import platforms
 from surveys.design.blueprint import Blueprint
-from surveys.models import Kind, Status, Study
+from surveys.models import COMPLETE_AND_KEPT, Kind, Status, Study
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ def headcount(study: Study) -> Headcount:
     return Headcount(
         invited=sum(by_status.values()) - by_status.get(Status.WAITING, 0),
         started=by_status.get(Status.STARTED, 0),
-        complete=people.filter(status=Status.COMPLETE, exclusion="").count(),
+        complete=people.filter(COMPLETE_AND_KEPT).count(),
     )
 
 

@@ -25,6 +25,7 @@ from surveys.fieldwork import invitations, looks
 from surveys.fieldwork.mail.delivery import UNSUBSCRIBED
 from surveys.fieldwork.progress import Fieldwork
 from surveys.models import (
+    COMPLETE_AND_KEPT,
     UNFINISHED,
     Event,
     Kind,
@@ -102,9 +103,8 @@ def too_recent(study: Study, hours: float) -> QuerySet[Participation]:
 
 
 def recent_by_stratum(study: Study, hours: float) -> dict[str, sampling.Cohort]:
-    counted = Q(status=Status.COMPLETE, exclusion="")
     by_stratum = too_recent(study, hours).values_list("stratum__label")
-    counts = by_stratum.annotate(Count("pk"), complete=Count("pk", filter=counted))
+    counts = by_stratum.annotate(Count("pk"), complete=Count("pk", filter=COMPLETE_AND_KEPT))
     return {label: sampling.Cohort(invited, complete) for label, invited, complete in counts}
 
 

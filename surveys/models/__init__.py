@@ -1,6 +1,7 @@
 from surveys.models.answers import EndpointFailure, Exposure, Page
 from surveys.models.audit import Event
 from surveys.models.fieldwork import (
+    COMPLETE_AND_KEPT,
     UNFINISHED,
     VOID,
     EntryCount,
@@ -19,6 +20,7 @@ from surveys.models.settings.design import Design
 from surveys.models.study import Study, StudyMember
 
 __all__ = [
+    "COMPLETE_AND_KEPT",
     "UNFINISHED",
     "VOID",
     "Algorithm",

@@ -42,6 +42,7 @@ class Status(models.TextChoices):
 
 
 UNFINISHED = [Status.INVITED, Status.STARTED]
+COMPLETE_AND_KEPT = Q(status=Status.COMPLETE, exclusion="")
 
 
 class Tally(models.Model):

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import User
 from surveys.design.blueprint import Blueprint
-from surveys.models import Event, Kind, Status, Study, locks
+from surveys.models import COMPLETE_AND_KEPT, Event, Kind, Status, Study, locks
 from surveys.taking import enrolment
 
 # Why a study closed itself, as the audit log has it.
@@ -24,7 +24,7 @@ def under_way(study: Study) -> int:
 
 
 def completions(study: Study) -> int:
-    return study.participations.filter(kind=Kind.REAL, status=Status.COMPLETE, exclusion="").count()
+    return study.participations.filter(COMPLETE_AND_KEPT, kind=Kind.REAL).count()
 
 
 def has_enough(study: Study) -> bool:
