@@ -141,8 +141,7 @@ def check_changes(study: Study, changed: list[str], known_problems: set[str]) ->
     """Refuses what an opened study cannot take. `study` holds the new settings."""
     if new_problems := reward_problems(study) - known_problems:
         raise Refusal(" ".join(new_problems))
-    closes_first = study.opens_at and study.closes_at and study.closes_at <= study.opens_at
-    if "opens_at" in changed and closes_first:
+    if "opens_at" in changed and study.closes_before_opening:
         raise Refusal(_("The study would close before it opens."))
     if "finish_minutes" in changed and not study.is_running and looks.were_seen(study):
         raise Refusal(_("The results have been seen, so the time to finish can no longer change."))

@@ -60,7 +60,7 @@ def recruitment_problems(blueprint: Blueprint) -> Iterator[str]:
     study = blueprint.study
     if not study.is_draft:  # these must not stand in the way of an opened study's preview
         return
-    if study.opens_at and study.closes_at and study.closes_at <= study.opens_at:
+    if study.closes_before_opening:
         yield _("The study would close before it opens.")
     elif study.past_closing_date:
         yield _("The closing date has passed.")

@@ -150,5 +150,11 @@ class RecruitmentSettings(models.Model):
         return self.opens_at is not None and timezone.now() < self.opens_at
 
     @property
+    def closes_before_opening(self) -> bool:
+        if self.opens_at is None or self.closes_at is None:
+            return False
+        return self.closes_at <= self.opens_at
+
+    @property
     def past_closing_date(self) -> bool:
         return self.closes_at is not None and timezone.now() >= self.closes_at
