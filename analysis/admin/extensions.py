@@ -1,12 +1,11 @@
 """What this app adds to the pages of `surveys`."""
 
-from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from analysis.models import Report
 from blindtaste.core.access import Action, may
 from blindtaste.core.admin.pages import Request
-from surveys.admin.extensions import Stage, extensions
+from surveys.admin.extensions import Stage, extensions, link
 from surveys.fieldwork import looks
 from surveys.models import Study
 
@@ -23,10 +22,7 @@ def results_stage(request: Request, study: Study) -> Stage | None:
         summary = _("Under arm codes until the study is closed and unblinded.")
     else:
         summary = _("Verdicts, charts and a methods paragraph.")
-    links = [
-        (_("See the results"), reverse("results", args=[study.pk])),
-        (_("Export"), reverse("export", args=[study.pk])),
-    ]
+    links = [link(_("See the results"), "results", study), link(_("Export"), "export", study)]
     return Stage(_("Results and export"), summary, links)
 
 
@@ -34,15 +30,15 @@ def planning_stage(request: Request, study: Study) -> Stage | None:
     if study.state == Study.State.CLOSED:
         return None
     summary = _("Work out the sample size, or try the study on simulated people.")
-    links = [(_("How many people?"), reverse("planning", args=[study.pk]))]
+    links = [link(_("How many people?"), "planning", study)]
     if may(request.user, Action.EDIT, study):
-        links.append((_("Rehearse"), reverse("rehearse", args=[study.pk])))
+        links.append(link(_("Rehearse"), "rehearse", study))
     return Stage(_("Planning"), summary, links, optional=True)
 
 
 def offline_stage(request: Request, study: Study) -> Stage:
     summary = _("Accuracy, novelty and overlap of the lists, and the outcomes of an A/B test.")
-    links = [(_("View"), reverse("offline", args=[study.pk]))]
+    links = [link(_("View"), "offline", study)]
     return Stage(_("Offline measures"), summary, links, optional=True)
 
 

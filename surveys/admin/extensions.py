@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from django.urls import reverse
+
 from blindtaste.core.admin.pages import Request
 from surveys.models import Study
 
@@ -16,13 +18,17 @@ class Link(NamedTuple):
     url: str
 
 
+def link(label: str, page: str, study: Study, *arguments: str) -> Link:
+    return Link(label, reverse(page, args=[study.pk, *arguments]))
+
+
 @dataclass
 class Stage:
     """A row of a study's home page."""
 
     title: str
     summary: str
-    links: Sequence[tuple[str, str]] = ()  # the first is the main one
+    links: Sequence[Link] = ()  # the first is the main one
     problems: list[str] = field(default_factory=list)
     done: bool = False
     optional: bool = False

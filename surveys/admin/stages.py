@@ -1,11 +1,10 @@
 """The rows of the home page that say how a study is built, each with its way to change that."""
 
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import some
-from surveys.admin.extensions import Link, Stage
+from surveys.admin.extensions import Stage, link
 from surveys.building.checks import Problem
 from surveys.design import bank
 from surveys.design.blueprint import Blueprint
@@ -14,10 +13,6 @@ from surveys.models import Study
 from surveys.taking import closing
 
 MOST_NAMES = 12
-
-
-def link(label: str, page: str, study: Study, *arguments: str) -> Link:
-    return Link(label, reverse(page, args=[study.pk, *arguments]))
 
 
 def edit_or_view(study: Study) -> str:
