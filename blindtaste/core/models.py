@@ -146,11 +146,27 @@ class TableDetails(Details):
     headers: dict[str, str] = {}  # known column: its header in the file
 
 
-class Blob(models.Model):
-    """A dataset's bytes, apart from its row so that listing datasets stays cheap."""
+class PieceManager(models.Manager["Piece"]):
+    def bulk_create(self, *args: Any, **options: Any) -> list["Piece"]:
+        """Hundreds of pieces in one statement would be more than PostgreSQL takes."""
+        options["batch_size"] = 1
+        return super().bulk_create(*args, **options)
 
-    dataset = models.OneToOneField(Dataset, primary_key=True, on_delete=models.CASCADE)
+
+class Piece(models.Model):
+    """Some of a dataset's bytes. PostgreSQL would refuse a large file as one value."""
+
+    dataset = models.ForeignKey(Dataset, on_delete=models.CASCADE, db_index=False)
+    position = models.PositiveIntegerField()
     content = models.BinaryField()
+
+    objects = PieceManager()
+
+    class Meta:
+        base_manager_name = "objects"  # which `restore` copies rows with
+        constraints = [
+            models.UniqueConstraint(fields=["dataset", "position"], name="one_piece_per_position")
+        ]
 
 
 class Press(models.Model):

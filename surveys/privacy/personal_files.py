@@ -6,6 +6,7 @@ import pandas as pd
 from django.db.models import QuerySet
 
 from blindtaste.core.models import Dataset, TableDetails
+from blindtaste.core.storage.datasets import PARTIAL
 from blindtaste.core.storage.staged import UPLOAD
 from blindtaste.core.storage.stored_tables import load_table, rewrite_table
 from surveys.building.draw_order import FRAME_KIND, STRATUM_COLUMN
@@ -37,7 +38,7 @@ def people_named(dataset: Dataset, query: str) -> dict[str, str]:
 
 def mentions(dataset: Dataset, names: Collection[str]) -> bool:
     """Whether a file has one of these ids or addresses."""
-    if dataset.kind == UPLOAD:  # it has not been read, so it may
+    if dataset.kind in {UPLOAD, PARTIAL}:  # it has not been read or cannot be, so it may
         return True
     if dataset.kind == "lists":
         return RankedList.objects.filter(dataset=dataset, user_id__in=names).exists()

@@ -1,5 +1,6 @@
 """Storing and discarding imported data."""
 
+import io
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,13 +12,15 @@ from typing import Any
 from django.db import connection, models, transaction
 from django.utils import timezone
 
-from blindtaste.core.models import Blob, Dataset, Details
+from blindtaste.core.models import Dataset, Details, Piece
 
 BATCH_ROWS = 5000
+PIECE_BYTES = 2 * 1024 * 1024
 LONGEST_NAME = 255
 ABANDONED_AFTER = timedelta(days=1)
 # A model with a field of this name is part of a dataset. Any other that points to one uses it.
 PART_OF_DATASET = "dataset"
+PARTIAL = "partial"  # the kind of any dataset while its pieces are being written or deleted
 
 Row = Sequence[Any]  # each value is of its own field's type
 
@@ -95,14 +98,41 @@ def store(
     kind: str, name: str, content: bytes, rows: int = 0, details: Details | None = None
 ) -> Dataset:
     """A dataset that is kept as bytes, and not as rows."""
-    with transaction.atomic():
-        dataset = create(kind, name, rows, details)
-        Blob.objects.create(dataset=dataset, content=content)
+    dataset = create(PARTIAL, name, rows, details)
+    try:
+        write_pieces(dataset, content)
+        dataset.kind = kind
+        dataset.save(update_fields=["kind"])
+    except BaseException:
+        discard_unused([dataset.pk])
+        raise
     return dataset
 
 
+def write_pieces(dataset: Dataset, content: bytes) -> None:
+    """Each piece is its own transaction, so that SQLite's write lock is never held for long."""
+    starts = range(0, len(content), PIECE_BYTES) or [0]  # an empty file has one empty piece
+    for position, start in enumerate(starts):
+        part = content[start : start + PIECE_BYTES]
+        with transaction.atomic():
+            Piece.objects.create(dataset=dataset, position=position, content=part)
+
+
+def replace_content(dataset: Dataset, content: bytes) -> None:
+    with transaction.atomic():
+        Piece.objects.filter(dataset=dataset).delete()
+        write_pieces(dataset, content)
+
+
 def content_of(dataset: Dataset) -> bytes:
-    return bytes(Blob.objects.get(dataset=dataset).content)
+    """One statement reads all the pieces, so they are of one moment, whatever is written since."""
+    pieces = Piece.objects.filter(dataset=dataset).exclude(dataset__kind=PARTIAL)
+    parts = pieces.order_by("position").values_list("content", flat=True)
+    content = io.BytesIO()
+    sizes = [content.write(part) for part in parts.iterator(chunk_size=1)]
+    if not sizes:
+        raise Dataset.DoesNotExist(f"Dataset {dataset.pk} is not stored whole.")
+    return content.getvalue()
 
 
 def unused() -> models.QuerySet[Dataset]:
@@ -117,11 +147,21 @@ def discard_unused(candidates: Iterable[int]) -> None:
     pointers = [relation.field for relation in Dataset._meta.related_objects]
     parts = [field.model._default_manager for field in pointers if field.name == PART_OF_DATASET]
     for dataset in list(unused().filter(pk__in=list(candidates))):
+        discard_pieces(dataset)
         for part in parts:
             row_ids = part.filter(dataset=dataset).values_list("pk", flat=True)
             while batch := list(row_ids[:BATCH_ROWS]):
                 part.filter(pk__in=batch).delete()
         dataset.delete()
+
+
+def discard_pieces(dataset: Dataset) -> None:
+    """One at a time, since a piece is as large as a batch of other rows."""
+    piece_ids = list(Piece.objects.filter(dataset=dataset).values_list("pk", flat=True))
+    if piece_ids:
+        Dataset.objects.filter(pk=dataset.pk).update(kind=PARTIAL)
+    for piece_id in piece_ids:
+        Piece.objects.filter(pk=piece_id).delete()
 
 
 def discard_abandoned() -> None:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 import pandas as pd
 from django.db import transaction
 
-from blindtaste.core.models import Blob, Dataset, TableDetails
+from blindtaste.core.models import Dataset, TableDetails
 from blindtaste.core.storage import datasets
 from blindtaste.core.tables.table import Table
 
@@ -37,5 +37,5 @@ def rewrite_table(dataset: Dataset, change: Callable[[pd.DataFrame], pd.DataFram
     with transaction.atomic():
         locked = Dataset.objects.select_for_update().get(pk=dataset.pk)
         frame = change(load_table(locked).frame)
-        Blob.objects.filter(dataset=locked).update(content=as_parquet(frame))
+        datasets.replace_content(locked, as_parquet(frame))
         Dataset.objects.filter(pk=locked.pk).update(rows=len(frame))
