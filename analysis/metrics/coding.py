@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import cached_property
 
 import numpy as np
@@ -22,6 +23,14 @@ class Options:
     cold_below: int = 5  # a user or item with fewer rows of history is cold
 
 
+class Audience(Enum):
+    """Whom an algorithm should have served. Each of them whom it did not is a miss."""
+
+    HOLDOUT = auto()  # everyone in the holdout
+    SERVED_BY_ANY = auto()  # those with a personal list from any algorithm, who may be a sample
+    OWN = auto()  # only those with a list from it, as where each arm has users of its own
+
+
 @dataclass(frozen=True)
 class Data:
     """Checked frames with text ids.
@@ -35,6 +44,7 @@ class Data:
     catalogue: pd.DataFrame | None = None  # item_id, and categories as lists
     predictions: pd.DataFrame | None = None
     options: Options = field(default_factory=Options)
+    audience: Audience = Audience.HOLDOUT
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +71,15 @@ class Lists:
         counted = self.filled & ~np.isnan(values)
         totals = np.where(counted, values, 0).sum(axis=1)
         return ratio(totals, counted.sum(axis=1))
+
+    def with_empty_lists(self, users: np.ndarray) -> "Lists":
+        """These lists, and then an empty one for each of the users."""
+        no_items = np.full((len(users), self.items.shape[1]), NONE)
+        return Lists(
+            users=np.append(self.users, users),
+            rounds=np.append(self.rounds, np.ones_like(users)),
+            items=np.vstack([self.items, no_items]),
+        )
 
 
 class Vocabulary:

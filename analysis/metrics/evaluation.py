@@ -48,32 +48,46 @@ class Evaluator:
         self.evidence = Evidence(self.coded)
 
     def per_list(self, lists: Lists) -> dict[str, np.ndarray]:
-        return values_per_list(Run(self.evidence, lists))
+        """By the measure's key."""
+        run = Run(self.evidence, lists)
+        return {measure.key: measure.compute(run) for measure in per_list_measures(run)}
 
 
-def values_per_list(run: Run) -> dict[str, np.ndarray]:
-    """By the measure's key."""
-    return {
-        measure.key: measure.compute(run)
-        for measure in MEASURES
-        if isinstance(measure, PerList) and run.has(measure.needs)
-    }
+def per_list_measures(run: Run) -> list[PerList]:
+    """Those that the files allow."""
+    per_list = [measure for measure in MEASURES if isinstance(measure, PerList)]
+    return [measure for measure in per_list if run.has(measure.needs)]
 
 
-def averaged_rows(algorithm: str, run: Run) -> Iterator[Row]:
-    """Unweighted means over people. Someone with several lists counts once."""
-    per_list = values_per_list(run)
-    if not per_list:
-        return
-    people, person_of_list = np.unique(run.lists.users, return_inverse=True)
-    equal_weights = weigh(pd.DataFrame(index=people), {})
-    # The estimator takes a column per algorithm, and here there is only one.
-    column_of_list = np.zeros_like(person_of_list)
-    for key, values in per_list.items():
-        per_person = person_means(person_of_list, column_of_list, values, (len(people), 1))
-        scored = shaped(equal_weights, per_person)
+class People:
+    """Those whose lists a run has. Someone with several lists counts once."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.users, self.person_of_list = np.unique(run.lists.users, return_inverse=True)
+        self.equal_weights = weigh(pd.DataFrame(index=self.users), {})
+
+    def mean(self, algorithm: str, measure: PerList) -> Row:
+        values = measure.compute(self.run)
+        # The estimator takes a column per algorithm, and here there is only one.
+        column_of_list = np.zeros_like(self.person_of_list)
+        shape = (len(self.users), 1)
+        per_person = person_means(self.person_of_list, column_of_list, values, shape)
+        scored = shaped(self.equal_weights, per_person)
         mean = scored.one(0)
-        yield Row(algorithm, key, mean.estimate, scored.fit.n[0], mean.low, mean.high)
+        return Row(algorithm, measure.key, mean.estimate, scored.fit.n[0], mean.low, mean.high)
+
+
+def averaged_rows(algorithm: str, run: Run, with_unserved: Run) -> Iterator[Row]:
+    """Unweighted means over people."""
+    measures = per_list_measures(run)
+    if not measures:
+        return
+    served = People(run)
+    audience = served if with_unserved is run else People(with_unserved)
+    for measure in measures:
+        people = audience if measure.counts_unserved else served
+        yield people.mean(algorithm, measure)
 
 
 def pooled_rows(algorithm: str, run: Run) -> Iterator[Row]:
@@ -108,10 +122,11 @@ def evaluate(data: Data) -> ListMetrics:
     curves = []
     for step, (algorithm, lists) in enumerate(lists_by_algorithm.items(), 1):
         run = Run(evidence, lists, evidence.predictions_by(algorithm))
-        rows.extend(averaged_rows(algorithm, run))
+        with_unserved = run.with_unserved()
+        rows.extend(averaged_rows(algorithm, run, with_unserved))
         rows.extend(pooled_rows(algorithm, run))
         if run.has(Need.HOLDOUT):
-            curves.append(accuracy.curves(run).assign(algorithm=algorithm))
+            curves.append(accuracy.curves(with_unserved).assign(algorithm=algorithm))
         progress.report(step / steps)
     rows.extend(overlap_rows(lists_by_algorithm))
     return ListMetrics(

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.metrics.categories import Categories
-from analysis.metrics.coding import NONE, Coded, Data, Lists
+from analysis.metrics.coding import NONE, Audience, Coded, Data, Lists
 from analysis.metrics.history import History
 from analysis.metrics.holdout import Holdout, Predicted
 
@@ -63,6 +63,25 @@ class Evidence:
     def categories(self) -> Categories:
         return Categories(self.coded, self.data.catalogue)
 
+    @cached_property
+    def in_audience(self) -> np.ndarray:
+        """Per user: whether having no list for them counts against an algorithm."""
+        flags = np.full(len(self.coded.users), self.data.audience is Audience.HOLDOUT)
+        if self.data.audience is Audience.SERVED_BY_ANY:
+            for frame in self.data.lists.values():
+                flags[self.coded.users.codes(frame["user_id"])] = True
+        return flags
+
+    def lacking_a_list(self, lists: Lists) -> np.ndarray:
+        """Per user: whether they have a relevant item in the holdout, and none of these lists."""
+        lacking = self.holdout.relevant_per_user > 0
+        lacking[lists.users] = False
+        return lacking
+
+    def unserved(self, lists: Lists) -> np.ndarray:
+        """The users who count as 0 in the accuracy of these lists."""
+        return np.flatnonzero(self.lacking_a_list(lists) & self.in_audience)
+
     def predictions_by(self, algorithm: str) -> pd.DataFrame | None:
         """None if it made none, or if there are no ratings to compare them with."""
         predictions = self.data.predictions
@@ -95,6 +114,18 @@ class Run:
             if len(self.predicted.rows):
                 met |= Need.ERRORS
         return needs in met
+
+    def with_unserved(self) -> "Run":
+        """With an empty list for each user whom the algorithm failed to serve.
+
+        Otherwise it would gain in accuracy by serving only the users who are easy to please.
+        """
+        if not self.has(Need.HOLDOUT):
+            return self
+        unserved = self.evidence.unserved(self.lists)
+        if not len(unserved):
+            return self
+        return Run(self.evidence, self.lists.with_empty_lists(unserved), self.predictions)
 
     @cached_property
     def holdout_rows(self) -> np.ndarray:

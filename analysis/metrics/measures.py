@@ -25,6 +25,7 @@ class PerList(Measure):
 
     compute: Callable[[Run], np.ndarray]
     needs: Need
+    counts_unserved: bool = False  # in an algorithm's mean, a user with no list has an empty one
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ MEASURES: list[PerList | Pooled] = [
         better=HIGHER,
         compute=accuracy.ndcg,
         needs=Need.HOLDOUT,
+        counts_unserved=True,
     ),
     PerList(
         key="precision",
@@ -50,6 +52,7 @@ MEASURES: list[PerList | Pooled] = [
         better=HIGHER,
         compute=accuracy.precision,
         needs=Need.HOLDOUT,
+        counts_unserved=True,
     ),
     PerList(
         key="recall",
@@ -57,6 +60,7 @@ MEASURES: list[PerList | Pooled] = [
         better=HIGHER,
         compute=accuracy.recall,
         needs=Need.HOLDOUT,
+        counts_unserved=True,
     ),
     PerList(
         key="f1",
@@ -64,6 +68,7 @@ MEASURES: list[PerList | Pooled] = [
         better=HIGHER,
         compute=accuracy.f1,
         needs=Need.HOLDOUT,
+        counts_unserved=True,
     ),
     PerList(
         key="hit_rate",
@@ -71,6 +76,7 @@ MEASURES: list[PerList | Pooled] = [
         better=HIGHER,
         compute=accuracy.hit_rate,
         needs=Need.HOLDOUT,
+        counts_unserved=True,
     ),
     PerList(
         key="map",
@@ -78,6 +84,7 @@ MEASURES: list[PerList | Pooled] = [
         better=HIGHER,
         compute=accuracy.average_precision,
         needs=Need.HOLDOUT,
+        counts_unserved=True,
     ),
     PerList(
         key="mrr",
@@ -85,6 +92,7 @@ MEASURES: list[PerList | Pooled] = [
         better=HIGHER,
         compute=accuracy.reciprocal_rank,
         needs=Need.HOLDOUT,
+        counts_unserved=True,
     ),
     PerList(
         key="r_score",
@@ -92,6 +100,7 @@ MEASURES: list[PerList | Pooled] = [
         better=HIGHER,
         compute=accuracy.r_score,
         needs=Need.RATINGS,
+        counts_unserved=True,
     ),
     PerList(
         key="ndpm",

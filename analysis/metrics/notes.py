@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.metrics.coding import Lists
+from analysis.metrics.coding import Audience, Lists
 from analysis.metrics.evidence import Evidence, Need
 from analysis.metrics.history import History
 from analysis.metrics.holdout import Holdout
@@ -29,6 +29,7 @@ def notes_on(evidence: Evidence, lists_by_algorithm: Mapping[str, Lists]) -> lis
         *doubts(evidence, lists_by_algorithm),
         *measures_left_out(evidence),
         *people_left_out(evidence, lists_by_algorithm),
+        *people_without_a_list(evidence, lists_by_algorithm),
         *items_outside_catalogue(evidence),
     ]
 
@@ -135,8 +136,44 @@ def people_left_out(
         text = gettext_noop(
             "People with no relevant item in the holdout are left out of accuracy: %(counts)s."
         )
-        counts = [f"{algorithm} {count}" for algorithm, count in left_out.items()]
-        yield Message(text, {"counts": some(counts, MOST_ALGORITHMS_NAMED)})
+        yield Message(text, {"counts": named_counts(left_out)})
+
+
+def people_without_a_list(
+    evidence: Evidence, lists_by_algorithm: Mapping[str, Lists]
+) -> Iterator[Message]:
+    if not evidence.has(Need.HOLDOUT):
+        return
+    as_zero = {}
+    left_out = {}
+    for algorithm, lists in lists_by_algorithm.items():
+        as_zero[algorithm] = len(evidence.unserved(lists))
+        left_out[algorithm] = int(evidence.lacking_a_list(lists).sum()) - as_zero[algorithm]
+    if any(as_zero.values()):
+        text = gettext_noop(
+            "People with a relevant item in the holdout and no list count as 0 in accuracy: "
+            "%(counts)s."
+        )
+        yield Message(text, {"counts": named_counts(as_zero)})
+    if any(left_out.values()):
+        yield Message(why_left_out(evidence.data.audience), {"counts": named_counts(left_out)})
+
+
+def why_left_out(audience: Audience) -> str:
+    if audience is Audience.OWN:
+        return gettext_noop(
+            "In an A/B test each algorithm has its own users, so people in the holdout with no "
+            "list from it are left out of its accuracy: %(counts)s."
+        )
+    return gettext_noop(
+        "People in the holdout with no personal list from any algorithm are taken to be outside "
+        "the study, and left out of accuracy: %(counts)s."
+    )
+
+
+def named_counts(count_by_algorithm: Mapping[str, int]) -> str:
+    counts = [f"{algorithm} {count}" for algorithm, count in count_by_algorithm.items()]
+    return some(counts, MOST_ALGORITHMS_NAMED)
 
 
 def items_outside_catalogue(evidence: Evidence) -> Iterator[Message]:

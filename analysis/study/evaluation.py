@@ -46,7 +46,8 @@ def digest_of_inputs(study: Study) -> str:
     """It changes with any file or setting that the evaluation depends on."""
     files = sorted((dataset.pk, dataset.rows) for dataset in editing.datasets_of(study))
     algorithms = list(study.algorithms.values_list("name", "source"))
-    settings = [study.list_length, study.relevant_rating, study.planned_split, algorithms]
+    experiment = [study.arm_column, study.planned_split]
+    settings = [study.list_length, study.relevant_rating, experiment, algorithms]
     return hashlib.sha256(repr([files, settings]).encode()).hexdigest()
 
 

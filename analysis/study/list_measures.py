@@ -6,14 +6,14 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from analysis.metrics.coding import EVERYONE, Data, Options
+from analysis.metrics.coding import EVERYONE, Audience, Data, Options
 from analysis.metrics.evaluation import Evaluator, ListMetrics, evaluate
 from analysis.study import fetching
 from analysis.study.collected import EXPOSURE_KEYS, Collected
 from blindtaste.core.i18n.translation import Message, gettext_noop
 from surveys.building import popular
 from surveys.design.blueprint import Blueprint
-from surveys.models import Algorithm, Item, RankedList
+from surveys.models import Algorithm, Item, RankedList, Study
 
 SHOWN = "shown"  # the lists that people were shown are measured together, as if of one algorithm
 
@@ -31,7 +31,8 @@ def of_imported_lists(blueprint: Blueprint) -> ListMetrics:
             without_lists.append(algorithm.name)
 
     data = data_of(blueprint, items_by_algorithm)
-    metrics = evaluate(replace(data, predictions=fetching.stored_file(study, "predictions")))
+    predictions = fetching.stored_file(study, "predictions")
+    metrics = evaluate(replace(data, predictions=predictions, audience=audience_of(study)))
     if not without_lists:
         return metrics
     text = gettext_noop(
@@ -39,6 +40,12 @@ def of_imported_lists(blueprint: Blueprint) -> ListMetrics:
     )
     note = Message(text, {"names": ", ".join(without_lists)})
     return replace(metrics, notes=[*metrics.notes, note])
+
+
+def audience_of(study: Study) -> Audience:
+    """Never the whole holdout, since a study needs lists only for those whom it may invite."""
+    is_ab_test = study.arm_column or study.dataset("outcomes")
+    return Audience.OWN if is_ab_test else Audience.SERVED_BY_ANY
 
 
 def imported_lists(blueprint: Blueprint, algorithm: Algorithm) -> pd.DataFrame:
