@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from enum import StrEnum
+from urllib.parse import quote_plus
 
 from django.conf import settings
 from django.utils import translation
@@ -99,6 +100,11 @@ class QuestionType:
 
     def field(self, asked: Asked, options: Options) -> QuestionField:
         return Radios(with_dont_know(asked, options))
+
+    def fullest_entry(self, asked: Asked, options: Options) -> list[str]:
+        """The most that a browser sends for one field: a text for each value."""
+        values = [str(value) for value, _label in with_dont_know(asked, options)]
+        return [max(values, key=lambda value: len(quote_plus(value)), default="")]
 
     def gather(self, values: list[Answer], lists: int) -> Answer:
         """The stored answer from the values of the question's fields."""

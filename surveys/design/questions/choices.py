@@ -60,6 +60,12 @@ class MultipleChoice(SingleChoice):
     def field(self, asked: Asked, options: Options) -> QuestionField:
         return Checkboxes(with_dont_know(asked, options), asked.question.exclusive)
 
+    def fullest_entry(self, asked: Asked, options: Options) -> list[str]:
+        together = [
+            str(value) for value, _label in options if value not in asked.question.exclusive
+        ]
+        return together or super().fullest_entry(asked, options)
+
     def simulate(self, asked: Asked, options: Options, rng: random.Random, level: float) -> Answer:
         ticked: list[Answer] = []
         for value, _label in options:

@@ -69,6 +69,9 @@ class Number(QuestionType):
             widget=forms.NumberInput({"autocomplete": "off"}),
         )
 
+    def fullest_entry(self, asked: Asked, options: Options) -> list[str]:
+        return [str(-LARGEST)]
+
     def simulate(self, asked: Asked, options: Options, rng: random.Random, level: float) -> Answer:
         low = asked.question.minimum or 0
         high = asked.question.maximum

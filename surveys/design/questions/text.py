@@ -11,6 +11,8 @@ from surveys.design.questions.fields import Options, QuestionField
 from surveys.models.answers import Answer
 
 MOST_CHARACTERS = 10_000
+# Nobody fills every box on a page to its limit. Chinese takes the most bytes for each character.
+LONG_ANSWER = "字" * 500
 
 
 class TextBox(QuestionField, LinesField):
@@ -29,6 +31,9 @@ class FreeText(QuestionType):
             strip=False,
             widget=forms.Textarea({"rows": 3}),
         )
+
+    def fullest_entry(self, asked: Asked, options: Options) -> list[str]:
+        return [LONG_ANSWER]
 
     def scores(self, asked: Asked, value: Answer) -> dict[str, float]:
         return {}
