@@ -42,7 +42,10 @@ def open_(request: Request, study: Study) -> HttpResponseBase:
         "wording can be fixed."
     )
     warnings = giveaways.warnings(blueprint)
-    return confirm_page(request, _("Open the study"), text, act, warnings=warnings)
+    # A press of the button must not queue a check ahead of the opening.
+    about_lists = readiness.known_warnings(blueprint) if request.method == "GET" else []
+    caution = " ".join(about_lists)
+    return confirm_page(request, _("Open the study"), text, act, warnings=warnings, caution=caution)
 
 
 def opening(request: Request, study: Study, job_id: int) -> HttpResponseBase:

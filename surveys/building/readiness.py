@@ -1,4 +1,4 @@
-"""What opening would refuse, found by reading the panel and the lists.
+"""What opening would refuse or warn of, found by reading the panel and the lists.
 
 A job does it once for each state of a draft.
 """
@@ -7,11 +7,12 @@ from typing import TypedDict
 
 from django.db.models import QuerySet
 from django.utils.translation import get_language
+from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job
-from surveys.building import drawing, lifecycle, weighting
+from surveys.building import drawing, identical_lists, lifecycle, weighting
 from surveys.building.checks import Problem
 from surveys.design.blueprint import Blueprint
 from surveys.models import JobName, Study
@@ -23,6 +24,7 @@ class Findings(TypedDict):
     """The result of the job that checks a draft."""
 
     problems: list[list[str]]  # each a section and a text
+    warnings: list[str]
 
 
 def is_small(blueprint: Blueprint) -> bool:
@@ -51,8 +53,11 @@ def problems_in_files(blueprint: Blueprint) -> list[Problem]:
 def findings(study_id: int) -> Findings:
     """Finds nothing in a study that was opened or deleted while the job waited."""
     draft = Study.objects.filter(pk=study_id, state=Study.State.DRAFT).first()
-    problems = problems_in_files(Blueprint(draft)) if draft else []
-    return {"problems": [[problem.section, problem.text] for problem in problems]}
+    if not draft:
+        return {"problems": [], "warnings": []}
+    blueprint = Blueprint(draft)
+    problems = [[problem.section, problem.text] for problem in problems_in_files(blueprint)]
+    return {"problems": problems, "warnings": identical_lists.warnings(blueprint)}
 
 
 def checks_of(study: Study) -> QuerySet[Job]:
@@ -65,8 +70,8 @@ def forget_findings(study: Study) -> None:
     Job.objects.filter(scope=study.scope, state=Job.State.FAILED).delete()
 
 
-def known_problems(blueprint: Blueprint) -> list[Problem] | None:
-    """Starts the check if the draft as it stands has had none. None while it is running."""
+def current_check(blueprint: Blueprint) -> Job:
+    """Starts one if the draft as it stands has had none."""
     study = blueprint.study
     inputs = f"{lifecycle.inputs_of(study)}/{get_language()}"  # findings are stored translated
     job = checks_of(study).filter(arguments__inputs=inputs).last()
@@ -79,6 +84,20 @@ def known_problems(blueprint: Blueprint) -> list[Problem] | None:
             study_id=study.pk,
             inputs=inputs,
         )
+    return job
+
+
+def known_warnings(blueprint: Blueprint) -> list[str]:
+    job = current_check(blueprint)
+    if job.pending:
+        return [_("The lists are still being compared. Reload this page to see what is found.")]
+    found = job.result or {}
+    return found.get("warnings", [])  # an earlier release stored none
+
+
+def known_problems(blueprint: Blueprint) -> list[Problem] | None:
+    """None while the check is running."""
+    job = current_check(blueprint)
     if job.state == Job.State.FAILED:
         return [Problem("lists", job.error)]
     if not job.result:

@@ -1,5 +1,5 @@
 from blindtaste.management.study_command import StudyCommand
-from surveys.building import giveaways, lifecycle
+from surveys.building import giveaways, identical_lists, lifecycle
 from surveys.design.blueprint import Blueprint
 from surveys.fieldwork import invitations
 from surveys.models import Study
@@ -14,6 +14,8 @@ class Command(StudyCommand):
         for note in notes:
             self.warn(f"Note: {note}")
         blueprint = Blueprint(study)
+        for warning in identical_lists.warnings(blueprint):
+            self.warn(f"Warning: {warning}")
         for warning in giveaways.warnings(blueprint):
             self.warn(f"This could break the blind: {warning}")
         if blueprint.open_link:
