@@ -10,7 +10,8 @@ from analysis.engine.results import Results
 from analysis.metrics.coding import Options
 from analysis.metrics.evaluation import ListMetrics
 from analysis.metrics.reading import NamedFrame, measure_lists
-from analysis.readers.answers import frame_reader, read_tables
+from analysis.readers.answers import read_tables
+from analysis.readers.inputs import FrameReader
 from analysis.stats import boundary
 from blindtaste.core.errors import Refusal
 from surveys.directions import LOWER
@@ -57,7 +58,7 @@ def analyze(
         "participants": participants,
         "population": population,
     }
-    tables = read_tables(frame_reader(frames), settings, pair)
+    tables = read_tables(FrameReader(frames), settings, pair)
     results = analyse(tables, settings)
     if results.stop:
         raise Refusal(str(results.stop))

@@ -12,9 +12,11 @@ import pandas as pd
 from blindtaste.core.errors import some
 from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables.columns import plain
+from blindtaste.core.tables.numerals import NUMBER
 from blindtaste.core.tables.table import Table
 from panels import sampling
 from panels.files import ADDRESS
+from panels.values import are_amounts
 
 SMALLEST_GROUP = 5
 MOST_GROUPS = 30
@@ -109,6 +111,8 @@ def safe_form(table: Table, column: str, numeric: bool) -> pd.Series | None:
     grouped = in_large_groups(values, sampling.MOST_UNBANDED_VALUES)
     if grouped is not None and grouped.equals(values):
         return values  # a few common numbers, such as a scale of 1 to 5
+    if not are_amounts(values) and not values.str.fullmatch(f"({NUMBER})?").all():
+        return grouped  # categories such as 1,2 only look like numbers
     return in_bands(table.numbers(column, required=False))
 
 

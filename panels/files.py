@@ -1,21 +1,39 @@
 """Reads panel files and population tables."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import pandas as pd
 
 from blindtaste.core.errors import Refusal
+from blindtaste.core.file_settings import Decimals
 from blindtaste.core.i18n.translation import gettext as _
-from blindtaste.core.tables import columns, numerals, refusals
-from blindtaste.core.tables.columns import Layout
-from blindtaste.core.tables.reading import as_text, read_table
+from blindtaste.core.tables import columns, guesses, nesting
+from blindtaste.core.tables.guesses import Guess
+from blindtaste.core.tables.layout import Layout, Rows, all_rows_fit
+from blindtaste.core.tables.reading import read_table
 from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import Table
 
+
+def headerless_panel(rows: Rows) -> Sequence[str] | None:
+    """MovieLens's two files of users, or nothing but ids."""
+    if all_rows_fit(rows, ["[0-9]+", "[FM]", "[0-9]+", "[0-9]+", ".*"]):
+        return ["user_id", "gender", "age", "occupation", "zip"]
+    if all_rows_fit(rows, ["[0-9]+", "[0-9]+", "[FM]", "[a-z]+", ".*"]):
+        return ["user_id", "age", "gender", "occupation", "zip"]
+    return ["user_id"] if all_rows_fit(rows, [r"\S*[0-9]\S*"]) else None
+
+
 PANEL = Layout(
-    {"user_id": columns.USER + columns.ID, "email": columns.EMAIL}, required=[["user_id"]]
+    "panel",
+    {"user_id": columns.USER + columns.ID, "email": columns.EMAIL},
+    required=[["user_id"]],
+    guesses=[*guesses.USER, Guess("user_id", nesting.KEYS), *guesses.ONLY_ID_IS_USER],
+    headerless=headerless_panel,
 )
 POPULATION = Layout(
+    "population",
     {
         "variable": ("attribute", "dimension", "变量", "變數", "属性", "屬性"),
         "category": ("level", "value", "group", "类别", "類別"),
@@ -39,7 +57,6 @@ POPULATION = Layout(
 )
 ADDRESS = r"[^@\s<>,;]+@[^@\s<>,;]+\.[^@\s<>,;]+"
 MAX_ADDRESS_LENGTH = 254
-WORDS_FOR_TOTAL = ["total", "sum", "合计", "总计", "合計", "總計"]
 TOTAL_TOLERANCE = 0.02  # as a share of the total: published tables are rounded
 
 
@@ -55,20 +72,6 @@ def read_panel(source: Source) -> Table:
     return table
 
 
-def make_numeric(table: Table, column: str) -> bool:
-    """Whether the column holds numbers. If so, 1,5 and the like become plain numbers, in place."""
-    if not table.is_numeric(column):
-        return False
-    cells = table.frame[column]
-    # Beside a decimal comma, even 1.234 does not mean what it seems to.
-    has_commas = cells.str.contains(",").any()
-    to_rewrite = ~cells.str.fullmatch(numerals.NUMBER) | has_commas
-    if to_rewrite.any():
-        numbers = table.numbers(column, required=False)
-        table.frame.loc[to_rewrite, column] = as_text(numbers[to_rewrite])
-    return True
-
-
 def read_population(source: Source) -> Table:
     return checked_population(read_table(source, POPULATION))
 
@@ -77,12 +80,11 @@ def checked_population(table: Table) -> Table:
     """Counts or percentages: only the shares within each variable matter."""
     table.filled("variable")
     table.unique(["variable", "category"])
-    table = without_totals(table)
+    table = without_totals(with_shares_settled(table))
     variables = table.frame["variable"]
     categories = table.filled("category")
     counts = table.numbers("count", least=0)
     totals = counts.groupby(variables).transform("sum")
-    table.refuse(may_be_thousands(table, counts, totals), "count", refusals.two_readings())
     all_zero = variables[totals == 0]
     if not all_zero.empty:
         text = _("%(file)s: every count for “%(variable)s” is 0.")
@@ -93,24 +95,23 @@ def checked_population(table: Table) -> Table:
 
 def without_totals(table: Table) -> Table:
     """Drops the rows that give a variable's total, once they are seen to add up."""
-    is_total = table.frame["category"].str.casefold().isin(WORDS_FOR_TOTAL)
+    is_total = table.frame["category"].str.casefold().isin(columns.WORDS_FOR_TOTAL)
     counts = table.numbers("count", least=0)
     sum_of_categories = counts.mask(is_total, 0).groupby(table.frame["variable"]).transform("sum")
     differs = (counts - sum_of_categories).abs() > TOTAL_TOLERANCE * counts
     cause = _("the total %(value)s is not the sum of its categories.")
     table.refuse(is_total & differs, "count", cause)
-    return table.only(~is_total)
+    return table.without(is_total, _("a total"))
 
 
-def may_be_thousands(table: Table, counts: pd.Series, totals: pd.Series) -> pd.Series:
-    """The counts such as 1.234 that were read with a decimal point, but may mean 1234.
-
-    There is no doubt if the variable adds up to 100 or to 1, or has a count such as 1.5 or 1234.
-    """
-    text = table.frame["count"].astype("str")
-    are_shares = totals.between(99, 101) | totals.between(0.99, 1.01)
-    read_as_decimal = text.str.fullmatch(numerals.GROUPED_BY_POINTS) & (counts < 1000)
-    unclear = read_as_decimal & ~are_shares
-    gives_no_clue = unclear | text.str.fullmatch(r"\d{1,3}")
-    variable_gives_no_clue = gives_no_clue.groupby(table.frame["variable"]).transform("all")
-    return unclear & variable_gives_no_clue
+def with_shares_settled(table: Table) -> Table:
+    """33.333 beside 50 is in no doubt where each variable adds up to 100, or to 1."""
+    if table.decimals in {Decimals.POINT, Decimals.COMMA}:
+        return table
+    frame = table.frame[~table.frame["category"].str.casefold().isin(columns.WORDS_FOR_TOTAL)]
+    for decimals, mark in [(Decimals.POINT, "."), (Decimals.COMMA, ",")]:
+        cells = frame["count"].str.removesuffix("%").str.replace(mark, ".")
+        totals = pd.to_numeric(cells, errors="coerce").groupby(frame["variable"]).sum(skipna=False)
+        if (totals.between(99, 101) | totals.between(0.99, 1.01)).all():
+            return replace(table, decimals=decimals)
+    return table

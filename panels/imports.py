@@ -9,44 +9,48 @@ from django.utils.translation import gettext as _
 from blindtaste.core.errors import some
 from blindtaste.core.models import Dataset
 from blindtaste.core.storage import datasets
-from blindtaste.core.storage.staged import Preview, Staged
 from blindtaste.core.storage.stored_tables import store_table
 from blindtaste.core.tables.columns import plain
 from blindtaste.core.tables.sources import Source
-from panels import files
+from panels import files, values
 from panels.attributes import MOST_COLUMNS_NAMED, identifies
 from panels.models import Panel, PanelDetails
 
 
-def stage_panel(source: Source, keep: Collection[str] = ()) -> Staged:
+def stage_panel(source: Source, keep: Collection[str] = ()) -> list[Dataset]:
     """Columns that name people are not stored at all, unless `keep` has them."""
     table = files.read_panel(source)
     wanted = {plain(name) for name in keep}
     attributes = []
     identifying = []
-    for column in table.frame.columns.drop(["user_id", "email"], errors="ignore"):
+    for column in table.others:
         if plain(column) not in wanted and identifies(table, column):
             identifying.append(column)
         else:
             attributes.append(column)
-
-    notes = []
+    table.account.use(map(table.header_of, attributes))
     if identifying:
         text = _("Not kept, because they identify people: %(names)s.")
-        notes.append(text % {"names": some(identifying, MOST_COLUMNS_NAMED)})
-    attribute_names = some(attributes, MOST_COLUMNS_NAMED) or "–"
-    preview = Preview.of(table, _("Attributes: %(names)s.") % {"names": attribute_names}, *notes)
+        table.account.tell(text % {"names": some(identifying, MOST_COLUMNS_NAMED)})
 
     table = replace(table, frame=table.frame.drop(columns=identifying))
-    numeric = [column for column in attributes if files.make_numeric(table, column)]
-    details = PanelDetails(attributes=attributes, numeric=numeric, notes=notes)
-    return Staged([store_table("panel", table, details)], preview)
+    numeric = [column for column in attributes if table.is_numeric(column)]
+    for column in attributes:
+        if column not in numeric:
+            table = values.with_one_spelling(table, column)
+            continue
+        table = values.with_no_value_empty(table, column)
+        if values.are_amounts(table.frame[column]):
+            table.numbers(column, required=False)  # a doubt is refused while it can be settled
+    details = PanelDetails(attributes=attributes, numeric=numeric)
+    return [store_table("panel", table, details)]
 
 
-def stage_population(source: Source) -> Staged:
+def stage_population(source: Source) -> list[Dataset]:
     table = files.read_population(source)
-    fact = _("Variables: %(names)s.") % {"names": some(table.frame["variable"].unique())}
-    return Staged([store_table("population", table)], Preview.of(table, fact))
+    variables = some(table.frame["variable"].unique())
+    table.account.tell(_("Variables: %(names)s.") % {"names": variables})
+    return [store_table("population", table)]
 
 
 def replace_people(panel: Panel, people: Dataset) -> None:

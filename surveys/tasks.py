@@ -17,13 +17,21 @@ registry.sweep(batch_jobs.queue_due_batches)
 def read_files(
     kind: str,
     uploads: list[int],
+    settings: Sequence[Mapping[str, object]] = (),
     study_id: int | None = None,
     algorithm: str = "",
     keep: Sequence[str] = (),
 ) -> object:
     from surveys.importing.staging import stage
 
-    return stage(kind, uploads, study_id, algorithm, keep).model_dump()
+    return stage(kind, uploads, settings, study_id, algorithm, keep).model_dump()
+
+
+@registry.job(JobName.READ_STUDY_FILE)
+def read_study_file(uploads: list[int], user_id: int) -> object:
+    from surveys.importing.studyfile import uploaded
+
+    return uploaded.stage(uploads, User.objects.get(pk=user_id)).model_dump()
 
 
 @registry.job(JobName.CHECK_DRAFT)

@@ -1,7 +1,7 @@
 """Computes every measure that the given files allow, per list and per algorithm."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from analysis.stats.shapes import shaped
 from analysis.stats.weighting import weigh
 from blindtaste.core import progress
 from blindtaste.core.i18n.translation import Message
+from blindtaste.core.tables.account import Account
 
 OVERLAP = "overlap:"  # followed by the other algorithm's name
 CURVE_COLUMNS = ["algorithm", "k", "precision", "recall", "false_positive_rate"]
@@ -38,6 +39,7 @@ class ListMetrics:
     values: pd.DataFrame  # algorithm, measure, value, n, low, high
     curves: pd.DataFrame  # algorithm, k, precision, recall, false_positive_rate
     notes: list[Message]  # what was left out, and why
+    accounts: list[Account] = field(default_factory=list)  # of how each input was read
 
 
 class Evaluator:

@@ -1,8 +1,9 @@
 """Checks the files or DataFrames of `list_metrics`, and evaluates them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import pandas as pd
 
@@ -11,12 +12,15 @@ from analysis.metrics.evaluation import ListMetrics, evaluate
 from blindtaste.core.errors import Refusal
 from blindtaste.core.i18n.translation import as_messages
 from blindtaste.core.i18n.translation import gettext as _
-from blindtaste.core.tables.columns import Layout
+from blindtaste.core.tables import refusals
+from blindtaste.core.tables.account import Account
+from blindtaste.core.tables.layout import Layout
 from blindtaste.core.tables.reading import from_frame, read_table
 from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import Table
 from surveys.readers import layouts, recommendations, user_data
-from surveys.readers.catalogue import categories_of, checked_catalogue
+from surveys.readers.catalogue import checked_catalogue
+from surveys.readers.categories import categories_of
 
 LARGEST_K = 1000
 # Nobody is shown these items, so they need no titles.
@@ -34,15 +38,9 @@ class NamedFrame:
 Input = Source | NamedFrame
 
 
-def table_of(file: Input, layout: Layout) -> Table:
-    if isinstance(file, Source):
-        return read_table(file, layout)
-    return from_frame(file.name, file.frame, layout)
-
-
 def default_algorithm(file: Input) -> str:
     """Whose rows these are, if no column says."""
-    return file.stem if isinstance(file, Source) else file.name
+    return recommendations.default_name(file) if isinstance(file, Source) else file.name
 
 
 def check_options(options: Options) -> None:
@@ -51,56 +49,74 @@ def check_options(options: Options) -> None:
         raise Refusal(_("k must be 1 to 1000, the half-life above 1, and the ratings numbers."))
 
 
-def read_catalogue(file: Input | None) -> pd.DataFrame | None:
-    if file is None:
-        return None
-    table = checked_catalogue(table_of(file, UNTITLED_CATALOGUE))
-    categories = categories_of(table)
-    return pd.DataFrame({"item_id": table.frame["item_id"], "categories": categories})
+class Reader:
+    """Reads each kind of input, and keeps their accounts."""
+
+    def __init__(self) -> None:
+        self.accounts: list[Account] = []
+
+    def table(self, file: Input, layout: Layout) -> Table:
+        if isinstance(file, Source):
+            table = read_table(file, layout)
+        else:
+            table = from_frame(file.name, file.frame, layout)
+        self.accounts.append(table.account)
+        return table
+
+    def catalogue(self, file: Input | None) -> pd.DataFrame | None:
+        if file is None:
+            return None
+        table = self.table(file, UNTITLED_CATALOGUE)
+        for role in table.headers.keys() - {"item_id", "categories"}:
+            table = table.without_role(role)
+        table = checked_catalogue(table)
+        return pd.DataFrame({"item_id": table.frame["item_id"], "categories": categories_of(table)})
+
+    def ratings(self, file: Input | None, layout: Layout) -> pd.DataFrame | None:
+        if file is None:
+            return None
+        table = self.table(file, layout)
+        return user_data.checked_ratings(table, graded=layout is user_data.HOLDOUT).frame
+
+    def lists(
+        self, files: Sequence[Input], catalogue: pd.DataFrame | None, known_ids: Collection[str]
+    ) -> dict[str, pd.DataFrame]:
+        """The rows by algorithm."""
+        lists = {}
+        for file in chain.from_iterable(map(parts_of, files)):
+            table = self.table(file, layouts.LISTS)
+            if not len(table):
+                raise refusals.no_rows(table.name)
+            tables = recommendations.by_algorithm(table, default_algorithm(file), known_ids)
+            for algorithm, ranked in tables.items():
+                if algorithm in lists:
+                    text = _("Two files hold lists for “%(name)s”. Rename one, or join them.")
+                    raise Refusal(text % {"name": algorithm})
+                if catalogue is not None:
+                    recommendations.require_known(ranked, catalogue["item_id"])
+                lists[algorithm] = ranked.frame[["user_id", "round", "item_id"]]
+        return lists
+
+    def predictions(self, files: Sequence[Input], algorithms: list[str]) -> pd.DataFrame | None:
+        if not files:
+            return None
+        frames = []
+        for file in files:
+            table = self.table(file, user_data.PREDICTIONS)
+            if "algorithm" not in table:
+                table = table.with_columns({"algorithm": default_algorithm(file)})
+            frames.append(user_data.checked_predictions(table, algorithms).frame)
+        check_one_file_per_algorithm(frames)
+        return pd.concat(frames)
 
 
-def read_lists(
-    files: Sequence[Input], catalogue: pd.DataFrame | None
-) -> tuple[dict[str, pd.DataFrame], list[str]]:
-    """The rows by algorithm, and what there is to say of the files."""
-    lists = {}
-    remarks = []
-    for file in files:
-        table = table_of(file, layouts.LISTS)
-        if not len(table):
-            text = _("%(file)s has a header but no rows.")
-            raise Refusal(text % {"file": table.name})
-        remarks += recommendations.order_doubts(table)
-        tables = recommendations.by_algorithm(table, default_algorithm(file))
-        for algorithm, ranked in tables.items():
-            if algorithm in lists:
-                text = _("Two files hold lists for “%(name)s”. Rename one, or join them.")
-                raise Refusal(text % {"name": algorithm})
-            if catalogue is not None:
-                recommendations.require_known(ranked, catalogue["item_id"])
-            lists[algorithm] = ranked.frame[["user_id", "round", "item_id"]]
-    return lists, remarks
+def parts_of(file: Input) -> Sequence[Input]:
+    return recommendations.sheets_of(file) if isinstance(file, Source) else [file]
 
 
-def read_ratings(file: Input | None, graded: bool) -> tuple[pd.DataFrame | None, list[str]]:
-    """A holdout or a history, and what there is to say of the file."""
-    if file is None:
-        return None, []
-    table, remarks = user_data.checked_ratings(table_of(file, user_data.RATINGS), graded)
-    return table.frame, remarks
-
-
-def read_predictions(files: Sequence[Input], algorithms: list[str]) -> pd.DataFrame | None:
-    if not files:
-        return None
-    frames = []
-    for file in files:
-        table = table_of(file, user_data.PREDICTIONS)
-        if "algorithm" not in table:
-            table = replace(table, frame=table.frame.assign(algorithm=default_algorithm(file)))
-        frames.append(user_data.checked_predictions(table, algorithms).frame)
-    check_one_file_per_algorithm(frames)
-    return pd.concat(frames)
+def ids_in(*frames: pd.DataFrame | None) -> Collection[str]:
+    columns = [frame["item_id"].drop_duplicates() for frame in frames if frame is not None]
+    return pd.concat(columns) if columns else ()
 
 
 def check_one_file_per_algorithm(frames: Sequence[pd.DataFrame]) -> None:
@@ -123,18 +139,19 @@ def measure_lists(
     options: Options,
 ) -> ListMetrics:
     check_options(options)
-    items = read_catalogue(catalogue)
-    lists_by_algorithm, list_remarks = read_lists(lists, items)
-    holdout_rows, holdout_remarks = read_ratings(holdout, graded=True)
-    history_rows, history_remarks = read_ratings(history, graded=False)
+    read = Reader()
+    items = read.catalogue(catalogue)
+    holdout_rows = read.ratings(holdout, user_data.HOLDOUT)
+    history_rows = read.ratings(history, user_data.HISTORY)
+    lists_by_algorithm = read.lists(lists, items, ids_in(items, holdout_rows, history_rows))
     data = Data(
         lists=lists_by_algorithm,
         holdout=holdout_rows,
         history=history_rows,
         catalogue=items,
-        predictions=read_predictions(predictions, list(lists_by_algorithm)),
+        predictions=read.predictions(predictions, list(lists_by_algorithm)),
         options=options,
     )
     metrics = evaluate(data)
-    remarks = as_messages([*list_remarks, *holdout_remarks, *history_remarks])
-    return replace(metrics, notes=[*remarks, *metrics.notes])
+    doubts = as_messages(doubt for account in read.accounts for doubt in account.doubts)
+    return replace(metrics, notes=[*doubts, *metrics.notes], accounts=read.accounts)

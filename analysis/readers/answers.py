@@ -1,89 +1,56 @@
 """Checks answers from anywhere, as files or DataFrames, and makes the analysis's tables of them."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import pandas as pd
 
 from analysis.engine.inputs import ASSIGNMENT_COLUMNS, MEASURE_COLUMNS, Settings, Tables
-from analysis.readers import pairs, wide
+from analysis.readers import pairs, survey_tools, wide
+from analysis.readers.inputs import Reader
 from analysis.readers.participants import (
     PARTICIPANTS,
+    as_in_population,
     checked_participants,
     margin_columns,
     weighting_columns,
-    with_missing_as_blank,
 )
 from analysis.readers.questions import QUESTIONS, checked_questions
 from analysis.readers.responses import checked_responses, responses_layout
+from analysis.readers.survey_tools import Export
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.i18n.translation import as_messages
 from blindtaste.core.i18n.translation import gettext as _
-from blindtaste.core.tables.columns import Layout, plain
-from blindtaste.core.tables.reading import from_frame, read_table
-from blindtaste.core.tables.sources import Source
+from blindtaste.core.tables import refusals
+from blindtaste.core.tables.columns import plain
+from blindtaste.core.tables.layout import Layout
 from blindtaste.core.tables.table import Table
-from blindtaste.core.tables.writing import unescaped
 from panels.files import POPULATION, checked_population
-
-# Gives the table of a name, such as "responses", or None if there is none.
-Reader = Callable[[str, Layout], Table | None]
-# In order of preference.
-SUFFIXES = [".csv", ".tsv", ".txt", ".xlsx", ".xls", ".parquet", ".jsonl", ".json"]
-
-
-def folder_reader(folder: Path) -> Reader:
-    if not folder.is_dir():
-        text = _("%(folder)s is not a folder.")
-        raise Refusal(text % {"folder": folder})
-    paths = {path.name.lower(): path for path in folder.iterdir()}
-
-    def read(name: str, layout: Layout) -> Table | None:
-        for suffix in SUFFIXES:
-            if path := paths.get(name + suffix):
-                table = read_table(Source.from_path(path), layout, empty_ok=True)
-                return without_escapes(table)
-        return None
-
-    return read
-
-
-def without_escapes(table: Table) -> Table:
-    """Our exports escape the cells and headers that a spreadsheet would take for formulas."""
-    frame = pd.DataFrame({column: unescaped(table.frame[column]) for column in table.frame})
-    headers = unescaped(pd.Series(frame.columns, dtype="str"))
-    return replace(table, frame=frame.set_axis(headers, axis=1))
-
-
-def frame_reader(frames: Mapping[str, pd.DataFrame | None]) -> Reader:
-    def read(name: str, layout: Layout) -> Table | None:
-        frame = frames.get(name)
-        return None if frame is None else from_frame(name, frame, layout)
-
-    return read
 
 
 def read_tables(read: Reader, settings: Settings, pair: str | None = None) -> Tables:
     """`pair` is the column, if any, that names both algorithms of a side-by-side answer."""
-    question_table = read_required(read, "questions", QUESTIONS)
+    question_table = read_required(read, QUESTIONS)
     questions = checked_questions(question_table)
     check_constructs(settings, set(questions["construct"]))
     codes = list(questions["question"])
 
-    response_table = read_required(read, "responses", responses_layout(codes))
-    participant_table = read("participants", PARTICIPANTS)
+    response_table = read_required(read, responses_layout(codes))
+    participant_table = read(PARTICIPANTS)
     # A study that nobody has answered yet exports empty tables, and that is no fault.
     if len(response_table):
         check_has_rows(question_table)
         if participant_table is not None:
             check_has_rows(participant_table)
 
+    is_long = "question" in response_table and "value" in response_table
+    export = Export(response_table) if is_long else survey_tools.recognised(response_table)
+    response_table = export.table
     if pair:
         response_table = pairs.with_sides(response_table, pair, settings.algorithms)
-    is_long = "question" in response_table and "value" in response_table
     if not is_long:
-        response_table, attribute_table = wide.lengthened(response_table, codes)
+        export = replace(export, table=response_table)
+        response_table, attribute_table = wide.lengthened(export, questions)
         if participant_table is None:
             participant_table = attribute_table
     responses = checked_responses(response_table, questions)
@@ -91,7 +58,9 @@ def read_tables(read: Reader, settings: Settings, pair: str | None = None) -> Ta
     people = checked_participants(participant_table, response_table, settings)
     margins = margin_columns(settings)
     population = read_population(read, margins)
-    people = with_missing_as_blank(people, population, margins)
+    people_account = (response_table if participant_table is None else participant_table).account
+    people = as_in_population(people, population, margins, people_account).reset_index(drop=True)
+    of_files = [doubt for account in read.accounts for doubt in account.doubts]
 
     return Tables(
         responses=responses,
@@ -100,22 +69,21 @@ def read_tables(read: Reader, settings: Settings, pair: str | None = None) -> Ta
         population=population,
         measures=read_details(read, "measures", MEASURE_COLUMNS, {"position", "value"}),
         assignments=read_details(read, "assignments", ASSIGNMENT_COLUMNS, {"position", "reached"}),
-        notes=as_messages(doubts(question_table, people, settings)),
+        notes=as_messages([*of_files, *doubts(question_table, people, settings)]),
     )
 
 
-def read_required(read: Reader, name: str, layout: Layout) -> Table:
-    table = read(name, layout)
+def read_required(read: Reader, layout: Layout) -> Table:
+    table = read(layout)
     if table is None:
         text = _("There is no %(name)s.csv.")
-        raise Refusal(text % {"name": name})
+        raise Refusal(text % {"name": layout.name})
     return table
 
 
 def check_has_rows(table: Table) -> None:
     if not len(table):
-        text = _("%(file)s has a header but no rows.")
-        raise Refusal(text % {"file": table.name})
+        raise refusals.no_rows(table.name)
 
 
 def check_constructs(settings: Settings, constructs: Collection[str]) -> None:
@@ -129,7 +97,7 @@ def read_population(read: Reader, margins: Sequence[str]) -> pd.DataFrame:
     """Its variables are spelt as the settings spell them. With no margins, it is not read."""
     population = pd.DataFrame(columns=["variable", "category", "count"])
     if margins:
-        table = read_required(read, "population", POPULATION)
+        table = read_required(read, POPULATION)
         if len(table):
             population = checked_population(table).frame
     spellings = {plain(name): name for name in margins}
@@ -141,8 +109,10 @@ def read_details(
     read: Reader, name: str, columns: Sequence[str], numeric: Collection[str]
 ) -> pd.DataFrame:
     """One of the further tables that our own exports have. It is empty if there is none."""
-    layout = Layout(aliases=dict.fromkeys(columns, ()), required=[[column] for column in columns])
-    table = read(name, layout)
+    layout = Layout(
+        name, aliases=dict.fromkeys(columns, ()), required=[[column] for column in columns]
+    )
+    table = read(layout)
     if table is None:
         return pd.DataFrame(columns=columns)
     cells = {}
@@ -153,7 +123,7 @@ def read_details(
 
 def doubts(questions: Table, people: pd.DataFrame, settings: Settings) -> Iterator[str]:
     """Columns that look as if they were meant to count, and do not."""
-    unread = [name for name in questions.frame if name not in questions.headers]
+    unread = questions.others
     if unread and "reversed" not in questions:
         text = _(
             "%(file)s has no column “reversed”, so nothing is reversed. Not used: %(columns)s."

@@ -16,6 +16,7 @@ def with_sides(table: Table, column: str, algorithms: Sequence[str]) -> Table:
     """Splits a column such as "knn vs als" or "KNNALS" into left and right."""
     table, _renamed = table.respelled([column])
     cells = table.filled(column)
+    table.account.use([table.header_of(column)], "left, right")
     lefts = {}
     rights = {}
     for cell in cells.unique():

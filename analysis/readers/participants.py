@@ -1,15 +1,18 @@
 """The participants table: who counts, and the attributes to weight or split them by."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pandas as pd
 
 from analysis.engine.inputs import Settings
 from blindtaste.core.i18n.translation import gettext as _
-from blindtaste.core.tables import columns
-from blindtaste.core.tables.columns import Layout
+from blindtaste.core.tables import columns, guesses
+from blindtaste.core.tables.account import Account
+from blindtaste.core.tables.layout import Layout
 from blindtaste.core.tables.reading import as_text
 from blindtaste.core.tables.table import NO_VALUE, Table
+from panels import values
 from panels.attributes import identifies
 
 PARTICIPANT = (
@@ -22,7 +25,9 @@ PARTICIPANT = (
     *columns.USER,
     *columns.ID,
 )
+PARTICIPANT_GUESSES = [replace(guesses.USER[0], role="participant")]
 PARTICIPANTS = Layout(
+    name="participants",
     aliases={
         "participant": PARTICIPANT,
         "included": ("include",),
@@ -30,6 +35,7 @@ PARTICIPANTS = Layout(
         "status": (),
     },
     required=[["participant"]],
+    guesses=PARTICIPANT_GUESSES,
 )
 
 
@@ -62,17 +68,26 @@ def checked_participants(table: Table | None, responses: Table, settings: Settin
 
     always_kept = {"participant", "status", *weighting}
     kept = [name for name in table.frame if name in always_kept or not identifies(table, name)]
+    attributes = [name for name in kept if name not in PARTICIPANTS.aliases]
+    table.account.use(map(table.header_of, attributes))
+    # A margin's categories must match the population's, so they stay as they are written.
+    for name in attributes:
+        if name not in weighting:
+            table = tidied(table, name)
     people = table.frame[kept].drop(columns="excluded", errors="ignore")
     people = people.assign(included=included)
-
-    # Numbers are rewritten in one form, but a margin's categories must match the population's.
-    as_written = ["participant", "included", *margin_columns(settings)]
-    for name in people.columns.difference(as_written):
-        if table.is_numeric(name):
-            people[name] = as_text(table.numbers(name, required=False))
     if settings.importance:
         people[settings.importance] = checked_importance(table, settings.importance, included)
-    return people.reset_index(drop=True)
+    return people
+
+
+def tidied(table: Table, attribute: str) -> Table:
+    if not table.is_numeric(attribute):
+        return values.with_one_spelling(table, attribute)
+    table = values.with_no_value_empty(table, attribute)
+    if values.are_amounts(table.frame[attribute]):
+        return table.with_columns({attribute: values.in_plain_numerals(table, attribute)})
+    return table
 
 
 def who_is_included(table: Table, answering: pd.Series) -> pd.Series:
@@ -90,13 +105,18 @@ def checked_importance(table: Table, column: str, included: pd.Series) -> pd.Ser
     return as_text(table.numbers(column, required=False, least=0))
 
 
-def with_missing_as_blank(
-    people: pd.DataFrame, population: pd.DataFrame, margins: Sequence[str]
+def as_in_population(
+    people: pd.DataFrame, population: pd.DataFrame, margins: Sequence[str], account: Account
 ) -> pd.DataFrame:
-    """R writes a missing value as NA, but NA is also North America: the population decides."""
-    people = people.copy()
+    """The population decides how a category is spelt, and if NA is missing or North America."""
+    table = Table(account.file, people, account=account)
     for name in margins:
         categories = population.loc[population["variable"] == name, "category"]
-        missing = people[name].isin(NO_VALUE) & ~people[name].isin(categories)
-        people[name] = people[name].mask(missing, "")
-    return people
+        spellings = dict(zip(categories.str.casefold(), categories, strict=True))
+        cells = people[name]
+        is_known = cells.isin(categories)
+        cells = cells.mask(cells.isin(NO_VALUE) & ~is_known, "")
+        table = table.changed(name, cells, _("no value made empty"))
+        respelt = cells.mask(~is_known, cells.str.casefold().map(spellings)).fillna(cells)
+        table = table.changed(name, respelt.astype("str"), _("spelt as in the population table"))
+    return table.frame

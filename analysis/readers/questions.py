@@ -3,10 +3,11 @@
 import pandas as pd
 
 from blindtaste.core.i18n.translation import gettext as _
-from blindtaste.core.tables.columns import Layout
+from blindtaste.core.tables.layout import Layout
 from blindtaste.core.tables.table import Table
 
 QUESTIONS = Layout(
+    name="questions",
     aliases={
         "question": ("code", "item", "variable"),
         "construct": ("factor", "dimension"),

@@ -1,15 +1,17 @@
 """The responses table in the long layout: a row per person, list and question."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import pandas as pd
 
-from analysis.readers.participants import PARTICIPANT
+from analysis.readers.participants import PARTICIPANT, PARTICIPANT_GUESSES
 from analysis.readers.values import answer_values
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables import columns
-from blindtaste.core.tables.columns import Layout
+from blindtaste.core.tables.guesses import Guess
+from blindtaste.core.tables.layout import Layout
 from blindtaste.core.tables.table import Table
 from panels.bands import WITHHELD
 
@@ -24,11 +26,16 @@ ALIASES = {
     "question": ("item", "code"),
     "value": ("answer", "response", "rating"),
 }
+GUESSES = [
+    *PARTICIPANT_GUESSES,
+    Guess("question", "question (id|code|name|text)"),
+    Guess("algorithm", "(algorithm|model|recommender|condition) (name|id)|treatment"),
+]
 
 
 def responses_layout(codes: Iterable[str]) -> Layout:
     """Suits a wide file too, in which the questions' codes are columns and nothing else is sure."""
-    return Layout(aliases=dict.fromkeys(codes, ()) | ALIASES, required=[])
+    return Layout("responses", dict.fromkeys(codes, ()) | ALIASES, required=[], guesses=GUESSES)
 
 
 def checked_responses(table: Table, questions: pd.DataFrame) -> pd.DataFrame:
@@ -45,7 +52,8 @@ def checked_responses(table: Table, questions: pd.DataFrame) -> pd.DataFrame:
     table.refuse(responses.duplicated(), "question", cause)
 
     responses["value"] = answer_values(table, questions)
-    return responses.dropna(subset="value")
+    answers = replace(table, frame=responses)
+    return answers.without(responses["value"].isna(), _("no answer")).frame
 
 
 def algorithms_shown(table: Table) -> pd.DataFrame:

@@ -6,33 +6,35 @@ from dataclasses import replace
 
 import pandas as pd
 
-from blindtaste.core.errors import Refusal
+from blindtaste.core.errors import Refusal, some
 from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables.table import NO_VALUE, Table
 
 NO_ANSWER = {"don't know", "do not know", "i don't know", "not sure", "?", "不知道", "不清楚"}
+NO_ANSWER |= {"(空)", "(跳过)"}  # Wenjuanxing's for one that was left empty, or never shown
 NEUTRAL = ["neutral", "neither agree nor disagree", "neither disagree nor agree", "中立", "一般"]
 # Agreement scales that need no `labels` column, by their length: the wordings of each point.
 USUAL_LABELS = {
     5: [
-        ["strongly disagree", "非常不同意"],
+        ["strongly disagree", "非常不同意", "很不同意"],
         ["disagree", "somewhat disagree", "不同意"],
         NEUTRAL,
         ["agree", "somewhat agree", "同意"],
-        ["strongly agree", "非常同意"],
+        ["strongly agree", "非常同意", "很同意"],
     ],
     7: [
-        ["strongly disagree", "非常不同意"],
+        ["strongly disagree", "非常不同意", "很不同意"],
         ["disagree", "不同意"],
         ["somewhat disagree", "slightly disagree", "有点不同意", "有點不同意"],
         NEUTRAL,
         ["somewhat agree", "slightly agree", "有点同意", "有點同意"],
         ["agree", "同意"],
-        ["strongly agree", "非常同意"],
+        ["strongly agree", "非常同意", "很同意"],
     ],
 }
 SOMEWHAT_POINTS = {3, 5}  # of seven
 ANSWERS_TO_JUDGE_A_SCALE = 50
+MOST_LABELS_NAMED = 20
 
 NUMERAL = r"[-+−]?[\d.,]+([eE][-+]?\d+)?"
 NUMBER_THEN_LABEL = r"\(?([-+]?\d+)\)?(?:\s*[-=:.]\s*|\s+)[^\d\s].*"  # 4 - Agree, or (4) Agree
@@ -49,6 +51,7 @@ def answer_values(table: Table, questions: pd.DataFrame) -> pd.Series:
         "questions table."
     )
     refuse_answers(table, unreadable, cause)
+    note_labels(table, numerals)
 
     with_numerals = replace(table, frame=answers.assign(value=numerals))
     values = with_numerals.numbers("value", required=False)
@@ -58,6 +61,18 @@ def answer_values(table: Table, questions: pd.DataFrame) -> pd.Series:
     off_scale = (values < low) | (values > high)
     refuse_answers(table, off_scale, _("%(value)s is outside the question's scale."))
     return values
+
+
+def note_labels(table: Table, numerals: pd.Series) -> None:
+    """Says what each answer that was in words has become."""
+    written = table.frame["value"]
+    differs = (numerals != written).to_numpy()
+    if differs.any():
+        pairs = pd.DataFrame({"label": written[differs], "number": numerals[differs]})
+        distinct = pairs.drop_duplicates().sort_values("number", kind="stable").to_numpy()
+        readings = [f"{label} → {number.removesuffix('.0') or '–'}" for label, number in distinct]
+        text = _("Answers in words were read as: %(readings)s.")
+        table.account.tell(text % {"readings": some(readings, MOST_LABELS_NAMED)})
 
 
 def as_numerals(table: Table, questions: pd.DataFrame) -> pd.Series:

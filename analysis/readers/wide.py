@@ -4,119 +4,119 @@ There is either a row per list, with a column that names its algorithm, or a row
 the algorithm in each header.
 """
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import pandas as pd
 
-from blindtaste.core.errors import Refusal, some
+from analysis.readers.answer_columns import (
+    AnswerColumn,
+    Questions,
+    answer_columns,
+    check_every_algorithm,
+    one_per_question,
+)
+from analysis.readers.survey_tools import Export
+from blindtaste.core.errors import some
+from blindtaste.core.file_settings import SettingNeeded
 from blindtaste.core.i18n.translation import gettext as _
+from blindtaste.core.tables import refusals
 from blindtaste.core.tables.columns import plain
 from blindtaste.core.tables.table import Table
 
 LIST_COLUMNS = ["algorithm", "left", "right", "position"]
-HEADER_SEPARATOR = r"[_.:\s-]+"
-QUALTRICS_EXTRA_ROWS = 2
 
 
-@dataclass(frozen=True)
-class AnswerColumn:
-    header: str
-    code: str  # the question's
-    algorithm: str = ""  # blank if each row names its own
-
-
-def lengthened(table: Table, codes: Sequence[str]) -> tuple[Table, Table]:
+def lengthened(export: Export, questions: pd.DataFrame) -> tuple[Table, Table]:
     """A row per answer, and a row per person with the columns that describe them.
 
     Row numbers are kept, so that an error still names the row of the file.
     """
-    frame = without_qualtrics_rows(table.frame)
-    list_columns = [name for name in LIST_COLUMNS if name in frame]
+    table = export.table
+    list_columns = [name for name in LIST_COLUMNS if name in table]
     keys = ["participant", *list_columns]
-    headers = frame.columns.difference(keys, sort=False)
-    row_per_list = "algorithm" in frame or "left" in frame
-    if row_per_list:
-        columns = [AnswerColumn(header, code=header) for header in headers if header in codes]
-    else:
-        columns = columns_with_algorithms(headers, codes)
-    check_every_question(table, columns, codes)
+    columns = columns_of(export, keys, Questions(questions))
+    table = with_participants(export)
+    table = without_tools_codes(table, columns, export, questions)
+    for column in columns:
+        question = f"{column.code}, {column.algorithm}" if column.algorithm else column.code
+        table.account.use([table.header_of(column.name)], question)
 
-    if row_per_list:
-        table.require("participant")
-    elif "participant" not in frame:
-        frame = frame.assign(participant=frame.index.astype("str"))
-    check_every_algorithm(table, columns, codes)
-
-    answers = stacked(frame, keys, columns)
-    answer_headers = [column.header for column in columns]
-    people = attributes_in(frame.drop(columns=[*answer_headers, *list_columns]))
+    answer_names = [column.name for column in columns]
+    has_no_answer = (table.frame[answer_names] == "").all(axis=1)
+    table.account.leave_out(table.frame.index[has_no_answer], _("no answer"))
+    answers = stacked(table.frame, keys, columns)
+    not_attributes = [*answer_names, *list_columns, *export.own_columns]
+    people = attributes_in(table.frame.drop(columns=not_attributes, errors="ignore"))
     return replace(table, frame=answers, headers={}), replace(table, frame=people)
 
 
-def without_qualtrics_rows(frame: pd.DataFrame) -> pd.DataFrame:
-    """Qualtrics puts the questions' texts, and then its own ids, under the header."""
-    if len(frame) < QUALTRICS_EXTRA_ROWS:
-        return frame
-    second_row = frame.iloc[1]
-    if second_row.str.startswith('{"ImportId"').any():
-        return frame.iloc[QUALTRICS_EXTRA_ROWS:]
-    return frame
+def names_its_lists(table: Table) -> bool:
+    """Whether each row says which algorithm it is about."""
+    return "algorithm" in table or "left" in table
 
 
-def columns_with_algorithms(headers: Sequence[str], codes: Sequence[str]) -> list[AnswerColumn]:
-    columns = [split_header(header, codes) for header in headers if header not in codes]
-    return [column for column in columns if column is not None]
+def columns_of(export: Export, keys: list[str], questions: Questions) -> list[AnswerColumn]:
+    table = export.table
+    names = list(table.frame.columns.difference(keys, sort=False))
+    found = answer_columns(names, export.labels, questions)
+    if names_its_lists(table):
+        columns = one_per_question(table.name, found)
+    else:
+        columns = [column for column in found if column.algorithm]
+        if found and not columns:
+            raise refusals.unmapped(table.name, "algorithm", present=table.account.headers)
+    check_every_question(table, columns, questions.codes)
+    check_every_algorithm(table.name, columns, questions.codes)
+    return columns
 
 
-def split_header(header: str, codes: Sequence[str]) -> AnswerColumn | None:
-    """`novelty_1.als` and `als_novelty_1` both give the question and the algorithm."""
-    # The longest first, as one code may be part of another.
-    for code in sorted(codes, key=len, reverse=True):
-        code_first = re.escape(code) + HEADER_SEPARATOR + "(.+)"
-        code_last = "(.+?)" + HEADER_SEPARATOR + re.escape(code)
-        for pattern in (code_first, code_last):
-            if match := re.fullmatch(pattern, header, re.IGNORECASE):
-                return AnswerColumn(header, code, algorithm=match[1])
-    return None
+def with_participants(export: Export) -> Table:
+    """Rows that name their algorithm may be several of one person's, unless a survey tool's."""
+    table = export.table
+    if "participant" in table:
+        return table
+    if names_its_lists(table) and not export.tool:
+        table.require("participant")
+    table.account.tell(_("Each row is taken for one person."))
+    return table.with_columns({"participant": table.frame.index.astype("str")})
+
+
+def without_tools_codes(
+    table: Table, columns: Sequence[AnswerColumn], export: Export, questions: pd.DataFrame
+) -> Table:
+    """A tool's number for no answer is one only where the scale does not reach it."""
+    lowest = dict(zip(questions["question"], questions["min"], strict=True))
+    for column in columns if export.no_answer else []:
+        codes = [str(code) for code in export.no_answer if code < lowest[column.code]]
+        cells = table.frame[column.name]
+        table = table.changed(column.name, cells.mask(cells.isin(codes), ""), _("no answer"))
+    return table
 
 
 def check_every_question(
     table: Table, columns: Sequence[AnswerColumn], codes: Sequence[str]
 ) -> None:
-    missing = set(codes) - {column.code for column in columns}
+    found = {column.code for column in columns}
+    missing = [code for code in codes if code not in found]
     if not missing:
         return
+    if not found and ("question" in table) != ("value" in table):
+        table.require("question")
+        table.require("value")
     text = _(
         "%(file)s needs the columns question and value, or a column for each question: "
         "%(codes)s. With a row per person, add an algorithm column or put the algorithm into each "
-        "header, as in %(example)s. If one column names a pair, give it as --pair."
+        "header, as in %(example)s. If one column names a pair, give it as --pair. It has: "
+        "%(columns)s."
     )
-    values = {"file": table.name, "codes": some(sorted(missing)), "example": f"{codes[0]}.als"}
-    raise Refusal(text % values)
-
-
-def check_every_algorithm(
-    table: Table, columns: Sequence[AnswerColumn], codes: Sequence[str]
-) -> None:
-    """Each needs a column for every question. This catches a typo, and `trust_1_time`."""
-    present = {(column.code, plain(column.algorithm)) for column in columns}
-    for column in columns:
-        algorithm = plain(column.algorithm)
-        lacking = [code for code in codes if (code, algorithm) not in present]
-        if lacking:
-            text = _(
-                "%(file)s: the column “%(column)s” makes “%(name)s” an algorithm, but it has no "
-                "column for: %(codes)s."
-            )
-            values = {
-                "file": table.name,
-                "column": column.header,
-                "name": column.algorithm,
-                "codes": some(lacking),
-            }
-            raise Refusal(text % values)
+    values = {
+        "file": table.name,
+        "codes": some(missing),
+        "example": f"{codes[0]}.als",
+        "columns": some(table.account.headers, refusals.MOST_COLUMNS_NAMED),
+    }
+    raise SettingNeeded(text % values, table.name, refusals.mapping_of(missing[0]))
 
 
 def stacked(frame: pd.DataFrame, keys: list[str], columns: Sequence[AnswerColumn]) -> pd.DataFrame:
@@ -124,7 +124,7 @@ def stacked(frame: pd.DataFrame, keys: list[str], columns: Sequence[AnswerColumn
     first_spellings: dict[str, str] = {}
     parts = []
     for column in columns:
-        part = frame[keys].assign(question=column.code, value=frame[column.header])
+        part = frame[keys].assign(question=column.code, value=frame[column.name])
         if column.algorithm:
             spelling = first_spellings.setdefault(plain(column.algorithm), column.algorithm)
             part = part.assign(algorithm=spelling)

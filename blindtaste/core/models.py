@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from pydantic import BaseModel
 
+from blindtaste.core.file_settings import Decimals, FileSettings
 from blindtaste.core.texts import Label
 
 
@@ -132,7 +133,8 @@ class Dataset(models.Model):
 class Details(BaseModel):
     """What a dataset's `details` hold. Each kind of file adds fields of its own."""
 
-    notes: list[str] = []  # for the researcher, on how the file was read
+    settings: FileSettings = FileSettings()  # how the researcher said to read the file
+    digest: str | None = None  # of the file, of which other datasets may have been made too
 
     @classmethod
     def of(cls, dataset: Dataset) -> Self:
@@ -142,15 +144,8 @@ class Details(BaseModel):
 class TableDetails(Details):
     """Of a dataset that is stored whole, as a table."""
 
-    separator: str = ","
-    headers: dict[str, str] = {}  # known column: its header in the file
-
-
-class PieceManager(models.Manager["Piece"]):
-    def bulk_create(self, *args: Any, **options: Any) -> list["Piece"]:
-        """Hundreds of pieces in one statement would be more than PostgreSQL takes."""
-        options["batch_size"] = 1
-        return super().bulk_create(*args, **options)
+    headers: dict[str, str] = {}  # by role: its header in the file
+    decimals: Decimals = Decimals.TYPED
 
 
 class Piece(models.Model):
@@ -160,10 +155,7 @@ class Piece(models.Model):
     position = models.PositiveIntegerField()
     content = models.BinaryField()
 
-    objects = PieceManager()
-
     class Meta:
-        base_manager_name = "objects"  # which `restore` copies rows with
         constraints = [
             models.UniqueConstraint(fields=["dataset", "position"], name="one_piece_per_position")
         ]

@@ -1,6 +1,8 @@
 """What all commands share: a short refusal instead of a traceback, and a progress bar."""
 
 import sys
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from django.core.management import BaseCommand, CommandError
 from rich.console import Console
@@ -8,6 +10,9 @@ from rich.progress import Progress
 
 from blindtaste.core import progress
 from blindtaste.core.errors import Refusal
+
+if TYPE_CHECKING:  # it imports pandas, which `serve` does without
+    from blindtaste.core.tables.account import Account
 
 
 class Command(BaseCommand):
@@ -31,3 +36,12 @@ class Command(BaseCommand):
     def warn(self, message: str) -> None:
         """Writes to stderr, so that it stays out of a table that is piped into a file."""
         self.stderr.write(message, self.style.WARNING)
+
+    def print_accounts(self, accounts: "Iterable[Account]", with_doubts: bool = True) -> None:
+        """A command whose results have the doubts among their notes leaves them out here."""
+        for account in accounts:
+            self.stdout.write(f"{account.title}: {account.summary()}")
+            for line in account.lines():
+                self.stdout.write(f"  {line}")
+            for doubt in account.doubts if with_doubts else []:
+                self.warn(f"Note: {doubt}")

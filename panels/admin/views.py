@@ -6,7 +6,7 @@ from django.http import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from blindtaste.core.admin import uploads
+from blindtaste.core.admin import reviews, uploads
 from blindtaste.core.admin.pages import Request, bound, confirm_page, own_job, page
 from blindtaste.core.errors import Refusal
 from blindtaste.core.storage.datasets import discard_unused
@@ -38,19 +38,19 @@ def review_new(request: Request, job_id: int) -> HttpResponseBase:
     form = NameForm(**bound(request))
 
     def keep() -> HttpResponseBase:
-        with uploads.taken(job) as staged:
+        with reviews.taken(job) as staged:
             name = form.cleaned_data["name"]
             panel = Panel.objects.create(name=name, people=staged[0], owner=request.user)
         return redirect(panel)
 
-    return uploads.review_page(request, job, keep, form)
+    return reviews.review_page(request, job, keep, form)
 
 
 def review_update(request: Request, panel: Panel, job_id: int) -> HttpResponseBase:
     job = own_job(request, job_id, READ_PANEL)
 
     def keep() -> HttpResponseBase:
-        with uploads.taken(job) as staged:
+        with reviews.taken(job) as staged:
             replace_people(panel, staged[0])
         return redirect(panel)
 
@@ -58,7 +58,7 @@ def review_update(request: Request, panel: Panel, job_id: int) -> HttpResponseBa
         "This file replaces the panel's %(count)s people. Studies that have been opened keep the "
         "people they had."
     )
-    return uploads.review_page(request, job, keep, lead=lead % {"count": f"{panel.people.rows:,}"})
+    return reviews.review_page(request, job, keep, lead=lead % {"count": f"{panel.people.rows:,}"})
 
 
 def delete(request: Request, panel: Panel) -> HttpResponseBase:

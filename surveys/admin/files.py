@@ -6,7 +6,7 @@ from django.http import Http404, HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from blindtaste.core.admin import uploads
+from blindtaste.core.admin import reviews, uploads
 from blindtaste.core.admin.pages import Request, bound, confirm_page, own_job
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Dataset, Job
@@ -111,7 +111,7 @@ def review(request: Request, study: Study, kind: str, job_id: int) -> HttpRespon
     form = clash_form(request, study, job)
 
     def keep() -> HttpResponseBase:
-        with locks.changing(study) as locked, uploads.taken(job) as staged:
+        with locks.changing(study) as locked, reviews.taken(job) as staged:
             if study.opened_at and job.created_at < study.opened_at:
                 raise Refusal(_("The study was opened after this upload. Please upload it again."))
             for dataset in staged:
@@ -122,7 +122,7 @@ def review(request: Request, study: Study, kind: str, job_id: int) -> HttpRespon
         return back_to_list(study, file_kind)
 
     lead = review_lead(study, file_kind, job.arguments.get("algorithm"))
-    return uploads.review_page(request, job, keep, form, lead=lead)
+    return reviews.review_page(request, job, keep, form, lead=lead)
 
 
 def remove(request: Request, study: Study, kind: str) -> HttpResponseBase:

@@ -1,17 +1,19 @@
-"""The quick start: list files in, a study out."""
+"""The quick start: list files in, a study out. Or a whole study, from its study file."""
 
 from django import forms
 from django.http import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from blindtaste.core.admin import uploads
+from blindtaste.core.admin import reviews, uploads
 from blindtaste.core.admin.pages import Request, bound, form_page, own_job
+from blindtaste.core.storage.staged import StagedUploads
 from blindtaste.core.texts import in_each_language
 from surveys.admin.forms import checkboxes
 from surveys.building import editing
 from surveys.design import bank
 from surveys.importing import keeping
+from surveys.importing.studyfile import uploaded
 from surveys.models import Design, JobName, Study
 
 ONE_PAIR = "one-pair"  # a template, offered beside the designs
@@ -67,7 +69,7 @@ def create(request: Request, job_id: int | None = None) -> HttpResponseBase:
     def save() -> HttpResponseBase:
         answers = form.cleaned_data
         study = new_study(request, answers["title"], answers["item_kind"])
-        with uploads.taken(job) as staged:
+        with reviews.taken(job) as staged:
             editing.create(study)
             with editing.editing(study) as draft:
                 keeping.keep_all(draft, staged)
@@ -81,5 +83,29 @@ def create(request: Request, job_id: int | None = None) -> HttpResponseBase:
 
     button = _("Create the study")
     if job:
-        return uploads.review_page(request, job, save, form, button)
+        return reviews.review_page(request, job, save, form, button)
     return form_page(request, _("New study"), form, save, button)
+
+
+def upload_study_file(request: Request) -> HttpResponseBase:
+    lead = _("Choose a study file with the tables that it names, or a zip that holds them all.")
+    return uploads.upload_page(
+        request,
+        _("Load a study file"),
+        JobName.READ_STUDY_FILE,
+        several=True,
+        page={"lead": lead},
+        formats=_("Up to 500 MB. You will see what was read before it becomes a new draft."),
+        user_id=request.user.pk,
+    )
+
+
+def review_study_file(request: Request, job_id: int) -> HttpResponseBase:
+    job = own_job(request, job_id, JobName.READ_STUDY_FILE)
+
+    def save() -> HttpResponseBase:
+        with reviews.taken(job) as staged:
+            name, text = StagedUploads.model_validate(job.result).study_file
+            return redirect(uploaded.create(name, text, staged, request.user))
+
+    return reviews.review_page(request, job, save, button=_("Create the study"))

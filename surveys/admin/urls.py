@@ -11,6 +11,12 @@ urlpatterns = [
     route("people/", "surveys.admin.privacy.person", "person"),
     route("studies/new/", "surveys.admin.start.upload", "new_study"),
     route("studies/new/empty/", "surveys.admin.start.create", "empty_study"),
+    route("studies/new/file/", "surveys.admin.start.upload_study_file", "load_study"),
+    route(
+        "studies/new/file/<int:job_id>/",
+        "surveys.admin.start.review_study_file",
+        "review_study_file",
+    ),
     route("studies/new/<int:job_id>/", "surveys.admin.start.create", "review_new_study"),
     page("", "home.home", "study", Action.SEE),
     # Building it

@@ -8,6 +8,7 @@ import pandas as pd
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal, some
+from blindtaste.core.file_settings import Decimals
 from blindtaste.core.models import Dataset
 from blindtaste.core.storage.stored_tables import load_table
 from blindtaste.core.tables.table import Table
@@ -16,6 +17,7 @@ from panels.attributes import SMALLEST_GROUP, Attributes, attributes_for_study
 from panels.bands import WITHHELD
 from panels.margins import Counts, Margins, adjusted_sizes, read_margins
 from panels.models import PanelDetails
+from panels.values import are_amounts, in_plain_numerals
 from surveys.arms import gaps
 from surveys.building import eligibility
 from surveys.building.draw_order import STRATUM_COLUMN
@@ -230,9 +232,20 @@ def frame_of(study: Study, panel: Dataset, population: Dataset | None) -> Frame:
     people, new_names = load_table(panel).respelled(study.panel_columns)
     require_columns(study, people)
     numeric = [new_names.get(name, name) for name in PanelDetails.of(panel).numeric]
-    people = eligibility.filtered(study, people, numeric)
     margins = read_margins(population, [*people.frame.columns, *study.rake])
+    people = with_plain_numbers(study, people, numeric, margins)
+    people = eligibility.filtered(study, people, numeric)
     return Frame(study, people, numeric, margins)
+
+
+def with_plain_numbers(study: Study, people: Table, numeric: list[str], margins: Margins) -> Table:
+    """Rewrites the columns that are used as numbers, while every row is there to tell 1,234."""
+    named = {study.importance, study.spread, *study.bands, *study.filters}
+    plain_columns = {}
+    for name in numeric:
+        if name in named or margins.implied_cuts(name) or are_amounts(people.frame[name]):
+            plain_columns[name] = in_plain_numerals(people, name)
+    return replace(people.with_columns(plain_columns), decimals=Decimals.TYPED)
 
 
 def frame_of_lists(blueprint: Blueprint, population: Dataset | None) -> Frame:

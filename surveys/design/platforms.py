@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import quote
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal
@@ -114,13 +115,13 @@ def shareable_exits(study: Study) -> dict[str, str]:
     return shareable
 
 
-def restored_exits(exits: Mapping[str, str]) -> dict[str, str]:
-    """Takes withheld exits from the study that they name, where this site has it."""
+def restored_exits(exits: Mapping[str, str], studies: QuerySet[Study]) -> dict[str, str]:
+    """Takes withheld exits from the study that they name, where it is among these."""
     restored = dict(exits)
     for outcome, target in exits.items():
         if not target.startswith(WITHHELD):
             continue
-        source = Study.objects.filter(slug=target.removeprefix(WITHHELD)).first()
+        source = studies.filter(slug=target.removeprefix(WITHHELD)).first()
         if source:
             restored[outcome] = source.exits.get(outcome, target)
     return restored

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from blindtaste.core.file_settings import FileSettings
 from surveys.fieldwork.rewards import (
     out_of_vouchers,
 )
@@ -9,9 +10,11 @@ from surveys.models import Study, Voucher, locks, sql
 from surveys.models.locks import LockedStudy
 
 
-def add_vouchers(study: LockedStudy, codes: Iterable[str], file: str) -> None:
+def add_vouchers(
+    study: LockedStudy, codes: Iterable[str], file: str, settings: FileSettings
+) -> None:
     """A code that the pool has had before is not added again."""
-    vouchers = [Voucher(study=study, code=code, file=file) for code in codes]
+    vouchers = [Voucher(study=study, code=code, file=file, settings=settings) for code in codes]
     Voucher.objects.bulk_create(vouchers, ignore_conflicts=True)
     hand_out_vouchers(study)
 

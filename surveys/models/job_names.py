@@ -5,6 +5,7 @@ class JobName(StrEnum):
     """As stored in a job's row. `surveys.tasks` has the function for each."""
 
     READ_FILES = "read-study-files"
+    READ_STUDY_FILE = "read-study-file"
     CHECK_DRAFT = "check-draft"
     OPEN = "open-study"
     REHEARSE = "rehearse"

@@ -2,6 +2,8 @@
 
 from django.db import models
 
+from blindtaste.core.file_settings import FileSettings
+from blindtaste.core.schemas import SchemaField
 from surveys.models.fieldwork import Participation
 from surveys.models.study import Study
 
@@ -10,6 +12,7 @@ class Voucher(models.Model):
     study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="vouchers")
     code = models.TextField()
     file = models.CharField(max_length=255, blank=True)  # that it came from
+    settings = SchemaField(FileSettings)  # how that was read
     given = models.BooleanField(default=False)  # stays set when the person is erased
     participation = models.OneToOneField(
         Participation, null=True, on_delete=models.SET_NULL, related_name="+"

@@ -46,7 +46,6 @@ class ListDetails(Details):
     """Of one algorithm's lists from one file."""
 
     algorithm: str
-    digest: str | None = None  # of the file, which may hold other algorithms' lists too
     personal: bool  # a list per user, not one for everyone
     titled: bool  # it describes its items itself
     worded: bool  # it has explanations or contexts

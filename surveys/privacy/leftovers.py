@@ -20,7 +20,7 @@ def leftovers_naming(names: Collection[str], user: User | None) -> list[int]:
             # What it has made so far is not yet on record, so all that is newer than it stays.
             candidates = candidates.filter(created_at__lt=job.created_at)
         elif user and job.user_id != user.pk:
-            candidates = candidates.exclude(pk__in=staged_by(job))
+            candidates = candidates.exclude(pk__in=[*job.arguments["uploads"], *staged_by(job)])
     return [dataset.pk for dataset in candidates if personal_files.mentions(dataset, names)]
 
 
@@ -32,7 +32,8 @@ def staged_by(job: Job) -> list[int]:
 def discard_leftovers(names: Collection[str], user: User | None) -> None:
     ids = set(leftovers_naming(names, user))
     for job in Job.objects.filter(result__has_key="datasets"):
-        staged = staged_by(job)
+        # A job that could not read its files has staged nothing, but shows their first rows too.
+        staged = staged_by(job) or job.arguments["uploads"]
         if ids.intersection(staged):
             # Its result holds the first rows, for the review page. Without that page, its other
             # files can never be confirmed.

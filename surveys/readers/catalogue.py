@@ -1,5 +1,9 @@
 """Reads what items are, from a catalogue or from lists that carry titles."""
 
+import hashlib
+import html
+import re
+from collections.abc import Collection
 from dataclasses import replace
 
 import pandas as pd
@@ -8,13 +12,18 @@ from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables.reading import read_table
 from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import NO_VALUE, Table
-from surveys.readers.layouts import CATALOGUE, MOVIELENS_GENRES
+from surveys.readers.categories import categories_of
+from surveys.readers.headerless import MOVIELENS_GENRES
+from surveys.readers.layouts import CATALOGUE, DETAILS
 
-NO_CATEGORY = {"", "(no genres listed)"}
-# As Python prints a list, ['Comedy', 'Drama'], or an array, ['Comedy' 'Drama'].
-PRINTED_LIST = r"""\[(['"].*['"])?\]"""
-BETWEEN_PRINTED_NAMES = r"""['"],?\s+['"]"""
 WEB_ADDRESS = r"https?://\S"
+OTHER_ADDRESS = r"[a-z]{2,}:"  # such as javascript: or file:
+# Only with its semicolon, so that “R&D” and “?a=1&copy=2” are left alone.
+HTML_ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});"
+SHOWN_TEXTS = [*DETAILS, "explanation", "context"]
+
+AFTER_TITLE = " ‖ "  # in the id of an item that has none of its own
+LONGEST_TITLE_IN_ID = 180
 
 
 def read_catalogue(source: Source) -> Table:
@@ -23,10 +32,13 @@ def read_catalogue(source: Source) -> Table:
 
 def checked_catalogue(table: Table) -> Table:
     table.ids("item_id")
-    table.unique(["item_id"])
+    if table.frame["item_id"].duplicated().any():
+        repeats = table.frame.duplicated(list(table.headers))
+        table = table.without(repeats, _("the same as an earlier row"))
+        table.unique(["item_id"])
     if all(genre in table for genre in MOVIELENS_GENRES):
-        return with_genres_as_categories(table)
-    return table
+        table = with_genres_as_categories(table)
+    return as_shown(table.without_mistaken_numbers("popularity"))
 
 
 def with_genres_as_categories(table: Table) -> Table:
@@ -36,80 +48,126 @@ def with_genres_as_categories(table: Table) -> Table:
         return "|".join(flags.index[flags]) + "|"
 
     real_genres = [genre for genre in MOVIELENS_GENRES if genre != "unknown"]
+    table.account.use(real_genres)
     has_genre = table.frame[real_genres] == "1"
     frame = table.frame.drop(columns=list(MOVIELENS_GENRES))
     return replace(table, frame=frame.assign(categories=has_genre.apply(joined, axis=1)))
 
 
-def categories_of(table: Table) -> list[list[str]]:
-    """The names in each row."""
-    cells = unprinted(table.optional("categories"))
-    separator = category_separator(cells)
-    categories = []
-    for cell in cells:
-        names = map(str.strip, cell.split(separator))
-        categories.append([name for name in names if name not in NO_CATEGORY])
-    return categories
+def as_shown(table: Table) -> Table:
+    """With the items' details as participants should read them."""
+    for column in SHOWN_TEXTS:
+        if column in table:
+            table = without_entities(table, column)
+    if "year" in table:
+        years = table.frame["year"]
+        table = table.changed(
+            "year", years.mask(years.isin(NO_VALUE), ""), _("no value made empty")
+        )
+        # pandas saves a column of years that has gaps as 1999.0.
+        table = table.changed("year", table.frame["year"].str.removesuffix(".0"), _("“.0” removed"))
+    return with_only_addresses(table) if "image" in table else table
 
 
-def unprinted(cells: pd.Series) -> pd.Series:
-    """Rewrites each cell such as ['Comedy', 'Drama'] as Comedy|Drama|."""
-    with_bars = cells.str.replace(BETWEEN_PRINTED_NAMES, "|", regex=True)
-    bare = with_bars.str.strip("[]").str.strip("'\"")
-    # The last bar settles the separator, even if no item has two categories.
-    return cells.mask(cells.str.fullmatch(PRINTED_LIST), bare + "|")
+def without_entities(table: Table, column: str) -> Table:
+    """Text that was taken from web pages has &amp; for &. Our pages escape it again."""
+    cells = table.frame[column]
+    has_entity = cells.str.contains(HTML_ENTITY)
+    if not has_entity.any():
+        return table
+    decoded = cells.copy()
+    decoded[has_entity.to_numpy()] = [decoded_text(cell) for cell in cells[has_entity]]
+    return table.changed(column, decoded, _("HTML entities such as &amp; decoded"))
 
 
-def category_separator(cells: pd.Series) -> str:
-    """One for the whole file. A comma is the last resort, since a name may have one in it."""
-    for mark in ("|", ";"):
-        if cells.str.contains(mark, regex=False).any():
-            return mark
-    return ","
+def decoded_text(text: str) -> str:
+    return re.sub(HTML_ENTITY, lambda entity: html.unescape(entity[0]), text).strip()
+
+
+def with_only_addresses(table: Table) -> Table:
+    """A file's name, or a word for no picture, is nothing that a browser could show."""
+    images = table.frame["image"]
+    is_address = images.str.match(WEB_ADDRESS)
+    is_stated = "image" in table.settings.columns or table.header_of("image") == "image"
+    if is_stated:
+        unsafe = ~is_address & images.str.match(OTHER_ADDRESS)
+        table.refuse(unsafe, "image", _("“%(value)s” is not an http(s) address."))
+    return table.changed(
+        "image", images.where(is_address, ""), _("no http(s) address, so no image")
+    )
+
+
+def ids_by_details(table: Table, known: Collection[str]) -> pd.Series:
+    """Ids for items that have none: two songs may both be “Hello”, but not by one singer.
+
+    A title that is among the `known` ids of the other files is its item's id.
+    """
+    titles = table.filled("title")
+    details = table.frame[[column for column in DETAILS if column in table]]
+    has_only_title = (details.drop(columns="title") == "").all(axis=1)
+    is_its_own_id = has_only_title & (titles.str.len() <= LONGEST_TITLE_IN_ID)
+    if is_its_own_id.all():
+        return titles
+    item_numbers = details.groupby(list(details), sort=False).ngroup().to_numpy()
+    distinct = details.drop_duplicates()
+    ids = [id_of(dict(zip(details, row, strict=True))) for row in distinct.itertuples(index=False)]
+    detailed = pd.Series(pd.array(ids, dtype="str").take(item_numbers), index=titles.index)
+    return titles.where(is_its_own_id | titles.isin(known), detailed)
+
+
+def id_of(details: dict[str, str]) -> str:
+    """It is the same in every file, whatever empty columns that has."""
+    filled = [(name, cell) for name, cell in details.items() if cell]
+    digest = hashlib.sha256(ascii(filled).encode()).hexdigest()[:10]
+    return details["title"][:LONGEST_TITLE_IN_ID] + AFTER_TITLE + digest
+
+
+def by_title_where_known(ids: pd.Series, known: pd.Series) -> pd.Series:
+    """Undoes `ids_by_details` for the items that another file names by their titles."""
+    if not ids.str.contains(AFTER_TITLE, regex=False).any():
+        return ids
+    titles = ids.str.replace(f"{AFTER_TITLE}[0-9a-f]+$", "", regex=True)
+    return titles.where(titles.isin(known), ids)
 
 
 def item_details(table: Table) -> pd.DataFrame:
     """One row per item, most popular first where the file says."""
     table = first_row_of_each_item(table)
-    images = optional_value(table, "image")
-    not_an_address = (images != "") & ~images.str.match(WEB_ADDRESS)
-    table.refuse(not_an_address, "image", _("“%(value)s” is not an http(s) address."))
     items = pd.DataFrame(
         {
             "key": table.frame["item_id"],
             "title": table.frame["title"],
             "subtitle": subtitles_with_years(table),
-            "categories": categories_of(table),
             "description": table.optional("description"),
-            "image": images,
+            "image": table.optional("image"),
         }
     )
+    items["categories"] = categories_of(table)
     if "popularity" not in table:
         return items
-    popularity = table.numbers("popularity", required=False)
+    popularity = table.numbers("popularity", required=False).reset_index(drop=True)
     most_popular_first = popularity.sort_values(ascending=False, kind="stable")
-    return items.loc[most_popular_first.index]
+    return items.take(most_popular_first.index)
 
 
 def first_row_of_each_item(table: Table) -> Table:
     """A file of lists repeats its items, and must give each the same title every time."""
     table.filled("title")
     seen_before = table.frame["item_id"].duplicated()
-    retitled = seen_before & ~table.frame.duplicated(["item_id", "title"])
-    table.refuse(retitled, "item_id", _("item “%(value)s” has another title in an earlier row."))
+    if not seen_before.any():
+        return table
+    for column in DETAILS.keys() & table.headers.keys():
+        differs = seen_before & ~table.frame.duplicated(["item_id", column])
+        if column == "title":
+            cause = _("item “%(value)s” has another title in an earlier row.")
+            table.refuse(differs, "item_id", cause)
+        change = _("taken from the item's first row")
+        table.account.note_change(table.header_of(column), table.frame.index[differs], change)
     return table.only(~seen_before)
-
-
-def optional_value(table: Table, column: str) -> pd.Series:
-    """An optional column, with NA, null and the like made blank."""
-    cells = table.optional(column)
-    return cells.mask(cells.isin(NO_VALUE), "")
 
 
 def subtitles_with_years(table: Table) -> pd.Series:
     subtitles = table.optional("subtitle")
-    years = optional_value(table, "year")
+    years = table.optional("year")
     has_both = (subtitles != "") & (years != "")
-    separators = has_both.map({True: " · ", False: ""})
-    # pandas saves a column of years that has gaps as 1999.0.
-    return subtitles + separators + years.str.removesuffix(".0")
+    return (subtitles + years).mask(has_both, subtitles + " · " + years)

@@ -1,7 +1,9 @@
 """The columns of catalogues and recommendation lists, under the names that toolkits give them."""
 
-from blindtaste.core.tables import columns
-from blindtaste.core.tables.columns import Layout
+from blindtaste.core.tables import columns, guesses, nesting
+from blindtaste.core.tables.guesses import Guess
+from blindtaste.core.tables.layout import Layout
+from surveys.readers import headerless
 
 # What is shown of an item. A file of lists may bring these itself, in place of a catalogue.
 DETAILS = {
@@ -46,52 +48,42 @@ DETAILS = {
         "封面",
     ),
 }
-# MovieLens 100K marks its genres with one column each, in this order.
-MOVIELENS_GENRES = (
-    "unknown",
-    "Action",
-    "Adventure",
-    "Animation",
-    "Children's",
-    "Comedy",
-    "Crime",
-    "Documentary",
-    "Drama",
-    "Fantasy",
-    "Film-Noir",
-    "Horror",
-    "Musical",
-    "Mystery",
-    "Romance",
-    "Sci-Fi",
-    "Thriller",
-    "War",
-    "Western",
+
+# The header of a column that holds what is recommended, be it ids or titles, one or a whole list.
+NOT_THE_ITEMS = r"(?!.*\b(score|rating|rank|sim\w*|prob\w*|count|reason|by|at|for|date)s?\b)"
+RECOMMENDED = NOT_THE_ITEMS + (
+    r"((.* )?(recommendations|recs|suggestions)|(recommended|rec|suggested)( [a-z]+)+"
+    r"|top ([0-9]{2,}|[2-9]|[nk])( [a-z]+)*|top[nk]( [a-z]+)*"
+    r"|推荐(列表|结果|电影|商品)|推薦(列表|結果))"
 )
+SEVERAL_ITEMS = rf"{guesses.NOT_AN_ITEM}(.+ (ids|list)|items|ids|list)"
+# The first of the columns over which a list is spread, such as book_1 or "1st choice".
+FIRST_OF_A_RUN = NOT_THE_ITEMS + r"(([a-z]+ )*|[^\x00-\x7f]+ )[01]( [a-z]+)*"
+FIRST_RECOMMENDATION = NOT_THE_ITEMS + r"(rec\w*|top|suggestion|推荐|推薦)( [a-z]+)* [01]"
 
 CATALOGUE = Layout(
+    name="catalogue",
     aliases={
         "item_id": columns.ITEM + columns.ID,
         **DETAILS,
         "popularity": ("count", "ratings_count", "num_ratings", "plays", "热度", "熱度"),
     },
     required=[["item_id"], ["title"]],
-    headerless=[
-        # MovieLens 1M's movies.dat
-        (r"[^:]+::.*::.*", "::", ["item_id", "title", "categories"]),
-        # MovieLens 100K's u.item
-        (
-            r"\d+(\|[^|]*){4}(\|[01]){19}",
-            r"\|",
-            ["item_id", "title", "released", "on video", "link", *MOVIELENS_GENRES],
-        ),
+    guesses=[
+        Guess("item_id", nesting.KEYS),
+        *guesses.ITEM,
+        *guesses.TITLE,
+        Guess("title", nesting.VALUES, if_needed=True),
+        *guesses.DETAILS,
     ],
+    headerless=headerless.catalogue,
 )
 
 LISTS = Layout(
+    name="lists",
     aliases={
         "user_id": columns.USER,
-        "item_id": columns.ITEM + columns.ID,
+        "item_id": columns.ITEM,
         "algorithm": columns.ALGORITHM,
         "rank": columns.RANK,
         "score": columns.SCORE,
@@ -101,14 +93,27 @@ LISTS = Layout(
         **DETAILS,
     },
     required=[["item_id", "title"]],
-    headerless=[
-        # A TREC run
-        (
-            r"\S+\s+Q0\s+\S+\s+\d+\s+\S+\s+\S+",
-            r"\s+",
-            ["user_id", "iteration", "item_id", "rank", "score", "algorithm"],
+    guesses=[
+        *guesses.USER,
+        Guess("user_id", f"{nesting.KEYS}|{nesting.OUTER} id"),
+        Guess("algorithm", f"{nesting.OUTER} {nesting.KEYS}"),
+        Guess("algorithm", "(algorithm|algo|model|recommender|method) (name|id|type)"),
+        Guess("item_id", f"{RECOMMENDED}|{FIRST_RECOMMENDATION}|{nesting.VALUES}"),
+        Guess("item_id", SEVERAL_ITEMS, if_needed=True),
+        # Beside a list, a bare id is its user's. So it is only a guess, and comes after those.
+        Guess("item_id", "|".join(columns.ID)),
+        *guesses.ITEM,
+        *guesses.TITLE,
+        Guess("item_id", rf"(?!column ){FIRST_OF_A_RUN}", if_needed=True),
+        Guess(
+            "item_id", "recommendation|titles|movies|books|songs|tracks|products", if_needed=True
         ),
-        # User, item and score, with tabs between them
-        (r"[^\t]+\t[^\t]+\t-?[\d.]+([eE][+-]?\d+)?", r"\t", ["user_id", "item_id", "score"]),
+        # As competitions ask for their lists.
+        Guess("item_id", "predictions?", if_needed=True, instead_of="score"),
+        *guesses.DETAILS,
     ],
+    headerless=headerless.lists,
+    by_content=("item_id", headerless.WHOLE_LIST),
 )
+# A list is one user's, from one algorithm, in one round. The other roles differ from item to item.
+LIST_KEYS = ["user_id", "algorithm", "round", "context"]

@@ -1,26 +1,29 @@
 """Sorts one algorithm's rows into lists, one for each user and round. No Django."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from blindtaste.core.i18n.translation import gettext as _
+from blindtaste.core.tables import refusals
 from blindtaste.core.tables.table import Table
+from surveys.readers.catalogue import ids_by_details
+from surveys.readers.headerless import TREC_RANK
 
 MAX_ROUNDS = 10
-ROWS_TO_SAMPLE = 1000
-WHOLE_LIST = r"\[.*[,\s].*\]|[^|]+(\|[^|]+){2,}"  # [1, 2] or 1|2|3
 
 
-def ranked(table: Table) -> Table:
+def ranked(table: Table, known_ids: Collection[str] = ()) -> Table:
     """The rows in the order of showing: by rank, else by score, else as in the file.
 
     Each has a `user_id`, which is blank for a list that is everyone's, an `item_id` and a `round`.
+    `known_ids` are the items of the other files, by which a list with only titles goes.
     """
-    table = with_ids(table)
+    table = with_ids(table, known_ids)
     rounds = rounds_of(table)
-    table = replace(table, frame=table.frame.assign(round=rounds))
+    table = table.with_columns({"round": rounds})
     users = table.frame["user_id"].factorize()[0]
     list_keys = pd.DataFrame({"user": users, "round": rounds}, index=table.frame.index)
     check_no_item_twice(table, list_keys)
@@ -33,21 +36,10 @@ def ranked(table: Table) -> Table:
     return replace(table, frame=table.frame.take(order))
 
 
-def with_ids(table: Table) -> Table:
-    """Without ids of their own, items go by their titles."""
+def with_ids(table: Table, known_ids: Collection[str]) -> Table:
     users = table.ids("user_id") if "user_id" in table else ""
-    items = table.ids("item_id") if "item_id" in table else table.filled("title")
-    if "user_id" in table and "item_id" in table:
-        check_a_row_per_item(table)
-    return replace(table, frame=table.frame.assign(user_id=users, item_id=items))
-
-
-def check_a_row_per_item(table: Table) -> None:
-    """A file with only one row for each user may have a whole list in each cell."""
-    if table.frame["user_id"].head(ROWS_TO_SAMPLE).duplicated().any():
-        return
-    whole_lists = table.frame["item_id"].str.fullmatch(WHOLE_LIST)
-    table.refuse(whole_lists, "item_id", _("“%(value)s” is a whole list. Give a row per item."))
+    items = table.ids("item_id") if "item_id" in table else ids_by_details(table, known_ids)
+    return table.with_columns({"user_id": users, "item_id": items})
 
 
 def rounds_of(table: Table) -> pd.Series:
@@ -79,9 +71,17 @@ def check_no_item_twice(table: Table, list_keys: pd.DataFrame) -> None:
     items = table.frame["item_id"].factorize()[0]
     entries = lists * len(table) + items
     cause = _("item “%(value)s” appears twice in one list.")
-    if "user_id" not in table.headers:
+    column = "item_id" if "item_id" in table.headers else "title"
+    refuse_twice(table, entries.duplicated(), column, cause)
+
+
+def refuse_twice(table: Table, twice: pd.Series, column: str, cause: str) -> None:
+    """Most likely the file has several lists, told apart by a column that has no role."""
+    if "user_id" in table.headers:
+        table.refuse(twice, column, cause)
+    else:
         cause += " " + _("Personal lists need a column user_id.")
-    table.refuse(entries.duplicated(), "item_id", cause)
+        table.refuse(twice, column, cause, refusals.mapping_of("user_id"))
 
 
 def sort_keys(table: Table, list_keys: pd.DataFrame) -> pd.DataFrame:
@@ -93,8 +93,11 @@ def sort_keys(table: Table, list_keys: pd.DataFrame) -> pd.DataFrame:
         if not tied.any():
             return keys
         if "score" not in table:
-            # Most likely several lists in one file, told apart by a column that is not known.
-            table.refuse(tied, "rank", _("rank %(value)s appears twice in one list."))
+            refuse_twice(table, tied, "rank", _("rank %(value)s appears twice in one list."))
     if "score" in table:
-        keys = keys.assign(score=-table.numbers("score"))
+        # Toolkits give -inf to the items that a user has had already.
+        keys = keys.assign(score=-table.numbers("score", finite=False))
+    if TREC_RANK in table:
+        # trec_eval breaks a tie by the ids, the last first.
+        keys = keys.assign(item=-table.frame["item_id"].factorize(sort=True)[0])
     return keys

@@ -1,15 +1,19 @@
 """Reads recommendation lists as toolkits save them. No Django."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.i18n.translation import gettext as _
+from blindtaste.core.tables.formats import workbook
 from blindtaste.core.tables.reading import read_table
 from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import Table
+from surveys.readers.catalogue import as_shown
 from surveys.readers.layouts import LISTS
 from surveys.readers.ranking import ranked
+from surveys.readers.shapes import check_no_unknown_owner, with_a_row_per_item
 
 MOST_ALGORITHMS = 100
 LONGEST_ALGORITHM_NAME = 100
@@ -17,14 +21,43 @@ LONGEST_PLAUSIBLE_LIST = 1000
 COLUMNS_ONLY_OF_LISTS = ["user_id", "rank", "algorithm", "round", "context"]
 
 
-def read_lists(source: Source) -> dict[str, Table]:
-    return by_algorithm(read_table(source, LISTS), source.stem)
+def read_lists(source: Source, known_ids: Collection[str] = ()) -> dict[str, Table]:
+    """`known_ids` are the items of the other files, by which a list with only titles goes."""
+    return by_algorithm(read_table(source, LISTS), default_name(source), known_ids)
 
 
-def by_algorithm(table: Table, default_name: str) -> dict[str, Table]:
+def default_name(source: Source) -> str:
+    """Whose rows these are, if no column says."""
+    return source.settings.sheet or source.stem
+
+
+def sheets_of(source: Source) -> list[Source]:
+    """A workbook may have a sheet per algorithm. Any other file is its own only part."""
+    sheets = [] if source.settings.sheet else workbook.sheets_that_fit(source, LISTS)
+    return [source.at_sheet(sheet) for sheet in sheets] if len(sheets) > 1 else [source]
+
+
+def sheets_for(source: Source, algorithms: list[str]) -> dict[Source, list[str]]:
+    """The algorithms by where their lists are: in the sheet of their name, or else in the file."""
+    sheets = {part.settings.sheet: part for part in sheets_of(source)}
+    by_part = defaultdict(list)
+    for algorithm in algorithms:
+        name = workbook.sheet_named(algorithm, list(sheets))
+        by_part[sheets[name] if name else source].append(algorithm)
+    return by_part
+
+
+def by_algorithm(
+    table: Table, default_name: str, known_ids: Collection[str] = ()
+) -> dict[str, Table]:
     """Each algorithm's rows, in the order of showing."""
+    table = with_a_row_per_item(table, LISTS)
+    table = table.without_mistaken_numbers("rank", "score")
+    check_no_unknown_owner(table)
+    table = as_shown(table)
+    tell_order(table)
     if "algorithm" not in table:
-        return {default_name: ranked(table)}
+        return {default_name: ranked(table, known_ids)}
     names = table.names("algorithm")
     too_long = names.str.len() > LONGEST_ALGORITHM_NAME
     table.refuse(too_long, "algorithm", _("“%(column)s” is longer than 100 characters."))
@@ -32,12 +65,12 @@ def by_algorithm(table: Table, default_name: str) -> dict[str, Table]:
     if len(algorithms) > MOST_ALGORITHMS:
         text = _("%(file)s names more than 100 algorithms: %(names)s.")
         raise Refusal(text % {"file": table.name, "names": some(algorithms)})
-    return {algorithm: ranked(table.only(names == algorithm)) for algorithm in algorithms}
+    return {name: ranked(table.only(names == name), known_ids) for name in algorithms}
 
 
 def require_known(table: Table, known: Collection[str]) -> None:
     """Refuses lists with an item outside the catalogue, naming the first such row of the file."""
-    in_file_order = replace(table, frame=table.frame[["item_id"]].sort_index())
+    in_file_order = replace(table, frame=table.frame[["item_id"]].sort_index(kind="stable"))
     unknown = ~in_file_order.frame["item_id"].isin(known)
     in_file_order.refuse(unknown, "item_id", _("item “%(value)s” is not in the catalogue."))
 
@@ -53,12 +86,14 @@ def is_catalogue(table: Table) -> bool:
     return has_ids_and_titles and len(table) > LONGEST_PLAUSIBLE_LIST
 
 
-def order_doubts(table: Table) -> list[str]:
-    """Names the numeric columns that may have been meant as the rank or the score."""
-    if "rank" in table or "score" in table:
-        return []
-    unread = table.unread_numbers()
-    if not unread:
-        return []
-    text = _("%(file)s has no rank or score, so its order is kept. Not used: %(columns)s.")
-    return [text % {"file": table.name, "columns": some(unread)}]
+def tell_order(table: Table) -> None:
+    """Where the file's order decides, a numeric column may have been meant to."""
+    if "rank" in table:
+        table.account.tell(_("Ordered by rank."))
+    elif "score" in table:
+        table.account.tell(_("Ordered by score, highest first."))
+    elif unread := table.unread_numbers():
+        text = _("%(file)s has no rank or score, so its order is kept. Not used: %(columns)s.")
+        table.account.doubt(text % {"file": table.name, "columns": some(unread)})
+    else:
+        table.account.tell(_("Ordered as in the file."))

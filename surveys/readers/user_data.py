@@ -7,29 +7,44 @@ import pandas as pd
 
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.i18n.translation import gettext as _
-from blindtaste.core.tables import columns
-from blindtaste.core.tables.columns import Layout
+from blindtaste.core.tables import columns, guesses, nesting
+from blindtaste.core.tables.account import rows_named
+from blindtaste.core.tables.guesses import Guess
+from blindtaste.core.tables.layout import Layout
 from blindtaste.core.tables.table import Table
+from surveys.readers import headerless
+from surveys.readers.shapes import with_a_row_per_item
 
 MOST_OUTCOMES = 30
 MOST_ALGORITHMS_NAMED = 12
 
-MOVIELENS_RATING_COLUMNS = ["user_id", "item_id", "rating", "timestamp"]
-RATINGS = Layout(
+USER_AND_ITEM = [
+    *guesses.USER,
+    *guesses.ITEM,
+    Guess("user_id", f"{nesting.KEYS}|{nesting.OUTER} id"),
+    Guess("item_id", nesting.VALUES),
+    *guesses.ONLY_ID_IS_USER,
+    # With no ids, items go by their titles, as they do in lists.
+    Guess("item_id", "|".join(map(columns.words, columns.TITLE)), if_needed=True),
+    *(replace(guess, role="item_id", if_needed=True) for guess in guesses.TITLE),
+]
+HOLDOUT = Layout(
+    name="holdout",
     aliases={
         "user_id": columns.USER,
         "item_id": columns.ITEM,
-        "rating": ("stars", "relevance", "label", "score", "评分", "評分"),
+        "rating": ("stars", "relevance", "label", "score", "overall", "rate", "评分", "評分"),
     },
     required=[["user_id"], ["item_id"]],
-    headerless=[
-        # MovieLens 1M's ratings.dat
-        (r"[^:]+::[^:]+::[\d.]+(::\d+)?", "::", MOVIELENS_RATING_COLUMNS),
-        # MovieLens 100K's u.data
-        (r"[^\t]+\t[^\t]+\t[\d.]+(\t\d+)?", r"\t", MOVIELENS_RATING_COLUMNS),
+    guesses=[
+        *USER_AND_ITEM,
+        Guess("rating", r"(?!av|mean|num|total)(\w+ )?ratings?", if_alone=True),
     ],
+    headerless=headerless.ratings,
 )
+HISTORY = replace(HOLDOUT, name="history")
 PREDICTIONS = Layout(
+    name="predictions",
     aliases={
         "user_id": columns.USER,
         "item_id": columns.ITEM,
@@ -37,8 +52,10 @@ PREDICTIONS = Layout(
         "prediction": columns.SCORE,
     },
     required=[["user_id"], ["item_id"], ["prediction"]],
+    guesses=USER_AND_ITEM,
 )
 OUTCOMES = Layout(
+    name="outcomes",
     aliases={
         "user_id": columns.USER,
         "algorithm": (*columns.ALGORITHM, "group"),
@@ -46,31 +63,31 @@ OUTCOMES = Layout(
         "value": ("数值", "數值"),
     },
     required=[["user_id"], ["algorithm"]],
+    guesses=[*guesses.USER, *guesses.ONLY_ID_IS_USER],
 )
 
 
-def checked_ratings(table: Table, graded: bool) -> tuple[Table, list[str]]:
-    """A row per user and item, and what there is to say of the file.
-
-    Ratings are read only if `graded`: a holdout's are used, and a history's are not.
-    """
+def checked_ratings(table: Table, graded: bool) -> Table:
+    """A row per user and item. Ratings are read only if `graded`, as a holdout's are."""
+    table = with_a_row_per_item(table, HOLDOUT)
+    if not graded:
+        table = table.without_role("rating")
     frame = pd.DataFrame({"user_id": table.ids("user_id"), "item_id": table.ids("item_id")})
-    remarks = []
-    if graded and "rating" in table:
+    if "rating" in table:
         frame["rating"] = table.numbers("rating")
     elif graded and (unread := table.unread_numbers()):
         text = _("%(file)s has no rating, so every row is relevant. Not used: %(columns)s.")
-        remarks.append(text % {"file": table.name, "columns": some(unread)})
+        table.account.doubt(text % {"file": table.name, "columns": some(unread)})
+    table = replace(table, frame=frame)
 
     repeated = frame.duplicated(["user_id", "item_id"])
     if repeated.any():
-        rated_otherwise = repeated & ~frame.duplicated()
         cause = _("item “%(value)s” has another rating from this user in an earlier row.")
-        table.refuse(rated_otherwise, "item_id", cause)
-        text = _("%(file)s repeats a user and item in rows %(rows)s. Each pair counts once.")
-        remarks.append(text % {"file": table.name, "rows": some(frame.index[repeated])})
-        frame = frame[~repeated]
-    return replace(table, frame=frame), remarks
+        table.refuse(repeated & ~frame.duplicated(), "item_id", cause)
+        text = _("%(file)s repeats a user and item in %(rows)s. Each pair counts once.")
+        rows = rows_named(frame.index[repeated].unique())
+        table.account.doubt(text % {"file": table.name, "rows": rows})
+    return table.without(repeated, _("the same as an earlier row"))
 
 
 def algorithms_in(table: Table, known: Collection[str]) -> pd.Series:
@@ -111,6 +128,7 @@ def checked_outcomes(table: Table, known: Collection[str]) -> Table:
         measures = [name for name in table.frame if name not in keys]
         if not measures:
             table.require("measure")  # refuses, and lists the columns that there are
+        table.account.use(map(table.header_of, measures))
         frame = pd.concat(keys.assign(measure=name, value=table.numbers(name)) for name in measures)
     if frame["measure"].nunique() > MOST_OUTCOMES:
         text = _("%(file)s has more than 30 measures.")
@@ -118,7 +136,7 @@ def checked_outcomes(table: Table, known: Collection[str]) -> Table:
     return replace(table, frame=frame)
 
 
-def check_arms(outcomes: Table, people: Table, arm_column: str) -> list[str]:
+def check_arms(outcomes: Table, people: Table, arm_column: str) -> None:
     """Outcomes must agree with the panel on who has which arm. Users whom it lacks are named."""
     people, _renamed = people.respelled([arm_column])
     people.require(arm_column)
@@ -134,7 +152,9 @@ def check_arms(outcomes: Table, people: Table, arm_column: str) -> list[str]:
         outcomes.refuse(~in_panel, "user_id", cause)
 
     strangers = users[~in_panel].unique()
-    if not len(strangers):
-        return []
-    text = _("%(file)s: users who are not in the panel will be left out (%(count)s): %(users)s.")
-    return [text % {"file": outcomes.name, "count": len(strangers), "users": some(strangers)}]
+    if len(strangers):
+        text = _(
+            "%(file)s: users who are not in the panel will be left out (%(count)s): %(users)s."
+        )
+        values = {"file": outcomes.name, "count": len(strangers), "users": some(strangers)}
+        outcomes.account.doubt(text % values)

@@ -17,6 +17,7 @@ from surveys import rehearsal
 from surveys.models import Participation, Study
 from surveys.taking import closing
 from tests.support.admin import Values
+from tests.support.files import zip_up
 from tests.support.visitor import Visitor
 
 ROLES = ["owner", "editor", "analyst", "interviewer"]
@@ -100,6 +101,8 @@ SIGNED_IN = [
     "new_study",
     "empty_study",
     "review_new_study",
+    "load_study",
+    "review_study_file",
     "person",
     "new_panel",
     "review_new_panel",
@@ -119,6 +122,7 @@ SUPERUSERS = [
 JOB_NAMES = {
     "review": "read-study-files",
     "review_new_study": "read-study-files",
+    "review_study_file": "read-study-file",
     "review_panel": "read-panel",
     "review_new_panel": "read-panel",
     "opening": "open-study",
@@ -206,6 +210,7 @@ OTHER_FORMS = [
 UPLOADS = {
     "upload": "alpha-mf.csv",
     "new_study": "alpha-mf.csv",
+    "load_study": "study.zip",
     "new_panel": "panel.csv",
     "update_panel": "panel.csv",
 }
@@ -345,6 +350,8 @@ def test_each_role_can_send_the_forms_that_it_may(cast, studies, who):
         with transaction.atomic():
             url = address(name, pattern, who)
             page = body(client.get(url))
+            if name == "load_study":
+                zip_up(studies.folder, studies.folder / "study.zip")
             if name in UPLOADS:
                 values = {
                     "files": SimpleUploadedFile(

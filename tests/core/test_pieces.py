@@ -5,8 +5,7 @@ from types import SimpleNamespace
 
 import pandas as pd
 import pytest
-from django.db import IntegrityError, connection
-from django.test.utils import CaptureQueriesContext
+from django.db import IntegrityError
 
 from blindtaste.core.models import Dataset, Piece
 from blindtaste.core.storage import datasets
@@ -113,11 +112,3 @@ def test_a_reader_who_began_before_a_rewrite_gets_the_old_bytes(monkeypatch):
     monkeypatch.setattr(datasets, "io", SimpleNamespace(BytesIO=Interrupted))
     assert datasets.content_of(dataset) == old
     assert load_table(dataset).frame["user_id"].tolist() == ["u0"]
-
-
-def test_pieces_that_are_copied_in_bulk_get_a_statement_each():
-    dataset = datasets.create("upload", "file")
-    pieces = [Piece(dataset=dataset, position=position, content=b"x") for position in range(3)]
-    with CaptureQueriesContext(connection) as queries:
-        Piece._base_manager.bulk_create(pieces)
-    assert sum(query["sql"].startswith("INSERT") for query in queries) == 3

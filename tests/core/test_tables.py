@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from blindtaste.core.errors import Refusal
 from blindtaste.core.tables import limits
 from blindtaste.core.tables.formats.workbook import column_number
-from blindtaste.core.tables.numerals import Marks
 from blindtaste.core.tables.reading import read_table
 from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import Table
@@ -51,8 +50,8 @@ def kinds(words):
         return read_population(source).frame
 
     def holdout(source):
-        table = read_table(source, user_data.RATINGS)
-        return user_data.checked_ratings(table, True)[0].frame
+        table = read_table(source, user_data.HOLDOUT)
+        return user_data.checked_ratings(table, True).frame
 
     def outcomes(source):
         table = read_table(source, user_data.OUTCOMES)
@@ -134,19 +133,6 @@ def test_numbers_as_people_type_them(cells, expected):
     assert list(table.numbers("n")) == expected
 
 
-@pytest.mark.parametrize(
-    ("cells", "separator", "in_doubt"),
-    [
-        (["1,234"], ",", True),
-        (["1,234"], ";", False),
-        (["1,234", "1.234.567"], ",", False),
-        (["1,5", "2.5"], ";", True),
-    ],
-)
-def test_a_comma_is_judged_by_its_column_or_else_by_the_separator(cells, separator, in_doubt):
-    assert Marks(pd.Series(cells)).in_doubt(separator) == in_doubt
-
-
 def test_a_sheets_columns_are_counted_from_their_letters():
     assert [column_number(letters) for letters in ["A", "Z", "AA", "XFD"]] == [1, 26, 27, 16384]
 
@@ -159,7 +145,7 @@ def test_a_sheets_columns_are_counted_from_their_letters():
         ('item_id,title\na,"One\nb,Two\n', "row 2: a quotation mark"),
         ("Title\n\nitem_id,score\na,1\n\nb,high\n", "row 6: “score” must be a number"),
         ("item_id,Item ID\na,b\n", "two columns named"),
-        ('{"item_id": "a"}\n{"item_id": \n', "row 2: this is not a JSON object"),
+        ('{"item_id": "a"}\n{"item_id": \n', "row 2: this is not valid JSON"),
         ("item_id\n", "no rows"),
     ],
 )

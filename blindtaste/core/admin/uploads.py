@@ -1,28 +1,25 @@
-"""Uploads: a job reads the files, a page shows what was read, and only then are they kept."""
+"""Uploads: a job reads the files, and `reviews` shows what it read before that is kept."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import TypedDict
+from collections.abc import Mapping
+from typing import Any, TypedDict
 
 from django import forms
-from django.contrib import messages
 from django.core.files.uploadedfile import UploadedFile
-from django.db import transaction
 from django.http import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from blindtaste.core.admin.pages import Request, bound, form_page, subject_of, until_done
-from blindtaste.core.errors import Refusal
+from blindtaste.core.admin.pages import Request, bound, form_page, subject_of
 from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Dataset, Job
-from blindtaste.core.storage import datasets
-from blindtaste.core.storage.staged import StagedUploads, store_upload
+from blindtaste.core.storage.staged import UploadDetails, store_upload
 from blindtaste.core.tables.sources import Source, check_size
 from blindtaste.core.texts import Label
 
-READ_AT_ONCE_BYTES = 3 * 2**20  # less than this is read in the request, with no wait for a worker
-SETTLED_ALREADY = _("This upload has been kept or discarded already.")
+READ_AT_ONCE_BYTES = 3 * 2**20
+TABLE_FORMATS = _(
+    "CSV, Excel, Parquet or JSON, up to 500 MB. You will see what was read before it is kept."
+)
 
 
 class SeveralFiles(forms.FileInput):
@@ -59,6 +56,7 @@ def upload_page(
     several: bool = False,
     page: UploadPage | None = None,
     form_class: type[forms.Form] = forms.Form,
+    formats: Label = TABLE_FORMATS,
     **arguments: object,
 ) -> HttpResponseBase:
     """The job gets the `uploads`, the `arguments`, and the fields of `form_class`."""
@@ -66,79 +64,24 @@ def upload_page(
     form.fields["files"] = FilesField(
         label=_("Files") if several else _("File"),
         widget=SeveralFiles if several else forms.FileInput,
-        help_text=_(
-            "CSV, Excel, Parquet or JSON Lines, up to 500 MB. You will see what was read before "
-            "it is kept."
-        ),
+        help_text=formats,
     )
 
-    def start_reading() -> HttpResponseBase:
+    def read() -> HttpResponseBase:
         files = form.cleaned_data.pop("files")
         job_arguments = {"uploads": store_uploads(files), **arguments, **form.cleaned_data}
-        is_small = sum(file.size for file in files) < READ_AT_ONCE_BYTES
-        subject = subject_of(request)
-        scope = subject.scope if subject else ""
-        job = ledger.enqueue(job_name, scope, request.user, inline=is_small, **job_arguments)
-        ledger.unless_failed(job)
+        job = ledger.unless_failed(start_reading(request, job_name, job_arguments))
         return redirect(f"{request.path}{job.pk}/")
 
     button = _("Read the files") if several else _("Read the file")
     page = page or {}
-    return form_page(request, title, form, start_reading, button, **page)
+    return form_page(request, title, form, read, button, **page)
 
 
-def claim(job: Job) -> list[int]:
-    """The ids of the job's datasets. The row's lock lets only one of two presses have them."""
-    own_row = Job.objects.filter(pk=job.pk)
-    result = own_row.select_for_update().values_list("result", flat=True).first()
-    if not result:
-        raise Refusal(str(SETTLED_ALREADY))
-    own_row.update(result=None)  # with it go the previews, which may be personal
-    return StagedUploads.model_validate(result).datasets
-
-
-@contextmanager
-def taken(job: Job | None) -> Iterator[list[Dataset]]:
-    """The datasets that the job has staged, once. After an error inside, they can be had again."""
-    with transaction.atomic():
-        dataset_ids = claim(job) if job else []
-        staged = list(Dataset.objects.filter(pk__in=dataset_ids).order_by("pk"))
-        if len(staged) < len(dataset_ids):
-            raise Refusal(_("The upload is no longer here. Please upload it again."))
-        yield staged
-
-
-def discard(job: Job) -> None:
-    with taken(job) as staged:
-        dataset_ids = [dataset.pk for dataset in staged]
-    datasets.discard_unused(dataset_ids)
-
-
-def review_page(
-    request: Request,
-    job: Job,
-    keep: Callable[[], HttpResponseBase],
-    form: forms.BaseForm | None = None,
-    button: Label = _("Keep"),
-    lead: Label = "",
-) -> HttpResponseBase:
-    """Waits for the job, then shows what it read, to be kept or discarded."""
-    if waiting := until_done(request, job, _("Reading")):
-        return waiting
-    back = subject_of(request) or "admin:index"
-    if not job.result:
-        messages.info(request, SETTLED_ALREADY)
-        return redirect(back)
-    if "discard" in request.POST:
-        discard(job)
-        return redirect(back)
-    return form_page(
-        request,
-        _("Check what was read"),
-        form or forms.Form(**bound(request)),
-        keep,
-        button,
-        template="admin/review.html",
-        lead=lead,
-        previews=StagedUploads.model_validate(job.result).previews,
-    )
+def start_reading(request: Request, job_name: str, arguments: Mapping[str, Any]) -> Job:
+    """Small files are read in the request, with no wait for a worker."""
+    uploads = Dataset.objects.filter(pk__in=arguments["uploads"])
+    is_small = sum(UploadDetails.of(upload).size for upload in uploads) < READ_AT_ONCE_BYTES
+    subject = subject_of(request)
+    scope = subject.scope if subject else ""
+    return ledger.enqueue(job_name, scope, request.user, inline=is_small, **arguments)

@@ -46,7 +46,6 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "base_manager_name": "objects",
                 "constraints": [
                     models.UniqueConstraint(
                         fields=("dataset", "position"), name="one_piece_per_position"

@@ -72,7 +72,7 @@ def create(kind: str, name: str, rows: int = 0, details: Details | None = None) 
         kind=kind,
         name=name[-LONGEST_NAME:],  # the end of a long path says more than its start
         rows=rows,
-        details=details.model_dump() if details else {},
+        details=details.model_dump(mode="json") if details else {},
     )
     created_ids = _created_ids.get()
     if created_ids is not None:
@@ -81,12 +81,12 @@ def create(kind: str, name: str, rows: int = 0, details: Details | None = None) 
 
 
 @contextmanager
-def discarding_on_error() -> Iterator[None]:
-    """An import that fails halfway leaves nothing behind."""
+def discarding_on_error() -> Iterator[list[int]]:
+    """An import that fails halfway leaves nothing behind. Gives the ids of what it has made."""
     created_ids: list[int] = []
     token = _created_ids.set(created_ids)
     try:
-        yield
+        yield created_ids
     except BaseException:
         discard_unused(created_ids)
         raise

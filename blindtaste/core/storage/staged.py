@@ -1,90 +1,134 @@
 """To stage a file is to read it into datasets that nothing uses yet, and to make its preview."""
 
 import zlib
-from collections.abc import Callable
-from typing import NamedTuple, Self
+from collections.abc import Callable, Mapping, Sequence
+from itertools import zip_longest
+from typing import Self
 
 from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
 from blindtaste.core import progress
 from blindtaste.core.errors import Refusal
-from blindtaste.core.models import Dataset
+from blindtaste.core.file_settings import FileSettings
+from blindtaste.core.models import Dataset, Details
 from blindtaste.core.storage import datasets
+from blindtaste.core.tables.account import Account
 from blindtaste.core.tables.sources import Source
-from blindtaste.core.tables.table import Table
 
-UPLOAD = "upload"  # the kind of dataset that holds a file until a job has read it
+UPLOAD = "upload"  # the kind of dataset that holds a file until it is kept or discarded
 
-PREVIEW_ROWS = 5
-PREVIEW_COLUMNS = 12
-PREVIEW_CELL_LENGTH = 120
+Stager = Callable[[Source], list[Dataset]]
+Splitter = Callable[[Source], list[Source]]  # into the parts that are read one by one
 
 
-class PreviewColumn(BaseModel):
-    header: str  # as in the file
-    read_as: str  # our name for it; empty if we have none
+class UploadDetails(Details):
+    size: int = 0  # in bytes, before it was compressed
 
 
 class Preview(BaseModel):
-    """What the researcher sees of a file before keeping it."""
+    """What the researcher sees of a file before keeping it: its `Account`, in their language."""
 
     name: str
-    count: int  # of all its rows
-    columns: list[PreviewColumn]
-    rows: list[list[str]]
-    facts: list[str]
+    upload: int | None = None  # with it, the file can be read again in another way
+    settings: FileSettings = FileSettings()  # as the researcher has stated them
+    read_with: FileSettings = FileSettings()
+    sheets: list[str] = []
+    headers: list[str] = []
+    rows: list[list[str]] = []  # the first few
+    roles: list[str] = []
+    uses: dict[str, str] = {}
+    summary: str = ""
+    facts: list[str] = []
+    doubts: list[str] = []
+    error: str = ""  # why it cannot be kept as it was read
 
     @classmethod
-    def of(cls, table: Table, *facts: str) -> Self:
-        corner = table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS].astype("str").fillna("")
-        columns = []
-        for name in corner.columns:
-            read_as = name if name in table.headers else ""
-            columns.append(PreviewColumn(header=table.headers.get(name, name), read_as=read_as))
-        rows = [[cell[:PREVIEW_CELL_LENGTH] for cell in row] for row in corner.to_numpy().tolist()]
-        return cls(name=table.name, count=len(table), columns=columns, rows=rows, facts=list(facts))
+    def of(cls, account: Account) -> Self:
+        return cls(
+            name=account.title,
+            read_with=account.read_with,
+            sheets=account.sheets,
+            headers=account.headers,
+            rows=account.sample,
+            roles=account.roles,
+            uses=account.uses,
+            summary=account.summary(),
+            facts=account.lines(),
+            doubts=account.doubts,
+        )
 
-
-class Staged(NamedTuple):
-    datasets: list[Dataset]
-    preview: Preview
-
-
-Stager = Callable[[Source], Staged]
+    def refused(self, refusal: Refusal) -> Self:
+        """What was counted up to a refusal would mislead."""
+        return self.model_copy(update={"error": str(refusal), "summary": "", "facts": []})
 
 
 class StagedUploads(BaseModel):
     """The stored result of a job that reads uploads."""
 
     datasets: list[int] = []
-    previews: list[Preview] = []  # one per file
+    previews: list[Preview] = []  # one per file, or per sheet
+    study_file: tuple[str, str] = ("", "")  # the name and text of one that named the files
+    read_again_by: int | None = None  # the job that has taken this one's place
+
+    @property
+    def can_be_kept(self) -> bool:
+        return not any(preview.error for preview in self.previews)
 
 
 def store_upload(source: Source) -> Dataset:
     compressed = zlib.compress(source.data, zlib.Z_BEST_SPEED)
-    return datasets.store(UPLOAD, source.name, compressed)
+    return datasets.store(
+        UPLOAD, source.name, compressed, details=UploadDetails(size=len(source.data))
+    )
 
 
-def load_upload(upload_id: int) -> Source:
+def upload_is_gone() -> Refusal:
+    return Refusal(_("The upload is no longer here. Please upload it again."))
+
+
+def load_upload(upload_id: int, settings: FileSettings | None = None) -> Source:
     upload = Dataset.objects.filter(pk=upload_id, kind=UPLOAD).first()
     if not upload:
-        raise Refusal(_("The upload is no longer here. Please upload it again."))
-    return Source(upload.name, zlib.decompress(datasets.content_of(upload)))
+        raise upload_is_gone()
+    data = zlib.decompress(datasets.content_of(upload))
+    return Source(upload.name, data, settings or FileSettings())
 
 
-def stage_uploads(upload_ids: list[int], stager: Stager) -> StagedUploads:
-    """Stages all of them or none, and discards the uploads themselves."""
+def as_one_part(source: Source) -> list[Source]:
+    return [source]
+
+
+def stage_uploads(
+    upload_ids: Sequence[int],
+    settings: Sequence[Mapping[str, object]],
+    stager: Stager,
+    splitter: Splitter = as_one_part,
+) -> StagedUploads:
+    """Stages all of them or none. A file that is refused still gets its preview, to be put right.
+
+    `settings` has what the researcher has stated of each upload, or nothing at the first reading.
+    """
     result = StagedUploads()
-    try:
-        with datasets.discarding_on_error():
-            for done, upload_id in enumerate(upload_ids):
-                with progress.part(done / len(upload_ids), (done + 1) / len(upload_ids)):
-                    staged = stager(load_upload(upload_id))
-                result.datasets += [dataset.pk for dataset in staged.datasets]
-                result.previews.append(staged.preview)
-    except Refusal:
-        datasets.discard_unused(upload_ids)  # after any other error they stay, for the next attempt
-        raise
-    datasets.discard_unused(upload_ids)
+    with datasets.discarding_on_error() as created_ids:
+        for done, (upload_id, stated) in enumerate(zip_longest(upload_ids, settings)):
+            source = load_upload(upload_id, FileSettings.model_validate(stated or {}))
+            with progress.part(done / len(upload_ids), (done + 1) / len(upload_ids)):
+                for part in splitter(source):
+                    preview = stage_part(part, stager)
+                    preview.upload = upload_id
+                    preview.settings = part.settings
+                    result.previews.append(preview)
+    if result.can_be_kept:
+        result.datasets = created_ids
+    else:
+        datasets.discard_unused(created_ids)
     return result
+
+
+def stage_part(source: Source, stager: Stager) -> Preview:
+    try:
+        stager(source)
+    except Refusal as refusal:
+        return Preview.of(source.account).refused(refusal)
+    return Preview.of(source.account)

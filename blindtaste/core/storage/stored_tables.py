@@ -20,7 +20,9 @@ def as_parquet(frame: pd.DataFrame) -> bytes:
 
 def store_table(kind: str, table: Table, details: TableDetails | None = None) -> Dataset:
     details = details or TableDetails()
-    details.separator = table.separator
+    details.settings = table.settings
+    details.digest = table.account.digest
+    details.decimals = table.decimals
     details.headers = table.headers
     return datasets.store(kind, table.name, as_parquet(table.frame), len(table), details)
 
@@ -29,7 +31,7 @@ def load_table(dataset: Dataset, columns: Sequence[str] | None = None) -> Table:
     content = io.BytesIO(datasets.content_of(dataset))
     frame = pd.read_parquet(content, columns=None if columns is None else list(columns))
     details = TableDetails.of(dataset)
-    return Table(dataset.name, frame, details.separator, details.headers)
+    return Table(dataset.name, frame, details.headers, details.decimals, details.settings)
 
 
 def rewrite_table(dataset: Dataset, change: Callable[[pd.DataFrame], pd.DataFrame]) -> None:

@@ -2,10 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain
+from functools import lru_cache
 
 USER = (
     "user_id",
@@ -114,11 +111,14 @@ SCORE = (
     "得分",
 )
 EMAIL = ("email", "email_address", "mail", "邮箱", "电子邮件", "電子郵件", "郵箱", "信箱")
+WORDS_FOR_TOTAL = ["total", "totals", "grand total", "sum", "合计", "总计", "合計", "總計"]
 
+NAMES_REMEMBERED = 1000  # each line of JSON has its names again
 RECBOLE_TYPE = re.compile(r":(token|float)(_seq)?$")
-TRAILING_BRACKETS = re.compile(r"[(（\[].*[)）\]]\s*$")
+WORD = re.compile(r"[A-Z]{2,}s\b|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+|[^\W_A-Za-z0-9]+")
 
 
+@lru_cache(maxsize=NAMES_REMEMBERED)
 def plain(header: str) -> str:
     """`User ID`, `userId` and RecBole's `user_id:token` are all `userid`."""
     header = RECBOLE_TYPE.sub("", header.strip())
@@ -126,46 +126,8 @@ def plain(header: str) -> str:
     return re.sub(r"[\W_]+", "", folded)
 
 
-@dataclass(frozen=True)
-class Layout:
-    """What a kind of file holds: the names of its columns, and which of them it needs."""
-
-    aliases: Mapping[str, Sequence[str]]  # for each column, in order of preference
-    required: Sequence[Sequence[str]]  # one column of each group
-    # Toolkits write some files without a header. For each such format: a pattern for the first
-    # line, a pattern for the separator, and the columns.
-    headerless: Sequence[tuple[str, str, Sequence[str]]] = ()
-
-    @cached_property
-    def known(self) -> set[str]:
-        """Every name and alias, in its plain form."""
-        return {plain(name) for name in chain(self.aliases, *self.aliases.values())}
-
-    def match(self, headers: Sequence[str]) -> dict[str, int]:
-        """The position of each known column among these headers. No header serves two columns."""
-        names = self._plain_names(headers)
-        positions: dict[str, int] = {}
-        for column, aliases in self.aliases.items():
-            for alias in map(plain, [column, *aliases]):
-                if alias in names and names.index(alias) not in positions.values():
-                    positions[column] = names.index(alias)
-                    break
-        return positions
-
-    def missing(self, found: Iterable[str]) -> list[Sequence[str]]:
-        """The required groups of which no column was found."""
-        present = set(found)
-        return [group for group in self.required if present.isdisjoint(group)]
-
-    def _plain_names(self, headers: Sequence[str]) -> list[str]:
-        """“Rating (1-5)” is the rating, unless there is a plain one too."""
-        full_names = [plain(header) for header in headers]
-        names = []
-        for header, full_name in zip(headers, full_names, strict=True):
-            short_name = plain(TRAILING_BRACKETS.sub("", header))
-            only_short_is_known = short_name in self.known and full_name not in self.known
-            if only_short_is_known and short_name not in full_names:
-                names.append(short_name)
-            else:
-                names.append(full_name)
-        return names
+@lru_cache(maxsize=NAMES_REMEMBERED)
+def words(header: str) -> str:
+    """`artistID` is `artist id`, `Book-Title` is `book title`, and `推荐1` is `推荐 1`."""
+    header = unicodedata.normalize("NFKC", RECBOLE_TYPE.sub("", header.strip()))
+    return " ".join(WORD.findall(header)).casefold()

@@ -8,6 +8,7 @@ MAX_ROWS = 10_000_000
 MAX_COLUMNS = 1000
 MAX_CELLS = 100_000_000
 MAX_UNPACKED_BYTES = 1000 * MEGABYTE
+MAX_JSON_DOCUMENT_BYTES = 100 * MEGABYTE  # it is parsed whole, unlike JSON Lines
 
 
 def check_shape(name: str, rows: int, columns: int) -> None:

@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 
 from blindtaste.core.errors import Refusal, some
+from blindtaste.core.file_settings import FileSettings, SettingNeeded
 from blindtaste.core.i18n.translation import gettext as _
 
-MOST_COLUMNS_NAMED = 20
+MOST_COLUMNS_NAMED = 30
+ANY_HEADER = "HEADER"  # stands for the user's own, in an example
 
 
 def unreadable(file: str, cause: object) -> Refusal:
@@ -13,9 +15,19 @@ def unreadable(file: str, cause: object) -> Refusal:
     return Refusal(text % {"file": file, "cause": str(cause).strip(". \n")})
 
 
-def in_row(file: str, row: int, cause: str) -> Refusal:
+def empty(file: str) -> Refusal:
+    return Refusal(_("%(file)s is empty.") % {"file": file})
+
+
+def no_rows(file: str) -> Refusal:
+    return Refusal(_("%(file)s has a header but no rows.") % {"file": file})
+
+
+def in_row(file: str, row: int, cause: str, remedy: FileSettings | None = None) -> Refusal:
+    """`remedy` is an example of the setting that may help."""
     text = _("%(file)s, row %(row)s: %(cause)s")
-    return Refusal(text % {"file": file, "row": row, "cause": cause})
+    message = text % {"file": file, "row": row, "cause": cause}
+    return SettingNeeded(message, file, remedy) if remedy else Refusal(message)
 
 
 def missing_column(file: str, column: str, present: Iterable[str]) -> Refusal:
@@ -24,14 +36,10 @@ def missing_column(file: str, column: str, present: Iterable[str]) -> Refusal:
     return Refusal(text % {"file": file, "column": column, "columns": columns})
 
 
-def too_many_cells() -> str:
-    """The cause to give for a row that runs past the header."""
-    return _("it has more cells than the header. Put quotes around text that holds the separator.")
+def unmapped(file: str, role: str, present: Iterable[str]) -> SettingNeeded:
+    """For a missing column that one of the file's own could be taken for."""
+    return SettingNeeded(str(missing_column(file, role, present)), file, mapping_of(role))
 
 
-def two_readings() -> str:
-    """The cause to give for a number such as 1,234."""
-    return _(
-        "“%(value)s” in “%(column)s” can be read in two ways. Use a decimal point and no other "
-        "marks."
-    )
+def mapping_of(role: str, header: str = ANY_HEADER) -> FileSettings:
+    return FileSettings(columns={role: header})

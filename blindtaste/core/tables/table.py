@@ -1,16 +1,18 @@
 """A table of text that knows where each row came from, so that errors name file, row and cause."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from blindtaste.core.errors import Refusal, shortened, some
+from blindtaste.core.errors import shortened
+from blindtaste.core.file_settings import Decimals, FileSettings
 from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables import numerals, refusals
+from blindtaste.core.tables.account import Account, rows_named
 from blindtaste.core.tables.columns import plain
 
 MAX_ID_LENGTH = 200
@@ -18,6 +20,7 @@ ROWS_SAMPLED = 100  # for a quick look, which spares most columns a slow one at 
 NO_VALUE = ["", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "None", "#N/A", "."]
 YES = {"1", "1.0", "true", "yes", "y", "t", "是"}
 NO = {"0", "0.0", "false", "no", "n", "f", "否"}
+ROUNDED_ID = r"[1-9][.,][0-9]+E\+[0-9]{2}"  # as Excel saves an ISBN: 9.78044E+12
 NOT_AN_AMOUNT = re.compile("time|date|^round$|_id$")
 
 
@@ -25,8 +28,10 @@ NOT_AN_AMOUNT = re.compile("time|date|^round$|_id$")
 class Table:
     name: str
     frame: pd.DataFrame  # indexed by the row numbers that a spreadsheet would show
-    separator: str = ","
-    headers: dict[str, str] = field(default_factory=dict)  # known column: its header in the file
+    headers: dict[str, str] = field(default_factory=dict)  # by role: its header in the file
+    decimals: Decimals = Decimals.TYPED
+    settings: FileSettings = field(default_factory=FileSettings)
+    account: Account = field(default_factory=Account)  # shared by all tables made from this one
 
     def __contains__(self, column: str) -> bool:
         return column in self.frame.columns
@@ -35,7 +40,75 @@ class Table:
         return len(self.frame)
 
     def only(self, rows: pd.Series) -> Self:
+        """A part of the table to look at. To drop rows from an import, use `without`."""
         return replace(self, frame=self.frame[rows])
+
+    def without(self, unwanted: pd.Series, reason: str) -> Self:
+        """Leaves these out. The account names each row of the file of which nothing remains."""
+        if not unwanted.any():
+            return self
+        remaining = self.only(~unwanted.to_numpy())
+        dropped = self.frame.index[unwanted.to_numpy()]
+        self.account.leave_out(dropped[~dropped.isin(remaining.frame.index)], reason)
+        return remaining
+
+    def changed(self, column: str, cells: pd.Series, change: str) -> Self:
+        """With these cells in the column. The account names the rows in which they differ."""
+        differs = cells.array != self.frame[column].array
+        if not differs.any():
+            return self
+        self.account.note_change(self.header_of(column), self.frame.index[differs], change)
+        return self.with_columns({column: cells})
+
+    def with_columns(self, columns: Mapping[str, object]) -> Self:
+        frame = self.frame.copy(deep=False)
+        for name, cells in columns.items():
+            frame[name] = cells
+        return replace(self, frame=frame)
+
+    def with_role(self, column: str, role: str) -> Self:
+        """Takes a column for this role, in place of any other."""
+        table = self if column == role else self.without_role(role)
+        header = table.header_of(column)
+        self.account.use([header], role)
+        headers = {own: name for own, name in table.headers.items() if own != column}
+        frame = table.frame.rename(columns={column: role})
+        return replace(table, frame=frame, headers=headers | {role: header})
+
+    def without_role(self, role: str) -> Self:
+        """Passes over the column that was taken for it, if any."""
+        if role not in self.headers:
+            return self
+        self.account.pass_over([self.headers[role]])
+        headers = {own: name for own, name in self.headers.items() if own != role}
+        name = name_without_role(self.headers[role], [role, *self.account.roles])
+        return replace(self, frame=self.frame.rename(columns={role: name}), headers=headers)
+
+    def without_mistaken_numbers(self, *roles: str) -> Self:
+        """A `rating` may be an age limit, and a `position` a footballer's: then it has no role."""
+        table = self
+        for role in roles:
+            is_sure = role in self.settings.columns or plain(self.header_of(role)) == role
+            if role in self and not is_sure:
+                first_cells = self.frame[role].head(ROWS_SAMPLED)
+                cells = first_cells[~first_cells.isin(NO_VALUE)]
+                if not cells.str.match(r"[^\w\s]*\.?[0-9]|-?inf").any():
+                    table = table.without_role(role)
+        return table
+
+    def header_of(self, column: str) -> str:
+        """As in the file, though the column has a role or has been respelled."""
+        if column in self.headers:
+            return self.headers[column]
+        if column in self.account.headers:
+            return column
+        alike = (header for header in self.account.headers if plain(header) == plain(column))
+        return next(alike, column)
+
+    @property
+    def others(self) -> list[str]:
+        """The columns that have no role."""
+        return [column for column in self.frame if column not in self.headers]
 
     def respelled(self, names: Iterable[str]) -> tuple[Self, dict[str, str]]:
         """Renames the columns that differ from these names only in case or punctuation.
@@ -49,21 +122,25 @@ class Table:
                 renamed[column] = unused.pop(plain(column))
         return replace(self, frame=self.frame.rename(columns=renamed)), renamed
 
-    def refuse(self, bad: pd.Series, column: str, cause: str) -> None:
+    def refuse(
+        self, bad: pd.Series, column: str, cause: str, remedy: FileSettings | None = None
+    ) -> None:
         """Raises if any row is bad. `cause` may use %(column)s and %(value)s."""
         if not bad.any():
             return
         bad_cells = self.frame[column][np.asarray(bad, dtype=bool)]
         bad_rows = bad_cells.index.unique()
-        header = self.headers.get(column, column)
-        cause %= {"column": header, "value": shortened(str(bad_cells.iloc[0]))}
+        cause %= {"column": self.header_of(column), "value": shortened(str(bad_cells.iloc[0]))}
         if len(bad_rows) > 1:
-            cause += " " + _("Also in rows %(rows)s.") % {"rows": some(bad_rows[1:])}
-        raise refusals.in_row(self.name, bad_rows[0], cause)
+            cause += " " + _("Also in %(rows)s.") % {"rows": rows_named(bad_rows[1:])}
+        raise refusals.in_row(self.name, bad_rows[0], cause, remedy)
 
     def require(self, column: str) -> None:
-        if column not in self:
-            raise refusals.missing_column(self.name, column, present=self.frame.columns)
+        if column in self:
+            return
+        if column in self.account.roles:
+            raise refusals.unmapped(self.name, column, present=self.account.headers)
+        raise refusals.missing_column(self.name, column, present=self.frame.columns)
 
     def optional(self, column: str) -> pd.Series:
         """The column, or empty cells if the file lacks it."""
@@ -80,6 +157,8 @@ class Table:
         values = self.filled(column)
         too_long = values.str.len() > MAX_ID_LENGTH
         self.refuse(too_long, column, _("“%(column)s” is longer than 200 characters."))
+        cause = _("a spreadsheet has rounded the id “%(value)s”. Save “%(column)s” as text.")
+        self.refuse(values.str.fullmatch(ROUNDED_ID), column, cause)
         return values
 
     def unique(self, columns: Sequence[str], cause: str = "") -> None:
@@ -103,7 +182,7 @@ class Table:
         return ~values.isin(NO) if default else values.isin(YES)
 
     def numbers(
-        self, column: str, *, required: bool = True, least: float | None = None
+        self, column: str, *, required: bool = True, least: float | None = None, finite: bool = True
     ) -> pd.Series:
         """Reads numbers as people type them. A column that could be read two ways is refused."""
         self.require(column)
@@ -113,44 +192,59 @@ class Table:
             values = self._parse_numbers(column)
         if required:
             self.refuse(values.isna(), column, _("“%(column)s” needs a number and has none."))
-        self.refuse(np.isinf(values), column, _("“%(column)s” must be a number, not “%(value)s”."))
+        if finite:
+            self.refuse(np.isinf(values), column, not_a_number())
         if least is not None:
             cause = _("“%(column)s” must not be negative, and is %(value)s.")
             self.refuse(values < least, column, cause)
         return values
 
     def is_numeric(self, column: str) -> bool:
-        sample = self.frame[column].head(ROWS_SAMPLED).astype("str")
+        """Whether the column holds numbers, even ones that could be read in two ways."""
+        cells = self.frame[column]
+        if pd.api.types.is_numeric_dtype(cells):
+            return bool(cells.notna().any())
+        sample = cells.head(ROWS_SAMPLED)
         words = ~sample.isin(NO_VALUE) & ~sample.str.contains(r"\d")
         if words.any():
             return False
-        try:
-            numbers = self.numbers(column, required=False)
-        except Refusal:
-            return False
-        return bool(numbers.notna().any())
+        values = cells[~cells.isin(NO_VALUE)]
+        return len(values) > 0 and numerals.are_numbers(values)
 
     def unread_numbers(self) -> list[str]:
-        """Numeric columns under no known name.
+        """Numeric columns that have no role.
 
         One of them may be what a missing optional column was meant to be.
         """
-        unread = [column for column in self.frame if column not in self.headers]
-        amounts = [column for column in unread if not NOT_AN_AMOUNT.search(column.lower())]
+        amounts = [column for column in self.others if not NOT_AN_AMOUNT.search(column.lower())]
         return [column for column in amounts if self.is_numeric(column)]
 
     def _parse_numbers(self, column: str) -> pd.Series:
         cells = self.frame[column]
-        text = cells.mask(cells.isin(NO_VALUE))
-        if not text.dropna().str.fullmatch(numerals.NUMBER).all():
-            text = self._in_plain_numerals(text, column)
-        return text.astype("float64[pyarrow]").astype(float)
+        written = cells.mask(cells.isin(NO_VALUE))
+        reading = numerals.read(written, self.decimals)
+        cause = _(
+            "“%(value)s” in “%(column)s” can be read in two ways. Say which decimal mark the file "
+            "has."
+        )
+        self.refuse(reading.in_doubt, column, cause, FileSettings(decimal="point"))
+        self.refuse(reading.faulty, column, not_a_number())
+        rewritten = written.notna() & (reading.text != written)
+        if rewritten.any():
+            change = _("read as numbers, such as “%(written)s” as %(number)s")
+            first = rewritten.argmax()
+            change %= {
+                "written": shortened(written.iloc[first]),
+                "number": reading.text.iloc[first],
+            }
+            self.account.note_change(self.header_of(column), cells.index[rewritten], change)
+        return reading.text.astype("float64[pyarrow]").astype(float)
 
-    def _in_plain_numerals(self, text: pd.Series, column: str) -> pd.Series:
-        marks = numerals.Marks(numerals.without_ornament(text))
-        if marks.in_doubt(self.separator):
-            self.refuse(marks.with_comma, column, refusals.two_readings())
-        text = marks.with_decimal_points()
-        not_a_number = text.notna() & ~text.str.fullmatch(numerals.NUMBER)
-        self.refuse(not_a_number, column, _("“%(column)s” must be a number, not “%(value)s”."))
-        return text
+
+def not_a_number() -> str:
+    return _("“%(column)s” must be a number, not “%(value)s”.")
+
+
+def name_without_role(header: str, roles: Collection[str]) -> str:
+    """A column that is headed `score`, but is not taken for the score, must not pass for it."""
+    return f"{header} " if header in roles else header

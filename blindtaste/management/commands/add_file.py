@@ -2,8 +2,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from blindtaste.core.errors import Refusal, some
-from blindtaste.core.storage.datasets import discarding_on_error
-from blindtaste.core.tables.sources import Source
+from blindtaste.core.storage.datasets import discard_unused, discarding_on_error
+from blindtaste.management.file_flags import FileFlags, add_file_flags
 from blindtaste.management.study_command import StudyCommand
 from surveys.importing import keeping
 from surveys.importing.kinds import KINDS, lists
@@ -25,25 +25,40 @@ class Command(StudyCommand):
             default="",
             help="whose lists these are; default: the file's name or column",
         )
+        parser.add_argument("--dry-run", action="store_true", help="only say how they are read")
+        add_file_flags(parser, "all the files")
 
     def run(
-        self, study: Study, kind: str, files: list[Path], algorithm: str, **options: object
+        self,
+        study: Study,
+        kind: str,
+        files: list[Path],
+        algorithm: str,
+        dry_run: bool,
+        **options: object,
     ) -> None:
         file_kind = KINDS[kind]
         if len(files) > 1 and not file_kind.several_at_once:
             raise Refusal("Only lists can come in several files.")
         context = Context(study, algorithm)
-        with discarding_on_error():
-            staged_files = [file_kind.stage(Source.from_path(path), context) for path in files]
-            datasets = [dataset for staged in staged_files for dataset in staged.datasets]
+        flags = FileFlags(options, files)
+        with discarding_on_error(), flags.suggested():
+            datasets = []
+            for path in files:
+                for part in file_kind.parts_of(flags.source(path, is_main=True), context):
+                    datasets += file_kind.stage(part, context)
+                    self.print_accounts([part.account])
             names = lists.algorithms_in(datasets)
             if not algorithm:
                 require_known(names, context.algorithm_names())
+            if dry_run:
+                discard_unused(dataset.pk for dataset in datasets)
+                self.stdout.write("Nothing was kept.")
+                return
             replaced = losing_their_lists(study, names)
             with locks.changing(study) as locked:
                 keeping.keep_all(locked, datasets)
-        for _datasets, preview in staged_files:
-            self.stdout.write(" ".join([f"{preview.name}: {preview.count} rows.", *preview.facts]))
+        self.stdout.write(f"Kept in “{study.slug}”.")
         if replaced:
             replaced_names = some(replaced, MOST_ALGORITHMS)
             self.stdout.write(f"These replace the earlier lists of: {replaced_names}.")

@@ -8,12 +8,14 @@ from django.utils import translation
 from analysis.engine.analyse import analyse
 from analysis.engine.inputs import Settings
 from analysis.exports.folders import remove_earlier, result_files, write_files
-from analysis.readers.answers import folder_reader, read_tables
+from analysis.readers.answers import read_tables
+from analysis.readers.inputs import FolderReader, files_in
 from analysis.report.document import Document
 from analysis.stats import boundary
 from blindtaste.core.errors import Refusal
 from blindtaste.core.tables.sources import Source
 from blindtaste.management import base
+from blindtaste.management.file_flags import FileFlags, add_file_flags
 from blindtaste.management.printing import print_verdicts
 from surveys.directions import LOWER
 
@@ -40,6 +42,10 @@ def stored_settings(folder: Path) -> Settings:
     if not path.exists():
         return Settings()
     return Settings.from_json(Source.from_path(path))
+
+
+def is_responses(path: Path) -> bool:
+    return path.stem.lower() == "responses"
 
 
 class Command(base.Command):
@@ -89,6 +95,7 @@ class Command(base.Command):
             default="en",
             help="of the report",
         )
+        add_file_flags(parser, "the responses")
 
     def handle(
         self,
@@ -122,8 +129,12 @@ class Command(base.Command):
                 self.stdout.write("The flags replace all of the weighting in analysis.json.")
             settings = replace(settings, strata=strata, rake=rake, importance=importance)
 
+        flags = FileFlags(options, files_in(folder).values())
+        reader = FolderReader(folder, lambda path: flags.source(path, is_main=is_responses(path)))
         with translation.override(language):
-            tables = read_tables(folder_reader(folder), settings, pair)
+            with flags.suggested():
+                tables = read_tables(reader, settings, pair)
+            self.print_accounts(reader.accounts, with_doubts=False)
             results = analyse(tables, settings)
             document = Document(results)
             remove_earlier(out)

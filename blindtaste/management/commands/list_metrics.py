@@ -7,9 +7,9 @@ import pandas as pd
 from analysis.exports.folders import write_files
 from analysis.metrics.coding import Options
 from analysis.metrics.reading import measure_lists
-from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.writing import csv_chunks
 from blindtaste.management import base
+from blindtaste.management.file_flags import FileFlags, add_file_flags
 
 
 class Arguments(TypedDict):
@@ -25,10 +25,6 @@ class Arguments(TypedDict):
     neutral: float | None
     half_life: float
     cold_below: int
-
-
-def optional_source(path: Path | None) -> Source | None:
-    return Source.from_path(path) if path else None
 
 
 def write_csv(path: Path, frame: pd.DataFrame) -> None:
@@ -86,6 +82,7 @@ class Command(base.Command):
         parser.add_argument(
             "--cold-below", type=int, default=Options.cold_below, help="history rows (default 5)"
         )
+        add_file_flags(parser, "the lists")
 
     def handle(self, **arguments: Unpack[Arguments]) -> None:
         options = Options(
@@ -95,14 +92,20 @@ class Command(base.Command):
             half_life=arguments["half_life"],
             cold_below=arguments["cold_below"],
         )
-        metrics = measure_lists(
-            lists=[Source.from_path(path) for path in arguments["lists"]],
-            holdout=optional_source(arguments["holdout"]),
-            history=optional_source(arguments["history"]),
-            catalogue=optional_source(arguments["catalogue"]),
-            predictions=[Source.from_path(path) for path in arguments["predictions"]],
-            options=options,
-        )
+        others = [arguments["holdout"], arguments["history"], arguments["catalogue"]]
+        paths = [*arguments["lists"], *arguments["predictions"], *filter(None, others)]
+        flags = FileFlags(arguments, paths)
+        holdout, history, catalogue = (flags.source(path) if path else None for path in others)
+        with flags.suggested():
+            metrics = measure_lists(
+                lists=[flags.source(path, is_main=True) for path in arguments["lists"]],
+                holdout=holdout,
+                history=history,
+                catalogue=catalogue,
+                predictions=[flags.source(path) for path in arguments["predictions"]],
+                options=options,
+            )
+        self.print_accounts(metrics.accounts, with_doubts=False)
         write_csv(arguments["out"], metrics.values)
         if arguments["curves"]:
             write_csv(arguments["curves"], metrics.curves)

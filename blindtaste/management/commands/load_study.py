@@ -3,13 +3,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from blindtaste.core.errors import Refusal
-from blindtaste.core.models import Details, User
+from blindtaste.core.models import User
 from blindtaste.management import base
-from surveys.building import checks, editing, giveaways, identical_lists, readiness
+from surveys.building import checks, giveaways, identical_lists, readiness
 from surveys.design.blueprint import Blueprint
 from surveys.fieldwork import vouchers
-from surveys.importing.studyfile.loading import load_study
-from surveys.models import Study
+from surveys.importing.studyfile.loading import accounts_of, load_study
 
 
 class Command(base.Command):
@@ -20,16 +19,23 @@ class Command(base.Command):
     shows_progress = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path)
+        parser.add_argument("file", type=Path, help="a study file, or a zip with one in it")
+        parser.add_argument(
+            "--dry-run", action="store_true", help="only say how its tables are read"
+        )
         parser.add_argument(
             "--owner", help="an account's name; with none, superusers see the study"
         )
 
-    def handle(self, file: Path, owner: str | None, **options: object) -> None:
+    def handle(self, file: Path, owner: str | None, dry_run: bool, **options: object) -> None:
         user = User.objects.filter(username=owner).first()
         if owner and not user:
             raise Refusal(f"There is no account “{owner}”.")
-        study = load_study(file, user)
+        if dry_run:
+            self.print_accounts(accounts_of(file))
+            self.stdout.write("Nothing was kept.")
+            return
+        study = load_study(file, user, tell=self.print_accounts)
         blueprint = Blueprint(study)
         counts = f"{len(blueprint.algorithms)} algorithms, {len(blueprint.questions)} questions"
         self.stdout.write(f"Loaded the draft “{study.slug}”: {counts}.")
@@ -38,8 +44,6 @@ class Command(base.Command):
 
 
 def warnings(blueprint: Blueprint) -> Iterator[str]:
-    for note in notes_on_files(blueprint.study):
-        yield f"Note: {note}"
     if shared := vouchers.codes_in_other_studies(blueprint.study):
         yield f"Note: {shared} of its vouchers are in another study's pool too."
     problems = checks.problems(blueprint)
@@ -51,12 +55,3 @@ def warnings(blueprint: Blueprint) -> Iterator[str]:
         yield f"Warning: {warning}"
     for giveaway in giveaways.warnings(blueprint):
         yield f"This could break the blind: {giveaway}"
-
-
-def notes_on_files(study: Study) -> list[str]:
-    """Each once, although several algorithms may have come in one file."""
-    datasets = editing.datasets_of(study)
-    if study.panel:
-        datasets.append(study.panel.people)
-    notes = [note for dataset in datasets for note in Details.of(dataset).notes]
-    return list(dict.fromkeys(notes))

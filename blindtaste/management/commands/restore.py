@@ -15,7 +15,7 @@ from django.db.models import Model
 
 from blindtaste.core import progress
 from blindtaste.core.errors import Refusal
-from blindtaste.core.models import Dataset, User
+from blindtaste.core.models import Dataset, Piece, User
 from blindtaste.management import base
 from surveys.models import Study
 
@@ -90,6 +90,7 @@ def copy_rows() -> None:
 
 
 def copy_table(model: type[Model]) -> None:
-    rows = model._base_manager.using(BACKUP).iterator(ROWS_PER_BATCH)
-    while batch := list(islice(rows, ROWS_PER_BATCH)):
+    batch_size = 1 if model is Piece else ROWS_PER_BATCH  # each piece has megabytes
+    rows = model._base_manager.using(BACKUP).iterator(batch_size)
+    while batch := list(islice(rows, batch_size)):
         model._base_manager.bulk_create(batch)

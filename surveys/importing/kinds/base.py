@@ -9,7 +9,6 @@ import pandas as pd
 from django import forms
 
 from blindtaste.core.models import Dataset
-from blindtaste.core.storage.staged import Staged
 from blindtaste.core.storage.stored_tables import load_table
 from blindtaste.core.tables.sources import Source
 from blindtaste.core.texts import Label
@@ -75,8 +74,12 @@ class FileKind(ABC):
     only_adds_once_open = False  # an open study takes what is new in it, and replaces nothing
     taken_once_anonymised = False
 
+    def parts_of(self, source: Source, context: Context) -> list[Source]:
+        """What is staged one by one, each with an account of its own."""
+        return [source]
+
     @abstractmethod
-    def stage(self, source: Source, context: Context) -> Staged:
+    def stage(self, source: Source, context: Context) -> list[Dataset]:
         """Reads and checks the file, and stores it as datasets that nothing uses yet."""
 
     def keep(self, study: LockedStudy, dataset: Dataset) -> None:

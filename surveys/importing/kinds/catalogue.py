@@ -1,12 +1,14 @@
 """The catalogue: what a participant is shown of each item."""
 
+from collections.abc import Iterator
+
 import pandas as pd
 from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.models import Dataset
-from blindtaste.core.storage.datasets import create, insert_rows
-from blindtaste.core.storage.staged import Preview, Staged
+from blindtaste.core.storage.datasets import BATCH_ROWS, Row, create, insert_rows
 from blindtaste.core.tables.columns import plain
+from blindtaste.core.tables.grid import cell_text
 from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import Table
 from surveys.building import attaching
@@ -41,15 +43,17 @@ class CatalogueFile(FileKind):
     page = "study"
     only_adds_once_open = True
 
-    def stage(self, source: Source, context: Context) -> Staged:
+    def stage(self, source: Source, context: Context) -> list[Dataset]:
         table = catalogue.read_catalogue(source)
         details = CatalogueDetails(
+            settings=source.settings,
+            digest=table.account.digest,
             by_popularity="popularity" in table,
             item_kind=ITEM_KINDS_BY_ID_HEADER.get(plain(table.headers["item_id"])),
         )
         dataset = create(self.name, source.name, len(table), details)
         store_items(dataset, table)
-        return Staged([dataset], Preview.of(table))
+        return [dataset]
 
     def keep(self, study: LockedStudy, dataset: Dataset) -> None:
         if not study.is_draft:
@@ -65,10 +69,17 @@ class CatalogueFile(FileKind):
 
 def store_items(dataset: Dataset, table: Table) -> None:
     items = catalogue.item_details(table)
-    items["search_text"] = (items["title"] + " " + items["subtitle"]).map(Item.searchable)
     items["number"] = range(len(items))
-    columns = [items[name].tolist() for name in items.columns]
-    insert_rows(Item(dataset=dataset), list(items.columns), zip(*columns, strict=True))
+    insert_rows(Item(dataset=dataset), [*items.columns, "search_text"], item_rows(items))
+
+
+def item_rows(items: pd.DataFrame) -> Iterator[Row]:
+    """A batch at a time, as Python's own objects take ten times the room."""
+    for start in range(0, len(items), BATCH_ROWS):
+        batch = items.iloc[start : start + BATCH_ROWS]
+        search_texts = map(Item.searchable, (batch["title"] + " " + batch["subtitle"]).tolist())
+        columns = [batch[name].tolist() for name in batch.columns]
+        yield from zip(*columns, search_texts, strict=True)
 
 
 def item_frame(datasets: list[Dataset]) -> pd.DataFrame:
@@ -76,15 +87,7 @@ def item_frame(datasets: list[Dataset]) -> pd.DataFrame:
     items = Item.objects.filter(dataset__in=datasets).order_by("dataset", "number")
     rows = items.values_list("key", *SHOWN_COLUMNS)
     frame = pd.DataFrame(rows, columns=["item_id", *SHOWN_COLUMNS]).drop_duplicates("item_id")
-    frame["categories"] = [categories_cell(names) for names in frame["categories"]]
+    frame["categories"] = frame["categories"].map(cell_text)  # JSON: a name may have any separator
     if CatalogueDetails.of(datasets[0]).by_popularity:
         frame["popularity"] = range(len(frame), 0, -1)
     return frame
-
-
-def categories_cell(names: list[str]) -> str:
-    cell = "|".join(names)
-    if "," in cell or ";" in cell:
-        # A closing bar marks the separator, or a lone category would be split when it is read.
-        return cell + "|"
-    return cell

@@ -2,10 +2,12 @@
 
 from django.utils.translation import gettext_lazy as _
 
-from blindtaste.core.storage.staged import Staged
+from blindtaste.core.models import Dataset
+from blindtaste.core.storage.stored_tables import store_table
+from blindtaste.core.tables.reading import read_table
 from blindtaste.core.tables.sources import Source
 from surveys.importing.kinds.base import Context, FileKind
-from surveys.importing.kinds.history import stage_ratings
+from surveys.readers import user_data
 
 
 class HoldoutFile(FileKind):
@@ -15,5 +17,6 @@ class HoldoutFile(FileKind):
     key = "offline.holdout"
     per_user = True
 
-    def stage(self, source: Source, context: Context) -> Staged:
-        return stage_ratings(self.name, source, graded=True)
+    def stage(self, source: Source, context: Context) -> list[Dataset]:
+        table = read_table(source, user_data.HOLDOUT)
+        return [store_table(self.name, user_data.checked_ratings(table, graded=True))]

@@ -9,11 +9,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from blindtaste.core import progress
-from blindtaste.core.errors import Refusal, some
+from blindtaste.core.errors import Refusal, shortened, some
 from blindtaste.core.models import Dataset
 from blindtaste.core.storage.batches import in_batches
 from blindtaste.core.storage.datasets import create, insert_rows
-from blindtaste.core.storage.staged import Preview, Staged
 from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import Table
 from surveys.arms.imported import imported_lists
@@ -25,11 +24,11 @@ from surveys.models import Algorithm, RankedList
 from surveys.models.locks import LockedStudy
 from surveys.models.schemas import ListDetails
 from surveys.readers import recommendations
+from surveys.readers.layouts import LISTS
 from surveys.readers.recommendations import LONGEST_ALGORITHM_NAME
 
 MOST_ALGORITHMS_NAMED = 20
-ROWS_PER_PROGRESS_REPORT = 1000
-SUPPLIED_COLUMNS = ["user_id", "item_id", "round"]  # the reader adds those that a file lacks
+ITEMS_SHOWN = 3
 
 LIST_FIELDS = ["user_id", "round", "context", "items", "explanations"]
 ListRow = tuple[str, int, str, list[str], list[str]]  # a value for each of those
@@ -48,7 +47,12 @@ class ListsFile(FileKind):
     several_at_once = True
     only_adds_once_open = True
 
-    def stage(self, source: Source, context: Context) -> Staged:
+    def parts_of(self, source: Source, context: Context) -> list[Source]:
+        if context.algorithm:
+            return list(recommendations.sheets_for(source, [context.algorithm]))
+        return recommendations.sheets_of(source)
+
+    def stage(self, source: Source, context: Context) -> list[Dataset]:
         return stage_lists(source, context)
 
     def keep(self, study: LockedStudy, dataset: Dataset) -> None:
@@ -58,26 +62,35 @@ class ListsFile(FileKind):
             add_people(study, dataset)
 
 
-def stage_lists(source: Source, context: Context) -> Staged:
-    tables = recommendations.read_lists(source)
+def stage_lists(source: Source, context: Context) -> list[Dataset]:
+    tables = recommendations.read_lists(source, context.known_items or ())
     if context.algorithm:
-        tables = {context.algorithm: table_of(context.algorithm, tables)}
+        tables = tables_of([context.algorithm], tables)
     elif recommendations.is_catalogue(first_of(tables)):
-        staged = CatalogueFile().stage(source, context)
-        staged.preview.facts = [
-            _("This is too long to be one list, so it is read as the catalogue.")
-        ]
-        return staged
-    datasets = []
-    for done, (algorithm, table) in enumerate(tables.items()):
-        with progress.part(done / len(tables), (done + 1) / len(tables)):
-            name = algorithm[:LONGEST_ALGORITHM_NAME]
-            datasets.append(store_lists(name, table, context.known_items, source.digest))
-    return Staged(datasets, preview_of(tables, datasets))
+        del tables  # it is as large as what is read next
+        return stage_as_catalogue(source, context)
+    return store_each(tables, context)
+
+
+def stage_as_catalogue(source: Source, context: Context) -> list[Dataset]:
+    datasets = CatalogueFile().stage(source, context)
+    account = source.account
+    account.tell(_("This is too long to be one list, so it is read as the catalogue."))
+    account.roles = [role for role in account.roles if role in LISTS.aliases]  # it comes as lists
+    return datasets
 
 
 def first_of(tables: Mapping[str, Table]) -> Table:
     return next(iter(tables.values()))
+
+
+def tables_of(algorithms: list[str], tables: Mapping[str, Table]) -> dict[str, Table]:
+    """Those of these algorithms. The file's others are left out."""
+    wanted = {algorithm: table_of(algorithm, tables) for algorithm in algorithms}
+    for name, table in tables.items():
+        if len(tables) > 1 and name not in wanted:
+            table.account.leave_out(table.frame.index, _("of another algorithm"))
+    return wanted
 
 
 def table_of(algorithm: str, tables: Mapping[str, Table]) -> Table:
@@ -91,9 +104,18 @@ def table_of(algorithm: str, tables: Mapping[str, Table]) -> Table:
     raise Refusal(text % {"file": first_of(tables).name, "name": algorithm, "names": names})
 
 
-def store_lists(
-    algorithm: str, table: Table, known_items: list[str] | None, digest: str
-) -> Dataset:
+def store_each(tables: Mapping[str, Table], context: Context) -> list[Dataset]:
+    datasets = []
+    for done, (algorithm, table) in enumerate(tables.items()):
+        with progress.part(done / len(tables), (done + 1) / len(tables)):
+            name = algorithm[:LONGEST_ALGORITHM_NAME]
+            datasets.append(store_lists(name, table, context.known_items))
+    first = first_of(tables)
+    first.account.tell(first_list(first))
+    return datasets
+
+
+def store_lists(algorithm: str, table: Table, known_items: list[str] | None) -> Dataset:
     """Stores one algorithm's rows, in which each list's items stand together and in order."""
     frame = table.frame
     is_titled = "title" in table
@@ -104,53 +126,52 @@ def store_lists(
     lengths = ends - starts
     details = ListDetails(
         algorithm=algorithm,
-        digest=digest,
+        digest=table.account.digest,
         personal=bool(frame["user_id"].iloc[0]),
         titled=is_titled,
         worded="explanation" in table or "context" in table,
         users=int(frame["user_id"].nunique()),
         shortest=int(lengths.min()),
         longest=int(lengths.max()),
-        notes=recommendations.order_doubts(table),
+        settings=table.settings,
     )
+    table.account.tell(summary(details))
     dataset = create(ListsFile.name, table.name, len(table), details)
     if is_titled:
-        in_file_order = replace(table, frame=frame.sort_index())
+        in_file_order = replace(table, frame=frame.sort_index(kind="stable"))
         store_items(dataset, in_file_order)
-    rows = list_rows(table, starts.tolist(), ends.tolist())
+    rows = list_rows(table, starts, ends)
     insert_rows(RankedList(dataset=dataset), LIST_FIELDS, rows)
     return dataset
 
 
-def list_rows(table: Table, starts: list[int], ends: list[int]) -> Iterator[ListRow]:
+def list_rows(table: Table, starts: np.ndarray, ends: np.ndarray) -> Iterator[ListRow]:
     """A row per list. Each runs from its start in the table up to its end."""
     frame = table.frame
-    items = frame["item_id"].tolist()
-    explanations = frame["explanation"].tolist() if "explanation" in table else []
-    user_ids = frame["user_id"].iloc[starts].tolist()
-    rounds = frame["round"].iloc[starts].tolist()
-    contexts = table.optional("context").iloc[starts].tolist()
-    lists = zip(starts, ends, user_ids, rounds, contexts, strict=True)
-    for start, end, user_id, round_number, context in lists:
-        if start // ROWS_PER_PROGRESS_REPORT < end // ROWS_PER_PROGRESS_REPORT:
-            progress.report(end / len(items))
-        own_explanations = explanations[start:end]
-        if not any(own_explanations):
-            own_explanations = []
-        yield user_id, round_number, context, items[start:end], own_explanations
+    for batch in in_batches(zip(starts, ends, strict=True)):
+        # A batch at a time, as Python's own objects take ten times the room.
+        batch_starts = [start for start, _end in batch]
+        offset = batch_starts[0]
+        rows = frame.iloc[offset : batch[-1][1]]
+        items = rows["item_id"].tolist()
+        explanations = rows["explanation"].tolist() if "explanation" in table else []
+        firsts = rows.iloc[np.array(batch_starts) - offset]
+        contexts = firsts["context"].tolist() if "context" in table else [""] * len(batch)
+        owners = zip(firsts["user_id"].tolist(), firsts["round"].tolist(), contexts, strict=True)
+        for (start, end), owner in zip(batch, owners, strict=True):
+            own = slice(start - offset, end - offset)
+            yield *owner, items[own], explanations[own] if any(explanations[own]) else []
+        progress.report(batch[-1][1] / len(frame))
 
 
-def preview_of(tables: Mapping[str, Table], datasets: list[Dataset]) -> Preview:
-    """It shows the first algorithm's rows, and counts all."""
-    table = first_of(tables)
-    details = [ListDetails.of(dataset) for dataset in datasets]
-    facts = [summary(own) for own in details]
-    if "rank" not in table:
-        facts += details[0].notes or [order_without_ranks(table)]
-    supplied = [column for column in SUPPLIED_COLUMNS if column not in table.headers]
-    preview = Preview.of(replace(table, frame=table.frame.drop(columns=supplied)), *facts)
-    preview.count = sum(map(len, tables.values()))
-    return preview
+def first_list(table: Table) -> str:
+    """A glance at it shows a file that was misunderstood."""
+    rows = table.frame.head(ITEMS_SHOWN)
+    rows = rows[rows["user_id"] == rows["user_id"].iloc[0]]
+    items = " · ".join(
+        shortened(item, 40) for item in rows["title" if "title" in table else "item_id"]
+    )
+    return _("The first list begins: %(items)s") % {"items": items}
 
 
 def summary(details: ListDetails) -> str:
@@ -161,12 +182,6 @@ def summary(details: ListDetails) -> str:
     else:
         text = _("%(algorithm)s: lists for %(users)s people, of %(shortest)s to %(longest)s items.")
     return text % details.model_dump()
-
-
-def order_without_ranks(table: Table) -> str:
-    if "score" in table:
-        return _("Ordered by score, highest first.")
-    return _("Ordered as in the file.")
 
 
 def algorithms_in(datasets: list[Dataset]) -> list[str]:

@@ -3,8 +3,7 @@
 from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.errors import some
-from blindtaste.core.models import TableDetails
-from blindtaste.core.storage.staged import Preview, Staged
+from blindtaste.core.models import Dataset
 from blindtaste.core.storage.stored_tables import load_table, store_table
 from blindtaste.core.tables.reading import read_table
 from blindtaste.core.tables.sources import Source
@@ -23,21 +22,16 @@ class OutcomesFile(FileKind):
     key = "experiment.outcomes"
     per_user = True
 
-    def stage(self, source: Source, context: Context) -> Staged:
+    def stage(self, source: Source, context: Context) -> list[Dataset]:
         table = read_table(source, user_data.OUTCOMES)
         table = user_data.checked_outcomes(table, context.algorithm_names())
-        notes = check_against_panel(table, context)
+        check_against_panel(table, context)
         measures = some(table.frame["measure"].unique(), user_data.MOST_OUTCOMES)
-        fact = _("Measures: %(names)s.") % {"names": measures}
-        dataset = store_table(self.name, table, TableDetails(notes=notes))
-        return Staged([dataset], Preview.of(table, fact, *notes))
+        table.account.tell(_("Measures: %(names)s.") % {"names": measures})
+        return [store_table(self.name, table)]
 
 
-def check_against_panel(outcomes: Table, context: Context) -> list[str]:
-    """Where the panel says who has which arm, the outcomes must agree. Returns notes."""
-    if not (context.study and context.study.arm_column):
-        return []
-    people = context.people()
-    if not people:
-        return []
-    return user_data.check_arms(outcomes, load_table(people), context.study.arm_column)
+def check_against_panel(outcomes: Table, context: Context) -> None:
+    """Where the panel says who has which arm, the outcomes must agree."""
+    if context.study and context.study.arm_column and (people := context.people()):
+        user_data.check_arms(outcomes, load_table(people), context.study.arm_column)

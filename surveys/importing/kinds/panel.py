@@ -3,7 +3,6 @@
 from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.models import Dataset
-from blindtaste.core.storage.staged import Staged
 from blindtaste.core.tables.sources import Source
 from panels.forms import PANEL_FILE, PanelFileForm
 from panels.imports import stage_panel
@@ -24,7 +23,7 @@ class PanelFile(FileKind):
     page = "sample"
     upload_form = PanelFileForm
 
-    def stage(self, source: Source, context: Context) -> Staged:
+    def stage(self, source: Source, context: Context) -> list[Dataset]:
         used_columns = context.study.panel_columns if context.study else []
         return stage_panel(source, keep=[*context.identifying_columns, *used_columns])
 

@@ -4,7 +4,6 @@ import pandas as pd
 from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.models import Dataset
-from blindtaste.core.storage.staged import Staged
 from blindtaste.core.tables.sources import Source
 from panels.imports import stage_population
 from surveys.building import copying, editing
@@ -21,7 +20,7 @@ class PopulationFile(FileKind):
     key = "weighting.population"
     page = "sample"
 
-    def stage(self, source: Source, context: Context) -> Staged:
+    def stage(self, source: Source, context: Context) -> list[Dataset]:
         return stage_population(source)
 
     def keep(self, study: LockedStudy, dataset: Dataset) -> None:

@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext_lazy as _
 
-from blindtaste.core.storage.staged import Preview, Staged
+from blindtaste.core.models import Dataset
 from blindtaste.core.storage.stored_tables import store_table
 from blindtaste.core.tables.reading import read_table
 from blindtaste.core.tables.sources import Source
@@ -17,7 +17,7 @@ class PredictionsFile(FileKind):
     key = "offline.predictions"
     per_user = True
 
-    def stage(self, source: Source, context: Context) -> Staged:
+    def stage(self, source: Source, context: Context) -> list[Dataset]:
         table = read_table(source, user_data.PREDICTIONS)
         table = user_data.checked_predictions(table, context.algorithm_names())
-        return Staged([store_table(self.name, table)], Preview.of(table))
+        return [store_table(self.name, table)]

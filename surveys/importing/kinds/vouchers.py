@@ -1,12 +1,14 @@
 """Voucher codes. They join the study's pool, and the file itself is not kept."""
 
+from dataclasses import replace
+
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from blindtaste.core.models import Dataset
-from blindtaste.core.storage.staged import Preview, Staged
+from blindtaste.core.file_settings import FileSettings
+from blindtaste.core.models import Dataset, Details
 from blindtaste.core.storage.stored_tables import load_table, store_table
-from blindtaste.core.tables.columns import Layout
+from blindtaste.core.tables.layout import Layout
 from blindtaste.core.tables.reading import read_table
 from blindtaste.core.tables.sources import Source
 from surveys.building import editing
@@ -16,7 +18,9 @@ from surveys.models import Study, Voucher
 from surveys.models.locks import LockedStudy
 
 LAYOUT = Layout(
-    {"code": ("voucher", "voucher_code", "coupon", "gift_card", "兑换码", "兌換碼")}, [["code"]]
+    "vouchers",
+    {"code": ("voucher", "voucher_code", "coupon", "gift_card", "兑换码", "兌換碼")},
+    [["code"]],
 )
 
 
@@ -28,15 +32,15 @@ class VouchersFile(FileKind):
     page = "recruitment"
     taken_once_anonymised = True
 
-    def stage(self, source: Source, context: Context) -> Staged:
+    def stage(self, source: Source, context: Context) -> list[Dataset]:
         table = read_table(source, LAYOUT)
         table.ids("code")
         table.unique(["code"])
-        return Staged([store_table(self.name, table)], Preview.of(table))
+        return [store_table(self.name, replace(table, frame=table.frame[["code"]]))]
 
     def keep(self, study: LockedStudy, dataset: Dataset) -> None:
         codes = load_table(dataset).frame["code"].tolist()
-        vouchers.add_vouchers(study, codes, dataset.name)
+        vouchers.add_vouchers(study, codes, dataset.name, Details.of(dataset).settings)
         editing.discard_later([dataset])
 
 
@@ -44,12 +48,12 @@ def unused_vouchers(study: Study) -> QuerySet[Voucher]:
     return study.vouchers.filter(given=False).order_by("pk")
 
 
-def file_name(study: Study) -> str | None:
-    """What a study file should call the unused codes. None if there are none."""
-    files = set(unused_vouchers(study).values_list("file", flat=True))
+def original_file(study: Study) -> tuple[str, FileSettings] | None:
+    """What a study file should call the unused codes, and how to read that. None with no codes."""
+    files = list(unused_vouchers(study).order_by().values_list("file", "settings").distinct())
     if not files:
         return None
     # The original file would bring back codes that have been given, and several cannot be named.
     is_untouched = len(files) == 1 and not study.vouchers.filter(given=True).exists()
-    original = files.pop() if is_untouched else ""
-    return original or "unused-vouchers.csv"
+    name, settings = files[0]
+    return (name, settings) if is_untouched and name else ("unused-vouchers.csv", FileSettings())

@@ -1,6 +1,6 @@
 """Reads a study file's algorithms."""
 
-import os
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -14,13 +14,15 @@ from surveys.models.settings.design import FEWEST_ALGORITHMS, MOST_ALGORITHMS
 SOURCE_KEYS = {"lists", "endpoint", "builtin"}
 BUILT_IN = [Algorithm.Source.RANDOM.value, Algorithm.Source.POPULAR.value]
 
+Environment = Mapping[str, str] | None  # None for a file whose author may not read the server's
+
 
 class ListedAlgorithm(NamedTuple):
     algorithm: Algorithm  # not saved yet
     lists: Node | None  # where the study file names the file with its lists
 
 
-def read_algorithms(node: Node) -> list[ListedAlgorithm]:
+def read_algorithms(node: Node, environment: Environment) -> list[ListedAlgorithm]:
     entries = node.entries()
     if not FEWEST_ALGORITHMS <= len(entries) <= MOST_ALGORITHMS:
         text = _("A study needs 2 to 12 algorithms, and this one has %(count)s.")
@@ -28,11 +30,13 @@ def read_algorithms(node: Node) -> list[ListedAlgorithm]:
     listed: list[ListedAlgorithm] = []
     for entry in entries:
         taken_names = [earlier.algorithm.name for earlier in listed]
-        listed.append(read_algorithm(entry, taken_names))
+        listed.append(read_algorithm(entry, taken_names, environment))
     return listed
 
 
-def read_algorithm(entry: Node, taken_names: list[str]) -> ListedAlgorithm:
+def read_algorithm(
+    entry: Node, taken_names: list[str], environment: Environment
+) -> ListedAlgorithm:
     nodes = entry.mapping({"name", "secret_env", *SOURCE_KEYS}, required=["name"])
     if len(nodes.keys() & SOURCE_KEYS) > 1:
         raise entry.refusal(_("give only one of lists, endpoint and builtin."))
@@ -45,14 +49,16 @@ def read_algorithm(entry: Node, taken_names: list[str]) -> ListedAlgorithm:
     elif "builtin" in nodes:
         algorithm.source = nodes["builtin"].one_of(BUILT_IN)
     if "secret_env" in nodes:
-        algorithm.secret = read_secret(nodes["secret_env"])
+        algorithm.secret = read_secret(nodes["secret_env"], environment)
     return ListedAlgorithm(algorithm, nodes.get("lists"))
 
 
-def read_secret(node: Node) -> str:
+def read_secret(node: Node, environment: Environment) -> str:
     """The file only names an environment variable, so that it can be shared."""
+    if environment is None:
+        raise node.refusal(_("an uploaded file cannot use it. Enter the secret in the admin."))
     variable = node.text()
-    secret = os.environ.get(variable)
+    secret = environment.get(variable)
     if not secret:
         raise node.refusal(_("the environment variable %(name)s is not set.") % {"name": variable})
     return secret

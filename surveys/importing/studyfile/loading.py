@@ -1,51 +1,99 @@
 """Creates or replaces a draft from a study file: all or nothing."""
 
+import os
+from collections.abc import Callable
 from pathlib import Path
+from typing import Self
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from blindtaste.core.models import Dataset, User
-from blindtaste.core.storage.datasets import discarding_on_error
-from blindtaste.core.tables.sources import Source
+from blindtaste.core.storage.datasets import discard_unused, discarding_on_error
+from blindtaste.core.tables.account import Account
 from panels.imports import replace_people
 from surveys.building import editing, sampling_frame
 from surveys.design import platforms
 from surveys.importing import keeping
 from surveys.importing.kinds.panel import is_only_for
 from surveys.importing.studyfile import keys
-from surveys.importing.studyfile.algorithms import ListedAlgorithm, read_algorithms
-from surveys.importing.studyfile.nodes import MAX_BYTES, Node, Nodes
+from surveys.importing.studyfile.algorithms import Environment, ListedAlgorithm, read_algorithms
+from surveys.importing.studyfile.file_entries import entries_suggested
+from surveys.importing.studyfile.folders import Folder, folder_at
+from surveys.importing.studyfile.nodes import Node, Nodes
 from surveys.importing.studyfile.notations import read_value
 from surveys.importing.studyfile.questionnaire import build_questionnaire
-from surveys.importing.studyfile.tables import stage_tables
+from surveys.importing.studyfile.tables import FileContext, stage_tables
 from surveys.models import Study
 from surveys.models.locks import LockedStudy
 
+Teller = Callable[[list[Account]], None]
 
-def load_study(path: Path, owner: User | None = None) -> Study:
-    text = Source.from_path(path, MAX_BYTES).text()
-    nodes = flattened(Node.parse(path.name, text))
-    wanted = read_settings(nodes)
-    listed = read_algorithms(nodes["algorithms"])
-    existing = Study.objects.filter(slug=wanted.slug).first()
+
+def ignore(accounts: list[Account]) -> None:
+    """For a caller that has nobody to tell."""
+
+
+def load_study(path: Path, owner: User | None = None, tell: Teller = ignore) -> Study:
+    """`path` is a study file's or a zip's. `tell` hears of the tables before they are kept."""
+    folder = folder_at(path)
+    study_file = StudyFile.of_operator(folder)
+    existing = Study.objects.filter(slug=study_file.wanted.slug).first()
     if existing:
         editing.require_draft(existing)
     with discarding_on_error():
         # Reading the tables is slow, so it comes before the transaction and the lock.
-        staged = stage_tables(path.parent, nodes, wanted, listed)
-        check_sample(wanted, staged)
+        tables = study_file.stage(folder)
+        tell(tables.accounts)
+        return study_file.build(tables.staged, owner, existing)
+
+
+def accounts_of(path: Path) -> list[Account]:
+    """Reads the tables that a study file names, and keeps nothing."""
+    folder = folder_at(path)
+    with discarding_on_error() as created_ids:
+        tables = StudyFile.of_operator(folder).stage(folder)
+    discard_unused(created_ids)
+    return tables.accounts
+
+
+class StudyFile:
+    def __init__(
+        self, name: str, text: str, environment: Environment, studies: QuerySet[Study]
+    ) -> None:
+        """The file may take secrets from `environment`, and withheld exits from `studies`."""
+        self.nodes = flattened(Node.parse(name, text))
+        self.wanted = read_settings(self.nodes)
+        self.wanted.exits = platforms.restored_exits(self.wanted.exits, studies)
+        self.listed = read_algorithms(self.nodes["algorithms"], environment)
+
+    @classmethod
+    def of_operator(cls, folder: Folder) -> Self:
+        """Whoever runs commands on the server can read all that is there."""
+        return cls(folder.name, folder.text(), os.environ, Study.objects.all())
+
+    def stage(self, folder: Folder) -> FileContext:
+        with entries_suggested():
+            tables = stage_tables(folder, self.nodes, self.wanted, self.listed)
+            check_sample(self.wanted, tables.staged)
+        return tables
+
+    def build(
+        self, staged: list[Dataset], owner: User | None, existing: Study | None = None
+    ) -> Study:
+        wanted = self.wanted
         with transaction.atomic():
             study = existing or editing.create(Study(slug=wanted.slug))
             with editing.editing(study) as draft:
-                if existing and "sample.seed" not in nodes:
+                if existing and "sample.seed" not in self.nodes:
                     wanted.seed = draft.seed  # so that it draws the same sample as before
                 draft.owner = owner or draft.owner
                 replace_settings(draft, wanted)
-                start_over(draft, listed, staged)
-                if "item_kind" in nodes:
+                start_over(draft, self.listed, staged)
+                if "item_kind" in self.nodes:
                     draft.item_kind = wanted.item_kind  # whatever the catalogue suggests
-                build_questionnaire(draft, nodes)
-    return study
+                build_questionnaire(draft, self.nodes)
+        return study
 
 
 def flattened(root: Node) -> Nodes:
@@ -75,7 +123,6 @@ def read_settings(nodes: Nodes) -> Study:
         if key in nodes:
             setattr(wanted, setting.name, read_value(setting, nodes[key], wanted.language))
     wanted.title = wanted.title or {wanted.language: wanted.slug}
-    wanted.exits = platforms.restored_exits(wanted.exits)
     if wanted.languages == []:
         wanted.languages = [wanted.language]
     return wanted

@@ -75,6 +75,10 @@ class Node:
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             advice = _("Put quotes around text that has a question mark, a comma or a colon.")
+            if re.match(r" *\t", [*text.splitlines(), ""][line - 1]):
+                raise at_line(
+                    file, line, _("YAML cannot be indented with tabs: use spaces.")
+                ) from None
             raise at_line(file, line, f"{error.problem}. {advice}") from None
         except (yaml.YAMLError, ValueError, OverflowError):
             raise Located(_("%(file)s is not YAML.") % {"file": file}) from None
@@ -125,6 +129,10 @@ class Node:
         return is_unquoted and self.node.value in EMPTY_WORDS
 
     def text(self) -> str:
+        return self.exact_text().strip()
+
+    def exact_text(self) -> str:
+        """With any spaces that it has inside its quotes."""
         if not self.is_text:
             cause = _(
                 "expected a single value. Put quotes around text that has a colon or starts "
@@ -133,7 +141,7 @@ class Node:
             raise self.refusal(cause)
         if UNSTORABLE.search(self.node.value):
             raise self.refusal(_("this is not readable text."))
-        return self.node.value.strip()
+        return self.node.value
 
     def flag(self) -> bool:
         word = self.text().lower()
@@ -170,9 +178,12 @@ class Node:
         return [entry.text() for entry in self.entries()]
 
     def mapping(
-        self, allowed: Collection[str] | None = None, required: Collection[str] = ()
+        self,
+        allowed: Collection[str] | None = None,
+        required: Collection[str] = (),
+        keep_empty: bool = False,
     ) -> dict[str, Self]:
-        """A key with an empty value counts as not given."""
+        """A key with an empty value counts as not given, unless `keep_empty`."""
         if not self.is_mapping:
             raise self.refusal(_("expected lines of the form key: value."))
         self.check_length()
@@ -185,7 +196,7 @@ class Node:
         for key in required:
             if key not in filled:
                 raise self.refusal(_("“%(key)s” is missing.") % {"key": key})
-        return filled
+        return children if keep_empty else filled
 
     def as_key(self, allowed: Collection[str] | None, taken: Collection[str]) -> str:
         key = self.text()

@@ -1,16 +1,17 @@
 """Stages the tables that a study file names."""
 
 from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
 
 from blindtaste.core import progress
 from blindtaste.core.models import Dataset
+from blindtaste.core.tables.account import Account
 from blindtaste.core.tables.sources import Source
 from surveys.importing.kinds import lists
 from surveys.importing.kinds.base import Context
 from surveys.importing.studyfile import keys
 from surveys.importing.studyfile.algorithms import ListedAlgorithm
+from surveys.importing.studyfile.file_entries import read_entry
+from surveys.importing.studyfile.folders import Folder
 from surveys.importing.studyfile.nodes import Node, Nodes
 from surveys.models import Study
 from surveys.readers import recommendations
@@ -22,6 +23,7 @@ class FileContext(Context):
 
     listed: list[ListedAlgorithm] = field(default_factory=list)
     staged: list[Dataset] = field(default_factory=list)
+    accounts: list[Account] = field(default_factory=list)
 
     def algorithm_names(self) -> list[str]:
         return [entry.algorithm.name for entry in self.listed]
@@ -34,37 +36,41 @@ class FileContext(Context):
 
 
 def stage_tables(
-    folder: Path, nodes: Nodes, wanted: Study, listed: list[ListedAlgorithm]
-) -> list[Dataset]:
-    """The study file names its tables by their paths from `folder`."""
+    folder: Folder, nodes: Nodes, wanted: Study, listed: list[ListedAlgorithm]
+) -> FileContext:
     context = FileContext(wanted, listed=listed)
     for key, kind in keys.FILES.items():
         if key in nodes:
             source = read_source(folder, nodes[key])
-            context.staged += kind.stage(source, context).datasets
-    return context.staged + stage_each_algorithm(folder, context)
-
-
-def stage_each_algorithm(folder: Path, context: FileContext) -> list[Dataset]:
-    read_lists = cache(recommendations.read_lists)  # several algorithms may name one file
-    steps = 1 + len(context.listed)  # the other tables were the first
-    datasets = []
-    for step, (algorithm, node) in enumerate(context.listed, start=1):
-        if node is None:
-            continue
+            context.staged += kind.stage(source, context)
+            context.accounts.append(source.account)
+    files = algorithms_by_file(listed)
+    steps = 1 + len(files)  # the other tables were the first
+    for step, (node, names) in enumerate(files, start=1):
         with progress.part(step / steps, (step + 1) / steps):
-            source = read_source(folder, node)
-            tables = read_lists(source)
-            table = lists.table_of(algorithm.name, tables)
-            dataset = lists.store_lists(algorithm.name, table, context.known_items, source.digest)
-            datasets.append(dataset)
-        if len(tables) == 1:
-            read_lists.cache_clear()  # only a file with several algorithms is worth its memory
-    return datasets
+            stage_lists(read_source(folder, node), names, context)
+    return context
 
 
-def read_source(folder: Path, node: Node) -> Source:
+def algorithms_by_file(listed: list[ListedAlgorithm]) -> list[tuple[Node, list[str]]]:
+    """Several algorithms may name one file, which is then read once."""
+    files: dict[str, tuple[Node, list[str]]] = {}
+    for algorithm, node in listed:
+        if node:
+            _first_node, names = files.setdefault(repr(read_entry(node)), (node, []))
+            names.append(algorithm.name)
+    return list(files.values())
+
+
+def stage_lists(source: Source, algorithms: list[str], context: FileContext) -> None:
+    for sheet, names in recommendations.sheets_for(source, algorithms).items():
+        tables = recommendations.read_lists(sheet, context.known_items or ())
+        context.staged += lists.store_each(lists.tables_of(names, tables), context)
+        context.accounts.append(sheet.account)
+
+
+def read_source(folder: Folder, node: Node) -> Source:
     """It is named by its whole path, as the study file has it."""
-    path = node.text()
+    path, settings = read_entry(node)
     with node.blamed():
-        return Source(path, Source.from_path(folder / path).data)
+        return Source(path, folder.content(path), settings)

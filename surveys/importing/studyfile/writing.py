@@ -11,35 +11,36 @@ import pandas as pd
 import yaml
 from django.db import models
 
-from blindtaste.core.models import Dataset
+from blindtaste.core.file_settings import Decimals, FileSettings
+from blindtaste.core.models import Dataset, Details, TableDetails
 from surveys.design import bank, platforms, references
 from surveys.design.references import Rename
 from surveys.importing.kinds import KINDS, lists, vouchers
 from surveys.importing.kinds.base import FileKind
 from surveys.importing.studyfile import keys
+from surveys.importing.studyfile.file_entries import FileEntry
 from surveys.importing.studyfile.notations import written_value
 from surveys.models import Algorithm, Construct, Question, Study
-from surveys.models.schemas import ListDetails
 from surveys.models.settings.definition import Setting
 
 LINE_WIDTH = 120
 
 Entry = dict[str, object]  # lines of key: value
 Slot = FileKind | Algorithm  # where the study file names a table: a kind's key, or an algorithm
-FileNames = dict[Slot, str]
+Files = dict[Slot, FileEntry]
 
 
-def study_yaml(study: Study, file_names: FileNames | None = None) -> str:
-    file_names = file_names or original_names(study)
+def study_yaml(study: Study, files: Files | None = None) -> str:
+    files = files or original_files(study)
     # The file makes a draft, in which a choice's id is its wording, so corrections must carry over.
     rename = references.by_table(references.corrected_choices(study))
     flat = study_settings(study, rename)
-    for slot, file_name in file_names.items():
+    for slot, file in files.items():
         if isinstance(slot, FileKind):
-            flat[slot.key] = file_name
+            flat[slot.key] = file.written()
     content = in_sections(flat)
     algorithms = study.algorithms.all()
-    content["algorithms"] = [algorithm_entry(algorithm, file_names) for algorithm in algorithms]
+    content["algorithms"] = [algorithm_entry(algorithm, files) for algorithm in algorithms]
     content |= questionnaire_parts(study, rename)
     return yaml.safe_dump(content, allow_unicode=True, sort_keys=False, width=LINE_WIDTH)
 
@@ -51,15 +52,15 @@ def study_folder(study: Study, with_panel: bool) -> Iterator[tuple[str, list[byt
     out is still named, so that the file does not load as a study of other people.
     """
     tables = stored_tables(study)
-    file_names: FileNames = {}
-    for number, slot in enumerate(tables, start=1):
+    files: Files = {}
+    for number, (slot, datasets) in enumerate(tables.items(), start=1):
         stem = slot.name if isinstance(slot, FileKind) else f"lists/{number}"
-        file_names[slot] = f"{stem}.parquet"
+        files[slot] = FileEntry(f"{stem}.parquet", settings_of_copy(datasets[0]))
     codes = pd.DataFrame(vouchers.unused_vouchers(study).values("code"))
     if not codes.empty:
-        file_names[KINDS["vouchers"]] = "vouchers.parquet"
+        files[KINDS["vouchers"]] = FileEntry("vouchers.parquet", FileSettings())
         yield "vouchers.parquet", [codes.to_parquet(index=False)]
-    yield "study.yaml", [study_yaml(study, file_names).encode()]
+    yield "study.yaml", [study_yaml(study, files).encode()]
     if not with_panel:
         tables.pop(KINDS["panel"], None)
     for slot, datasets in tables.items():
@@ -67,7 +68,19 @@ def study_folder(study: Study, with_panel: bool) -> Iterator[tuple[str, list[byt
             frame = slot.as_frame(study, datasets)
         else:
             frame = lists.list_frame(slot, datasets)
-        yield file_names[slot], [frame.to_parquet(index=False)]
+        yield files[slot].path, [frame.to_parquet(index=False)]
+
+
+def settings_of_copy(dataset: Dataset) -> FileSettings:
+    """A table is written under our own headers, but a panel's numbers are as they were typed."""
+    if dataset.kind != "panel":
+        return FileSettings()
+    details = TableDetails.of(dataset)
+    has_commas = details.decimals == Decimals.LIKELY_COMMA
+    no_address = {"email": ""} if details.settings.columns.get("email") == "" else {}
+    return FileSettings(
+        decimal="comma" if has_commas else details.settings.decimal, columns=no_address
+    )
 
 
 def stored_tables(study: Study) -> dict[Slot, list[Dataset]]:
@@ -80,29 +93,27 @@ def stored_tables(study: Study) -> dict[Slot, list[Dataset]]:
     return {slot: datasets for slot, datasets in tables.items() if datasets}
 
 
-def original_names(study: Study) -> FileNames:
+def original_files(study: Study) -> Files:
     """The files as the researcher named them. Different files of one name each get a folder."""
     first_datasets = {slot: datasets[0] for slot, datasets in stored_tables(study).items()}
     files_by_name = defaultdict(set)
     for dataset in first_datasets.values():
         files_by_name[dataset.name].add(file_identity(dataset))
-    file_names: FileNames = {}
+    files: Files = {}
     for slot, dataset in first_datasets.items():
-        if len(files_by_name[dataset.name]) == 1:
-            file_names[slot] = dataset.name
-        else:
+        path = dataset.name
+        if len(files_by_name[dataset.name]) > 1:
             folder = slot.key if isinstance(slot, FileKind) else slot.name
-            file_names[slot] = f"{folder}/{dataset.name}"
-    if voucher_file := vouchers.file_name(study):
-        file_names[KINDS["vouchers"]] = voucher_file
-    return file_names
+            path = f"{folder}/{dataset.name}"
+        files[slot] = FileEntry(path, Details.of(dataset).settings)
+    if voucher_file := vouchers.original_file(study):
+        files[KINDS["vouchers"]] = FileEntry(*voucher_file)
+    return files
 
 
 def file_identity(dataset: Dataset) -> str | int:
-    """It is the same for the lists of algorithms that came in one file."""
-    if dataset.kind == "lists":
-        return ListDetails.of(dataset).digest or dataset.pk
-    return dataset.pk
+    """It is the same for the lists of several algorithms, or for sheets, that came in one file."""
+    return Details.of(dataset).digest or dataset.pk
 
 
 def entry_of(
@@ -144,14 +155,14 @@ def in_sections(flat: Entry) -> Entry:
     return content
 
 
-def algorithm_entry(algorithm: Algorithm, file_names: FileNames) -> Entry:
+def algorithm_entry(algorithm: Algorithm, files: Files) -> Entry:
     entry: Entry = {"name": algorithm.name}
     if algorithm.source == Algorithm.Source.ENDPOINT:
         entry["endpoint"] = algorithm.endpoint
     elif algorithm.source != Algorithm.Source.FILE:
         entry["builtin"] = algorithm.source
-    elif algorithm in file_names:
-        entry["lists"] = file_names[algorithm]
+    elif algorithm in files:
+        entry["lists"] = files[algorithm].written()
     return entry
 
 

@@ -181,7 +181,7 @@ def test_overlap_and_one_list_for_everyone():
 def test_repeats_are_named_and_contradictions_refused():
     twice = pd.concat([pairs(ann={"a": 5, "b": 5}), pairs(ann={"a": 5})])
     metrics = list_metrics({"x": pairs(ann="a")}, twice)
-    assert "rows 3. Each pair counts once" in str(metrics.notes[0])
+    assert "row 3. Each pair counts once" in str(metrics.notes[0])
     assert metrics.values.set_index("measure").loc["recall", "value"] == 0.5
     with pytest.raises(Refusal, match="holdout, row 3: item “a” has another rating"):
         list_metrics({"x": pairs(ann="a")}, twice.assign(rating=[5, 5, 1]))
@@ -201,8 +201,8 @@ def test_files_as_pandas_saves_them_give_the_same_figures():
     assert figures["mrr"] == 1
     assert figures["precision"] == 1 / 3
     assert figures["diversity"] == 0.5
-    with pytest.raises(Refusal, match="row 1: “\\[1, 2\\]” is a whole list"):
-        measured(pd.DataFrame({"user_id": [7], "item_id": ["[1, 2]"]}))
+    packed = pd.DataFrame({"user_id": [7], "item_id": [[2, 1, 3]]})
+    assert measured(packed, holdout, None, catalogue, k=3) == figures
 
 
 def test_what_could_make_a_figure_wrong_is_said():

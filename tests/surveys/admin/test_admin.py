@@ -91,10 +91,10 @@ def test_a_broken_upload_says_why_and_keeps_nothing(as_owner):
         SimpleUploadedFile("good.csv", b"title\nA\n"),
         SimpleUploadedFile("bad.csv", b"rank,title\n1,A\nx,B\n"),
     ]
-    assert (
-        "bad.csv, row 3: “rank” must be a number"
-        in as_owner.post("/admin/studies/new/", {"files": files}).text
-    )
+    page = as_owner.post("/admin/studies/new/", {"files": files}, follow=True)
+    assert "bad.csv, row 3: “rank” must be a number" in page.text
+    assert set(Dataset.objects.values_list("kind", flat=True)) == {"upload"}
+    as_owner.post(page.request["PATH_INFO"], {"discard": ""})
     assert not Dataset.objects.exists()
     assert not Study.objects.exists()
 

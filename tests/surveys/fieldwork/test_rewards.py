@@ -7,6 +7,7 @@ from django.test import Client
 from django.utils import timezone
 
 from blindtaste.core.errors import Refusal
+from blindtaste.core.file_settings import FileSettings
 from surveys.fieldwork import vouchers
 from surveys.models import locks
 from tests.support.admin import Form, submit
@@ -89,7 +90,7 @@ def test_vouchers_that_come_later_go_to_nobody_who_has_been_paid(studies, owner,
     everyone(as_owner, study).send(action="paid")
     unpaid.finish()
     with locks.changing(study) as locked:
-        vouchers.add_vouchers(locked, ["GIFT-0", "GIFT-1"], "v.csv")
+        vouchers.add_vouchers(locked, ["GIFT-0", "GIFT-1"], "v.csv", FileSettings())
     assert vouchers_of([paid]) == []
     assert vouchers_of([unpaid]) == ["GIFT-0"]
 

@@ -46,12 +46,7 @@ def test_an_uploads_job_stores_its_datasets_and_previews(studies, owner, as_owne
     read_files(as_owner, url, example_file(studies, "vouchers"))
     result = Job.objects.get(name="read-study-files").result
     assert len(result["datasets"]) == 1
-    assert result["previews"] == [
-        {
-            "name": "new.csv",
-            "count": 1,
-            "columns": [{"header": "code", "read_as": "code"}],
-            "rows": [["ABC"]],
-            "facts": [],
-        }
-    ]
+    (preview,) = result["previews"]
+    assert preview["name"] == "new.csv"
+    assert preview["rows"] == [["ABC"]]
+    assert preview["summary"] == "Rows: 1 read, 1 kept."

@@ -267,7 +267,8 @@ def test_erasing_reaches_files_that_nothing_uses(studies, owner, as_owner):
     studies.command("person", "u001@example.org", "--erase")
     assert "u001" not in database_text()
     read_files(as_owner, "/admin/panels/new/", studies.folder / "panel.csv")
-    assert "no study or panel uses: 1" in studies.command("person", "u001", "--erase")
+    # The file as it was uploaded, and what was read from it.
+    assert "no study or panel uses: 2" in studies.command("person", "u001", "--erase")
     assert "u001" not in database_text()
 
 
@@ -335,7 +336,7 @@ def test_erasing_spares_an_upload_that_a_colleague_has_under_way(
     colleague = django_user_model.objects.create_user("colleague")
     ledger.enqueue("read-study-files", "", colleague, kind="lists", uploads=[])
     source = Source.from_path(studies.folder / "alpha-mf.csv")
-    (staged,) = KINDS["lists"].stage(source, Context()).datasets
+    (staged,) = KINDS["lists"].stage(source, Context())
     erase(find("u001", [study], []), "u001", owner)
     assert RankedList.objects.filter(dataset=staged).count() == 12
 

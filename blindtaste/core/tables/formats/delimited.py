@@ -1,113 +1,171 @@
 """Text with a separator between its cells, such as CSV."""
 
 import csv
-import io
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 
-import pandas as pd
+import clevercsv
 
-from blindtaste.core.errors import Refusal
+from blindtaste.core.file_settings import (
+    LAST_HEADER_ROW,
+    NONE,
+    QUOTES,
+    SEPARATORS,
+    Decimals,
+    FileSettings,
+    name_of_mark,
+)
 from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables import refusals
-from blindtaste.core.tables.columns import Layout
-from blindtaste.core.tables.grid import Grid, below_header, numbered
-from blindtaste.core.tables.headers import HEADER_WITHIN_ROWS, find_header
+from blindtaste.core.tables.grid import Collector, Grid, batches_of
+from blindtaste.core.tables.headers import find_heading, width
+from blindtaste.core.tables.layout import Layout
 from blindtaste.core.tables.limits import check_shape
+from blindtaste.core.tables.packed import BRACKETED, ID, SEVERAL_IDS
+from blindtaste.core.tables.sources import MAX_LINE_LENGTH, Source
 
-SEPARATORS = ",;\t| "
-# How many characters are searched, so that a file with no line breaks is not slow to refuse.
-HEAD_LENGTH = 200_000
-HEADER_LENGTH = 100_000
-FIRST_LINE_LENGTH = 2000
+USUAL_SEPARATORS = ",;\t|"
+ANY_SEPARATOR = re.compile(f"[{USUAL_SEPARATORS}]")
+TAB_BETWEEN_CELLS = re.compile(r"[^,;|\t]\t+[^,;|\s]")
+ESCAPED_QUOTE = re.compile(r'\\"\w')  # in standard quoting, no letter follows a lone one
+NO_SEPARATOR = "\x1f"  # the csv module must have one, so it gets one that no text has
+SAMPLE_LENGTH = 20_000  # the library's time grows faster than its input
+LINE_START_LENGTH = 20_000
+
+# Toolkits' own conventions, which no CSV library knows: by how the table's first line looks.
+WORD = r"[^\s,;|]+"
+NUMBER = r"-?([0-9.]+([eE][+-]?[0-9]+)?|inf)"
+TOOLKIT_LINES = {
+    "::": r"[^:,;|\t]+::.+",  # MovieLens 1M
+    ":": rf"([\w-]+ )*{ID}: *({BRACKETED}|{SEVERAL_IDS})",  # user 7: [1, 2]
+    " ": rf"{NUMBER}( +{NUMBER})+|({WORD}\s+){{3}}[0-9]+(\s+{NUMBER}\s+{WORD})?",  # numbers; TREC
+}
+
+csv.field_size_limit(MAX_LINE_LENGTH)
 
 
 @dataclass(frozen=True)
-class SplitLine:
-    cells: Sequence[str]
-    separator: str
-    lines_above: int
+class Dialect:
+    separator: str  # empty for a single column; a space stands for any run of spaces and tabs
+    quote: str = ""
+    escape: str = ""
 
 
-def read(name: str, text: str, layout: Layout) -> Grid:
-    head = text[:HEAD_LENGTH]
-    first_line = first_filled_line(head)[:FIRST_LINE_LENGTH]
-    for pattern, separator, columns in layout.headerless:
-        if re.fullmatch(pattern, first_line) and not is_header(first_line, separator, layout):
-            return read_without_header(name, text, separator, columns)
-    header = find_header(name, ways_to_split(head, layout), layout)
-    return read_below_header(name, text, header)
+def read(source: Source, layout: Layout) -> Grid:
+    check_shape(source.name, source.data.count(b"\n") - LAST_HEADER_ROW, columns=1)
+    dialect = dialect_of(source, layout)
+    source.account.settle(
+        separator=name_of_mark(dialect.separator, SEPARATORS),
+        quote=name_of_mark(dialect.quote, QUOTES),
+    )
+    collector = Collector(source.name)
+    first_lengths: list[int] = []
+    for batch in batches_of(rows_of(source, dialect)):
+        first_lengths = first_lengths or list(map(len, batch))
+        collector.add_rows(batch)
+    decimals = Decimals.LIKELY_COMMA if dialect.separator == ";" else Decimals.LIKELY_POINT
+    return Grid(collector.cells(), decimals=decimals, first_lengths=first_lengths)
 
 
-def first_filled_line(head: str) -> str:
-    for line in head.splitlines():
-        if line.strip():
-            return line.strip()
-    return ""
+def dialect_of(source: Source, layout: Layout) -> Dialect:
+    """As the user has stated it, and for the rest as the table's first lines show it."""
+    settings = source.settings
+    lines = table_lines(source, layout)
+    in_header = separators_in(lines[0])
+    if settings.separator:
+        separator = SEPARATORS[settings.separator]
+        dialect = sniffed(lines, separator) if len(separator) == 1 else Dialect(separator, '"')
+    elif toolkits_own := toolkit_separator(lines[0].strip(), layout):
+        dialect = Dialect(toolkits_own)
+    elif in_header:
+        dialect = sniffed(lines, in_header)
+    else:
+        dialect = Dialect("" if is_one_column(lines) else ",", '"')
+    return replace(dialect, quote=QUOTES[settings.quote]) if settings.quote else dialect
 
 
-def is_header(line: str, separator: str, layout: Layout) -> bool:
-    known_columns = layout.match(re.split(separator, line))
-    return not layout.missing(known_columns)
+def separators_in(first_line: str) -> str:
+    """Nothing else can separate the columns. Text has no tabs, so one between two cells does."""
+    if TAB_BETWEEN_CELLS.search(first_line):
+        return "\t"
+    return "".join(mark for mark in USUAL_SEPARATORS if mark in first_line)
 
 
-def ways_to_split(head: str, layout: Layout) -> Iterator[SplitLine]:
-    """Each of the first lines, split at each separator in turn."""
-    lines = io.StringIO(head, newline=None)
-    for lines_above, line in enumerate(islice(lines, HEADER_WITHIN_ROWS)):
-        for separator in SEPARATORS:
-            reader = csv.reader([line[:HEADER_LENGTH]], delimiter=separator, skipinitialspace=True)
-            cells = next(reader, [])
-            # A space separates columns only if every word is a known one. Else it is in a name.
-            if separator != " " or len(layout.match(cells)) == len(cells):
-                yield SplitLine(cells, separator, lines_above)
+def is_one_column(lines: Sequence[str]) -> bool:
+    """Under a lone header, a comma is part of a title. In every row, it shows a missing header."""
+    rows = [line for line in lines[1:] if line.strip()]
+    return not all("," in row for row in rows)
 
 
-def read_without_header(name: str, text: str, separator: str, columns: Sequence[str]) -> Grid:
-    """A toolkit's own format, which has no quoting. `separator` is a pattern."""
-    check_shape(name, text.count("\n"), len(columns))
-    lines = pd.Series(re.split(r"\r\n|\r|\n", text), dtype="str").str.strip()
-    cells = lines.str.split(separator, n=len(columns) - 1, expand=True, regex=True)
-    cells = cells.fillna("").astype("str")
-    return Grid(columns[: cells.shape[1]], numbered(cells, first_row=1))
+def table_lines(source: Source, layout: Layout) -> list[str]:
+    """The first lines from the header on, since a title above it would mislead."""
+    lines = list(islice(source.lines(), 2 * LAST_HEADER_ROW))
+    rough_rows = [ANY_SEPARATOR.split(line[:LINE_START_LENGTH].strip("\r\n")) for line in lines]
+    if not any(map(width, rough_rows)):
+        raise refusals.empty(source.name)
+    heading = find_heading(rough_rows, layout, source.settings)
+    return lines[heading.rows_above :] or lines
 
 
-def read_below_header(name: str, text: str, header: SplitLine) -> Grid:
-    line_count = max(text.count("\n"), text.count("\r"))
-    check_shape(name, line_count, len(header.cells))
-    body = io.BytesIO(with_plain_line_ends(text).encode())
-    for _line in range(header.lines_above):
-        body.readline()
-    width = len(header.cells) + 1  # one to spare, for a separator at the end of each row
+def toolkit_separator(first_line: str, layout: Layout) -> str | None:
+    start = first_line[:LINE_START_LENGTH]
+    for separator, pattern in TOOLKIT_LINES.items():
+        # A tab alone is the library's to judge: with it, cells may be empty or quoted.
+        if separator in start and re.fullmatch(pattern, start):
+            return separator
+    names = start.split(" ")
+    all_known = len(names) > 1 and len(layout.named(names, {})) == len(names)
+    return " " if all_known and not ANY_SEPARATOR.search(start) else None
+
+
+def sniffed(lines: Sequence[str], separators: str) -> Dialect:
+    sample = ""
+    for line in lines:
+        if len(sample) < SAMPLE_LENGTH:
+            sample += line[:SAMPLE_LENGTH].replace("\0", "")
+    found = clevercsv.Detector().detect(sample, delimiters=list(separators))
+    if not found:
+        return Dialect(separators[0], '"')
+    separator = found.delimiter or separators[0]
+    if found.quotechar == "'" and lines[0].startswith("'"):
+        return Dialect(separator, "'")
+    # CSV has one standard quoting, but much that has tabs or bars has none. Lines with no
+    # quotation mark in them say nothing of those further down, and a doubled one is quoting.
+    has_bare_quotes = '"' in sample and '""' not in sample and found.quotechar != '"'
+    if has_bare_quotes and separator not in ",;":
+        return Dialect(separator)
+    escapes_quotes = found.escapechar == "\\" and ESCAPED_QUOTE.search(sample)
+    return Dialect(separator, '"', escape="\\" if escapes_quotes else "")
+
+
+def rows_of(source: Source, dialect: Dialect) -> Iterable[list[str]]:
+    if dialect.separator == "::":
+        return (line.rstrip("\r\n").split("::") for line in source.lines())
+    if dialect.separator == ":" and not dialect.quote:
+        return (line.rstrip("\r\n").split(":", 1) for line in source.lines())
+    if dialect.separator == " " and not dialect.quote:
+        return map(str.split, source.lines())
+    return csv_rows(source, dialect)
+
+
+def csv_rows(source: Source, dialect: Dialect) -> Iterator[list[str]]:
+    # Strict, because a stray quotation mark would otherwise swallow the rows up to the next.
+    reader = csv.reader(
+        source.lines(),
+        delimiter=dialect.separator or NO_SEPARATOR,
+        quotechar=dialect.quote or None,
+        quoting=csv.QUOTE_MINIMAL if dialect.quote else csv.QUOTE_NONE,
+        escapechar=dialect.escape or None,
+        skipinitialspace=True,
+        strict=True,
+    )
+    rows_done = 0
     try:
-        from_header_on = pd.read_csv(
-            body,
-            sep=header.separator,
-            header=None,
-            names=range(width),
-            dtype="str",
-            na_filter=False,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-        )
-    except pd.errors.ParserError as error:
-        raise broken_row(name, str(error), header.lines_above) from None
-    cells = below_header(from_header_on.iloc[1:], header.lines_above)
-    return Grid(header.cells, cells, header.separator)
-
-
-def with_plain_line_ends(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def broken_row(name: str, error: str, lines_above: int) -> Refusal:
-    """Puts an error of pandas in our words. It counts lines from 1, but rows from 0."""
-    if too_long := re.search(r"fields in line (\d+)", error):
-        row = lines_above + int(too_long[1])
-        return refusals.in_row(name, row, refusals.too_many_cells())
-    if unclosed := re.search(r"string starting at row (\d+)", error):
-        row = lines_above + int(unclosed[1]) + 1
-        return refusals.in_row(name, row, _("a quotation mark is opened and never closed."))
-    return refusals.unreadable(name, error)
+        for row in reader:
+            rows_done += 1
+            yield row
+    except csv.Error:
+        cause = _("a quotation mark is opened, and not closed at the end of its cell.")
+        raise refusals.in_row(source.name, rows_done + 1, cause, FileSettings(quote=NONE)) from None

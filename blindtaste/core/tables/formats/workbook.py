@@ -1,19 +1,24 @@
-"""Excel and OpenDocument workbooks. The sheet with the best header is the one that is read."""
+"""Excel and OpenDocument workbooks."""
 
 import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from typing import NoReturn
 
-import pandas as pd
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
+from blindtaste.core.errors import Refusal, shortened, some
+from blindtaste.core.file_settings import LAST_HEADER_ROW, Decimals, FileSettings, SettingNeeded
+from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables import refusals
-from blindtaste.core.tables.columns import Layout
-from blindtaste.core.tables.grid import Grid, below_header, cell_text
-from blindtaste.core.tables.headers import HEADER_WITHIN_ROWS, find_header
+from blindtaste.core.tables.columns import plain
+from blindtaste.core.tables.grid import Collector, Grid, batches_of, cell_text
+from blindtaste.core.tables.headers import find_heading, width
+from blindtaste.core.tables.layout import Layout
 from blindtaste.core.tables.limits import check_shape, check_unpacked_size
 from blindtaste.core.tables.sources import Source
 
@@ -33,48 +38,106 @@ ERRORS_OF_A_DAMAGED_FILE = (
 )
 
 
-@dataclass(frozen=True)
-class SheetRow:
-    cells: Sequence[str]
-    sheet: CalamineSheet
-    rows_above: int
+def is_workbook(source: Source) -> bool:
+    return source.data.startswith(SIGNATURES)
 
 
 def read(source: Source, layout: Layout) -> Grid:
+    with opened(source) as workbook:
+        source.account.sheets = sheet_names(workbook)
+        name = sheet_to_read(workbook, source, layout)
+        source.account.settle(sheet=name)
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        check_shape(source.name, sheet.total_height, sheet.total_width)
+        collector = Collector(source.name)
+        for batch in batches_of(sheet.iter_rows()):
+            collector.add_rows(batch)
+    # A cell may hold a number as text, which is how a pasted 1.234 arrives.
+    return Grid(collector.cells(), decimals=Decimals.LIKELY_POINT)
+
+
+def sheets_that_fit(source: Source, layout: Layout) -> list[str]:
+    """None of a file that is no workbook, or that has only one sheet."""
+    if not is_workbook(source):
+        return []
+    with opened(source) as workbook:
+        if len(sheet_names(workbook)) == 1:
+            return []
+        return fitting(roles_by_sheet(workbook, source, layout), layout)
+
+
+@contextmanager
+def opened(source: Source) -> Iterator[CalamineWorkbook]:
     try:
-        sheets = open_sheets(source)
+        if source.data.startswith(ZIP_SIGNATURE):
+            check_archive(source)
+        yield CalamineWorkbook.from_filelike(io.BytesIO(source.data))
     except ERRORS_OF_A_DAMAGED_FILE as error:
         raise refusals.unreadable(source.name, error) from None
-    header = find_header(source.name, first_rows(sheets), layout)
-    check_shape(source.name, header.sheet.total_height, header.sheet.total_width)
-    headers, *rows = rows_from(header)
-    cells = pd.DataFrame(rows, columns=range(len(headers)), dtype="str")
-    return Grid(headers, below_header(cells, header.rows_above))
 
 
-def open_sheets(source: Source) -> list[CalamineSheet]:
-    if source.data.startswith(ZIP_SIGNATURE):
-        check_archive(source)
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
+def sheet_names(workbook: CalamineWorkbook) -> list[str]:
     return [
-        workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names
+        sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet
     ]
 
 
-def first_rows(sheets: Iterable[CalamineSheet]) -> Iterator[SheetRow]:
-    for sheet in sheets:
-        rows = sheet.to_python(skip_empty_area=False, nrows=HEADER_WITHIN_ROWS)
-        for rows_above, row in enumerate(rows):
-            yield SheetRow(row_text(row), sheet, rows_above)
+def sheet_to_read(workbook: CalamineWorkbook, source: Source, layout: Layout) -> str:
+    """The one that the user names, else the one that fits, else the one that comes closest."""
+    names = sheet_names(workbook)
+    if wanted := source.settings.sheet:
+        return required_sheet(source.name, wanted, names)
+    if len(names) == 1:
+        return names[0]
+    roles = roles_by_sheet(workbook, source, layout)
+    if not roles:
+        raise refusals.empty(source.name)
+    alike = fitting(roles, layout)
+    if len(alike) > 1:
+        return sheet_named(layout.name, alike) or refuse_to_choose(source.name, alike)
+    return alike[0] if alike else max(roles, key=lambda name: len(roles[name]))
 
 
-def rows_from(first: SheetRow) -> list[list[str]]:
-    rows = first.sheet.to_python(skip_empty_area=False)
-    return [row_text(row) for row in rows[first.rows_above :]]
+def sheet_named(wanted: str, names: Sequence[str]) -> str | None:
+    """Case and punctuation count only if they must."""
+    if wanted in names:
+        return wanted
+    return next((name for name in names if plain(name) == plain(wanted)), None)
 
 
-def row_text(row: Iterable[object]) -> list[str]:
-    return [cell_text(cell) for cell in row]
+def required_sheet(file: str, wanted: str, names: Sequence[str]) -> str:
+    if name := sheet_named(wanted, names):
+        return name
+    text = _("%(file)s has no sheet “%(sheet)s”. It has: %(names)s.")
+    raise Refusal(text % {"file": file, "sheet": shortened(wanted), "names": some(names)})
+
+
+def refuse_to_choose(file: str, names: Sequence[str]) -> NoReturn:
+    text = _("%(file)s has several sheets that could be meant: %(names)s.")
+    message = text % {"file": file, "names": some(names)}
+    raise SettingNeeded(message, file, FileSettings(sheet=names[0]))
+
+
+def roles_by_sheet(
+    workbook: CalamineWorkbook, source: Source, layout: Layout
+) -> dict[str, Collection[str]]:
+    """What the header of each sheet that is not empty has."""
+    roles: dict[str, Collection[str]] = {}
+    for name in sheet_names(workbook):
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        first_rows = islice(sheet.iter_rows(), LAST_HEADER_ROW)
+        rows = [[cell_text(cell) for cell in row] for row in first_rows]
+        if any(map(width, rows)):
+            heading = find_heading(rows, layout, source.settings)
+            roles[name] = layout.match(heading.names, source.settings.columns).keys()
+    return roles
+
+
+def fitting(roles: Mapping[str, Collection[str]], layout: Layout) -> list[str]:
+    """The sheets with all that is needed. Beside one that names users, one that does not is out."""
+    complete = [name for name, own in roles.items() if own and not layout.missing(own)]
+    with_users = [name for name in complete if "user_id" in roles[name]]
+    return with_users or complete
 
 
 def check_archive(source: Source) -> None:

@@ -1,0 +1,159 @@
+"""What survey tools put around the answers in their exports.
+
+Each tool's function recognises its export, or gives None. It leaves out the rows that are no
+person's answers, and says what each header stands for.
+"""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from blindtaste.core.i18n.translation import gettext as _
+from blindtaste.core.tables.columns import plain
+from blindtaste.core.tables.table import Table
+
+QUALTRICS_IDS = "R_.+"
+QUALTRICS_OWN = [
+    "StartDate",
+    "EndDate",
+    "Status",
+    "IPAddress",
+    "Progress",
+    "Duration (in seconds)",
+    "Finished",
+    "RecordedDate",
+    "ResponseSet",
+    "RecipientLastName",
+    "RecipientFirstName",
+    "RecipientEmail",
+    "ExternalReference",
+    "LocationLatitude",
+    "LocationLongitude",
+    "LocationAccuracy",
+    "DistributionChannel",
+]
+# A status is written in words or as a sum of flags: 1 is a preview, 2 a test and 8 spam.
+QUALTRICS_TRIAL = "(?i).*(preview|test).*|1|2|9|17"
+QUALTRICS_SPAM = "(?i).*spam.*|8|12|40"
+
+LIMESURVEY_OWN = [
+    "submitdate",
+    "lastpage",
+    "seed",
+    "startdate",
+    "datestamp",
+    "token",
+    "ipaddr",
+    "refurl",
+    "Date submitted",
+    "Last page",
+    "Date started",
+    "Date last action",
+    "Referrer URL",
+]
+LIMESURVEY_CODE_AND_TEXT = re.compile(r"(?s)(\w+(\[\w+\])*)\. .*")
+
+WENJUANXING_OWN = ["提交答卷时间", "所用时间", "来源", "来源详情", "来自IP", "总分"]
+WENJUANXING_HEADER = re.compile(
+    r"(?s)(?P<number>\d+)\s*[、.．]\s*((?P<stem>.*[^—])—(?!—))?(?P<text>.+)"
+)
+
+GOOGLE_FORMS_TIMES = ["Timestamp", "时间戳记", "時間戳記"]
+
+
+@dataclass(frozen=True)
+class Export:
+    table: Table
+    tool: str = ""  # none for a plain table, of which we cannot say that a row is a person
+    labels: dict[str, str] = field(default_factory=dict)  # by column: what else it is called
+    own_columns: Collection[str] = ()  # the tool's records of times, addresses and the like
+    no_answer: Collection[int] = ()  # the numbers that it can write for none
+
+
+def recognised(table: Table) -> Export:
+    for recognise in (qualtrics, wenjuanxing, limesurvey, google_forms):
+        if export := recognise(table):
+            table.account.tell(_("Read as an export from %(tool)s.") % {"tool": export.tool})
+            return export
+    return Export(table)
+
+
+def columns_named(table: Table, names: Collection[str], labels: dict[str, str]) -> list[str]:
+    wanted = {plain(name) for name in names}
+    return [name for name in table.others if {plain(name), plain(labels.get(name, name))} & wanted]
+
+
+def with_id(table: Table, column: str) -> Table:
+    return table if "participant" in table else table.with_role(column, "participant")
+
+
+def qualtrics(table: Table) -> Export | None:
+    """Under the header come the questions' texts and then, in a CSV file, a row of its own ids."""
+    frame = table.frame
+    own_ids = frame.head(2).apply(lambda cells: cells.str.startswith('{"ImportId"')).any(axis=1)
+    id_columns = [name for name in frame if plain(table.header_of(name)) in {"responseid", "v1"}]
+    has_ids = bool(id_columns) and frame[id_columns[0]].str.fullmatch(QUALTRICS_IDS).any()
+    if not (has_ids or own_ids.any()):
+        return None
+
+    if own_ids.any():
+        header_rows = int(own_ids.argmax()) + 1
+    else:
+        header_rows = 0 if re.fullmatch(QUALTRICS_IDS, frame[id_columns[0]].iloc[0]) else 1
+    has_texts = header_rows > 0 and not own_ids.iloc[0]
+    labels = {name: frame[name].iloc[0] for name in frame} if has_texts else {}
+    is_header = pd.Series(frame.index.isin(frame.index[:header_rows]))
+    table = table.without(is_header, _("part of the header"))
+    if id_columns:
+        table = with_id(table, id_columns[0])
+
+    for name in columns_named(table, ["Status", "DistributionChannel"], labels):
+        table = without_marked(table, name, QUALTRICS_TRIAL, _("a preview or a test"))
+        table = without_marked(table, name, QUALTRICS_SPAM, _("marked as spam"))
+    return Export(table, "Qualtrics", labels, columns_named(table, QUALTRICS_OWN, labels), [-99])
+
+
+def without_marked(table: Table, column: str, pattern: str, reason: str) -> Table:
+    marked = table.frame[column].str.fullmatch(pattern)
+    if marked.any():
+        table.account.use([column])
+        text = _("%(file)s: responses left out as %(reason)s: %(count)s.")
+        table.account.doubt(text % {"file": table.name, "reason": reason, "count": marked.sum()})
+    return table.without(marked, reason)
+
+
+def wenjuanxing(table: Table) -> Export | None:
+    """Each header starts with its question's number. Only a grid's first row has the question."""
+    if "序号" not in table or not columns_named(table, WENJUANXING_OWN, {}):
+        return None
+    stems: dict[str, str] = {}  # by the question's number
+    labels = {}
+    for name in table.others:
+        if parts := WENJUANXING_HEADER.fullmatch(name):
+            stem = parts["stem"] or stems.get(parts["number"], "")
+            stems[parts["number"]] = stem
+            labels[name] = f"{stem} [{parts['text']}]" if stem else parts["text"]
+    own_columns = columns_named(table, WENJUANXING_OWN, {})
+    return Export(with_id(table, "序号"), _("Wenjuanxing"), labels, own_columns, [-2, -3])
+
+
+def limesurvey(table: Table) -> Export | None:
+    """Its headers are codes, texts, or both with a full stop between them."""
+    both = {name: LIMESURVEY_CODE_AND_TEXT.fullmatch(name) for name in table.others}
+    labels = {name: parts[1] for name, parts in both.items() if parts}
+    own_columns = columns_named(table, LIMESURVEY_OWN, labels)
+    if not columns_named(table, ["submitdate", "lastpage", "Date submitted", "Last page"], labels):
+        return None
+    for name in columns_named(table, ["id"], labels):
+        table = with_id(table, name)
+    return Export(table, "LimeSurvey", labels, own_columns)
+
+
+def google_forms(table: Table) -> Export | None:
+    """It starts with the time, and gives a response no id."""
+    first = table.frame.columns[0]
+    if first not in GOOGLE_FORMS_TIMES or "participant" in table:
+        return None
+    return Export(table, "Google Forms", own_columns=[first])
