@@ -15,7 +15,7 @@ ANY = ".*"
 WHOLE = "[0-9]+"
 AMOUNT = f"({NUMBER_OR_INFINITY}|-?[0-9]+,[0-9]+)"
 TIME = "[0-9]{9,}([.]0)?|[0-9]{4}-[0-9]{2}-[0-9]{2}.*"
-WHOLE_LIST = f"{BRACKETED}|{SEVERAL_IDS}"
+WHOLE_LIST = f"{BRACKETED}|(?!-?[0-9]+,[0-9]+$){SEVERAL_IDS}"  # 7,5 may be a number
 FEWEST_ITEMS_IN_A_ROW = 3  # with two, the row could as well be a user, an item and a rating
 
 # trec_eval goes by the score, and so must we to agree with it. So this rank has no role.

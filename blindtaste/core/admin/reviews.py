@@ -116,7 +116,7 @@ def review_page(
         new_job = read_again(request, job, readings)
         if "read_again" not in request.POST:
             messages.info(request, READ_AGAIN)
-        return redirect(f"{review_address(request, new_job.pk)}?{typed_into(form, request.POST)}")
+        return redirect(review_address(request, new_job.pk) + typed_into(form, request.POST))
 
     restore_typed(form, request.GET)
     return form_page(
@@ -154,7 +154,7 @@ def review_address(request: Request, job_id: int) -> str:
 def typed_into(form: forms.BaseForm, sent: QueryDict) -> str:
     """As a query, to carry a title or a name over to the next reading's page."""
     typed = {name: sent.getlist(name) for name in form.fields if name in sent}
-    return urlencode(typed, doseq=True)
+    return "?" + urlencode(typed, doseq=True) if typed else ""
 
 
 def restore_typed(form: forms.BaseForm, query: QueryDict) -> None:

@@ -21,7 +21,7 @@ from blindtaste.core.tables.account import Account
 MEGABYTE = 2**20
 MAX_BYTES = 500 * MEGABYTE
 MAX_LINE_LENGTH = 1_000_000  # in characters; also of a quoted cell that runs over several lines
-# No guess is Windows-1250: it cannot be told from Windows-1252, which is far more common.
+# With Windows-1250 or 1251 among them, up to a quarter of small Windows-1252 files are misjudged.
 GUESSED_ENCODINGS = [
     "utf-8",
     "utf-8-sig",
@@ -31,7 +31,6 @@ GUESSED_ENCODINGS = [
     "cp1252",
     "gb18030",
     "big5",
-    "cp1251",
     "cp932",
     "cp949",
 ]
