@@ -1,12 +1,15 @@
 """Simulated studies, a site in a scratch folder, and a lean client."""
 
 import http.client
+import os
 import re
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from http import HTTPStatus
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
 
 import numpy as np
@@ -31,6 +34,21 @@ def scratch_site(postgresql: bool = False) -> Iterator[Site]:
             site.env["DATABASE_URL"] = Postgres(processes).url
         site.run("migrate")
         yield site
+
+
+class Cost(NamedTuple):
+    seconds: float
+    gigabytes: float  # the most memory at one time
+
+
+def timed(site: Site, *command: object) -> Cost:
+    began = time.perf_counter()
+    process = site.start(*command)
+    _pid, process.returncode, usage = os.wait4(process.pid, 0)
+    if process.returncode:
+        raise RuntimeError(site.processes.log.read_text())
+    peak_bytes = usage.ru_maxrss * 1024
+    return Cost(time.perf_counter() - began, peak_bytes / 1e9)
 
 
 def as_text(numbers: np.ndarray) -> pd.Series:

@@ -4,7 +4,6 @@ python -m benchmarks.scale
 """
 
 import argparse
-import os
 import statistics
 import time
 from typing import NamedTuple
@@ -13,9 +12,11 @@ from urllib.parse import urlsplit
 from benchmarks.common import (
     ANSWERS,
     Browser,
+    Cost,
     cpu_seconds,
     scratch_site,
     simulated_panel,
+    timed,
     write_study,
 )
 from tests.support.services import PASSWORD, Site, eventually
@@ -57,24 +58,9 @@ RUNNING_PAGES = [
 ]
 
 
-class Cost(NamedTuple):
-    seconds: float
-    gigabytes: float  # the most memory at one time
-
-
 class MainJob(NamedTuple):
     seconds: float
     entry_milliseconds: float
-
-
-def timed(site: Site, *command: object) -> Cost:
-    began = time.perf_counter()
-    process = site.start(*command)
-    _pid, process.returncode, usage = os.wait4(process.pid, 0)
-    if process.returncode:
-        raise RuntimeError(site.processes.log.read_text())
-    peak_bytes = usage.ru_maxrss * 1024
-    return Cost(time.perf_counter() - began, peak_bytes / 1e9)
 
 
 def report(name: str, costs: dict[str, Cost]) -> float:

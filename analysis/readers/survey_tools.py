@@ -56,6 +56,7 @@ LIMESURVEY_OWN = [
 LIMESURVEY_CODE_AND_TEXT = re.compile(r"(?s)(\w+(\[\w+\])*)\. .*")
 
 WENJUANXING_OWN = ["提交答卷时间", "所用时间", "来源", "来源详情", "来自IP", "总分"]
+WENJUANXING_NO_ANSWER = ["(空)", "(跳过)", "-2", "-3"]  # left empty; never shown
 WENJUANXING_HEADER = re.compile(
     r"(?s)(?P<number>\d+)\s*[、.．]\s*((?P<stem>.*[^—])—(?!—))?(?P<text>.+)"
 )
@@ -69,7 +70,7 @@ class Export:
     tool: str = ""  # none for a plain table, of which we cannot say that a row is a person
     labels: dict[str, str] = field(default_factory=dict)  # by column: what else it is called
     own_columns: Collection[str] = ()  # the tool's records of times, addresses and the like
-    no_answer: Collection[int] = ()  # the numbers that it can write for none
+    no_answer: Collection[str] = ()  # what it can write for none
 
 
 def recognised(table: Table) -> Export:
@@ -112,7 +113,7 @@ def qualtrics(table: Table) -> Export | None:
     for name in columns_named(table, ["Status", "DistributionChannel"], labels):
         table = without_marked(table, name, QUALTRICS_TRIAL, _("a preview or a test"))
         table = without_marked(table, name, QUALTRICS_SPAM, _("marked as spam"))
-    return Export(table, "Qualtrics", labels, columns_named(table, QUALTRICS_OWN, labels), [-99])
+    return Export(table, "Qualtrics", labels, columns_named(table, QUALTRICS_OWN, labels), ["-99"])
 
 
 def without_marked(table: Table, column: str, pattern: str, reason: str) -> Table:
@@ -136,7 +137,9 @@ def wenjuanxing(table: Table) -> Export | None:
             stems[parts["number"]] = stem
             labels[name] = f"{stem} [{parts['text']}]" if stem else parts["text"]
     own_columns = columns_named(table, WENJUANXING_OWN, {})
-    return Export(with_id(table, "序号"), _("Wenjuanxing"), labels, own_columns, [-2, -3])
+    return Export(
+        with_id(table, "序号"), _("Wenjuanxing"), labels, own_columns, WENJUANXING_NO_ANSWER
+    )
 
 
 def limesurvey(table: Table) -> Export | None:

@@ -11,7 +11,6 @@ from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables.table import NO_VALUE, Table
 
 NO_ANSWER = {"don't know", "do not know", "i don't know", "not sure", "?", "不知道", "不清楚"}
-NO_ANSWER |= {"(空)", "(跳过)"}  # Wenjuanxing's for one that was left empty, or never shown
 NEUTRAL = ["neutral", "neither agree nor disagree", "neither disagree nor agree", "中立", "一般"]
 # Agreement scales that need no `labels` column, by their length: the wordings of each point.
 USUAL_LABELS = {

@@ -87,8 +87,10 @@ def without_tools_codes(
 ) -> Table:
     """A tool's number for no answer is one only where the scale does not reach it."""
     lowest = dict(zip(questions["question"], questions["min"], strict=True))
+    marks = pd.Series(export.no_answer, dtype="str")
+    numbers = pd.to_numeric(marks, errors="coerce")
     for column in columns if export.no_answer else []:
-        codes = [str(code) for code in export.no_answer if code < lowest[column.code]]
+        codes = marks[~(numbers >= lowest[column.code])]
         cells = table.frame[column.name]
         table = table.changed(column.name, cells.mask(cells.isin(codes), ""), _("no answer"))
     return table

@@ -220,7 +220,7 @@ def test_elliots_lists_have_no_header(toolkits):
 def test_a_trec_run_names_its_algorithm(toolkits):
     path = toolkits / "trec-run.txt"
     rows = pd.read_csv(path, sep=r"\s+", names=["user_id", "Q0", "item_id", "rank", "score", "run"])
-    expected = rows.sort_values(["rank", "score"], ascending=[True, False])
+    expected = rows.sort_values(["score", "item_id"], ascending=False)
     algorithm = rows["run"][0]
     assert items_by_user(lists_in(path)[algorithm]) == items_by_user(expected)
 

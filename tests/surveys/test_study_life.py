@@ -14,6 +14,7 @@ from random import Random
 
 import pytest
 import yaml
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.test import Client
 from hypothesis import Phase, settings
@@ -92,6 +93,7 @@ ACTIONS += [
     "names",
 ]
 ACTIONS += ["results look", "results end", "directions", "download the report", "sealed"]
+ACTIONS += ["files catalogue"]
 # Design, open link, and how many have finished. With None the study is still a draft.
 STARTS = [
     ("within", False, 5),
@@ -253,6 +255,20 @@ class StudyLife(RuleBasedStateMachine):
     @rule()
     def copy(self):
         self.press("copy/")
+
+    @rule()
+    def import_the_catalogue_again(self):
+        """Under headers that have to be chosen. The same items change nothing that is shown."""
+        items = (self.studies.folder / "items.csv").read_text()
+        file = SimpleUploadedFile(
+            "films.csv", items.replace("item_id,title", "Nr,Film Nr.").encode()
+        )
+        url = self.study.get_absolute_url() + "files/catalogue/"
+        first_page = self.admin.post(url, {"files": file}).url
+        mapping = {"file-1-column-item_id": 1, "file-1-column-title": 2, "read_again": ""}
+        second_page = self.admin.post(first_page, mapping).url
+        self.requests.append((None, first_page, mapping))
+        self.press(second_page.removeprefix(self.study.get_absolute_url()))
 
     @rule()
     def top_up(self):
@@ -524,6 +540,7 @@ def test_every_action_takes_effect_and_keeps_the_invariants(db):
         life.repeat_any_request,
         life.top_up,
         life.copy,
+        life.import_the_catalogue_again,
     ]
     checking = [
         *[life.exclude_or_undo] * 3,
@@ -537,6 +554,7 @@ def test_every_action_takes_effect_and_keeps_the_invariants(db):
         life.begin(Random(1), "within", open_link=False, finishers=None)
         for step in [
             life.edit_or_fix_the_wording,
+            life.import_the_catalogue_again,
             partial(life.press, "open/"),
             *finishing,
             *fieldwork,

@@ -72,8 +72,7 @@ class Flattener:
             yield key_fields(keys)
         elif self.is_record(fields, is_inner=bool(keys)):
             own_keys = record_keys(fields, keys, is_listed) if keys else {}
-            for record in self.rows_of_record(fields):
-                yield own_keys | record if keys else record
+            yield from self.rows_of_record(fields, own_keys)
         elif keys and not any(isinstance(inner, dict | list) for inner in fields.values()):
             yield key_fields(keys) | {VALUES: fields}  # such as a user's items, each with its score
         else:
@@ -102,19 +101,19 @@ class Flattener:
             return True
         return HOLDS_ROWS.fullmatch(words(name)) is not None
 
-    def rows_of_record(self, fields: Record) -> Iterator[Record]:
+    def rows_of_record(self, fields: Record, keys: Record) -> Iterator[Record]:
         nested = [name for name, value in fields.items() if isinstance(value, dict | list)]
         if not nested:
-            self.fits(fields)
-            yield fields
-        elif len(nested) == len(fields) > 1 and (columns := as_columns(fields)):
-            yield from columns
-        elif holder := self.holder_of_rows(fields, nested):
+            self.fits(fields)  # so that the next record like it is known at once
+            yield keys | fields
+        elif len(nested) == len(fields) > 1 and (rows := as_columns(fields)):
+            yield from (keys | row for row in rows)
+        elif holder := self.holder_of_rows(keys | fields, nested):
             outer = outer_fields({name: fields[name] for name in fields if name != holder})
             inner = list(self.records_in(fields[holder]))
-            yield from (outer | record for record in inner or [{}])
+            yield from (keys | outer | record for record in inner or [{}])
         else:
-            yield with_inner_fields(fields)
+            yield keys | with_inner_fields(fields)
 
     def holder_of_rows(self, fields: Record, nested: Sequence[str]) -> str | None:
         candidates = [name for name in nested if self.could_hold_rows(fields[name])]
