@@ -9,10 +9,11 @@ from dataclasses import replace
 import pandas as pd
 
 from blindtaste.core.i18n.translation import gettext as _
+from blindtaste.core.tables.packed import listed, mostly_bracketed
 from blindtaste.core.tables.reading import read_table
 from blindtaste.core.tables.sources import Source
-from blindtaste.core.tables.table import NO_VALUE, Table
-from surveys.readers.categories import categories_of
+from blindtaste.core.tables.table import NO_VALUE, ROWS_SAMPLED, Table
+from surveys.readers.categories import categories_of, names_in
 from surveys.readers.headerless import MOVIELENS_GENRES
 from surveys.readers.layouts import CATALOGUE, DETAILS
 
@@ -21,6 +22,7 @@ OTHER_ADDRESS = r"[a-z]{2,}:"  # such as javascript: or file:
 # Only with its semicolon, so that “R&D” and “?a=1&copy=2” are left alone.
 HTML_ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});"
 SHOWN_TEXTS = [*DETAILS, "explanation", "context"]
+LISTS_JOINED_BY = {"subtitle": ", ", "description": " ", "image": None}  # None: only the first
 
 AFTER_TITLE = " ‖ "  # in the id of an item that has none of its own
 LONGEST_TITLE_IN_ID = 180
@@ -56,6 +58,9 @@ def with_genres_as_categories(table: Table) -> Table:
 
 def as_shown(table: Table) -> Table:
     """With the items' details as participants should read them."""
+    for column, separator in LISTS_JOINED_BY.items():
+        if column in table:
+            table = without_brackets(table, column, separator)
     for column in SHOWN_TEXTS:
         if column in table:
             table = without_entities(table, column)
@@ -67,6 +72,19 @@ def as_shown(table: Table) -> Table:
         # pandas saves a column of years that has gaps as 1999.0.
         table = table.changed("year", table.frame["year"].str.removesuffix(".0"), _("“.0” removed"))
     return with_only_addresses(table) if "image" in table else table
+
+
+def without_brackets(table: Table, column: str, separator: str | None) -> Table:
+    """A book's authors may be a list, which nobody should have to read as JSON."""
+    cells = table.frame[column]
+    if not mostly_bracketed(cells.head(ROWS_SAMPLED)):
+        return table
+
+    def joined(cell: str) -> str:
+        names = list(names_in(listed(cell)))
+        return "".join(names[:1]) if separator is None else separator.join(names)
+
+    return table.changed(column, cells.map(joined), _("taken out of its brackets"))
 
 
 def without_entities(table: Table, column: str) -> Table:

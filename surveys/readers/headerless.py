@@ -16,6 +16,7 @@ WHOLE = "[0-9]+"
 AMOUNT = f"({NUMBER_OR_INFINITY}|-?[0-9]+,[0-9]+)"
 TIME = "[0-9]{9,}([.]0)?|[0-9]{4}-[0-9]{2}-[0-9]{2}.*"
 WHOLE_LIST = f"{BRACKETED}|(?!-?[0-9]+,[0-9]+$){SEVERAL_IDS}"  # 7,5 may be a number
+MOSTLY = 0.9
 FEWEST_ITEMS_IN_A_ROW = 3  # with two, the row could as well be a user, an item and a rating
 
 # trec_eval goes by the score, and so must we to agree with it. So this rank has no role.
@@ -67,6 +68,12 @@ def catalogue(rows: Rows) -> Sequence[str] | None:
     has_no_numbers_third = not any(re.fullmatch(AMOUNT, cell) for row in rows for cell in row[2:])
     if all_rows_fit(rows, [ID, ".+", ANY]) and has_text_second and has_no_numbers_third:
         return ["item_id", "title", "categories"]  # MovieLens 1M's movies.dat
+    # In rows of several lengths, a title may have been cut at a comma.
+    is_even = len(set(map(len, rows))) == 1
+    names = [row[1] for row in rows if len(row) > 1]
+    are_titles = len(set(names)) > len(rows) * MOSTLY and any(" " in name for name in names)
+    if is_even and are_titles and all_rows_fit([row[:1] for row in rows], [ID]):
+        return ["item_id", "title", MORE]
     return None
 
 

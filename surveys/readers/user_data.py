@@ -1,5 +1,6 @@
 """Reads users' history, holdout, predicted ratings and A/B outcomes. No Django."""
 
+import re
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -17,6 +18,10 @@ from surveys.readers.shapes import with_a_row_per_item
 
 MOST_OUTCOMES = 30
 MOST_ALGORITHMS_NAMED = 12
+COUNTS = re.compile(
+    r"\b(n|num|count|quantity|qty|weight|play|click|view|visit|rank|position|order|day|month|type"
+    r"|code|fold|group|category|price)s?\b|次数|次數|数量|數量"
+)
 
 USER_AND_ITEM = [
     *guesses.USER,
@@ -72,6 +77,8 @@ def checked_ratings(table: Table, graded: bool) -> Table:
     table = with_a_row_per_item(table, HOLDOUT)
     if not graded:
         table = table.without_role("rating")
+    elif "rating" not in table and "rating" not in table.settings.columns:
+        table = with_stars_as_rating(table)
     frame = pd.DataFrame({"user_id": table.ids("user_id"), "item_id": table.ids("item_id")})
     if "rating" in table:
         frame["rating"] = table.numbers("rating")
@@ -88,6 +95,24 @@ def checked_ratings(table: Table, graded: bool) -> Table:
         rows = rows_named(frame.index[repeated].unique())
         table.account.doubt(text % {"file": table.name, "rows": rows})
     return table.without(repeated, _("the same as an earlier row"))
+
+
+def with_stars_as_rating(table: Table) -> Table:
+    """One column of one to five stars is the rating, whatever it is called, unless it counts."""
+    named_freely = [
+        name for name in table.unread_numbers() if not COUNTS.search(columns.words(name))
+    ]
+    stars = [name for name in named_freely if are_stars(table.frame[name])]
+    if len(stars) != 1:
+        return table
+    text = _("%(file)s: “%(column)s” is taken for the rating, since it runs up to 5.")
+    table.account.doubt(text % {"file": table.name, "column": stars[0]})
+    return table.with_role(stars[0], "rating")
+
+
+def are_stars(cells: pd.Series) -> bool:
+    on_the_scale = cells.str.fullmatch("[0-4]([.,][0-9]+)?|5([.,]0+)?").all()
+    return bool(on_the_scale and cells.str.startswith("5").any())
 
 
 def algorithms_in(table: Table, known: Collection[str]) -> pd.Series:

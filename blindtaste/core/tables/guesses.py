@@ -25,6 +25,10 @@ PERSON = (
     "|reviewer|critic|rater|voter|reader|viewer|listener|player|student|learner|patient|employee"
     "|用户|用戶|使用者|会员|會員|顾客|顧客|客户|客戶|读者|讀者|学生|學生)"
 )
+THING = (
+    "(course|restaurant|dish|recipe|game|anime|manga|series|show|article|paper|video|podcast|app"
+    "|hotel|place|destination|attraction|job|wine|beer|电影|電影|书籍|書籍|歌曲|商品|课程|課程|游戏|遊戲)"
+)
 # Who made an item. In a list of artists, though, they are the items.
 MAKER = (
     "(author|artist|director|brand|publisher|album|seller|shop|store"
@@ -63,14 +67,16 @@ NAME = r"(.+ ?names?|.+(名|名称|名稱|名字))"
 TITLE = (
     Guess("title", rf"{NOT_AN_ITEM}{NOT_A_MAKER}(.+ titles?|title .+|.+(标题|標題|中文名))"),
     Guess("title", rf"{NOT_AN_ITEM}{NOT_A_MAKER}{NAME}", if_alone=True),
-    Guess("title", "headline", if_needed=True),
+    Guess("title", f"{THING}|headline", if_needed=True),
     Guess("title", rf"{NOT_AN_ITEM}{NAME}", if_needed=True, if_alone=True),
 )
 DETAILS = (
     Guess(
         "subtitle", r"(\w+ )?(author|artist|director|brand)s?( s)?( names?)?|歌手|导演|導演|品牌"
     ),
-    Guess("year", r"(.+ )?(release|publication|published) year|year (of )?\w+|pub year|.*年份"),
+    Guess(
+        "year", r"(.+ )?(release|publication|publish|published) year|year (of )?\w+|pub year|.*年份"
+    ),
     Guess("categories", r"(\w+ )?(genres?|category|categories)( names?)?|.+(类型|類型|类别|類別)"),
     Guess("description", r"(\w+ )?(description|overview|synopsis|summary)|.+(简介|簡介)"),
     Guess("image", r"(\w+ )?(image|img|poster|cover|thumbnail)( (url|link|[sml]|large|medium))*"),

@@ -72,6 +72,7 @@ def test_nested_parquet_names_a_user_with_an_empty_list():
         ('title\n"Good, the Bad"\nLow Tide\n', {"": ["Good, the Bad", "Low Tide"]}),
         ("My list\n\ntitle\nMovie\nBook\n", {"": ["Movie", "Book"]}),
         ("| rank | title |\n|---|---|\n| 2 | B |\n| 1 | A |\n", {"": ["A", "B"]}),
+        ("Student ID,Rank,Course\n1,2,Logic\n1,1,Art\n", {"1": ["Art", "Logic"]}),
         ("title,rating\nB,PG\nA,TV-MA\n", {"": ["B", "A"]}),
         ("title\n[REC]\nHeat\nUp\n", {"": ["[REC]", "Heat", "Up"]}),
         ("user_id,title\n1,Winter Post\n2,Low Tide\n", {"1": ["Winter Post"], "2": ["Low Tide"]}),
@@ -182,12 +183,25 @@ def test_among_sheets_that_fit_a_kind_takes_the_one_of_its_name_or_asks():
         '{"1": {"11": 5, "12": 4}}',
         "{'user': '1', 'item': '11', 'stars': 5}\n{'user': '1', 'item': '12', 'stars': 4}",
         'ReviewId,ItemId,GourmetId,Place_Ratings\n7,11,1,"5,00"\n8,12,1,"4,00"\n',
+        "usuario_id,item_id,nota\n1,11,5\n1,12,4\n",
         "user,game-title,rating,\n1,11,5,note\n1,12,4,\n",
     ],
 )
 def test_ratings(text):
     table = user_data.checked_ratings(read_table(source_of(text), user_data.HOLDOUT), graded=True)
     assert table.frame.to_numpy().tolist() == [["1", "11", 5], ["1", "12", 4]]
+
+
+def test_a_count_is_no_rating():
+    source = source_of("user,item,play_count\n1,11,5\n1,12,1\n")
+    assert "rating" not in user_data.checked_ratings(read_table(source, user_data.HOLDOUT), True)
+    assert "Not used: play_count" in source.account.doubts[0]
+
+
+def test_a_list_of_authors_is_shown_as_their_names():
+    record = '{"id": 1, "title": "Up", "authors": ["Mara Quill", "Bo Vale"], "year": 2009}'
+    items = item_details(read_catalogue(source_of(record)))
+    assert items["subtitle"].tolist() == ["Mara Quill, Bo Vale · 2009"]
 
 
 def categories_in(cells, **settings):
