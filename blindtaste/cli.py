@@ -32,6 +32,8 @@ INTERRUPTED = 130  # the status that shells expect after Ctrl-C
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "blindtaste.settings"
+    # pyarrow's own allocator keeps what it has freed: half a gigabyte more on the largest files.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     try:
         django.setup()
         run(sys.argv[1:] or ["help"])

@@ -6,9 +6,14 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from blindtaste.core.i18n.translation import gettext as _
+from blindtaste.core.tables.frugal import among, mapped, repeats
+from blindtaste.core.tables.grid import TEXT
 from blindtaste.core.tables.packed import listed, mostly_bracketed
 from blindtaste.core.tables.reading import read_table
 from blindtaste.core.tables.sources import Source
@@ -34,9 +39,10 @@ def read_catalogue(source: Source) -> Table:
 
 def checked_catalogue(table: Table) -> Table:
     table.ids("item_id")
-    if table.frame["item_id"].duplicated().any():
-        repeats = table.frame.duplicated(list(table.headers))
-        table = table.without(repeats, _("the same as an earlier row"))
+    if repeats(table.frame[["item_id"]]).any():
+        table = table.without(
+            repeats(table.frame[list(table.headers)]), _("the same as an earlier row")
+        )
         table.unique(["item_id"])
     if all(genre in table for genre in MOVIELENS_GENRES):
         table = with_genres_as_categories(table)
@@ -84,18 +90,17 @@ def without_brackets(table: Table, column: str, separator: str | None) -> Table:
         names = list(names_in(listed(cell)))
         return "".join(names[:1]) if separator is None else separator.join(names)
 
-    return table.changed(column, cells.map(joined), _("taken out of its brackets"))
+    return table.changed(column, mapped(cells, joined), _("taken out of its brackets"))
 
 
 def without_entities(table: Table, column: str) -> Table:
     """Text that was taken from web pages has &amp; for &. Our pages escape it again."""
     cells = table.frame[column]
-    has_entity = cells.str.contains(HTML_ENTITY)
-    if not has_entity.any():
+    if not cells.str.contains(HTML_ENTITY).any():
         return table
-    decoded = cells.copy()
-    decoded[has_entity.to_numpy()] = [decoded_text(cell) for cell in cells[has_entity]]
-    return table.changed(column, decoded, _("HTML entities such as &amp; decoded"))
+    return table.changed(
+        column, mapped(cells, decoded_text), _("HTML entities such as &amp; decoded")
+    )
 
 
 def decoded_text(text: str) -> str:
@@ -126,26 +131,38 @@ def ids_by_details(table: Table, known: Collection[str]) -> pd.Series:
     is_its_own_id = has_only_title & (titles.str.len() <= LONGEST_TITLE_IN_ID)
     if is_its_own_id.all():
         return titles
-    item_numbers = details.groupby(list(details), sort=False).ngroup().to_numpy()
-    distinct = details.drop_duplicates()
-    ids = [id_of(dict(zip(details, row, strict=True))) for row in distinct.itertuples(index=False)]
-    detailed = pd.Series(pd.array(ids, dtype="str").take(item_numbers), index=titles.index)
-    return titles.where(is_its_own_id | titles.isin(known), detailed)
+    digests = digests_of(details)
+    digests[(is_its_own_id | among(titles, known)).to_numpy()] = 0
+    # Through pyarrow, since pandas would copy each id three times.
+    endings = pa.array(digests, mask=digests == 0).cast(TEXT)
+    starts = pa.array(titles.str.slice(0, LONGEST_TITLE_IN_ID))
+    mark = pa.scalar(AFTER_TITLE, TEXT)
+    ids = pc.binary_join_element_wise(starts, endings, mark, null_handling="skip")
+    return pd.Series(ids, index=titles.index, dtype="str")
 
 
-def id_of(details: dict[str, str]) -> str:
-    """It is the same in every file, whatever empty columns that has."""
-    filled = [(name, cell) for name, cell in details.items() if cell]
-    digest = hashlib.sha256(ascii(filled).encode()).hexdigest()[:10]
-    return details["title"][:LONGEST_TITLE_IN_ID] + AFTER_TITLE + digest
+def digests_of(details: pd.DataFrame) -> np.ndarray:
+    """An item's is the same in every file, whatever empty columns that has."""
+    digests = np.zeros(len(details), np.uint64)
+    for name, cells in details.items():
+        places, distinct = pd.factorize(cells)
+        own_digests = (digest_of(str(name), cell) for cell in distinct)
+        digests ^= np.fromiter(own_digests, np.uint64, len(distinct))[places]
+    return digests
+
+
+def digest_of(name: str, cell: str) -> int:
+    if not cell:
+        return 0
+    return int.from_bytes(hashlib.blake2b(f"{name}={cell}".encode(), digest_size=5).digest())
 
 
 def by_title_where_known(ids: pd.Series, known: pd.Series) -> pd.Series:
     """Undoes `ids_by_details` for the items that another file names by their titles."""
     if not ids.str.contains(AFTER_TITLE, regex=False).any():
         return ids
-    titles = ids.str.replace(f"{AFTER_TITLE}[0-9a-f]+$", "", regex=True)
-    return titles.where(titles.isin(known), ids)
+    titles = ids.str.replace(f"{AFTER_TITLE}[0-9]+$", "", regex=True)
+    return titles.where(among(titles, known), ids)
 
 
 def item_details(table: Table) -> pd.DataFrame:
@@ -171,11 +188,11 @@ def item_details(table: Table) -> pd.DataFrame:
 def first_row_of_each_item(table: Table) -> Table:
     """A file of lists repeats its items, and must give each the same title every time."""
     table.filled("title")
-    seen_before = table.frame["item_id"].duplicated()
+    seen_before = repeats(table.frame[["item_id"]])
     if not seen_before.any():
         return table
-    for column in DETAILS.keys() & table.headers.keys():
-        differs = seen_before & ~table.frame.duplicated(["item_id", column])
+    for column in [column for column in DETAILS if column in table]:
+        differs = seen_before & ~repeats(table.frame[["item_id", column]])
         if column == "title":
             cause = _("item “%(value)s” has another title in an earlier row.")
             table.refuse(differs, "item_id", cause)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables import refusals
+from blindtaste.core.tables.frugal import repeats
 from blindtaste.core.tables.table import Table
 from surveys.readers.catalogue import ids_by_details
 from surveys.readers.headerless import TREC_RANK
@@ -66,13 +67,10 @@ def rounds_by_context(table: Table) -> pd.Series:
 
 
 def check_no_item_twice(table: Table, list_keys: pd.DataFrame) -> None:
-    # One number for each list and item, as that is quicker to compare than three columns.
-    lists = list_keys["user"] * (list_keys["round"].max() + 1) + list_keys["round"]
-    items = table.frame["item_id"].factorize()[0]
-    entries = lists * len(table) + items
+    twice = repeats(list_keys.assign(item=table.frame["item_id"].array))
     cause = _("item “%(value)s” appears twice in one list.")
     column = "item_id" if "item_id" in table.headers else "title"
-    refuse_twice(table, entries.duplicated(), column, cause)
+    refuse_twice(table, twice, column, cause)
 
 
 def refuse_twice(table: Table, twice: pd.Series, column: str, cause: str) -> None:
@@ -89,15 +87,25 @@ def sort_keys(table: Table, list_keys: pd.DataFrame) -> pd.DataFrame:
     keys = list_keys
     if "rank" in table:
         keys = keys.assign(rank=table.numbers("rank"))
-        tied = keys.duplicated()
+        tied = repeats(keys)
         if not tied.any():
             return keys
         if "score" not in table:
             refuse_twice(table, tied, "rank", _("rank %(value)s appears twice in one list."))
     if "score" in table:
-        # Toolkits give -inf to the items that a user has had already.
-        keys = keys.assign(score=-table.numbers("score", finite=False))
+        keys = keys.assign(score=-scores_of(table, list_keys))
     if TREC_RANK in table:
         # trec_eval breaks a tie by the ids, the last first.
         keys = keys.assign(item=-table.frame["item_id"].factorize(sort=True)[0])
     return keys
+
+
+def scores_of(table: Table, list_keys: pd.DataFrame) -> pd.Series:
+    """A list that has none at all keeps its order. One that lacks some has no order."""
+    # Toolkits give -inf to the items that a user has had already.
+    scores = table.numbers("score", required=False, finite=False)
+    if scores.isna().any():
+        lists = [list_keys[name].to_numpy() for name in list_keys]
+        has_scores = scores.notna().groupby(lists).transform("any")
+        table.only(has_scores).numbers("score", finite=False)
+    return scores

@@ -7,10 +7,12 @@ from dataclasses import replace
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables.formats import workbook
+from blindtaste.core.tables.frugal import among
 from blindtaste.core.tables.reading import read_table
 from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import Table
 from surveys.readers.catalogue import as_shown
+from surveys.readers.headerless import TREC_RANK
 from surveys.readers.layouts import LISTS
 from surveys.readers.ranking import ranked
 from surveys.readers.shapes import check_no_unknown_owner, with_a_row_per_item
@@ -56,6 +58,8 @@ def by_algorithm(
     check_no_unknown_owner(table)
     table = as_shown(table)
     tell_order(table)
+    unused = [column for column in table.others if column != TREC_RANK]
+    table = replace(table, frame=table.frame.drop(columns=unused))  # they may be most of the file
     if "algorithm" not in table:
         return {default_name: ranked(table, known_ids)}
     names = table.names("algorithm")
@@ -71,7 +75,7 @@ def by_algorithm(
 def require_known(table: Table, known: Collection[str]) -> None:
     """Refuses lists with an item outside the catalogue, naming the first such row of the file."""
     in_file_order = replace(table, frame=table.frame[["item_id"]].sort_index(kind="stable"))
-    unknown = ~in_file_order.frame["item_id"].isin(known)
+    unknown = ~among(in_file_order.frame["item_id"], known)
     in_file_order.refuse(unknown, "item_id", _("item “%(value)s” is not in the catalogue."))
 
 

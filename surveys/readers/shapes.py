@@ -9,9 +9,10 @@ from blindtaste.core.file_settings import SettingNeeded
 from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables import guesses, refusals
 from blindtaste.core.tables.columns import words
+from blindtaste.core.tables.frugal import repeats
 from blindtaste.core.tables.layout import Layout
 from blindtaste.core.tables.table import ROWS_SAMPLED, Table
-from surveys.readers.layouts import LIST_KEYS, RECOMMENDED
+from surveys.readers.layouts import LIST_KEYS
 from surveys.readers.packed_lists import packing_of, unpacked
 from surveys.readers.spread_lists import gathered, run_of
 
@@ -35,7 +36,7 @@ def with_a_row_per_item(table: Table, layout: Layout) -> Table:
         items = unpacked(table, column, packing, layout)
         table.account.tell(_("Each row holds a whole list in one cell."))
     else:
-        if re.fullmatch(RECOMMENDED, words(table.header_of(column))):
+        if not layout.named([table.header_of(column)], {}):
             table = as_ids_or_titles(table, column, layout)
         return without_empty_lists(table, keys)
 
@@ -43,7 +44,18 @@ def with_a_row_per_item(table: Table, layout: Layout) -> Table:
     table.account.leave_out(table.frame.index[has_no_items], _("an empty list"))
     if not len(items):
         raise refusals.no_rows(table.name)
-    return as_ids_or_titles(items, column, layout)
+    return without_repeats(as_ids_or_titles(items, column, layout))
+
+
+def without_repeats(items: Table) -> Table:
+    """Within one row, a repeated item cannot be the sign of two lists that have run together."""
+    column = "item_id" if "item_id" in items else "title"
+    if column not in items or "rating" in items:
+        return items
+    repeated = repeats(pd.DataFrame({"row": items.frame.index, "item": items.frame[column].array}))
+    rows = items.frame.index[repeated]
+    items.account.note_change(items.header_of(column), rows, _("a repeated item dropped"))
+    return items.only(~repeated.to_numpy()) if len(rows) else items
 
 
 def has_a_row_per_list(table: Table, keys: list[str]) -> bool:
@@ -52,7 +64,7 @@ def has_a_row_per_list(table: Table, keys: list[str]) -> bool:
     # Nearly every file of a row per item shows that at once.
     if table.frame.head(ROWS_SAMPLED).duplicated(keys).any():
         return False
-    return not table.frame.duplicated(keys).any()
+    return not repeats(table.frame[keys]).any()
 
 
 def with_owner(table: Table) -> Table:
@@ -101,11 +113,11 @@ def as_ids_or_titles(table: Table, column: str, layout: Layout) -> Table:
         return table
     header = words(table.header_of(column))
     cells = table.frame[column].head(ROWS_SAMPLED)
-    if re.search(r"\bids?\b", header):
+    if re.fullmatch(rf".*\bids?\b.*|{guesses.LOOKS_LIKE_ID}|key", header):
         return table
     if re.search(r"\b(title|name)s?\b", header) or holds_titles(cells):
         return table.with_role(column, "title")
-    if cells.str.contains(r"\d").all():
+    if cells.str.contains(r"\d").all() and not table.frame.index.is_unique:
         return table.with_role(column, "item_id")
     return table
 

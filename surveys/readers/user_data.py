@@ -10,8 +10,10 @@ from blindtaste.core.errors import Refusal, some
 from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables import columns, guesses, nesting
 from blindtaste.core.tables.account import rows_named
+from blindtaste.core.tables.frugal import repeats
 from blindtaste.core.tables.guesses import Guess
 from blindtaste.core.tables.layout import Layout
+from blindtaste.core.tables.limits import check_shape
 from blindtaste.core.tables.table import Table
 from surveys.readers import headerless
 from surveys.readers.shapes import with_a_row_per_item
@@ -87,10 +89,10 @@ def checked_ratings(table: Table, graded: bool) -> Table:
         table.account.doubt(text % {"file": table.name, "columns": some(unread)})
     table = replace(table, frame=frame)
 
-    repeated = frame.duplicated(["user_id", "item_id"])
+    repeated = repeats(frame[["user_id", "item_id"]])
     if repeated.any():
         cause = _("item “%(value)s” has another rating from this user in an earlier row.")
-        table.refuse(repeated & ~frame.duplicated(), "item_id", cause)
+        table.refuse(repeated & ~repeats(frame), "item_id", cause)
         text = _("%(file)s repeats a user and item in %(rows)s. Each pair counts once.")
         rows = rows_named(frame.index[repeated].unique())
         table.account.doubt(text % {"file": table.name, "rows": rows})
@@ -153,6 +155,7 @@ def checked_outcomes(table: Table, known: Collection[str]) -> Table:
         measures = [name for name in table.frame if name not in keys]
         if not measures:
             table.require("measure")  # refuses, and lists the columns that there are
+        check_shape(table.name, len(table) * len(measures), columns=1)  # a row for each value
         table.account.use(map(table.header_of, measures))
         frame = pd.concat(keys.assign(measure=name, value=table.numbers(name)) for name in measures)
     if frame["measure"].nunique() > MOST_OUTCOMES:

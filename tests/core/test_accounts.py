@@ -69,6 +69,8 @@ def as_text(rows, separator):
 
 def as_workbook(rows):
     output = io.BytesIO()
+    widest = max(map(len, rows))
+    rows = [row + [None] * (widest - len(row)) for row in rows]
     pd.DataFrame(rows, dtype=object).to_excel(
         output, header=False, index=False, engine="xlsxwriter"
     )

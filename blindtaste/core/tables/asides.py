@@ -37,7 +37,7 @@ def repeats_header(table: Table) -> pd.Series:
     repeats = pd.Series(table.frame.shape[1] > 1, index=table.frame.index)
     for column, header in table.headers.items():
         if repeats.any():
-            repeats &= table.frame[column].str.removeprefix("\N{BYTE ORDER MARK}") == header
+            repeats &= table.frame[column].isin([header, "\N{BYTE ORDER MARK}" + header])
     return repeats & bool(table.headers)
 
 

@@ -65,12 +65,12 @@ class Collector:
         return [str(name) for name in self.chunks]
 
     def cells(self) -> pd.DataFrame:
-        """With rows numbered from 1. It lets go of each column's batches, so it works once."""
+        """With rows numbered from 1. Joining the batches would copy them all."""
         index = pd.RangeIndex(1, self.rows + 1)
-        columns = {}
-        for position, chunks in enumerate(self.chunks.values()):
-            columns[position] = pd.Series(pa.concat_arrays(chunks), index=index, dtype="str")
-            chunks.clear()
+        columns = {
+            position: pd.Series(pa.chunked_array(chunks), index=index, dtype="str")
+            for position, chunks in enumerate(self.chunks.values())
+        }
         return pd.DataFrame(columns, index=index, copy=False)
 
 

@@ -60,7 +60,7 @@ class Layout:
         for guess in self.guesses:
             if guess.role not in positions and guess.role not in chosen:
                 self._try(guess, headers, positions, chosen)
-        return positions
+        return self._with_item_by_elimination(headers, positions, chosen)
 
     def named(self, headers: Sequence[str], chosen: Mapping[str, str]) -> Positions:
         """The roles that need no guess."""
@@ -119,6 +119,17 @@ class Layout:
             if positions.get(guess.instead_of) == fitting[0]:
                 del positions[guess.instead_of]
             positions[guess.role] = fitting[0]
+
+    def _with_item_by_elimination(
+        self, headers: Sequence[str], positions: Positions, chosen: Mapping[str, str]
+    ) -> Positions:
+        """Beside a user and a rank or rating, the only other column can only be the item."""
+        lacks_item = any("item_id" in group for group in self.missing(positions))
+        has_the_rest = "user_id" in positions and positions.keys() & {"rank", "score", "rating"}
+        free = set(range(len(headers))) - set(positions.values())
+        if lacks_item and has_the_rest and len(free) == 1 and "item_id" not in chosen:
+            return positions | {"item_id": free.pop()}
+        return positions
 
     def _plain_names(self, headers: Sequence[str]) -> list[str]:
         """“Rating (1-5)” is the rating, unless there is a plain one too.

@@ -14,7 +14,8 @@ MAX_JSON_DOCUMENT_BYTES = 100 * MEGABYTE  # it is parsed whole, unlike JSON Line
 def check_shape(name: str, rows: int, columns: int) -> None:
     if rows > MAX_ROWS or columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
         text = _(
-            "%(file)s is past the limit of 10 million rows, 1,000 columns or 100 million cells."
+            "%(file)s is past the limit of 10 million rows, 1,000 columns or 100 million cells. "
+            "Each item of a list counts as a row."
         )
         raise Refusal(text % {"file": name})
 

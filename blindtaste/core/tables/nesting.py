@@ -38,6 +38,10 @@ def as_rows(document: object) -> Sequence[Sequence[object]] | None:
     return document if isinstance(document, list) and is_list_of(document, list) else None
 
 
+def is_flat(fields: Record) -> bool:
+    return {dict, list}.isdisjoint(map(type, fields.values()))
+
+
 def is_list_of(value: object, kind: type) -> bool:
     if not (isinstance(value, list) and value):
         return False
@@ -70,10 +74,12 @@ class Flattener:
     ) -> Iterator[Record]:
         if not fields:
             yield key_fields(keys)
+        elif not keys and tuple(fields) in self.fitting and is_flat(fields):
+            yield fields  # as nearly every record of a large file is
         elif self.is_record(fields, is_inner=bool(keys)):
             own_keys = record_keys(fields, keys, is_listed) if keys else {}
             yield from self.rows_of_record(fields, own_keys)
-        elif keys and not any(isinstance(inner, dict | list) for inner in fields.values()):
+        elif keys and is_flat(fields):
             yield key_fields(keys) | {VALUES: fields}  # such as a user's items, each with its score
         else:
             for key, inner in fields.items():

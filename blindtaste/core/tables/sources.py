@@ -80,6 +80,8 @@ class Source:
     @cached_property
     def telling_lines(self) -> list[bytes]:
         """The first lines that are not plain ASCII. The others say nothing of the encoding."""
+        if self.data.isascii() and b"\0" not in self.data:
+            return []
         lines = io.BytesIO(self.data)
         telling = (line for line in lines if not line.isascii() or b"\0" in line)
         return list(islice(telling, LINES_TO_GUESS_BY))

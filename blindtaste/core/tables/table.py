@@ -14,6 +14,7 @@ from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables import numerals, refusals
 from blindtaste.core.tables.account import Account, rows_named
 from blindtaste.core.tables.columns import plain
+from blindtaste.core.tables.frugal import repeats
 
 MAX_ID_LENGTH = 200
 ROWS_SAMPLED = 100  # for a quick look, which spares most columns a slow one at every row
@@ -164,7 +165,7 @@ class Table:
     def unique(self, columns: Sequence[str], cause: str = "") -> None:
         """Refuses a row that repeats another in all these columns, and names the last of them."""
         cause = cause or _("%(column)s “%(value)s” appears twice.")
-        self.refuse(self.frame.duplicated(list(columns)), columns[-1], cause)
+        self.refuse(repeats(self.frame[list(columns)]), columns[-1], cause)
 
     def names(self, column: str) -> pd.Series:
         """Ids of which there are few, such as algorithms. Two that differ in case are a slip."""

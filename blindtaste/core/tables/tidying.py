@@ -1,11 +1,16 @@
 """The few ways in which the text of any file's cells is changed. The account names each."""
 
+import unicodedata
+from functools import partial
+
 import pandas as pd
 
 from blindtaste.core.i18n.translation import gettext as _
+from blindtaste.core.tables.frugal import mapped
 from blindtaste.core.tables.table import ROWS_SAMPLED, Table
 
 ID_COLUMNS = ("user_id", "item_id")
+LOOSE_ACCENT = "[\u0300-\u036f\u1160-\u11ff\u3099\u309a]"  # Latin, Korean and Japanese
 
 
 def tidied(table: Table) -> Table:
@@ -21,9 +26,10 @@ def tidied(table: Table) -> Table:
 def with_composed_accents(table: Table, column: str) -> Table:
     """An accented letter has two spellings, and macOS likes the one that others do not."""
     cells = table.frame[column]
-    if cells.str.isascii().all():
+    if cells.str.isascii().all() or not cells.str.contains(LOOSE_ACCENT).any():
         return table
-    return table.changed(column, cells.str.normalize("NFC"), _("accents joined to their letters"))
+    composed = mapped(cells, partial(unicodedata.normalize, "NFC"))
+    return table.changed(column, composed, _("accents joined to their letters"))
 
 
 def with_whole_ids(table: Table) -> Table:

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import pandas as pd
+import pyarrow as pa
 from django import forms
 
 from blindtaste.core.models import Dataset
 from blindtaste.core.storage.stored_tables import load_table
+from blindtaste.core.tables.grid import TEXT, batches_of, text_cells
 from blindtaste.core.tables.sources import Source
 from blindtaste.core.texts import Label
 from surveys.building import attaching
@@ -48,12 +50,11 @@ class Context:
         return list(self.study.datasets.filter(kind="catalogue"))
 
     @cached_property
-    def known_items(self) -> list[str] | None:
-        """The ids in the catalogue. None if there is no catalogue, and so nothing to check."""
-        catalogues = self.catalogues()
-        if not catalogues:
-            return None
-        return list(Item.objects.filter(dataset__in=catalogues).values_list("key", flat=True))
+    def known_items(self) -> pd.Series:
+        """The ids in the catalogue. There are none if there is no catalogue."""
+        items = Item.objects.filter(dataset__in=self.catalogues())
+        keys = items.values_list("key", flat=True).iterator()
+        return pd.Series(pa.chunked_array(map(text_cells, batches_of(keys)), TEXT), dtype="str")
 
 
 class FileKind(ABC):

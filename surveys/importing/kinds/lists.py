@@ -13,6 +13,7 @@ from blindtaste.core.errors import Refusal, shortened, some
 from blindtaste.core.models import Dataset
 from blindtaste.core.storage.batches import in_batches
 from blindtaste.core.storage.datasets import create, insert_rows
+from blindtaste.core.tables.frugal import repeats
 from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import Table
 from surveys.arms.imported import imported_lists
@@ -63,7 +64,7 @@ class ListsFile(FileKind):
 
 
 def stage_lists(source: Source, context: Context) -> list[Dataset]:
-    tables = recommendations.read_lists(source, context.known_items or ())
+    tables = recommendations.read_lists(source, context.known_items)
     if context.algorithm:
         tables = tables_of([context.algorithm], tables)
     elif recommendations.is_catalogue(first_of(tables)):
@@ -115,13 +116,13 @@ def store_each(tables: Mapping[str, Table], context: Context) -> list[Dataset]:
     return datasets
 
 
-def store_lists(algorithm: str, table: Table, known_items: list[str] | None) -> Dataset:
+def store_lists(algorithm: str, table: Table, known_items: pd.Series) -> Dataset:
     """Stores one algorithm's rows, in which each list's items stand together and in order."""
     frame = table.frame
     is_titled = "title" in table
-    if known_items is not None and not is_titled:
+    if len(known_items) and not is_titled:
         recommendations.require_known(table, known_items)
-    starts = np.flatnonzero(~frame.duplicated(["user_id", "round"]))
+    starts = np.flatnonzero(~repeats(frame[["user_id", "round"]]))
     ends = np.append(starts[1:], len(frame))
     lengths = ends - starts
     details = ListDetails(
@@ -130,7 +131,7 @@ def store_lists(algorithm: str, table: Table, known_items: list[str] | None) -> 
         personal=bool(frame["user_id"].iloc[0]),
         titled=is_titled,
         worded="explanation" in table or "context" in table,
-        users=int(frame["user_id"].nunique()),
+        users=int((~repeats(frame[["user_id"]].take(starts))).sum()),
         shortest=int(lengths.min()),
         longest=int(lengths.max()),
         settings=table.settings,

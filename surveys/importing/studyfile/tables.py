@@ -64,7 +64,7 @@ def algorithms_by_file(listed: list[ListedAlgorithm]) -> list[tuple[Node, list[s
 
 def stage_lists(source: Source, algorithms: list[str], context: FileContext) -> None:
     for sheet, names in recommendations.sheets_for(source, algorithms).items():
-        tables = recommendations.read_lists(sheet, context.known_items or ())
+        tables = recommendations.read_lists(sheet, context.known_items)
         context.staged += lists.store_each(lists.tables_of(names, tables), context)
         context.accounts.append(sheet.account)
 

@@ -32,6 +32,9 @@ SHAPES_OF_IDS = {
     "a misspelt header": 'user_id,recomendations\n1,"[11, 12]"\n2,"[13, 11]"\n',
     "a user's name beside them": "user,name,recommendations\n1,Ann Lee,11 12\n2,Bo,13 11\n",
     "a competition's": "customer_id,prediction\n1,11 12\n2,13 11\n",
+    "a repeat within a row": "user,recs\n1,11 12 11\n2,13 11\n",
+    "a list with no scores": "user,item,score\n1,12,1\n1,11,2\n2,13,\n2,11,\n",
+    "the only other column": "user,medicine,rank\n1,11,1\n1,12,2\n2,13,1\n2,11,2\n",
     "bars": "user_id,items\n1,11|12\n2,13|11\n",
     "a user with no item": "user,rank,item\n1,1,11\n1,2,12\n3,1,\n2,1,13\n2,2,11\n",
     "maps of scores": '{"1": {"12": 0.1, "11": 0.9}, "2": {"13": 2, "11": 1}}',
@@ -120,6 +123,11 @@ def test_what_could_be_read_in_two_ways_is_asked_and_then_read(text, settings, e
         lists_in(source_of(text))
     first_list = next(iter(lists_in(source_of(text, **settings)).values()))
     assert first_list[:1] == expected
+
+
+def test_a_list_that_lacks_some_scores_is_refused():
+    with pytest.raises(Refusal, match="row 3: “score” needs a number"):
+        lists_in(source_of("item,score\na,1\nb,\n"))
 
 
 def test_a_list_that_numpy_has_cut_short_is_refused():
