@@ -5,6 +5,7 @@ import re
 import pytest
 import yaml
 
+from tests.support.files import workbook_of
 from tests.support.services import ROOT
 
 EXAMPLES = [
@@ -20,6 +21,8 @@ FILES = {
         ["panel.csv", "users.csv"], "user_id,activity,joined,variant\n1,light,early,als\n"
     ),
     **dict.fromkeys(["lists/als.csv", "lists/item-knn.csv"], "item_id\n100\n"),
+    "films.csv": "Numer,Nazwa\n100,Miś\n".encode("cp1250"),
+    "recs.xlsx": workbook_of(May="item_id,score\n100,1\n", knn="item_id\n100\n"),
     "outcomes.csv": "user_id,algorithm,clicks\n1,als,2\n",
     "population.csv": "variable,category,count\ngender,Woman,1\n",
 }
