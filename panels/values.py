@@ -1,5 +1,7 @@
 """The cells of people's attributes. Their text is kept, but for what these functions say."""
 
+import unicodedata
+
 import pandas as pd
 
 from blindtaste.core.errors import some
@@ -21,8 +23,9 @@ def with_one_spelling(table: Table, column: str) -> Table:
     usual: dict[str, str] = {}
     respelt = {}
     for spelling in counts.sort_values(ascending=False, kind="stable").index:
-        if usual.setdefault(spelling.casefold(), spelling) != spelling:
-            respelt[spelling] = usual[spelling.casefold()]
+        commonest = usual.setdefault(unicodedata.normalize("NFKC", spelling).casefold(), spelling)
+        if commonest != spelling:
+            respelt[spelling] = commonest
     if not respelt:
         return table
     examples = some(f"{old} → {new}" for old, new in respelt.items())

@@ -14,6 +14,7 @@ from blindtaste.core.tables.frugal import repeats
 from blindtaste.core.tables.guesses import Guess
 from blindtaste.core.tables.layout import Layout
 from blindtaste.core.tables.limits import check_shape
+from blindtaste.core.tables.numerals import STARTS_AS_NUMBER
 from blindtaste.core.tables.table import Table
 from surveys.readers import headerless
 from surveys.readers.shapes import with_a_row_per_item
@@ -152,7 +153,9 @@ def checked_outcomes(table: Table, known: Collection[str]) -> Table:
         frame = keys.assign(measure=table.ids("measure"), value=table.numbers("value"))
     else:
         table.unique(["algorithm", "user_id"])
-        measures = [name for name in table.frame if name not in keys]
+        # A column with a slip among its numbers is refused, but one of words is a remark.
+        others = [name for name in table.frame if name not in keys]
+        measures = [name for name in others if table.frame[name].str.match(STARTS_AS_NUMBER).any()]
         if not measures:
             table.require("measure")  # refuses, and lists the columns that there are
         check_shape(table.name, len(table) * len(measures), columns=1)  # a row for each value

@@ -132,6 +132,12 @@ def test_a_panel_keeps_the_text_of_what_only_looks_like_numbers(db):
     assert load_table(dataset).frame.iloc[0].tolist() == ["1", "1,2", "10%", "007", "NA"]
 
 
+def test_a_column_of_words_beside_outcomes_is_passed_over():
+    source = source_of("user,arm,clicks,note\n1,a,3,new user\n")
+    assert read_outcomes(source).frame["measure"].tolist() == ["clicks"]
+    assert "Columns passed over: note." in source.account.lines()
+
+
 def stage_spend(source):
     (dataset,) = stage_panel(source)
     return load_table(dataset).numbers("spend")

@@ -12,6 +12,7 @@ from blindtaste.core.file_settings import Decimals
 UNSIGNED_NUMBER = r"([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?"
 NUMBER = r"[+-]?" + UNSIGNED_NUMBER  # what float() reads
 NUMBER_OR_INFINITY = rf"{NUMBER}|[+-]?(inf|Inf|INF|Infinity)"
+STARTS_AS_NUMBER = r"[^\w\s]*[0-9０-９]|-?inf"
 DECIMAL_POINT = r"[+-]?\d*\.\d+"  # 1.5
 DECIMAL_COMMA = r"[+-]?(\d*|[1-9]\d{0,2}(\.\d{3})+),\d+([eE][+-]?\d+)?"  # 1,5 and 1.234,5
 GROUPED_BY_COMMAS = r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?"  # 1,234.5

@@ -93,7 +93,7 @@ class Table:
             if role in self and not is_sure:
                 first_cells = self.frame[role].head(ROWS_SAMPLED)
                 cells = first_cells[~first_cells.isin(NO_VALUE)]
-                if not cells.str.match(r"[^\w\s]*\.?[0-9]|-?inf").any():
+                if not cells.str.match(numerals.STARTS_AS_NUMBER).any():
                     table = table.without_role(role)
         return table
 

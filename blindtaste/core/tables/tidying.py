@@ -9,7 +9,7 @@ from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables.frugal import mapped
 from blindtaste.core.tables.table import ROWS_SAMPLED, Table
 
-ID_COLUMNS = ("user_id", "item_id")
+ID_COLUMNS = ("user_id", "item_id", "participant")
 LOOSE_ACCENT = "[\u0300-\u036f\u1160-\u11ff\u3099\u309a]"  # Latin, Korean and Japanese
 
 
