@@ -57,6 +57,7 @@ POPULATION = Layout(
 )
 ADDRESS = r"[^@\s<>,;]+@[^@\s<>,;]+\.[^@\s<>,;]+"
 MAX_ADDRESS_LENGTH = 254
+WORDS_FOR_TOTAL = [*columns.WORDS_FOR_TOTAL, "sum"]  # here a total is checked, so it is no name
 TOTAL_TOLERANCE = 0.02  # as a share of the total: published tables are rounded
 
 
@@ -95,7 +96,7 @@ def checked_population(table: Table) -> Table:
 
 def without_totals(table: Table) -> Table:
     """Drops the rows that give a variable's total, once they are seen to add up."""
-    is_total = table.frame["category"].str.casefold().isin(columns.WORDS_FOR_TOTAL)
+    is_total = table.frame["category"].str.casefold().isin(WORDS_FOR_TOTAL)
     counts = table.numbers("count", least=0)
     sum_of_categories = counts.mask(is_total, 0).groupby(table.frame["variable"]).transform("sum")
     differs = (counts - sum_of_categories).abs() > TOTAL_TOLERANCE * counts
@@ -108,7 +109,7 @@ def with_shares_settled(table: Table) -> Table:
     """33.333 beside 50 is in no doubt where each variable adds up to 100, or to 1."""
     if table.decimals in {Decimals.POINT, Decimals.COMMA}:
         return table
-    frame = table.frame[~table.frame["category"].str.casefold().isin(columns.WORDS_FOR_TOTAL)]
+    frame = table.frame[~table.frame["category"].str.casefold().isin(WORDS_FOR_TOTAL)]
     for decimals, mark in [(Decimals.POINT, "."), (Decimals.COMMA, ",")]:
         cells = frame["count"].str.removesuffix("%").str.replace(mark, ".")
         totals = pd.to_numeric(cells, errors="coerce").groupby(frame["variable"]).sum(skipna=False)

@@ -9,6 +9,7 @@ import pandas as pd
 
 from analysis.metrics.coding import Data, Options
 from analysis.metrics.evaluation import ListMetrics, evaluate
+from analysis.metrics.titles import with_one_id_per_item
 from blindtaste.core.errors import Refusal
 from blindtaste.core.i18n.translation import as_messages
 from blindtaste.core.i18n.translation import gettext as _
@@ -49,7 +50,7 @@ def check_options(options: Options) -> None:
         raise Refusal(_("k must be 1 to 1000, the half-life above 1, and the ratings numbers."))
 
 
-class Reader:
+class InputReader:
     """Reads each kind of input, and keeps their accounts."""
 
     def __init__(self) -> None:
@@ -139,7 +140,7 @@ def measure_lists(
     options: Options,
 ) -> ListMetrics:
     check_options(options)
-    read = Reader()
+    read = InputReader()
     items = read.catalogue(catalogue)
     holdout_rows = read.ratings(holdout, user_data.HOLDOUT)
     history_rows = read.ratings(history, user_data.HISTORY)
@@ -152,6 +153,6 @@ def measure_lists(
         predictions=read.predictions(predictions, list(lists_by_algorithm)),
         options=options,
     )
-    metrics = evaluate(data)
+    metrics = evaluate(with_one_id_per_item(data))
     doubts = as_messages(doubt for account in read.accounts for doubt in account.doubts)
     return replace(metrics, notes=[*doubts, *metrics.notes], accounts=read.accounts)

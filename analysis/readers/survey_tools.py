@@ -110,10 +110,14 @@ def qualtrics(table: Table) -> Export | None:
     if id_columns:
         table = with_id(table, id_columns[0])
 
-    for name in columns_named(table, ["Status", "DistributionChannel"], labels):
+    # A question's text may be “Status” too, so texts count only under the old V1, V2 and so on.
+    own_labels = {name: text for name, text in labels.items() if re.fullmatch(r"V\d+", name)}
+    for name in columns_named(table, ["Status", "DistributionChannel"], own_labels):
         table = without_marked(table, name, QUALTRICS_TRIAL, _("a preview or a test"))
         table = without_marked(table, name, QUALTRICS_SPAM, _("marked as spam"))
-    return Export(table, "Qualtrics", labels, columns_named(table, QUALTRICS_OWN, labels), ["-99"])
+    return Export(
+        table, "Qualtrics", labels, columns_named(table, QUALTRICS_OWN, own_labels), ["-99"]
+    )
 
 
 def without_marked(table: Table, column: str, pattern: str, reason: str) -> Table:

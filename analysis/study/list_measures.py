@@ -8,13 +8,13 @@ import pandas as pd
 
 from analysis.metrics.coding import EVERYONE, Audience, Data, Options
 from analysis.metrics.evaluation import Evaluator, ListMetrics, evaluate
+from analysis.metrics.titles import with_one_id_per_item
 from analysis.study import fetching
 from analysis.study.collected import EXPOSURE_KEYS, Collected
 from blindtaste.core.i18n.translation import Message, gettext_noop
 from surveys.building import popular
 from surveys.design.blueprint import Blueprint
 from surveys.models import Algorithm, Item, RankedList, Study
-from surveys.readers.catalogue import by_title_where_known
 
 SHOWN = "shown"  # the lists that people were shown are measured together, as if of one algorithm
 
@@ -104,20 +104,7 @@ def data_of(blueprint: Blueprint, items_by_algorithm: dict[str, pd.DataFrame]) -
         catalogue=catalogue_of(blueprint),
         options=Options(blueprint.list_length, study.relevant_rating),
     )
-    return with_titles_as_ids(data)
-
-
-def with_titles_as_ids(data: Data) -> Data:
-    """Lists with no ids tell items apart by their details, but a holdout may have only titles."""
-    files = [frame["item_id"] for frame in [data.holdout, data.history] if frame is not None]
-    if not files or data.catalogue is None:
-        return data
-
-    def renamed(frame: pd.DataFrame) -> pd.DataFrame:
-        return frame.assign(item_id=by_title_where_known(frame["item_id"], pd.concat(files)))
-
-    lists = {algorithm: renamed(frame) for algorithm, frame in data.lists.items()}
-    return replace(data, lists=lists, catalogue=renamed(data.catalogue).drop_duplicates("item_id"))
+    return with_one_id_per_item(data)
 
 
 def catalogue_of(blueprint: Blueprint) -> pd.DataFrame | None:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from blindtaste.core.models import Job, User
 from blindtaste.core.storage import datasets
+from blindtaste.core.storage.staged import StagedUploads
 from surveys.privacy import personal_files
 
 
@@ -29,12 +30,19 @@ def staged_by(job: Job) -> list[int]:
     return job.result.get("datasets", []) if job.result else []
 
 
+def cells_shown(job: Job) -> set[str]:
+    """Its review page shows rows as they are in the file, also those that were left out."""
+    previews = StagedUploads.model_validate(job.result).previews
+    return {cell.strip().lower() for preview in previews for row in preview.rows for cell in row}
+
+
 def discard_leftovers(names: Collection[str], user: User | None) -> None:
     ids = set(leftovers_naming(names, user))
     for job in Job.objects.filter(result__has_key="datasets"):
-        # A job that could not read its files has staged nothing, but shows their first rows too.
-        staged = staged_by(job) or job.arguments["uploads"]
-        if ids.intersection(staged):
+        staged = [*staged_by(job), *job.arguments["uploads"]]
+        is_theirs_to_discard = user is None or job.user_id == user.pk
+        shows_them = not cells_shown(job).isdisjoint(name.lower() for name in names)
+        if ids.intersection(staged) or (shows_them and is_theirs_to_discard):
             # Its result holds the first rows, for the review page. Without that page, its other
             # files can never be confirmed.
             ids.update(staged)

@@ -1,19 +1,13 @@
 """Reads what items are, from a catalogue or from lists that carry titles."""
 
-import hashlib
 import html
 import re
-from collections.abc import Collection
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from blindtaste.core.i18n.translation import gettext as _
-from blindtaste.core.tables.frugal import among, mapped, repeats
-from blindtaste.core.tables.grid import TEXT
+from blindtaste.core.tables.frugal import mapped, repeats
 from blindtaste.core.tables.packed import listed, mostly_bracketed
 from blindtaste.core.tables.reading import read_table
 from blindtaste.core.tables.sources import Source
@@ -28,9 +22,6 @@ OTHER_ADDRESS = r"[a-z]{2,}:"  # such as javascript: or file:
 HTML_ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});"
 SHOWN_TEXTS = [*DETAILS, "explanation", "context"]
 LISTS_JOINED_BY = {"subtitle": ", ", "description": " ", "image": None}  # None: only the first
-
-AFTER_TITLE = " ‖ "  # in the id of an item that has none of its own
-LONGEST_TITLE_IN_ID = 180
 
 
 def read_catalogue(source: Source) -> Table:
@@ -118,51 +109,6 @@ def with_only_addresses(table: Table) -> Table:
     return table.changed(
         "image", images.where(is_address, ""), _("no http(s) address, so no image")
     )
-
-
-def ids_by_details(table: Table, known: Collection[str]) -> pd.Series:
-    """Ids for items that have none: two songs may both be “Hello”, but not by one singer.
-
-    A title that is among the `known` ids of the other files is its item's id.
-    """
-    titles = table.filled("title")
-    details = table.frame[[column for column in DETAILS if column in table]]
-    has_only_title = (details.drop(columns="title") == "").all(axis=1)
-    is_its_own_id = has_only_title & (titles.str.len() <= LONGEST_TITLE_IN_ID)
-    if is_its_own_id.all():
-        return titles
-    digests = digests_of(details)
-    digests[(is_its_own_id | among(titles, known)).to_numpy()] = 0
-    # Through pyarrow, since pandas would copy each id three times.
-    endings = pa.array(digests, mask=digests == 0).cast(TEXT)
-    starts = pa.array(titles.str.slice(0, LONGEST_TITLE_IN_ID))
-    mark = pa.scalar(AFTER_TITLE, TEXT)
-    ids = pc.binary_join_element_wise(starts, endings, mark, null_handling="skip")
-    return pd.Series(ids, index=titles.index, dtype="str")
-
-
-def digests_of(details: pd.DataFrame) -> np.ndarray:
-    """An item's is the same in every file, whatever empty columns that has."""
-    digests = np.zeros(len(details), np.uint64)
-    for name, cells in details.items():
-        places, distinct = pd.factorize(cells)
-        own_digests = (digest_of(str(name), cell) for cell in distinct)
-        digests ^= np.fromiter(own_digests, np.uint64, len(distinct))[places]
-    return digests
-
-
-def digest_of(name: str, cell: str) -> int:
-    if not cell:
-        return 0
-    return int.from_bytes(hashlib.blake2b(f"{name}={cell}".encode(), digest_size=5).digest())
-
-
-def by_title_where_known(ids: pd.Series, known: pd.Series) -> pd.Series:
-    """Undoes `ids_by_details` for the items that another file names by their titles."""
-    if not ids.str.contains(AFTER_TITLE, regex=False).any():
-        return ids
-    titles = ids.str.replace(f"{AFTER_TITLE}[0-9]+$", "", regex=True)
-    return titles.where(among(titles, known), ids)
 
 
 def item_details(table: Table) -> pd.DataFrame:

@@ -1,8 +1,9 @@
 """Lists that are packed into one cell: 11 12 13, Emma|Dune, or [11, 12, 13]."""
 
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -14,15 +15,18 @@ from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables.columns import words
 from blindtaste.core.tables.grid import Collector, batches_of, cell_text, text_cells
 from blindtaste.core.tables.layout import Layout
+from blindtaste.core.tables.numerals import NUMBER
 from blindtaste.core.tables.packed import BETWEEN_IDS, SEVERAL_IDS, listed, mostly_bracketed
 from blindtaste.core.tables.table import NO_VALUE, ROWS_SAMPLED, Table
 from surveys.readers.layouts import LIST_KEYS, RECOMMENDED, SEVERAL_ITEMS
+from surveys.readers.spread_lists import check_repeated_size
 
 SEVERAL_WORDS = r"[a-z_]+( [a-z_]+)+"  # in lower case, so no title
 # The first of these that most cells have. A comma is last, since titles have them too.
 BETWEEN_TITLES = [r"\|", r"\n", "[;；]", "、", r"(?<=\([0-9]{4}\)),", "[,，]"]
 ITEM_AND_SCORE = re.compile(r"(\S+):(-?[0-9]*\.[0-9]+)")  # as Mahout writes it
 DECIMAL = re.compile(r"-?[0-9]*\.[0-9]+")
+UNREADABLE = "\0"  # stands for an entry until its row is known; no file's text has it
 ELISION = "..."  # numpy's, in the middle of a long array
 
 Record = dict[str, object]  # an item's cells, by role
@@ -34,20 +38,25 @@ def packing_of(table: Table, column: str, row_per_list: bool) -> Packing | None:
     stated = table.settings.inner_separator
     cells = table.frame[column].head(ROWS_SAMPLED)
     cells = cells[~cells.isin(NO_VALUE)]
-    if stated == NONE:
+    if stated == NONE or has_a_number_each(table, "rank"):
         return None
     if mostly_bracketed(cells):
-        return in_brackets
-    has_keys = any(key in table for key in LIST_KEYS)
-    if has_keys and not row_per_list:
-        return None
+        return partial(in_brackets, is_ranking="rank" in table.account.roles)
     if stated and row_per_list:
         return split_at(re.escape(SEPARATORS[stated]))
     # The digits after a point may be an id's, or the score that follows each item.
     if is_most(cells.str.replace(".", "").str.fullmatch(SEVERAL_IDS)):
         return split_at(BETWEEN_IDS)
+    return packing_of_words(table, column, cells, row_per_list)
+
+
+def packing_of_words(
+    table: Table, column: str, cells: pd.Series, row_per_list: bool
+) -> Packing | None:
+    """Titles have separators of their own, so all else must speak for a list too."""
     says_list = re.fullmatch(f"{RECOMMENDED}|{SEVERAL_ITEMS}", words(table.header_of(column)))
-    if not (has_keys or says_list):
+    may_be_lists = row_per_list if any(key in table for key in LIST_KEYS) else says_list
+    if not may_be_lists or has_a_number_each(table, "score") or has_a_number_each(table, "rating"):
         return None
     if column == "item_id" and is_most(cells.str.fullmatch(SEVERAL_WORDS)):
         return split_at(BETWEEN_IDS)
@@ -58,12 +67,17 @@ def packing_of(table: Table, column: str, row_per_list: bool) -> Packing | None:
     return None
 
 
+def has_a_number_each(table: Table, role: str) -> bool:
+    """A row with one rank or one score is about one item."""
+    return role in table and is_most(table.frame[role].head(ROWS_SAMPLED).str.fullmatch(NUMBER))
+
+
 def is_most(flags: pd.Series) -> bool:
     return 2 * int(flags.sum()) > len(flags)
 
 
 def check_commas(table: Table, column: str, separator: str) -> None:
-    """A comma in a title would make one list longer than the others."""
+    """A comma in a title makes one list longer than the others, or has “The” after it."""
     if separator != BETWEEN_TITLES[-1]:
         return
     cells = table.frame[column]
@@ -74,7 +88,12 @@ def check_commas(table: Table, column: str, separator: str) -> None:
         "in “%(value)s” a comma may be part of a title. Put | between the items, or say what "
         "separates them."
     )
-    table.refuse(uneven, column, cause, FileSettings(inner_separator="comma"))
+    table.refuse(
+        uneven | cells.str.contains(r", The\s*(?:,|$)"),
+        column,
+        cause,
+        FileSettings(inner_separator="comma"),
+    )
 
 
 def split_at(separator: str) -> Packing:
@@ -88,13 +107,32 @@ def split_at(separator: str) -> Packing:
     return split
 
 
-def in_brackets(cell: str) -> list[object]:
+def in_brackets(cell: str, is_ranking: bool) -> list[object]:
+    """In a ranking, numbers that only count 1, 2, 3 are places. Among ratings they are not."""
     if cell in NO_VALUE:
         return []
     entries = listed(cell)
     if isinstance(entries, dict):
-        return [Scored(item, score) for item, score in entries.items()]
-    return entries
+        pairs = [(cell_text(key), cell_text(value)) for key, value in entries.items()]
+        items = without_places(pairs) if is_ranking else None
+        return items or [Scored(*pair) for pair in pairs]
+    if not entries or not all(isinstance(entry, list | tuple) for entry in entries):
+        return entries
+    rows = [tuple(map(cell_text, entry)) for entry in entries if isinstance(entry, list | tuple)]
+    if is_ranking and len(rows) == 1 and not any(map(DECIMAL.fullmatch, rows[0])):
+        return list(rows[0])  # a batch of one list, as a model returns it
+    return (without_places(rows) if is_ranking else None) or list(rows)
+
+
+def without_places(pairs: Sequence[tuple[str, ...]]) -> list[object] | None:
+    """The other side of pairs of which one side counts up, and neither is a score."""
+    if len(pairs) < 2 or any(len(pair) != 2 or any(map(DECIMAL.fullmatch, pair)) for pair in pairs):
+        return None
+    counts = [[str(first + step) for step in range(len(pairs))] for first in (0, 1)]
+    firsts, seconds = map(list, zip(*pairs, strict=True))
+    if seconds in counts:
+        return list(firsts)
+    return list(seconds) if firsts in counts else None
 
 
 class Scored(NamedTuple):
@@ -108,6 +146,7 @@ def unpacked(table: Table, column: str, packing: Packing, layout: Layout) -> Tab
     """A row for each entry. Another column's lists go with them, if they are as long."""
     items, lengths = entries_in(table, column, packing, layout)
     keys = [key for key in LIST_KEYS if key in table]
+    check_repeated_size(table, keys, lengths)
     frame = table.frame[keys].take(np.repeat(np.arange(len(table)), lengths))
     headers = {role: table.headers[role] for role in keys}
 
@@ -126,6 +165,8 @@ def unpacked(table: Table, column: str, packing: Packing, layout: Layout) -> Tab
     if column in table:
         cause = _("the list was cut short with “...” when it was printed. Save it whole.")
         table.refuse(table.frame[column] == ELISION, column, cause)
+        cause = _("an entry of the list is not an item, with at most a title and a number.")
+        table.refuse(table.frame[column] == UNREADABLE, column, cause)
     return table
 
 
@@ -144,6 +185,8 @@ def entries_in(
             collector.add_columns({column: text_cells(entries)}, len(entries))
         else:
             collector.add_records([records.of(entry) for entry in entries])
+    if records.dropped_numbers:
+        table.account.tell(_("The number beside each item is not used."))
     return collector.cells().set_axis(collector.names, axis=1), np.array(lengths)
 
 
@@ -155,6 +198,7 @@ class Records:
         self.layout = layout
         self.number_role = "score" if "score" in layout.aliases else "rating"
         self.roles: dict[tuple[str, ...], dict[str, int]] = {}  # by an object's names
+        self.dropped_numbers = False
 
     def of(self, entry: object) -> Record:
         if isinstance(entry, dict):
@@ -162,18 +206,27 @@ class Records:
         if isinstance(entry, Scored):
             return {self.column: entry.item, self.number_role: entry.score}
         if isinstance(entry, str) and (parts := ITEM_AND_SCORE.fullmatch(entry)):
-            return self.of_pair(*parts.groups())
-        if isinstance(entry, list | tuple) and len(entry) == 2:
-            return self.of_pair(*map(cell_text, entry))
-        return {self.column: entry}
+            return self.of_tuple(parts.groups())
+        if isinstance(entry, tuple):
+            return self.of_tuple(entry)
+        return {self.column: UNREADABLE if isinstance(entry, list) else entry}
 
-    def of_pair(self, first: str, second: str) -> Record:
-        score_is_first = DECIMAL.fullmatch(first) and not DECIMAL.fullmatch(second)
-        item, number = (second, first) if score_is_first else (first, second)
-        # A list is in its order already, and its numbers might be distances.
-        if self.number_role == "score":
-            return {self.column: item}
-        return {self.column: item, self.number_role: number}
+    def of_tuple(self, parts: tuple[str, ...]) -> Record:
+        """An item, then perhaps its title, and a number that is last or has a point."""
+        rest = list(parts)
+        decimals = [part for part in rest if DECIMAL.fullmatch(part)]
+        numbers = decimals or [part for part in rest[1:][-1:] if re.fullmatch(NUMBER, part)]
+        record: Record = {}
+        if numbers:
+            rest.remove(numbers[-1])
+            if self.number_role == "rating":
+                record = {"rating": numbers[-1]}
+            else:  # a list is in its order already, and its numbers might be distances
+                self.dropped_numbers = True
+        has_title = len(rest) == 2 and not re.fullmatch(NUMBER, rest[1])
+        if has_title and self.column == "item_id" and "title" in self.layout.aliases:
+            return {"item_id": rest[0], "title": rest[1]}
+        return record | {self.column: rest[0] if len(rest) == 1 else UNREADABLE}
 
     def of_object(self, fields: dict[Hashable, object]) -> Record:
         names = tuple(map(str, fields))

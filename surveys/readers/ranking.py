@@ -10,8 +10,8 @@ from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables import refusals
 from blindtaste.core.tables.frugal import repeats
 from blindtaste.core.tables.table import Table
-from surveys.readers.catalogue import ids_by_details
 from surveys.readers.headerless import TREC_RANK
+from surveys.readers.title_ids import ids_by_details
 
 MAX_ROUNDS = 10
 

@@ -10,7 +10,7 @@ from blindtaste.core.tables.formats import workbook
 from blindtaste.core.tables.frugal import among
 from blindtaste.core.tables.reading import read_table
 from blindtaste.core.tables.sources import Source
-from blindtaste.core.tables.table import Table
+from blindtaste.core.tables.table import ROWS_SAMPLED, Table
 from surveys.readers.catalogue import as_shown
 from surveys.readers.headerless import TREC_RANK
 from surveys.readers.layouts import LISTS
@@ -35,18 +35,25 @@ def default_name(source: Source) -> str:
 
 def sheets_of(source: Source) -> list[Source]:
     """A workbook may have a sheet per algorithm. Any other file is its own only part."""
-    sheets = [] if source.settings.sheet else workbook.sheets_that_fit(source, LISTS)
+    if not sheets_to_choose_from(source):
+        return [source]
+    sheets = workbook.sheets_that_fit(source, LISTS)
     return [source.at_sheet(sheet) for sheet in sheets] if len(sheets) > 1 else [source]
 
 
 def sheets_for(source: Source, algorithms: list[str]) -> dict[Source, list[str]]:
     """The algorithms by where their lists are: in the sheet of their name, or else in the file."""
-    sheets = {part.settings.sheet: part for part in sheets_of(source)}
+    sheets = sheets_to_choose_from(source)
     by_part = defaultdict(list)
     for algorithm in algorithms:
-        name = workbook.sheet_named(algorithm, list(sheets))
-        by_part[sheets[name] if name else source].append(algorithm)
+        sheet = workbook.sheet_named(algorithm, sheets)
+        by_part[source.at_sheet(sheet) if sheet else source].append(algorithm)
     return by_part
+
+
+def sheets_to_choose_from(source: Source) -> list[str]:
+    sheets = [] if source.settings.sheet else workbook.sheets_in(source)
+    return sheets if len(sheets) > 1 else []
 
 
 def by_algorithm(
@@ -55,6 +62,7 @@ def by_algorithm(
     """Each algorithm's rows, in the order of showing."""
     table = with_a_row_per_item(table, LISTS)
     table = table.without_mistaken_numbers("rank", "score")
+    table = without_mistaken_title(table)
     check_no_unknown_owner(table)
     table = as_shown(table)
     tell_order(table)
@@ -70,6 +78,17 @@ def by_algorithm(
         text = _("%(file)s names more than 100 algorithms: %(names)s.")
         raise Refusal(text % {"file": table.name, "names": some(algorithms)})
     return {name: ranked(table.only(names == name), known_ids) for name in algorithms}
+
+
+def without_mistaken_title(table: Table) -> Table:
+    """Beside ids, a `dataset_name` or a `job_title` shows by its cells that it names no item."""
+    if "item_id" not in table or "title" not in table or "title" in table.settings.columns:
+        return table
+    if LISTS.named([table.header_of("title")], {}):
+        return table
+    pairs = table.frame[["item_id", "title"]].head(ROWS_SAMPLED).drop_duplicates()
+    has_one_each = pairs["item_id"].is_unique and 2 * pairs["title"].nunique() > len(pairs)
+    return table if has_one_each else table.without_role("title")
 
 
 def require_known(table: Table, known: Collection[str]) -> None:

@@ -22,7 +22,7 @@ SHARE_OF_TITLES_WITH_WORDS = 0.2  # the others are of one word, and look like id
 
 def with_a_row_per_item(table: Table, layout: Layout) -> Table:
     """Each row keeps its number in the file. The items of one row keep their order."""
-    column = "item_id" if "item_id" in table else "title"
+    column = item_column(table)
     keys = [key for key in LIST_KEYS if key in table]
     row_per_list = has_a_row_per_list(table, keys)
 
@@ -40,22 +40,37 @@ def with_a_row_per_item(table: Table, layout: Layout) -> Table:
             table = as_ids_or_titles(table, column, layout)
         return without_empty_lists(table, keys)
 
-    has_no_items = ~table.frame.index.isin(items.frame.index)
-    table.account.leave_out(table.frame.index[has_no_items], _("an empty list"))
+    has_no_items = pd.Series(~table.frame.index.isin(items.frame.index))
+    table = table.without(has_no_items, _("an empty list"))
+    if "rank" in layout.aliases and keys:  # two rankings for one user would run together
+        table.unique(keys, _("a second list for “%(value)s”."))
     if not len(items):
         raise refusals.no_rows(table.name)
-    return without_repeats(as_ids_or_titles(items, column, layout))
+    return without_repeats(with_whole_items(as_ids_or_titles(items, column, layout)))
+
+
+def with_whole_items(items: Table) -> Table:
+    """pandas writes 13.0 in the columns that short lists leave gaps in, and 13 in the others."""
+    if "item_id" not in items or not items.frame["item_id"].str.fullmatch(r"[0-9]+(\.0)?").all():
+        return items
+    return items.changed(
+        "item_id", items.frame["item_id"].str.removesuffix(".0"), _("“.0” removed")
+    )
 
 
 def without_repeats(items: Table) -> Table:
     """Within one row, a repeated item cannot be the sign of two lists that have run together."""
-    column = "item_id" if "item_id" in items else "title"
+    column = item_column(items)
     if column not in items or "rating" in items:
         return items
     repeated = repeats(pd.DataFrame({"row": items.frame.index, "item": items.frame[column].array}))
     rows = items.frame.index[repeated]
     items.account.note_change(items.header_of(column), rows, _("a repeated item dropped"))
     return items.only(~repeated.to_numpy()) if len(rows) else items
+
+
+def item_column(table: Table) -> str:
+    return "item_id" if "item_id" in table else "title"
 
 
 def has_a_row_per_list(table: Table, keys: list[str]) -> bool:
@@ -83,7 +98,7 @@ def with_owner(table: Table) -> Table:
 
 def without_words_before_users(table: Table) -> Table:
     """A script may print each list after the same words, as in “Top 10 for user 7: [1, 2]”."""
-    if "user_id" not in table or table.account.read_with.separator != "colon":
+    if "user_id" not in table or table.read_with.separator != "colon":
         return table
     users = table.frame["user_id"]
     words_before = users.iloc[0].rpartition(" ")[0] + " "
@@ -95,7 +110,7 @@ def without_words_before_users(table: Table) -> Table:
 
 def without_empty_lists(table: Table, keys: list[str]) -> Table:
     """Nested data, or a join, gives a user who has no items one row with none in it."""
-    column = "item_id" if "item_id" in table else "title"
+    column = item_column(table)
     no_item = table.frame[column] == ""
     if "user_id" not in table or not no_item.any():
         return table

@@ -7,9 +7,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from blindtaste.core.file_settings import NONE
 from blindtaste.core.tables.columns import words
 from blindtaste.core.tables.layout import Layout
-from blindtaste.core.tables.limits import check_shape
+from blindtaste.core.tables.limits import check_shape, check_unpacked_size
 from blindtaste.core.tables.table import NO_VALUE, Table
 from surveys.readers.layouts import LIST_KEYS
 
@@ -39,7 +40,7 @@ def runs_in(table: Table, columns: list[str]) -> dict[str, Run]:
 def run_of(table: Table, column: str, row_per_list: bool) -> Run | None:
     """The columns of the list whose first item is in this one, if there are any more."""
     runs = runs_in(table, [column, *table.others])
-    if row_per_list and table.account.read_with.header == "none":
+    if row_per_list and table.read_with.header == NONE:
         places = list(table.frame.columns)
         further = [name for name in places[places.index(column) + 1 :] if name in table.others]
         is_unnamed = set(further) <= set(runs.get(UNNAMED, []))
@@ -66,6 +67,7 @@ def gathered(table: Table, column: str, run: Run, layout: Layout) -> Table:
     # A short list ends in empty cells, or in what a program writes for them.
     is_filled = ~table.frame[run].isin(NO_VALUE).to_numpy()
     check_shape(table.name, int(is_filled.sum()), len(keys) + len(runs))
+    check_repeated_size(table, keys, is_filled.sum(axis=1))
     rows, places = np.nonzero(is_filled)
     frame = table.frame[keys].take(rows)
     headers = dict(table.headers)
@@ -76,3 +78,8 @@ def gathered(table: Table, column: str, run: Run, layout: Layout) -> Table:
         table.account.use(map(table.header_of, columns[1:]))
         table.account.use([headers[role]], role)
     return replace(table, frame=frame, headers=headers)
+
+
+def check_repeated_size(table: Table, keys: list[str], lengths: np.ndarray) -> None:
+    """Each of a list's items gets a copy of its user and its context."""
+    check_unpacked_size(table.name, sum(int(table.frame[key].str.len() @ lengths) for key in keys))

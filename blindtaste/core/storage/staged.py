@@ -114,7 +114,7 @@ def stage_uploads(
         for done, (upload_id, stated) in enumerate(zip_longest(upload_ids, settings)):
             source = load_upload(upload_id, FileSettings.model_validate(stated or {}))
             with progress.part(done / len(upload_ids), (done + 1) / len(upload_ids)):
-                for part in splitter(source):
+                for part in parts_of(source, splitter):
                     preview = stage_part(part, stager)
                     preview.upload = upload_id
                     preview.settings = part.settings
@@ -124,6 +124,13 @@ def stage_uploads(
     else:
         datasets.discard_unused(created_ids)
     return result
+
+
+def parts_of(source: Source, splitter: Splitter) -> list[Source]:
+    try:
+        return splitter(source)
+    except Refusal:
+        return [source]  # which will be refused again, and so get its preview
 
 
 def stage_part(source: Source, stager: Stager) -> Preview:

@@ -111,7 +111,7 @@ SCORE = (
     "得分",
 )
 EMAIL = ("email", "email_address", "mail", "邮箱", "电子邮件", "電子郵件", "郵箱", "信箱")
-WORDS_FOR_TOTAL = ["total", "totals", "grand total", "sum", "合计", "总计", "合計", "總計"]
+WORDS_FOR_TOTAL = ["total", "totals", "grand total", "合计", "总计", "合計", "總計"]
 
 NAMES_REMEMBERED = 1000  # each line of JSON has its names again
 RECBOLE_TYPE = re.compile(r":(token|float)(_seq)?$")

@@ -4,7 +4,7 @@ import json
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice, zip_longest
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import pandas as pd
 import pyarrow as pa
@@ -56,8 +56,13 @@ class Collector:
         names = list({name: None for record in records for name in record})
         check_shape(self.file, len(records), len(names))
         columns: dict[Hashable, pa.Array] = {}
+        size = self.size
         for name in names:
-            columns[name] = text_cells([record.get(name, "") for record in records])
+            texts = as_texts([record.get(name, "") for record in records])
+            # A record's long text may stand in each of its rows, and packing copies it.
+            size += sum(map(len, texts))
+            check_unpacked_size(self.file, size)
+            columns[name] = pa.array(texts, TEXT)
         self.add_columns(columns, len(records))
 
     @property
@@ -84,10 +89,12 @@ def empty_cells(count: int) -> pa.Array:
     return pa.repeat(pa.scalar("", TEXT), count)
 
 
+def as_texts(values: Sequence[Any]) -> Sequence[str]:
+    return values if set(map(type, values)) == {str} else [cell_text(value) for value in values]
+
+
 def text_cells(values: Sequence[object]) -> pa.Array:
-    if set(map(type, values)) != {str}:
-        values = [cell_text(value) for value in values]
-    return pa.array(values, TEXT)
+    return pa.array(as_texts(values), TEXT)
 
 
 def cell_text(value: object) -> str:

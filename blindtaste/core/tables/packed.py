@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+from typing import Any
 
 import pandas as pd
 
@@ -17,9 +18,11 @@ NUMPY_SCALAR = re.compile(r"np\.\w+\(([^()]*)\)")
 SPARK_ROW = re.compile(r"Row\(([^()]*)\)")
 SPARK_FIELD = re.compile(r"(\w+)=")
 BETWEEN_ARRAY_TEXTS = re.compile(r"""(?<=['"])\s+(?=['"])""")  # numpy prints no commas
+UNSTORABLE = re.compile(r"\\x00|\\ud[89a-f]")  # how `repr` shows a NUL and half a surrogate pair
 PARSING_ERRORS = (ValueError, SyntaxError, TypeError, RecursionError, MemoryError)
 # Numbers stay text, so that a long id loses no digit.
-JSON = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
+AS_TEXT: dict[str, Any] = {"parse_int": str, "parse_float": str, "strict": False}
+JSON = json.JSONDecoder(**AS_TEXT)
 
 Listed = list[object] | dict[object, object]
 
@@ -37,6 +40,8 @@ def listed(cell: str) -> Listed:
     if call := CALL.fullmatch(cell):
         cell = call[1]
     value = as_json(cell) or as_printed(cell)
+    if "\\" in cell and UNSTORABLE.search(repr(value)):
+        value = None  # so its escapes stay as they are written
     if isinstance(value, dict):
         return value
     if isinstance(value, list | tuple):

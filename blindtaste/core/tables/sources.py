@@ -4,6 +4,7 @@ import codecs
 import hashlib
 import io
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import islice
@@ -128,15 +129,19 @@ class Source:
         except UnicodeError:
             raise self.undecodable() from None
 
-    def undecodable(self) -> Refusal:
+    def first_faulty_row(self) -> int:
         lines = io.TextIOWrapper(io.BytesIO(self.data), self.encoding, "replace", newline="")
-        faulty_rows = (
-            row for row, line in enumerate(lines, 1) if "\N{REPLACEMENT CHARACTER}" in line
-        )
+        with suppress(UnicodeError):  # UTF-16 fails as a whole if it does not start as it should
+            for row, line in enumerate(lines, 1):
+                if "\N{REPLACEMENT CHARACTER}" in line:
+                    return row
+        return 1
+
+    def undecodable(self) -> Refusal:
         cause = _("this is not text in %(encoding)s. Save the file as UTF-8, or set its encoding.")
         cause %= {"encoding": self.encoding}
         return refusals.in_row(
-            self.name, next(faulty_rows, 1), cause, FileSettings(encoding="NAME")
+            self.name, self.first_faulty_row(), cause, FileSettings(encoding="NAME")
         )
 
 

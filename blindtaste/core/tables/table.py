@@ -21,6 +21,7 @@ ROWS_SAMPLED = 100  # for a quick look, which spares most columns a slow one at 
 NO_VALUE = ["", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "None", "#N/A", "."]
 YES = {"1", "1.0", "true", "yes", "y", "t", "是"}
 NO = {"0", "0.0", "false", "no", "n", "f", "否"}
+OTHER = "other "  # before a header that is the name of a role which its column does not have
 ROUNDED_ID = r"[1-9][.,][0-9]+E\+[0-9]{2}"  # as Excel saves an ISBN: 9.78044E+12
 NOT_AN_AMOUNT = re.compile("time|date|^round$|_id$")
 
@@ -103,8 +104,17 @@ class Table:
             return self.headers[column]
         if column in self.account.headers:
             return column
-        alike = (header for header in self.account.headers if plain(header) == plain(column))
+        alike = (
+            header
+            for header in self.account.headers
+            if plain(header) == plain(column.removeprefix(OTHER))
+        )
         return next(alike, column)
+
+    @property
+    def read_with(self) -> FileSettings:
+        """The user's settings, with what the reader has worked out for the rest."""
+        return self.account.read_with
 
     @property
     def others(self) -> list[str]:
@@ -248,4 +258,4 @@ def not_a_number() -> str:
 
 def name_without_role(header: str, roles: Collection[str]) -> str:
     """A column that is headed `score`, but is not taken for the score, must not pass for it."""
-    return f"{header} " if header in roles else header
+    return OTHER + header if header in roles else header

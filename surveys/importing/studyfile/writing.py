@@ -77,10 +77,7 @@ def settings_of_copy(dataset: Dataset) -> FileSettings:
         return FileSettings()
     details = TableDetails.of(dataset)
     has_commas = details.decimals == Decimals.LIKELY_COMMA
-    no_address = {"email": ""} if details.settings.columns.get("email") == "" else {}
-    return FileSettings(
-        decimal="comma" if has_commas else details.settings.decimal, columns=no_address
-    )
+    return FileSettings(decimal="comma" if has_commas else details.settings.decimal)
 
 
 def stored_tables(study: Study) -> dict[Slot, list[Dataset]]:

@@ -62,6 +62,13 @@ def test_qualtrics_has_three_header_rows_in_csv_and_two_in_a_workbook(studies, s
     assert "Columns passed over: StartDate, IPAddress." in printed
 
 
+def test_a_qualtrics_question_called_status_marks_nobody_as_a_preview(studies):
+    rows = qualtrics_rows([0], with_import_ids=False)
+    for row, cell in zip(rows, ["Q9", "Status", 1, 2, 8, 1], strict=True):
+        row.append(cell)
+    assert analyse(studies, rows)[0] == SCORES
+
+
 def test_google_forms_heads_a_grid_with_its_question_and_row(studies):
     header = [f"{text}  [{arm}]" for arm in ["als", "knn"] for text in ["I like it", "It suits me"]]
     rows = [["2026/05/01 10:15:04 pm CET", *row] for row in in_words(ENGLISH)]

@@ -127,6 +127,20 @@ def test_erasing_reaches_an_upload_that_could_not_be_read(studies, as_owner):
     assert "kept or discarded already" in form.send(read_again="").text
 
 
+def test_erasing_reaches_a_row_that_was_left_out_but_is_shown(studies, as_owner):
+    review(as_owner, {"a.csv": "user_id,recs\nzebra@example.org,[]\nu2,[1]\n"})
+    studies.command("person", "zebra@example.org", "--erase")
+    assert not Dataset.objects.exists()
+    assert "zebra" not in database_text()
+
+
+def test_a_wrong_encoding_and_a_damaged_workbook_are_refused_on_the_page(as_owner):
+    form = review(as_owner, {"a.csv": TWO_ORDERS, "b.xlsx": b"PK\x03\x04 cut short"})
+    page = form.send(read_again="", **{"file-1-encoding": "utf-16"})
+    assert "a.csv, row 1: this is not text in utf-16" in page.text
+    assert "b.xlsx cannot be read" in page.text
+
+
 def test_a_files_text_stays_text_on_the_page(as_owner):
     page = upload(as_owner, NEW_STUDY, {"a.csv": "title,<b>x</b>\n<script>alert(1)</script>,\0\n"})
     assert "<script>alert" not in page.text

@@ -7,6 +7,7 @@ from django.core.management import CommandError
 
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Dataset
+from blindtaste.core.storage.stored_tables import load_table
 from surveys.importing.studyfile.loading import load_study
 from surveys.importing.studyfile.writing import study_yaml
 from surveys.models import Item, Study
@@ -68,6 +69,13 @@ def test_a_download_with_its_tables_keeps_what_a_panels_numbers_mean(studies):
     studies.command("open_study", again.slug)
     spends = [person.attributes["spend"] for person in again.participations.order_by("user_id")]
     assert spends == ["1234", "856"]
+
+
+def test_a_panel_with_a_spare_column_of_ids_loads_again_from_its_download(studies):
+    panel = "login,user_id\nu000,7\nu001,7\n"
+    entry = {"file": "panel.csv", "columns": {"user_id": "login"}}
+    again = studies.reload(studies.draft(people=2, files={"panel.csv": panel}, panel=entry))
+    assert load_table(again.panel.people).frame["user_id"].tolist() == ["u000", "u001"]
 
 
 @pytest.mark.parametrize(

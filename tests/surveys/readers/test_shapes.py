@@ -35,6 +35,12 @@ SHAPES_OF_IDS = {
     "a repeat within a row": "user,recs\n1,11 12 11\n2,13 11\n",
     "a list with no scores": "user,item,score\n1,12,1\n1,11,2\n2,13,\n2,11,\n",
     "the only other column": "user,medicine,rank\n1,11,1\n1,12,2\n2,13,1\n2,11,2\n",
+    "pairs of a place and an item": 'user,recs\n1,"[(1, 11), (2, 12)]"\n2,"[(1, 13), (2, 11)]"\n',
+    "a batch of one list": 'user,recs\n1,"[[11, 12]]"\n2,"[[13, 11]]"\n',
+    "maps from places": '{"1": {"0": 11, "1": 12}, "2": {"0": 13, "1": 11}}',
+    "maps to places": '{"1": {"11": 1, "12": 2}, "2": {"13": 1, "11": 2}}',
+    "floats where lists are short": "user,rec_1,rec_2,rec_3\n1,11,12.0,\n2,13,11.0,\n",
+    "a name that is no title": "user,item,dataset_name\n1,11,ml\n1,12,ml\n2,13,ml\n2,11,ml\n",
     "bars": "user_id,items\n1,11|12\n2,13|11\n",
     "a user with no item": "user,rank,item\n1,1,11\n1,2,12\n3,1,\n2,1,13\n2,2,11\n",
     "maps of scores": '{"1": {"12": 0.1, "11": 0.9}, "2": {"13": 2, "11": 1}}',
@@ -76,6 +82,10 @@ def test_nested_parquet_names_a_user_with_an_empty_list():
         ("My list\n\ntitle\nMovie\nBook\n", {"": ["Movie", "Book"]}),
         ("| rank | title |\n|---|---|\n| 2 | B |\n| 1 | A |\n", {"": ["A", "B"]}),
         ("Student ID,Rank,Course\n1,2,Logic\n1,1,Art\n", {"1": ["Art", "Logic"]}),
+        ('user,title,rank\n1,"Up, Up",1\n2,"Go, Go",1\n', {"1": ["Up, Up"], "2": ["Go, Go"]}),
+        ("user,recs\n1,\"[(5, 'Up', 0.9), (6, 'Heat', 0.1)]\"\n", {"1": ["Up", "Heat"]}),
+        ('id,title\n1,"Say \\"hi\\", Bo"\n2,"AC\\DC"\n', {"": ['Say "hi", Bo', "AC\\DC"]}),
+        ("title,year\nUp,2009\nSum,\n", {"": ["Up", "Sum"]}),
         ("title,rating\nB,PG\nA,TV-MA\n", {"": ["B", "A"]}),
         ("title\n[REC]\nHeat\nUp\n", {"": ["[REC]", "Heat", "Up"]}),
         ("user_id,title\n1,Winter Post\n2,Low Tide\n", {"1": ["Winter Post"], "2": ["Low Tide"]}),
@@ -125,6 +135,49 @@ def test_what_could_be_read_in_two_ways_is_asked_and_then_read(text, settings, e
     assert first_list[:1] == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("user,recs\n1,11 12\n2,12 13\n1,14 15\n", "row 4: a second list for “1”"),
+        ('{"1": [11], "1": [12]}', "the key '1' twice"),
+        ('user,recs\n1,"[(5, 6, 7), (8, 9, 1)]"\n', "row 2: an entry of the list is not an item"),
+        ('user,title\n1,"Matrix, The"\n2,"Thing, The"\n', "a comma may be part of a title"),
+        ("user,context,recs\n1," + "x" * 900_000 + "," + "1 " * 2000, "larger than the limit"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_what_would_be_misread_is_refused(text, message):
+    with pytest.raises(Refusal, match=message):
+        lists_in(source_of(text))
+
+
+@pytest.mark.parametrize("escape", ["\\ud800", "\\u0000"])
+def test_an_escape_that_no_database_could_store_stays_as_it_is_written(escape):
+    (item,) = lists_in(source_of(f'user,recs\n1,"[""a{escape}""]"\n'))["1"]
+    assert escape in item
+
+
+def test_one_film_is_one_item_whatever_its_files_say_of_it_but_two_songs_are_two():
+    def overlap(one, other):
+        figures = list_metrics({"a": pd.DataFrame(one), "b": pd.DataFrame(other)}).values
+        return figures.set_index("measure")["value"]["overlap:b"]
+
+    films = {"title": ["Up", "Heat"]}
+    assert overlap(films, films | {"year": [2009, 1995], "description": ["Fun", "Long"]}) == 1
+    assert overlap(films | {"artist": ["A", "B"]}, films | {"artist": ["A", "C"]}) == 0.5
+
+
+def test_an_algorithms_name_picks_a_sheet_that_is_unlike_the_others():
+    source = source_of(workbook_of(als="user,item\n1,5\n", pop="item,title\n7,Up\n"))
+    parts = recommendations.sheets_for(source, ["als", "pop"])
+    assert [lists_in(part) for part in parts] == [{"1": ["5"]}, {"": ["Up"]}]
+
+
+def test_a_workbooks_own_numbers_are_in_no_doubt():
+    source = source_of(workbook_of(als="item,score\na,4.123\nb,5\n"))
+    assert lists_in(source) == {"": ["b", "a"]}
+
+
 def test_a_list_that_lacks_some_scores_is_refused():
     with pytest.raises(Refusal, match="row 3: “score” needs a number"):
         lists_in(source_of("item,score\na,1\nb,\n"))
@@ -166,7 +219,9 @@ def test_titles_with_details_still_match_a_holdout_of_titles():
 
 def test_only_sheets_that_hold_lists_are_algorithms():
     own = "user,item\n1,5\n"
-    source = source_of(workbook_of(Notes="Read me\nfirst\n", als=own, knn=own, films="item\n5\n"))
+    source = source_of(
+        workbook_of(Notes="Read me\nfirst\n", als=own, knn=own, films="id,title\n5,Up\n")
+    )
     assert [part.settings.sheet for part in recommendations.sheets_of(source)] == ["als", "knn"]
 
 

@@ -50,7 +50,7 @@ csv.field_size_limit(MAX_LINE_LENGTH)
 class Dialect:
     separator: str  # empty for a single column; a space stands for any run of spaces and tabs
     quote: str = ""
-    escape: str = ""
+    escapes_quotes: bool = False  # with a backslash, and not by doubling them
 
 
 def read(source: Source, layout: Layout) -> Grid:
@@ -137,7 +137,7 @@ def sniffed(lines: Sequence[str], separators: str) -> Dialect:
     if has_bare_quotes and separator not in ",;":
         return Dialect(separator)
     escapes_quotes = found.escapechar == "\\" and ESCAPED_QUOTE.search(sample)
-    return Dialect(separator, '"', escape="\\" if escapes_quotes else "")
+    return Dialect(separator, '"', bool(escapes_quotes))
 
 
 def rows_of(source: Source, dialect: Dialect) -> Iterable[list[str]]:
@@ -151,13 +151,17 @@ def rows_of(source: Source, dialect: Dialect) -> Iterable[list[str]]:
 
 
 def csv_rows(source: Source, dialect: Dialect) -> Iterator[list[str]]:
+    lines = source.lines()
+    if dialect.escapes_quotes:
+        # The csv module would take every backslash for an escape, and make ACDC of AC\DC.
+        lines = (line.replace('\\"', '""') for line in lines)
+        source.account.tell(_("A backslash before a quotation mark is left out."))
     # Strict, because a stray quotation mark would otherwise swallow the rows up to the next.
     reader = csv.reader(
-        source.lines(),
+        lines,
         delimiter=dialect.separator or NO_SEPARATOR,
         quotechar=dialect.quote or None,
         quoting=csv.QUOTE_MINIMAL if dialect.quote else csv.QUOTE_NONE,
-        escapechar=dialect.escape or None,
         skipinitialspace=True,
         strict=True,
     )

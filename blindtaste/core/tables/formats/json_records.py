@@ -1,19 +1,22 @@
 """JSON, as a value on each line or as one document. `nesting` makes rows of the values."""
 
 import ast
+import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 
 import numpy as np
 
-from blindtaste.core.errors import Refusal
+from blindtaste.core.errors import Refusal, shortened
 from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables import limits, refusals
 from blindtaste.core.tables.grid import Collector, Grid, batches_of
 from blindtaste.core.tables.layout import Layout
 from blindtaste.core.tables.nesting import Flattener, Record, as_rows
-from blindtaste.core.tables.packed import JSON, PARSING_ERRORS
+from blindtaste.core.tables.packed import AS_TEXT, JSON, PARSING_ERRORS
 from blindtaste.core.tables.sources import MAX_LINE_LENGTH, MEGABYTE, Source
 
 OPENING = re.compile(r"""\s*(\{\s*["']|\[\s*[\[{"])""")
@@ -48,7 +51,7 @@ def read_document(source: Source, flattener: Flattener) -> Grid:
         raise Refusal(text % {"file": source.name, "limit": limit})
     text = source.text()
     try:
-        document = JSON.decode(text)
+        document = json.loads(text, **AS_TEXT, object_pairs_hook=partial(as_object, source.name))
     except PARSING_ERRORS as error:
         raise not_json(source.name, getattr(error, "lineno", 1)) from None
 
@@ -63,6 +66,16 @@ def read_document(source: Source, flattener: Flattener) -> Grid:
     except (UnicodeError, RecursionError):  # half a surrogate pair is JSON, but it is not text
         raise not_json(source.name, collector.rows + 1) from None
     return grid_of(collector)
+
+
+def as_object(file: str, pairs: list[tuple[str, object]]) -> Record:
+    """Of a user who is there twice, `json` would keep the second list and say nothing."""
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        [(key, _count)] = Counter(key for key, _value in pairs).most_common(1)
+        text = _("%(file)s has the key %(key)s twice in one object.")
+        raise Refusal(text % {"file": file, "key": shortened(repr(key))})
+    return fields
 
 
 def read_lines(source: Source, flattener: Flattener) -> Grid:
@@ -99,7 +112,9 @@ def records_by_line(source: Source, flattener: Flattener) -> Iterator[tuple[int,
 def grid_of(collector: Collector) -> Grid:
     if not collector.names:
         raise refusals.empty(collector.file)
-    return Grid(collector.cells(), collector.names)
+    # Half a surrogate pair in a name must not stop it being shown.
+    headers = [name.encode(errors="replace").decode() for name in collector.names]
+    return Grid(collector.cells(), headers)
 
 
 def not_json(file: str, row: int) -> Refusal:

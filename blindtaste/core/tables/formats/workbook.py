@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from typing import NoReturn
@@ -18,8 +18,9 @@ from blindtaste.core.tables import refusals
 from blindtaste.core.tables.columns import plain
 from blindtaste.core.tables.grid import Collector, Grid, batches_of, cell_text
 from blindtaste.core.tables.headers import find_heading, width
-from blindtaste.core.tables.layout import Layout
+from blindtaste.core.tables.layout import ID_AND_TITLE, Layout
 from blindtaste.core.tables.limits import check_shape, check_unpacked_size
+from blindtaste.core.tables.numerals import POINT_EITHER_WAY
 from blindtaste.core.tables.sources import Source
 
 ZIP_SIGNATURE = b"PK\x03\x04"
@@ -50,19 +51,30 @@ def read(source: Source, layout: Layout) -> Grid:
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
         check_shape(source.name, sheet.total_height, sheet.total_width)
         collector = Collector(source.name)
+        decimals = Decimals.TYPED
         for batch in batches_of(sheet.iter_rows()):
             collector.add_rows(batch)
-    # A cell may hold a number as text, which is how a pasted 1.234 arrives.
-    return Grid(collector.cells(), decimals=Decimals.LIKELY_POINT)
+            if decimals == Decimals.TYPED and has_point_in_doubt(batch):
+                decimals = Decimals.LIKELY_POINT
+    return Grid(collector.cells(), decimals=decimals)
 
 
-def sheets_that_fit(source: Source, layout: Layout) -> list[str]:
-    """None of a file that is no workbook, or that has only one sheet."""
+def has_point_in_doubt(rows: Iterable[Iterable[object]]) -> bool:
+    """A number that is held as a number is in no doubt, but a pasted 1.234 is held as text."""
+    texts = (cell for row in rows for cell in row if isinstance(cell, str) and "." in cell)
+    return any(re.fullmatch(rf"\W*{POINT_EITHER_WAY}\W*", text) for text in texts)
+
+
+def sheets_in(source: Source) -> list[str]:
+    """None in a file that is no workbook."""
     if not is_workbook(source):
         return []
     with opened(source) as workbook:
-        if len(sheet_names(workbook)) == 1:
-            return []
+        return sheet_names(workbook)
+
+
+def sheets_that_fit(source: Source, layout: Layout) -> list[str]:
+    with opened(source) as workbook:
         return fitting(roles_by_sheet(workbook, source, layout), layout)
 
 
@@ -134,10 +146,14 @@ def roles_by_sheet(
 
 
 def fitting(roles: Mapping[str, Collection[str]], layout: Layout) -> list[str]:
-    """The sheets with all that is needed. Beside one that names users, one that does not is out."""
+    """The sheets with all that is needed, but for a catalogue that stands beside lists."""
     complete = [name for name, own in roles.items() if own and not layout.missing(own)]
-    with_users = [name for name in complete if "user_id" in roles[name]]
-    return with_users or complete
+    not_catalogues = [name for name in complete if not only_describes_items(set(roles[name]))]
+    return not_catalogues or complete
+
+
+def only_describes_items(roles: set[str]) -> bool:
+    return roles >= ID_AND_TITLE and roles.isdisjoint({"user_id", "rank", "score", "algorithm"})
 
 
 def check_archive(source: Source) -> None:
