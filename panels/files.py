@@ -8,12 +8,12 @@ import pandas as pd
 from blindtaste.core.errors import Refusal
 from blindtaste.core.file_settings import Decimals
 from blindtaste.core.i18n.translation import gettext as _
-from blindtaste.core.tables import columns, guesses, nesting
+from blindtaste.core.tables import columns, guesses, nesting, refusals
 from blindtaste.core.tables.guesses import Guess
 from blindtaste.core.tables.layout import Layout, Rows, all_rows_fit
 from blindtaste.core.tables.reading import read_table
 from blindtaste.core.tables.sources import Source
-from blindtaste.core.tables.table import Table
+from blindtaste.core.tables.table import ROWS_SAMPLED, Table
 
 
 def headerless_panel(rows: Rows) -> Sequence[str] | None:
@@ -65,12 +65,21 @@ def read_panel(source: Source) -> Table:
     table = read_table(source, PANEL)
     table.ids("user_id")
     table.unique(["user_id"])
+    doubt_last_person(table)
     emails = table.optional("email")
     malformed = ~emails.str.fullmatch(ADDRESS)
     too_long = emails.str.len() > MAX_ADDRESS_LENGTH
     wrong = (emails != "") & (malformed | too_long)
     table.refuse(wrong, "email", _("“%(value)s” is not an email address."))
     return table
+
+
+def doubt_last_person(table: Table) -> None:
+    """A footer in words that we do not know would be invited, and no sample shows the last row."""
+    has_digit = table.frame["user_id"].tail(ROWS_SAMPLED).str.contains("[0-9]")
+    if len(has_digit) > 2 and has_digit.iloc[:-1].all() and not has_digit.iloc[-1]:
+        cause = _("this id is unlike the others. If the row is no person, remove it.")
+        table.account.doubt(str(refusals.in_row(table.name, table.frame.index[-1], cause)))
 
 
 def read_population(source: Source) -> Table:

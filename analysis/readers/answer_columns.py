@@ -9,6 +9,7 @@ import pandas as pd
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables.columns import plain
+from blindtaste.core.tables.labelling import as_written
 
 HEADER_SEPARATOR = r"[_.:\s-]+"
 # A grid's question and its row: in brackets, or after a dash as in Qualtrics.
@@ -37,12 +38,19 @@ class Questions:
 
     def column(self, name: str, label: str = "") -> AnswerColumn | None:
         """`label` is what else the file calls the column."""
-        for header in filter(None, [name, label]):
-            if code := self.code_of(header):
-                return AnswerColumn(name, code)
-            if parts := self.in_grid(header) or self.joined(header):
-                return AnswerColumn(name, *parts)
-        return None
+        if name in self.codes:
+            return AnswerColumn(name, name)
+        readings = [self.reading(header) for header in filter(None, [as_written(name), label])]
+        parts = [reading for reading in readings if reading]
+        # In Q1_2, the 2 is only a row of a matrix, and a grid's row may not name its grid.
+        parts.sort(key=lambda reading: reading[1].isdecimal() or not reading[1])
+        return AnswerColumn(name, *parts[0]) if parts else None
+
+    def reading(self, header: str) -> tuple[str, str] | None:
+        """The question's code, and the rest of the header."""
+        if code := self.code_of(header):
+            return code, ""
+        return self.in_grid(header) or self.joined(header)
 
     def in_grid(self, header: str) -> tuple[str, str] | None:
         """`sat_1 [als]` and `als[sat_1]` both give the question and the algorithm."""
@@ -80,9 +88,8 @@ def one_per_question(file: str, columns: Sequence[AnswerColumn]) -> list[AnswerC
     """Where each row names its algorithm. A column that is a question and no more comes first."""
     exact_codes = {column.code for column in columns if not column.algorithm}
     wanted = [column for column in columns if not (column.algorithm and column.code in exact_codes)]
-    plain_columns = [AnswerColumn(column.name, column.code) for column in wanted]
-    check_none_twice(file, plain_columns)
-    return plain_columns
+    # Each arm's branch of a survey may have its own copy of a question.
+    return [AnswerColumn(column.name, column.code) for column in wanted]
 
 
 def check_none_twice(file: str, columns: Sequence[AnswerColumn]) -> None:
@@ -97,7 +104,7 @@ def check_none_twice(file: str, columns: Sequence[AnswerColumn]) -> None:
 
 def check_every_algorithm(file: str, columns: Sequence[AnswerColumn], codes: Sequence[str]) -> None:
     """Each needs a column for every question. This catches a typo, and `trust_1_time`."""
-    check_none_twice(file, columns)
+    check_none_twice(file, [column for column in columns if column.algorithm])
     present = {(column.code, plain(column.algorithm)) for column in columns}
     for column in columns:
         algorithm = plain(column.algorithm)

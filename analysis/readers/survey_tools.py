@@ -12,6 +12,7 @@ import pandas as pd
 
 from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables.columns import plain
+from blindtaste.core.tables.labelling import as_written
 from blindtaste.core.tables.table import Table
 
 QUALTRICS_IDS = "R_.+"
@@ -58,7 +59,7 @@ LIMESURVEY_CODE_AND_TEXT = re.compile(r"(?s)(\w+(\[\w+\])*)\. .*")
 WENJUANXING_OWN = ["提交答卷时间", "所用时间", "来源", "来源详情", "来自IP", "总分"]
 WENJUANXING_NO_ANSWER = ["(空)", "(跳过)", "-2", "-3"]  # left empty; never shown
 WENJUANXING_HEADER = re.compile(
-    r"(?s)(?P<number>\d+)\s*[、.．]\s*((?P<stem>.*[^—])—(?!—))?(?P<text>.+)"
+    r"(?s)((?P<number>\d+)\s*[、.．]\s*)?((?P<stem>.*[^—])—(?!—))?(?P<text>.+)"
 )
 
 GOOGLE_FORMS_TIMES = ["Timestamp", "时间戳记", "時間戳記"]
@@ -130,17 +131,21 @@ def without_marked(table: Table, column: str, pattern: str, reason: str) -> Tabl
 
 
 def wenjuanxing(table: Table) -> Export | None:
-    """Each header starts with its question's number. Only a grid's first row has the question."""
+    """Only a grid's first row has the question. The others have its number, or not even that."""
     if "序号" not in table or not columns_named(table, WENJUANXING_OWN, {}):
         return None
-    stems: dict[str, str] = {}  # by the question's number
-    labels = {}
-    for name in table.others:
-        if parts := WENJUANXING_HEADER.fullmatch(name):
-            stem = parts["stem"] or stems.get(parts["number"], "")
-            stems[parts["number"]] = stem
-            labels[name] = f"{stem} [{parts['text']}]" if stem else parts["text"]
     own_columns = columns_named(table, WENJUANXING_OWN, {})
+    labels = {}
+    number = ""
+    stem = ""
+    for name in table.others:
+        parts = WENJUANXING_HEADER.fullmatch(as_written(name))
+        if not parts or name in own_columns:
+            continue
+        if parts["stem"] or parts["number"] not in {None, number}:
+            number = parts["number"]
+            stem = parts["stem"] or ""
+        labels[name] = f"{stem} [{parts['text']}]" if stem else parts["text"]
     return Export(
         with_id(table, "序号"), _("Wenjuanxing"), labels, own_columns, WENJUANXING_NO_ANSWER
     )

@@ -67,6 +67,9 @@ def columns_of(export: Export, keys: list[str], questions: Questions) -> list[An
         if found and not columns:
             raise refusals.unmapped(table.name, "algorithm", present=table.account.headers)
     check_every_question(table, columns, questions.codes)
+    if any(column.algorithm.isdecimal() for column in columns):
+        text = _("%(file)s: the numbers in headers such as “%(column)s” are taken for algorithms.")
+        table.account.doubt(text % {"file": table.name, "column": columns[0].name})
     check_every_algorithm(table.name, columns, questions.codes)
     return columns
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pandas as pd
 
 from blindtaste.core.i18n.translation import gettext as _
+from blindtaste.core.tables.account import rows_named
 from blindtaste.core.tables.frugal import mapped, repeats
 from blindtaste.core.tables.packed import listed, mostly_bracketed
 from blindtaste.core.tables.reading import read_table
@@ -113,6 +114,7 @@ def with_only_addresses(table: Table) -> Table:
 
 def item_details(table: Table) -> pd.DataFrame:
     """One row per item, most popular first where the file says."""
+    doubt_words_for_nothing(table)
     table = first_row_of_each_item(table)
     items = pd.DataFrame(
         {
@@ -129,6 +131,24 @@ def item_details(table: Table) -> pd.DataFrame:
     popularity = table.numbers("popularity", required=False).reset_index(drop=True)
     most_popular_first = popularity.sort_values(ascending=False, kind="stable")
     return items.take(most_popular_first.index)
+
+
+def doubt_words_for_nothing(table: Table) -> None:
+    """They stay, since a band may be called NA. But R writes that for no value too."""
+    for column in ["subtitle", "categories", "description", "explanation"]:
+        if column not in table:
+            continue
+        cells = table.frame[column]
+        suspect = cells[cells.isin(NO_VALUE) & (cells != "")]
+        if len(suspect):
+            text = _("%(file)s: participants will read “%(value)s” from “%(column)s” (%(rows)s).")
+            values = {
+                "file": table.name,
+                "value": suspect.iloc[0],
+                "column": table.header_of(column),
+                "rows": rows_named(suspect.index.unique()),
+            }
+            table.account.doubt(text % values)
 
 
 def first_row_of_each_item(table: Table) -> Table:

@@ -15,7 +15,9 @@ ANY = ".*"
 WHOLE = "[0-9]+"
 AMOUNT = f"({NUMBER_OR_INFINITY}|-?[0-9]+,[0-9]+)"
 TIME = "[0-9]{9,}([.]0)?|[0-9]{4}-[0-9]{2}-[0-9]{2}.*"
-WHOLE_LIST = f"{BRACKETED}|(?!-?[0-9]+,[0-9]+$){SEVERAL_IDS}"  # 7,5 may be a number
+SCORED_ID = r"[^\s,:]+:-?[0-9]*\.[0-9]+"
+NO_NUMBER = "(?!-?[0-9]+,[0-9]+$)"  # as 7,5 may be
+WHOLE_LIST = rf"{BRACKETED}|{NO_NUMBER}{SEVERAL_IDS}|{SCORED_ID}([\s,]+{SCORED_ID})+"
 MOSTLY = 0.9
 FEWEST_ITEMS_IN_A_ROW = 3  # with two, the row could as well be a user, an item and a rating
 

@@ -52,7 +52,7 @@ DETAILS = {
 # The header of a column that holds what is recommended, be it ids or titles, one or a whole list.
 NOT_THE_ITEMS = r"(?!.*\b(score|rating|rank|sim\w*|prob\w*|count|reason|by|at|for|date)s?\b)"
 RECOMMENDED = NOT_THE_ITEMS + (
-    r"((.* )?(recommendations|recs|suggestions)|(recommended|rec|suggested)( [a-z]+)+"
+    r"((.* )?(recommendations|recs|suggestions|picks)|(recommended|rec|suggested)( [a-z]+)+"
     r"|top ([0-9]{2,}|[2-9]|[nk])( [a-z]+)*|top[nk]( [a-z]+)*"
     r"|推荐(列表|结果|电影|商品)|推薦(列表|結果))"
 )
@@ -104,7 +104,7 @@ LISTS = Layout(
         Guess("item_id", "|".join(columns.ID)),
         *guesses.ITEM,
         *guesses.TITLE,
-        Guess("item_id", rf"(?!column ){FIRST_OF_A_RUN}", if_needed=True),
+        Guess("item_id", rf"(?!column ){FIRST_OF_A_RUN}", if_needed=True, if_in_a_run=True),
         Guess(
             "item_id", "recommendation|titles|movies|books|songs|tracks|products", if_needed=True
         ),

@@ -23,7 +23,15 @@ from surveys.readers.spread_lists import check_repeated_size
 
 SEVERAL_WORDS = r"[a-z_]+( [a-z_]+)+"  # in lower case, so no title
 # The first of these that most cells have. A comma is last, since titles have them too.
-BETWEEN_TITLES = [r"\|", r"\n", "[;；]", "、", r"(?<=\([0-9]{4}\)),", "[,，]"]
+BETWEEN_TITLES = [
+    r"\|",
+    r"\n",
+    "[;；]",
+    "、",
+    r"(?<=》)[\s,，]*(?=《)",
+    r"(?<=\([0-9]{4}\)),",
+    "[,，]",
+]
 ITEM_AND_SCORE = re.compile(r"(\S+):(-?[0-9]*\.[0-9]+)")  # as Mahout writes it
 DECIMAL = re.compile(r"-?[0-9]*\.[0-9]+")
 UNREADABLE = "\0"  # stands for an entry until its row is known; no file's text has it

@@ -17,7 +17,7 @@ from blindtaste.core.tables.reading import read_table
 from panels.files import read_panel, read_population
 from panels.imports import stage_panel
 from surveys.readers import recommendations, user_data
-from surveys.readers.catalogue import read_catalogue
+from surveys.readers.catalogue import item_details, read_catalogue
 from tests.support.files import lists_in, source_of
 
 
@@ -136,6 +136,34 @@ def test_a_column_of_words_beside_outcomes_is_passed_over():
     source = source_of("user,arm,clicks,note\n1,a,3,new user\n")
     assert read_outcomes(source).frame["measure"].tolist() == ["clicks"]
     assert "Columns passed over: note." in source.account.lines()
+
+
+def test_a_panels_footers_are_left_out_or_doubted():
+    source = source_of("user,spend\n1,5\n2,7\nSumme,12\nAverage,6\nMoyenne,6\n")
+    assert read_panel(source).frame["user_id"].tolist() == ["1", "2", "Moyenne"]
+    assert "row 6: this id is unlike the others" in source.account.doubts[0]
+
+
+def test_a_word_for_no_value_that_participants_would_read_is_kept_and_doubted():
+    source = source_of("id,title,author\n1,Up,NA\n")
+    assert item_details(read_catalogue(source))["subtitle"].tolist() == ["NA"]
+    assert "participants will read “NA” from “author” (row 2)" in source.account.doubts[0]
+
+
+@pytest.mark.parametrize(
+    ("kind", "text"),
+    [
+        ("lists", "user_id,item_id\nu000,150\nnew,150\n"),
+        ("catalogue", "item_id,title\n100,Corrected\n999,New\n"),
+    ],
+)
+def test_what_an_open_study_has_already_is_not_counted_as_kept(studies, kind, text):
+    studies.open()
+    file = studies.folder / "alpha-mf.csv"
+    file.write_text(text)
+    printed = studies.command("add_file", "s", kind, file)
+    assert "Rows: 2 read, 1 kept." in printed
+    assert "Left out 1, in the open study already: row 2." in printed
 
 
 def stage_spend(source):

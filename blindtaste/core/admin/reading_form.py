@@ -19,6 +19,32 @@ Choices = Mapping[str, Label]
 
 COLUMN = "column-"  # before a role, in its field's name
 LEAVE_OUT = "leave_out"
+ROLE_NAMES: dict[str, Label] = {
+    "user_id": _("Person"),
+    "item_id": _("Item"),
+    "algorithm": _("Algorithm"),
+    "rank": _("Place in the list"),
+    "score": _("Score"),
+    "round": _("Round"),
+    "context": _("Text above the list"),
+    "explanation": _("Explanation"),
+    "title": _("Title"),
+    "subtitle": _("Author or artist"),
+    "year": _("Year"),
+    "categories": _("Categories"),
+    "description": _("Description"),
+    "image": _("Image"),
+    "popularity": _("Popularity"),
+    "email": _("Email address"),
+    "variable": _("Variable"),
+    "category": _("Category"),
+    "count": _("Count"),
+    "rating": _("Rating"),
+    "prediction": _("Predicted rating"),
+    "measure": _("Measure"),
+    "value": _("Value"),
+    "code": _("Voucher code"),
+}
 # By Python's name for each.
 ENCODINGS: dict[str, Label] = {
     "utf-8": "UTF-8",
@@ -83,7 +109,8 @@ class ReadingForm(forms.Form):
             for role in self.preview.uses.get(header, "").split(", ")
         }
         for role in self.preview.roles:
-            self.offer(COLUMN + role, role, choices, numbers.get(role, ""))
+            self.offer(COLUMN + role, ROLE_NAMES.get(role, role), choices, numbers.get(role, ""))
+            self.fields[COLUMN + role].help_text = role  # as messages and the manual call it
 
     def add_format(self) -> None:
         preview = self.preview

@@ -6,16 +6,17 @@ from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables.columns import WORDS_FOR_TOTAL
 from blindtaste.core.tables.table import Table
 
-# A code fence, as pasted from a chat, or the rule under a Markdown table's header.
-DECORATION = r"```\w*|:?-{3,}:?"
+# A code fence, as pasted from a chat; the rule under a header; a database's count of its rows.
+DECORATION = r"```\w*|:?-{3,}[-+:]*|\([0-9]+ rows?(?: affected)?\)"
 # A row that has the word for a total in one of these is no person, variable or rank.
 NEVER_A_TOTAL = ["user_id", "participant", "variable", "rank"]
-TOTAL = "(" + "|".join(WORDS_FOR_TOTAL) + ")[:：]?"
+OTHER_SUMMARIES = ["subtotal", "average", "mean", "平均", "平均值", "小计", "小計"]
+TOTAL = "(" + "|".join([*WORDS_FOR_TOTAL, *OTHER_SUMMARIES]) + ")[:：]?"
 
 
 def without_asides(table: Table) -> Table:
     table = table.without(is_blank(table.frame), _("empty"))
-    table = table.without(is_decoration(table.frame), _("a fence or a rule"))
+    table = table.without(is_decoration(table.frame), _("a fence, a rule or a count"))
     table = table.without(repeats_header(table), _("the header again"))
     return table.without(is_total(table), _("a total"))
 

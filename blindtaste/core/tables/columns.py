@@ -109,9 +109,21 @@ SCORE = (
     "分数",
     "分數",
     "得分",
+    "预测评分",
+    "預測評分",
 )
 EMAIL = ("email", "email_address", "mail", "邮箱", "电子邮件", "電子郵件", "郵箱", "信箱")
-WORDS_FOR_TOTAL = ["total", "totals", "grand total", "合计", "总计", "合計", "總計"]
+WORDS_FOR_TOTAL = [
+    "total",
+    "totals",
+    "grand total",
+    "summe",
+    "gesamt",
+    "合计",
+    "总计",
+    "合計",
+    "總計",
+]
 
 NAMES_REMEMBERED = 1000  # each line of JSON has its names again
 RECBOLE_TYPE = re.compile(r":(token|float)(_seq)?$")

@@ -13,6 +13,7 @@ class Guess:
     pattern: str  # of a whole header, as `columns.words` gives it
     if_needed: bool = False  # only if the file would otherwise lack a column that it needs
     if_alone: bool = False  # only if no other free header fits as well
+    if_in_a_run: bool = False  # only if another header differs from it in its number alone
     instead_of: str = ""  # a role whose column it may take
 
     def fits(self, words: str) -> bool:

@@ -38,14 +38,14 @@ def find_heading(rows: Rows, layout: Layout, settings: FileSettings) -> Heading:
     # A column that is chosen by its number is found in any row, so it shows no header.
     chosen = {role: name for role, name in settings.columns.items() if not name.isdecimal()}
     best = likeliest_header(rows, layout, chosen)
-    if layout.fits(rows[best], chosen) and not looks_like_data(rows[best], layout):
-        return Heading(best, rows[best])
-    if not is_numbered_run(data[0]):
+    has_known_names = bool(layout.named(rows[best], chosen))
+    fits = layout.fits(rows[best], chosen) and not looks_like_data(rows[best], layout)
+    if not (fits and has_known_names) and not is_numbered_run(data[0]):
         if names := layout.headerless(data):
             return Heading(start, names, is_row=False)
-        if looks_like_data(data[0], layout) and not layout.named(rows[best], chosen):
+        if looks_like_data(data[0], layout) and not has_known_names:
             return Heading(start, [], is_row=False)
-    if layout.named(rows[best], chosen):
+    if fits or has_known_names:
         return Heading(best, rows[best])
     return Heading(start, rows[start])
 

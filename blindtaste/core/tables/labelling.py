@@ -81,13 +81,24 @@ def below_its_header(grid: Grid, layout: Layout, settings: FileSettings, account
         account.settle(header=str(heading.rows_above + 1))
         lengths = grid.first_lengths[heading.rows_above :] or [columns]
         cells = grid.cells.iloc[heading.rows_above + 1 :]
-        return replace(grid, cells=cells, headers=heading.names[: lengths[0]])
+        headers = list(heading.names[: lengths[0]])
+        if len(headers) == columns - 1 and starts_with_row_numbers(cells):
+            headers.insert(0, "")  # R gives its row names no header, not even an empty one
+        return replace(grid, cells=cells, headers=headers)
     account.settle(header=NONE)
     account.tell(_("It has no header."))
     headers = [name for name in heading.names if name != MORE][:columns]
     if not headers or MORE in heading.names:
         headers += [unnamed(position) for position in range(len(headers), columns)]
     return replace(grid, cells=grid.cells.iloc[heading.rows_above :], headers=headers)
+
+
+def starts_with_row_numbers(cells: pd.DataFrame) -> bool:
+    """Whether the first rows are numbered from 1, and all reach the last column."""
+    rows = cells.head(SAMPLE_ROWS).to_numpy().tolist()
+    return len(rows) > 1 and all(
+        row[0] == str(number) and row[-1] for number, row in enumerate(rows, 1)
+    )
 
 
 def unnamed(position: int) -> str:
@@ -104,6 +115,11 @@ def distinct_headers(written: Sequence[str]) -> list[str]:
             header += f" #{position + 1}"
         headers.append(header)
     return headers
+
+
+def as_written(header: str) -> str:
+    """Without what `distinct_headers` has added."""
+    return re.sub(r" #[0-9]+$", "", header)
 
 
 def first_filled_rows(grid: Grid) -> Rows:

@@ -10,6 +10,7 @@ from blindtaste.core.tables.columns import plain, words
 from blindtaste.core.tables.guesses import Guess
 
 TRAILING_BRACKETS = re.compile(r"[(（\[][^(（\[]*[)）\]]\s*$")
+ORDINAL = re.compile(r"[0-9]+(st|nd|rd|th)?")
 LONGEST_HEADER_GUESSED = 60
 MORE = "…"  # last among a shape's names: any number of further columns may follow
 ID_AND_TITLE = {"item_id", "title"}  # the only two roles that one column can have
@@ -114,6 +115,7 @@ class Layout:
             if position not in in_use
             and len(header) <= LONGEST_HEADER_GUESSED
             and guess.fits(words(header))
+            and (not guess.if_in_a_run or is_in_a_run(header, headers))
         ]
         if len(fitting) == 1 or (fitting and not guess.if_alone):
             if positions.get(guess.instead_of) == fitting[0]:
@@ -146,6 +148,11 @@ class Layout:
             else:
                 names.append(full_name)
         return names
+
+
+def is_in_a_run(header: str, headers: Sequence[str]) -> bool:
+    stem = ORDINAL.sub("#", header)
+    return sum(ORDINAL.sub("#", other) == stem for other in headers) > 1
 
 
 def taken(positions: Positions, role: str, chosen: Mapping[str, str]) -> set[int]:

@@ -1,4 +1,4 @@
-"""Cells that hold a list: ids in a row, or in brackets as JSON, Python and numpy write it."""
+"""Cells that hold a list: ids in a row, or in brackets as JSON, Python, R and Spark write it."""
 
 import ast
 import json
@@ -12,10 +12,11 @@ import pandas as pd
 ID = r"[^\s.,;|0-9]*[0-9][^\s.,;|]*"
 BETWEEN_IDS = r"[\s,;|]+"
 SEVERAL_IDS = rf"{ID}({BETWEEN_IDS}{ID})+[,;|]?"
-BRACKETED = r"(tensor\(|array\()?[\[{](?s:.*)[\]}](, dtype=\w+)?\)?"
+BRACKETED = r"((tensor\(|array\()?[\[{](?s:.*)[\]}](, dtype=\w+)?\)?|c\(.*\))"
 CALL = re.compile(r"(?s)(?:tensor|array)\((.*?)(?:, dtype=\w+)?\)")
 NUMPY_SCALAR = re.compile(r"np\.\w+\(([^()]*)\)")
 SPARK_ROW = re.compile(r"Row\(([^()]*)\)")
+SPARK_STRUCT = re.compile(r"\{([0-9]+, -?[0-9.]+)\}")
 SPARK_FIELD = re.compile(r"(\w+)=")
 BETWEEN_ARRAY_TEXTS = re.compile(r"""(?<=['"])\s+(?=['"])""")  # numpy prints no commas
 UNSTORABLE = re.compile(r"\\x00|\\ud[89a-f]")  # how `repr` shows a NUL and half a surrogate pair
@@ -39,6 +40,9 @@ def listed(cell: str) -> Listed:
         return [cell] if cell else []
     if call := CALL.fullmatch(cell):
         cell = call[1]
+    if cell.startswith("c("):  # R's
+        cell = f"[{cell[2:-1]}]"
+    cell = SPARK_STRUCT.sub(r"(\1)", cell)
     value = as_json(cell) or as_printed(cell)
     if "\\" in cell and UNSTORABLE.search(repr(value)):
         value = None  # so its escapes stay as they are written

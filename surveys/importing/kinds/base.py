@@ -52,9 +52,13 @@ class Context:
     @cached_property
     def known_items(self) -> pd.Series:
         """The ids in the catalogue. There are none if there is no catalogue."""
-        items = Item.objects.filter(dataset__in=self.catalogues())
-        keys = items.values_list("key", flat=True).iterator()
-        return pd.Series(pa.chunked_array(map(text_cells, batches_of(keys)), TEXT), dtype="str")
+        return keys_in([dataset.pk for dataset in self.catalogues()])
+
+
+def keys_in(dataset_ids: list[int]) -> pd.Series:
+    """The ids of these datasets' items."""
+    keys = Item.objects.filter(dataset__in=dataset_ids).values_list("key", flat=True).iterator()
+    return pd.Series(pa.chunked_array(map(text_cells, batches_of(keys)), TEXT), dtype="str")
 
 
 class FileKind(ABC):

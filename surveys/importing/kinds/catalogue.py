@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 
 import pandas as pd
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.models import Dataset
 from blindtaste.core.storage.datasets import BATCH_ROWS, Row, create, insert_rows
 from blindtaste.core.tables.columns import plain
+from blindtaste.core.tables.frugal import among
 from blindtaste.core.tables.grid import cell_text
 from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import Table
 from surveys.building import attaching
-from surveys.importing.kinds.base import Context, FileKind
+from surveys.design.blueprint import Blueprint
+from surveys.importing.kinds.base import Context, FileKind, keys_in
 from surveys.models import Item, Study
 from surveys.models.locks import LockedStudy
 from surveys.models.schemas import CatalogueDetails
@@ -45,6 +48,10 @@ class CatalogueFile(FileKind):
 
     def stage(self, source: Source, context: Context) -> list[Dataset]:
         table = catalogue.read_catalogue(source)
+        if context.study and not context.study.is_draft:
+            present = keys_in(Blueprint(context.study).item_sources)
+            is_present = among(table.frame["item_id"], present)
+            table = table.without(is_present, gettext("in the open study already"))
         details = CatalogueDetails(
             settings=source.settings,
             digest=table.account.digest,

@@ -16,12 +16,12 @@ from blindtaste.core.storage.datasets import create, insert_rows
 from blindtaste.core.tables.frugal import repeats
 from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import Table
-from surveys.arms.imported import imported_lists
+from surveys.arms.imported import imported_lists, is_complete
 from surveys.building.editing import discard_later
 from surveys.design.blueprint import Blueprint
 from surveys.importing.kinds.base import Context, FileKind
 from surveys.importing.kinds.catalogue import CatalogueFile, item_frame, store_items
-from surveys.models import Algorithm, RankedList
+from surveys.models import Algorithm, RankedList, Study
 from surveys.models.locks import LockedStudy
 from surveys.models.schemas import ListDetails
 from surveys.readers import recommendations
@@ -111,9 +111,29 @@ def store_each(tables: Mapping[str, Table], context: Context) -> list[Dataset]:
         with progress.part(done / len(tables), (done + 1) / len(tables)):
             name = algorithm[:LONGEST_ALGORITHM_NAME]
             datasets.append(store_lists(name, table, context.known_items))
+        if context.study and not context.study.is_draft:
+            name_lists_in_place(context.study, name, table)
     first = first_of(tables)
     first.account.tell(first_list(first))
     return datasets
+
+
+def name_lists_in_place(study: Study, name: str, table: Table) -> None:
+    """An open study replaces no list, so the account must not count such rows as kept."""
+    algorithm = study.algorithms.filter(name=name).first()
+    if not algorithm:
+        return
+    blueprint = Blueprint(study)
+    frame = table.frame
+    file_rounds = set(frame["round"].unique())
+    in_place = []
+    for user_ids in in_batches(frame["user_id"].unique()):
+        present = imported_lists(blueprint, user_ids, [algorithm])
+        for (_algorithm_id, user_id), rounds in present.items():
+            closed = file_rounds if is_complete(blueprint, rounds) else file_rounds & rounds.keys()
+            in_place += [(user_id, number) for number in closed]
+    is_in_place = pd.MultiIndex.from_frame(frame[["user_id", "round"]]).isin(in_place)
+    table.account.leave_out(frame.index[is_in_place], _("in the open study already"))
 
 
 def store_lists(algorithm: str, table: Table, known_items: pd.Series) -> Dataset:

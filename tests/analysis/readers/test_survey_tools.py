@@ -14,9 +14,9 @@ ENGLISH = ["", "Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly ag
 CHINESE = ["", "很不同意", "不同意", "一般", "同意", "很同意"]
 
 
-def analyse(studies, rows, *flags, suffix="csv"):
+def analyse(studies, rows, *flags, suffix="csv", questions=QUESTIONS):
     folder = studies.folder
-    (folder / "questions.csv").write_text(QUESTIONS)
+    (folder / "questions.csv").write_text(questions)
     if suffix == "xlsx":
         frame = pd.DataFrame(rows, dtype=object)
         frame.to_excel(folder / "responses.xlsx", header=False, index=False, engine="xlsxwriter")
@@ -67,6 +67,32 @@ def test_a_qualtrics_question_called_status_marks_nobody_as_a_preview(studies):
     for row, cell in zip(rows, ["Q9", "Status", 1, 2, 8, 1], strict=True):
         row.append(cell)
     assert analyse(studies, rows)[0] == SCORES
+
+
+def test_a_matrixs_texts_count_for_more_than_its_numbers(studies):
+    rows = qualtrics_rows([0], with_import_ids=True)
+    assert analyse(studies, rows, questions=QUESTIONS.replace("sat_", "q"))[0] == SCORES
+
+
+def test_each_arms_branch_may_have_its_own_copy_of_a_question(studies):
+    rows = [["5/1/2026", "als", *row[:2], "", ""] for row in ANSWERS]
+    rows += [["5/1/2026", "knn", "", "", *row[2:]] for row in ANSWERS]
+    header = ["Timestamp", "Condition", *["I like it", "It suits me"] * 2]
+    assert analyse(studies, [header, *rows])[0] == SCORES
+
+
+@pytest.mark.parametrize(
+    ("header", "order"),
+    [
+        (["1、als—I like it", "It suits me", "2、knn—I like it", "It suits me"], [0, 1, 2, 3]),
+        (["1、I like it—als", "knn", "2、It suits me—als", "knn"], [0, 2, 1, 3]),
+    ],
+)
+def test_wenjuanxings_later_rows_may_have_no_number(studies, header, order):
+    rows = [
+        [number, "61秒", *(row[place] for place in order)] for number, row in enumerate(ANSWERS)
+    ]
+    assert analyse(studies, [["序号", "所用时间", *header], *rows])[0] == SCORES
 
 
 def test_google_forms_heads_a_grid_with_its_question_and_row(studies):

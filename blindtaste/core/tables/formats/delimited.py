@@ -42,6 +42,7 @@ TOOLKIT_LINES = {
     ":": rf"([\w-]+ )*{ID}: *({BRACKETED}|{SEVERAL_IDS})",  # user 7: [1, 2]
     " ": rf"{NUMBER}( +{NUMBER})+|({WORD}\s+){{3}}[0-9]+(\s+{NUMBER}\s+{WORD})?",  # numbers; TREC
 }
+R_HEADER = r'"[^"]+"( "[^"]+")+'  # as write.table has it
 
 csv.field_size_limit(MAX_LINE_LENGTH)
 
@@ -78,7 +79,7 @@ def dialect_of(source: Source, layout: Layout) -> Dialect:
         separator = SEPARATORS[settings.separator]
         dialect = sniffed(lines, separator) if len(separator) == 1 else Dialect(separator, '"')
     elif toolkits_own := toolkit_separator(lines[0].strip(), layout):
-        dialect = Dialect(toolkits_own)
+        dialect = Dialect(toolkits_own, '"' if lines[0].startswith('"') else "")
     elif in_header:
         dialect = sniffed(lines, in_header)
     else:
@@ -115,6 +116,8 @@ def toolkit_separator(first_line: str, layout: Layout) -> str | None:
         # A tab alone is the library's to judge: with it, cells may be empty or quoted.
         if separator in start and re.fullmatch(pattern, start):
             return separator
+    if re.fullmatch(R_HEADER, start):
+        return " "
     names = start.split(" ")
     all_known = len(names) > 1 and len(layout.named(names, {})) == len(names)
     return " " if all_known and not ANY_SEPARATOR.search(start) else None
