@@ -64,7 +64,7 @@ TOTAL_TOLERANCE = 0.02  # as a share of the total: published tables are rounded
 def read_panel(source: Source) -> Table:
     table = read_table(source, PANEL)
     table.ids("user_id")
-    table.unique(["user_id"])
+    table = table.once_each(["user_id"])
     doubt_last_person(table)
     emails = table.optional("email")
     malformed = ~emails.str.fullmatch(ADDRESS)

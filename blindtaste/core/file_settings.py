@@ -15,6 +15,7 @@ from blindtaste.core.errors import Refusal, shortened, some
 from blindtaste.core.i18n.translation import gettext as _
 
 NONE = "none"
+FIRST = "first"
 SEPARATORS = {
     "comma": ",",
     "semicolon": ";",
@@ -56,6 +57,7 @@ class FileSettings(BaseModel):
     header: str = ""  # its row's number, or "none"
     decimal: str = ""  # a key of DECIMAL_MARKS
     inner_separator: str = ""  # between the items or categories in one cell; a key of SEPARATORS
+    repeats: str = ""  # "first" keeps the first of two rows that must not both be there
     columns: dict[str, str] = {}  # our name: its header or number in the file, or "" for none
 
     def stated(self) -> dict[str, object]:
@@ -83,6 +85,8 @@ def checked_setting(name: str, value: str) -> str:
     """The value of one of the `SINGLE_SETTINGS`, in the form that is stored."""
     if name in MARKS:
         return name_of_mark(value, MARKS[name])
+    if name == "repeats":
+        return name_of_mark(value, {FIRST: FIRST})
     if name == "encoding":
         check_encoding(value)
     if name == "header":

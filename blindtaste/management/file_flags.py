@@ -26,6 +26,7 @@ FLAGS = {
     "header": ("ROW", "its number, or none"),
     "decimal": ("MARK", "point or comma, for a number that could be read in two ways"),
     "inner_separator": ("NAME", "between the items or categories in one cell"),
+    "repeats": ("first", "keep the first of two rows for one item or person, and not refuse"),
 }
 
 

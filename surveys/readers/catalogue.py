@@ -33,9 +33,9 @@ def checked_catalogue(table: Table) -> Table:
     table.ids("item_id")
     if repeats(table.frame[["item_id"]]).any():
         table = table.without(
-            repeats(table.frame[list(table.headers)]), _("the same as an earlier row")
+            repeats(table.frame[list(table.headers)]), _("repeats an earlier row")
         )
-        table.unique(["item_id"])
+        table = table.once_each(["item_id"])
     if all(genre in table for genre in MOVIELENS_GENRES):
         table = with_genres_as_categories(table)
     return as_shown(table.without_mistaken_numbers("popularity"))

@@ -23,11 +23,12 @@ def ranked(table: Table, known_ids: Collection[str] = ()) -> Table:
     `known_ids` are the items of the other files, by which a list with only titles goes.
     """
     table = with_ids(table, known_ids)
-    rounds = rounds_of(table)
-    table = table.with_columns({"round": rounds})
+    table = table.with_columns({"round": rounds_of(table)})
+    table = with_each_item_once(table)
     users = table.frame["user_id"].factorize()[0]
-    list_keys = pd.DataFrame({"user": users, "round": rounds}, index=table.frame.index)
-    check_no_item_twice(table, list_keys)
+    list_keys = pd.DataFrame(
+        {"user": users, "round": table.frame["round"].array}, table.frame.index
+    )
     keys = sort_keys(table, list_keys)
     # lexsort is stable, and sorts by its last key first.
     order = np.lexsort([keys[name].to_numpy() for name in reversed(keys.columns)])
@@ -66,11 +67,13 @@ def rounds_by_context(table: Table) -> pd.Series:
     return contexts_by_user.rank(method="dense").astype(int)
 
 
-def check_no_item_twice(table: Table, list_keys: pd.DataFrame) -> None:
-    twice = repeats(list_keys.assign(item=table.frame["item_id"].array))
+def with_each_item_once(table: Table) -> Table:
+    twice = repeats(table.frame[["user_id", "round", "item_id"]])
     cause = _("item “%(value)s” appears twice in one list.")
     column = "item_id" if "item_id" in table.headers else "title"
-    refuse_twice(table, twice, column, cause)
+    if "user_id" not in table.headers and not table.settings.repeats:
+        refuse_twice(table, twice, column, cause)
+    return table.without_repeated(twice, column, cause)
 
 
 def refuse_twice(table: Table, twice: pd.Series, column: str, cause: str) -> None:

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pandas as pd
 
 from blindtaste.core.errors import Refusal, some
+from blindtaste.core.file_settings import FIRST, FileSettings
 from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables import columns, guesses, nesting
 from blindtaste.core.tables.account import rows_named
@@ -93,11 +94,13 @@ def checked_ratings(table: Table, graded: bool) -> Table:
     repeated = repeats(frame[["user_id", "item_id"]])
     if repeated.any():
         cause = _("item “%(value)s” has another rating from this user in an earlier row.")
-        table.refuse(repeated & ~repeats(frame), "item_id", cause)
+        if not table.settings.repeats:
+            rated_otherwise = repeated & ~repeats(frame)
+            table.refuse(rated_otherwise, "item_id", cause, FileSettings(repeats=FIRST))
         text = _("%(file)s repeats a user and item in %(rows)s. Each pair counts once.")
         rows = rows_named(frame.index[repeated].unique())
         table.account.doubt(text % {"file": table.name, "rows": rows})
-    return table.without(repeated, _("the same as an earlier row"))
+    return table.without(repeated, _("repeats an earlier row"))
 
 
 def with_stars_as_rating(table: Table) -> Table:

@@ -166,6 +166,23 @@ def test_what_an_open_study_has_already_is_not_counted_as_kept(studies, kind, te
     assert "Left out 1, in the open study already: row 2." in printed
 
 
+@pytest.mark.parametrize(
+    ("read", "text"),
+    [
+        (read_lists, "user,item,rank\n1,5,1\n1,5,2\n"),
+        (read_catalogue, "id,title\n5,Up\n5,Heat\n"),
+        (read_panel, "user,city\n5,Bonn\n5,Bern\n"),
+        (read_holdout, "user,item,rating\n1,5,1\n1,5,2\n"),
+    ],
+)
+def test_a_repeated_id_is_refused_unless_the_first_is_to_be_kept(read, text):
+    with pytest.raises(SettingNeeded, match="row 3"):
+        read(source_of(text))
+    source = source_of(text, repeats="first")
+    assert read(source).frame.index.tolist() == [2]
+    assert "Left out 1, repeats an earlier row: row 3." in source.account.lines()
+
+
 def stage_spend(source):
     (dataset,) = stage_panel(source)
     return load_table(dataset).numbers("spend")

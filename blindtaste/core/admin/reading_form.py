@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.errors import shortened
 from blindtaste.core.file_settings import (
+    FIRST,
     NONE,
     SINGLE_SETTINGS,
     FileSettings,
@@ -74,6 +75,7 @@ SEPARATORS: dict[str, Label] = {
 }
 QUOTES = {"double": _("Double"), "single": _("Single"), NONE: _("None")}
 DECIMAL_MARKS: dict[str, Label] = {"point": _("Point (1,234.5)"), "comma": _("Comma (1.234,5)")}
+REPEATS: dict[str, Label] = {"": _("Is an error"), FIRST: _("Is left out")}
 AUTOMATIC: dict[str, Label] = {"": _("Work it out")}
 HEADER_ROWS_OFFERED = 30
 
@@ -133,6 +135,9 @@ class ReadingForm(forms.Form):
             self.offer(
                 "decimal", _("Decimal mark"), AUTOMATIC | DECIMAL_MARKS, preview.settings.decimal
             )
+        has_ids = {"item_id", "user_id", "code"}.intersection(preview.roles)
+        if has_ids and {"prediction", "measure"}.isdisjoint(preview.roles):
+            self.offer("repeats", _("A row that repeats an id"), REPEATS, preview.settings.repeats)
         if "item_id" in preview.roles:
             label = _("Between the items or categories in one cell")
             self.offer(

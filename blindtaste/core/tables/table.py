@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from blindtaste.core.errors import shortened
-from blindtaste.core.file_settings import Decimals, FileSettings
+from blindtaste.core.file_settings import FIRST, Decimals, FileSettings
 from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables import numerals, refusals
 from blindtaste.core.tables.account import Account, rows_named
@@ -174,8 +174,26 @@ class Table:
 
     def unique(self, columns: Sequence[str], cause: str = "") -> None:
         """Refuses a row that repeats another in all these columns, and names the last of them."""
-        cause = cause or _("%(column)s “%(value)s” appears twice.")
+        cause = cause or appears_twice()
         self.refuse(repeats(self.frame[list(columns)]), columns[-1], cause)
+
+    def once_each(self, columns: Sequence[str], cause: str = "") -> Self:
+        """As `unique`, unless the user has said to keep the first of such rows."""
+        cause = cause or appears_twice()
+        return self.without_repeated(repeats(self.frame[list(columns)]), columns[-1], cause)
+
+    def without_repeated(self, repeated: pd.Series, column: str, cause: str) -> Self:
+        if not repeated.any():
+            return self
+        if not self.settings.repeats:
+            self.refuse(repeated, column, cause, FileSettings(repeats=FIRST))
+        remaining = self.without(repeated, _("repeats an earlier row"))
+        rows = self.frame.index[repeated.to_numpy()]
+        shortened_rows = rows[rows.isin(remaining.frame.index)]  # each holds a whole list
+        self.account.note_change(
+            self.header_of(column), shortened_rows, _("a repeated item dropped")
+        )
+        return remaining
 
     def names(self, column: str) -> pd.Series:
         """Ids of which there are few, such as algorithms. Two that differ in case are a slip."""
@@ -250,6 +268,10 @@ class Table:
             }
             self.account.note_change(self.header_of(column), cells.index[rewritten], change)
         return reading.text.astype("float64[pyarrow]").astype(float)
+
+
+def appears_twice() -> str:
+    return _("%(column)s “%(value)s” appears twice.")
 
 
 def not_a_number() -> str:

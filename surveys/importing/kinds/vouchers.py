@@ -35,7 +35,7 @@ class VouchersFile(FileKind):
     def stage(self, source: Source, context: Context) -> list[Dataset]:
         table = read_table(source, LAYOUT)
         table.ids("code")
-        table.unique(["code"])
+        table = table.once_each(["code"])
         return [store_table(self.name, replace(table, frame=table.frame[["code"]]))]
 
     def keep(self, study: LockedStudy, dataset: Dataset) -> None:

@@ -123,6 +123,7 @@ def test_lists_of_titles(text, expected):
             {"header": "none", "columns": {"title": "2"}},
             ["Winter Post"],
         ),
+        ("user,item\n1,5\n1,6\n1,5\n", {"repeats": "first"}, ["5"]),
         ("Filme,Jahr\nA,1999\nMovie,2000\n", {"columns": {"title": "Filme"}}, ["A"]),
         ("1,Winter Post,1999\n2,Low Tide,2001\n", {"columns": {"title": "2"}}, ["Winter Post"]),
         ("Filme;Note\nA;7,5\nB;8,5\n", {"columns": {"title": "1", "score": "2"}}, ["B"]),
