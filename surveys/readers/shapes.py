@@ -53,9 +53,8 @@ def with_whole_items(items: Table) -> Table:
     """pandas writes 13.0 in the columns that short lists leave gaps in, and 13 in the others."""
     if "item_id" not in items or not items.frame["item_id"].str.fullmatch(r"[0-9]+(\.0)?").all():
         return items
-    return items.changed(
-        "item_id", items.frame["item_id"].str.removesuffix(".0"), _("“.0” removed")
-    )
+    ids = items.frame["item_id"].str.removesuffix(".0")
+    return items.changed("item_id", ids, _("“.0” removed"))
 
 
 def without_repeats(items: Table) -> Table:

@@ -586,5 +586,12 @@ def test_it_finds_names_in_the_order_of_their_codes(db, monkeypatch):
 
 def test_it_finds_a_download_that_a_corrected_choice_has_broken(db, monkeypatch):
     monkeypatch.setattr(references, "corrected_choices", lambda study: {})
-    with pytest.raises(Refusal, match="is not an answer to “drink”"):
-        live_many_lives(most=60)  # it stops at the first failure
+    life = StudyLife()
+    try:
+        life.begin(Random(1), "within", open_link=False, finishers=0)
+        question = life.study.questions.get(code="drink")
+        life.press(f"questions/question/{question.pk}/", choices_en=DRINKS[1])
+        with pytest.raises(Refusal, match="is not an answer to “drink”"):
+            life.the_downloaded_file_loads_to_the_same_study()
+    finally:
+        life.teardown()

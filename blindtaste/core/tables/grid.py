@@ -24,6 +24,7 @@ class Grid:
     headers: Sequence[str] | None = None  # None while the header, if any, is among the rows
     decimals: Decimals = Decimals.TYPED
     first_lengths: Sequence[int] = ()  # in text, how many cells each of the first rows has
+    has_row_names: bool = False  # perhaps: R gives its own no header, not even an empty one
 
 
 class Collector:

@@ -30,9 +30,9 @@ def find_heading(rows: Rows, layout: Layout, settings: FileSettings) -> Heading:
         return Heading(rows_above, rows[rows_above] if rows_above < len(rows) else [])
 
     start = first_table_row(rows)
-    data = [[cell.strip() for cell in row[: width(row)]] for row in rows[start:] if width(row)]
+    first_filled = next(number for number, row in enumerate(rows) if width(row))
+    data = filled_rows(rows[start:])
     if settings.header == NONE:
-        first_filled = next(number for number, row in enumerate(rows) if width(row))
         return Heading(first_filled, layout.headerless(data) or [], is_row=False)
 
     # A column that is chosen by its number is found in any row, so it shows no header.
@@ -41,13 +41,20 @@ def find_heading(rows: Rows, layout: Layout, settings: FileSettings) -> Heading:
     has_known_names = bool(layout.named(rows[best], chosen))
     fits = layout.fits(rows[best], chosen) and not looks_like_data(rows[best], layout)
     if not (fits and has_known_names) and not is_numbered_run(data[0]):
-        if names := layout.headerless(data):
-            return Heading(start, names, is_row=False)
+        # A narrow first row may be no title, but a short list.
+        for first in dict.fromkeys([first_filled, start]):
+            if names := layout.headerless(filled_rows(rows[first:])):
+                return Heading(first, names, is_row=False)
         if looks_like_data(data[0], layout) and not has_known_names:
             return Heading(start, [], is_row=False)
     if fits or has_known_names:
         return Heading(best, rows[best])
     return Heading(start, rows[start])
+
+
+def filled_rows(rows: Rows) -> Rows:
+    """Without the spaces around their cells, or the empty cells at their ends."""
+    return [[cell.strip() for cell in row[: width(row)]] for row in rows if width(row)]
 
 
 def width(row: Sequence[str]) -> int:

@@ -64,7 +64,7 @@ def labelled(grid: Grid, layout: Layout, settings: FileSettings, account: Accoun
     )
     table = with_whole_ids(without_asides(tidied(table)))
     table = without_unnamed_columns(table, written, header_length)
-    for role in ID_AND_TITLE & positions.keys():
+    for role in ID_AND_TITLE & positions.keys():  # one column may be both
         table = table.with_columns({role: table.frame[names[positions[role]]]})
     return table
 
@@ -82,8 +82,8 @@ def below_its_header(grid: Grid, layout: Layout, settings: FileSettings, account
         lengths = grid.first_lengths[heading.rows_above :] or [columns]
         cells = grid.cells.iloc[heading.rows_above + 1 :]
         headers = list(heading.names[: lengths[0]])
-        if len(headers) == columns - 1 and starts_with_row_numbers(cells):
-            headers.insert(0, "")  # R gives its row names no header, not even an empty one
+        if len(headers) == columns - 1 and grid.has_row_names and grid.first_lengths[1] == columns:
+            headers.insert(0, "")
         return replace(grid, cells=cells, headers=headers)
     account.settle(header=NONE)
     account.tell(_("It has no header."))
@@ -91,14 +91,6 @@ def below_its_header(grid: Grid, layout: Layout, settings: FileSettings, account
     if not headers or MORE in heading.names:
         headers += [unnamed(position) for position in range(len(headers), columns)]
     return replace(grid, cells=grid.cells.iloc[heading.rows_above :], headers=headers)
-
-
-def starts_with_row_numbers(cells: pd.DataFrame) -> bool:
-    """Whether the first rows are numbered from 1, and all reach the last column."""
-    rows = cells.head(SAMPLE_ROWS).to_numpy().tolist()
-    return len(rows) > 1 and all(
-        row[0] == str(number) and row[-1] for number, row in enumerate(rows, 1)
-    )
 
 
 def unnamed(position: int) -> str:
@@ -195,9 +187,8 @@ def without_unnamed_columns(table: Table, written: Sequence[str], header_length:
         if header_length < len(written):
             refuse_long_rows(table, name, filled, has_one_column=header_length == 1)
         elif filled.all():
-            table.refuse(
-                filled, name, _("column %(number)s has no name.") % {"number": position + 1}
-            )
+            cause = _("column %(number)s has no name.") % {"number": position + 1}
+            table.refuse(filled, name, cause)
     return replace(table, frame=table.frame.drop(columns=unused))
 
 

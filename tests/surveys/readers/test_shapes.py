@@ -94,6 +94,7 @@ def test_nested_parquet_names_a_user_with_an_empty_list():
         ("title,year\nUp,2009\nSum,\n", {"": ["Up", "Sum"]}),
         ("用户,推荐列表\n1,《港口》《冬日》\n", {"1": ["《港口》", "《冬日》"]}),
         ("u1,i1,i2,i3\nu2,i4,i5,i6\n", {"u1": ["i1", "i2", "i3"], "u2": ["i4", "i5", "i6"]}),
+        ("7 5\n8 5 6 7 9\n", {"7": ["5"], "8": ["5", "6", "7", "9"]}),
         ("title,rating\nB,PG\nA,TV-MA\n", {"": ["B", "A"]}),
         ("title\n[REC]\nHeat\nUp\n", {"": ["[REC]", "Heat", "Up"]}),
         ("user_id,title\n1,Winter Post\n2,Low Tide\n", {"1": ["Winter Post"], "2": ["Low Tide"]}),
@@ -124,6 +125,11 @@ def test_lists_of_titles(text, expected):
             ["Winter Post"],
         ),
         ("user,item\n1,5\n1,6\n1,5\n", {"repeats": "first"}, ["5"]),
+        (
+            "Kill Bill Vol 2\nUp\n",
+            {"header": "none", "columns": {"title": "1"}},
+            ["Kill Bill Vol 2"],
+        ),
         ("Filme,Jahr\nA,1999\nMovie,2000\n", {"columns": {"title": "Filme"}}, ["A"]),
         ("1,Winter Post,1999\n2,Low Tide,2001\n", {"columns": {"title": "2"}}, ["Winter Post"]),
         ("Filme;Note\nA;7,5\nB;8,5\n", {"columns": {"title": "1", "score": "2"}}, ["B"]),
@@ -153,6 +159,7 @@ def test_what_could_be_read_in_two_ways_is_asked_and_then_read(text, settings, e
     ("text", "message"),
     [
         ("user,recs\n1,11 12\n2,12 13\n1,14 15\n", "row 4: a second list for “1”"),
+        ("item_id,title\n1,Up,2009\n2,Heat,1995\n", "row 2: it has more cells"),
         ('{"1": [11], "1": [12]}', "the key '1' twice"),
         ('user,recs\n1,"[(5, 6, 7), (8, 9, 1)]"\n', "row 2: an entry of the list is not an item"),
         ('user,title\n1,"Matrix, The"\n2,"Thing, The"\n', "a comma may be part of a title"),
@@ -190,6 +197,12 @@ def test_an_algorithms_name_picks_a_sheet_that_is_unlike_the_others():
 def test_a_workbooks_own_numbers_are_in_no_doubt():
     source = source_of(workbook_of(als="item,score\na,4.123\nb,5\n"))
     assert lists_in(source) == {"": ["b", "a"]}
+
+
+def test_unused_fields_within_a_cell_are_named():
+    source = source_of("user,recs\n1,\"[{'item_id': 5, 'price': 2}]\"\n")
+    assert lists_in(source) == {"1": ["5"]}
+    assert "Passed over within the lists: price." in source.account.lines()
 
 
 def test_a_list_that_lacks_some_scores_is_refused():

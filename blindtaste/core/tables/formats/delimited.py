@@ -37,12 +37,15 @@ LINE_START_LENGTH = 20_000
 # Toolkits' own conventions, which no CSV library knows: by how the table's first line looks.
 WORD = r"[^\s,;|]+"
 NUMBER = r"-?([0-9.]+([eE][+-]?[0-9]+)?|inf)"
+TREC_RUN = rf"({WORD}\s+){{3}}[0-9]+\s+{NUMBER}\s+{WORD}"
+TREC_JUDGEMENTS = rf"{WORD}\s+Q?0\s+{WORD}\s+[0-9]+"
 TOOLKIT_LINES = {
     "::": r"[^:,;|\t]+::.+",  # MovieLens 1M
     ":": rf"([\w-]+ )*{ID}: *({BRACKETED}|{SEVERAL_IDS})",  # user 7: [1, 2]
-    " ": rf"{NUMBER}( +{NUMBER})+|({WORD}\s+){{3}}[0-9]+(\s+{NUMBER}\s+{WORD})?",  # numbers; TREC
+    " ": rf"{NUMBER}( +{NUMBER})+|{TREC_RUN}|{TREC_JUDGEMENTS}",
 }
 R_HEADER = r'"[^"]+"( "[^"]+")+'  # as write.table has it
+R_ROW_NAMES = re.compile(r'".*"\r?\n"[0-9]+"\W')  # a quoted number under a quoted header
 
 csv.field_size_limit(MAX_LINE_LENGTH)
 
@@ -67,7 +70,13 @@ def read(source: Source, layout: Layout) -> Grid:
         first_lengths = first_lengths or list(map(len, batch))
         collector.add_rows(batch)
     decimals = Decimals.LIKELY_COMMA if dialect.separator == ";" else Decimals.LIKELY_POINT
-    return Grid(collector.cells(), decimals=decimals, first_lengths=first_lengths)
+    has_row_names = R_ROW_NAMES.match(source.opened().read(LINE_START_LENGTH)) is not None
+    return Grid(
+        collector.cells(),
+        decimals=decimals,
+        first_lengths=first_lengths,
+        has_row_names=has_row_names,
+    )
 
 
 def dialect_of(source: Source, layout: Layout) -> Dialect:
