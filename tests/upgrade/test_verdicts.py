@@ -20,7 +20,13 @@ EDITOR = SimpleNamespace(connection=connection)
 
 def historical_apps():
     """The models as a migration gets them, with plain JSON columns."""
-    return MigrationLoader(connection).project_state().apps
+    state = MigrationLoader(connection).project_state()
+    # An earlier migration reads a small file's only piece as the Blob that it then was.
+    blob = state.models["core", "piece"].clone()
+    blob.name = "Blob"
+    blob.options = {"db_table": "core_piece", "indexes": [], "constraints": []}
+    state.add_model(blob)
+    return state.apps
 
 
 def test_an_opened_study_gets_the_panels_count_of_people_with_no_value(studies):

@@ -5,7 +5,8 @@ from scipy import stats
 
 from analysis.engine.analyse import analyse
 from analysis.engine.inputs import Settings
-from analysis.readers.answers import frame_reader, read_tables
+from analysis.readers.answers import read_tables
+from analysis.readers.inputs import FrameReader
 from analysis.report.document import Document
 from analysis.stats.margins import Stop
 from analysis.stats.weighting import weigh
@@ -129,7 +130,7 @@ def test_a_stop_becomes_a_report_that_explains_it():
         "population": population,
     }
     settings = Settings(rake=["group"])
-    results = analyse(read_tables(frame_reader(frames), settings), settings)
+    results = analyse(read_tables(FrameReader(frames), settings), settings)
     assert results.scores["estimate"].isna().all()
     assert "not in the population table" in report(results)
     with pytest.raises(Refusal, match="not in the population table"):
