@@ -258,6 +258,14 @@ def test_a_json_document_past_its_limit_is_sent_to_json_lines(monkeypatch):
     assert len(lists_in(source_of("\n".join(map(json.dumps, records))))[""]) == 10
 
 
+@pytest.mark.parametrize("row", ["5,1\n", '{"item": 5, "rank": 1}\n'])
+def test_too_many_cells_are_refused_before_the_file_is_read_through(monkeypatch, row):
+    monkeypatch.setattr(limits, "MAX_CELLS", 9000)
+    rows = row * 4000 + '"never" reached\n' + row * 1000
+    with pytest.raises(Refusal, match="past the limit"):
+        lists_in(source_of(rows))
+
+
 def test_an_endless_line_is_refused():
     with pytest.raises(Refusal, match="row 2: it has more than a million characters"):
         lists_in(source_of("title\n" + "," * sources.MAX_LINE_LENGTH))

@@ -58,17 +58,18 @@ class Dialect:
 
 
 def read(source: Source, layout: Layout) -> Grid:
-    check_shape(source.name, source.data.count(b"\n") - LAST_HEADER_ROW, columns=1)
     dialect = dialect_of(source, layout)
     source.account.settle(
         separator=name_of_mark(dialect.separator, SEPARATORS),
         quote=name_of_mark(dialect.quote, QUOTES),
     )
     collector = Collector(source.name)
+    line_count = max(source.data.count(b"\n"), source.data.count(b"\r")) - LAST_HEADER_ROW
     first_lengths: list[int] = []
     for batch in batches_of(rows_of(source, dialect)):
         first_lengths = first_lengths or list(map(len, batch))
         collector.add_rows(batch)
+        check_shape(source.name, line_count, len(collector.chunks))  # before the rest is read
     decimals = Decimals.LIKELY_COMMA if dialect.separator == ";" else Decimals.LIKELY_POINT
     has_row_names = R_ROW_NAMES.match(source.opened().read(LINE_START_LENGTH)) is not None
     return Grid(

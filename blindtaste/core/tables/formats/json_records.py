@@ -80,7 +80,7 @@ def as_object(file: str, pairs: list[tuple[str, object]]) -> Record:
 
 def read_lines(source: Source, flattener: Flattener) -> Grid:
     """Its rows are numbered by their lines, of which one may give many."""
-    limits.check_shape(source.name, source.data.count(b"\n") - 1, columns=1)
+    line_count = source.data.count(b"\n") - 1
     collector = Collector(source.name)
     row_numbers = []
     for batch in batches_of(records_by_line(source, flattener)):
@@ -89,6 +89,9 @@ def read_lines(source: Source, flattener: Flattener) -> Grid:
             collector.add_records(records)
         except (UnicodeError, RecursionError):
             raise not_json(source.name, numbers[0]) from None
+        limits.check_shape(
+            source.name, line_count, len(collector.chunks)
+        )  # before the rest is read
         row_numbers.append(np.array(numbers))
     grid = grid_of(collector)
     return Grid(grid.cells.set_axis(np.concatenate(row_numbers)), grid.headers)
