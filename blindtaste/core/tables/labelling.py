@@ -50,7 +50,8 @@ def labelled(grid: Grid, layout: Layout, settings: FileSettings, account: Accoun
 
     check_chosen_columns(account.file, layout, settings, headers)
     if missing := layout.missing(positions):
-        raise refusals.unmapped(account.file, missing[0][0], present=headers)
+        role, *alternatives = missing[0]
+        raise refusals.unmapped(account.file, role, headers, alternatives)
     check_no_header_twice(account.file, layout, settings, written, positions)
 
     names = column_names(layout, headers, positions)

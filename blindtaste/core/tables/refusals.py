@@ -1,6 +1,6 @@
 """The refusals that several parts of the reader share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.file_settings import FileSettings, SettingNeeded
@@ -36,9 +36,14 @@ def missing_column(file: str, column: str, present: Iterable[str]) -> Refusal:
     return Refusal(text % {"file": file, "column": column, "columns": columns})
 
 
-def unmapped(file: str, role: str, present: Iterable[str]) -> SettingNeeded:
+def unmapped(
+    file: str, role: str, present: Iterable[str], alternatives: Sequence[str] = ()
+) -> SettingNeeded:
     """For a missing column that one of the file's own could be taken for."""
-    return SettingNeeded(str(missing_column(file, role, present)), file, mapping_of(role))
+    message = str(missing_column(file, role, present))
+    if alternatives:
+        message += " " + _("A column for “%(role)s” would do too.") % {"role": some(alternatives)}
+    return SettingNeeded(message, file, mapping_of(role))
 
 
 def mapping_of(role: str, header: str = ANY_HEADER) -> FileSettings:

@@ -42,6 +42,7 @@ def lists():
 def test_a_file_that_lacks_a_column_is_put_right_on_the_page(as_owner):
     page = upload(as_owner, NEW_STUDY, {"a.csv": POLISH})
     assert "a.csv has no column “item_id”. It has: Nazwa, Rok." in page.text
+    assert "A column for “title” would do too." in page.text
     assert "is not Unicode" in page.text
     assert "Create the study" not in page.text
 
