@@ -19,6 +19,19 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+DATABASE_FIXTURES = {"db", "transactional_db"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Only the tests that use the database are worth a second run, on the other one."""
+    for item in items:
+        if DATABASE_FIXTURES.intersection(item.fixturenames) or item.get_closest_marker(
+            "django_db"
+        ):
+            item.add_marker("database")
+
+
 @pytest.fixture(autouse=True)
 def english():
     translation.activate("en")

@@ -17,4 +17,6 @@ def some(names: Iterable[object], most: int = 8) -> str:
 
 
 def shortened(text: str, most: int = 60) -> str:
-    return text if len(text) <= most else text[:most] + "…"
+    """A user's text, fit to be quoted in a message that is stored: no database takes a NUL."""
+    shown = text if len(text) <= most else text[:most] + "…"
+    return shown.replace("\0", "␀")

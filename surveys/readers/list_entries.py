@@ -13,7 +13,7 @@ from surveys.readers.layouts import LIST_KEYS
 
 ITEM_AND_SCORE = re.compile(r"(\S+):(-?[0-9]*\.[0-9]+)")  # as Mahout writes it
 DECIMAL = re.compile(r"-?[0-9]*\.[0-9]+")
-UNREADABLE = "\0"  # stands for an entry until its row is known; no file's text has it
+UNREADABLE = "\N{OBJECT REPLACEMENT CHARACTER}"  # stands for an entry until its row is known
 
 Record = dict[str, object]  # an item's cells, by role
 

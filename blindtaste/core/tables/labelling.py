@@ -123,17 +123,12 @@ def first_filled_rows(grid: Grid) -> Rows:
 def note_columns(
     account: Account, sample: Rows, layout: Layout, headers: list[str], positions: Positions
 ) -> None:
-    account.sample = [[shown(cell) for cell in row] for row in sample]
+    account.sample = [[shortened(cell, SAMPLE_CELL_LENGTH) for cell in row] for row in sample]
     account.headers = headers
     account.roles = list(layout.aliases)
     for position in positions.values():
         roles = [role for role in positions if positions[role] == position]
         account.use([headers[position]], ", ".join(roles))
-
-
-def shown(cell: str) -> str:
-    """No database stores a NUL."""
-    return shortened(cell.replace("\0", "␀"), SAMPLE_CELL_LENGTH)
 
 
 def check_chosen_columns(
