@@ -4,7 +4,6 @@ They go by the algorithms' names, so they join what people said only after unbli
 """
 
 import hashlib
-import io
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -18,6 +17,7 @@ from analysis.study import ab_test, list_measures
 from analysis.study.collected import EXPOSURE_KEYS, Collected
 from blindtaste.core import progress
 from blindtaste.core.storage.database import snapshot
+from blindtaste.core.storage.stored_tables import from_parquet
 from surveys.building import editing
 from surveys.design.blueprint import Blueprint
 from surveys.models import Study
@@ -123,7 +123,7 @@ def measured_lists(collected: Collected) -> pd.DataFrame:
     if study.anonymised_at:
         kept = Evaluation.objects.filter(study=study).values_list("shown", flat=True).first()
         if kept:
-            return pd.read_parquet(io.BytesIO(kept))
+            return from_parquet(bytes(kept))
     return list_measures.of_shown_lists(collected)
 
 

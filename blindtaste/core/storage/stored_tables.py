@@ -3,10 +3,11 @@
 Panels, population counts and ratings are such tables.
 """
 
-import io
 from collections.abc import Callable, Sequence
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 from django.db import transaction
 
 from blindtaste.core.models import Dataset, TableDetails
@@ -16,6 +17,13 @@ from blindtaste.core.tables.table import Table
 
 def as_parquet(frame: pd.DataFrame) -> bytes:
     return frame.to_parquet(index=True)  # the index holds the row numbers that errors name
+
+
+def from_parquet(content: bytes, columns: Sequence[str] | None = None) -> pd.DataFrame:
+    """In this thread alone: one of pyarrow's that holds the bytes as Python exits can abort it."""
+    file = pq.ParquetFile(pa.BufferReader(content), pre_buffer=False)
+    table = file.read(columns, use_threads=False, use_pandas_metadata=True)
+    return table.to_pandas(use_threads=False)
 
 
 def store_table(kind: str, table: Table, details: TableDetails | None = None) -> Dataset:
@@ -28,8 +36,7 @@ def store_table(kind: str, table: Table, details: TableDetails | None = None) ->
 
 
 def load_table(dataset: Dataset, columns: Sequence[str] | None = None) -> Table:
-    content = io.BytesIO(datasets.content_of(dataset))
-    frame = pd.read_parquet(content, columns=None if columns is None else list(columns))
+    frame = from_parquet(datasets.content_of(dataset), columns)
     details = TableDetails.of(dataset)
     return Table(dataset.name, frame, details.headers, details.decimals, details.settings)
 
