@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from django.utils.translation import gettext as _
 
+from blindtaste.core import batches
 from blindtaste.core.errors import some
-from blindtaste.core.storage import batches
 from surveys.arms.imported import Imported, imported_list, imported_lists
 from surveys.design.blueprint import Blueprint
 from surveys.models import Algorithm

@@ -8,9 +8,9 @@ from collections.abc import Collection, Iterable
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from blindtaste.core import batches
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import User
-from blindtaste.core.storage import batches
 from surveys.design.blueprint import Blueprint
 from surveys.fieldwork import exclusions
 from surveys.fieldwork.rewards import (

@@ -12,9 +12,9 @@ from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from blindtaste.core import batches
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Dataset, User
-from blindtaste.core.storage import batches
 from blindtaste.core.storage.stored_tables import load_table
 from panels import sampling
 from surveys.arms import gaps

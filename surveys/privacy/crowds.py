@@ -6,7 +6,7 @@ from typing import Self
 
 import pandas as pd
 
-from blindtaste.core.storage import batches
+from blindtaste.core import batches
 from panels import sampling
 from panels.bands import WITHHELD
 from panels.crowds import hide_in_crowds

@@ -9,9 +9,8 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from blindtaste.core import progress
+from blindtaste.core import batches, progress
 from blindtaste.core.errors import Refusal, some
-from blindtaste.core.storage import batches
 from blindtaste.core.storage.datasets import insert_rows
 from surveys.arms.imported import Imported, imported_lists
 from surveys.building import copying, editing, lifecycle, sampling_frame

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from blindtaste.core.storage.batches import in_batches
+from blindtaste.core.batches import in_batches
 from surveys.design.blueprint import Blueprint
 from surveys.design.shown_lists import Card, ShownList
 from surveys.models import Item, Participation, sql

@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Sum
 from django.utils import timezone
 
-from blindtaste.core.storage import batches
+from blindtaste.core import batches
 from panels.bands import band_of, stratum_label
 from surveys.arms.imported import imported_lists
 from surveys.design.assignment import Plan, plan_for

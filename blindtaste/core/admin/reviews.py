@@ -39,10 +39,11 @@ def claim(job: Job) -> StagedUploads:
     """The job's result. The row's lock lets only one of two presses have it."""
     own_row = Job.objects.filter(pk=job.pk)
     stored = own_row.select_for_update().values_list("result", flat=True).first()
-    if not stored or StagedUploads.model_validate(stored).read_again_by:
+    staged = StagedUploads.model_validate(stored) if stored else None
+    if staged is None or staged.read_again_by:
         raise Refusal(str(SETTLED_ALREADY))
     own_row.update(result=None)  # with it go the previews, which may be personal
-    return StagedUploads.model_validate(stored)
+    return staged
 
 
 @contextmanager

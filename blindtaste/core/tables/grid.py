@@ -3,12 +3,13 @@
 import json
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice, zip_longest
+from itertools import zip_longest
 from typing import Any, TypeVar
 
 import pandas as pd
 import pyarrow as pa
 
+from blindtaste.core.batches import in_batches
 from blindtaste.core.file_settings import Decimals
 from blindtaste.core.tables.limits import check_shape, check_unpacked_size
 
@@ -81,9 +82,7 @@ class Collector:
 
 
 def batches_of(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    remaining = iter(rows)
-    while batch := list(islice(remaining, ROWS_PER_BATCH)):
-        yield batch
+    return in_batches(rows, ROWS_PER_BATCH)
 
 
 def empty_cells(count: int) -> pa.Array:

@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from blindtaste.core import progress
+from blindtaste.core.batches import in_batches
 from blindtaste.core.errors import Refusal, shortened, some
 from blindtaste.core.models import Dataset
-from blindtaste.core.storage.batches import in_batches
 from blindtaste.core.storage.datasets import create, insert_rows
 from blindtaste.core.tables.frugal import repeats
 from blindtaste.core.tables.sources import Source
