@@ -11,12 +11,14 @@ from surveys.models.fieldwork import (
     Stratum,
     Tally,
 )
+from surveys.models.items import Item
 from surveys.models.job_names import JobName
-from surveys.models.lists import Algorithm, Condition, Item, RankedList
+from surveys.models.lists import Algorithm, Condition, Neighbours, RankedList
 from surveys.models.mail import Mail, Mailing
 from surveys.models.questionnaire import Better, Construct, Place, Question, Scale
 from surveys.models.rewards import Voucher
 from surveys.models.settings.design import Design
+from surveys.models.settings.presentation import Layout
 from surveys.models.study import Study, StudyMember
 
 __all__ = [
@@ -35,8 +37,10 @@ __all__ = [
     "Item",
     "JobName",
     "Kind",
+    "Layout",
     "Mail",
     "Mailing",
+    "Neighbours",
     "Page",
     "Participation",
     "Place",

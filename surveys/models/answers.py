@@ -16,6 +16,32 @@ DONT_KNOW = "?"
 # Under this code stand the items that a person picked, as pairs of key and rating. No question's
 # code can start with a star.
 PREFERENCES_CODE = "*preferences"
+# And under this, for each list on the page, the ranks of the items that they chose, from 1.
+CHOSEN_CODE = "*chosen"
+
+
+class Act(models.TextChoices):
+    OPENED = "opened"  # the full text, or the rest of the description
+    PLAYED = "played"
+    FOLLOWED = "followed"  # the link
+
+
+class Action(TypedDict):
+    """What a person did with one item on one page, as the page's script reports it."""
+
+    side: int
+    rank: int  # from 1
+    act: str
+    times: int
+    seconds: float  # of reading or playing, in all
+
+
+class OwnItem(TypedDict, total=False):
+    """One that a live recommender describes itself."""
+
+    title: str
+    subtitle: str
+    description: str
 
 
 class ShownOrder(TypedDict, total=False):
@@ -38,6 +64,10 @@ class Exposure(models.Model):
     items = models.JSONField(default=list)  # empty until a live recommender has answered
     explanations = models.JSONField(default=list)
     context = models.TextField(blank=True)
+    rows = models.JSONField(default=list)  # the label of each item's row, or none at all
+    own_items: "models.JSONField[dict[str, OwnItem], dict[str, OwnItem]]" = models.JSONField(
+        default=dict  # by key
+    )
     shared = models.BooleanField(default=False)  # another arm gave this person the very same list
     latency = models.FloatField(null=True)  # the seconds that a live recommender took
 
@@ -62,6 +92,10 @@ class Page(models.Model):
     answers: "models.JSONField[Answers, Answers]" = models.JSONField()
     order: "models.JSONField[ShownOrder, ShownOrder]" = models.JSONField(default=dict)
     seconds = models.FloatField()
+    # None where no script ran, so that nothing is known.
+    actions: "models.JSONField[list[Action] | None, list[Action] | None]" = models.JSONField(
+        null=True
+    )
 
     class Meta:
         constraints = [

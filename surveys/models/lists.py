@@ -1,13 +1,15 @@
-"""A study's arms, and the items and lists that were imported for them."""
+"""A study's arms, and the lists that were imported for them."""
 
 import secrets
-import unicodedata
+from itertools import product
 from typing import Any
 
 from django.db import models, transaction
 from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.models import Dataset
+from surveys.models.settings import values
+from surveys.models.settings.definition import json_setting
 from surveys.models.study import Study
 
 # No vowels, so that a code spells no word, and nothing that could be read as 0 or 1.
@@ -27,6 +29,8 @@ class Algorithm(models.Model):
     class Source(models.TextChoices):
         FILE = "file", _("Imported lists")
         ENDPOINT = "endpoint", _("Live recommender")
+        SIMILAR = "similar", _("Items similar to the person's picks")
+        PAGE = "page", _("A page of your own")
         RANDOM = "random", _("Random items")
         POPULAR = "popular", _("Most popular items")
 
@@ -34,6 +38,13 @@ class Algorithm(models.Model):
     name = models.CharField(_("name"), max_length=100)
     source = models.CharField(_("source"), max_length=10, choices=Source, default=Source.FILE)
     endpoint = models.CharField(_("endpoint URL"), max_length=1000, blank=True)
+    page = models.CharField(_("page URL"), max_length=1000, blank=True)
+    levels = json_setting(
+        "levels",
+        values.LEVELS,
+        _("levels"),
+        help_text=_("Of factors that lie in the lists themselves, such as diversity: high"),
+    )
     secret = models.CharField(
         _("secret"),
         max_length=1000,
@@ -43,6 +54,9 @@ class Algorithm(models.Model):
     # The popular arm's items, fixed at opening.
     ranking = models.JSONField(default=list, editable=False)
     datasets = models.ManyToManyField(Dataset, editable=False, related_name="algorithms")
+    similar = models.ForeignKey(
+        Dataset, models.PROTECT, null=True, editable=False, related_name="similar_for"
+    )
 
     class Meta:
         ordering = ["name"]
@@ -54,12 +68,29 @@ class Algorithm(models.Model):
         return self.name
 
     def save(self, *args: Any, **options: Any) -> None:
-        """A new algorithm gets its condition here, so `bulk_create` would leave it with none."""
+        """A new algorithm gets its conditions here, so `bulk_create` would leave it with none."""
         is_new = self._state.adding
         with transaction.atomic():
             super().save(*args, **options)
             if is_new:
-                self.conditions.create(study=self.study)
+                self.match_conditions()
+
+    def match_conditions(self) -> None:
+        """One for each combination of the study's levels. Those that stay keep their code."""
+        factors = self.study.factors
+        names = [[level["name"] for level in factor["levels"]] for factor in factors]
+        missing = [list(combination) for combination in product(*names)]
+        for condition in self.conditions.all():
+            if condition.levels in missing:
+                missing.remove(condition.levels)
+            else:
+                condition.delete()
+        for levels in missing:
+            self.conditions.create(study=self.study, levels=levels)
+
+    def files(self) -> list[Dataset]:
+        """Its lists, or its table of similar items. The oldest comes first."""
+        return [self.similar] if self.similar else list(self.datasets.order_by("pk"))
 
     @property
     def is_anchor(self) -> bool:
@@ -70,12 +101,13 @@ class Algorithm(models.Model):
 class Condition(models.Model):
     """An arm of the study: what people are assigned to, and what the blind hides.
 
-    Each algorithm has one.
+    Each algorithm has one for each combination of the levels of the study's factors.
     """
 
     study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="conditions")
     algorithm = models.ForeignKey(Algorithm, on_delete=models.CASCADE, related_name="conditions")
     code = models.CharField(max_length=10, default=new_arm_code, editable=False)
+    levels = models.JSONField(default=list, editable=False)  # a name for each of those factors
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "code"], name="condition_code")]
@@ -88,30 +120,8 @@ class Condition(models.Model):
 
     @property
     def name(self) -> str:
-        return self.algorithm.name
-
-
-class Item(models.Model):
-    dataset = models.ForeignKey(Dataset, on_delete=models.CASCADE, db_index=False)
-    key = models.TextField()
-    # The order for browsing: most popular first, else the file's.
-    number = models.PositiveIntegerField()
-    title = models.TextField()
-    subtitle = models.TextField(blank=True)
-    categories = models.JSONField(default=list)
-    description = models.TextField(blank=True)
-    image = models.TextField(blank=True)
-    search_text = models.TextField()
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["dataset", "key"], name="item_key")]
-        indexes = [models.Index(fields=["dataset", "number"])]
-
-    @staticmethod
-    def searchable(text: str) -> str:
-        """Without case or accents, so that "amelie" finds Amélie on every database."""
-        decomposed = unicodedata.normalize("NFKD", text.casefold())
-        return "".join(letter for letter in decomposed if not unicodedata.combining(letter))
+        """Such as `als`, or with factors `als/short`."""
+        return "/".join([self.algorithm.name, *self.levels])
 
 
 class RankedList(models.Model):
@@ -123,6 +133,7 @@ class RankedList(models.Model):
     context = models.TextField(blank=True)
     items = models.JSONField()
     explanations = models.JSONField(default=list)  # one per item, or none at all
+    rows = models.JSONField(default=list)  # likewise: the label of each item's row
 
     class Meta:
         constraints = [
@@ -130,3 +141,15 @@ class RankedList(models.Model):
                 fields=["dataset", "user_id", "round"], name="one_list_per_round"
             )
         ]
+
+
+class Neighbours(models.Model):
+    """The items that one algorithm finds similar to one item."""
+
+    dataset = models.ForeignKey(Dataset, on_delete=models.CASCADE, db_index=False)
+    key = models.TextField()
+    items = models.JSONField()  # their keys, the most similar first
+    scores = models.JSONField()  # one for each
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["dataset", "key"], name="neighbours_key")]

@@ -40,6 +40,7 @@ class Frozen(BaseModel):
 class CatalogueDetails(Details):
     by_popularity: bool = False  # its items are numbered from the most popular down
     item_kind: str | None = None  # as its id column's header tells
+    pictured: bool = False  # some of its items have an image
 
 
 class ListDetails(Details):
@@ -49,6 +50,12 @@ class ListDetails(Details):
     personal: bool  # a list per user, not one for everyone
     titled: bool  # it describes its items itself
     worded: bool  # it has explanations or contexts
+    pictured: bool = False  # and some of them have an image
+    in_rows: bool = False  # it labels the row of each item
     users: int
     shortest: int
     longest: int
+
+
+class SimilarDetails(Details):
+    algorithm: str

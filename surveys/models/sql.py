@@ -13,6 +13,7 @@ from django.db import connection
 from django.db.models.expressions import Col
 
 from surveys.models import Participation, Status
+from surveys.models.answers import OwnItem
 from surveys.models.locks import LockedPerson
 
 FIELDS = Participation._meta.concrete_fields
@@ -27,8 +28,12 @@ MOVE_ON = """
     UPDATE surveys_participation SET step = %s, seen_at = %s, language = %s, unsaved = ''
     WHERE id = %s AND step = %s AND status = %s"""
 LISTS = """
-    SELECT position, side, items, explanations, context, condition_id, round FROM surveys_exposure
+    SELECT position, side, condition_id, round, context, items, explanations, "rows", own_items
+    FROM surveys_exposure
     WHERE participation_id = %s AND %s IN (position, 0) ORDER BY position, side"""
+CONDITIONS = """
+    SELECT position, condition_id FROM surveys_exposure
+    WHERE participation_id = %s ORDER BY position, side"""
 GIVE_VOUCHER = """
     UPDATE surveys_voucher SET given = TRUE, participation_id = %s
     WHERE id = (
@@ -45,13 +50,17 @@ class Converter(NamedTuple):
 
 
 class StoredList(NamedTuple):
-    """An exposure without its condition."""
+    """An exposure, as a page reads it."""
 
     position: int
     side: int
+    condition_id: int
+    round: int
+    context: str
     items: list[str]
     explanations: list[str]
-    context: str
+    rows: list[str]
+    own_items: dict[str, OwnItem]
 
 
 @cache
@@ -110,10 +119,18 @@ def lists_at(person: Participation, position: int) -> list[StoredList]:
         cursor.execute(LISTS, [person.pk, position])
         rows = cursor.fetchall()
     first_shown: dict[tuple[int, int], StoredList] = {}
-    for shown_at, side, items, explanations, context, condition_id, round_number in rows:
-        stored = StoredList(shown_at, side, json.loads(items), json.loads(explanations), context)
+    for shown_at, side, condition_id, round_number, context, *json_columns in rows:
+        decoded = map(json.loads, json_columns)
+        stored = StoredList(shown_at, side, condition_id, round_number, context, *decoded)
         first_shown.setdefault((condition_id, round_number), stored)
     return list(first_shown.values())
+
+
+def conditions_of(person: Participation) -> list[tuple[int, int]]:
+    """The position of each of the person's lists, with its condition's id."""
+    with connection.cursor() as cursor:
+        cursor.execute(CONDITIONS, [person.pk])
+        return cursor.fetchall()
 
 
 def give_voucher(person: LockedPerson) -> None:

@@ -22,6 +22,7 @@ from surveys.models.settings import values
 from surveys.models.settings.definition import json_setting, setting
 from surveys.models.settings.design import DesignSettings
 from surveys.models.settings.offline import OfflineSettings
+from surveys.models.settings.presentation import PresentationSettings
 from surveys.models.settings.quality import QualitySettings
 from surveys.models.settings.recruitment import RecruitmentSettings
 from surveys.models.settings.sample import SampleSettings
@@ -60,6 +61,7 @@ class Study(
     # The study file lists the settings in this order.
     TextSettings,
     DesignSettings,
+    PresentationSettings,
     RecruitmentSettings,
     SampleSettings,
     QualitySettings,

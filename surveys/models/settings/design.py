@@ -7,7 +7,9 @@ from surveys.models.fields import between, optional_count
 from surveys.models.settings import values
 from surveys.models.settings.definition import json_setting, setting
 
-FEWEST_ALGORITHMS = 2
+FEWEST_CONDITIONS = 2
+MOST_CONDITIONS = 32
+LONGEST_LIST = 100
 MOST_ALGORITHMS = 12
 MOST_PAIRS = MOST_ALGORITHMS * (MOST_ALGORITHMS - 1) // 2
 
@@ -26,11 +28,11 @@ class DesignSettings(models.Model):
     )
     list_length = optional_count(
         _("items per list"),
-        most=100,
+        most=LONGEST_LIST,
         help_text=_("Default: as many as every algorithm has, up to 10."),
     )
     algorithms_per_person = optional_count(
-        _("algorithms per person"), most=MOST_ALGORITHMS, help_text=_("Default: all of them.")
+        _("algorithms per person"), most=MOST_CONDITIONS, help_text=_("Default: all of them.")
     )
     pairs_per_person = optional_count(
         _("pairs per person"),
@@ -72,6 +74,11 @@ class DesignSettings(models.Model):
     rate_preferences = setting(
         "preferences.rate",
         models.BooleanField(_("ask for ratings from 1 to 5 instead of picks"), default=False),
+    )
+    round_by_round = models.BooleanField(
+        _("ask live recommenders round by round"),
+        default=False,
+        help_text=_("Each call then has the person's earlier answers and choices."),
     )
 
     class Meta:

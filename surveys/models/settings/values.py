@@ -24,6 +24,27 @@ class Quota(TypedDict):
     limit: int  # the most completions by people who gave all those answers
 
 
+class LevelSettings(TypedDict, total=False):
+    """The study's settings that a level can override."""
+
+    list_length: int
+    layout: str
+    explanations: bool
+    show: list[str]
+    choose: list[int]
+    instructions: dict[str, str]
+
+
+class Level(TypedDict):
+    name: str
+    settings: LevelSettings
+
+
+class Factor(TypedDict):
+    name: str
+    levels: list[Level]  # lists, since PostgreSQL does not keep the order of a mapping's keys
+
+
 BandRule = int | list[float]  # a number of equal bands, or the cut points between bands
 
 LANGUAGE = ValueType(str)
@@ -37,10 +58,14 @@ NAMES = ValueType(list[str])  # of columns, studies or answers, each once
 LANGUAGES = ValueType(list[str])
 QUALITY_FLAGS = ValueType(list[str])
 QUOTAS = ValueType(list[Quota])
+FACTORS = ValueType(list[Factor])
+LIMITS = ValueType(list[int])  # the least and the most, or empty
 
 ACCEPTED_VALUES = ValueType(dict[str, list[str]])  # by column or question; 18..65 is a range
 BANDS = ValueType(dict[str, BandRule])  # by numeric attribute
 DIRECTIONS = ValueType(dict[str, str])  # by outcome: "higher" or "lower" is better
 EXITS = ValueType(dict[str, str])  # by how a participation ended: a code or an address
+LEVELS = ValueType(dict[str, str])  # by factor
+PATTERNS = ValueType(dict[str, str])  # by part of a card: an address with {columns} in it
 SHARES = ValueType(dict[str, float])  # by algorithm, each above 0
 WEIGHTS = ValueType(dict[str, float])  # by construct, none of them 0
