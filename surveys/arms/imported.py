@@ -8,6 +8,7 @@ from surveys.design.blueprint import Blueprint
 from surveys.models import Algorithm, RankedList
 
 EVERYONE = ""  # the user id of a list that is for no one in particular
+CONTENT_COLUMNS = ["items", "explanations", "context", "rows"]  # in the order of its fields
 Rounds = dict[int, Content]  # by number, from 1
 Imported = dict[tuple[int, str], Rounds]  # by algorithm id and user id
 
@@ -36,10 +37,10 @@ def lists_by_file(
     """By dataset id and user id, the oldest file first."""
     users = list({EVERYONE, *user_ids})
     stored = RankedList.objects.filter(dataset__in=list(dataset_ids), user_id__in=users)
-    columns = stored.values_list("dataset", "user_id", "round", "items", "explanations", "context")
+    columns = stored.values_list("dataset", "user_id", "round", *CONTENT_COLUMNS)
     by_file: dict[tuple[int, str], Rounds] = defaultdict(dict)
-    for dataset_id, user_id, number, items, explanations, context in columns.order_by("dataset"):
-        by_file[dataset_id, user_id][number] = Content(items, explanations, context)
+    for dataset_id, user_id, number, *content in columns.order_by("dataset"):
+        by_file[dataset_id, user_id][number] = Content(*content)
     return by_file
 
 
@@ -53,8 +54,7 @@ def list_in_round(blueprint: Blueprint, rounds: Rounds, round_number: int) -> Co
         start = 0
     else:
         return Content()
-    shown = slice(start, start + blueprint.list_length)
-    return Content(whole.items[shown], whole.explanations[shown], whole.context)
+    return whole.part(range(start, start + blueprint.list_length))
 
 
 def is_complete(blueprint: Blueprint, rounds: Rounds) -> bool:

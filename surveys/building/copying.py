@@ -36,7 +36,9 @@ def copy(study: Study, owner: User | None, **changes: object) -> Study:
         draft = editing.create(Study(**settings))
         draft.datasets.set(datasets_for_copy(study, corrected))
         for algorithm in study.algorithms.all():
-            new_algorithm = draft.algorithms.create(**settings_of(algorithm))
+            new_algorithm = draft.algorithms.create(
+                similar=algorithm.similar, **settings_of(algorithm)
+            )
             new_algorithm.datasets.set(algorithm.datasets.all())
         copy_questionnaire(study, draft, rename)
     return draft

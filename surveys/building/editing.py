@@ -27,6 +27,8 @@ def editing(study: Study) -> Iterator[LockedStudy]:
         require_draft(study)
         drop_previews(study)  # they follow the old questions and lists
         yield locked
+        for algorithm in study.algorithms.all():
+            algorithm.match_conditions()  # the factors may have changed
 
 
 def drop_previews(study: Study) -> None:
@@ -121,7 +123,8 @@ def discard_later(datasets: Iterable[Dataset]) -> None:
 
 
 def datasets_of(study: Study) -> list[Dataset]:
-    return [*study.datasets.all(), *Dataset.objects.filter(algorithms__study=study)]
+    of_algorithms = [file for algorithm in study.algorithms.all() for file in algorithm.files()]
+    return [*study.datasets.all(), *of_algorithms]
 
 
 def delete(study: Study) -> None:

@@ -15,7 +15,7 @@ from surveys.design import bank
 from surveys.design.blueprint import Blueprint
 from surveys.models import Algorithm, RankedList
 from surveys.models.schemas import ListDetails
-from surveys.taking import cards
+from surveys.taking import item_cards
 
 LISTS_SAMPLED = 100
 MOST_GAP_IN_IMAGES = 0.1
@@ -83,7 +83,9 @@ def appearances(blueprint: Blueprint) -> Iterator[Appearance]:
         keys = [key for items, _context in sampled for key in items[: blueprint.list_length]]
         if not keys:
             continue
-        pictured = {key for key, item in cards.items_by_key(blueprint, keys).items() if item.image}
+        pictured = {
+            key for key, item in item_cards.items_by_key(blueprint, keys).items() if item.image
+        }
         yield Appearance(
             name=algorithm.name,
             share_with_image=sum(key in pictured for key in keys) / len(keys),

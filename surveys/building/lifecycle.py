@@ -84,7 +84,8 @@ def open_study(study: Study, user: User | None = None) -> list[str]:
 
 def freeze(study: LockedStudy, blueprint: Blueprint, frozen: Frozen, ranking: list[str]) -> None:
     """Marks the study as open, and stores what later files and wording fixes must not change."""
-    study.list_length = blueprint.list_length
+    study.list_length = blueprint.usual_presentation.list_length
+    study.layout = blueprint.usual_presentation.layout
     study.frozen = frozen
     study.state = Study.State.OPEN
     study.opened_at = timezone.now()

@@ -5,6 +5,7 @@ plan never depends on who has finished, so drop-out steers nobody.
 """
 
 import random
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations
 
@@ -65,3 +66,19 @@ def plan_for(
         last = plans[-1]
         plans.append(mirrored(last[1:] + last[:1]))
     return plans
+
+
+def plan_in_groups(
+    seed: str, start: int, groups: Sequence[Sequence[int]], screens: int, paired: bool, rounds: int
+) -> list[Plan]:
+    """As `plan_for`, where each person stays within one group of arms.
+
+    The groups have permuted blocks of their own, and each group's starters take its plans in turn.
+    """
+    if len(groups) == 1:
+        return plan_for(seed, start, len(groups[0]), screens, paired, rounds)
+    [[(number,)]] = plan_for(f"{seed}/groups", start, arms=len(groups), screens=1)
+    group = groups[number]
+    start_in_group = start // len(groups)  # each block has one starter of every group
+    plans = plan_for(f"{seed}/group-{number}", start_in_group, len(group), screens, paired, rounds)
+    return [tuple(tuple(group[arm] for arm in screen) for screen in plan) for plan in plans]

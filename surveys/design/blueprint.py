@@ -1,5 +1,7 @@
 """A study with its defaults settled: its arms, lists, questions and languages."""
 
+from collections import defaultdict
+from dataclasses import replace
 from functools import cached_property
 from math import comb
 
@@ -7,11 +9,14 @@ from blindtaste.core.models import Dataset
 from blindtaste.core.texts import Text, lines, pick
 from surveys.design import bank
 from surveys.design.caches import Caches
-from surveys.design.page_plan import PagePlan, plan_pages
+from surveys.design.page_plan import Outline, PagePlan, plan_pages
+from surveys.design.presentation import Presentation, crossed_levels, levels_by_factor, limits_of
 from surveys.design.questions import TYPES
 from surveys.design.questions.asked import Asked
-from surveys.models import Algorithm, Condition, Design, Item, Place, Question, Scale, Study
-from surveys.models.schemas import ListDetails
+from surveys.models import Algorithm, Condition, Design, Item, Layout, Place, Question, Scale, Study
+from surveys.models.schemas import CatalogueDetails, ListDetails
+from surveys.models.settings.design import LONGEST_LIST
+from surveys.models.settings.values import Level
 
 USUAL_LIST_LENGTH = 10
 USUAL_PREFERENCES = 5
@@ -54,6 +59,20 @@ class Blueprint:
         """By code, for assignment alone: its plans hold places in this list."""
         return sorted(self.conditions, key=lambda condition: condition.code)
 
+    def levels_of(self, condition: Condition) -> dict[str, str]:
+        """By factor, with `algorithm` first. The blind covers them as it does the name."""
+        return levels_by_factor(self.study.factors, condition)
+
+    @cached_property
+    def groups(self) -> list[list[int]]:
+        """Places in `conditions_by_code`, grouped by the levels that vary between people."""
+        between = [] if self.study.design == Design.BETWEEN else self.study.between
+        groups = defaultdict(list)
+        for place, condition in enumerate(self.conditions_by_code):
+            levels = self.levels_of(condition)
+            groups[tuple(levels.get(factor) for factor in between)].append(place)
+        return list(groups.values())
+
     def arm_label(self, condition: Condition) -> str:
         """The one place that decides whether researchers see an arm's code or its name."""
         return condition.code if self.study.blind else condition.name
@@ -78,10 +97,15 @@ class Blueprint:
 
     @cached_property
     def list_length(self) -> int:
-        """By default as many items as every algorithm has, up to the usual number."""
-        if self.study.list_length:
-            return self.study.list_length
-        length = USUAL_LIST_LENGTH
+        """Of the longest list that anyone sees. Sources give that many, for each arm to cut."""
+        lengths = [presentation.list_length for presentation in self.presentations.values()]
+        return max(lengths, default=self.usual_presentation.list_length)
+
+    def default_length(self, layout: str) -> int:
+        """As many items as every algorithm has: up to the usual number, unless in rows."""
+        layouts = {level["settings"].get("layout") for level in self.all_levels} | {layout}
+        in_rows = any(ListDetails.of(dataset).in_rows for dataset in self.list_datasets)
+        length = LONGEST_LIST if in_rows and Layout.ROWS in layouts else USUAL_LIST_LENGTH
         for algorithm in self.algorithms:
             if files := list_details(algorithm):
                 longest = max(details.longest for details in files)
@@ -104,6 +128,61 @@ class Blueprint:
     def item_keys(self) -> list[str]:
         items = Item.objects.filter(dataset__in=self.item_sources).order_by("dataset", "number")
         return list(dict.fromkeys(items.values_list("key", flat=True)))
+
+    # Presentation
+
+    @property
+    def all_levels(self) -> list[Level]:
+        return [level for factor in self.study.factors for level in factor["levels"]]
+
+    @cached_property
+    def pictured(self) -> bool:
+        """Whether some of the items have an image."""
+        catalogues = self.study.datasets.filter(kind="catalogue")
+        return (
+            "image" in self.study.patterns
+            or any(CatalogueDetails.of(dataset).pictured for dataset in catalogues)
+            or any(ListDetails.of(dataset).pictured for dataset in self.list_datasets)
+        )
+
+    @cached_property
+    def usual_presentation(self) -> Presentation:
+        """The study's own, before any level changes it."""
+        study = self.study
+        layout = study.layout or (Layout.GRID if self.pictured else Layout.LIST).value
+        return Presentation(
+            list_length=study.list_length or self.default_length(layout),
+            layout=layout,
+            explanations=study.explanations,
+            show=tuple(study.show),
+            choose=limits_of(study.choose),
+        )
+
+    @cached_property
+    def presentations(self) -> dict[int, Presentation]:
+        """By the condition's id."""
+        presentations = {}
+        for condition in self.conditions:
+            presentation = self.usual_presentation
+            for level in crossed_levels(self.study.factors, condition):
+                presentation = presentation.at_level(level)
+            if condition.algorithm.source == Algorithm.Source.PAGE:  # it has no cards
+                presentation = replace(presentation, choose=None)
+            presentations[condition.pk] = presentation
+        return presentations
+
+    def presentation(self, condition: Condition) -> Presentation:
+        return self.presentations[condition.pk]
+
+    @cached_property
+    def shown_columns(self) -> list[str]:
+        """The catalogue's columns that some condition names in `show`."""
+        names = [name for shown in self.presentations.values() for name in shown.show]
+        return list(dict.fromkeys(names))
+
+    @cached_property
+    def has_choosing(self) -> bool:
+        return any(presentation.choose for presentation in self.presentations.values())
 
     # Recruitment and rewards
 
@@ -189,8 +268,10 @@ class Blueprint:
 
     @cached_property
     def conditional(self) -> bool:
-        """Whether any question is shown only after certain answers."""
-        return any(asked.question.show_if for asked in self.questions.values())
+        """Whether any question is shown only after certain answers, or after a choice."""
+        return any(
+            asked.question.show_if or asked.about_choice for asked in self.questions.values()
+        )
 
     # Texts and languages
 
@@ -209,6 +290,7 @@ class Blueprint:
         """All that participants read, apart from our standard texts and the items."""
         study = self.study
         texts = [study.title, study.item_name, study.consent, study.instructions, study.debrief]
+        texts += [level["settings"].get("instructions", {}) for level in self.all_levels]
         for asked in self.questions.values():
             texts += asked.type.own_texts(asked)
         return [text for text in texts if text]
@@ -234,7 +316,7 @@ class Blueprint:
     def screens_per_round(self) -> int:
         """A screen is one list, or one pair of lists side by side."""
         study = self.study
-        arms = len(self.conditions)
+        arms = min(map(len, self.groups), default=0)
         if study.design == Design.BETWEEN or study.arm_column:
             return 1
         if study.paired:
@@ -250,16 +332,28 @@ class Blueprint:
         """How many items a person picks before the lists are made."""
         if self.study.preferences is not None:
             return self.study.preferences
+        if self.with_source(Algorithm.Source.SIMILAR):
+            return USUAL_PREFERENCES
         return USUAL_PREFERENCES if self.live and self.open_link else 0
 
     @cached_property
+    def steps_vary(self) -> bool:
+        """Whether a list's steps depend on its condition."""
+        chooses = {bool(presentation.choose) for presentation in self.presentations.values()}
+        return len(chooses) > 1 or bool(self.with_source(Algorithm.Source.PAGE))
+
+    @cached_property
     def steps(self) -> PagePlan:
-        return plan_pages(
-            list(self.questions.values()),
-            self.screens,
+        outline = Outline(
+            screens_per_round=self.screens_per_round,
+            rounds=self.study.rounds,
             asks_preferences=bool(self.preferences),
             fetches_lists=self.live,
+            round_by_round=self.study.round_by_round,
+            sends_outside=bool(self.with_source(Algorithm.Source.PAGE)),
+            has_choosing=self.has_choosing,
         )
+        return plan_pages(list(self.questions.values()), outline)
 
 
 def list_details(algorithm: Algorithm) -> list[ListDetails]:

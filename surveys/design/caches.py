@@ -16,6 +16,7 @@ MOST_TEXTS = 300
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
 InLanguage = tuple[str, str]  # a name, and a language's code
+CardKey = tuple[str, str, tuple[str, ...]]  # an item's key, a language's code, and `show`
 
 
 class Cache(Generic[Key, Value]):
@@ -41,8 +42,8 @@ class Cache(Generic[Key, Value]):
 
 class Caches:
     def __init__(self) -> None:
-        # By item's key. A small share of the items makes up most lists, and those come first.
-        self.cards: Cache[str, Card] = Cache(MOST_CARDS)
+        # A small share of the items makes up most lists, and those come first.
+        self.cards: Cache[CardKey, Card] = Cache(MOST_CARDS)
         self.fields: Cache[InLanguage, QuestionField] = Cache(MOST_FIELDS)
         self.blank_fields: Cache[InLanguage, SafeString] = Cache(MOST_FIELDS)  # as HTML
         self.texts: Cache[InLanguage, SafeString] = Cache(MOST_TEXTS)  # such as the consent text

@@ -3,25 +3,28 @@
 A step's key is stored with each participation and each page of answers, and is part of its address.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from surveys.design.questions.asked import Asked
 from surveys.models import Place
 
-# The steps that ask no questions. Each name is both a key and a section.
+# The steps that ask no questions. Each name is a section, and is or begins its steps' keys.
 CONSENT = "consent"
 PREFERENCES = "preferences"
 FETCH = "fetch"
+OUTSIDE = "visit"  # to a system of the researcher's own, in place of a list
+CHOOSE = "choose"
 DONE = "done"
 
 
 @dataclass(frozen=True)
 class Step:
     key: str
-    section: str  # a Place, or one of the four names above
+    section: str  # a Place, or one of the names above
     position: int = 0  # of the lists that it asks about, from 1; 0 for none
     questions: tuple[Asked, ...] = ()
+    round: int = 0  # whose lists it fetches; 0 for those of all rounds
 
     @property
     def needs_place(self) -> bool:
@@ -30,7 +33,7 @@ class Step:
 
     @property
     def takes_answers(self) -> bool:
-        return bool(self.questions) or self.section == PREFERENCES
+        return bool(self.questions) or self.section in {PREFERENCES, CHOOSE}
 
 
 @dataclass(frozen=True)
@@ -64,26 +67,53 @@ class PagePlan(Mapping[str, Step]):
     def comes_before(self, key: str, other: str) -> bool:
         return self._indexes[key] < self._indexes[other]
 
-    def page_number(self, key: str) -> PageNumber:
-        """Among the steps that take answers."""
-        return PageNumber(self._numbered.index(key) + 1, len(self._numbered))
+    def page_number(self, key: str, counts: Callable[[Step], bool] | None = None) -> PageNumber:
+        """Among the steps that take answers, or among those of them that `counts` accepts."""
+        numbered = self._numbered
+        if counts:
+            numbered = [other for other in numbered if counts(self[other])]
+        return PageNumber(numbered.index(key) + 1, len(numbered))
 
 
-def plan_pages(
-    questions: Sequence[Asked], screens: int, *, asks_preferences: bool, fetches_lists: bool
-) -> PagePlan:
+@dataclass(frozen=True)
+class Outline:
+    """What a study has besides its questions."""
+
+    screens_per_round: int
+    rounds: int
+    asks_preferences: bool
+    fetches_lists: bool
+    round_by_round: bool
+    sends_outside: bool  # some condition does, and the same goes for choosing
+    has_choosing: bool
+
+
+def plan_pages(questions: Sequence[Asked], outline: Outline) -> PagePlan:
     steps = [Step(CONSENT, CONSENT)]
     steps += question_steps(questions, Place.BEFORE)
-    if asks_preferences:
+    if outline.asks_preferences:
         steps.append(Step(PREFERENCES, PREFERENCES))
-    if fetches_lists:
+    if outline.fetches_lists and not outline.round_by_round:
         steps.append(Step(FETCH, FETCH))
-    for position in range(1, screens + 1):
-        steps += question_steps(questions, Place.ITEM, position)
-        steps += question_steps(questions, Place.LIST, position)
+    position = 0
+    for number in range(1, outline.rounds + 1):
+        if outline.fetches_lists and outline.round_by_round:
+            steps.append(Step(f"{FETCH}-{number}", FETCH, round=number))
+        for _screen in range(outline.screens_per_round):
+            position += 1
+            steps += screen_steps(questions, outline, position)
     steps += question_steps(questions, Place.END)
     steps.append(Step(DONE, DONE))
     return PagePlan(steps)
+
+
+def screen_steps(questions: Sequence[Asked], outline: Outline, position: int) -> Iterator[Step]:
+    if outline.sends_outside:
+        yield Step(f"{OUTSIDE}-{position}", OUTSIDE, position)
+    if outline.has_choosing:
+        yield Step(f"{CHOOSE}-{position}", CHOOSE, position)
+    yield from question_steps(questions, Place.ITEM, position)
+    yield from question_steps(questions, Place.LIST, position)
 
 
 def question_steps(questions: Sequence[Asked], place: str, position: int = 0) -> Iterator[Step]:

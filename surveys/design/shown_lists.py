@@ -1,26 +1,111 @@
 """Lists as a participant sees them."""
 
+import hashlib
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
 
 from django.template.loader import render_to_string
+from django.utils.safestring import SafeString, mark_safe
+
+from blindtaste.core.texts import Text
+from surveys.design.presentation import Limits
+from surveys.models import Layout
+
+HUES = 8  # of drawn covers, in lists.css
+LONGEST_UNFOLDED = 140  # characters of a description
+LEAD_LENGTH = 70  # of what stays in view when it is folded
+HANDLE_LENGTH = 16
+
+
+def handle_of(key: str) -> str:
+    """Names an item in an address, whatever characters its key has."""
+    return hashlib.sha256(key.encode()).hexdigest()[:HANDLE_LENGTH]
+
+
+class Field(NamedTuple):
+    """A catalogue column that `show` names."""
+
+    column: str  # as `show` spells it
+    value: str
+
+    @property
+    def label(self) -> str:
+        words = self.column.replace("_", " ")
+        return words[:1].upper() + words[1:]
 
 
 @dataclass(frozen=True)
 class Card:
-    """One item. Its HTML is the same in every language, so a kept card is rendered only once."""
+    """One item. Media and the link are addresses that a browser can use, or empty.
+
+    Its HTML is made once, in the language that is active then.
+    """
 
     title: str
     subtitle: str = ""
     categories: Sequence[str] = ()
     description: str = ""
     image: str = ""
+    audio: str = ""
+    video: str = ""
+    link: str = ""
+    has_text: bool = False  # a full text to open
+    badges: Sequence[str] = ()
+    fields: Sequence[Field] = ()
     explanation: str = ""
+    key: str = ""  # the item's. It tells that two cards show one item, and is never on a page.
+
+    @property
+    def handle(self) -> str:
+        return handle_of(self.key)
+
+    @property
+    def folds(self) -> bool:
+        return len(self.description) > LONGEST_UNFOLDED
+
+    @property
+    def lead(self) -> str:
+        """The start of the description, up to a space if it has one."""
+        start = self.description[:LEAD_LENGTH]
+        whole_words = start.rpartition(" ")[0]
+        if len(whole_words) > LEAD_LENGTH / 2:
+            return whole_words + "…"
+        return start + "…"
 
     @cached_property
-    def html(self) -> str:
-        return render_to_string("surveys/participant/card.html", {"card": self})
+    def face(self) -> SafeString:
+        hue = zlib.crc32(self.title.encode()) % HUES
+        return drawn("face", {"card": self, "hue": str(hue)})
+
+    @cached_property
+    def controls(self) -> SafeString:
+        has_any = self.folds or self.audio or self.video or self.has_text or self.link
+        return drawn("controls", {"card": self}) if has_any else mark_safe("")
+
+    @cached_property
+    def html(self) -> SafeString:
+        """For a box of class "card", where there is nothing to tick."""
+        return mark_safe(f'<div class="face">{self.face}</div>{self.controls}')
+
+
+def drawn(part: str, context: dict[str, object]) -> SafeString:
+    """Without the template's indentation, of which a hundred cards would have 20 KB."""
+    html = render_to_string(f"surveys/participant/card/{part}.html", context)
+    return mark_safe(" ".join(line.strip() for line in html.split("\n") if line.strip()))
+
+
+class Ranked(NamedTuple):
+    rank: int  # in its list, from 1
+    card: Card
+
+
+class Row(NamedTuple):
+    label: str
+    entries: list[Ranked]
 
 
 @dataclass(frozen=True)
@@ -29,5 +114,29 @@ class ShownList:
 
     label: str
     context: str
-    cards: Sequence[Card]
+    cards: Sequence[Card]  # none, if the person used a system of the researcher's own instead
     index: int = 0  # its place in an answer that has a value per list
+    layout: str = Layout.LIST
+    row_labels: Sequence[str] = ()  # one for each card, or none at all
+    choose: Limits | None = None
+    instructions: Text | None = None  # in place of the study's
+    chosen: Sequence[int] = ()  # the ranks that the person has chosen
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """A list without labels is one row."""
+        entries = [Ranked(rank, card) for rank, card in enumerate(self.cards, 1)]
+        if not self.row_labels:
+            return [Row("", entries)]
+        by_label = groupby(entries, key=lambda entry: self.row_labels[entry.rank - 1])
+        return [Row(label, list(in_row)) for label, in_row in by_label]
+
+
+def arrangement(lists: Sequence[ShownList]) -> str:
+    """Where a wide screen has these lists, beside the questions or above: a class of lists.css."""
+    layouts = {shown.layout for shown in lists}
+    if len(lists) == 1 and Layout.ROWS not in layouts:
+        return f"beside beside-{lists[0].layout}"
+    if len(lists) == 2 and layouts == {Layout.LIST}:
+        return "beside beside-pair"
+    return "above"

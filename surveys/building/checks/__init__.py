@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from blindtaste.core.access import Action, where_granted
-from surveys.building.checks import lists, pages, questions, sample
+from surveys.building.checks import conditions, lists, pages, questions, sample
 from surveys.design import platforms
 from surveys.design.blueprint import Blueprint
 from surveys.models import Study
@@ -26,6 +26,7 @@ def problems(blueprint: Blueprint) -> list[Problem]:
     in_lists = [
         *in_section("catalogue", lists.catalogue_problems(blueprint)),
         *in_section("lists", lists.list_problems(blueprint)),
+        *in_section("lists", conditions.condition_problems(blueprint)),
     ]
     in_questions = in_section("questions", questions.question_problems(blueprint))
     if in_questions:  # the remaining checks read the questions

@@ -11,7 +11,7 @@ from surveys.building.checks.sample import raking_on_arm_problems
 from surveys.design.blueprint import Blueprint
 from surveys.models import Algorithm, Design, Item, Study
 from surveys.models.schemas import CatalogueDetails, ListDetails
-from surveys.models.settings.design import FEWEST_ALGORITHMS, MOST_ALGORITHMS
+from surveys.models.settings.design import MOST_ALGORITHMS
 
 CLASHES_READ = 9  # one more than a message names, so that it shows when there are more
 
@@ -35,8 +35,8 @@ def catalogue_problems(blueprint: Blueprint) -> Iterator[str]:
 
 def list_problems(blueprint: Blueprint) -> Iterator[str]:
     count = len(blueprint.algorithms)
-    if not FEWEST_ALGORITHMS <= count <= MOST_ALGORITHMS:
-        yield _("A study needs 2 to 12 algorithms, and this one has %(count)s.") % {"count": count}
+    if not 1 <= count <= MOST_ALGORITHMS:
+        yield _("A study needs 1 to 12 algorithms, and this one has %(count)s.") % {"count": count}
     for algorithm in blueprint.algorithms:
         yield from source_problems(algorithm)
     if blueprint.with_source(Algorithm.Source.POPULAR) and not knows_popularity(blueprint.study):

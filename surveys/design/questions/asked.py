@@ -11,6 +11,8 @@ from surveys.models import Place, Question, Scale
 if TYPE_CHECKING:
     from surveys.design.questions.base import QuestionType
 
+CHOSEN = "{chosen}"  # in a question's text, it stands for the titles that the person chose
+
 
 @dataclass(frozen=True, eq=False)
 class Asked:
@@ -27,6 +29,11 @@ class Asked:
     @property
     def code(self) -> str:
         return self.question.code
+
+    @cached_property
+    def about_choice(self) -> bool:
+        """Whether it makes sense only to someone who has chosen."""
+        return any(CHOSEN in version for version in self.wording.values())
 
     def text(self, language: str) -> str:
         return self.fill(self.wording, language)
