@@ -23,6 +23,7 @@ LEAVE_OUT = "leave_out"
 ROLE_NAMES: dict[str, Label] = {
     "user_id": _("Person"),
     "item_id": _("Item"),
+    "similar_id": _("Similar item"),
     "algorithm": _("Algorithm"),
     "rank": _("Place in the list"),
     "score": _("Score"),

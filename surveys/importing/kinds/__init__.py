@@ -13,6 +13,7 @@ from surveys.importing.kinds.outcomes import OutcomesFile
 from surveys.importing.kinds.panel import PanelFile
 from surveys.importing.kinds.population import PopulationFile
 from surveys.importing.kinds.predictions import PredictionsFile
+from surveys.importing.kinds.similar import SimilarFile
 from surveys.importing.kinds.vouchers import VouchersFile
 
 # A study file's tables are read in this order, so a kind follows those that it is checked against.
@@ -21,6 +22,7 @@ KINDS: dict[str, FileKind] = {
     for kind in [
         CatalogueFile(),
         ListsFile(),
+        SimilarFile(),
         PanelFile(),
         PopulationFile(),
         VouchersFile(),

@@ -13,6 +13,7 @@ from blindtaste.core.tables.frugal import among
 from blindtaste.core.tables.grid import cell_text
 from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import Table
+from surveys import search_text
 from surveys.building import attaching
 from surveys.design.blueprint import Blueprint
 from surveys.importing.kinds.base import Context, FileKind, keys_in
@@ -84,7 +85,7 @@ def item_rows(items: pd.DataFrame) -> Iterator[Row]:
     """A batch at a time, as Python's own objects take ten times the room."""
     for start in range(0, len(items), BATCH_ROWS):
         batch = items.iloc[start : start + BATCH_ROWS]
-        search_texts = map(Item.searchable, (batch["title"] + " " + batch["subtitle"]).tolist())
+        search_texts = map(search_text.of_item, batch["title"].tolist(), batch["subtitle"].tolist())
         columns = [batch[name].tolist() for name in batch.columns]
         yield from zip(*columns, search_texts, strict=True)
 

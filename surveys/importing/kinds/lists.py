@@ -220,10 +220,11 @@ def rename_algorithm(dataset: Dataset, name: str) -> None:
 
 
 def replace_lists(draft: LockedStudy, dataset: Dataset) -> None:
-    algorithm, _created = draft.algorithms.update_or_create(
-        name=ListDetails.of(dataset).algorithm, defaults={"source": Algorithm.Source.FILE}
-    )
-    discard_later(algorithm.datasets.all())
+    algorithm, _created = draft.algorithms.get_or_create(name=ListDetails.of(dataset).algorithm)
+    discard_later(algorithm.files())
+    algorithm.source = Algorithm.Source.FILE
+    algorithm.similar = None
+    algorithm.save()
     algorithm.datasets.set([dataset])
 
 

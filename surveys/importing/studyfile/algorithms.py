@@ -9,9 +9,9 @@ from surveys.importing.studyfile import keys
 from surveys.importing.studyfile.nodes import Node
 from surveys.importing.studyfile.notations import fill
 from surveys.models import Algorithm
-from surveys.models.settings.design import FEWEST_ALGORITHMS, MOST_ALGORITHMS
+from surveys.models.settings.design import MOST_ALGORITHMS
 
-SOURCE_KEYS = {"lists", "endpoint", "builtin"}
+SOURCE_KEYS = {"lists", "similar", "endpoint", "page", "builtin"}
 BUILT_IN = [Algorithm.Source.RANDOM.value, Algorithm.Source.POPULAR.value]
 
 Environment = Mapping[str, str] | None  # None for a file whose author may not read the server's
@@ -19,13 +19,13 @@ Environment = Mapping[str, str] | None  # None for a file whose author may not r
 
 class ListedAlgorithm(NamedTuple):
     algorithm: Algorithm  # not saved yet
-    lists: Node | None  # where the study file names the file with its lists
+    file: Node | None  # where the study file names its lists, or its table of similar items
 
 
 def read_algorithms(node: Node, environment: Environment) -> list[ListedAlgorithm]:
     entries = node.entries()
-    if not FEWEST_ALGORITHMS <= len(entries) <= MOST_ALGORITHMS:
-        text = _("A study needs 2 to 12 algorithms, and this one has %(count)s.")
+    if not 1 <= len(entries) <= MOST_ALGORITHMS:
+        text = _("A study needs 1 to 12 algorithms, and this one has %(count)s.")
         raise node.refusal(text % {"count": len(entries)})
     listed: list[ListedAlgorithm] = []
     for entry in entries:
@@ -37,20 +37,24 @@ def read_algorithms(node: Node, environment: Environment) -> list[ListedAlgorith
 def read_algorithm(
     entry: Node, taken_names: list[str], environment: Environment
 ) -> ListedAlgorithm:
-    nodes = entry.mapping({"name", "secret_env", *SOURCE_KEYS}, required=["name"])
+    nodes = entry.mapping({"name", "levels", "secret_env", *SOURCE_KEYS}, required=["name"])
     if len(nodes.keys() & SOURCE_KEYS) > 1:
-        raise entry.refusal(_("give only one of lists, endpoint and builtin."))
+        raise entry.refusal(_("give only one of lists, similar, endpoint, page and builtin."))
     algorithm = Algorithm()
     fill(algorithm, keys.ALGORITHM, {key: nodes[key] for key in keys.ALGORITHM if key in nodes})
     if algorithm.name in taken_names:
         raise entry.refusal(_("“%(key)s” is given twice.") % {"key": algorithm.name})
     if "endpoint" in nodes:
         algorithm.source = Algorithm.Source.ENDPOINT
+    elif "page" in nodes:
+        algorithm.source = Algorithm.Source.PAGE
+    elif "similar" in nodes:
+        algorithm.source = Algorithm.Source.SIMILAR
     elif "builtin" in nodes:
         algorithm.source = nodes["builtin"].one_of(BUILT_IN)
     if "secret_env" in nodes:
         algorithm.secret = read_secret(nodes["secret_env"], environment)
-    return ListedAlgorithm(algorithm, nodes.get("lists"))
+    return ListedAlgorithm(algorithm, nodes.get("lists") or nodes.get("similar"))
 
 
 def read_secret(node: Node, environment: Environment) -> str:

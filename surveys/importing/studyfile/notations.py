@@ -14,7 +14,9 @@ from django.utils.translation import gettext as _
 
 from blindtaste.core.texts import Text, TextField, lines, lines_with_gaps
 from surveys.design import platforms
+from surveys.importing.studyfile import factors
 from surveys.importing.studyfile.nodes import Node, Nodes
+from surveys.importing.studyfile.patterns import read_patterns
 from surveys.models import Better
 from surveys.models.settings import values
 from surveys.models.settings.definition import Setting
@@ -161,7 +163,10 @@ NOTATIONS: dict[ValueType[object], Notation] = {
     values.EXITS: Notation(read_exits),
     values.LANGUAGE: Notation(read_language),
     values.LANGUAGES: Notation(read_languages),
+    values.LEVELS: Notation(factors.read_algorithm_levels),
+    values.LIMITS: Notation(factors.read_limits, factors.write_limits),
     values.NAMES: Notation(read_names),
+    values.PATTERNS: Notation(read_patterns),
     values.QUALITY_FLAGS: Notation(read_quality_flags),
     values.QUOTAS: Notation(read_quotas, write_quotas),
     values.SHARES: Notation(read_shares),
@@ -209,6 +214,12 @@ def notation_of(setting: Setting, main_language: str) -> Notation:
     if isinstance(field, TextField):
         versions = Versions(main_language, SPLITTERS.get(setting.value_type))
         return Notation(versions.read, versions.write)
+    if setting.value_type is values.FACTORS:
+        spelling = factors.Factors(
+            read_setting=partial(read_value, main_language=main_language),
+            write_setting=partial(written_value, main_language=main_language),
+        )
+        return Notation(spelling.read, spelling.write)
     if setting.value_type:
         return NOTATIONS[setting.value_type]
     if isinstance(field, models.BooleanField):

@@ -1,19 +1,19 @@
 """Stages the tables that a study file names."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from blindtaste.core import progress
 from blindtaste.core.models import Dataset
 from blindtaste.core.tables.account import Account
 from blindtaste.core.tables.sources import Source
-from surveys.importing.kinds import lists
+from surveys.importing.kinds import KINDS, lists
 from surveys.importing.kinds.base import Context
 from surveys.importing.studyfile import keys
 from surveys.importing.studyfile.algorithms import ListedAlgorithm
 from surveys.importing.studyfile.file_entries import read_entry
 from surveys.importing.studyfile.folders import Folder
 from surveys.importing.studyfile.nodes import Node, Nodes
-from surveys.models import Study
+from surveys.models import Algorithm, Study
 from surveys.readers import recommendations
 
 
@@ -44,6 +44,13 @@ def stage_tables(
             source = read_source(folder, nodes[key])
             context.staged += kind.stage(source, context)
             context.accounts.append(source.account)
+    for algorithm, node in listed:
+        if node and algorithm.source == Algorithm.Source.SIMILAR:
+            source = read_source(folder, node)
+            context.staged += KINDS["similar"].stage(
+                source, replace(context, algorithm=algorithm.name)
+            )
+            context.accounts.append(source.account)
     files = algorithms_by_file(listed)
     steps = 1 + len(files)  # the other tables were the first
     for step, (node, names) in enumerate(files, start=1):
@@ -56,7 +63,7 @@ def algorithms_by_file(listed: list[ListedAlgorithm]) -> list[tuple[Node, list[s
     """Several algorithms may name one file, which is then read once."""
     files: dict[str, tuple[Node, list[str]]] = {}
     for algorithm, node in listed:
-        if node:
+        if node and algorithm.source == Algorithm.Source.FILE:
             _first_node, names = files.setdefault(repr(read_entry(node)), (node, []))
             names.append(algorithm.name)
     return list(files.values())

@@ -66,6 +66,8 @@ def study_folder(study: Study, with_panel: bool) -> Iterator[tuple[str, list[byt
     for slot, datasets in tables.items():
         if isinstance(slot, FileKind):
             frame = slot.as_frame(study, datasets)
+        elif slot.source == Algorithm.Source.SIMILAR:
+            frame = KINDS["similar"].as_frame(study, datasets)
         else:
             frame = lists.list_frame(slot, datasets)
         yield files[slot].path, [frame.to_parquet(index=False)]
@@ -86,7 +88,7 @@ def stored_tables(study: Study) -> dict[Slot, list[Dataset]]:
     for kind in keys.FILES.values():
         tables[kind] = kind.datasets_of(study)
     for algorithm in study.algorithms.all():
-        tables[algorithm] = list(algorithm.datasets.order_by("pk"))
+        tables[algorithm] = algorithm.files()
     return {slot: datasets for slot, datasets in tables.items() if datasets}
 
 
@@ -156,10 +158,15 @@ def algorithm_entry(algorithm: Algorithm, files: Files) -> Entry:
     entry: Entry = {"name": algorithm.name}
     if algorithm.source == Algorithm.Source.ENDPOINT:
         entry["endpoint"] = algorithm.endpoint
-    elif algorithm.source != Algorithm.Source.FILE:
+    elif algorithm.source == Algorithm.Source.PAGE:
+        entry["page"] = algorithm.page
+    elif algorithm.is_anchor:
         entry["builtin"] = algorithm.source
     elif algorithm in files:
-        entry["lists"] = files[algorithm].written()
+        key = "similar" if algorithm.source == Algorithm.Source.SIMILAR else "lists"
+        entry[key] = files[algorithm].written()
+    if algorithm.levels:
+        entry["levels"] = algorithm.levels
     return entry
 
 

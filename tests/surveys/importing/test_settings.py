@@ -66,7 +66,7 @@ def test_every_list_and_mapping_says_its_type():
 
 def test_every_type_has_a_notation():
     types = {value for value in vars(values).values() if isinstance(value, values.ValueType)}
-    assert types == {*NOTATIONS, *SPLITTERS}
+    assert types == {*NOTATIONS, *SPLITTERS, values.FACTORS}
 
 
 @pytest.mark.parametrize("key", EXAMPLES)
