@@ -1,8 +1,11 @@
-"""Participants' addresses: a private link (p), a study's shared one (s), and unsubscribing (u)."""
+"""Participants' addresses.
+
+They are a private link (p), a study's shared one (s), unsubscribing (u) and a colour (c).
+"""
 
 from django.urls import re_path
 
-from surveys.views import doors, pages, unsubscribe
+from surveys.views import colours, doors, pages, unsubscribe
 
 TOKEN = r"(?P<token>[0-9a-f]{32})"
 STEP = r"(?P<key>[a-z0-9.-]{1,20})"
@@ -11,6 +14,8 @@ urlpatterns = [
     re_path(rf"^p/{TOKEN}/$", pages.participate, name="participate"),
     re_path(rf"^p/{TOKEN}/withdraw/$", pages.withdraw, name="withdraw"),
     re_path(rf"^p/{TOKEN}/{STEP}/$", pages.participate, name="participate"),
+    re_path(rf"^p/{TOKEN}/read/(?P<handle>[0-9a-f]{{16}})/$", pages.read, name="read"),
+    re_path(r"^c/(?P<hex_digits>[0-9a-f]{6})\.css$", colours.style_sheet, name="colour"),
     re_path(rf"^s/{TOKEN}/$", doors.enter, name="enter"),
     re_path(r"^u/(?P<token>[0-9a-f]{88})/$", unsubscribe.unsubscribe, name="unsubscribe"),
 ]

@@ -12,7 +12,7 @@ from surveys.design.blueprint import Blueprint
 from surveys.design.questions.asked import Asked
 from surveys.design.questions.base import joined
 from surveys.models.answers import DONT_KNOW, PREFERENCES_CODE
-from surveys.taking import cards
+from surveys.taking import item_cards
 
 ANSWER_COLUMNS = ["participant", "algorithm", "position", "rank", "question", "value"]
 ITEM_COLUMNS = [
@@ -127,7 +127,7 @@ def items_in(lists: pd.DataFrame, blueprint: Blueprint) -> pd.DataFrame:
 
     items = lists.drop(columns="explanations").explode("items")
     items = items.rename(columns={"items": "item_id"})
-    catalogue = cards.items_by_key(blueprint, items["item_id"].unique())
+    catalogue = item_cards.items_by_key(blueprint, items["item_id"].unique())
     titles = {key: item.title for key, item in catalogue.items()}
     items = items.assign(
         rank=items.groupby(level=0).cumcount() + 1,  # an item still has its list's index

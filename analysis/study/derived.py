@@ -10,7 +10,7 @@ from analysis.study.answers import NO_POSITION, definite_answers
 from analysis.study.collected import EXPOSURE_KEYS, Collected
 from surveys.design.questions.asked import Asked
 from surveys.models import Place, Question
-from surveys.taking import cards
+from surveys.taking import item_cards
 
 Role = Question.Role
 LIST_KEYS = ["participant", "algorithm", "position"]
@@ -116,7 +116,7 @@ def worst_items(collected: Collected) -> pd.DataFrame:
         ["algorithm", "unwanted", "shown"], ascending=[True, False, True]
     )
     worst = worst_first.groupby("algorithm").head(WORST_ITEMS_PER_ALGORITHM)
-    items = cards.items_by_key(collected.blueprint, worst["item_id"])
+    items = item_cards.items_by_key(collected.blueprint, worst["item_id"])
     titles = [items[key].title for key in worst["item_id"]]
     return worst.astype({"unwanted": int}).assign(title=titles)
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from blindtaste.core.texts import Label
 from surveys.design.blueprint import Blueprint
-from surveys.design.page_plan import CONSENT, DONE, FETCH, PREFERENCES, Step
+from surveys.design.page_plan import CHOOSE, CONSENT, DONE, FETCH, OUTSIDE, PREFERENCES, Step
 from surveys.models import Design, Exposure, Kind, Place, Status, Study
 from surveys.taking import enrolment
 from surveys.taking.quality import FLAGS
@@ -88,6 +88,8 @@ def page_name(step: Step) -> str:
         Place.BEFORE: _("Before the lists"),
         PREFERENCES: _("Picking items"),
         FETCH: _("Waiting for lists"),
+        OUTSIDE: _("Using system %(number)s") % {"number": step.position},
+        CHOOSE: _("Choosing from list %(number)s") % {"number": step.position},
         Place.ITEM: _("Items of list %(number)s") % {"number": step.position},
         Place.LIST: _("List %(name)s") % {"name": step.position},
         Place.END: _("At the end"),

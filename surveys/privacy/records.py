@@ -11,6 +11,7 @@ from surveys.design.blueprint import Blueprint
 from surveys.models import Participation, Study
 from surveys.privacy.personal_files import personal_lists, personal_tables, rows_of
 from surveys.taking import cards
+from surveys.taking.route import Route
 
 Record = dict[str, object]  # an object of the JSON file
 
@@ -76,5 +77,5 @@ def answers_of(blueprint: Blueprint, person: Participation) -> Iterator[Record]:
 
 
 def titles_shown(blueprint: Blueprint, person: Participation) -> list[list[str]]:
-    every_list = cards.shown_lists(blueprint, person, 0)  # position 0 gives them all
+    every_list = cards.shown_lists(Route(blueprint, person), 0)  # position 0 gives them all
     return [[card.title for card in shown.cards] for shown in every_list]

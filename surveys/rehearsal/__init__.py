@@ -177,7 +177,7 @@ class Simulation:
     def assign(self, respondent: Respondent, imported: Imported) -> None:
         blueprint = self.blueprint
         person = respondent.person
-        profile = flow.profile_attributes(blueprint, respondent.earlier.get(0, {}))
+        profile = flow.profile_attributes(blueprint, respondent.route.earlier.get(0, {}))
         person.attributes = person.attributes | profile
         if not person.stratum_id:
             stratum = enrolment.find_stratum(blueprint, person)

@@ -16,8 +16,8 @@ from surveys.design.questions.asked import Asked
 from surveys.design.shown_lists import Card, ShownList
 from surveys.models import Exposure, Page, Participation, Place, Question
 from surveys.models.answers import Answer
-from surveys.taking import flow
 from surveys.taking.question_layout import QuestionLayout, Slot
+from surveys.taking.route import Route
 
 # With the answers' own noise these give scores an SD near 1, correlated about 0.45 within a person.
 PERSON_SD = 0.65
@@ -70,7 +70,8 @@ class Respondent:
         self.list_noise: dict[ListId, float] = defaultdict(self.draw)
         self.topic_noise: dict[tuple[ListId, str], float] = defaultdict(self.draw)
         self.exposures: list[Exposure] = []  # none until they are assigned
-        self.earlier: flow.Earlier = {}
+        self.route = Route(blueprint, person)
+        self.route.earlier = {}  # nothing of theirs is stored yet
 
     def draw(self) -> float:
         return self.rng.gauss(0, 1)
@@ -110,7 +111,7 @@ class Respondent:
 
     def page(self, step: Step) -> Page | None:
         """None if the step has no question for them."""
-        questions = flow.visible_questions(self.blueprint, step, self.earlier)
+        questions = self.route.questions(step)
         if not questions:
             return None
         study = self.blueprint.study
@@ -118,7 +119,7 @@ class Respondent:
         blank_lists = [ShownList("", "", cards, index) for index in self.shown_at(step)]
         layout = QuestionLayout(study, self.person, questions, blank_lists, study.language)
         answers = {asked.code: self.answer(asked, step, layout) for asked in questions}
-        self.earlier.setdefault(step.position, {}).update(answers)
+        self.route.note(step, answers)
         seconds_per_field = self.rng.lognormvariate(LOG_SECONDS_MEAN, LOG_SECONDS_SD)
         return Page(
             participation=self.person,

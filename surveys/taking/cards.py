@@ -1,42 +1,69 @@
 """Turns stored lists into what a page shows."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from typing import Any
 
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from blindtaste.core.batches import in_batches
 from surveys.design.blueprint import Blueprint
 from surveys.design.shown_lists import Card, ShownList
-from surveys.models import Item, Participation, sql
+from surveys.models import sql
+from surveys.taking import item_cards
+from surveys.taking.route import Route
 
 SIDE_NAMES = "AB"
 
 
-def items_by_key(blueprint: Blueprint, keys: Iterable[str]) -> dict[str, Item]:
-    """Where several datasets describe an item, the first of the study's sources wins."""
-    sources = blueprint.item_sources
-    items: list[Item] = []
-    for batch in in_batches(set(keys)):
-        items += Item.objects.filter(dataset__in=sources, key__in=batch)
-    items.sort(key=lambda item: sources.index(item.dataset_id), reverse=True)
-    return {item.key: item for item in items}
+# The parts of a card that are there unasked, by the name under which `show` can vary them.
+USUAL_PARTS: dict[str, dict[str, Any]] = {
+    "subtitle": {"subtitle": ""},
+    "categories": {"categories": ()},
+    "description": {"description": ""},
+    "image": {"image": ""},
+    "audio": {"audio": ""},
+    "video": {"video": ""},
+    "link": {"link": ""},
+    "text": {"has_text": False},
+    "badges": {"badges": ()},
+}
 
 
-def card(item: Item) -> Card:
-    return Card(item.title, item.subtitle, item.categories, item.description, item.image)
+def trimmed(blueprint: Blueprint, card: Card, show: Sequence[str]) -> Card:
+    """What any condition names in `show` appears only in the conditions that name it."""
+    for name in blueprint.shown_columns:
+        if name not in show and name in USUAL_PARTS:
+            card = replace(card, **USUAL_PARTS[name])
+    fields = {field.column: field for field in card.fields}
+    return replace(card, fields=[fields[name] for name in show if name in fields])
 
 
-def cards_by_key(blueprint: Blueprint, keys: set[str]) -> dict[str, Card]:
+def cards_by_key(
+    blueprint: Blueprint, keys: Collection[str], show: tuple[str, ...] = ()
+) -> dict[str, Card]:
+    """In the active language."""
     cache = blueprint.caches.cards
+    language = str(get_language())
     cards = {}
     for key in keys:
-        if kept := cache.get(key):
+        if kept := cache.get((key, language, show)):
             cards[key] = kept
-    for key, item in items_by_key(blueprint, keys - cards.keys()).items():
-        cards[key] = card(item)
-        cache.keep(key, cards[key])
+    items = item_cards.items_by_key(blueprint, set(keys) - cards.keys())
+    for key, card in item_cards.cards_of_items(blueprint, items.values()).items():
+        cards[key] = trimmed(blueprint, replace(card, key=key), show)
+        cache.keep((key, language, show), cards[key])
     return cards
+
+
+def cards_in(blueprint: Blueprint, stored: sql.StoredList, keys: Sequence[str]) -> list[Card]:
+    """Of these items of the list, as its condition shows them, but without their explanations."""
+    show = blueprint.presentations[stored.condition_id].show
+    in_catalogue = [key for key in keys if key not in stored.own_items]
+    cards = cards_by_key(blueprint, in_catalogue, show)
+    for key, described in stored.own_items.items():
+        cards[key] = trimmed(blueprint, Card(key=key, **described), show)
+    return [cards[key] for key in keys]
 
 
 def list_label(blueprint: Blueprint, stored: sql.StoredList, among_all: bool) -> str:
@@ -59,25 +86,40 @@ def list_index(blueprint: Blueprint, stored: sql.StoredList, among_all: bool) ->
     return (stored.position - 1) * lists_per_screen + stored.side
 
 
-def cards_of(stored: sql.StoredList, cards: dict[str, Card]) -> list[Card]:
-    plain = [cards[key] for key in stored.items]
+def explained_cards(blueprint: Blueprint, stored: sql.StoredList) -> list[Card]:
+    plain = cards_in(blueprint, stored, stored.items)
     if not stored.explanations:
         return plain
     # Copies, since the plain cards are everybody's.
     return [replace(one, explanation=stored.explanations[rank]) for rank, one in enumerate(plain)]
 
 
-def shown_lists(blueprint: Blueprint, person: Participation, position: int) -> list[ShownList]:
+def shown_list(route: Route, stored: sql.StoredList, among_all: bool) -> ShownList:
+    blueprint = route.blueprint
+    presentation = blueprint.presentations[stored.condition_id]
+    chosen = route.chosen(stored.position)
+    return ShownList(
+        label=list_label(blueprint, stored, among_all),
+        context=stored.context,
+        cards=explained_cards(blueprint, stored),
+        index=list_index(blueprint, stored, among_all),
+        layout=presentation.layout,
+        row_labels=stored.rows,
+        choose=presentation.choose,
+        instructions=presentation.instructions,
+        chosen=chosen[stored.side] if chosen else (),
+    )
+
+
+def shown_lists(route: Route, position: int) -> list[ShownList]:
     """The lists at one position; at position 0, all of the person's lists."""
-    among_all = position == 0
-    stored_lists = sql.lists_at(person, position)
-    cards = cards_by_key(blueprint, {key for stored in stored_lists for key in stored.items})
-    return [
-        ShownList(
-            label=list_label(blueprint, stored, among_all),
-            context=stored.context,
-            cards=cards_of(stored, cards),
-            index=list_index(blueprint, stored, among_all),
-        )
-        for stored in stored_lists
-    ]
+    stored_lists = sql.lists_at(route.person, position)
+    return [shown_list(route, stored, among_all=position == 0) for stored in stored_lists]
+
+
+def chosen_titles(route: Route, position: int) -> list[str]:
+    """Of what the person chose at one position; at position 0, at any."""
+    positions = [position] if position else sorted(filter(route.chosen, route.earlier))
+    lists = [shown for each in positions for shown in shown_lists(route, each)]
+    titles = [shown.cards[rank - 1].title for shown in lists for rank in shown.chosen]
+    return list(dict.fromkeys(titles))

@@ -10,7 +10,7 @@ from django.utils import timezone
 from blindtaste.core import batches
 from panels.bands import band_of, stratum_label
 from surveys.arms.imported import imported_lists
-from surveys.design.assignment import Plan, plan_for
+from surveys.design.assignment import Plan, plan_in_groups
 from surveys.design.blueprint import Blueprint
 from surveys.models import (
     Algorithm,
@@ -151,10 +151,10 @@ def plans_for(blueprint: Blueprint, person: Participation, label: str, start: in
         production_arm = names.index(person.attributes[study.arm_column])
         only_screen = (production_arm,)
         return [(only_screen,)] * study.rounds
-    return plan_for(
+    return plan_in_groups(
         f"{study.seed}/{label}",
         start,
-        arms=len(blueprint.conditions),
+        groups=blueprint.groups,
         screens=blueprint.screens_per_round,
         paired=study.paired,
         rounds=study.rounds,
@@ -173,7 +173,9 @@ def assign(blueprint: Blueprint, person: LockedPerson, label: str, start: int) -
 
 def is_short_for_good(blueprint: Blueprint, exposure: Exposure) -> bool:
     from_file = exposure.condition.algorithm.source == Algorithm.Source.FILE
-    return from_file and len(exposure.items) < blueprint.list_length
+    return (
+        from_file and len(exposure.items) < blueprint.presentation(exposure.condition).list_length
+    )
 
 
 def admit(blueprint: Blueprint, person: LockedPerson) -> bool:

@@ -28,10 +28,8 @@ def exposures_for(
                     position=position,
                     side=side,
                     round=round_number,
-                    items=content.items,
-                    explanations=content.explanations,
-                    context=content.context,
                 )
+                content.put_into(exposure, blueprint.presentation(condition))
                 exposures.append(exposure)
     mark_shared(exposures)
     return exposures

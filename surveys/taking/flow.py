@@ -8,15 +8,13 @@ from django.utils import timezone
 
 from surveys.design.blueprint import Blueprint
 from surveys.design.page_plan import CONSENT, DONE, Step
-from surveys.design.questions.asked import Asked
 from surveys.models import Event, Kind, Page, Participation, Place, Question, Status, locks, sql
 from surveys.models.answers import DONT_KNOW, Answers
 from surveys.models.locks import LockedPerson
 from surveys.taking import closing, enrolment, quality
+from surveys.taking.route import Route
 
 OVER_CAPACITY = "over capacity"
-# A person's answers so far, by position. 0 holds those before and after the lists.
-Earlier = dict[int, Answers]
 
 
 @dataclass(frozen=True)
@@ -26,39 +24,6 @@ class Terms:
     language: str
     version: int | None
     reward: Decimal | None
-
-
-# What comes next
-
-
-def earlier_answers(blueprint: Blueprint, person: Participation) -> Earlier:
-    """Empty unless a question depends on them, which spares most studies the query."""
-    earlier: Earlier = {}
-    if blueprint.conditional and person.step != CONSENT:
-        for position, answers in person.pages.values_list("position", "answers"):
-            earlier.setdefault(position, {}).update(answers)
-    return earlier
-
-
-def is_visible(blueprint: Blueprint, asked: Asked, known: Answers) -> bool:
-    for code, wanted in asked.question.show_if.items():
-        if code not in known or not blueprint.questions[code].type.matches(known[code], wanted):
-            return False
-    return True
-
-
-def visible_questions(blueprint: Blueprint, step: Step, earlier: Earlier) -> list[Asked]:
-    known = earlier.get(0, {}) | earlier.get(step.position, {})
-    return [asked for asked in step.questions if is_visible(blueprint, asked, known)]
-
-
-def step_after(blueprint: Blueprint, key: str, earlier: Earlier) -> Step:
-    """Skips the pages whose questions are all hidden. The last step has none, so one is found."""
-    return next(
-        step
-        for step in blueprint.steps.after(key)
-        if not step.questions or visible_questions(blueprint, step, earlier)
-    )
 
 
 # What answers mean for the person
@@ -97,6 +62,12 @@ def arrive(blueprint: Blueprint, person: LockedPerson) -> None:
     step = blueprint.steps[person.step]
     person.status = Status.STARTED
     may_go_on = not step.needs_place or enrolment.admit(blueprint, person)
+    if may_go_on and step.position and blueprint.steps_vary:
+        # They may have got their arms only now, and the first one may not have this step.
+        route = Route(blueprint, person)
+        if person.status == Status.STARTED and not route.includes(step):
+            step = route.step_after(step.key)
+            person.step = step.key
     if step.section == DONE:
         complete(blueprint, person, has_place=may_go_on)
     elif not may_go_on:
@@ -125,7 +96,7 @@ def consent(blueprint: Blueprint, person: Participation, terms: Terms) -> Partic
         fresh.language = terms.language
         fresh.consent_version = terms.version
         fresh.promised = terms.reward
-        fresh.step = step_after(blueprint, CONSENT, {}).key
+        fresh.step = Route(blueprint, fresh).step_after(CONSENT).key
         arrive(blueprint, fresh)
         fresh.save()
         return fresh
@@ -155,17 +126,17 @@ def keep_unsaved(person: Participation, entries: str, language: str) -> None:
     still_there.update(unsaved=entries, language=language)
 
 
-def save_page(
-    blueprint: Blueprint, person: Participation, page: Page, language: str, earlier: Earlier
-) -> Participation | None:
+def save_page(route: Route, page: Page, language: str) -> Participation | None:
     """Commits the page and gives the person at their next step; None if it was answered before.
 
     The page and the move are one transaction, and only the request that moves the person saves.
     """
     now = timezone.now()
+    blueprint = route.blueprint
+    person = route.person
     step = blueprint.steps[page.step]
-    at_this_position = earlier.get(step.position, {}) | page.answers
-    following = step_after(blueprint, step.key, earlier | {step.position: at_this_position})
+    route.note(step, page.answers)
+    following = route.step_after(step.key)
     shown_since = person.seen_at or now
     page.participation = person
     page.position = step.position

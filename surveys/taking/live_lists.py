@@ -18,7 +18,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from pydantic import TypeAdapter
 
-from surveys.arms import endpoints
+from surveys.arms import content, endpoints
 from surveys.arms.anchors import borrowed_context
 from surveys.design.blueprint import Blueprint
 from surveys.design.page_plan import FETCH, PREFERENCES
@@ -26,6 +26,7 @@ from surveys.models import Algorithm, EndpointFailure, Exposure, Kind, Participa
 from surveys.models.answers import PREFERENCES_CODE
 from surveys.taking import enrolment, flow
 from surveys.taking.exposures import mark_shared
+from surveys.taking.route import Route
 
 TRIES_PER_ATTEMPT = 2
 MOST_ATTEMPTS = 3
@@ -145,9 +146,7 @@ def fetch(blueprint: Blueprint, person: Participation) -> None:
     replies = asyncio.run(attempt.call_all(list(missing)))
     for exposure in exposures:
         if reply := replies.get(call_for(exposure)):
-            exposure.items = reply.content.items
-            exposure.explanations = reply.content.explanations
-            exposure.context = reply.content.context
+            reply.content.put_into(exposure, blueprint.presentation(exposure.condition))
             exposure.latency = reply.seconds
     lend_contexts(exposures)
     mark_shared(exposures)
@@ -174,13 +173,12 @@ def store(
         fresh = flow.current(locked, FETCH, Status.STARTED)
         if not fresh or fresh.fetch_attempts != person.fetch_attempts:
             return  # they have withdrawn, or the lease ran out and a later attempt has taken over
-        fetched_fields = ["items", "explanations", "context", "shared", "latency"]
+        fetched_fields = [*content.FIELDS, "shared", "latency"]
         Exposure.objects.bulk_update(exposures, fetched_fields)
         fresh.fetching_until = None
         fresh.seen_at = timezone.now()
         if all(exposure.items for exposure in exposures):
-            earlier = flow.earlier_answers(blueprint, fresh)
-            fresh.step = flow.step_after(blueprint, FETCH, earlier).key
+            fresh.step = Route(blueprint, fresh).step_after(FETCH).key
         elif fresh.fetch_attempts >= MOST_ATTEMPTS:
             enrolment.finish(blueprint, fresh, Status.FAILED)
         fresh.save()

@@ -12,6 +12,7 @@ from surveys.design.page_plan import PREFERENCES
 from surveys.design.shown_lists import Card
 from surveys.models import Item, Page
 from surveys.models.answers import PREFERENCES_CODE, Answer, Answers
+from surveys.search_text import searchable
 from surveys.taking import cards
 
 PAGE_SIZE = 20
@@ -32,8 +33,9 @@ class Offer:
     value: str  # empty unless it is picked
 
 
-def offer_of(item: Item, value: str = "") -> Offer:
-    return Offer(f"item-{item.pk}", cards.card(item), value)
+def offer_of(blueprint: Blueprint, item: Item, value: str = "") -> Offer:
+    card = cards.cards_by_key(blueprint, [item.key])[item.key]
+    return Offer(f"item-{item.pk}", card, value)
 
 
 def picks_in(data: QueryDict) -> Picks:
@@ -83,7 +85,7 @@ class PreferenceForm:
             return {}
         values = {int(name.removeprefix("item-")): value for name, value in picks.items()}
         chosen = self.items.filter(pk__in=list(values)[:MOST_PICKS]).order_by("number")
-        return {item.key: offer_of(item, values[item.pk]) for item in chosen}
+        return {item.key: offer_of(self.blueprint, item, values[item.pk]) for item in chosen}
 
     @property
     def missing(self) -> int:
@@ -93,7 +95,7 @@ class PreferenceForm:
     def matches(self) -> list[Item]:
         """One more than a page, to know whether there is a next."""
         items = self.items.order_by("dataset", "number")
-        for word in Item.searchable(self.query).split()[:MOST_WORDS]:
+        for word in searchable(self.query).split()[:MOST_WORDS]:
             items = items.filter(search_text__contains=word)
         start = self.page * PAGE_SIZE
         return list(items[start : start + PAGE_SIZE + 1])
@@ -102,7 +104,9 @@ class PreferenceForm:
     def offers(self) -> list[Offer]:
         """Each item once, although several datasets may describe it."""
         by_key = {item.key: item for item in self.matches[:PAGE_SIZE]}
-        return [offer_of(item) for key, item in by_key.items() if key not in self.picked]
+        return [
+            offer_of(self.blueprint, item) for key, item in by_key.items() if key not in self.picked
+        ]
 
     @property
     def has_more(self) -> bool:

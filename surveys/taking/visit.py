@@ -3,6 +3,7 @@
 Templates get plain values from here, never a model that knows an algorithm.
 """
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
@@ -18,6 +19,7 @@ from django.utils.safestring import SafeString
 from blindtaste.core.texts import Text, language_name
 from surveys.design import wording
 from surveys.design.blueprint import Blueprint
+from surveys.design.shown_lists import ShownList
 from surveys.models import Kind, Participation, Status
 
 
@@ -91,11 +93,21 @@ class Visit:
 
     def rich_text(self, name: str) -> SafeString:
         """The consent text, the instructions or the debrief, as HTML."""
+        return self.as_html(name, lambda: self.text(name))
+
+    def instructions(self, lists: Sequence[ShownList]) -> SafeString:
+        """Above these lists of one screen: their level's own, or else the study's."""
+        own = lists[0].instructions
+        if not own:
+            return self.rich_text("instructions")
+        return self.as_html(repr(own), lambda: own)
+
+    def as_html(self, name: str, text: Callable[[], Text]) -> SafeString:
         cache = self.blueprint.caches.texts
         key = (name, self.language)
         html = cache.get(key)
         if html is None:
-            html = wording.markdown(self.blueprint.fill(self.text(name), self.language))
+            html = wording.markdown(self.blueprint.fill(text(), self.language))
             cache.keep(key, html)
         return html
 
@@ -124,6 +136,8 @@ class Visit:
             "bidi": self.language.partition("-")[0] in settings.LANGUAGES_BIDI,
             "languages": self.language_links(),
             "path": self.path,
+            "colour": self.study.colour.removeprefix("#").lower(),
+            "pictured": self.blueprint.pictured,
             "finish_by": self.finish_by,
             "repeated": "repeated" in self.request.GET,
             "can_withdraw": self.can_withdraw,

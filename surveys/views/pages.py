@@ -6,6 +6,7 @@ from surveys.design.revisions import blueprint_at
 from surveys.fieldwork import interviews
 from surveys.models import Kind, Participation, Status, sql
 from surveys.taking import steps, withdrawal
+from surveys.taking.steps import reading
 from surveys.taking.steps.base import Overtaken, pass_over
 from surveys.taking.visit import Visit
 from surveys.views.decorators import participant_view
@@ -39,6 +40,12 @@ def participate(request: HttpRequest, token: str, key: str = "") -> HttpResponse
     except Overtaken:
         _visit, moved = visit_for(request, token)
         return pass_over(visit, moved)
+
+
+@participant_view
+def read(request: HttpRequest, token: str, handle: str) -> HttpResponse:
+    visit, person = visit_for(request, token)
+    return reading.show(visit, person, handle)
 
 
 @participant_view

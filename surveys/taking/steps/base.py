@@ -6,6 +6,7 @@ from django.http import HttpResponse
 
 from surveys.models import Participation, Status
 from surveys.taking import live_lists
+from surveys.taking.route import Route
 from surveys.taking.visit import Visit
 
 
@@ -22,6 +23,8 @@ class StepView(ABC):
         self.visit = visit
         self.blueprint = visit.blueprint
         self.person = person
+        self.step = self.blueprint.steps[person.step]
+        self.route = Route(self.blueprint, person)
 
     @abstractmethod
     def show(self) -> HttpResponse:

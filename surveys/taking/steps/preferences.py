@@ -23,7 +23,7 @@ class PreferencesView(StepView):
             form=form,
             wanted=self.blueprint.preferences,
             too_few="check" in query and form.missing > 0,
-            progress=self.blueprint.steps.page_number(PREFERENCES),
+            progress=self.route.page_number(PREFERENCES),
         )
 
     def submit(self) -> HttpResponse:
@@ -49,8 +49,7 @@ class PreferencesView(StepView):
             if not flow.current(locked, PREFERENCES, Status.STARTED):
                 return None
             self.clear_anchors_of(form.picked)
-            earlier = flow.earlier_answers(self.blueprint, person)
-            return flow.save_page(self.blueprint, person, page, self.visit.language, earlier)
+            return flow.save_page(self.route, page, self.visit.language)
 
     def clear_anchors_of(self, picked: Collection[str]) -> None:
         """A recommender leaves out what was just picked; an anchor that did not would stand out."""
@@ -60,5 +59,5 @@ class PreferencesView(StepView):
             condition = blueprint.conditions_by_id[exposure.condition_id]
             items = anchor_list(blueprint, condition, self.person, exposure.round, picked)
             if len(items) == blueprint.list_length:
-                exposure.items = items
+                exposure.items = items[: blueprint.presentation(condition).list_length]
                 exposure.save()
