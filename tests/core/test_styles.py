@@ -50,7 +50,9 @@ def test_each_declaration_has_a_line_of_its_own(sheet):
 
 
 def test_the_sheets_use_all_the_tokens_and_no_others():
-    assert used_in(read(*SHEETS)) - SET_BY_THE_STOCK_ADMIN == defined_in(read(TOKENS))
+    sheets = read(*SHEETS)
+    own = defined_in(sheets) - defined_in(read(TOKENS))  # such as a poster's width
+    assert used_in(sheets) - own - SET_BY_THE_STOCK_ADMIN == defined_in(read(TOKENS))
 
 
 def test_the_admin_loads_the_tokens(as_owner):

@@ -49,7 +49,7 @@ class Page(HTMLParser):
             self.outcome = attributes.get("data-outcome")
         elif tag == "form":
             self.action = attributes.get("action", "")
-        elif tag == "ol":
+        elif tag == "section" or (tag == "ol" and attributes.get("class") == "each"):
             self.lists.append([])
         elif attributes.get("class") == "text":
             self._label = ""

@@ -12,6 +12,9 @@ from tests.support.studies import maker_of
 from tests.support.visitor import Visitor
 
 
+OUR_SCRIPT = '<script src="/static/blindtaste/lists.js" defer></script>'
+
+
 def test_consent_then_each_list_then_thanks(studies):
     visitor = Visitor(studies.links(studies.open())[5])
     assert visitor.finish() == "complete"
@@ -111,6 +114,7 @@ def test_researchers_text_stays_text(studies):
     visitor = Visitor(studies.links(study)[0])
     assert visitor.finish() == "complete"
     html = "".join(page.html for page in visitor.seen)
+    html = html.replace(OUR_SCRIPT, "")
     assert not any(tag in html for tag in ["<script", "<b>", 'href="javascript', "<img"])
     assert "<strong>bold</strong>" in html
     assert Page.objects.first().answers["c"] == attack
