@@ -1,22 +1,24 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from django.test import Client
 from django.utils import translation
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
 
 from tests.support import services
 from tests.support.studies import StudyMaker
 
-settings.register_profile(
+hypothesis_settings.register_profile(
     "seeded",
     derandomize=True,
     deadline=None,
     database=None,
     suppress_health_check=list(HealthCheck),
 )
-settings.load_profile("seeded")
+hypothesis_settings.load_profile("seeded")
 
 
 DATABASE_FIXTURES = {"db", "transactional_db"}
@@ -85,16 +87,42 @@ def smtp():
 
 
 @pytest.fixture
-def site(processes):
+def new_site(processes):
     """The product as its users run it: commands and servers in processes of their own."""
     return services.Site(processes)
+
+
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    with services.Processes(tmp_path_factory.mktemp("migrated")) as running:
+        site = services.Site(running)
+        site.run("migrate")
+        return site.folder / "home/blindtaste.sqlite3"
+
+
+@pytest.fixture
+def site(new_site, empty_database):
+    """With its SQLite file made already, since migrating takes longer than most tests."""
+    home = new_site.folder / "home"
+    home.mkdir(mode=0o700)
+    shutil.copy(empty_database, home)
+    return new_site
+
+
+@pytest.fixture
+def served(live_server, settings, monkeypatch):
+    """A server in the test's own process, for a browser. Links lead to it."""
+    settings.PUBLIC_URL = live_server.url
+    # Playwright keeps an event loop running, beside which Django would refuse the test's queries.
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+    return live_server
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
 def site_on_each_database(request, site):
     if request.param == "postgresql":
         site.env["DATABASE_URL"] = request.getfixturevalue("postgres").url
-    site.run("migrate")
+        site.run("migrate")
     return site
 
 

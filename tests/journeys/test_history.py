@@ -1,13 +1,11 @@
 """Back, Forward and reload in real browsers, on every kind of page."""
 
-import json
-
 import pytest
 from playwright.sync_api import expect
 
+from surveys.models import Page
 from tests.support.browser import PHONE, forward, new_page, outcome
 from tests.support.firefox import Firefox
-from tests.support.studies import write_study
 
 pytestmark = pytest.mark.processes
 TWELVE_QUESTIONS = {"constructs": ["novelty", "serendipity", "trust", "satisfaction"], "length": 10}
@@ -28,15 +26,12 @@ ON_EVERY_KIND_OF_PAGE = [
 
 
 @pytest.fixture
-def opened(site):
-    def open_and_serve(**options):
-        (row,) = site.open_study(
-            write_study(site.folder, people=0, arms=2, languages=["zh-hans"], **options)
-        )
-        site.serve()
-        return row["link"]
+def opened(studies, served):
+    def link_of_study(**options):
+        (link,) = studies.links(studies.open(people=0, arms=2, languages=["zh-hans"], **options))
+        return link
 
-    return open_and_serve
+    return link_of_study
 
 
 def fill_in(page):
@@ -164,7 +159,7 @@ def test_the_pinned_list_closes_on_a_tap_beside_it_or_escape_and_changes_no_answ
     expect(option.locator("input")).to_be_checked()  # so the first tap was on an answer too
 
 
-def test_back_and_reload_in_firefox(opened, processes, site):
+def test_back_and_reload_in_firefox(opened, processes):
     link = opened()
     with Firefox(processes) as firefox:
         firefox.go(link)
@@ -183,7 +178,4 @@ def test_back_and_reload_in_firefox(opened, processes, site):
             1,
             0,
         )
-    stored = site.shell(
-        "import json; print(json.dumps([page.answers for page in Page.objects.all()]))"
-    )
-    assert json.loads(stored) == [{"good": 5, "bad": 5}]
+    assert [page.answers for page in Page.objects.all()] == [{"good": 5, "bad": 5}]

@@ -174,7 +174,8 @@ def test_movielens_from_study_file_to_export_through_a_worker_and_redis(
     assert problems == []
 
 
-def test_the_demo_is_the_whole_set_up(site, browser):
+def test_the_demo_is_the_whole_set_up(new_site, browser):
+    site = new_site
     output = site.folder / "demo.txt"
     with output.open("w") as file:
         site.start("demo", "--port", site.port, stdout=file)

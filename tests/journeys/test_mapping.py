@@ -3,20 +3,21 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
+from blindtaste.core.models import User
 from tests.support.browser import PHONE, fits, log_in, new_page
+from tests.support.services import PASSWORD
 
 pytestmark = pytest.mark.processes
 
 
-def test_a_researcher_says_how_a_file_is_read_and_can_go_back(site, browser):
-    site.create_admin()
-    site.serve()
-    polish = site.folder / "als.csv"
+def test_a_researcher_says_how_a_file_is_read_and_can_go_back(served, browser, tmp_path):
+    User.objects.create_user("admin", password=PASSWORD)
+    polish = tmp_path / "als.csv"
     polish.write_bytes("Nazwa;Rok\nCzłowiek z żelaza;1981\nDzień świra;2002\n".encode("cp1250"))
     problems = []
     page = new_page(browser, problems, **PHONE)
-    log_in(page, site.url)
-    page.goto(f"{site.url}/admin/studies/new/")
+    log_in(page, served.url)
+    page.goto(f"{served.url}/admin/studies/new/")
     page.set_input_files("[type=file]", polish)
     page.get_by_role("button", name="Read the files").click()
     assert "has no column" in page.get_by_role("alert").inner_text()

@@ -7,14 +7,13 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from tests.support.browser import PHONE, new_page, take
-from tests.support.studies import write_study
 
 pytestmark = pytest.mark.processes
 PROLIFIC = "https://app.prolific.com"
 PID = "5f0000000000000000000a0"
 
 
-def test_the_round_trip_with_a_code_per_outcome(site, browser):
+def test_the_round_trip_with_a_code_per_outcome(studies, served, browser):
     screening = {
         "code": "adult",
         "text": "Adult?",
@@ -36,8 +35,7 @@ def test_the_round_trip_with_a_code_per_outcome(site, browser):
         "reward": {"amount": "2"},
         "files": {"items.csv": catalogue},
     }
-    (row,) = site.open_study(write_study(site.folder, people=0, arms=2, **options))
-    site.serve()
+    (entry,) = studies.links(studies.open(people=0, arms=2, **options))
     submissions = []
     elsewhere = []
     problems = []
@@ -50,7 +48,7 @@ def test_the_round_trip_with_a_code_per_outcome(site, browser):
         if address.path != "/studies":
             elsewhere.append((address.netloc, route.request.headers.get("referer")))
         link = (
-            row["link"].replace("{{%PROLIFIC_PID%}}", PID + address.query)
+            entry.replace("{{%PROLIFIC_PID%}}", PID + address.query)
             + "&STUDY_ID=st1&SESSION_ID=se1"
         )
         route.fulfill(
@@ -62,7 +60,7 @@ def test_the_round_trip_with_a_code_per_outcome(site, browser):
         [(1, "complete"), (0, "screened-out"), (1, "complete")]
     ):
         page = new_page(browser, problems, **PHONE)
-        page.route(lambda url: not url.startswith(site.url), stand_in)
+        page.route(lambda url: not url.startswith(served.url), stand_in)
         # The third is the first again, on another device.
         page.goto(f"{PROLIFIC}/studies?{person % 2}")
         with page.expect_navigation():
@@ -73,4 +71,4 @@ def test_the_round_trip_with_a_code_per_outcome(site, browser):
     assert submissions == ["C0MPLETE", "SCREENED", "C0MPLETE"]
     assert problems == []
     assert set(elsewhere) == {("app.prolific.com", None), ("images.example.org", None)}
-    assert site.run("payments", "s") == f"{PID}0\n"
+    assert studies.command("payments", "s") == f"{PID}0\n"

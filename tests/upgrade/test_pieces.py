@@ -44,7 +44,8 @@ def fill_postgresql(url):
 
 
 @pytest.mark.parametrize("way", ["sqlite", "postgresql", "backup restored"])
-def test_stored_files_open_whole(site, request, way):
+def test_stored_files_open_whole(new_site, request, way):
+    site = new_site
     if way == "sqlite":
         write_sqlite(site.folder / "home/blindtaste.sqlite3")
     elif way == "postgresql":

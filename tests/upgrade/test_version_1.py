@@ -21,7 +21,8 @@ pytestmark = pytest.mark.processes
 
 
 @pytest.fixture(params=["sqlite", "postgresql", "sqlite backup restored"])
-def upgraded(request, site):
+def upgraded(request, new_site):
+    site = new_site
     stored = gzip.decompress((KEPT / f"{request.param.split()[0]}.gz").read_bytes())
     if request.param == "postgresql":
         url = request.getfixturevalue("postgres").url
@@ -117,7 +118,8 @@ def assert_same_exports(site):
     assert before.items() <= now.items()
 
 
-def test_an_export_of_the_first_release_is_analysed_with_its_methods(site):
+def test_an_export_of_the_first_release_is_analysed_with_its_methods(new_site):
+    site = new_site
     with zipfile.ZipFile(KEPT / "exports.zip") as released:
         released.extractall(site.folder / "old")
     site.run("analyze", "old/finished", "--out", "new")
@@ -138,9 +140,9 @@ def test_every_study_goes_on_where_it_was(upgraded):
     assert "GIFT-11" in halfway.page.text
     assert "2.50 EUR" in halfway.page.text
 
-    assert (
-        site.shell("print(Study.objects.exclude(watch='').count())") == "0"
-    )  # nothing counts as looked at yet
+    stored = "print(*Study.objects.filter(slug='running').values_list('layout', flat=True))"
+    watched = "print(Study.objects.exclude(watch='').count())"  # nothing counts as looked at yet
+    assert site.shell(f"{stored}; {watched}").split() == ["list", "0"]
     for slug in ["running", "finished"]:
         site.run("export", slug, "--out", slug)
     assert_same_exports(site)
@@ -152,9 +154,11 @@ def test_every_study_goes_on_where_it_was(upgraded):
     site.run("open_study", "draft")
     for slug in ["queued", "draft"]:
         assert Visitor(site.links(slug)[0]["link"], site.client()).finish() == "complete"
+    assert_reworded_settings_work(site)
 
 
-def test_settings_that_named_a_corrected_label_or_a_chinese_yes_work(upgraded):
+def assert_reworded_settings_work(upgraded):
+    """They name a label that was corrected, and a Chinese yes."""
     visitor = Visitor(upgraded.links("reworded")[0]["link"], upgraded.client())
     assert (
         visitor.finish(middle_or({"Adult": "yes", "Do you read": "2", "Choose Agree": "4"}))
