@@ -50,6 +50,7 @@ def finished_study(tables: Tables) -> Study:
         slug=FINISHED,
         title="Classic books (simulated participants)",
         primary="satisfaction",
+        layout="grid",
         panel="panel.csv",
         sample={"strata": ["reading"], "size": 180, "allocation": "equal", "seed": 1},
         weighting={"rake": ["age"]},
@@ -78,6 +79,7 @@ def running_study(tables: Tables) -> Study:
         title=title,
         constructs=["satisfaction", "novelty"],
         questions=["favourite"],
+        layout="grid",
     )
     lifecycle.open_study(study)
     return study
