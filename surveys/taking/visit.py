@@ -137,6 +137,7 @@ class Visit:
             "languages": self.language_links(),
             "path": self.path,
             "colour": self.study.colour.removeprefix("#").lower(),
+            "item_kind": self.study.item_kind,
             "pictured": self.blueprint.pictured,
             "finish_by": self.finish_by,
             "repeated": "repeated" in self.request.GET,
