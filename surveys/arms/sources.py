@@ -14,13 +14,15 @@ def list_for(
     person: Participation,
     round_number: int,
 ) -> Content:
-    """A live recommender's is empty: it has no files, and is called once the person has picked."""
+    """It is empty where the source waits for the person's picks: a live one, or a table."""
 
     def from_files(arm: Condition) -> Content:
         return imported_list(blueprint, imported, arm.algorithm, person.user_id, round_number)
 
-    if not condition.algorithm.is_anchor:
+    if not condition.algorithm.is_made_here:
         return from_files(condition)
-    items = anchor_list(blueprint, condition, person, round_number)
+    items = []
+    if condition.algorithm.is_anchor:
+        items = anchor_list(blueprint, condition, person, round_number)
     context = borrowed_context(from_files(arm).context for arm in blueprint.conditions_by_code)
     return Content(items, context=context)

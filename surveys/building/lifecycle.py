@@ -10,10 +10,11 @@ from blindtaste.core.storage.datasets import discarding_on_error
 from blindtaste.core.storage.stored_tables import store_table
 from surveys.building import checks, drawing, editing, previews, rewording, weighting
 from surveys.building.draw_order import FRAME_KIND
-from surveys.building.popular import popular_ranking
+from surveys.building.popular import rankings_of
+from surveys.building.similar_tables import require_known_items
 from surveys.design import references
 from surveys.design.blueprint import Blueprint
-from surveys.models import Algorithm, Event, Participation, Status, Stratum, Study, Tally, locks
+from surveys.models import Event, Participation, Status, Stratum, Study, Tally, locks
 from surveys.models.locks import LockedStudy
 from surveys.models.schemas import Frozen
 
@@ -21,6 +22,7 @@ from surveys.models.schemas import Frozen
 def require_ready(blueprint: Blueprint) -> None:
     if problems := checks.problems(blueprint):
         raise Refusal(" ".join(problem.text for problem in problems))
+    require_known_items(blueprint)
 
 
 def start_preview(study: Study) -> Participation:
@@ -28,11 +30,10 @@ def start_preview(study: Study) -> Participation:
     blueprint = Blueprint(study)
     require_ready(blueprint)
     preview = previews.stand_in(blueprint)
-    # The popular arm gets its ranking at opening, so a draft's needs one for the time being.
-    if study.is_draft and blueprint.with_source(Algorithm.Source.POPULAR):
-        ranking = popular_ranking(blueprint)
-        with locks.changing(study):
-            study.algorithms.filter(source=Algorithm.Source.POPULAR).update(ranking=ranking)
+    # They are fixed at opening, so a draft needs them for the time being.
+    if study.is_draft and (rankings := rankings_of(blueprint)):
+        with locks.changing(study) as locked:
+            rankings.store(locked)
     preview.save()
     return preview
 
@@ -65,7 +66,7 @@ def open_study(study: Study, user: User | None = None) -> list[str]:
     frozen.open_link = blueprint.open_link
     frozen.item_sources = blueprint.item_sources
     frozen.looks_logged = True
-    ranking = popular_ranking(blueprint) if blueprint.with_source(Algorithm.Source.POPULAR) else []
+    rankings = rankings_of(blueprint)
     strata = drawing.strata_of(study, frame) if frame else []
 
     with discarding_on_error():
@@ -73,7 +74,9 @@ def open_study(study: Study, user: User | None = None) -> list[str]:
         with editing.editing(study) as locked:
             if inputs_of(study) != checked_inputs:
                 raise Refusal(_("The study was changed while it was being opened. Open it again."))
-            freeze(locked, blueprint, frozen, ranking)
+            freeze(locked, blueprint, frozen)
+            if rankings:
+                rankings.store(locked)
             if stored_frame:
                 study.datasets.add(stored_frame)
                 Stratum.objects.bulk_create(strata)
@@ -82,7 +85,7 @@ def open_study(study: Study, user: User | None = None) -> list[str]:
     return frame.attributes.notes if frame else []
 
 
-def freeze(study: LockedStudy, blueprint: Blueprint, frozen: Frozen, ranking: list[str]) -> None:
+def freeze(study: LockedStudy, blueprint: Blueprint, frozen: Frozen) -> None:
     """Marks the study as open, and stores what later files and wording fixes must not change."""
     study.list_length = blueprint.usual_presentation.list_length
     study.layout = blueprint.usual_presentation.layout
@@ -91,7 +94,6 @@ def freeze(study: LockedStudy, blueprint: Blueprint, frozen: Frozen, ranking: li
     study.opened_at = timezone.now()
     rewording.record_consent(study)
     references.settle(study)
-    study.algorithms.filter(source=Algorithm.Source.POPULAR).update(ranking=ranking)
     for asked in blueprint.questions.values():
         study.questions.filter(pk=asked.question.pk).update(codes=asked.codes)
 

@@ -13,7 +13,7 @@ from surveys.models.fieldwork import (
 )
 from surveys.models.items import Item
 from surveys.models.job_names import JobName
-from surveys.models.lists import Algorithm, Condition, Neighbours, RankedList
+from surveys.models.lists import Algorithm, Condition, Neighbours, RankedList, Shelf
 from surveys.models.mail import Mail, Mailing
 from surveys.models.questionnaire import Better, Construct, Place, Question, Scale
 from surveys.models.rewards import Voucher
@@ -47,6 +47,7 @@ __all__ = [
     "Question",
     "RankedList",
     "Scale",
+    "Shelf",
     "Status",
     "Stratum",
     "Study",

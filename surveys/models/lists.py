@@ -51,7 +51,7 @@ class Algorithm(models.Model):
         blank=True,
         help_text=_("Sent as a bearer token. Never shown or exported."),
     )
-    # The popular arm's items, fixed at opening.
+    # The most popular items, fixed at opening: for that arm, or to fill a list of similar ones.
     ranking = models.JSONField(default=list, editable=False)
     datasets = models.ManyToManyField(Dataset, editable=False, related_name="algorithms")
     similar = models.ForeignKey(
@@ -96,6 +96,11 @@ class Algorithm(models.Model):
     def is_anchor(self) -> bool:
         """Whether it is one of the built-in baselines."""
         return self.source in {self.Source.RANDOM, self.Source.POPULAR}
+
+    @property
+    def is_made_here(self) -> bool:
+        """Whether we make its lists. They leave out a person's picks, and have no heading."""
+        return self.is_anchor or self.source == self.Source.SIMILAR
 
 
 class Condition(models.Model):
@@ -153,3 +158,10 @@ class Neighbours(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["dataset", "key"], name="neighbours_key")]
+
+
+class Shelf(models.Model):
+    """The items that a study offers first for picking. Others follow in the catalogue's order."""
+
+    study = models.OneToOneField(Study, on_delete=models.CASCADE, related_name="shelf")
+    keys = models.JSONField()

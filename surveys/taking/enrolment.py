@@ -26,7 +26,7 @@ from surveys.models import (
 )
 from surveys.models.locks import LockedPerson, LockedStudy
 from surveys.models.settings.values import Quota
-from surveys.taking.exposures import exposures_for
+from surveys.taking.exposures import exposures_for, is_short
 
 MINUTES_FOR_A_FIRST_ANSWER = 5
 PREVIEW_STARTS = 1000  # a preview takes the plan of one of so many imagined starters
@@ -172,10 +172,9 @@ def assign(blueprint: Blueprint, person: LockedPerson, label: str, start: int) -
 
 
 def is_short_for_good(blueprint: Blueprint, exposure: Exposure) -> bool:
-    from_file = exposure.condition.algorithm.source == Algorithm.Source.FILE
-    return (
-        from_file and len(exposure.items) < blueprint.presentation(exposure.condition).list_length
-    )
+    source = exposure.condition.algorithm.source
+    waits_in_vain = source == Algorithm.Source.SIMILAR and not blueprint.preferences
+    return (source == Algorithm.Source.FILE or waits_in_vain) and is_short(blueprint, exposure)
 
 
 def admit(blueprint: Blueprint, person: LockedPerson) -> bool:

@@ -2,12 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache, partial
 
+from surveys.arms.anchors import anchor_list
+from surveys.arms.content import Content
 from surveys.arms.imported import Imported
+from surveys.arms.similar import Picks, part_for_round, similar_ranking
 from surveys.arms.sources import list_for
 from surveys.design.assignment import Plan
 from surveys.design.blueprint import Blueprint
-from surveys.models import Exposure, Participation
+from surveys.models import Algorithm, Exposure, Participation
 
 
 def exposures_for(
@@ -33,6 +37,32 @@ def exposures_for(
                 exposures.append(exposure)
     mark_shared(exposures)
     return exposures
+
+
+def exposures_after(blueprint: Blueprint, person: Participation, picks: Picks) -> list[Exposure]:
+    """All of the person's, with the lists that depend on their picks. They are not saved yet."""
+    exposures = list(person.exposures.all())
+    ranking_of = cache(partial(similar_ranking, picks=picks))
+    for exposure in exposures:
+        condition = blueprint.conditions_by_id[exposure.condition_id]
+        exposure.condition = condition
+        if condition.algorithm.source == Algorithm.Source.SIMILAR:
+            items = part_for_round(blueprint, ranking_of(condition.algorithm), exposure.round)
+        elif condition.algorithm.is_anchor:
+            # A recommender leaves out what was just picked; an anchor that did not would stand out.
+            items = anchor_list(blueprint, condition, person, exposure.round, picks)
+            if len(items) < blueprint.list_length:
+                continue
+        else:
+            continue
+        content = Content(items, context=exposure.context)
+        content.put_into(exposure, blueprint.presentation(condition))
+    mark_shared(exposures)
+    return exposures
+
+
+def is_short(blueprint: Blueprint, exposure: Exposure) -> bool:
+    return len(exposure.items) < blueprint.presentation(exposure.condition).list_length
 
 
 def mark_shared(exposures: Sequence[Exposure]) -> None:

@@ -120,10 +120,12 @@ class PreferenceForm:
     def entries(self) -> str:
         return urlencode({offer.name: offer.value for offer in self.picked.values()})
 
+    def ratings(self) -> dict[str, int | None]:
+        """By item's key. A plain pick has none."""
+        picked = self.picked.items()
+        return {key: int(offer.value) if self.rating else None for key, offer in picked}
+
     def as_page(self) -> Page:
-        picks: list[Answer] = []
-        for key, offer in self.picked.items():
-            rating = int(offer.value) if self.rating else None
-            picks.append([key, rating])
+        picks: list[Answer] = [[key, rating] for key, rating in self.ratings().items()]
         answers: Answers = {PREFERENCES_CODE: picks}
         return Page(step=PREFERENCES, answers=answers)

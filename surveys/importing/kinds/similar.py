@@ -1,6 +1,8 @@
 """One algorithm's item-to-item table, from which a stranger's list is summed."""
 
 from collections.abc import Iterator
+from itertools import chain, groupby
+from operator import itemgetter
 
 import pandas as pd
 from django.utils.translation import gettext
@@ -9,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Dataset
 from blindtaste.core.storage.datasets import Row, create, insert_rows
+from blindtaste.core.tables.grid import ROWS_PER_BATCH
 from blindtaste.core.tables.sources import Source
 from surveys.building import editing
 from surveys.importing.kinds.base import Context, FileKind
@@ -18,6 +21,7 @@ from surveys.models.schemas import SimilarDetails
 from surveys.readers.similar import read_similar
 
 FIELDS = ["key", "items", "scores"]
+COLUMNS = ["item_id", "similar_id", "score"]
 
 
 class SimilarFile(FileKind):
@@ -51,10 +55,18 @@ class SimilarFile(FileKind):
 
     def as_frame(self, study: Study, datasets: list[Dataset]) -> pd.DataFrame:
         stored = Neighbours.objects.filter(dataset=datasets[0]).order_by("pk").values_list(*FIELDS)
-        frame = pd.DataFrame(stored, columns=["item_id", "similar_id", "score"])
+        frame = pd.DataFrame(stored, columns=COLUMNS)
         return frame.explode(["similar_id", "score"]).astype({"score": float})
 
 
 def neighbour_rows(frame: pd.DataFrame) -> Iterator[Row]:
-    for key, rows in frame.groupby("item_id", sort=False):
-        yield key, rows["similar_id"].tolist(), rows["score"].tolist()
+    """Each item's rows stand together. Only a batch of them are Python objects at a time."""
+    batches = (
+        frame.iloc[start : start + ROWS_PER_BATCH] for start in range(0, len(frame), ROWS_PER_BATCH)
+    )
+    pairs = chain.from_iterable(
+        zip(*(batch[column].tolist() for column in COLUMNS), strict=True) for batch in batches
+    )
+    for key, own_pairs in groupby(pairs, itemgetter(0)):
+        _keys, neighbours, scores = zip(*own_pairs, strict=True)
+        yield key, neighbours, scores

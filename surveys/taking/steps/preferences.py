@@ -1,13 +1,13 @@
-"""The page on which a stranger says what they like, for the live recommenders to go on."""
-
-from collections.abc import Collection
+"""The page on which a stranger says what they like, for their lists to be made from."""
 
 from django.http import HttpResponse, QueryDict
 
-from surveys.arms.anchors import anchor_list
+from surveys.arms import content
 from surveys.design.page_plan import PREFERENCES
-from surveys.models import Participation, Status, locks
-from surveys.taking import flow
+from surveys.models import Exposure, Participation, Status, locks
+from surveys.models.locks import LockedPerson
+from surveys.taking import enrolment, flow
+from surveys.taking.exposures import exposures_after, is_short
 from surveys.taking.preference_form import PreferenceForm, is_search, picks_after, picks_in
 from surveys.taking.steps.base import StepView, go_on
 
@@ -44,20 +44,22 @@ class PreferencesView(StepView):
 
     def save(self, form: PreferenceForm) -> Participation | None:
         person = self.person
-        page = form.as_page()
+        blueprint = self.blueprint
+        exposures = exposures_after(blueprint, person, form.ratings())
+        made_here = [each for each in exposures if each.condition.algorithm.is_made_here]
         with locks.lock_for(person) as locked:
             if not flow.current(locked, PREFERENCES, Status.STARTED):
                 return None
-            self.clear_anchors_of(form.picked)
-            return flow.save_page(self.route, page, self.visit.language)
+            Exposure.objects.bulk_update(exposures, [*content.FIELDS, "shared"])
+            moved = flow.save_page(self.route, form.as_page(), self.visit.language)
+            if moved and any(is_short(blueprint, exposure) for exposure in made_here):
+                return self.fail(locked, moved.step)
+            return moved
 
-    def clear_anchors_of(self, picked: Collection[str]) -> None:
-        """A recommender leaves out what was just picked; an anchor that did not would stand out."""
-        blueprint = self.blueprint
-        anchors = [arm for arm in blueprint.conditions if arm.algorithm.is_anchor]
-        for exposure in self.person.exposures.filter(condition__in=anchors):
-            condition = blueprint.conditions_by_id[exposure.condition_id]
-            items = anchor_list(blueprint, condition, self.person, exposure.round, picked)
-            if len(items) == blueprint.list_length:
-                exposure.items = items[: blueprint.presentation(condition).list_length]
-                exposure.save()
+    def fail(self, person: LockedPerson, step: str) -> Participation | None:
+        """Nobody rates a list that is not there."""
+        fresh = flow.current(person, step, Status.STARTED, Status.FULL)
+        if fresh:
+            enrolment.finish(self.blueprint, fresh, Status.FAILED)
+            fresh.save()
+        return fresh
