@@ -1,12 +1,13 @@
 """Asks a live recommender for one list. docs/live-recommenders.md gives the contract."""
 
 import asyncio
-import json
 import ssl
 import time
+import zlib
+from collections.abc import Container
 from dataclasses import dataclass
 from functools import cache
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 import httpx
 from django.conf import settings
@@ -14,20 +15,32 @@ from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal
 from surveys.arms.content import Content
+from surveys.arms.replies import Fault, parse
 from surveys.models import Algorithm
+from surveys.models.answers import Answer, Answers, OwnItem
 
 MAX_REPLY_BYTES = 2**20
-MAX_TEXT = 1000  # characters of a context or an explanation
+GZIP_WINDOW = 16 + zlib.MAX_WBITS  # tells zlib to expect the header of gzip
 USUAL_PORTS = {"http": 80, "https": 443}
-
-
-class Fault(Exception):
-    """The argument is the cause, as counted per arm."""
 
 
 class Preference(TypedDict):
     item_id: str
     rating: int | None
+
+
+class SeenList(TypedDict):
+    items: list[str]
+    own_items: dict[str, OwnItem]
+    yours: bool  # the algorithm that is being asked made it
+    chosen: list[str]
+    answers: dict[str, Answer | Answers]  # by question's code, and for those on each item, by item
+
+
+class SeenScreen(TypedDict):
+    round: int
+    lists: list[SeenList]  # one, or the left and the right
+    answers: Answers
 
 
 class Request(TypedDict):
@@ -37,6 +50,9 @@ class Request(TypedDict):
     n: int  # items wanted
     language: str
     round: int
+    # Only round by round.
+    shown: NotRequired[bool]  # whether the person will see this list
+    history: NotRequired[list[SeenScreen]]
 
 
 @dataclass
@@ -45,12 +61,18 @@ class Reply:
     seconds: float
 
 
-def check_allowed(endpoint: str) -> None:
+def web_address(text: str) -> httpx.URL | None:
+    """None unless it is an http or https address without a password."""
     try:
-        url = httpx.URL(endpoint)
+        url = httpx.URL(text)
     except httpx.InvalidURL:
-        url = httpx.URL()
-    if url.scheme not in USUAL_PORTS or not url.host or url.userinfo:
+        return None
+    return url if url.scheme in USUAL_PORTS and url.host and not url.userinfo else None
+
+
+def check_allowed(endpoint: str) -> None:
+    url = web_address(endpoint)
+    if url is None:
         raise Refusal(_("An endpoint is an http or https address without a password in it."))
     host = f"[{url.host}]" if ":" in url.host else url.host  # as IPv6 addresses are written
     port = url.port or USUAL_PORTS[url.scheme]
@@ -75,7 +97,9 @@ def client() -> httpx.AsyncClient:
     )
 
 
-async def ask(session: httpx.AsyncClient, algorithm: Algorithm, request: Request) -> Reply:
+async def ask(
+    session: httpx.AsyncClient, algorithm: Algorithm, request: Request, catalogue: Container[str]
+) -> Reply:
     started = time.monotonic()
     try:
         check_allowed(algorithm.endpoint)  # the list may have changed since the study opened
@@ -88,12 +112,12 @@ async def ask(session: httpx.AsyncClient, algorithm: Algorithm, request: Request
         raise Fault("error") from None
     except Refusal:
         raise Fault("not allowed") from None
-    content = parse(body, request["n"])
+    content = parse(body, request["n"], catalogue)
     return Reply(content, time.monotonic() - started)
 
 
 async def post(session: httpx.AsyncClient, algorithm: Algorithm, request: Request) -> bytes:
-    headers = {"Accept-Encoding": "identity"}  # a packed reply could unpack to any size
+    headers = {"Accept-Encoding": "gzip"}
     if algorithm.secret:
         headers["Authorization"] = f"Bearer {algorithm.secret}"
     body = b""
@@ -105,35 +129,16 @@ async def post(session: httpx.AsyncClient, algorithm: Algorithm, request: Reques
             body += chunk
             if len(body) > MAX_REPLY_BYTES:
                 raise Fault("too large")
-    return body
+    is_packed = response.headers.get("Content-Encoding", "").lower() == "gzip"
+    return unzipped(body) if is_packed else body
 
 
-def parse(body: bytes, length: int) -> Content:
+def unzipped(packed: bytes) -> bytes:
+    """It stops at the limit: a small reply could unpack to any size."""
     try:
-        sent = content_in(body, length)
-        check_storable([sent.context, *sent.explanations, *sent.items])
-    except (ValueError, KeyError, TypeError, RecursionError):
+        body = zlib.decompressobj(GZIP_WINDOW).decompress(packed, MAX_REPLY_BYTES + 1)
+    except zlib.error:
         raise Fault("bad reply") from None
-    if len(set(sent.items)) < length:
-        raise Fault("short list")
-    explanations = [text[:MAX_TEXT] for text in sent.explanations]
-    return Content(sent.items, explanations if any(explanations) else [], sent.context[:MAX_TEXT])
-
-
-def content_in(body: bytes, length: int) -> Content:
-    """An item is its id, or an object with `item_id` and perhaps `explanation`."""
-    reply = json.loads(body)
-    if not isinstance(reply["items"], list):
-        raise Fault("bad reply")
-    content = Content(context=reply.get("context") or "")
-    for item in reply["items"][:length]:
-        entry = item if isinstance(item, dict) else {"item_id": item}
-        content.items.append(str(entry["item_id"]))
-        content.explanations.append(entry.get("explanation") or "")
-    return content
-
-
-def check_storable(texts: list[str]) -> None:
-    """Joining fails on what is no text, and encoding on half a surrogate pair."""
-    if b"\0" in "".join(texts).encode():  # PostgreSQL stores no NUL
-        raise Fault("bad reply")
+    if len(body) > MAX_REPLY_BYTES:
+        raise Fault("too large")
+    return body

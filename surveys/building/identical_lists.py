@@ -62,7 +62,7 @@ def show_the_same(blueprint: Blueprint, one: Algorithm, other: Algorithm) -> boo
 
 def look_alike(first: Content, second: Content) -> bool:
     """The same items under other words are a study of those words."""
-    if first.items != second.items or first.context != second.context:
+    if (first.items, first.context, first.rows) != (second.items, second.context, second.rows):
         return False
     is_explained = any(first.explanations) or any(second.explanations)
     return not is_explained or first.explanations == second.explanations

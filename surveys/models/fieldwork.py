@@ -132,7 +132,7 @@ class Participation(models.Model):
     seconds = models.FloatField(null=True)  # from consent to the end
 
     # Waiting for live recommenders.
-    fetch_attempts = models.PositiveSmallIntegerField(default=0)
+    fetch_attempts = models.PositiveSmallIntegerField(default=0)  # at the current step
     fetching_until = models.DateTimeField(null=True)
 
     # The quality of their answers.

@@ -12,7 +12,9 @@ class FetchingView(StepView):
     def show(self) -> HttpResponse:
         fetching = live_lists.is_fetching(self.person)
         attempts = self.person.fetch_attempts
-        response = self.visit.render("waiting", fetching=fetching, attempts=attempts)
+        response = self.visit.render(
+            "waiting", step=self.step.key, fetching=fetching, attempts=attempts
+        )
         if fetching:
             response["Refresh"] = RELOAD_SECONDS
         return response

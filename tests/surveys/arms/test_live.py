@@ -10,9 +10,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from blindtaste.core.errors import Refusal
+from surveys.arms import attempts
 from surveys.importing.studyfile.writing import study_yaml
 from surveys.models import EndpointFailure, Participation
-from surveys.taking import live_lists as live
 from tests.support.services import eventually
 from tests.support.studies import planted
 from tests.support.visitor import Visitor
@@ -56,7 +56,7 @@ class Recommender(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def server(settings, monkeypatch):
-    monkeypatch.setattr(live, "SECONDS_BETWEEN_TRIES", 0)
+    monkeypatch.setattr(attempts, "SECONDS_BETWEEN_TRIES", 0)
     with ThreadingHTTPServer(("127.0.0.1", 0), Recommender) as server:
         server.calls = []
         server.fault = None
