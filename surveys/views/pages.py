@@ -1,11 +1,13 @@
 """The pages behind a private link. `taking.steps` says what each shows and saves."""
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect, render
+from django.utils.translation import get_language
 
 from surveys.design.revisions import blueprint_at
 from surveys.fieldwork import interviews
 from surveys.models import Kind, Participation, Status, sql
-from surveys.taking import steps, withdrawal
+from surveys.taking import steps, way_back, withdrawal
 from surveys.taking.steps import reading
 from surveys.taking.steps.base import Overtaken, pass_over
 from surveys.taking.visit import Visit
@@ -46,6 +48,16 @@ def participate(request: HttpRequest, token: str, key: str = "") -> HttpResponse
 def read(request: HttpRequest, token: str, handle: str) -> HttpResponse:
     visit, person = visit_for(request, token)
     return reading.show(visit, person, handle)
+
+
+@participant_view
+def come_back(request: HttpRequest, ticket: str) -> HttpResponse:
+    """From a system of the researcher's own, to wherever the person stands."""
+    if request.method == "POST":  # another site's form comes without the cookie
+        return HttpResponseRedirect(request.path)
+    if token := way_back.remembered_token(request, ticket):
+        return redirect("participate", token=token)
+    return render(request, "surveys/participant/no_way_back.html", {"language": get_language()})
 
 
 @participant_view

@@ -6,7 +6,7 @@ from django.db.models import Count
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal, some
-from surveys.arms import endpoints
+from surveys.arms import endpoints, outside_pages
 from surveys.building.checks.sample import raking_on_arm_problems
 from surveys.design.blueprint import Blueprint
 from surveys.models import Algorithm, Design, Item, Study
@@ -16,9 +16,15 @@ from surveys.models.settings.design import MOST_ALGORITHMS
 CLASHES_READ = 9  # one more than a message names, so that it shows when there are more
 
 
+def needs_no_items(blueprint: Blueprint) -> bool:
+    """Live recommenders can describe their own, and a page of the researcher's shows no cards."""
+    sources = {algorithm.source for algorithm in blueprint.algorithms}
+    return bool(sources) and sources <= {Algorithm.Source.ENDPOINT, Algorithm.Source.PAGE}
+
+
 def catalogue_problems(blueprint: Blueprint) -> Iterator[str]:
     """With no catalogue, the lists must give the items' titles, and agree on them."""
-    if blueprint.study.dataset("catalogue"):
+    if blueprint.study.dataset("catalogue") or needs_no_items(blueprint):
         return
     titled = [ListDetails.of(dataset).titled for dataset in blueprint.list_datasets]
     if not blueprint.item_sources or not all(titled):
@@ -41,6 +47,13 @@ def list_problems(blueprint: Blueprint) -> Iterator[str]:
         yield from source_problems(algorithm)
     if blueprint.with_source(Algorithm.Source.POPULAR) and not knows_popularity(blueprint.study):
         yield _("The popular arm needs a history file, or a popularity column in the catalogue.")
+    if blueprint.with_source(Algorithm.Source.SIMILAR) and not blueprint.preferences:
+        yield _("Lists of similar items need picks. Let people pick at least one item first.")
+    if blueprint.with_source(Algorithm.Source.PAGE) and blueprint.study.paired:
+        yield _(
+            "A page of your own cannot stand side by side with another list. Choose a design in "
+            "which people rate one algorithm at a time."
+        )
     yield from too_few_items(blueprint)
     yield from production_arm_problems(blueprint)
 
@@ -48,11 +61,15 @@ def list_problems(blueprint: Blueprint) -> Iterator[str]:
 def source_problems(algorithm: Algorithm) -> Iterator[str]:
     if algorithm.source == Algorithm.Source.FILE and not algorithm.datasets.all():
         yield _("“%(name)s” has no lists yet.") % {"name": algorithm.name}
-    if algorithm.source == Algorithm.Source.ENDPOINT:
-        try:
+    if algorithm.source == Algorithm.Source.SIMILAR and not algorithm.similar_id:
+        yield _("“%(name)s” has no table of similar items yet.") % {"name": algorithm.name}
+    try:
+        if algorithm.source == Algorithm.Source.ENDPOINT:
             endpoints.check_allowed(algorithm.endpoint)
-        except Refusal as refusal:
-            yield str(refusal)
+        if algorithm.source == Algorithm.Source.PAGE:
+            outside_pages.check_address(algorithm.page)
+    except Refusal as refusal:
+        yield str(refusal)
 
 
 def knows_popularity(study: Study) -> bool:

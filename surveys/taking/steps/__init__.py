@@ -8,10 +8,19 @@ was ticked at an address, and would otherwise fill one list's questions with ano
 
 from django.http import HttpResponse
 
-from surveys.design.page_plan import CHOOSE, CONSENT, FETCH, PREFERENCES
+from surveys.design.page_plan import CHOOSE, CONSENT, FETCH, OUTSIDE, PREFERENCES
 from surveys.models import Kind, Participation, Place, Status
 from surveys.taking import flow
-from surveys.taking.steps import choosing, consent, done, fetching, items, preferences, questions
+from surveys.taking.steps import (
+    choosing,
+    consent,
+    done,
+    fetching,
+    items,
+    outside,
+    preferences,
+    questions,
+)
 from surveys.taking.steps.base import StepView, go_on, is_answered, pass_over
 from surveys.taking.visit import Visit
 
@@ -21,6 +30,7 @@ VIEWS: dict[str, type[StepView]] = {
     Place.BEFORE: questions.QuestionsView,
     PREFERENCES: preferences.PreferencesView,
     FETCH: fetching.FetchingView,
+    OUTSIDE: outside.OutsideView,
     CHOOSE: choosing.ChoosingView,
     Place.ITEM: items.ItemsView,
     Place.LIST: questions.QuestionsView,
