@@ -11,19 +11,40 @@ from django.utils.translation import gettext_lazy as _
 from blindtaste.core.admin.pages import Request, ask_first, bound, confirm_page, form_page, page
 from blindtaste.core.errors import Refusal, some
 from surveys.admin.forms import StudyPartForm
-from surveys.arms import endpoints
+from surveys.arms import endpoints, outside_pages
 from surveys.building import editing
 from surveys.models import Algorithm, EndpointFailure, Study
 
+ADDRESS_FIELDS: dict[str, str] = {
+    Algorithm.Source.ENDPOINT: "endpoint",
+    Algorithm.Source.PAGE: "page",
+}
+ADDRESS_CHECKS = {"endpoint": endpoints.check_allowed, "page": outside_pages.check_address}
+HINTS = {
+    "source": _("Imported lists and tables of similar items are uploaded after saving."),
+    "page": _(
+        "People are sent there with a signed token, and come back for the questions. They see this "
+        "address and all of that page, so the blind holds only if neither tells which system it is."
+    ),
+    "secret": _(
+        "An endpoint gets it as a bearer token, and a page checks people's tokens with it. Never "
+        "shown or exported. Leave it empty to keep the one that this address has."
+    ),
+}
+
 
 class AlgorithmForm(StudyPartForm):
+    folded = {_("Factors that lie in the lists"): ["levels"]}
+
     class Meta:
         model = Algorithm
-        fields = ["name", "source", "endpoint", "secret"]
+        fields = ["name", "source", "endpoint", "page", "secret", "levels"]
         widgets = {"secret": forms.PasswordInput({"autocomplete": "new-password"})}
 
     def __init__(self, study: Study, **options: Any) -> None:
         super().__init__(study, **options)
+        for name, hint in HINTS.items():
+            self.fields[name].help_text = hint
         # A form that comes back keeps what was typed. The stored secret is never shown.
         self.fields["secret"].widget.render_value = self.is_bound
 
@@ -32,23 +53,27 @@ class AlgorithmForm(StudyPartForm):
         others = self.study.algorithms.exclude(pk=self.instance.pk)
         if others.filter(name=name).exists():
             self.add_error("name", _("“%(key)s” is given twice.") % {"key": name})
-        if self.cleaned_data.get("source") != Algorithm.Source.ENDPOINT:
-            return self.cleaned_data | {"endpoint": "", "secret": ""}
+        without_address = {"endpoint": "", "page": "", "secret": ""}
+        field = ADDRESS_FIELDS.get(self.cleaned_data.get("source", ""))
+        if not field:
+            return self.cleaned_data | without_address
+        address = self.cleaned_data.get(field, "")
         try:
-            endpoints.check_allowed(self.cleaned_data.get("endpoint", ""))
+            ADDRESS_CHECKS[field](address)
         except Refusal as refusal:
-            self.add_error("endpoint", str(refusal))
-        return self.cleaned_data | {"secret": self.secret_to_keep()}
+            self.add_error(field, str(refusal))
+        # The box starts empty, so empty means unchanged. No secret follows a changed address.
+        kept_secret = self.stored["secret"] if address == self.stored[field] else ""
+        secret = self.cleaned_data.get("secret") or kept_secret
+        return self.cleaned_data | without_address | {field: address, "secret": secret}
 
-    def secret_to_keep(self) -> str:
-        """The box starts empty, so empty means unchanged. No secret follows a changed address."""
-        if typed := self.cleaned_data.get("secret"):
-            return typed
-        same_address = self.cleaned_data.get("endpoint") == self.instance.endpoint
-        return self.instance.secret if same_address else ""
+
+def level_labels(algorithm: Algorithm) -> list[str]:
+    return [f"{factor}: {level}" for factor, level in sorted(algorithm.levels.items())]
 
 
 def overview(request: Request, study: Study) -> HttpResponseBase:
+    algorithms = study.algorithms.select_related("similar").prefetch_related("datasets")
     failures = EndpointFailure.objects.filter(algorithm__study=study)
     by_cause = failures.values("algorithm__name", "cause").annotate(count=Count("pk"))
     return page(
@@ -56,16 +81,28 @@ def overview(request: Request, study: Study) -> HttpResponseBase:
         "surveys/admin/algorithms.html",
         _("Algorithms and lists"),
         study=study,
-        algorithms=study.algorithms.prefetch_related("datasets"),
+        algorithms=[(algorithm, level_labels(algorithm)) for algorithm in algorithms],
         failures=failures.count(),
         failures_per_arm=[] if study.blind else by_cause.order_by("algorithm__name", "cause"),
     )
 
 
-def loss_of_lists(algorithm: Algorithm) -> str:
-    files = some(algorithm.datasets.values_list("name", flat=True))
+def loss_of_files(algorithm: Algorithm) -> str:
+    files = some(dataset.name for dataset in algorithm.files())
     text = _("The lists of “%(name)s” from %(files)s will be deleted.")
     return text % {"name": algorithm.name, "files": files}
+
+
+def drop_old_source(request: Request, algorithm: Algorithm, old_address: str) -> None:
+    """After asking. The form has emptied the address and the secret; the caller saves."""
+    if files := algorithm.files():
+        ask_first(request, loss_of_files(algorithm))
+        editing.discard_later(files)
+        algorithm.datasets.clear()
+        algorithm.similar = None
+    elif old_address:
+        text = _("The address %(address)s and its secret will be forgotten.")
+        ask_first(request, text % {"address": old_address})
 
 
 def edit(request: Request, study: Study, part_id: int | None = None) -> HttpResponseBase:
@@ -79,14 +116,15 @@ def edit(request: Request, study: Study, part_id: int | None = None) -> HttpResp
     def save() -> HttpResponseBase:
         with editing.editing(study):
             form.apply_to(algorithm)
+            if part_id and algorithm.source != form.stored["source"]:
+                drop_old_source(request, algorithm, form.stored["endpoint"] or form.stored["page"])
             algorithm.save()
-            if algorithm.source != Algorithm.Source.FILE and algorithm.datasets.exists():
-                ask_first(request, loss_of_lists(algorithm))
-                editing.discard_later(algorithm.datasets.all())
-                algorithm.datasets.clear()
         return redirect("algorithms", study.pk)
 
-    return form_page(request, _("Algorithm"), form, save, deletable=bool(part_id))
+    template = "surveys/admin/algorithm.html"
+    return form_page(
+        request, _("Algorithm"), form, save, template=template, deletable=bool(part_id)
+    )
 
 
 def delete(request: Request, study: Study, part_id: int) -> HttpResponseBase:
@@ -95,10 +133,10 @@ def delete(request: Request, study: Study, part_id: int) -> HttpResponseBase:
 
     def act() -> HttpResponseBase:
         with editing.editing(study):
-            editing.discard_later(algorithm.datasets.all())
+            editing.discard_later(algorithm.files())
             algorithm.delete()
         return redirect("algorithms", study.pk)
 
-    text = loss_of_lists(algorithm) if algorithm.datasets.exists() else _("This cannot be undone.")
+    text = loss_of_files(algorithm) if algorithm.files() else _("This cannot be undone.")
     title = _("Delete “%(name)s”") % {"name": algorithm.name}
     return confirm_page(request, title, text, act, button=_("Delete"), danger=True)
