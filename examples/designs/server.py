@@ -6,7 +6,7 @@
                  chose, and a slider with the code `variety` (0 to 100) sets the share of other
                  items. Under the name `bold`, it adds 30 to the slider.
 /chat/NAME       A page of your own. It checks the token, suggests titles, and links back.
-                 Under the name `chatty`, it gives its reasons.
+                 Under the name `b`, it gives its reasons.
 """
 
 import argparse
@@ -30,7 +30,7 @@ USUAL_PORT = 8790
 SLIDER = "variety"
 SLIDER_TOP = 100
 ADDED_VARIETY = {"bold": 30}
-GIVES_REASONS = "chatty"
+GIVES_REASONS = "b"  # people see a page's address, so its name says nothing
 SUGGESTIONS = 3
 CHAT_PAGE = """<!DOCTYPE html>
 <html lang="en">

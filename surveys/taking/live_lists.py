@@ -125,7 +125,7 @@ def lend_contexts(exposures: Sequence[Exposure], replies: Mapping[Call, endpoint
     contexts = [(exposure.round, exposure.context) for exposure in exposures]
     contexts += [(call.round, reply.content.context) for call, reply in replies.items()]
     for exposure in exposures:
-        if exposure.condition.algorithm.is_anchor:
+        if exposure.condition.algorithm.is_made_here:
             same_round = (context for number, context in contexts if number == exposure.round)
             exposure.context = borrowed_context(same_round)
 

@@ -82,7 +82,7 @@ def knows_popularity(study: Study) -> bool:
 def too_few_items(blueprint: Blueprint) -> Iterator[str]:
     """A built-in arm shows other items in each round, and none of those that the person picked."""
     needed = blueprint.preferences
-    if any(algorithm.is_anchor for algorithm in blueprint.algorithms):
+    if any(algorithm.is_made_here for algorithm in blueprint.algorithms):
         needed += blueprint.list_length * blueprint.study.rounds
     if not needed:
         return
