@@ -6,7 +6,7 @@ HIGHER = "higher"
 LOWER = "lower"
 
 # Names are compared in lower case, with only their letters.
-LOWER_CONSTRUCTS = {"privacyconcern", "privacyconcerns"}
+LOWER_CONSTRUCTS = {"privacyconcern", "privacyconcerns", "choicedifficulty"}
 OUTCOMES = {
     HIGHER: [
         "revenue",

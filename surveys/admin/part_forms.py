@@ -3,14 +3,18 @@
 from typing import Any
 
 from django import forms
+from django.contrib import messages
+from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from blindtaste.core.errors import Refusal
+from blindtaste.core.errors import Refusal, some
 from surveys.admin.forms import StudyPartForm
-from surveys.building import editing
-from surveys.design import question_rules
+from surveys.building import constructs, editing
+from surveys.design import question_rules, unused_settings
 from surveys.design.blueprint import Blueprint
-from surveys.models import Construct, Question, Scale, Study
+from surveys.models import Construct, Place, Question, Scale, Study
+
+BEFORE_AND_END = f"{Place.BEFORE} {Place.END}"
 
 
 def require_unused(study: Study, scale: str) -> None:
@@ -57,9 +61,10 @@ class QuestionForm(PartForm):
             "exclusive",
             "minimum",
             "maximum",
+            "step",
             "paired_text",
         ],
-        _("Screening, checks and conditions"): ["role", "accept", "show_if"],
+        _("Screening, checks and conditions"): ["role", "accept", "show_if", "about", "first"],
     }
 
     class Meta:
@@ -80,10 +85,13 @@ class QuestionForm(PartForm):
             "exclusive",
             "minimum",
             "maximum",
+            "step",
             "paired_text",
             "role",
             "accept",
             "show_if",
+            "about",
+            "first",
         ]
 
     def __init__(self, study: Study, **options: Any) -> None:
@@ -91,6 +99,30 @@ class QuestionForm(PartForm):
         construct = self.fields["construct"]
         assert isinstance(construct, forms.ModelChoiceField)
         construct.queryset = study.constructs.all()
+        self.cleared: list[str] = []  # labels of the settings that lost their use
+
+    def full_clean(self) -> None:
+        super().full_clean()
+        if self.is_bound and not self.errors:
+            self.settle_unused()
+
+    def settle_unused(self) -> None:
+        """One that has just been entered is refused. One left from another type or place goes."""
+        self.apply_to(self.instance)
+        for name, reason in unused_settings.of(self.instance).items():
+            if self.cleaned_data[name] == self.stored[name]:
+                self.cleaned_data[name] = unused_settings.default_of(name)
+                self.cleared.append(str(self.fields[name].label))
+            else:
+                self.add_error(name, reason)
+
+    def tell_of_removals(self, request: HttpRequest) -> None:
+        super().tell_of_removals(request)
+        if self.cleared:
+            text = _(
+                "This question has no use for these settings, so they were cleared: %(names)s."
+            )
+            messages.warning(request, text % {"names": some(self.cleared, len(self.cleared))})
 
     def store(self) -> None:
         self.apply_to(self.instance)
@@ -108,6 +140,37 @@ class ConstructForm(PartForm):
     class Meta:
         model = Construct
         fields = ["name", "scale", "better"]
+
+    def __init__(self, study: Study, **options: Any) -> None:
+        super().__init__(study, **options)
+        places = constructs.places_of(self.instance) if self.instance.pk else []
+        self.stored["place"] = " ".join(places) or Place.LIST.value
+        if self.instance.pk and not places:
+            return  # its first question decides
+        choices = [(place.value, place.label) for place in Place if place != Place.ITEM]
+        if places:
+            choices.append((BEFORE_AND_END, _("Before the lists and again at the end")))
+        self.fields["place"] = forms.ChoiceField(
+            label=_("Asked"),
+            choices=choices,
+            initial=self.stored["place"],
+            help_text=_(
+                "Before the lists or at the end, it is scored per person. Once it has questions, "
+                "it can be asked in both places."
+            ),
+        )
+        self.order_fields(["name", "place"])
+
+    def store(self) -> None:
+        self.instance.save()  # validation has filled it in
+        if place := self.cleaned_data.get("place"):
+            constructs.ask_at(self.instance, place.split())
+
+    def check(self) -> None:
+        if "place" in self.changed_data:
+            blueprint = Blueprint(self.study)
+            for question in self.instance.questions.all():
+                question_rules.check_question(blueprint, question)
 
 
 class ScaleForm(PartForm):

@@ -1,5 +1,6 @@
 """Building the questionnaire: its questions, constructs and scales."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from django import forms
@@ -9,14 +10,14 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.admin.pages import Request, bound, confirm_page, form_page, page
-from blindtaste.core.errors import Refusal, some
+from blindtaste.core.errors import some
 from blindtaste.core.texts import Label, lines
 from surveys.admin import part_forms
 from surveys.admin.forms import checkboxes
 from surveys.admin.rewording import wording_page
 from surveys.building import editing
 from surveys.design import bank, references
-from surveys.design.blueprint import Blueprint
+from surveys.design.blueprint import Blueprint, turn_of
 from surveys.models import Construct, Place, Question, Scale, Study
 
 Part = Question | Construct | Scale
@@ -55,7 +56,7 @@ def move_up(study: Study, code: str) -> None:
     if moving is None:
         return
     earlier = questions[: questions.index(moving)]
-    in_same_place = [question for question in earlier if question.place == moving.place]
+    in_same_place = [question for question in earlier if turn_of(question) == turn_of(moving)]
     if not in_same_place:
         return
     questions.remove(moving)
@@ -74,11 +75,11 @@ def overview(request: Request, study: Study) -> HttpResponseBase:
 
     blueprint = Blueprint(study)
     language = request.LANGUAGE_CODE
-    places = []
-    for place in Place:
-        questions = [(asked.question, asked.text(language)) for asked in blueprint.asked_at(place)]
-        if questions:
-            places.append((place.label, questions))
+    by_heading = defaultdict(list)
+    for asked in blueprint.questionnaire.values():
+        question = asked.question
+        heading = _("First impression") if question.first else Place(question.place).label
+        by_heading[str(heading)].append((question, asked.text(language)))
     constructs = [(one, bank.display_name(one.name)) for one in study.constructs.all()]
     scales = [(one, lines(blueprint.fill(one.labels, language))) for one in study.scales.all()]
     return page(
@@ -86,7 +87,7 @@ def overview(request: Request, study: Study) -> HttpResponseBase:
         "surveys/admin/questionnaire.html",
         _("Questionnaire"),
         study=study,
-        places=places,
+        places=list(by_heading.items()),
         constructs=constructs,
         scales=scales,
     )
@@ -102,7 +103,7 @@ def unused_questions(study: Study, language: str) -> list[tuple[str, Label]]:
     choices: list[tuple[str, Label]] = []
     for name in bank.question_names():
         question = bank.question(study, name)
-        if question.code not in blueprint.questions:
+        if question.code not in blueprint.questionnaire:
             text = blueprint.ask(question).text(language)
             choices.append((name, f"{text} ({question.get_place_display()})"))
     return choices
@@ -139,6 +140,8 @@ def edit(request: Request, study: Study, kind: str, part_id: int | None = None) 
     if is_new:
         next_code = f"q{study.questions.count() + 1}"
         initial = {"construct": request.GET.get("construct"), "code": next_code}
+        if request.GET.get("place") in Place.values:
+            initial["place"] = request.GET["place"]
     form = its_kind.form(study, instance=part, initial=initial, **bound(request))
 
     def save() -> HttpResponseBase:
@@ -148,7 +151,7 @@ def edit(request: Request, study: Study, kind: str, part_id: int | None = None) 
             form.check()
         form.tell_of_removals(request)
         if is_new and isinstance(part, Construct):  # go on to its first question
-            query = {"construct": part.pk}
+            query = {"construct": part.pk, "place": form.cleaned_data["place"]}
             return redirect(reverse("new_part", args=[study.pk, "question"], query=query))
         return redirect("questionnaire", study.pk)
 
@@ -163,14 +166,7 @@ def require_deletable(study: Study, part: Part) -> None:
         going = {part.code}
     else:
         going = set(part.questions.values_list("code", flat=True))
-    staying = study.questions.exclude(code__in=going)
-    dependent = [question.code for question in staying if not going.isdisjoint(question.show_if)]
-    if dependent:
-        text = _(
-            "Other questions are shown by the answers to this. Change their conditions first: "
-            "%(codes)s."
-        )
-        raise Refusal(text % {"codes": some(dependent)})
+    editing.require_independent(study, going)
 
 
 def loss_by_deleting(part: Part) -> Label:

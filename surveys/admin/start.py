@@ -28,7 +28,7 @@ class StartForm(forms.Form):
         help_text=_("Participants see it, so name no algorithm."),
     )
     item_kind = forms.ChoiceField(label=_("What is recommended"), choices=Study.ItemKind)
-    constructs = checkboxes(_("What to measure"), bank.CONSTRUCT_NAMES.items())
+    constructs = checkboxes(_("What to measure"), bank.LIST_CONSTRUCT_NAMES.items())
     design = forms.ChoiceField(
         label=_("Design"),
         choices=[

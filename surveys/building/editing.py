@@ -8,7 +8,7 @@ from django.db.models import Max
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
-from blindtaste.core.errors import Refusal
+from blindtaste.core.errors import Refusal, some
 from blindtaste.core.models import Dataset
 from blindtaste.core.storage.datasets import discard_unused
 from surveys.design import bank
@@ -80,7 +80,7 @@ def add_questions(study: Study, questions: Sequence[Question]) -> None:
         if question.code in codes:
             raise Refusal(_("The code “%(code)s” is used twice.") % {"code": question.code})
         codes.add(question.code)
-        question.order = 0 if question.goes_first else order
+        question.order = 0 if question.first else order
     Question.objects.bulk_create(questions)
 
 
@@ -90,9 +90,22 @@ def add_construct(study: Study, name: str, scale: str = "", better: str = "") ->
     return study.constructs.create(name=name, scale=scale, better=better)
 
 
-def add_bank_construct(study: Study, name: str, scale: str = "", better: str = "") -> None:
+def add_bank_construct(study: Study, name: str, scale: str = "", better: str = "") -> Construct:
     construct = add_construct(study, name, scale, better)
     add_questions(study, bank.construct_questions(construct))
+    return construct
+
+
+def require_independent(study: Study, going: set[str]) -> None:
+    """Refuses to lose the questions with these codes while others are shown by their answers."""
+    staying = study.questions.exclude(code__in=going)
+    dependent = [question.code for question in staying if not going.isdisjoint(question.show_if)]
+    if dependent:
+        text = _(
+            "Other questions are shown by the answers to this. Change their conditions first: "
+            "%(codes)s."
+        )
+        raise Refusal(text % {"codes": some(dependent)})
 
 
 def apply_one_pair_template(study: Study) -> None:

@@ -9,6 +9,7 @@ from blindtaste.core.errors import Refusal
 from blindtaste.core.models import User
 from blindtaste.core.texts import Text, lines, lines_with_gaps
 from surveys.design import references, wording
+from surveys.design.questions.asked import names_chosen
 from surveys.models import Event, Question, Study
 from surveys.models.locks import LockedStudy
 
@@ -44,6 +45,12 @@ def require_same_answers(
             raise Refusal(_("Give at least two choices, all different."))
 
 
+def require_same_audience(question: Question, old: Text, new: Text) -> None:
+    """Naming what was chosen hides a question from those who chose nothing."""
+    if question.about != Question.About.CHOSEN and names_chosen(old) != names_chosen(new):
+        raise Refusal(_("In an open study, {chosen} cannot be added to this text or taken out."))
+
+
 def fix_wording(
     study: LockedStudy, holder: models.Model, name: str, text: Text, user: User | None
 ) -> None:
@@ -56,6 +63,8 @@ def fix_wording(
         return
     if isinstance(holder, Question) and name == "choices":
         require_same_answers(old, text, lines, holder.codes)
+    if isinstance(holder, Question) and name in {"text", "paired_text"}:
+        require_same_audience(holder, old, text)
     if name == "labels":
         require_same_answers(old, text, lines_with_gaps, choice_ids=())
     setattr(holder, name, dict(text))
@@ -63,7 +72,11 @@ def fix_wording(
     record_consent(study)
 
     holder_name = getattr(holder, "code", None) or getattr(holder, "name", study.slug)
-    for language in sorted({*old, *text}):
-        if old.get(language) != text.get(language):
-            change = f"“{old.get(language, '')}” → “{text.get(language, '')}”"
-            study.log(user, Event.Action.WORDING, f"{holder_name} {name} [{language}]: {change}")
+    log_fix(study, f"{holder_name} {name}", old, text, user)
+
+
+def log_fix(study: LockedStudy, what: str, old: Text, new: Text, user: User | None) -> None:
+    for language in sorted({*old, *new}):
+        if old.get(language) != new.get(language):
+            change = f"“{old.get(language, '')}” → “{new.get(language, '')}”"
+            study.log(user, Event.Action.WORDING, f"{what} [{language}]: {change}")

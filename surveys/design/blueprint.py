@@ -12,7 +12,7 @@ from surveys.design.caches import Caches
 from surveys.design.page_plan import Outline, PagePlan, plan_pages
 from surveys.design.presentation import Presentation, crossed_levels, levels_by_factor, limits_of
 from surveys.design.questions import TYPES
-from surveys.design.questions.asked import Asked
+from surveys.design.questions.asked import Asked, names_chosen
 from surveys.models import Algorithm, Condition, Design, Item, Layout, Place, Question, Scale, Study
 from surveys.models.schemas import CatalogueDetails, ListDetails
 from surveys.models.settings.design import LONGEST_LIST
@@ -145,11 +145,15 @@ class Blueprint:
             or any(ListDetails.of(dataset).pictured for dataset in self.list_datasets)
         )
 
+    @property
+    def default_layout(self) -> str:
+        return (Layout.GRID if self.pictured else Layout.LIST).value
+
     @cached_property
     def usual_presentation(self) -> Presentation:
         """The study's own, before any level changes it."""
         study = self.study
-        layout = study.layout or (Layout.GRID if self.pictured else Layout.LIST).value
+        layout = study.layout or self.default_layout
         return Presentation(
             list_length=study.list_length or self.default_length(layout),
             layout=layout,
@@ -239,17 +243,29 @@ class Blueprint:
             wording=wording,
             main_language=self.study.language,
             fill=self.fill,
+            about=Question.About.CHOSEN if names_chosen(wording) else self.about(question),
         )
+
+    def about(self, question: Question) -> str:
+        """Where people choose, any question of a construct on choice is like the bank's own."""
+        if question.about or not question.construct:
+            return question.about
+        usual = bank.about(question.construct.name)
+        return usual if usual and self.has_choosing else ""
+
+    @cached_property
+    def questionnaire(self) -> dict[str, Asked]:
+        """The questions and the pages of text, by code, in the order in which they come."""
+        stored = self.study.questions.select_related("construct")
+        return {
+            question.code: self.ask(question, f"q{number}")
+            for number, question in enumerate(sorted(stored, key=turn_of), 1)
+        }
 
     @cached_property
     def questions(self) -> dict[str, Asked]:
-        """By code, in the order in which they are asked."""
-        stored = self.study.questions.select_related("construct")
-        by_place = sorted(stored, key=lambda question: Place.values.index(question.place))
-        return {
-            question.code: self.ask(question, f"q{number}")
-            for number, question in enumerate(by_place, 1)
-        }
+        """Those that have an answer."""
+        return {code: asked for code, asked in self.questionnaire.items() if asked.type.has_fields}
 
     def asked_at(self, place: str) -> list[Asked]:
         return [asked for asked in self.questions.values() if asked.question.place == place]
@@ -261,16 +277,23 @@ class Blueprint:
         return sorted(dict.fromkeys(names), key=lambda name: name != self.study.primary)
 
     @cached_property
+    def person_constructs(self) -> list[str]:
+        """Those that are asked before the lists, at the end, or both."""
+        names = [asked.person_construct for asked in self.questions.values()]
+        return list(dict.fromkeys(filter(None, names)))
+
+    @cached_property
     def profile(self) -> dict[str, Asked]:
         """The questions whose answers become a person's attributes, by code."""
         before = self.asked_at(Place.BEFORE)
-        return {asked.code: asked for asked in before if asked.type.describes_person}
+        alone = [asked for asked in before if not asked.person_construct]
+        return {asked.code: asked for asked in alone if asked.type.describes_person}
 
     @cached_property
     def conditional(self) -> bool:
         """Whether any question is shown only after certain answers, or after a choice."""
         return any(
-            asked.question.show_if or asked.about_choice for asked in self.questions.values()
+            asked.question.show_if or asked.about_choice for asked in self.questionnaire.values()
         )
 
     # Texts and languages
@@ -291,7 +314,7 @@ class Blueprint:
         study = self.study
         texts = [study.title, study.item_name, study.consent, study.instructions, study.debrief]
         texts += [level["settings"].get("instructions", {}) for level in self.all_levels]
-        for asked in self.questions.values():
+        for asked in self.questionnaire.values():
             texts += asked.type.own_texts(asked)
         return [text for text in texts if text]
 
@@ -353,7 +376,13 @@ class Blueprint:
             sends_outside=bool(self.with_source(Algorithm.Source.PAGE)),
             has_choosing=self.has_choosing,
         )
-        return plan_pages(list(self.questions.values()), outline)
+        return plan_pages(list(self.questionnaire.values()), outline)
+
+
+def turn_of(question: Question) -> tuple[int, bool]:
+    """For sorting. A first impression comes before the questions on each item."""
+    place = Place.ITEM if question.first else question.place
+    return Place.values.index(place), not question.first
 
 
 def list_details(algorithm: Algorithm) -> list[ListDetails]:

@@ -16,6 +16,7 @@ FETCH = "fetch"
 OUTSIDE = "visit"  # to a system of the researcher's own, in place of a list
 CHOOSE = "choose"
 DONE = "done"
+FIRST = "first"  # begins the key of a first impression that has a page of its own
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,11 @@ class Step:
     def needs_place(self) -> bool:
         """Whether only someone who holds one of the study's places may see it."""
         return self.section not in {CONSENT, Place.BEFORE}
+
+    @property
+    def is_text(self) -> bool:
+        """Whether it is a page of text, which is then its one "question"."""
+        return any(not asked.type.has_fields for asked in self.questions)
 
     @property
     def takes_answers(self) -> bool:
@@ -110,15 +116,23 @@ def plan_pages(questions: Sequence[Asked], outline: Outline) -> PagePlan:
 def screen_steps(questions: Sequence[Asked], outline: Outline, position: int) -> Iterator[Step]:
     if outline.sends_outside:
         yield Step(f"{OUTSIDE}-{position}", OUTSIDE, position)
+    on_items = any(asked.question.place == Place.ITEM for asked in questions)
+    if outline.has_choosing or on_items:  # otherwise a first impression heads the list's page
+        first = [asked for asked in questions if asked.question.first]
+        questions = [asked for asked in questions if not asked.question.first]
+        yield from question_steps(first, Place.LIST, position, stem=FIRST)
     if outline.has_choosing:
         yield Step(f"{CHOOSE}-{position}", CHOOSE, position)
     yield from question_steps(questions, Place.ITEM, position)
     yield from question_steps(questions, Place.LIST, position)
 
 
-def question_steps(questions: Sequence[Asked], place: str, position: int = 0) -> Iterator[Step]:
+def question_steps(
+    questions: Sequence[Asked], place: str, position: int = 0, stem: str = ""
+) -> Iterator[Step]:
     """Their keys look like `before`, `list-2` and, for that list's third page, `list-2.3`."""
-    first_key = f"{place}-{position}" if position else str(place)
+    stem = stem or str(place)
+    first_key = f"{stem}-{position}" if position else stem
     asked_here = [asked for asked in questions if asked.question.place == place]
     for number, page in enumerate(split_into_pages(asked_here), 1):
         key = first_key if number == 1 else f"{first_key}.{number}"
@@ -126,10 +140,16 @@ def question_steps(questions: Sequence[Asked], place: str, position: int = 0) ->
 
 
 def split_into_pages(questions: Sequence[Asked]) -> list[list[Asked]]:
-    """A question that depends on one on its page starts a new page, so show-if needs no script."""
     pages: list[list[Asked]] = []
     for asked in questions:
-        if not pages or any(earlier.code in asked.question.show_if for earlier in pages[-1]):
+        if not pages or not can_share(pages[-1], asked):
             pages.append([])
         pages[-1].append(asked)
     return pages
+
+
+def can_share(page: Sequence[Asked], asked: Asked) -> bool:
+    """A question that depends on one on its page starts a new page, so show-if needs no script."""
+    if not (asked.type.has_fields and page[0].type.has_fields):
+        return False
+    return not any(earlier.code in asked.question.show_if for earlier in page)

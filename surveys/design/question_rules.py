@@ -3,19 +3,19 @@
 The admin's forms, the study file and opening all ask here.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.texts import Text, lines, lines_with_gaps
 from surveys.design.blueprint import Blueprint
-from surveys.design.questions.asked import Asked
+from surveys.design.questions.asked import PERSON_PLACES, Asked
+from surveys.design.unused_settings import ROLES_THAT_ACCEPT
 from surveys.models import Place, Question, Scale
 
 Role = Question.Role
 ITEM_ROLES = {Role.KNOWN, Role.LIKED, Role.UNEXPECTED, Role.UNWANTED}
-ROLES_THAT_ACCEPT = {Role.SCREENING, Role.ATTENTION}
 FEWEST_POINTS = 2
 MOST_POINTS = 11
 MOST_SCALES_NAMED = 20
@@ -67,7 +67,9 @@ def check_question(blueprint: Blueprint, question: Question) -> None:
 
     asked = blueprint.ask(question)  # only now, since it looks the scale up
     check_type(asked)
-    check_choices(asked)
+    check_construct(asked)
+    check_answers(asked, [*question.last, *question.exclusive])
+    check_about(blueprint, asked)
     check_role(asked)
     check_show_if(blueprint, question)
 
@@ -77,22 +79,45 @@ def check_type(asked: Asked) -> None:
         text = _("A question of this type can be asked only: %(places)s.")
         raise Refusal(text % {"places": some(asked.type.places)})
     asked.type.check(asked)
-    if asked.question.construct and not asked.construct:
-        text = _("Only a graded question that is asked after each list can belong to a construct.")
+
+
+def check_construct(asked: Asked) -> None:
+    construct = asked.question.construct
+    if not construct:
+        return
+    if not (asked.construct or asked.person_construct):
+        text = _(
+            "A construct takes only graded questions that have no special use, and are not asked "
+            "on each item."
+        )
         raise Refusal(text)
+    if asked.question.first:
+        raise Refusal(_("A first impression cannot belong to a construct."))
+    places = construct.questions.values_list("place", flat=True)
+    check_construct_places(construct.name, places)
 
 
-def check_choices(asked: Asked) -> None:
-    question = asked.question
-    if question.shuffle and not asked.type.has_choices:
-        raise Refusal(_("Only single and multiple choices can be shuffled."))
-    if question.last and not question.shuffle:
-        raise Refusal(_("Choices can be kept last only where they are shuffled."))
-    if question.exclusive and not asked.type.takes_exclusive:
-        raise Refusal(_("Only a multiple choice can have choices that go with no other."))
-    check_answers(asked, [*question.last, *question.exclusive])
-    if question.dont_know and not asked.type.takes_dont_know:
-        raise Refusal(_("This type has no “don't know”. Make the question optional instead."))
+def check_construct_places(name: str, places: Collection[str]) -> None:
+    if Place.LIST in places and not set(places).isdisjoint(PERSON_PLACES):
+        text = _(
+            "“%(name)s” cannot be asked both after each list and elsewhere. A construct is asked "
+            "after each list, or else before the lists, at the end, or both."
+        )
+        raise Refusal(text % {"name": name})
+
+
+def check_about(blueprint: Blueprint, asked: Asked) -> None:
+    if not asked.about_choice:
+        return
+    if asked.question.place == Place.BEFORE or asked.question.first:
+        text = _("This asks about a choice or names {chosen}, but it comes before people choose.")
+        raise Refusal(text)
+    if not blueprint.has_choosing:
+        text = _(
+            "This asks about a choice or names {chosen}, but nobody chooses in this study. Set "
+            "“choose” first."
+        )
+        raise Refusal(text)
 
 
 def check_answers(asked: Asked, answers: list[str]) -> None:
@@ -104,7 +129,8 @@ def check_answers(asked: Asked, answers: list[str]) -> None:
 def has_fixed_answers(asked: Asked) -> bool:
     """Whether screening, checks and show-if can name its answers."""
     on_each_item = asked.question.place == Place.ITEM
-    return not (on_each_item or asked.type.needs_lists or asked.type.free_text)
+    is_open = on_each_item or asked.type.needs_lists or asked.type.free_text
+    return asked.type.has_fields and not is_open
 
 
 def check_role(asked: Asked) -> None:
@@ -115,11 +141,8 @@ def check_role(asked: Asked) -> None:
             raise Refusal(_("This use needs a yes-or-no or graded question on each item."))
     if question.role == Role.SCREENING and question.place != Place.BEFORE:
         raise Refusal(_("Screening must come before the lists."))
-    if question.role in ROLES_THAT_ACCEPT:
-        accepts_rightly = bool(question.accept) and has_fixed_answers(asked)
-    else:
-        accepts_rightly = not question.accept
-    if not accepts_rightly:
+    can_accept = question.accept and has_fixed_answers(asked)
+    if question.role in ROLES_THAT_ACCEPT and not can_accept:
         text = _("Screening questions and attention checks, and only those, need accepted answers.")
         raise Refusal(text)
     check_answers(asked, question.accept)
@@ -142,7 +165,7 @@ def can_depend_on(blueprint: Blueprint, question: Question, code: str) -> bool:
         return False
     if other.question.place not in {Place.BEFORE, question.place}:
         return False
-    codes = list(blueprint.questions)
+    codes = list(blueprint.questionnaire)
     if question.code not in codes:
         return True  # a new question comes after all the others
     return codes.index(code) < codes.index(question.code)

@@ -157,14 +157,14 @@ def settle(study: Study, before: Blueprint | None = None) -> None:
     Settings that are as they were in `before` follow their answers instead.
     """
     blueprint = Blueprint(study)
-    earlier = before.questions if before else {}
+    earlier = before.questionnaire if before else {}
     resolve = to_ids(blueprint)
-    to_successor = by_table(renamings_between(earlier, blueprint.questions))
+    to_successor = by_table(renamings_between(earlier, blueprint.questionnaire))
 
     def follow(code: str, answer: str) -> str:
         return resolve(code, to_successor(code, answer))
 
-    for code, asked in blueprint.questions.items():
+    for code, asked in blueprint.questionnaire.items():
         question = asked.question
         resolved = of_question(question, resolve)
         followed = of_question(question, follow)
@@ -185,6 +185,6 @@ def settle(study: Study, before: Blueprint | None = None) -> None:
 def following(study: LockedStudy) -> Iterator[None]:
     """Around an edit of a draft's questions, scales or settings."""
     before = Blueprint(Study.objects.get(pk=study.pk))
-    before.questions  # noqa: B018  (read now, before the edit)
+    before.questionnaire  # noqa: B018  (read now, before the edit)
     yield
     settle(study, before)

@@ -15,6 +15,7 @@ from surveys.models.settings import values
 from surveys.models.settings.definition import json_setting, setting
 from surveys.models.study import Study
 
+LONGEST_CODE = 50
 CODE = RegexValidator(r"^\w[\w.-]*\Z", _("Use letters, digits, _, . and - only."))
 
 
@@ -71,7 +72,7 @@ class Construct(models.Model):
         max_length=6,
         choices=Better,
         blank=True,
-        help_text=_("Default: higher is better, except for privacy concern."),
+        help_text=_("Default: higher is better, except for privacy concern and choice difficulty."),
     )
 
     class Meta:
@@ -90,10 +91,16 @@ class Question(models.Model):
         CHOICE = "choice", _("Single choice")
         MULTIPLE = "multiple", _("Multiple choice")
         NUMBER = "number", _("Number")
+        SLIDER = "slider", _("Slider")
         TEXT = "text", _("Free text")
         PICK = "pick", _("Pick items from the list")
         CHOOSE = "choose-list", _("Choose one of the lists")
         RANK = "rank", _("Rank the lists")
+        PAGE = "page", _("Page of text")
+
+    class About(models.TextChoices):
+        CHOOSING = "choosing", _("Choosing: only for people who were asked to choose")
+        CHOSEN = "chosen", _("What was chosen: only for people who chose something")
 
     class Role(models.TextChoices):
         SCREENING = "screening", _("Screening: other answers end the study")
@@ -114,14 +121,25 @@ class Question(models.Model):
     )
     order = models.PositiveIntegerField(default=0, editable=False)
     code = models.CharField(
-        _("code"), max_length=50, validators=[CODE], help_text=_("Its name in exports.")
+        _("code"), max_length=LONGEST_CODE, validators=[CODE], help_text=_("Its name in exports.")
     )
     text = TextField(
-        _("text"), rows=2, help_text=_("{item} and {items} become the study's kind of item.")
+        _("text"),
+        rows=2,
+        help_text=_(
+            "{item} and {items} become the study's kind of item, and {chosen} what the person "
+            "chose. A page of text takes Markdown."
+        ),
     )
     paired_text = TextField(_("text when side by side"), rows=2, blank=True)
     type = models.CharField(_("type"), max_length=12, choices=Type, default=Type.SCALE)
     place = models.CharField(_("asked"), max_length=8, choices=Place, default=Place.LIST)
+    first = models.BooleanField(
+        _("first impression"),
+        default=False,
+        help_text=_("Asked before choosing, and before any other question about the list."),
+    )
+    about = models.CharField(_("about"), max_length=8, choices=About, blank=True)
     scale = models.CharField(_("scale"), max_length=50, blank=True)
     reversed = models.BooleanField(
         _("reversed"), default=False, help_text=_("Agreeing means less of the construct.")
@@ -132,7 +150,7 @@ class Question(models.Model):
             _("choices"),
             rows=4,
             blank=True,
-            help_text=_("One per line. For a two-ended scale, its two ends."),
+            help_text=_("One per line. For a two-ended scale or a slider, its two ends."),
         ),
         values.LINES,
     )
@@ -156,6 +174,9 @@ class Question(models.Model):
     dont_know = models.BooleanField(_("offer “don't know”"), default=False)
     minimum = models.FloatField(_("minimum"), null=True, blank=True)
     maximum = models.FloatField(_("maximum"), null=True, blank=True)
+    step = models.FloatField(
+        _("step"), null=True, blank=True, help_text=_("By default a slider has 0 to 100, by 1.")
+    )
     role = models.CharField(_("special use"), max_length=12, choices=Role, blank=True)
     accept = json_setting(
         "accept",
@@ -169,8 +190,8 @@ class Question(models.Model):
         _("show only if"),
         help_text=_("An earlier question and its answers: listens: yes"),
     )
-
-    goes_first = False  # not stored: whether adding it to a study puts it before the others
+    # For picking items, in a study that was opened with no “None of these” to tick.
+    blank_means_none = models.BooleanField(default=False, editable=False)
 
     class Meta:
         ordering = ["order", "pk"]

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from surveys import flags
 from surveys.design.blueprint import Blueprint
+from surveys.design.page_plan import Step
 from surveys.models import Page, Participation, Place, Question
 
 FLAGS = {
@@ -58,8 +59,12 @@ def is_straight_lining(blueprint: Blueprint, rated: Sequence[Page]) -> bool:
     return lined > 0 and 2 * lined >= screens
 
 
+def rates_list(step: Step) -> bool:
+    return step.section == Place.LIST and not step.is_text
+
+
 def flags_for(blueprint: Blueprint, pages: Sequence[Page]) -> list[str]:
-    rated = [page for page in pages if blueprint.steps[page.step].section == Place.LIST]
+    rated = [page for page in pages if rates_list(blueprint.steps[page.step])]
     raised = {
         flags.ATTENTION: any(failed_check(blueprint, page) for page in pages),
         flags.SPEEDING: is_speeding(blueprint, rated),

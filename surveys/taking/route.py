@@ -66,13 +66,18 @@ class Route:
         """The ranks that they chose there, for each list. Empty if they have not been asked."""
         return cast(list[list[int]], self.earlier.get(position, {}).get(CHOSEN_CODE, []))
 
-    def has_chosen(self, position: int) -> bool:
-        """At position 0, whether they chose anything at all."""
+    def choices_in_view(self, position: int) -> list[list[int]]:
+        """As `chosen`, but at position 0 those of all their lists."""
         positions = [position] if position else self.earlier
-        return any(ranks for each in positions for ranks in self.chosen(each))
+        return [ranks for each in positions for ranks in self.chosen(each)]
+
+    def has_chosen(self, position: int) -> bool:
+        return any(self.choices_in_view(position))
 
     def is_visible(self, asked: Asked, position: int) -> bool:
-        if asked.about_choice and not self.has_chosen(position):
+        if asked.about_choice and not self.choices_in_view(position):
+            return False
+        if asked.needs_chosen and not self.has_chosen(position):
             return False
         if asked.type.offers_items and not self.has_cards(position):
             return False

@@ -32,7 +32,8 @@ def page_problems(blueprint: Blueprint) -> Iterator[str]:
     if not blueprint.study.is_draft:  # these must not stand in the way of an opened study's preview
         return
     for step in blueprint.steps.values():
-        if step.questions and step.position <= 1:  # the later lists have the same pages
+        has_fields = step.questions and not step.is_text
+        if has_fields and step.position <= 1:  # the later lists have the same pages
             yield from problems_of_page(blueprint, step)
 
 

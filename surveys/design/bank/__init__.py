@@ -12,13 +12,13 @@ from django.utils.translation import gettext_lazy as _
 
 from surveys.models import Construct, Question, Scale, Study
 
-CORE_CONSTRUCTS = ["novelty", "serendipity", "trust", "satisfaction"]
+CORE_CONSTRUCTS = ["satisfaction", "novelty", "serendipity", "trust"]
 LANGUAGES = ["en", "zh-hans", "zh-hant"]
-CONSTRUCT_NAMES = {
+LIST_CONSTRUCT_NAMES = {
+    "satisfaction": _("Satisfaction"),
     "novelty": _("Novelty"),
     "serendipity": _("Serendipity"),
     "trust": _("Trust"),
-    "satisfaction": _("Satisfaction"),
     "accuracy": _("Perceived accuracy"),
     "diversity": _("Diversity"),
     "transparency": _("Transparency"),
@@ -28,10 +28,16 @@ CONSTRUCT_NAMES = {
     "responsiveness": _("Responsiveness"),
     "privacy-concern": _("Privacy concern"),
 }
+CONSTRUCT_NAMES = LIST_CONSTRUCT_NAMES | {
+    "choice-satisfaction": _("Choice satisfaction"),
+    "choice-difficulty": _("Choice difficulty"),
+    "expertise": _("Domain expertise"),
+}
 OTHER_SPELLINGS = {
     "perceived-accuracy": "accuracy",
     "intention": "intention-to-use",
     "personalization": "personalisation",
+    "domain-expertise": "expertise",
 }
 
 Translations = list[str]  # one for each of LANGUAGES
@@ -48,6 +54,7 @@ class QuestionEntry(TypedDict):
 
     text: Translations
     paired_text: NotRequired[Translations]
+    about: NotRequired[str]
 
 
 class Contents(TypedDict):
@@ -93,6 +100,12 @@ def construct_name(typed: str) -> str | None:
     return name if name in CONSTRUCT_NAMES else None
 
 
+def about(construct: str) -> str:
+    """The `Question.About` of the bank's construct of that name, if it has one."""
+    name = construct_name(construct)
+    return contents()["constructs"][name][0].get("about", "") if name else ""
+
+
 def display_name(construct: str) -> str:
     return str(CONSTRUCT_NAMES.get(construct, construct))
 
@@ -132,6 +145,4 @@ def question_names() -> list[str]:
 
 
 def question(study: Study, name: str) -> Question:
-    new = as_question(study, name, contents()["questions"][name])
-    new.goes_first = name == "first-impression"
-    return new
+    return as_question(study, name, contents()["questions"][name])

@@ -123,6 +123,36 @@ constructs:
     - text: ["I would not mind other people seeing that this list was made for me.", "我不介意别人看到这是为我生成的列表。", "我不介意別人看到這是為我生成的清單。"]
       paired_text: ["Which list would you be more relaxed about other people seeing?", "哪个列表被别人看到你会更不介意？", "哪個清單被別人看到你會更不介意？"]
       reversed: true
+  choice-satisfaction:
+    - text: ["I am pleased that I settled on {chosen}.", "我很满意自己选了{chosen}。", "我很滿意自己選了{chosen}。"]
+      paired_text: ["You chose {chosen}. Which list did more to help you to a choice that pleases you?", "你选了{chosen}。哪个列表更能帮你做出满意的选择？", "你選了{chosen}。哪個清單更能幫你做出滿意的選擇？"]
+      about: chosen
+    - text: ["I am looking forward to what I chose.", "我对自己选的很期待。", "我對自己選的很期待。"]
+      paired_text: ["Which list offered a choice that you would look forward to more?", "哪个列表提供的选择更让你期待？", "哪個清單提供的選擇更讓你期待？"]
+      about: chosen
+    - text: ["I suspect that I will regret my choice.", "我觉得自己可能会后悔这个选择。", "我覺得自己可能會後悔這個選擇。"]
+      paired_text: ["With only one list to choose from, which would leave you with more regret?", "如果只能从一个列表里选，哪个更会让你后悔？", "如果只能從一個清單裡選，哪個更會讓你後悔？"]
+      about: chosen
+      reversed: true
+  choice-difficulty:
+    - text: ["It took effort to make up my mind among these {items}.", "在这些{items}中拿定主意很费力。", "在這些{items}中拿定主意很費力。"]
+      paired_text: ["In which list did it take more effort to make up your mind?", "在哪个列表里拿定主意更费力？", "在哪個清單裡拿定主意更費力？"]
+      about: choosing
+    - text: ["I kept going back and forth between these {items}.", "我在这些{items}之间反复犹豫。", "我在這些{items}之間反覆猶豫。"]
+      paired_text: ["In which list did you go back and forth more between the {items}?", "哪个列表里的{items}更让你反复犹豫？", "哪個清單裡的{items}更讓你反覆猶豫？"]
+      about: choosing
+    - text: ["I knew almost at once what my decision would be.", "我几乎马上就知道该怎么决定。", "我幾乎馬上就知道該怎麼決定。"]
+      paired_text: ["In which list did you see sooner what you would take or leave?", "在哪个列表里，你更快看出该选什么、不选什么？", "在哪個清單裡，你更快看出該選什麼、不選什麼？"]
+      about: choosing
+      reversed: true
+  expertise:
+    - text: ["I know more about {items} than most people around me.", "我比身边大多数人更懂{items}。", "我比身邊大多數人更懂{items}。"]
+      place: before
+    - text: ["People come to me for advice on {items}.", "别人会找我请教{items}方面的问题。", "別人會找我請教{items}方面的問題。"]
+      place: before
+    - text: ["I find it hard to tell good {items} from poor ones.", "我很难分辨{items}的好坏。", "我很難分辨{items}的好壞。"]
+      place: before
+      reversed: true
 
 questions:
   known:
@@ -136,6 +166,7 @@ questions:
   picks:
     {type: pick, required: false, text: ["Which of these {items} would you try?", "你愿意尝试其中哪些{items}？", "你願意嘗試其中哪些{items}？"]}
   first-impression:
+    first: true
     text: [This list appeals to me at first sight., 这个列表第一眼就吸引我。, 這個清單第一眼就吸引我。]
     paired_text: ["At first sight, which list appeals to you more?", 第一眼看去，哪个列表更吸引你？, 第一眼看去，哪個清單更吸引你？]
   attention:

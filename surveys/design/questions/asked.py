@@ -5,13 +5,21 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from django.utils.safestring import SafeString
+
 from blindtaste.core.texts import Text, lines, lines_with_gaps, pick
+from surveys.design.wording import markdown
 from surveys.models import Place, Question, Scale
 
 if TYPE_CHECKING:
     from surveys.design.questions.base import QuestionType
 
+PERSON_PLACES = (Place.BEFORE, Place.END)  # where a construct is about the person
 CHOSEN = "{chosen}"  # in a question's text, it stands for the titles that the person chose
+
+
+def names_chosen(text: Text) -> bool:
+    return any(CHOSEN in version for version in text.values())
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,18 +33,28 @@ class Asked:
     wording: Text
     main_language: str
     fill: Callable[[Text, str], str]  # gives a text in a language, with the kind of item named
+    about: str  # a `Question.About`, or empty
 
     @property
     def code(self) -> str:
         return self.question.code
 
-    @cached_property
+    @property
     def about_choice(self) -> bool:
-        """Whether it makes sense only to someone who has chosen."""
-        return any(CHOSEN in version for version in self.wording.values())
+        """Whether it makes sense only to someone who was asked to choose."""
+        return bool(self.about)
+
+    @property
+    def needs_chosen(self) -> bool:
+        """Whether they must also have chosen something."""
+        return self.about == Question.About.CHOSEN
 
     def text(self, language: str) -> str:
         return self.fill(self.wording, language)
+
+    def html(self, language: str) -> SafeString:
+        """Of a page of text."""
+        return markdown(self.text(language))
 
     def labels(self, language: str) -> list[str]:
         """One for each point of the scale; it may be empty."""
@@ -68,3 +86,10 @@ class Asked:
         if not self.type.graded or self.question.place != Place.LIST or self.question.role:
             return None
         return self.question.construct.name if self.question.construct else self.code
+
+    @property
+    def person_construct(self) -> str | None:
+        """What it is scored under once per person: before the lists, or at the end."""
+        question = self.question
+        is_scored = self.type.graded and question.place in PERSON_PLACES and not question.role
+        return question.construct.name if question.construct and is_scored else None

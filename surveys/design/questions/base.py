@@ -34,9 +34,13 @@ class QuestionType:
     places: Sequence[str] = (Place.BEFORE, Place.LIST, Place.END)
     has_choices = False  # the researcher writes its answers, which can be shuffled
     takes_exclusive = False  # some of them can be made to go with no other
+    has_ends = False  # its `choices` are the labels of its two ends
     takes_dont_know = True
+    takes_limits = False  # a minimum and a maximum
+    takes_step = False
 
     # How it is shown.
+    has_fields = True  # without any, it is a page of text that has no answer
     style = "options"  # "options" in a column, a "scale" in a row, or an "input" to type in
     needs_lists = False  # its options come from the lists, and it stores an answer for each
     per_list = False  # one field for each list on the page

@@ -7,12 +7,24 @@ from django import forms
 from django.utils.translation import gettext as _
 
 from surveys.design.questions.asked import Asked
-from surveys.design.questions.base import Average, QuestionType, as_number
+from surveys.design.questions.base import Average, QuestionType, as_number, with_dont_know
 from surveys.design.questions.choices import MultipleChoice
-from surveys.design.questions.fields import Options, QuestionField, Radios
+from surveys.design.questions.fields import Checkboxes, Options, QuestionField, Radios
 from surveys.design.shown_lists import ShownList
 from surveys.models import Place
 from surveys.models.answers import DONT_KNOW, Answer
+
+NO_ITEM = "none"
+
+
+class ItemBoxes(Checkboxes):
+    """“None of these” gives no ranks, and ticking nothing gives no answer."""
+
+    def clean(self, value: object) -> Answer:
+        ticked = super().clean(value)
+        if ticked == [NO_ITEM]:
+            return []
+        return ticked or None
 
 
 class PickItems(MultipleChoice):
@@ -31,6 +43,15 @@ class PickItems(MultipleChoice):
 
     def options(self, asked: Asked, language: str, lists: Sequence[ShownList] = ()) -> Options:
         return [(rank, card.title) for shown in lists for rank, card in enumerate(shown.cards, 1)]
+
+    def field(self, asked: Asked, options: Options) -> QuestionField:
+        if asked.question.blank_means_none:
+            return super().field(asked, options)
+        with_none = [*options, (NO_ITEM, _("None of these"))]
+        return ItemBoxes(with_dont_know(asked, with_none), exclusive=[NO_ITEM])
+
+    def cell(self, value: Answer) -> Answer:
+        return super().cell(value) or NO_ITEM
 
     def scores(self, asked: Asked, value: Answer) -> dict[str, float]:
         assert isinstance(value, list)

@@ -35,6 +35,7 @@ class NumberBox(QuestionField, forms.FloatField):
 
 class Number(QuestionType):
     takes_dont_know = False
+    takes_limits = True
     style = "input"
     describes_person = True
     continuous = True

@@ -29,6 +29,13 @@ def numbered(points: range, labels: Sequence[str]) -> Options:
     return options
 
 
+def simulated_position(low: float, high: float, rng: random.Random, level: float) -> float:
+    """Where between two ends someone with that feeling would answer."""
+    level += rng.gauss(0, ANSWER_SD)
+    position = (low + high) / 2 + level * (high - low) / SCALE_WIDTH
+    return min(max(position, low), high)
+
+
 class Points(QuestionType):
     """What the two kinds of scale share."""
 
@@ -62,10 +69,7 @@ class Points(QuestionType):
     def simulate(self, asked: Asked, options: Options, rng: random.Random, level: float) -> Answer:
         if asked.question.reversed:
             level = -level
-        level += rng.gauss(0, ANSWER_SD)
-        lowest, highest = asked.points[0], asked.points[-1]
-        point = round(asked.midpoint + level * (highest - lowest) / SCALE_WIDTH)
-        return min(max(point, lowest), highest)
+        return round(simulated_position(asked.points[0], asked.points[-1], rng, level))
 
 
 class GradedScale(Points):
@@ -89,6 +93,8 @@ class GradedScale(Points):
 
 class TwoEndedScale(Points):
     """Numbered points between two opposites; the scale gives only the numbers."""
+
+    has_ends = True
 
     def check(self, asked: Asked) -> None:
         if len(asked.codes) != 2:

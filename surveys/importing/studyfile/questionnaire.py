@@ -1,17 +1,21 @@
 """Gives an empty draft the scales, constructs and questions of a study file."""
 
+from collections.abc import Sequence
+
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal, some
-from surveys.building import editing
-from surveys.design import bank, question_rules, references
+from surveys.building import constructs, editing
+from surveys.building.checks.questions import not_about_lists
+from surveys.design import bank, question_rules, references, unused_settings
 from surveys.design.blueprint import Blueprint
 from surveys.importing.studyfile import keys
 from surveys.importing.studyfile.nodes import Node, Nodes
 from surveys.importing.studyfile.notations import fill
-from surveys.models import Construct, Question, Scale, Study
+from surveys.models import Construct, Place, Question, Scale, Study
 
 MOST_CONSTRUCTS_NAMED = 20
+CONSTRUCT_PLACES = [Place.BEFORE.value, Place.LIST.value, Place.END.value]
 
 Origins = dict[str, Node]  # by a question's code: its entry, to blame if a later check refuses it
 
@@ -42,6 +46,10 @@ def build_questionnaire(study: Study, nodes: Nodes) -> None:
 
     blueprint = Blueprint(study)
     check_questions(blueprint, origins)
+    for key, names in [("primary", [study.primary]), ("composite", study.composite)]:
+        for name in names:
+            if name in blueprint.person_constructs:
+                raise nodes[key].refusal(not_about_lists(blueprint, name))
     if "primary" in nodes:
         nodes["primary"].one_of(blueprint.constructs)
     references.settle(study)
@@ -58,45 +66,107 @@ def add_scale(study: Study, entry: Node) -> None:
 
 
 def add_construct(study: Study, entry: Node) -> Origins:
-    """One that lists no questions of its own comes from the bank."""
+    """An entry that names a construct again, with another place, asks it there too."""
     if entry.is_text:
         nodes = {"name": entry}
     else:
-        nodes = entry.mapping([*keys.CONSTRUCT, "questions"], required=["name"])
+        nodes = entry.mapping([*keys.CONSTRUCT, "place", "questions"], required=["name"])
     own_questions = nodes.pop("questions").entries() if "questions" in nodes else []
+    places = read_places(nodes.pop("place")) if "place" in nodes else []
     wanted = Construct()
     fill(wanted, keys.CONSTRUCT, nodes, study.language)
     question_rules.check_scale_name(Blueprint(study), wanted.scale)
-    if own_questions:
-        construct = editing.add_construct(study, wanted.name, wanted.scale, wanted.better)
-        return add_questions(study, own_questions, construct)
+    earlier_codes = set(study.questions.values_list("code", flat=True))
+
+    origins: Origins = {}
+    if construct := asked_elsewhere(study, wanted, places):
+        origins = ask_again(construct, own_questions, places)
+    else:
+        if own_questions:
+            construct = editing.add_construct(study, wanted.name, wanted.scale, wanted.better)
+            origins = add_questions(study, own_questions, construct, places)
+        else:
+            construct = add_from_bank(study, wanted)
+        if places:
+            constructs.ask_at(construct, places)
+    added = construct.questions.exclude(code__in=earlier_codes)
+    return {question.code: origins.get(question.code, entry) for question in added}
+
+
+def read_places(node: Node) -> list[str]:
+    """In the order of asking."""
+    named = [entry.one_of(CONSTRUCT_PLACES) for entry in node.entries()]
+    return [place for place in CONSTRUCT_PLACES if place in named]
+
+
+def add_from_bank(study: Study, wanted: Construct) -> Construct:
     name_in_bank = bank.construct_name(wanted.name)
     if not name_in_bank:
         text = _("“%(name)s” is not in the bank, which has: %(names)s.")
         names = some(bank.CONSTRUCT_NAMES, MOST_CONSTRUCTS_NAMED)
         raise Refusal(text % {"name": wanted.name, "names": names})
-    editing.add_bank_construct(study, name_in_bank, wanted.scale, wanted.better)
-    return {}
+    return editing.add_bank_construct(study, name_in_bank, wanted.scale, wanted.better)
 
 
-def add_questions(study: Study, entries: list[Node], construct: Construct | None = None) -> Origins:
+def asked_elsewhere(study: Study, wanted: Construct, places: list[str]) -> Construct | None:
+    """The construct of that name, if it is there already but in none of these places."""
+    named = study.constructs.filter(name=wanted.name)
+    in_bank = study.constructs.filter(name=bank.construct_name(wanted.name) or "")
+    construct = named.first() or in_bank.first()
+    if not (construct and places) or set(places) & set(constructs.places_of(construct)):
+        return None
+    for name in ["scale", "better"]:
+        if getattr(wanted, name) not in {"", getattr(construct, name)}:
+            text = _("“%(key)s” must be as in the first entry for “%(name)s”.")
+            raise Refusal(text % {"key": name, "name": construct.name})
+    return construct
+
+
+def ask_again(construct: Construct, entries: list[Node], places: list[str]) -> Origins:
+    """With the same questions, unless the entry has its own."""
+    study = construct.study
+    all_places = [*constructs.places_of(construct), *places]
+    question_rules.check_construct_places(construct.name, all_places)
+    if not entries:
+        constructs.ask_at(construct, all_places)
+        return {}
+    questions = [read_question(study, entry, construct, places) for entry in entries]
+    if construct.questions.filter(code__in=[question.code for question in questions]).exists():
+        questions = constructs.repeated_at(questions, places[0])
+    editing.add_questions(study, questions)
+    return {question.code: entry for question, entry in zip(questions, entries, strict=True)}
+
+
+def add_questions(
+    study: Study,
+    entries: list[Node],
+    construct: Construct | None = None,
+    places: Sequence[str] = (),
+) -> Origins:
     origins = {}
     for entry in entries:
         with entry.blamed():
-            question = read_question(study, entry, construct)
+            question = read_question(study, entry, construct, places)
             editing.add_questions(study, [question])
         origins[question.code] = entry
     return origins
 
 
-def read_question(study: Study, entry: Node, construct: Construct | None) -> Question:
+def read_question(
+    study: Study, entry: Node, construct: Construct | None, places: Sequence[str]
+) -> Question:
+    """`places` are those that its construct's entry names."""
     if entry.is_text and not construct:
         return bank.question(study, entry.one_of(bank.question_names()))
     nodes = entry.mapping(keys.QUESTION, required=["code", "text"])
     question = Question(study=study, construct=construct)
     if "choices" in nodes:
         question.type = Question.Type.CHOICE  # unless the entry gives a type
+    if places:
+        question.place = nodes["place"].one_of(places) if "place" in nodes else places[0]
     fill(question, keys.QUESTION, nodes, study.language)
+    for name, reason in unused_settings.of(question).items():
+        raise nodes[name].refusal(reason)
     return question
 
 

@@ -73,7 +73,7 @@ def test_ranks_choices_and_picks_are_scored_for_the_right_algorithm(studies):
             list_number = int(question.name.split("-")[1])
             return [3, 1, 2][makers[list_number - 1]]
         favourite = 1 + makers.index(1) if 1 in makers else 0
-        picks = [["4"], ["1", "3"], []][makers[0]]
+        picks = [["4"], ["1", "3"], ["none"]][makers[0]]
         return middle_or({"If you": favourite, "Which": picks})(page, question)
 
     for link in studies.links(study)[:6]:

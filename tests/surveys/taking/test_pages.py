@@ -11,7 +11,6 @@ from surveys.taking import flow
 from tests.support.studies import maker_of
 from tests.support.visitor import Visitor
 
-
 OUR_SCRIPT = '<script src="/static/blindtaste/lists.js" defer></script>'
 
 
