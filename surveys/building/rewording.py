@@ -63,7 +63,7 @@ def fix_wording(
         return
     if isinstance(holder, Question) and name == "choices":
         require_same_answers(old, text, lines, holder.codes)
-    if isinstance(holder, Question) and name in {"text", "paired_text"}:
+    if isinstance(holder, Question):
         require_same_audience(holder, old, text)
     if name == "labels":
         require_same_answers(old, text, lines_with_gaps, choice_ids=())

@@ -19,6 +19,7 @@ from surveys.models.settings.design import LONGEST_LIST
 from surveys.models.settings.values import Level
 
 USUAL_LIST_LENGTH = 10
+USUAL_LENGTH_IN_ROWS = 20  # to ask of a live recommender, for all its rows together
 USUAL_PREFERENCES = 5
 USUAL_MOST_PAIRS = 6
 
@@ -105,7 +106,11 @@ class Blueprint:
         """As many items as every algorithm has: up to the usual number, unless in rows."""
         layouts = {level["settings"].get("layout") for level in self.all_levels} | {layout}
         in_rows = any(ListDetails.of(dataset).in_rows for dataset in self.list_datasets)
-        length = LONGEST_LIST if in_rows and Layout.ROWS in layouts else USUAL_LIST_LENGTH
+        length = USUAL_LIST_LENGTH
+        if Layout.ROWS in layouts and in_rows:
+            length = LONGEST_LIST
+        elif Layout.ROWS in layouts and self.live:
+            length = USUAL_LENGTH_IN_ROWS
         for algorithm in self.algorithms:
             if files := list_details(algorithm):
                 longest = max(details.longest for details in files)
@@ -235,6 +240,7 @@ class Blueprint:
             wording = question.paired_text or wording
             if not scale.pk:  # the bank's scales are not stored, and only they have a paired form
                 scale = self.scales[bank.paired_scale(scale.name)]
+        has_chosen = names_chosen(wording) or names_chosen(question.choices)
         return Asked(
             question=question,
             type=TYPES[question.type],
@@ -243,7 +249,7 @@ class Blueprint:
             wording=wording,
             main_language=self.study.language,
             fill=self.fill,
-            about=Question.About.CHOSEN if names_chosen(wording) else self.about(question),
+            about=Question.About.CHOSEN if has_chosen else self.about(question),
         )
 
     def about(self, question: Question) -> str:
@@ -357,7 +363,11 @@ class Blueprint:
             return self.study.preferences
         if self.with_source(Algorithm.Source.SIMILAR):
             return USUAL_PREFERENCES
-        return USUAL_PREFERENCES if self.live and self.open_link else 0
+        if not (self.live and self.open_link):
+            return 0
+        # A catalogue that comes after opening must not add a step.
+        to_pick_from = self.item_sources if self.study.is_draft else self.study.frozen.item_sources
+        return USUAL_PREFERENCES if to_pick_from else 0
 
     @cached_property
     def steps_vary(self) -> bool:

@@ -24,5 +24,5 @@ def upgrade(apps, schema_editor):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("surveys", "0017_sliders_and_text_pages")]
+    dependencies = [("surveys", "0018_sliders_and_text_pages")]
     operations = [migrations.RunPython(upgrade, migrations.RunPython.noop)]

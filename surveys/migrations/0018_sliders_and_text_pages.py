@@ -7,7 +7,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('surveys', '0016_opened_studies_keep_their_layout'),
+        ('surveys', '0017_shelf'),
     ]
 
     operations = [
