@@ -1,11 +1,12 @@
 """Participants' addresses.
 
-They are a private link (p), a study's shared one (s), unsubscribing (u) and a colour (c).
+They are a private link (p), a study's shared one (s), unsubscribing (u), a colour (c) and
+a media file (m).
 """
 
 from django.urls import re_path
 
-from surveys.views import colours, doors, pages, unsubscribe
+from surveys.views import colours, doors, media, pages, unsubscribe
 
 TOKEN = r"(?P<token>[0-9a-f]{32})"
 STEP = r"(?P<key>[a-z0-9.-]{1,20})"
@@ -16,6 +17,7 @@ urlpatterns = [
     re_path(rf"^p/{TOKEN}/{STEP}/$", pages.participate, name="participate"),
     re_path(rf"^p/{TOKEN}/read/(?P<handle>[0-9a-f]{{16}})/$", pages.read, name="read"),
     re_path(r"^c/(?P<hex_digits>[0-9a-f]{6})\.css$", colours.style_sheet, name="colour"),
+    re_path(rf"^m/{TOKEN}$", media.serve, name="media"),
     re_path(rf"^s/{TOKEN}/$", doors.enter, name="enter"),
     re_path(r"^u/(?P<token>[0-9a-f]{88})/$", unsubscribe.unsubscribe, name="unsubscribe"),
 ]

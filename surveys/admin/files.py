@@ -17,6 +17,7 @@ from surveys.building import attaching, editing
 from surveys.importing import keeping
 from surveys.importing.kinds import KINDS, lists
 from surveys.importing.kinds.base import FileKind
+from surveys.importing.kinds.media import MediaFiles
 from surveys.models import Algorithm, JobName, Study, locks
 from surveys.readers.recommendations import LONGEST_ALGORITHM_NAME
 
@@ -44,6 +45,7 @@ def upload(request: Request, study: Study, kind: str) -> HttpResponseBase:
         several=file_kind.several_at_once and not algorithm,
         page=page,
         form_class=file_kind.upload_form,
+        formats=file_kind.formats or uploads.TABLE_FORMATS,
         kind=kind,
         study_id=study.pk,
         algorithm=algorithm,
@@ -100,6 +102,9 @@ def review_lead(study: Study, kind: FileKind, algorithm: str | None) -> Label:
             "The study is open, so only new people's lists and new items are added. Nothing that "
             "is there changes."
         )
+    if isinstance(kind, MediaFiles):
+        has_some = study.dataset(kind.name)
+        return _("These are added, and replace any files of the same names.") if has_some else ""
     if file_name := replaced_file(study, kind, algorithm):
         return _("Keeping this replaces %(file)s.") % {"file": file_name}
     return ""

@@ -12,6 +12,9 @@ def attach(study: LockedStudy, dataset: Dataset) -> None:
 
 
 def detach(study: LockedStudy, kind: str) -> None:
-    attached = list(study.datasets.filter(kind=kind))
+    detach_these(study, list(study.datasets.filter(kind=kind)))
+
+
+def detach_these(study: LockedStudy, attached: list[Dataset]) -> None:
     study.datasets.remove(*attached)
     discard_later(attached)  # unless a copy of the study shares them

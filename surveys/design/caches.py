@@ -6,8 +6,10 @@ from typing import Generic, TypeVar
 
 from django.utils.safestring import SafeString
 
+from blindtaste.core.models import Dataset
 from surveys.design.questions.fields import QuestionField
 from surveys.design.shown_lists import Card
+from surveys.models.schemas import ItemDetails
 
 MOST_CARDS = 5000
 MOST_FIELDS = 2000
@@ -47,3 +49,7 @@ class Caches:
         self.fields: Cache[InLanguage, QuestionField] = Cache(MOST_FIELDS)
         self.blank_fields: Cache[InLanguage, SafeString] = Cache(MOST_FIELDS)  # as HTML
         self.texts: Cache[InLanguage, SafeString] = Cache(MOST_TEXTS)  # such as the consent text
+        # None until they are first needed. Threads that race to fill one give it the same value.
+        self.item_details: ItemDetails | None = None
+        self.media_datasets: list[Dataset] | None = None
+        self.logo_address: str | None = None

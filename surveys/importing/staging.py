@@ -2,11 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import chain
 
-from blindtaste.core.storage.staged import StagedUploads, stage_uploads
+from blindtaste.core.storage.staged import Preview, StagedUploads, load_upload, stage_uploads, used_up
+from blindtaste.core.tables.account import Account
 from surveys.importing.kinds import KINDS
 from surveys.importing.kinds.base import Context
+from surveys.importing.kinds.media import MediaFiles, name_of_all
 from surveys.models import Study
+from surveys.readers import media
 
 
 def stage(
@@ -19,6 +23,19 @@ def stage(
 ) -> StagedUploads:
     study = Study.objects.filter(pk=study_id).first() if study_id else None
     context = Context(study, algorithm, keep)
-    stager = partial(KINDS[kind].stage, context=context)
-    splitter = partial(KINDS[kind].parts_of, context=context)
+    file_kind = KINDS[kind]
+    if isinstance(file_kind, MediaFiles):
+        return stage_media(file_kind, upload_ids, context)
+    stager = partial(file_kind.stage, context=context)
+    splitter = partial(file_kind.parts_of, context=context)
     return stage_uploads(upload_ids, settings, stager, splitter)
+
+
+def stage_media(kind: MediaFiles, upload_ids: list[int], context: Context) -> StagedUploads:
+    """Together, with one account. There is no other way to read them, so the uploads can go."""
+    with used_up(upload_ids):
+        sources = list(map(load_upload, upload_ids))
+        account = Account(name_of_all([source.name for source in sources]))
+        entries = chain.from_iterable(map(media.entries_of, sources))
+        (dataset,) = kind.stage_entries(entries, account, context)
+    return StagedUploads(datasets=[dataset.pk], previews=[Preview.of(account)])

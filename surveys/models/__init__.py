@@ -15,6 +15,7 @@ from surveys.models.items import Item
 from surveys.models.job_names import JobName
 from surveys.models.lists import Algorithm, Condition, Neighbours, RankedList, Shelf
 from surveys.models.mail import Mail, Mailing
+from surveys.models.media import MediaFile
 from surveys.models.questionnaire import Better, Construct, Place, Question, Scale
 from surveys.models.rewards import Voucher
 from surveys.models.settings.design import Design
@@ -40,6 +41,7 @@ __all__ = [
     "Layout",
     "Mail",
     "Mailing",
+    "MediaFile",
     "Neighbours",
     "Page",
     "Participation",

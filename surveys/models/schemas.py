@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from blindtaste.core.models import Details
+from blindtaste.core.models import Details, TableDetails
 
 
 class TrueEffect(NamedTuple):
@@ -37,24 +37,34 @@ class Frozen(BaseModel):
     files_before_anonymising: list[int] = []
 
 
-class CatalogueDetails(Details):
+class ItemDetails(TableDetails):
+    """Of a dataset that may describe items."""
+
+    further: list[str] = []  # the headers of the columns that are kept with no role
+    pictured: bool = False  # some of its items have the address of an image
+    names_files: bool = False  # some have the name of a media file
+
+
+class CatalogueDetails(ItemDetails):
     by_popularity: bool = False  # its items are numbered from the most popular down
     item_kind: str | None = None  # as its id column's header tells
-    pictured: bool = False  # some of its items have an image
 
 
-class ListDetails(Details):
+class ListDetails(ItemDetails):
     """Of one algorithm's lists from one file."""
 
     algorithm: str
     personal: bool  # a list per user, not one for everyone
     titled: bool  # it describes its items itself
     worded: bool  # it has explanations or contexts
-    pictured: bool = False  # and some of them have an image
     in_rows: bool = False  # it labels the row of each item
     users: int
     shortest: int
     longest: int
+
+
+class MediaDetails(Details):
+    pictured: bool = False  # some of its files are images
 
 
 class SimilarDetails(Details):

@@ -11,24 +11,18 @@ from blindtaste.core.storage import datasets
 from blindtaste.core.storage.database import wipe_log
 from surveys.building import editing, readiness, sampling_frame
 from surveys.design.blueprint import Blueprint
+from surveys.design.item_columns import merged_details, source_datasets
 from surveys.fieldwork import rewards
 from surveys.models import VOID, Event, Item, Mail, Study, Tally, locks
 from surveys.models.locks import LockedStudy
-from surveys.models.schemas import CatalogueDetails, ListDetails
+from surveys.models.schemas import ListDetails
 from surveys.models.signals import anonymising
 from surveys.privacy.crowds import Crowds
 from surveys.privacy.personal_files import PERSONAL_KINDS
 from surveys.taking import closing
 
 ITEM_FIELDS = [
-    "key",
-    "number",
-    "title",
-    "subtitle",
-    "categories",
-    "description",
-    "image",
-    "search_text",
+    field.name for field in Item._meta.concrete_fields if field.name not in {"id", "dataset"}
 ]
 
 
@@ -105,9 +99,10 @@ def one_catalogue(blueprint: Blueprint) -> Dataset:
     items_by_key = {}
     for source in reversed(blueprint.item_sources):  # so that the first source has the last word
         for item in Item.objects.filter(dataset=source).values_list(*ITEM_FIELDS):
-            key = item[0]
+            key = item[ITEM_FIELDS.index("key")]
             items_by_key[key] = item
-    catalogue = datasets.create("catalogue", "catalogue.csv", len(items_by_key), CatalogueDetails())
+    details = merged_details(source_datasets(blueprint))
+    catalogue = datasets.create("catalogue", "catalogue.csv", len(items_by_key), details)
     datasets.insert_rows(Item(dataset=catalogue), ITEM_FIELDS, items_by_key.values())
     return catalogue
 

@@ -26,20 +26,27 @@ FEWEST_CELLS_PER_WORD = 2
 
 
 def categories_of(table: Table) -> list[list[str]]:
-    """The names in each row. Rows with the same cell share one list."""
-    places, cells = pd.factorize(table.optional("categories"))
+    return names_by_row(table, "categories", _("Categories, for example: %(names)s."))
+
+
+def badges_of(table: Table) -> list[list[str]]:
+    return names_by_row(table, "badges", _("Badges, for example: %(names)s."))
+
+
+def names_by_row(table: Table, column: str, example: str) -> list[list[str]]:
+    """Rows with the same cell share one list."""
+    places, cells = pd.factorize(table.optional(column))
     cells = pd.Series(cells, dtype="str")
     names = [
         [name for name in map(str.strip, own) if name not in NO_CATEGORY]
-        for own in split(table, cells)
+        for own in split(table, column, cells)
     ]
     if longest := max(names, key=len, default=None):
-        text = _("Categories, for example: %(names)s.")
-        table.account.tell(text % {"names": shortened(" · ".join(longest))})
+        table.account.tell(example % {"names": shortened(" · ".join(longest))})
     return [names[place] for place in places]
 
 
-def split(table: Table, cells: pd.Series) -> Iterator[Iterable[str]]:
+def split(table: Table, column: str, cells: pd.Series) -> Iterator[Iterable[str]]:
     """`cells` are the different ones."""
     stated = table.settings.inner_separator
     if mostly_bracketed(cells):
@@ -47,7 +54,7 @@ def split(table: Table, cells: pd.Series) -> Iterator[Iterable[str]]:
     if stated:
         return (cell.split(SEPARATORS[stated]) if SEPARATORS[stated] else [cell] for cell in cells)
     mark = next((mark for mark in MARKS if cells.str.contains(mark).any()), None)
-    if mark in {None, "/"} and splits_at_spaces(table, cells):
+    if mark in {None, "/"} and column == "categories" and splits_at_spaces(table, cells):
         return (WORD.findall(cell.replace(" / ", " ")) for cell in cells)
     separator = re.compile(f"{mark}|{BETWEEN_CHINESE_WORDS}" if mark else BETWEEN_CHINESE_WORDS)
     return map(separator.split, cells)

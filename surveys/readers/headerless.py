@@ -52,7 +52,7 @@ MIND_NEWS = [
     "subcategory",
     "title",
     "description",
-    "link",
+    "url",
     "entities in the title",
     "entities in the abstract",
 ]
@@ -61,7 +61,7 @@ MIND_NEWS = [
 def catalogue(rows: Rows) -> Sequence[str] | None:
     flags = ["[01]"] * len(MOVIELENS_GENRES)
     if all_rows_fit(rows, [WHOLE, ANY, ANY, ANY, ANY, *flags]):  # MovieLens 100K's u.item
-        return ["item_id", "title", "released", "on video", "link", *MOVIELENS_GENRES]
+        return ["item_id", "title", "released", "on video", "url", *MOVIELENS_GENRES]
     if all_rows_fit(rows, ["N[0-9]+", ANY, ANY, ANY, ANY, "(https?://.*)?", ANY, ANY]):
         return MIND_NEWS
     if all_rows_fit([row[:3] for row in rows], [WHOLE, "(1[89]|20)[0-9]{2}|NULL", ".+"]):

@@ -5,6 +5,14 @@ from blindtaste.core.tables.guesses import Guess
 from blindtaste.core.tables.layout import Layout
 from surveys.readers import headerless
 
+# These have few names, so that no catalogue shows a column by accident.
+ATTACHMENTS = {
+    "audio": ("audio_url", "audio_file"),
+    "video": ("video_url", "video_file"),
+    "link": ("link_url",),
+    "text": ("full_text",),
+    "badges": ("badge",),
+}
 # What is shown of an item. A file of lists may bring these itself, in place of a catalogue.
 DETAILS = {
     "title": columns.TITLE,
@@ -47,6 +55,7 @@ DETAILS = {
         "圖片",
         "封面",
     ),
+    **ATTACHMENTS,
 }
 
 # The header of a column that holds what is recommended, be it ids or titles, one or a whole list.
@@ -77,6 +86,7 @@ CATALOGUE = Layout(
         *guesses.DETAILS,
     ],
     headerless=headerless.catalogue,
+    modest=list(ATTACHMENTS),
 )
 
 LISTS = Layout(
@@ -90,6 +100,7 @@ LISTS = Layout(
         "round": ("轮次", "輪次"),
         "context": ("query", "because", "seed_title", "情境"),
         "explanation": ("reason", "why", "解释", "解釋", "推荐理由", "推薦理由"),
+        "row": ("row_label", "row_title"),
         **DETAILS,
     },
     required=[["item_id", "title"]],
@@ -114,6 +125,7 @@ LISTS = Layout(
     ],
     headerless=headerless.lists,
     by_content=("item_id", headerless.WHOLE_LIST),
+    modest=["row", *ATTACHMENTS],
 )
 # A list is one user's, from one algorithm, in one round. The other roles differ from item to item.
 LIST_KEYS = ["user_id", "algorithm", "round", "context"]

@@ -20,6 +20,7 @@ from blindtaste.core.tables.packed import BETWEEN_IDS, SEVERAL_IDS, mostly_brack
 from blindtaste.core.tables.table import NO_VALUE, ROWS_SAMPLED, Table
 from surveys.readers.layouts import LIST_KEYS, RECOMMENDED, SEVERAL_ITEMS
 from surveys.readers.list_entries import UNREADABLE, Records, in_brackets
+from surveys.readers.rows import keys_of_lines
 from surveys.readers.spread_lists import check_repeated_size
 
 SEVERAL_WORDS = r"[a-z_]+( [a-z_]+)+"  # in lower case, so no title
@@ -111,7 +112,7 @@ def split_at(separator: str) -> Packing:
 def unpacked(table: Table, column: str, packing: Packing, layout: Layout) -> Table:
     """A row for each entry. Another column's lists go with them, if they are as long."""
     items, lengths = entries_in(table, column, packing, layout)
-    keys = [key for key in LIST_KEYS if key in table]
+    keys = keys_of_lines(table)
     check_repeated_size(table, keys, lengths)
     frame = table.frame[keys].take(np.repeat(np.arange(len(table)), lengths))
     headers = {role: table.headers[role] for role in keys}

@@ -11,6 +11,7 @@ from blindtaste.core.tables import refusals
 from blindtaste.core.tables.frugal import repeats
 from blindtaste.core.tables.table import Table
 from surveys.readers.headerless import TREC_RANK
+from surveys.readers.rows import row_places
 from surveys.readers.title_ids import ids_by_details
 
 MAX_ROUNDS = 10
@@ -68,7 +69,9 @@ def rounds_by_context(table: Table) -> pd.Series:
 
 
 def with_each_item_once(table: Table) -> Table:
-    twice = repeats(table.frame[["user_id", "round", "item_id"]])
+    """It may stand in several labelled rows."""
+    keys = [key for key in ["user_id", "round", "row", "item_id"] if key in table]
+    twice = repeats(table.frame[keys])
     cause = _("item “%(value)s” appears twice in one list.")
     column = "item_id" if "item_id" in table.headers else "title"
     if "user_id" not in table.headers and not table.settings.repeats:
@@ -88,6 +91,8 @@ def refuse_twice(table: Table, twice: pd.Series, column: str, cause: str) -> Non
 def sort_keys(table: Table, list_keys: pd.DataFrame) -> pd.DataFrame:
     """The columns to sort by, the weightiest first. A score breaks ties between ranks."""
     keys = list_keys
+    if "row" in table:
+        keys = keys.assign(row=row_places(table, list_keys))
     if "rank" in table:
         keys = keys.assign(rank=table.numbers("rank"))
         tied = repeats(keys)

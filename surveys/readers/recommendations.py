@@ -15,6 +15,7 @@ from surveys.readers.catalogue import as_shown
 from surveys.readers.headerless import TREC_RANK
 from surveys.readers.layouts import LISTS
 from surveys.readers.ranking import ranked
+from surveys.readers.rows import without_row_numbers
 from surveys.readers.shapes import check_no_unknown_owner, with_a_row_per_item
 
 MOST_ALGORITHMS = 100
@@ -60,14 +61,13 @@ def by_algorithm(
     table: Table, default_name: str, known_ids: Collection[str] = ()
 ) -> dict[str, Table]:
     """Each algorithm's rows, in the order of showing."""
-    table = with_a_row_per_item(table, LISTS)
+    table = with_a_row_per_item(without_row_numbers(table), LISTS)
     table = table.without_mistaken_numbers("rank", "score")
     table = without_mistaken_title(table)
     check_no_unknown_owner(table)
     table = as_shown(table)
     tell_order(table)
-    unused = [column for column in table.others if column != TREC_RANK]
-    table = replace(table, frame=table.frame.drop(columns=unused))  # they may be most of the file
+    table = without_unused_columns(table)
     if "algorithm" not in table:
         return {default_name: ranked(table, known_ids)}
     names = table.names("algorithm")
@@ -78,6 +78,14 @@ def by_algorithm(
         text = _("%(file)s names more than 100 algorithms: %(names)s.")
         raise Refusal(text % {"file": table.name, "names": some(algorithms)})
     return {name: ranked(table.only(names == name), known_ids) for name in algorithms}
+
+
+def without_unused_columns(table: Table) -> Table:
+    """They may be most of the file. In personal lists they may be about the person, too."""
+    if "title" in table and "user_id" not in table:
+        return table
+    unused = [column for column in table.others if column != TREC_RANK]
+    return replace(table, frame=table.frame.drop(columns=unused))
 
 
 def without_mistaken_title(table: Table) -> Table:

@@ -14,6 +14,7 @@ from blindtaste.core.tables.layout import Layout
 from blindtaste.core.tables.table import ROWS_SAMPLED, Table
 from surveys.readers.layouts import LIST_KEYS
 from surveys.readers.packed_lists import packing_of, unpacked
+from surveys.readers.rows import keys_of_lines
 from surveys.readers.spread_lists import gathered, run_of
 
 OWNER_HEADER = re.compile(rf"id|key|column 1|{guesses.NOT_A_MAKER}{guesses.LOOKS_LIKE_ID}")
@@ -23,7 +24,7 @@ SHARE_OF_TITLES_WITH_WORDS = 0.2  # the others are of one word, and look like id
 def with_a_row_per_item(table: Table, layout: Layout) -> Table:
     """Each row keeps its number in the file. The items of one row keep their order."""
     column = item_column(table)
-    keys = [key for key in LIST_KEYS if key in table]
+    keys = keys_of_lines(table)
     row_per_list = has_a_row_per_list(table, keys)
 
     if run := run_of(table, column, row_per_list):
@@ -84,7 +85,7 @@ def has_a_row_per_list(table: Table, keys: list[str]) -> bool:
 def with_owner(table: Table) -> Table:
     """Several lists with nothing to tell them apart would run together into one."""
     is_said_to_be_one = len(table) == 1 and "user_id" in table.settings.columns
-    if is_said_to_be_one or any(key in table for key in LIST_KEYS):
+    if is_said_to_be_one or keys_of_lines(table):
         return table
     ids = [name for name in table.others if OWNER_HEADER.fullmatch(words(name))]
     first = table.frame.columns[0]

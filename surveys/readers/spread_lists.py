@@ -13,6 +13,7 @@ from blindtaste.core.tables.layout import Layout
 from blindtaste.core.tables.limits import check_shape, check_unpacked_size
 from blindtaste.core.tables.table import NO_VALUE, Table
 from surveys.readers.layouts import LIST_KEYS
+from surveys.readers.rows import keys_of_lines
 
 NUMBERED = re.compile(r"(?P<before>\D*)(?P<number>\d{1,4})( (st|nd|rd|th)\b)?(?P<after>\D*)")
 UNNAMED = "column"  # the stem of the names that the reader gives to columns with no header
@@ -60,9 +61,9 @@ def gathered(table: Table, column: str, run: Run, layout: Layout) -> Table:
         if roles and len(other_run) == len(run):
             runs[roles.pop()] = other_run
 
-    for role in table.headers.keys() - {column, *LIST_KEYS}:
+    keys = keys_of_lines(table)
+    for role in table.headers.keys() - {column, *keys}:
         table = table.without_role(role)  # it is about the row, and so about none of its items
-    keys = [key for key in LIST_KEYS if key in table]
 
     # A short list ends in empty cells, or in what a program writes for them.
     is_filled = ~table.frame[run].isin(NO_VALUE).to_numpy()

@@ -1,7 +1,8 @@
 """To stage a file is to read it into datasets that nothing uses yet, and to make its preview."""
 
 import zlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import zip_longest
 from typing import Self
 
@@ -93,6 +94,18 @@ def load_upload(upload_id: int, settings: FileSettings | None = None) -> Source:
         raise upload_is_gone()
     data = zlib.decompress(datasets.content_of(upload))
     return Source(upload.name, data, settings or FileSettings())
+
+
+@contextmanager
+def used_up(upload_ids: Sequence[int]) -> Iterator[None]:
+    """For uploads that are read only once. What was made of them goes too, if that fails."""
+    try:
+        with datasets.discarding_on_error():
+            yield
+    except Refusal:
+        datasets.discard_unused(upload_ids)  # after any other error they stay, for the next attempt
+        raise
+    datasets.discard_unused(upload_ids)
 
 
 def as_one_part(source: Source) -> list[Source]:

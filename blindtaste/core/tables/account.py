@@ -43,6 +43,7 @@ class Account:
     changes: dict[tuple[str, str], pd.Index] = field(default_factory=dict)  # by header and change
     facts: list[str] = field(default_factory=list)  # what came of the file
     doubts: list[str] = field(default_factory=list)  # what could make a figure wrong
+    outcome: str = ""  # the summary of a file that has no rows
 
     def start_over(self) -> None:
         """Forgets an earlier reading of the same file."""
@@ -87,6 +88,8 @@ class Account:
         return self.rows_read - sum(len(rows) for rows in self.left_out.values())
 
     def summary(self) -> str:
+        if self.outcome:
+            return self.outcome
         text = _("Rows: %(read)s read, %(kept)s kept.")
         return text % {"read": f"{self.rows_read:,}", "kept": f"{self.rows_kept:,}"}
 

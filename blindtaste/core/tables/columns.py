@@ -139,6 +139,12 @@ def plain(header: str) -> str:
 
 
 @lru_cache(maxsize=NAMES_REMEMBERED)
+def unspaced(header: str) -> str:
+    """`Unit price` and `unit_price` are one column, but `price $` and `price €` are two."""
+    return re.sub(r"[\s_-]+", "", header.casefold())
+
+
+@lru_cache(maxsize=NAMES_REMEMBERED)
 def words(header: str) -> str:
     """`artistID` is `artist id`, `Book-Title` is `book title`, and `推荐1` is `推荐 1`."""
     header = unicodedata.normalize("NFKC", RECBOLE_TYPE.sub("", header.strip()))

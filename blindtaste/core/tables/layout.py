@@ -44,6 +44,8 @@ class Layout:
     headerless: Callable[[Rows], Sequence[str] | None] = no_shape
     # A role that a column with any header can be taken for, if its first cells fit the pattern.
     by_content: tuple[str, str] | None = None
+    # Roles that take only a column which no other wants: a `video` may well be the item.
+    modest: Sequence[str] = ()
 
     @cached_property
     def plain_aliases(self) -> dict[str, list[str]]:
@@ -61,7 +63,10 @@ class Layout:
         for guess in self.guesses:
             if guess.role not in positions and guess.role not in chosen:
                 self._try(guess, headers, positions, chosen)
-        return self._with_item_by_elimination(headers, positions, chosen)
+        positions = self._with_item_by_elimination(headers, positions, chosen)
+        if self.missing(positions):
+            return positions
+        return self._with_aliases(self.modest, headers, positions, chosen)
 
     def named(self, headers: Sequence[str], chosen: Mapping[str, str]) -> Positions:
         """The roles that need no guess."""
@@ -70,9 +75,20 @@ class Layout:
             position = position_of(header, headers)
             if position is not None:
                 positions[role] = position
+        roles = [role for role in self.aliases if role not in self.modest]
+        return self._with_aliases(roles, headers, positions, chosen)
+
+    def _with_aliases(
+        self,
+        roles: Sequence[str],
+        headers: Sequence[str],
+        earlier: Positions,
+        chosen: Mapping[str, str],
+    ) -> Positions:
+        positions = dict(earlier)
         names = self._plain_names(headers)
-        for role, aliases in self.plain_aliases.items():
-            places = (names.index(alias) for alias in aliases if alias in names)
+        for role in roles:
+            places = (names.index(alias) for alias in self.plain_aliases[role] if alias in names)
             free = [place for place in places if place not in taken(positions, role, chosen)]
             if free and role not in chosen:
                 positions[role] = free[0]

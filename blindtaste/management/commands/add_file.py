@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from itertools import chain
 from pathlib import Path
 
 from blindtaste.core.errors import Refusal, some
@@ -7,7 +8,11 @@ from blindtaste.management.file_flags import FileFlags, add_file_flags
 from blindtaste.management.study_command import StudyCommand
 from surveys.importing import keeping
 from surveys.importing.kinds import KINDS, lists
-from surveys.importing.kinds.base import Context
+from surveys.importing.kinds.base import Context, FileKind
+from surveys.importing.kinds.media import MediaFiles, name_of_all
+from surveys.readers import media
+from blindtaste.core.models import Dataset
+from blindtaste.core.tables.account import Account
 from surveys.models import Algorithm, Study, locks
 from surveys.models.settings.design import MOST_ALGORITHMS
 
@@ -19,7 +24,7 @@ class Command(StudyCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("kind", choices=list(KINDS))
-        parser.add_argument("files", type=Path, nargs="+")
+        parser.add_argument("files", type=Path, nargs="+", help="for media, also folders")
         parser.add_argument(
             "--algorithm",
             default="",
@@ -39,15 +44,14 @@ class Command(StudyCommand):
     ) -> None:
         file_kind = KINDS[kind]
         if len(files) > 1 and not file_kind.several_at_once:
-            raise Refusal("Only lists can come in several files.")
+            raise Refusal("Only lists and media can come in several files.")
         context = Context(study, algorithm)
         flags = FileFlags(options, files)
         with discarding_on_error(), flags.suggested():
-            datasets = []
-            for path in files:
-                for part in file_kind.parts_of(flags.source(path, is_main=True), context):
-                    datasets += file_kind.stage(part, context)
-                    self.print_accounts([part.account])
+            if isinstance(file_kind, MediaFiles):
+                datasets = self.stage_media(file_kind, files, context)
+            else:
+                datasets = self.stage_each(file_kind, files, context, flags)
             names = lists.algorithms_in(datasets)
             if not algorithm:
                 require_known(names, context.algorithm_names())
@@ -62,6 +66,23 @@ class Command(StudyCommand):
         if replaced:
             replaced_names = some(replaced, MOST_ALGORITHMS)
             self.stdout.write(f"These replace the earlier lists of: {replaced_names}.")
+
+    def stage_each(
+        self, kind: FileKind, files: list[Path], context: Context, flags: FileFlags
+    ) -> list[Dataset]:
+        datasets = []
+        for path in files:
+            for part in kind.parts_of(flags.source(path, is_main=True), context):
+                datasets += kind.stage(part, context)
+                self.print_accounts([part.account])
+        return datasets
+
+    def stage_media(self, kind: MediaFiles, paths: list[Path], context: Context) -> list[Dataset]:
+        account = Account(name_of_all([path.resolve().name for path in paths]))
+        entries = chain.from_iterable(map(media.entries_at, paths))
+        datasets = kind.stage_entries(entries, account, context)
+        self.print_accounts([account])
+        return datasets
 
 
 def require_known(names: list[str], known_names: list[str]) -> None:

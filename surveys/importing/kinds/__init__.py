@@ -9,6 +9,7 @@ from surveys.importing.kinds.catalogue import CatalogueFile
 from surveys.importing.kinds.history import HistoryFile
 from surveys.importing.kinds.holdout import HoldoutFile
 from surveys.importing.kinds.lists import ListsFile
+from surveys.importing.kinds.media import LogoFile, MediaFiles
 from surveys.importing.kinds.outcomes import OutcomesFile
 from surveys.importing.kinds.panel import PanelFile
 from surveys.importing.kinds.population import PopulationFile
@@ -21,6 +22,8 @@ KINDS: dict[str, FileKind] = {
     kind.name: kind
     for kind in [
         CatalogueFile(),
+        MediaFiles(),
+        LogoFile(),
         ListsFile(),
         SimilarFile(),
         PanelFile(),

@@ -9,7 +9,8 @@ import pandas as pd
 import pyarrow as pa
 from django import forms
 
-from blindtaste.core.models import Dataset
+from blindtaste.core.file_settings import Decimals, FileSettings
+from blindtaste.core.models import Dataset, TableDetails
 from blindtaste.core.storage.stored_tables import load_table
 from blindtaste.core.tables.grid import TEXT, batches_of, text_cells
 from blindtaste.core.tables.sources import Source
@@ -61,6 +62,11 @@ def keys_in(dataset_ids: list[int]) -> pd.Series:
     return pd.Series(pa.chunked_array(map(text_cells, batches_of(keys)), TEXT), dtype="str")
 
 
+def decimal_of_copy(details: TableDetails) -> str:
+    """The mark to state for a download in which the numbers are as they were typed."""
+    return "comma" if details.decimals == Decimals.LIKELY_COMMA else details.settings.decimal
+
+
 class FileKind(ABC):
     """By default a study has one file of a kind, stored as a table, which the next replaces."""
 
@@ -72,6 +78,7 @@ class FileKind(ABC):
     # The URL name of the admin's page that lists it. Without one, it is listed with the other files
     # about users.
     page = ""
+    formats: Label = ""  # that the upload page names, if it is no table
     upload_form: type[forms.Form] = forms.Form  # what the upload page asks beside the file
 
     per_user = False  # it has rows by `user_id`, which erasing and anonymising must reach
@@ -98,3 +105,7 @@ class FileKind(ABC):
     def as_frame(self, study: Study, datasets: list[Dataset]) -> pd.DataFrame:
         """Those datasets as one table that `stage` can read again, for a download of the study."""
         return load_table(datasets[0]).frame
+
+    def settings_of_copy(self, study: Study, datasets: list[Dataset]) -> FileSettings:
+        """How to read that table again. As a rule, its headers say it all."""
+        return FileSettings()

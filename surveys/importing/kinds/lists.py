@@ -20,7 +20,10 @@ from surveys.arms.imported import imported_lists, is_complete
 from surveys.building.editing import discard_later
 from surveys.design.blueprint import Blueprint
 from surveys.importing.kinds.base import Context, FileKind
-from surveys.importing.kinds.catalogue import CatalogueFile, item_frame, store_items
+from surveys.importing.kinds.catalogue import CatalogueFile
+from surveys.importing.kinds.items import ItemCopy, details_of, store_items
+from blindtaste.core.file_settings import FileSettings
+from surveys.readers.catalogue import with_further_columns
 from surveys.models import Algorithm, RankedList, Study
 from surveys.models.locks import LockedStudy
 from surveys.models.schemas import ListDetails
@@ -31,8 +34,8 @@ from surveys.readers.recommendations import LONGEST_ALGORITHM_NAME
 MOST_ALGORITHMS_NAMED = 20
 ITEMS_SHOWN = 3
 
-LIST_FIELDS = ["user_id", "round", "context", "items", "explanations"]
-ListRow = tuple[str, int, str, list[str], list[str]]  # a value for each of those
+LIST_FIELDS = ["user_id", "round", "context", "items", "explanations", "rows"]
+ListRow = tuple[str, int, str, list[str], list[str], list[str]]  # a value for each of those
 
 
 class ListsFile(FileKind):
@@ -138,23 +141,25 @@ def name_lists_in_place(study: Study, name: str, table: Table) -> None:
 
 def store_lists(algorithm: str, table: Table, known_items: pd.Series) -> Dataset:
     """Stores one algorithm's rows, in which each list's items stand together and in order."""
-    frame = table.frame
     is_titled = "title" in table
+    if is_titled:
+        table = with_further_columns(table)
+    frame = table.frame
     if len(known_items) and not is_titled:
         recommendations.require_known(table, known_items)
     starts = np.flatnonzero(~repeats(frame[["user_id", "round"]]))
     ends = np.append(starts[1:], len(frame))
     lengths = ends - starts
     details = ListDetails(
+        **details_of(table).model_dump(),
         algorithm=algorithm,
-        digest=table.account.digest,
         personal=bool(frame["user_id"].iloc[0]),
         titled=is_titled,
         worded="explanation" in table or "context" in table,
+        in_rows="row" in table,
         users=int((~repeats(frame[["user_id"]].take(starts))).sum()),
         shortest=int(lengths.min()),
         longest=int(lengths.max()),
-        settings=table.settings,
     )
     table.account.tell(summary(details))
     dataset = create(ListsFile.name, table.name, len(table), details)
@@ -176,13 +181,18 @@ def list_rows(table: Table, starts: np.ndarray, ends: np.ndarray) -> Iterator[Li
         rows = frame.iloc[offset : batch[-1][1]]
         items = rows["item_id"].tolist()
         explanations = rows["explanation"].tolist() if "explanation" in table else []
+        labels = rows["row"].tolist() if "row" in table else []
         firsts = rows.iloc[np.array(batch_starts) - offset]
         contexts = firsts["context"].tolist() if "context" in table else [""] * len(batch)
         owners = zip(firsts["user_id"].tolist(), firsts["round"].tolist(), contexts, strict=True)
         for (start, end), owner in zip(batch, owners, strict=True):
             own = slice(start - offset, end - offset)
-            yield *owner, items[own], explanations[own] if any(explanations[own]) else []
+            yield *owner, items[own], unless_blank(explanations[own]), unless_blank(labels[own])
         progress.report(batch[-1][1] / len(frame))
+
+
+def unless_blank(texts: list[str]) -> list[str]:
+    return texts if any(texts) else []
 
 
 def first_list(table: Table) -> str:
@@ -240,22 +250,50 @@ def add_people(study: LockedStudy, dataset: Dataset) -> None:
     algorithm.datasets.add(dataset)
 
 
+def roles_of_copy(datasets: list[Dataset]) -> list[str]:
+    """The columns of `list_frame` that do not describe the items."""
+    details = [ListDetails.of(dataset) for dataset in datasets]
+    is_worded = any(own.worded for own in details)
+    wanted = {
+        "user_id": details[0].personal,
+        "round": True,
+        "context": is_worded,
+        "rank": True,
+        "explanation": is_worded,
+        "row": any(own.in_rows for own in details),
+    }
+    return [role for role in wanted if wanted[role]]
+
+
+def copy_of_items(algorithm: Algorithm, datasets: list[Dataset]) -> ItemCopy | None:
+    if not any(ListDetails.of(dataset).titled for dataset in datasets):
+        return None
+    return ItemCopy(algorithm.study, datasets, LISTS, beside=roles_of_copy(datasets))
+
+
+def settings_of_copy(algorithm: Algorithm, datasets: list[Dataset]) -> FileSettings:
+    items = copy_of_items(algorithm, datasets)
+    settings = items.settings() if items else FileSettings()
+    if "row" in roles_of_copy(datasets):  # its labels may look like numbers of rows
+        settings.columns["row"] = "row"
+    return settings
+
+
 def list_frame(algorithm: Algorithm, datasets: list[Dataset]) -> pd.DataFrame:
     """An algorithm's lists as one table that can be read again: a row per list and item."""
-    details = [ListDetails.of(dataset) for dataset in datasets]
+    roles = roles_of_copy(datasets)
     lists = pd.DataFrame(lists_in_force(algorithm), columns=LIST_FIELDS)
-    rows = lists.drop(columns="explanations").explode("items").rename(columns={"items": "item_id"})
+    rows = lists.drop(columns=["explanations", "rows"]).explode("items")
     rows["rank"] = rows.groupby(level=0).cumcount() + 1
-    if any(own.worded for own in details):
-        rows["explanation"] = explanation_cells(lists)
-    else:
-        del rows["context"]
-    rows = rows.reset_index(drop=True)
-    if any(own.titled for own in details):
-        rows = rows.merge(item_frame(datasets), how="left", on="item_id")
-    if not details[0].personal:
-        del rows["user_id"]
-    return rows
+    if "explanation" in roles:
+        rows["explanation"] = cell_per_item(lists, "explanations")
+    if "row" in roles:
+        rows["row"] = cell_per_item(lists, "rows")
+    rows = rows[[name for name in rows if name in [*roles, "items"]]].reset_index(drop=True)
+    items = copy_of_items(algorithm, datasets)
+    id_header = items.headers["item_id"] if items else "item_id"
+    rows = rows.rename(columns={"items": id_header})
+    return rows.merge(items.frame(), how="left", on=id_header) if items else rows
 
 
 def lists_in_force(algorithm: Algorithm) -> Iterator[ListRow]:
@@ -267,11 +305,12 @@ def lists_in_force(algorithm: Algorithm) -> Iterator[ListRow]:
         lists = imported_lists(blueprint, user_ids, [algorithm])
         for user_id in user_ids:
             for number, content in sorted(lists[algorithm.pk, user_id].items()):
-                yield user_id, number, content.context, content.items, content.explanations
+                owner = user_id, number, content.context
+                yield *owner, content.items, content.explanations, content.rows
 
 
-def explanation_cells(lists: pd.DataFrame) -> list[str]:
+def cell_per_item(lists: pd.DataFrame, field: str) -> list[str]:
     cells: list[str] = []
-    for items, explanations in zip(lists["items"], lists["explanations"], strict=True):
-        cells += explanations or [""] * len(items)
+    for items, texts in zip(lists["items"], lists[field], strict=True):
+        cells += texts or [""] * len(items)
     return cells

@@ -2,13 +2,14 @@
 
 from django.utils.translation import gettext_lazy as _
 
-from blindtaste.core.models import Dataset
+from blindtaste.core.file_settings import FileSettings
+from blindtaste.core.models import Dataset, TableDetails
 from blindtaste.core.tables.sources import Source
 from panels.forms import PANEL_FILE, PanelFileForm
 from panels.imports import stage_panel
 from panels.models import Panel
 from surveys.building.editing import free_name, require_draft
-from surveys.importing.kinds.base import Context, FileKind
+from surveys.importing.kinds.base import Context, FileKind, decimal_of_copy
 from surveys.models import Study
 from surveys.models.locks import LockedStudy
 
@@ -37,6 +38,9 @@ class PanelFile(FileKind):
 
     def datasets_of(self, study: Study) -> list[Dataset]:
         return [study.panel.people] if study.panel else []
+
+    def settings_of_copy(self, study: Study, datasets: list[Dataset]) -> FileSettings:
+        return FileSettings(decimal=decimal_of_copy(TableDetails.of(datasets[0])))
 
 
 def name_prefix(study: Study) -> str:

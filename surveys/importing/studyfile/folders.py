@@ -1,19 +1,18 @@
 """Where a study file and the tables that it names are: on disk, in a zip, or among uploads."""
 
-import io
 import posixpath
-import zipfile
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path, PurePosixPath
 
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal, some
-from blindtaste.core.tables import refusals
-from blindtaste.core.tables.formats.workbook import ERRORS_OF_A_DAMAGED_FILE
+from blindtaste.core.tables import archives
 from blindtaste.core.tables.sources import MAX_BYTES, Source, check_size, content_at
 from surveys.importing.studyfile import nodes
+from surveys.readers import media
+from surveys.readers.media import Entry
 
 SUFFIXES = (".yaml", ".yml")
 USUAL_NAME = "study.yaml"
@@ -25,6 +24,10 @@ class Folder(ABC):
     @abstractmethod
     def content(self, path: str, limit: int = MAX_BYTES) -> bytes:
         """Of the file at this path from the study file."""
+
+    @abstractmethod
+    def entries(self, path: str) -> Iterator[Entry]:
+        """Of the folder or the zip at this path."""
 
     @property
     def name(self) -> str:
@@ -44,29 +47,36 @@ class OnDisk(Folder):
     def content(self, path: str, limit: int = MAX_BYTES) -> bytes:
         return content_at(self.folder / path, limit)
 
+    def entries(self, path: str) -> Iterator[Entry]:
+        return media.entries_at(self.folder / path)
+
 
 class InZip(Folder):
     """Nothing is unpacked to disk, and no path leads out of the archive."""
 
     def __init__(self, source: Source) -> None:
         self.zip_name = source.name
-        try:
-            self.archive = zipfile.ZipFile(io.BytesIO(source.data))
-        except ERRORS_OF_A_DAMAGED_FILE as error:
-            raise refusals.unreadable(source.name, error) from None
-        self.study_file = study_file_among(self.archive.namelist())
+        self.archive = archives.opened(source)
+        self.members = {archives.name_of(member): member for member in self.archive.infolist()}
+        self.study_file = study_file_among(list(self.members))
+
+    def member_at(self, path: str) -> str:
+        folder = posixpath.dirname(self.study_file)
+        return posixpath.normpath(posixpath.join(folder, path.replace("\\", "/")))
 
     def content(self, path: str, limit: int = MAX_BYTES) -> bytes:
-        folder = posixpath.dirname(self.study_file)
-        member = posixpath.normpath(posixpath.join(folder, path.replace("\\", "/")))
-        try:
-            check_size(path, self.archive.getinfo(member).file_size, limit)
-            return self.archive.read(member)
-        except KeyError:
+        name = self.member_at(path)
+        if name not in self.members:
             text = _("%(zip)s has no file %(file)s.")
-            raise Refusal(text % {"zip": self.zip_name, "file": member}) from None
-        except ERRORS_OF_A_DAMAGED_FILE as error:
-            raise refusals.unreadable(path, error) from None
+            raise Refusal(text % {"zip": self.zip_name, "file": name})
+        check_size(path, self.members[name].file_size, limit)
+        return archives.content_of(self.archive, self.members[name])
+
+    def entries(self, path: str) -> Iterator[Entry]:
+        name = self.member_at(path)
+        if name in self.members:
+            return media.entries_of(Source(path, self.content(path)))
+        return media.entries_in_zip(self.archive, prefix="" if name == "." else f"{name}/")
 
 
 class Uploaded(Folder):
@@ -88,17 +98,22 @@ class Uploaded(Folder):
         check_size(name, len(data), limit)
         return data
 
+    def entries(self, path: str) -> Iterator[Entry]:
+        """A folder cannot be uploaded, so all the media that were stand for it."""
+        if archives.is_zip(path):
+            yield from media.entries_of(Source(path, self.content(path)))
+            return
+        for name, load in self.loaders.items():
+            if media.has_media_suffix(name):
+                yield from media.entries_of(load())
+
 
 def same_name(name: str) -> Refusal:
     return Refusal(_("Two files are named %(file)s. Upload them in a zip.") % {"file": name})
 
 
-def is_zip(name: str) -> bool:
-    return name.lower().endswith(".zip")
-
-
 def folder_at(path: Path) -> Folder:
-    return InZip(Source.from_path(path)) if is_zip(path.name) else OnDisk(path)
+    return InZip(Source.from_path(path)) if archives.is_zip(path.name) else OnDisk(path)
 
 
 def study_file_among(paths: list[str]) -> str:

@@ -8,6 +8,7 @@ from blindtaste.core.tables.account import Account
 from blindtaste.core.tables.sources import Source
 from surveys.importing.kinds import KINDS, lists
 from surveys.importing.kinds.base import Context
+from surveys.importing.kinds.media import MediaFiles
 from surveys.importing.studyfile import keys
 from surveys.importing.studyfile.algorithms import ListedAlgorithm
 from surveys.importing.studyfile.file_entries import read_entry
@@ -40,7 +41,9 @@ def stage_tables(
 ) -> FileContext:
     context = FileContext(wanted, listed=listed)
     for key, kind in keys.FILES.items():
-        if key in nodes:
+        if key in nodes and isinstance(kind, MediaFiles):
+            stage_media(kind, folder, nodes[key], context)
+        elif key in nodes:
             source = read_source(folder, nodes[key])
             context.staged += kind.stage(source, context)
             context.accounts.append(source.account)
@@ -57,6 +60,14 @@ def stage_tables(
         with progress.part(step / steps, (step + 1) / steps):
             stage_lists(read_source(folder, node), names, context)
     return context
+
+
+def stage_media(kind: MediaFiles, folder: Folder, node: Node, context: FileContext) -> None:
+    path = node.text()
+    account = Account(path)
+    with node.blamed():
+        context.staged += kind.stage_entries(folder.entries(path), account, context)
+    context.accounts.append(account)
 
 
 def algorithms_by_file(listed: list[ListedAlgorithm]) -> list[tuple[Node, list[str]]]:

@@ -6,10 +6,9 @@ It always makes a new draft, and can reach nothing on the server that its upload
 from functools import partial
 
 from blindtaste.core.access import Action, where_granted
-from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Dataset, User
-from blindtaste.core.storage import datasets
-from blindtaste.core.storage.staged import Preview, StagedUploads, load_upload
+from blindtaste.core.storage.staged import Preview, StagedUploads, load_upload, used_up
+from blindtaste.core.tables import archives
 from surveys.building import editing
 from surveys.importing.studyfile import folders
 from surveys.importing.studyfile.loading import StudyFile
@@ -28,22 +27,17 @@ def folder_of(upload_ids: list[int]) -> folders.Folder:
         if name in loaders:
             raise folders.same_name(name)
         loaders[name] = partial(load_upload, upload_id)
-    if len(names) == 1 and folders.is_zip(names[upload_ids[0]]):
+    if len(names) == 1 and archives.is_zip(names[upload_ids[0]]):
         return folders.InZip(load_upload(upload_ids[0]))
     return folders.Uploaded(loaders)
 
 
 def stage(upload_ids: list[int], user: User) -> StagedUploads:
     """Its tables are read as it says, so the uploads are not needed again."""
-    try:
-        with datasets.discarding_on_error():
-            folder = folder_of(upload_ids)
-            text = folder.text()
-            tables = parsed(folder.name, text, user).stage(folder)
-    except Refusal:
-        datasets.discard_unused(upload_ids)  # after any other error they stay, for the next attempt
-        raise
-    datasets.discard_unused(upload_ids)
+    with used_up(upload_ids):
+        folder = folder_of(upload_ids)
+        text = folder.text()
+        tables = parsed(folder.name, text, user).stage(folder)
     return StagedUploads(
         datasets=[dataset.pk for dataset in tables.staged],
         previews=[Preview.of(account) for account in tables.accounts],

@@ -11,11 +11,11 @@ import pandas as pd
 import yaml
 from django.db import models
 
-from blindtaste.core.file_settings import Decimals, FileSettings
-from blindtaste.core.models import Dataset, Details, TableDetails
+from blindtaste.core.file_settings import FileSettings
+from blindtaste.core.models import Dataset, Details
 from surveys.design import bank, platforms, references
 from surveys.design.references import Rename
-from surveys.importing.kinds import KINDS, lists, vouchers
+from surveys.importing.kinds import KINDS, lists, media, vouchers
 from surveys.importing.kinds.base import FileKind
 from surveys.importing.studyfile import keys
 from surveys.importing.studyfile.file_entries import FileEntry
@@ -46,7 +46,7 @@ def study_yaml(study: Study, files: Files | None = None) -> str:
 
 
 def study_folder(study: Study, with_panel: bool) -> Iterator[tuple[str, list[bytes]]]:
-    """The study file and its tables: each one's name and content.
+    """The study file with its tables and media: each one's name and content.
 
     Parquet keeps every cell as it is, with no spreadsheet to guard against. A panel that is left
     out is still named, so that the file does not load as a study of other people.
@@ -54,8 +54,7 @@ def study_folder(study: Study, with_panel: bool) -> Iterator[tuple[str, list[byt
     tables = stored_tables(study)
     files: Files = {}
     for number, (slot, datasets) in enumerate(tables.items(), start=1):
-        stem = slot.name if isinstance(slot, FileKind) else f"lists/{number}"
-        files[slot] = FileEntry(f"{stem}.parquet", settings_of_copy(datasets[0]))
+        files[slot] = entry_of_copy(study, slot, datasets, number)
     codes = pd.DataFrame(vouchers.unused_vouchers(study).values("code"))
     if not codes.empty:
         files[KINDS["vouchers"]] = FileEntry("vouchers.parquet", FileSettings())
@@ -64,22 +63,34 @@ def study_folder(study: Study, with_panel: bool) -> Iterator[tuple[str, list[byt
     if not with_panel:
         tables.pop(KINDS["panel"], None)
     for slot, datasets in tables.items():
-        if isinstance(slot, FileKind):
-            frame = slot.as_frame(study, datasets)
-        elif slot.source == Algorithm.Source.SIMILAR:
-            frame = KINDS["similar"].as_frame(study, datasets)
+        path = files[slot].path
+        if isinstance(slot, media.MediaFiles):
+            for file in media.stored_files(datasets):
+                yield f"{path}/{file.name}", list(file.chunks())
+        elif isinstance(slot, media.LogoFile):
+            yield path, list(next(media.stored_files(datasets)).chunks())
         else:
-            frame = lists.list_frame(slot, datasets)
-        yield files[slot].path, [frame.to_parquet(index=False)]
+            yield path, [frame_of(study, slot, datasets).to_parquet(index=False)]
 
 
-def settings_of_copy(dataset: Dataset) -> FileSettings:
-    """A table is written under our own headers, but a panel's numbers are as they were typed."""
-    if dataset.kind != "panel":
-        return FileSettings()
-    details = TableDetails.of(dataset)
-    has_commas = details.decimals == Decimals.LIKELY_COMMA
-    return FileSettings(decimal="comma" if has_commas else details.settings.decimal)
+def entry_of_copy(study: Study, slot: Slot, datasets: list[Dataset], number: int) -> FileEntry:
+    if isinstance(slot, media.MediaFiles):
+        return FileEntry(media.SEVERAL_FILES, FileSettings())
+    if isinstance(slot, media.LogoFile):
+        return FileEntry(next(media.stored_files(datasets)).name, FileSettings())
+    if isinstance(slot, FileKind):
+        return FileEntry(f"{slot.name}.parquet", slot.settings_of_copy(study, datasets))
+    is_similar = slot.source == Algorithm.Source.SIMILAR
+    settings = FileSettings() if is_similar else lists.settings_of_copy(slot, datasets)
+    return FileEntry(f"lists/{number}.parquet", settings)
+
+
+def frame_of(study: Study, slot: Slot, datasets: list[Dataset]) -> pd.DataFrame:
+    if isinstance(slot, FileKind):
+        return slot.as_frame(study, datasets)
+    if slot.source == Algorithm.Source.SIMILAR:
+        return KINDS["similar"].as_frame(study, datasets)
+    return lists.list_frame(slot, datasets)
 
 
 def stored_tables(study: Study) -> dict[Slot, list[Dataset]]:
@@ -105,6 +116,8 @@ def original_files(study: Study) -> Files:
             folder = slot.key if isinstance(slot, FileKind) else slot.name
             path = f"{folder}/{dataset.name}"
         files[slot] = FileEntry(path, Details.of(dataset).settings)
+    if len(KINDS["media"].datasets_of(study)) > 1:  # one folder must then hold them all
+        files[KINDS["media"]] = FileEntry(media.SEVERAL_FILES, FileSettings())
     if voucher_file := vouchers.original_file(study):
         files[KINDS["vouchers"]] = FileEntry(*voucher_file)
     return files

@@ -6,6 +6,7 @@ from blindtaste.core.models import Job
 from surveys.importing.kinds import KINDS, PER_USER
 from surveys.importing.studyfile.writing import study_yaml
 from tests.support.admin import read_files
+from tests.support.media import picture
 
 RATINGS = "user_id,item_id,rating\nu001,100,4\n"
 TABLES = {
@@ -22,6 +23,10 @@ KINDS_WITH_A_KEY = [kind.name for kind in KINDS.values() if kind.key]
 
 
 def example_file(studies, kind):
+    if kind in {"media", "logo"}:
+        path = studies.folder / "new.png"
+        path.write_bytes(picture())
+        return path
     path = studies.folder / "new.csv"
     path.write_text(TABLES[kind])
     return path
@@ -34,10 +39,11 @@ def test_the_files_about_users_are_known_as_such():
 @pytest.mark.parametrize("kind", KINDS_WITH_A_KEY)
 def test_a_file_that_the_command_adds_is_named_under_its_key(studies, kind):
     study = studies.draft()
-    studies.command("add_file", study.slug, kind, example_file(studies, kind))
+    path = example_file(studies, kind)
+    studies.command("add_file", study.slug, kind, path)
     study.refresh_from_db()
     key = KINDS[kind].key.rpartition(".")[2]
-    assert f"{key}: new.csv\n" in study_yaml(study)
+    assert f"{key}: {path.name}\n" in study_yaml(study)
 
 
 def test_an_uploads_job_stores_its_datasets_and_previews(studies, owner, as_owner):

@@ -1,0 +1,89 @@
+"""Which of a study's media files an item's card gets."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import partial
+from pathlib import PurePosixPath
+
+from blindtaste.core.batches import in_batches
+from blindtaste.core.models import Dataset
+from surveys.design import addresses
+from surveys.design.addresses import Target
+from surveys.design.blueprint import Blueprint
+from surveys.design.item_columns import ItemColumns
+from surveys.models import Item, MediaFile
+from surveys.models.media import LOGO_KIND, MEDIA_KIND, folded, stem_of
+
+
+def media_datasets(blueprint: Blueprint, kind: str = MEDIA_KIND) -> list[Dataset]:
+    datasets = blueprint.caches.media_datasets
+    if datasets is None:
+        datasets = list(blueprint.study.datasets.filter(kind__in=[MEDIA_KIND, LOGO_KIND]))
+        blueprint.caches.media_datasets = datasets
+    return [dataset for dataset in datasets if dataset.kind == kind]
+
+
+def target_of(blueprint: Blueprint, columns: ItemColumns, item: Item, part: str) -> Target:
+    """What the study's pattern gives, or else the item's own cell."""
+    if pattern := blueprint.study.patterns.get(part):
+        target = addresses.target_of_pattern(pattern, partial(columns.cell, item))
+        if any(target):
+            return target
+    return addresses.target_of_cell(getattr(item, part))
+
+
+def path_of(name: str) -> tuple[str, ...]:
+    return PurePosixPath(folded(name).lstrip("/")).parts
+
+
+def ends_alike(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
+    """A zip may add folders before a name, and a browser sends a file without its own."""
+    shared = min(len(one), len(other))
+    return one[-shared:] == other[-shared:]
+
+
+def fits(file: MediaFile, part: str) -> bool:
+    """A player takes audio and video alike."""
+    return (file.part == "image") == (part == "image")
+
+
+class Shelf:
+    """The files that these names and items' ids could mean, fetched together."""
+
+    def __init__(self, blueprint: Blueprint, names: Iterable[str], keys: Iterable[str] = ()) -> None:
+        study = blueprint.study
+        datasets = media_datasets(blueprint)
+        self.sources_at_opening = study.frozen.item_sources
+        self.added_since_opening = {
+            dataset.pk
+            for dataset in datasets
+            if study.opened_at and dataset.created_at > study.opened_at
+        }
+        self.by_stem: dict[str, list[MediaFile]] = defaultdict(list)  # the latest first
+        stems = {*map(stem_of, names), *map(folded, keys)} if datasets else set()
+        stored = MediaFile.objects.filter(dataset__in=datasets).order_by("-dataset", "pk")
+        for batch in in_batches(stems):
+            for file in stored.filter(stem__in=batch):
+                self.by_stem[file.stem].append(file)
+
+    def candidates(self, item: Item, stem: str) -> Sequence[MediaFile]:
+        """Files that came after the opening change no card that was there before it."""
+        files = self.by_stem.get(stem, [])
+        if item.dataset_id not in self.sources_at_opening:
+            return files
+        return [file for file in files if file.dataset_id not in self.added_since_opening]
+
+    def named(self, item: Item, part: str, name: str) -> MediaFile | None:
+        """None also if the name fits files in several folders."""
+        wanted = path_of(name)
+        files = [file for file in self.candidates(item, stem_of(name)) if fits(file, part)]
+        alike = [file for file in files if ends_alike(path_of(file.name), wanted)]
+        latest = [file for file in alike if file.dataset_id == alike[0].dataset_id]
+        exact = [file for file in alike if path_of(file.name) == wanted]
+        if len(latest) == 1 and not (exact and len(path_of(latest[0].name)) > len(wanted)):
+            return latest[0]
+        return exact[0] if exact else None
+
+    def named_after(self, item: Item, part: str) -> MediaFile | None:
+        files = self.candidates(item, folded(item.key))
+        return next((file for file in files if file.part == part), None)
