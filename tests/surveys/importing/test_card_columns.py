@@ -1,0 +1,164 @@
+"""What a catalogue's columns become on the cards, also after a download or anonymising."""
+
+import pytest
+
+from blindtaste.core.errors import Refusal
+from surveys.design import addresses
+from surveys.design.blueprint import Blueprint
+from surveys.design.shown_lists import Field
+from surveys.models import Item, RankedList
+from surveys.models.schemas import ListDetails
+from surveys.privacy.anonymising import anonymise
+from surveys.readers import recommendations
+from surveys.taking import closing, item_cards
+from tests.support.files import source_of
+
+RICH = (
+    "movieId,title,Director,Release Year,genres,plays,link,text,badges,Unit Price,poster_path\n"
+    '1,One,Ann,1999,A|B,"1,200",https://example.org/1,Once upon a time,New|Top pick,€9,/a b.jpg\n'
+    '2,Two,,2001,B,"2,000,000",javascript:alert(1),,,,\n'
+)
+NAMING = {
+    "show": ["unit_price", "year", "PLAYS", "director"],
+    "patterns": {"image": "https://example.org/{movieId}{poster_path}"},
+}
+
+
+def two_items(catalogue, **content):
+    lists = {"alpha-mf.csv": "item_id\n1\n2\n", "beta-knn.csv": "item_id\n2\n1\n"}
+    return {"people": 0, "arms": 2, "files": {"items.csv": catalogue, **lists}, **content}
+
+
+def cards_of(study):
+    blueprint = Blueprint(study)
+    items = item_cards.items_by_key(blueprint, blueprint.item_keys)
+    return item_cards.cards_of_items(blueprint, items.values())
+
+
+def test_a_card_has_its_link_text_and_badges_and_no_column_unasked(studies):
+    study = studies.draft(**two_items(RICH))
+    card = cards_of(study)["1"]
+    assert (card.link, card.badges, card.fields) == ("https://example.org/1", ["New", "Top pick"], [])
+    assert card.subtitle == "Ann · 1999"
+    assert card.has_text
+    assert item_cards.full_text(Blueprint(study), "1") == "Once upon a time"
+
+
+def test_only_a_web_address_is_a_link(studies):
+    assert cards_of(studies.draft(**two_items(RICH)))["2"].link == ""
+
+
+def test_show_and_patterns_name_any_column_in_any_spelling(studies):
+    one, two = map(cards_of(studies.draft(**two_items(RICH, **NAMING))).get, "12")
+    values = ["€9", "1999", "1,200", "Ann"]
+    assert one.fields == list(map(Field, NAMING["show"], values))
+    assert one.subtitle == ""
+    assert (one.image, two.image) == ("https://example.org/1/a%20b.jpg", "")
+
+
+@pytest.mark.parametrize("content", [{}, NAMING])
+def test_a_download_gives_the_same_cards_in_the_same_order(studies, content):
+    study = studies.draft(**two_items(RICH, **content))
+    again = studies.reload(study)
+    assert cards_of(again) == cards_of(study)
+    assert Blueprint(again).item_keys == Blueprint(study).item_keys == ["2", "1"]
+
+
+def test_a_download_shows_no_column_that_was_given_no_role(studies):
+    catalogue = {"file": "items.csv", "columns": {"link": "", "text": "", "subtitle": ""}}
+    study = studies.draft(**two_items(RICH) | {"catalogue": catalogue})
+    card = cards_of(studies.reload(study))["1"]
+    assert (card.link, card.has_text, card.subtitle) == ("", False, "1999")
+
+
+def test_a_video_column_of_flags_is_one_like_any_other(studies):
+    study = studies.draft(**two_items("id,title,video\n1,A,False\n2,B,True\n", show=["video"]))
+    card = cards_of(study)["2"]
+    assert (card.video, card.fields) == ("", [Field("video", "True")])
+
+
+def test_columns_past_the_limits_are_not_kept(studies):
+    header = ",".join(["id", "title", "long", *(f"c{number}" for number in range(101))])
+    rows = [",".join([key, key, "x" * 1001, *["y"] * 101]) for key in "12"]
+    studies.draft(**two_items("\n".join([header, *rows])))
+    assert list(Item.objects.get(key="1").further) == [f"c{number}" for number in range(100)]
+
+
+def test_lists_with_titles_carry_their_columns_through_a_download(studies):
+    files = {
+        "alpha-mf.csv": "title,price,badges,popularity\nUp,3,New,9\nHeat,4,,8\n",
+        "beta-knn.csv": "title,price\nJaws,5\nRan,6\n",
+    }
+    show = ["price", "popularity"]
+    study = studies.draft(people=0, arms=2, catalogue=None, files=files, show=show)
+    cards = cards_of(study)
+    (up,) = [card for card in cards.values() if card.title == "Up"]
+    assert (up.badges, up.fields) == (["New"], [Field("price", "3"), Field("popularity", "9")])
+    assert cards_of(studies.reload(study)) == cards
+
+
+def test_anonymising_keeps_the_items_and_no_column_about_their_users(studies):
+    lists = "user_id,item_id,title,link,age\nu000,3,C,https://example.org/3,41\nu000,1,One,,41\n"
+    files = {"items.csv": RICH, "alpha-mf.csv": lists, "beta-knn.csv": lists}
+    study = studies.open(people=1, arms=2, files=files, **NAMING)
+    before = cards_of(study)
+    closing.close_study(study)
+    anonymise(study)
+    assert cards_of(study) == before
+    assert before["3"].link == "https://example.org/3"
+    assert Item.objects.get(key="3").further == {}
+
+
+@pytest.mark.parametrize("cell", [".evil.example/a", "@evil.example/a", ":8000/a", "\\evil"])
+def test_a_cell_cannot_change_the_host(cell):
+    assert not any(addresses.target_of_pattern("https://example.org{path}", lambda name: cell))
+
+
+def test_a_cell_cannot_make_an_address_of_a_files_name():
+    assert addresses.target_of_pattern("{path}.jpg", lambda name: "https://evil.example/a").address == ""
+
+
+@pytest.mark.parametrize(
+    "pattern", ["javascript:{id}", "https://{id}/a", "https://cdn{id}.org/a", "a/{id}", "https://a.org"]
+)
+def test_a_pattern_that_is_no_safe_link_is_refused(pattern):
+    with pytest.raises(Refusal, match="cannot be used"):
+        addresses.check_pattern("link", pattern)
+
+
+def read_rows(text):
+    (table,) = recommendations.read_lists(source_of(text)).values()
+    return " ".join(table.optional("row") + table.frame["item_id"])
+
+
+@pytest.mark.parametrize(
+    ("text", "order"),
+    [
+        ("row,item_id,rank\nZ,2,2\nZ,1,1\nA,3,1\nA,1,2\n", "Z1 Z2 A3 A1"),
+        ("row,item_id,rank\nA,4,4\nZ,1,1\nA,3,3\nZ,2,2\n", "Z1 Z2 A3 A4"),
+        ("row,item_id,score\nZ,1,1\nZ,2,2\nA,3,9\n", "Z2 Z1 A3"),
+        ("user,row,item,rank\nu,Z,1,1\nu,A,2,1\nv,A,3,1\nv,Z,4,1\n", "Z1 A2 A3 Z4"),
+        ("user,row,items\nu,Z,1 2\nu,A,3 1\n", "Z1 Z2 A3 A1"),
+        ("row,item_1,item_2\nZ,1,2\nA,3,4\n", "Z1 Z2 A3 A4"),
+        ("user,row,item,rank\nu,1990,1,1\nu,1990,2,2\nu,1980,3,1\n", "19901 19902 19803"),
+        ("row,item_id,rank\n1,7,2\n2,8,1\n", "8 7"),
+        ("user,row,item\nu,1,7\nu,2,8\nv,1,9\nv,2,7\n", "7 8 9 7"),
+        ("user,video,rank\nu,7,2\nu,8,1\n", "8 7"),
+    ],
+)
+def test_rows_keep_their_order_and_a_row_number_is_no_label(text, order):
+    assert read_rows(text) == order
+
+
+def test_an_item_twice_in_one_row_is_refused():
+    with pytest.raises(Refusal, match="appears twice"):
+        read_rows("user,row,item\nu,A,1\nu,A,1\n")
+
+
+def test_rows_are_stored_and_downloaded(studies):
+    lists = "row,item_id,rank\nNew,100,1\nNew,101,2\nOld,100,1\n"
+    study = studies.draft(people=0, arms=2, files={"alpha-mf.csv": lists})
+    (dataset,) = studies.reload(study).algorithms.get(name="alpha-mf").files()
+    stored = RankedList.objects.get(dataset=dataset)
+    assert (stored.items, stored.rows) == (["100", "101", "100"], ["New", "New", "Old"])
+    assert ListDetails.of(dataset).in_rows
