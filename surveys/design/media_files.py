@@ -50,7 +50,9 @@ def fits(file: MediaFile, part: str) -> bool:
 class Shelf:
     """The files that these names and items' ids could mean, fetched together."""
 
-    def __init__(self, blueprint: Blueprint, names: Iterable[str], keys: Iterable[str] = ()) -> None:
+    def __init__(
+        self, blueprint: Blueprint, names: Iterable[str], keys: Iterable[str] = ()
+    ) -> None:
         study = blueprint.study
         datasets = media_datasets(blueprint)
         self.sources_at_opening = study.frozen.item_sources

@@ -4,7 +4,13 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import chain
 
-from blindtaste.core.storage.staged import Preview, StagedUploads, load_upload, stage_uploads, used_up
+from blindtaste.core.storage.staged import (
+    Preview,
+    StagedUploads,
+    load_upload,
+    stage_uploads,
+    used_up,
+)
 from blindtaste.core.tables.account import Account
 from surveys.importing.kinds import KINDS
 from surveys.importing.kinds.base import Context

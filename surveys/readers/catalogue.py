@@ -150,7 +150,7 @@ def with_further_columns(table: Table) -> Table:
     """Of the columns that have no role, only those that `show` and `patterns` can name."""
     by_name: dict[str, str] = {}
     for column in further_columns(table):
-        if table.frame[column].str.len().max() <= LONGEST_FURTHER_CELL:
+        if 0 < table.frame[column].str.len().max() <= LONGEST_FURTHER_CELL:
             by_name.setdefault(unspaced(table.header_of(column)), column)
     kept = list(by_name.values())[:MOST_FURTHER_COLUMNS]
     unused = [column for column in further_columns(table) if column not in kept]
@@ -183,7 +183,11 @@ def item_details(table: Table) -> pd.DataFrame:
             "number": browsing_numbers(table),
             "title": table.frame["title"],
             "subtitle": subtitles_with_years(table),
-            **{column: table.frame[column] for column in STORED_AS_THEY_ARE if column in table.headers},
+            **{
+                column: table.frame[column]
+                for column in STORED_AS_THEY_ARE
+                if column in table.headers
+            },
         }
     )
     items["categories"] = categories_of(table)

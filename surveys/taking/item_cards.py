@@ -55,7 +55,9 @@ def media_addresses(
     item: Item, targets: dict[str, Target], shelf: Shelf, by_id: set[str]
 ) -> dict[str, str]:
     """By part of the card."""
-    named = {part: shelf.named(item, part, file) for part, (_address, file) in targets.items() if file}
+    named = {
+        part: shelf.named(item, part, file) for part, (_address, file) in targets.items() if file
+    }
     media = {}
     for part, target in targets.items():
         file = named.get(part)

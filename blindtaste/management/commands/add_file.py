@@ -3,18 +3,18 @@ from itertools import chain
 from pathlib import Path
 
 from blindtaste.core.errors import Refusal, some
+from blindtaste.core.models import Dataset
 from blindtaste.core.storage.datasets import discard_unused, discarding_on_error
+from blindtaste.core.tables.account import Account
 from blindtaste.management.file_flags import FileFlags, add_file_flags
 from blindtaste.management.study_command import StudyCommand
 from surveys.importing import keeping
 from surveys.importing.kinds import KINDS, lists
 from surveys.importing.kinds.base import Context, FileKind
 from surveys.importing.kinds.media import MediaFiles, name_of_all
-from surveys.readers import media
-from blindtaste.core.models import Dataset
-from blindtaste.core.tables.account import Account
 from surveys.models import Algorithm, Study, locks
 from surveys.models.settings.design import MOST_ALGORITHMS
+from surveys.readers import media
 
 
 class Command(StudyCommand):

@@ -4,6 +4,7 @@ import pandas as pd
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from blindtaste.core.file_settings import FileSettings
 from blindtaste.core.models import Dataset
 from blindtaste.core.storage.datasets import create
 from blindtaste.core.tables.columns import plain
@@ -11,14 +12,13 @@ from blindtaste.core.tables.frugal import among
 from blindtaste.core.tables.sources import Source
 from surveys.building import attaching
 from surveys.design.blueprint import Blueprint
+from surveys.importing.kinds import items
 from surveys.importing.kinds.base import Context, FileKind, keys_in
 from surveys.models import Study
 from surveys.models.locks import LockedStudy
 from surveys.models.schemas import CatalogueDetails
 from surveys.readers import catalogue
 from surveys.readers.layouts import CATALOGUE
-from surveys.importing.kinds import items
-from blindtaste.core.file_settings import FileSettings
 
 ITEM_KINDS_BY_ID_HEADER = {
     "movieid": Study.ItemKind.FILM,
@@ -74,5 +74,3 @@ class CatalogueFile(FileKind):
 
     def settings_of_copy(self, study: Study, datasets: list[Dataset]) -> FileSettings:
         return items.ItemCopy(study, datasets, CATALOGUE).settings()
-
-

@@ -95,7 +95,9 @@ class ItemCopy:
         """Columns are stated only where their headers would be taken for something else."""
         headers = [*self.headers.values(), *self.further]
         matched = {role: headers[place] for role, place in self.layout.match(headers).items()}
-        mistaken = [role for role in self.layout.aliases if matched.get(role) != self.headers.get(role)]
+        mistaken = [
+            role for role in self.layout.aliases if matched.get(role) != self.headers.get(role)
+        ]
         return FileSettings(
             decimal=decimal_of_copy(self.details) if "popularity" in self.details.headers else "",
             columns={role: self.headers.get(role, "") for role in mistaken},

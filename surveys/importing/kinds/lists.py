@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy
 from blindtaste.core import progress
 from blindtaste.core.batches import in_batches
 from blindtaste.core.errors import Refusal, shortened, some
+from blindtaste.core.file_settings import FileSettings
 from blindtaste.core.models import Dataset
 from blindtaste.core.storage.datasets import create, insert_rows
 from blindtaste.core.tables.frugal import repeats
@@ -22,12 +23,11 @@ from surveys.design.blueprint import Blueprint
 from surveys.importing.kinds.base import Context, FileKind
 from surveys.importing.kinds.catalogue import CatalogueFile
 from surveys.importing.kinds.items import ItemCopy, details_of, store_items
-from blindtaste.core.file_settings import FileSettings
-from surveys.readers.catalogue import with_further_columns
 from surveys.models import Algorithm, RankedList, Study
 from surveys.models.locks import LockedStudy
 from surveys.models.schemas import ListDetails
 from surveys.readers import recommendations
+from surveys.readers.catalogue import with_further_columns
 from surveys.readers.layouts import LISTS
 from surveys.readers.recommendations import LONGEST_ALGORITHM_NAME
 

@@ -154,14 +154,15 @@ def empty(draft: LockedStudy) -> None:
 def start_over(draft: LockedStudy, listed: list[ListedAlgorithm], staged: list[Dataset]) -> None:
     """Empties the draft, and gives it these algorithms and tables.
 
-    An endpoint that stays keeps its secret, and a panel of the draft's own gets the new people.
+    An address that stays keeps its secret, and a panel of the draft's own gets the new people.
     """
     old_panel = draft.panel
-    old_secrets = dict(draft.algorithms.values_list("endpoint", "secret"))
+    old_secrets = {(old.endpoint, old.page): old.secret for old in draft.algorithms.all()}
     empty(draft)
     for algorithm, _lists in listed:
         algorithm.study = draft
-        algorithm.secret = algorithm.secret or old_secrets.get(algorithm.endpoint, "")
+        old_secret = old_secrets.get((algorithm.endpoint, algorithm.page), "")
+        algorithm.secret = algorithm.secret or old_secret
         algorithm.save()
     for dataset in staged:
         if dataset.kind == "panel" and old_panel and is_only_for(draft, old_panel):

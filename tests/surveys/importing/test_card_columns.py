@@ -38,7 +38,11 @@ def cards_of(study):
 def test_a_card_has_its_link_text_and_badges_and_no_column_unasked(studies):
     study = studies.draft(**two_items(RICH))
     card = cards_of(study)["1"]
-    assert (card.link, card.badges, card.fields) == ("https://example.org/1", ["New", "Top pick"], [])
+    assert (card.link, card.badges, card.fields) == (
+        "https://example.org/1",
+        ["New", "Top pick"],
+        [],
+    )
     assert card.subtitle == "Ann · 1999"
     assert card.has_text
     assert item_cards.full_text(Blueprint(study), "1") == "Once upon a time"
@@ -115,11 +119,15 @@ def test_a_cell_cannot_change_the_host(cell):
 
 
 def test_a_cell_cannot_make_an_address_of_a_files_name():
-    assert addresses.target_of_pattern("{path}.jpg", lambda name: "https://evil.example/a").address == ""
+    assert (
+        addresses.target_of_pattern("{path}.jpg", lambda name: "https://evil.example/a").address
+        == ""
+    )
 
 
 @pytest.mark.parametrize(
-    "pattern", ["javascript:{id}", "https://{id}/a", "https://cdn{id}.org/a", "a/{id}", "https://a.org"]
+    "pattern",
+    ["javascript:{id}", "https://{id}/a", "https://cdn{id}.org/a", "a/{id}", "https://a.org"],
 )
 def test_a_pattern_that_is_no_safe_link_is_refused(pattern):
     with pytest.raises(Refusal, match="cannot be used"):

@@ -30,12 +30,20 @@ LONG_SOUND = sound(3 * PIECE_BYTES)
 
 def with_media(files, **content):
     more = content.pop("tables", {})
-    return {"people": 0, "arms": 2, "media": "m.zip", "files": {"m.zip": zipped(files), **more}, **content}
+    return {
+        "people": 0,
+        "arms": 2,
+        "media": "m.zip",
+        "files": {"m.zip": zipped(files), **more},
+        **content,
+    }
 
 
 def card_of(study, key="100"):
     blueprint = Blueprint(study)
-    return item_cards.cards_of_items(blueprint, item_cards.items_by_key(blueprint, [key]).values())[key]
+    return item_cards.cards_of_items(blueprint, item_cards.items_by_key(blueprint, [key]).values())[
+        key
+    ]
 
 
 def name_at(address):
@@ -93,7 +101,11 @@ def test_a_folder_is_read_without_its_links(studies):
 def test_a_study_zip_brings_its_media(studies, entry):
     write_study(studies.folder, people=0, media=entry, logo="logo.png")
     files = {path.name: path.read_bytes() for path in studies.folder.iterdir()}
-    files |= {"media/100.wav": sound(), "m.zip": zipped({"100.wav": sound()}), "logo.png": picture()}
+    files |= {
+        "media/100.wav": sound(),
+        "m.zip": zipped({"100.wav": sound()}),
+        "logo.png": picture(),
+    }
     path = studies.folder / "study.zip"
     path.write_bytes(zipped({f"top/{name}": data for name, data in files.items()}))
     study = load_study(path)
@@ -194,7 +206,9 @@ def test_other_requests_get_their_status(clip, client):
 def test_an_image_is_upright_scaled_and_bare():
     exif = Image.Exif()
     exif.update({0x0112: 6, 0x010E: "alpha-mf"})
-    content = checked_media("a", picture((2000, 1000), kind="JPEG", exif=exif, comment="alpha-mf")).content
+    content = checked_media(
+        "a", picture((2000, 1000), kind="JPEG", exif=exif, comment="alpha-mf")
+    ).content
     assert Image.open(io.BytesIO(content)).size == (400, 800)
     assert b"alpha-mf" not in content
 
@@ -241,4 +255,6 @@ def test_links_and_hidden_files_in_a_zip_are_passed_over():
     link = zipfile.ZipInfo("link.png")
     link.external_attr = stat.S_IFLNK << 16
     source = Source("m.zip", zipped({link: "a.png", "__MACOSX/._a.png": "", "a.png": picture()}))
-    assert [entry.name for entry in media.media_among(media.entries_of(source), Account())] == ["a.png"]
+    assert [entry.name for entry in media.media_among(media.entries_of(source), Account())] == [
+        "a.png"
+    ]

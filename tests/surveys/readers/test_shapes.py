@@ -334,7 +334,8 @@ def test_a_user_can_say_what_separates_categories():
 )
 def test_catalogues(text):
     items = item_details(read_catalogue(source_of(text)))
-    assert items[["key", "title", "image"]].to_numpy().tolist() == [["7", "Up", ""]]
+    assert items[["key", "title"]].to_numpy().tolist() == [["7", "Up"]]
+    assert "image" not in items
 
 
 def test_a_title_is_never_cut_at_a_comma_that_lacks_its_quotes():
