@@ -8,7 +8,7 @@ from django.db import connection
 from surveys.design.blueprint import Blueprint
 from surveys.models import Item
 
-MIGRATION = import_module("surveys.migrations.0018_pictured_catalogues")
+MIGRATION = import_module("surveys.migrations.0021_pictured_catalogues")
 
 
 @pytest.mark.parametrize(("image", "layout"), [("https://example.org/1.jpg", "grid"), ("", "list")])

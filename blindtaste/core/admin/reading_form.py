@@ -27,6 +27,7 @@ ROLE_NAMES: dict[str, Label] = {
     "algorithm": _("Algorithm"),
     "rank": _("Place in the list"),
     "score": _("Score"),
+    "distance": _("Distance"),
     "round": _("Round"),
     "context": _("Text above the list"),
     "explanation": _("Explanation"),

@@ -13,7 +13,7 @@ from django.db import models
 
 from blindtaste.core.file_settings import FileSettings
 from blindtaste.core.models import Dataset, Details
-from surveys.design import bank, platforms, references
+from surveys.design import bank, platforms, references, unused_settings
 from surveys.design.references import Rename
 from surveys.importing.kinds import KINDS, lists, media, vouchers
 from surveys.importing.kinds.base import FileKind
@@ -221,7 +221,7 @@ def construct_entry(
 
 def question_entries(questions: Iterable[Question], language: str, rename: Rename) -> list[Entry]:
     entries = []
-    for question in questions:
+    for question in map(unused_settings.removed_from, questions):
         settings = keys.QUESTION
         if question.choices:
             # Choices imply a choice question, so beside them even the default type must be said.

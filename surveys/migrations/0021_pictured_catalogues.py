@@ -13,5 +13,5 @@ def note_images(apps, schema_editor):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("surveys", "0017_media_and_what_cards_carry")]
+    dependencies = [("surveys", "0020_media_and_what_cards_carry")]
     operations = [migrations.RunPython(note_images, migrations.RunPython.noop)]

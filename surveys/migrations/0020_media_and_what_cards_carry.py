@@ -9,7 +9,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ('core', '0004_pieces'),
-        ('surveys', '0016_opened_studies_keep_their_layout'),
+        ('surveys', '0019_questions_keep_their_meaning'),
     ]
 
     operations = [
