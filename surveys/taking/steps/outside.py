@@ -7,7 +7,7 @@ from django.http import HttpResponse, QueryDict
 from django.utils import timezone
 
 from surveys.arms import outside_pages
-from surveys.models import Page
+from surveys.models import Page, Place
 from surveys.taking import briefing, cards, flow, way_back
 from surveys.taking.steps.base import StepView, go_on
 
@@ -19,6 +19,11 @@ class OutsideView(StepView):
         noted = QueryDict(self.person.unsaved).get("left")
         return datetime.fromisoformat(noted) if noted else None
 
+    @property
+    def is_named_later(self) -> bool:
+        """A last question that compares all the lists calls this system by a list's label."""
+        return any(asked.type.compares_lists for asked in self.blueprint.asked_at(Place.END))
+
     def show(self) -> HttpResponse:
         if self.left_at and "leaving" in self.visit.request.GET:
             return self.leaving_page()
@@ -29,7 +34,7 @@ class OutsideView(StepView):
             "outside",
             step=self.step.key,
             has_left=bool(self.left_at),
-            label=lists[0].label if self.blueprint.screens > 1 else "",
+            label=lists[0].label if self.is_named_later else "",
             instructions=self.visit.instructions(lists) if is_instructed else "",
         )
 

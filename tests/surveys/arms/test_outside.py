@@ -154,3 +154,10 @@ def test_a_page_must_be_a_web_address(studies, options, page):
     options["algorithms"] = [OTHER_CHAT, CHAT | {"page": page}]
     with pytest.raises(Refusal, match="A page is an http or https address"):
         studies.open(**options)
+
+
+def test_a_system_gets_the_label_by_which_a_last_question_names_it(studies, options):
+    best = {"code": "best", "text": "Best?", "type": "choose", "place": "end"}
+    visitor = Visitor(studies.links(studies.open(questions=[best], **options))[0])
+    assert "List 1" in visitor.submit().text
+    assert visitor.finish() == "complete"

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import runpy
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -10,7 +11,8 @@ import pytest
 
 from surveys.arms import attempts
 from surveys.models import Exposure, Participation
-from tests.support.services import eventually
+from tests.support.services import ROOT, eventually
+from tests.support.studies import middle_or, write_study
 from tests.support.visitor import Visitor, middle
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -194,3 +196,33 @@ def test_rows_of_own_items_need_no_catalogue_and_reach_the_export(open_rounds, s
     studies.unblind(study)
     shown = studies.export(study)["items_shown"]
     assert set(shown["item_id"]) == {"own:<b>Heat</b>", "own:Up (2009)"}
+
+
+@pytest.fixture
+def example_server(studies, settings):
+    write_study(studies.folder)  # for its catalogue
+    example = runpy.run_path(str(ROOT / "examples/designs/server.py"))
+    with example["Server"](studies.folder / "items.csv", port=0) as server:
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        settings.ALLOWED_ENDPOINTS = [f"127.0.0.1:{server.server_port}"]
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@pytest.mark.parametrize(("variety", "alike"), [("0", 4), ("50", 2), ("100", 0)])
+def test_a_choice_and_a_slider_steer_the_example_server(example_server, studies, variety, alike):
+    study = studies.open(
+        people=0,
+        algorithms=[{"name": name, "endpoint": f"{example_server}/recommend/{name}"} for name in "xy"],
+        design="between",
+        rounds=2,
+        round_by_round=True,
+        list_length=4,
+        choose=1,
+        preferences={"count": 0},
+        questions=[{"code": "variety", "text": "Variety?", "type": "slider"}],
+    )
+    finish(start(studies, study), middle_or({"Variety": variety}))
+    first, second = Exposure.objects.values_list("items", flat=True)
+    chosen = int(first[1])  # the middle one. Every sixth item has the same two genres.
+    assert sum((int(key) - chosen) % 6 == 0 for key in second) == alike
