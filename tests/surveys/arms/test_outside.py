@@ -157,7 +157,7 @@ def test_a_page_must_be_a_web_address(studies, options, page):
 
 
 def test_a_system_gets_the_label_by_which_a_last_question_names_it(studies, options):
-    best = {"code": "best", "text": "Best?", "type": "choose", "place": "end"}
+    best = {"code": "best", "text": "Best?", "type": "choose-list", "place": "end"}
     visitor = Visitor(studies.links(studies.open(questions=[best], **options))[0])
     assert "List 1" in visitor.submit().text
     assert visitor.finish() == "complete"

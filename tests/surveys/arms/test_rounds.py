@@ -106,7 +106,7 @@ def test_a_call_has_the_earlier_lists_choices_and_answers_but_nothing_personal(
         {"code": "why", "text": "Why?", "type": "text"},
     ]
     study = open_rounds(design="between", choose=1, questions=questions)
-    assert finish(start(studies, study)) == "complete"
+    assert finish(start(studies, study), middle_or({"Which": "2"})) == "complete"
     [(path, request)] = shown_in(server, 2)
     first, second = path[1:], str(int(path[1:]) + 1)
     seen = {
@@ -114,7 +114,7 @@ def test_a_call_has_the_earlier_lists_choices_and_answers_but_nothing_personal(
         "own_items": {},
         "yours": True,
         "chosen": [first],
-        "answers": {"seen": {first: "no", second: "no"}, "want": [first]},
+        "answers": {"seen": {first: "no", second: "no"}, "want": [second]},
     }
     assert request["history"] == [{"round": 1, "lists": [seen], "answers": {"good": 3, "bad": 3}}]
 
@@ -213,7 +213,9 @@ def example_server(studies, settings):
 def test_a_choice_and_a_slider_steer_the_example_server(example_server, studies, variety, alike):
     study = studies.open(
         people=0,
-        algorithms=[{"name": name, "endpoint": f"{example_server}/recommend/{name}"} for name in "xy"],
+        algorithms=[
+            {"name": name, "endpoint": f"{example_server}/recommend/{name}"} for name in "xy"
+        ],
         design="between",
         rounds=2,
         round_by_round=True,
