@@ -1,5 +1,6 @@
 """The box that a setting gets in a form, by its type of value."""
 
+from collections.abc import Callable
 from datetime import date, datetime
 
 import yaml
@@ -9,12 +10,19 @@ from django.utils.text import capfirst
 
 from blindtaste.core.errors import Refusal
 from blindtaste.core.texts import TextField, TextFormField, lines
+from surveys.admin.appearance_boxes import ColourField, LimitsField, PatternsField
 from surveys.importing.studyfile.nodes import Node
 from surveys.importing.studyfile.notations import end_of_day, read_value, written_value
 from surveys.models.settings import values
 from surveys.models.settings.definition import Setting
+from surveys.models.settings.values import ValueType
 
 NEVER_WRAP = 10**6  # as a line's width
+SPECIAL_BOXES: dict[ValueType[object] | None, Callable[[Setting], forms.Field]] = {
+    values.COLOUR: ColourField,
+    values.LIMITS: LimitsField,
+    values.PATTERNS: PatternsField,
+}
 
 
 class SettingField(forms.CharField):
@@ -95,6 +103,8 @@ def box_for(setting: Setting, usual: forms.Field, languages: list[str]) -> forms
             help_text=usual.help_text,
             required=usual.required,
         )
+    if setting.value_type in SPECIAL_BOXES:
+        return SPECIAL_BOXES[setting.value_type](setting)
     if isinstance(field, models.JSONField):
         return SettingField(setting)
     box = usual

@@ -72,6 +72,9 @@ class StudyPartForm(forms.ModelForm):
             if name in self.settings and name not in self.declared_fields:
                 self.fields[name] = box_for(self.settings[name], usual, self.languages_of(name))
             self.fields[name].show_hidden_initial = False
+        self.offer_to_keep_versions()
+
+    def offer_to_keep_versions(self) -> None:
         is_translated = any(len(self.stored[name]) > 1 for name in self.text_fields())
         if is_translated or self.stored.get("paired_text"):
             self.fields["keep_versions"] = forms.BooleanField(

@@ -46,7 +46,7 @@ FOLDED_DESIGN: Folded = {
         "rounds",
         "shuffle",
     ],
-    _("Live recommenders"): ["preferences", "rate_preferences"],
+    _("Live recommenders"): ["preferences", "rate_preferences", "round_by_round"],
     _("Answer quality"): ["seconds_per_question", "exclude_on"],
     _("Composite score"): ["composite"],
     _("Offline measures"): ["relevant_rating"],

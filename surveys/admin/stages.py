@@ -4,15 +4,18 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import some
+from surveys.admin import summaries
 from surveys.admin.extensions import Stage, link
 from surveys.building.checks import Problem
+from surveys.building.checks.conditions import factor_names
 from surveys.design import bank
 from surveys.design.blueprint import Blueprint
 from surveys.fieldwork import rewards
-from surveys.models import Study
+from surveys.models import Design, Study
 from surveys.taking import closing
 
 MOST_NAMES = 12
+ONLY_IF_SET = {"appearance", "conditions"}  # a simple study has no row for these
 
 
 def edit_or_view(study: Study) -> str:
@@ -42,6 +45,25 @@ def lists_stage(blueprint: Blueprint) -> Stage:
         if names:
             summary += f". {study.get_design_display()}."
     return Stage(_("Algorithms and lists"), summary, links)
+
+
+def appearance_stage(blueprint: Blueprint) -> Stage:
+    study = blueprint.study
+    summary = summaries.of_settings(summaries.beyond_defaults(blueprint))
+    links = [link(edit_or_view(study), "appearance", study)]
+    return Stage(_("Appearance and choosing"), summary, links)
+
+
+def conditions_stage(blueprint: Blueprint) -> Stage:
+    study = blueprint.study
+    names = factor_names(blueprint)
+    facts = []
+    if len(names) > 1:
+        text = _("%(count)s conditions. Factors: %(names)s.")
+        facts.append(text % {"count": len(blueprint.conditions), "names": some(names, MOST_NAMES)})
+    if study.between and study.design != Design.BETWEEN:
+        facts.append(_("Between people: %(names)s.") % {"names": some(study.between, MOST_NAMES)})
+    return Stage(_("Conditions"), " ".join(facts), [link(edit_or_view(study), "conditions", study)])
 
 
 def questions_stage(study: Study) -> Stage:
@@ -102,6 +124,8 @@ def building_stages(blueprint: Blueprint, problems: list[Problem]) -> list[Stage
     stages = {
         "catalogue": catalogue_stage(blueprint, has_problem="catalogue" in troubled_sections),
         "lists": lists_stage(blueprint),
+        "appearance": appearance_stage(blueprint),
+        "conditions": conditions_stage(blueprint),
         "questions": questions_stage(blueprint.study),
         "sample": sample_stage(blueprint),
         "recruitment": recruitment_stage(blueprint),
@@ -109,4 +133,8 @@ def building_stages(blueprint: Blueprint, problems: list[Problem]) -> list[Stage
     for section, stage in stages.items():
         stage.problems = [problem.text for problem in problems if problem.section == section]
         stage.done = not stage.problems
-    return list(stages.values())
+    return [
+        stage
+        for section, stage in stages.items()
+        if section not in ONLY_IF_SET or stage.summary or stage.problems
+    ]

@@ -41,6 +41,11 @@ TEAM = {
         "sampled_ids",
         "texts",
         "design",
+        "appearance",
+        "conditions",
+        "factor",
+        "delete_factor",
+        "preview_condition",
         "recruitment",
         "open",
         "opening",
@@ -141,13 +146,19 @@ FOR_DRAFTS = [
     "delete_part",
     "sample",
     "design",
+    "appearance",
+    "conditions",
+    "factor",
+    "delete_factor",
     "open",
     "delete",
 ]
 FOR_CLOSED_STUDIES = ["reopen", "unblind", "anonymise"]
+QUERIES = {"factor": "?name=length", "delete_factor": "?name=length"}
 # A permitted GET gives 200, except here.
 GET_STATUS = {
     "preview": 302,
+    "preview_condition": 302,
     "look": 302,
     "view": 302,
     "core_user_delete": 403,
@@ -178,6 +189,10 @@ SENT_AS_SHOWN = [
     "sample",
     "texts",
     "design",
+    "appearance",
+    "conditions",
+    "factor",
+    "delete_factor",
     "recruitment",
     "empty_study",
     "interview",
@@ -196,6 +211,7 @@ POSTS = {name: {} for name in [*SENT_AS_SHOWN, *JOB_NAMES]} | {
     "wave": {"stratum-0": 1},
     "exclusion": {"reason": "careless"},
     "interviews": {"user_id": "u003"},
+    "preview_condition": {"condition": "alpha-mf"},
     "delete": {"slug": "draft"},
 }
 # These only lead to another page's form, search, or belong to Django.
@@ -233,7 +249,8 @@ def cast(studies, owner, django_user_model, settings):
         "sample": {"size": 4, "seed": 2},
         "reward": {"amount": 1},
     }
-    draft = studies.draft(owner, slug="draft", **options)
+    factors = {"length": {"short": {"list_length": 2}, "long": {}}}
+    draft = studies.draft(owner, slug="draft", factors=factors, **options)
     closed = studies.open(owner, slug="closed", **options)
     study = studies.open(owner, **options)
     closing.close_study(closed)
@@ -284,7 +301,7 @@ def address(name, pattern, who):
     return re.sub(
         r"\(\?P<url>.*|<(?:\w+:)?(\w+)>",
         lambda found: str(values.get(found[1], study.owner_id)),
-        pattern,
+        pattern + QUERIES.get(name, ""),
     )
 
 

@@ -16,7 +16,7 @@ class Values(HTMLParser):
     def handle_starttag(self, tag, pairs):
         attributes = dict(pairs)
         if tag == "input" and attributes.get("type") != "file":
-            if attributes.get("type") != "checkbox" or "checked" in attributes:
+            if attributes.get("type") not in {"checkbox", "radio"} or "checked" in attributes:
                 self.values.setdefault(attributes["name"], []).append(
                     attributes.get("value", "on" * ("checked" in attributes))
                 )

@@ -23,11 +23,22 @@ def condition_problems(blueprint: Blueprint) -> Iterator[str]:
     elif count > MOST_CONDITIONS:
         text = _("The algorithms and levels make %(count)s conditions, and a study can have 32.")
         yield text % {"count": count}
+
+
+def factor_problems(blueprint: Blueprint) -> Iterator[str]:
+    if not blueprint.algorithms:
+        return
     if blueprint.study.arm_column and blueprint.study.factors:
         yield _("A column of production arms cannot be crossed with factors.")
     yield from level_problems(blueprint)
     yield from between_problems(blueprint)
-    yield from choosing_problems(blueprint)
+    if blueprint.study.factors:
+        yield from choosing_problems(blueprint)
+
+
+def appearance_problems(blueprint: Blueprint) -> Iterator[str]:
+    if not blueprint.study.factors:  # with them, the page of conditions shows who chooses what
+        yield from choosing_problems(blueprint)
 
 
 def factors_in_lists(blueprint: Blueprint) -> list[str]:

@@ -31,6 +31,9 @@ FALSE_WORDS = {"false", "no", "off", "0"}
 EMPTY_WORDS = {"", "~", "null"}
 # YAML can spell a null character or half of a surrogate pair, but a database cannot store them.
 UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
+# A value of these keys starts with #, which makes it a comment unless it has quotes.
+KEYS_WITH_HASH = {"colour"}
+HASH_AND_WORD = re.compile(r"[ \t]+(#\S+)")
 
 
 class Located(Refusal):
@@ -63,7 +66,7 @@ def check_limits(file: str, text: str) -> None:
 class Node:
     """A place in a file. Its methods read what is there as one type, or refuse it."""
 
-    file: str
+    file: str  # empty for what was typed into a form
     key: str  # the path to it, such as sample.size
     node: yaml.Node
 
@@ -96,9 +99,16 @@ class Node:
         entries = [yaml.ScalarNode("", text, mark(line)) for line, text in enumerate(lines)]
         return cls(file, "", yaml.SequenceNode("", entries, mark(0)))
 
+    @classmethod
+    def of_typed(cls, value: object) -> Self:
+        """What a form's boxes hold, so that it is checked as it would be in a file."""
+        return cls.parse("", yaml.safe_dump(value, sort_keys=False))
+
     def refusal(self, cause: object) -> Located:
         if self.key:
             cause = f"{self.key}: {cause}"
+        if not self.file:
+            return Located(str(cause))
         return at_line(self.file, self.node.start_mark.line + 1, cause)
 
     @contextmanager
@@ -192,6 +202,8 @@ class Node:
             key = replace(self, node=key_node).as_key(allowed, taken=children)
             path = f"{self.key}.{key}" if self.key else key
             children[key] = replace(self, key=path, node=value_node)
+            if key in KEYS_WITH_HASH:
+                children[key].check_not_a_comment()
         filled = {key: child for key, child in children.items() if not child.is_empty}
         for key in required:
             if key not in filled:
@@ -208,6 +220,13 @@ class Node:
             cause = _("unknown key “%(key)s”. Did you mean: %(keys)s?")
             raise self.refusal(cause % {"key": shortened(key), "keys": suggestions})
         return key
+
+    def check_not_a_comment(self) -> None:
+        end = self.node.end_mark
+        comment = HASH_AND_WORD.match(end.buffer or "", end.pointer)
+        if self.is_empty and comment:
+            cause = _("YAML reads %(value)s as a comment. Put quotes around it, or leave out the #.")
+            raise self.refusal(cause % {"value": shortened(comment[1])})
 
     def check_length(self) -> None:
         if len(self.node.value) > MAX_ENTRIES:

@@ -60,6 +60,12 @@ def read_languages(node: Node) -> list[str]:
     return [checked_language(node, code) for code in node.texts()]
 
 
+def read_colour(node: Node) -> str:
+    """With or without its #."""
+    colour = node.text().lower()
+    return "#" + colour.removeprefix("#") if colour else ""
+
+
 def read_names(node: Node) -> list[str]:
     return list(dict.fromkeys(node.texts()))
 
@@ -159,6 +165,7 @@ NOTATIONS: dict[ValueType[object], Notation] = {
     values.ACCEPTED_VALUES: Notation(read_accepted_values),
     values.BANDS: Notation(read_bands, write_bands),
     values.CLOSING_TIME: Notation(read_closing_time),
+    values.COLOUR: Notation(read_colour),
     values.DIRECTIONS: Notation(read_directions),
     values.EXITS: Notation(read_exits),
     values.LANGUAGE: Notation(read_language),

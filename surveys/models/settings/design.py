@@ -32,7 +32,9 @@ class DesignSettings(models.Model):
         help_text=_("Default: as many as every algorithm has, up to 10."),
     )
     algorithms_per_person = optional_count(
-        _("algorithms per person"), most=MOST_CONDITIONS, help_text=_("Default: all of them.")
+        _("lists per person"),
+        most=MOST_CONDITIONS,
+        help_text=_("In each round. Default: one per algorithm or, with factors, per condition."),
     )
     pairs_per_person = optional_count(
         _("pairs per person"),

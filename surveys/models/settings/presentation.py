@@ -48,6 +48,7 @@ class PresentationSettings(models.Model):
     colour = setting(
         "colour",
         models.CharField(_("colour"), max_length=7, blank=True, validators=[COLOUR]),
+        values.COLOUR,
     )
 
     factors = json_setting("factors", values.FACTORS, _("factors"))

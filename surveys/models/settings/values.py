@@ -48,6 +48,7 @@ class Factor(TypedDict):
 BandRule = int | list[float]  # a number of equal bands, or the cut points between bands
 
 LANGUAGE = ValueType(str)
+COLOUR = ValueType(str)  # as #0f766e
 CLOSING_TIME = ValueType(datetime)  # a date with no time takes in that whole day
 
 # Texts, by language, that hold an entry per line.

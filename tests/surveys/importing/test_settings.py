@@ -7,7 +7,9 @@ from django.db import models
 from pydantic import TypeAdapter
 
 from blindtaste.core.texts import TextField
+from surveys.admin.appearance import AppearanceForm
 from surveys.admin.boxes import SettingField
+from surveys.admin.conditions import BetweenForm
 from surveys.admin.recruitment import RecruitmentForm
 from surveys.admin.settings import DesignForm, SampleForm, TextsForm
 from surveys.importing.studyfile import keys
@@ -21,6 +23,8 @@ EXAMPLES = {
     "language": "pt-BR",
     "languages": "[en, de]",
     "item_name": "[film, films]",
+    "colour": "0F766E",
+    "choose": "[1, 3]",
     "composite": "{trust: 2, novelty: -1}",
     "quotas": "{gender=Woman; age=18-29: 50}",
     "sample.strata": "[age, gender]",
@@ -43,8 +47,8 @@ def test_every_setting_of_a_study_has_a_key_of_its_own():
 
 
 def test_every_setting_of_a_study_is_on_a_form():
-    on_forms = {"better_outcomes"}  # which has a page of its own
-    for form in [TextsForm, DesignForm, SampleForm, RecruitmentForm]:
+    on_forms = {"better_outcomes", "factors"}  # which have pages of their own
+    for form in [TextsForm, DesignForm, AppearanceForm, BetweenForm, SampleForm, RecruitmentForm]:
         on_forms.update(form.Meta.fields)
     assert on_forms >= set(Setting.all_of(Study))
 
