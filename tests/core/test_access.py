@@ -90,6 +90,8 @@ ALLOWED = {name: roles for roles, names in TEAM.items() for name in names}
 PUBLIC = [
     "participate",
     "withdraw",
+    "read",
+    "colour",
     "enter",
     "unsubscribe",
     "root",
