@@ -17,7 +17,7 @@ from surveys.importing.kinds.base import FileKind
 from surveys.models import Study
 
 KINDS_OF_FILE = ["media", "logo"]
-FOLDED_APPEARANCE: Folded = {_("Images, audio, video and links from other sites"): ["patterns"]}
+FOLDED_APPEARANCE: Folded = {_("Images, audio, video and links"): ["patterns"]}
 
 
 def further_columns(study: Study) -> list[str]:

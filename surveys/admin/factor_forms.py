@@ -74,6 +74,7 @@ def level_fields(study: Study, level: Level, columns: list[str]) -> dict[str, fo
         ),
         "explanations": forms.NullBooleanField(
             label=_("Explanations"),
+            required=False,
             initial=settings.get("explanations"),
             widget=forms.Select(choices=[UNCHANGED, (True, _("Shown")), (False, _("Hidden"))]),
         ),
@@ -147,7 +148,6 @@ class FactorForm(FactorPartForm):
     def __init__(self, study: Study, held: Factor | None, **options: Any) -> None:
         super().__init__(study, **options)
         self.held = held or Factor(name="", levels=[])
-        self.stored["factor"] = self.held
         self.fields["name"] = forms.CharField(
             label=_("Name of the factor"),
             help_text=_("Such as length. Participants see no name of a factor or a level."),
@@ -161,6 +161,10 @@ class FactorForm(FactorPartForm):
         while len(self.keys_of_level) < self.room_for_levels():
             self.add_level(level_fields(study, Level(name="", settings={}), columns))
         self.note_texts()
+
+    @property
+    def made_from(self) -> Factor:
+        return self.held
 
     def room_for_levels(self) -> int:
         """A stale page may have had more."""

@@ -133,8 +133,12 @@ class StudyPartForm(forms.ModelForm):
             )
 
     @property
+    def made_from(self) -> object:
+        return self.stored
+
+    @property
     def digest(self) -> str:
-        stored = json.dumps(self.stored, sort_keys=True, default=str) if self.instance.pk else ""
+        stored = json.dumps(self.made_from, sort_keys=True, default=str) if self.instance.pk else ""
         return salted_hmac("seen", stored).hexdigest()[:DIGEST_LENGTH]
 
     @property

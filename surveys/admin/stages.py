@@ -11,7 +11,7 @@ from surveys.building.checks.conditions import factor_names
 from surveys.design import bank
 from surveys.design.blueprint import Blueprint
 from surveys.fieldwork import rewards
-from surveys.models import Design, Study
+from surveys.models import Design, Question, Study
 from surveys.taking import closing
 
 MOST_NAMES = 12
@@ -42,7 +42,7 @@ def lists_stage(blueprint: Blueprint) -> Stage:
     links = [link(edit_or_view(study), "algorithms", study)]
     if study.is_draft:
         links.append(link(_("Design"), "design", study))
-        if names:
+        if names and not study.between:  # the row of the conditions says who rates what
             summary += f". {study.get_design_display()}."
     return Stage(_("Algorithms and lists"), summary, links)
 
@@ -70,7 +70,8 @@ def questions_stage(study: Study) -> Stage:
     names = study.constructs.values_list("name", flat=True)
     constructs = some(map(bank.display_name, names), MOST_NAMES)
     text = _("%(count)s questions. %(constructs)s")
-    summary = text % {"count": study.questions.count(), "constructs": constructs}
+    questions = study.questions.exclude(type=Question.Type.PAGE)
+    summary = text % {"count": questions.count(), "constructs": constructs}
     links = [
         link(edit_or_view(study), "questionnaire", study),
         link(_("Title and consent"), "texts", study),

@@ -83,6 +83,10 @@ def test_a_bad_factor_is_explained_and_not_stored(study, as_owner, name, levels,
     assert len(names(study)) == 8
 
 
+def test_a_browser_asks_only_for_the_factors_name(study, as_owner):
+    assert as_owner.get(address(study, "factor/")).text.count(" required") == 1
+
+
 def test_a_second_press_adds_the_factor_once(draft, as_owner):
     study = draft()
     form = Form(as_owner, address(study, "factor/"))
