@@ -1,5 +1,6 @@
 """The boxes for a layout, a colour, the limits of a choice and the patterns of addresses."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -87,7 +88,7 @@ class ColourBoxes(forms.TextInput):
 def swatch_for(typed: str) -> str:
     """Where the picker starts."""
     colour = "#" + typed.strip().lower().removeprefix("#")
-    return colour if COLOUR.regex.match(colour) else STANDARD_COLOUR
+    return colour if re.match(COLOUR.regex, colour) else STANDARD_COLOUR
 
 
 class ColourField(forms.CharField):

@@ -86,7 +86,7 @@ def overview(request: Request, study: Study) -> HttpResponseBase:
         editing.require_draft(study)
     blueprint = Blueprint(study)
     form = BetweenForm(study, **scratch(request, study))
-    problems = [*checks.condition_problems(blueprint), *checks.factor_problems(blueprint)]
+    problems = [*checks.count_problems(blueprint), *checks.factor_problems(blueprint)]
     return settings_page(
         request,
         study,

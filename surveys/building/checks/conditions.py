@@ -15,6 +15,12 @@ SETTINGS_OF_THE_PAGE = {"choose", "instructions"}
 
 
 def condition_problems(blueprint: Blueprint) -> Iterator[str]:
+    yield from count_problems(blueprint)
+    yield from factor_problems(blueprint)
+    yield from appearance_problems(blueprint)
+
+
+def count_problems(blueprint: Blueprint) -> Iterator[str]:
     if not blueprint.algorithms:  # that has been said
         return
     count = len(blueprint.conditions)

@@ -223,9 +223,11 @@ class Node:
 
     def check_not_a_comment(self) -> None:
         end = self.node.end_mark
-        comment = HASH_AND_WORD.match(end.buffer or "", end.pointer)
+        comment = HASH_AND_WORD.match(end.buffer or "", end.pointer or 0)
         if self.is_empty and comment:
-            cause = _("YAML reads %(value)s as a comment. Put quotes around it, or leave out the #.")
+            cause = _(
+                "YAML reads %(value)s as a comment. Put quotes around it, or leave out the #."
+            )
             raise self.refusal(cause % {"value": shortened(comment[1])})
 
     def check_length(self) -> None:
