@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 from urllib.parse import urlencode
 
 from django.http import QueryDict
@@ -12,13 +13,13 @@ from surveys.design.page_plan import PREFERENCES
 from surveys.design.shown_lists import Card
 from surveys.models import Item, Page
 from surveys.models.answers import PREFERENCES_CODE, Answer, Answers
-from surveys.search_text import searchable
-from surveys.taking import cards
+from surveys.taking import cards, item_cards
+from surveys.taking.item_search import keys_found
 
 PAGE_SIZE = 20
+LAST_PAGE = 499  # counted from 0
 MOST_PICKS = 200
 LONGEST_QUERY = 100
-MOST_WORDS = 8  # of a query
 RATINGS = ["1", "2", "3", "4", "5"]
 ITEM_FIELD = re.compile(r"item-[0-9]{1,15}")  # with the item's id
 PAGE_NUMBER = re.compile(r"[0-9]{1,5}")
@@ -26,16 +27,16 @@ PAGE_NUMBER = re.compile(r"[0-9]{1,5}")
 Picks = dict[str, str]  # each picked item's field, with its rating; a plain pick is 1
 
 
+class Pick(NamedTuple):
+    name: str  # of its field
+    value: str
+
+
 @dataclass(frozen=True)
 class Offer:
     name: str  # of its field
     card: Card
     value: str  # empty unless it is picked
-
-
-def offer_of(blueprint: Blueprint, item: Item, value: str = "") -> Offer:
-    card = cards.cards_by_key(blueprint, [item.key])[item.key]
-    return Offer(f"item-{item.pk}", card, value)
 
 
 def picks_in(data: QueryDict) -> Picks:
@@ -59,12 +60,12 @@ def query_in(data: QueryDict) -> str:
 
 
 def page_in(data: QueryDict) -> int:
-    page = data.get("page", "")
-    return int(page) if PAGE_NUMBER.fullmatch(page) else 0
+    page = data.get("page") or data.get("shown_page", "")
+    return min(int(page), LAST_PAGE) if PAGE_NUMBER.fullmatch(page) else 0
 
 
 def is_search(sent: QueryDict) -> bool:
-    # Enter in the search box presses the first button, which otherwise moves forward.
+    # A browser that knows no `form` attribute presses Continue for Enter in the search box.
     return "search" in sent or query_in(sent) != sent.get("shown_query", "")
 
 
@@ -74,56 +75,60 @@ class PreferenceForm:
     def __init__(self, blueprint: Blueprint, picks: Picks, browsing: QueryDict) -> None:
         self.blueprint = blueprint
         self.rating = blueprint.study.rate_preferences
-        self.items = Item.objects.filter(dataset__in=blueprint.item_sources)
         self.query = query_in(browsing)
         self.page = page_in(browsing)
         self.picked = self.look_up(picks)
 
-    def look_up(self, picks: Picks) -> dict[str, Offer]:
+    def look_up(self, picks: Picks) -> dict[str, Pick]:
         """By item's key. What is not in the study's catalogue is dropped."""
-        if not picks:
-            return {}
         values = {int(name.removeprefix("item-")): value for name, value in picks.items()}
-        chosen = self.items.filter(pk__in=list(values)[:MOST_PICKS]).order_by("number")
-        return {item.key: offer_of(self.blueprint, item, values[item.pk]) for item in chosen}
+        items = Item.objects.filter(dataset__in=self.blueprint.item_sources)
+        chosen = items.filter(pk__in=list(values)[:MOST_PICKS]).order_by("number", "pk")
+        return {key: Pick(f"item-{pk}", values[pk]) for pk, key in chosen.values_list("pk", "key")}
 
     @property
     def missing(self) -> int:
         return max(self.blueprint.preferences - len(self.picked), 0)
 
     @cached_property
-    def matches(self) -> list[Item]:
-        """One more than a page, to know whether there is a next."""
-        items = self.items.order_by("dataset", "number")
-        for word in searchable(self.query).split()[:MOST_WORDS]:
-            items = items.filter(search_text__contains=word)
+    def matches(self) -> list[str]:
+        """Their keys: one more than a page, to know whether there is a next."""
         start = self.page * PAGE_SIZE
-        return list(items[start : start + PAGE_SIZE + 1])
-
-    @cached_property
-    def offers(self) -> list[Offer]:
-        """Each item once, although several datasets may describe it."""
-        by_key = {item.key: item for item in self.matches[:PAGE_SIZE]}
-        return [
-            offer_of(self.blueprint, item) for key, item in by_key.items() if key not in self.picked
-        ]
+        return keys_found(self.blueprint, self.query, start + PAGE_SIZE + 1)[start:]
 
     @property
     def has_more(self) -> bool:
-        return len(self.matches) > PAGE_SIZE
+        return len(self.matches) > PAGE_SIZE and self.page < LAST_PAGE
+
+    @cached_property
+    def on_page(self) -> dict[str, Offer]:
+        """By item's key: the matches, and all that is picked."""
+        items = item_cards.items_by_key(self.blueprint, self.matches[:PAGE_SIZE])
+        fields = {key: Pick(f"item-{item.pk}", "") for key, item in items.items()} | self.picked
+        by_key = cards.cards_by_key(self.blueprint, fields)
+        return {key: Offer(pick.name, by_key[key], pick.value) for key, pick in fields.items()}
+
+    @property
+    def offers(self) -> list[Offer]:
+        """One that is picked keeps its place, so that a search for it finds it."""
+        return [self.on_page[key] for key in self.matches[:PAGE_SIZE]]
+
+    @property
+    def picked_elsewhere(self) -> list[Offer]:
+        return [self.on_page[key] for key in self.picked if key not in self.matches[:PAGE_SIZE]]
 
     @property
     def offered(self) -> str:
         """The page sends these names back, for `picks_after`."""
-        return " ".join(offer.name for offer in [*self.picked.values(), *self.offers])
+        return " ".join(offer.name for offer in self.on_page.values())
 
     def entries(self) -> str:
-        return urlencode({offer.name: offer.value for offer in self.picked.values()})
+        return urlencode(list(self.picked.values()))
 
     def ratings(self) -> dict[str, int | None]:
         """By item's key. A plain pick has none."""
         picked = self.picked.items()
-        return {key: int(offer.value) if self.rating else None for key, offer in picked}
+        return {key: int(pick.value) if self.rating else None for key, pick in picked}
 
     def as_page(self) -> Page:
         picks: list[Answer] = [[key, rating] for key, rating in self.ratings().items()]

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 import yaml
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 from tests.support.browser import PHONE, fits, forward, new_page, outcome, take
 from tests.support.questions import EVERY_TYPE
@@ -55,7 +56,7 @@ def test_a_stranger_takes_a_movielens_study_against_the_example_server(
             page.keyboard.press("Enter")
         page.get_by_label(title).check()
     forward(page)
-    page.wait_for_selector(".lists")
+    page.wait_for_selector("main:not(.picking) .lists")
     assert take(page) == "complete"
     assert problems == []
     site.run("export", "s", "--out", "out")
@@ -77,7 +78,7 @@ def by_keyboard(page):
             page.keyboard.press("Space")
         elif kind in {"number", "textarea"}:
             page.keyboard.type("30")
-        elif kind == "submit" and not name and (ticked or not page.locator(".offers").count()):
+        elif kind == "submit" and not name and (ticked or not page.locator(".picking").count()):
             with page.expect_navigation():
                 page.keyboard.press("Enter")
             return
@@ -154,3 +155,26 @@ def test_every_participant_page_passes_axe_and_works_by_keyboard(site, browser):
     by_keyboard(page)
     check()
     assert len(checked) == 14  # pages with different headings
+
+
+@pytest.mark.parametrize("script", [True, False])
+def test_enter_only_searches_and_the_count_counts_down(studies, served, browser, script):
+    (link,) = studies.links(studies.open(people=0, arms=2, preferences={"count": 1}))
+    problems = []
+    page = new_page(browser, problems, java_script_enabled=script, **PHONE)
+    page.goto(link)
+    forward(page)
+    count = page.get_by_role("status")
+    expect(count).to_have_text("Still to choose: 1", use_inner_text=True)
+    page.get_by_label("Title 100").check()
+    if script:
+        expect(count).to_have_text("Chosen: 1", use_inner_text=True)
+    for _press in range(2):
+        page.fill("[name=query]", "250")
+        with page.expect_navigation():
+            page.keyboard.press("Enter")
+        expect(count).to_have_text("Chosen: 1", use_inner_text=True)
+    expect(page.locator(".card")).to_be_in_viewport(ratio=1)
+    forward(page)
+    assert page.url.endswith("/list-1/")
+    assert problems == []

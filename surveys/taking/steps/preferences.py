@@ -38,7 +38,7 @@ class PreferencesView(StepView):
         return self.visit.redirect(
             self.person,
             query=form.query,
-            page=None if searched else str(form.page),
+            page=str(form.page) if form.page and not searched else None,
             check="1" if wants_to_go_on else None,
         )
 
