@@ -1,4 +1,4 @@
-"""Finds the items to offer for picking: the best matches first, and among those the most popular."""
+"""Finds the items to offer for picking: by how well they match, and then by popularity."""
 
 from django.db.models import Case, Q, QuerySet, When
 
@@ -29,7 +29,7 @@ def shelf_of(blueprint: Blueprint) -> list[str]:
 
 
 def matching(items: QuerySet[Item], query: str) -> QuerySet[Item, tuple[str, int]]:
-    """Each one's key, and how well it matches: 0 is best."""
+    """Each one's key, and how well it matches, from 0 for the best, which come first."""
     words = words_of(query)
     name = BETWEEN_NAMES + "".join(words)
     needed = without_article(words)[:MOST_WORDS]
@@ -40,7 +40,7 @@ def matching(items: QuerySet[Item], query: str) -> QuerySet[Item, tuple[str, int
     tiers = [whole_title, start, whole_words] if words else []
     cases = [When(tier, then=number) for number, tier in enumerate(tiers)]
     graded = items.filter(inside).annotate(tier=Case(*cases, default=len(tiers)))
-    return graded.values_list("key", "tier")
+    return graded.order_by("tier", "dataset", "number").values_list("key", "tier")
 
 
 def containing(*parts: str) -> Q:
@@ -51,7 +51,7 @@ def best_matches(
     matches: QuerySet[Item, tuple[str, int]], shelf: list[str], rows: int
 ) -> list[str]:
     """The database does not know the shelf's order, so it gives all of those that match."""
-    found = list(matches.order_by("tier", "dataset", "number")[:rows])
+    found = list(matches[:rows])
     if len(found) == rows:
         found += matches.filter(key__in=shelf)
     places = {key: place for place, key in enumerate(shelf)}
