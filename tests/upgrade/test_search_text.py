@@ -9,7 +9,7 @@ from surveys.design.blueprint import Blueprint
 from surveys.models import Item
 from surveys.taking.item_search import keys_found
 
-MIGRATION = import_module("surveys.migrations.0020_searchable_names")
+MIGRATION = import_module("surveys.migrations.0023_searchable_names")
 
 
 def test_items_that_were_stored_earlier_are_found_by_their_names(studies, monkeypatch):

@@ -20,5 +20,5 @@ def respell(apps, schema_editor):
 
 class Migration(migrations.Migration):
     atomic = False
-    dependencies = [("surveys", "0019_questions_keep_their_meaning")]
+    dependencies = [("surveys", "0022_lists_per_person")]
     operations = [migrations.RunPython(respell, migrations.RunPython.noop)]
