@@ -11,7 +11,7 @@ from surveys.design.page_plan import CONSENT, DONE, Step
 from surveys.models import Event, Kind, Page, Participation, Place, Question, Status, locks, sql
 from surveys.models.answers import DONT_KNOW, Answers
 from surveys.models.locks import LockedPerson
-from surveys.taking import closing, enrolment, quality
+from surveys.taking import closing, enrolment, quality, repeats
 from surveys.taking.route import Route
 
 OVER_CAPACITY = "over capacity"
@@ -57,8 +57,19 @@ def current(person: LockedPerson, step: str, *statuses: Status) -> LockedPerson 
     return None
 
 
+def pass_answered_items(blueprint: Blueprint, person: LockedPerson) -> None:
+    """Stores the pages on which every item has its answers already. The caller saves."""
+    if person.unsaved:  # they have begun the page
+        return
+    route = Route(blueprint, person)
+    while page := repeats.answered_page(route, blueprint.steps[person.step]):
+        page.save()
+        person.step = route.step_after(page.step).key
+
+
 def arrive(blueprint: Blueprint, person: LockedPerson) -> None:
     """Does what reaching the current step calls for. The caller saves."""
+    pass_answered_items(blueprint, person)
     step = blueprint.steps[person.step]
     person.status = Status.STARTED
     may_go_on = not step.needs_place or enrolment.admit(blueprint, person)
@@ -143,8 +154,9 @@ def save_page(route: Route, page: Page, language: str) -> Participation | None:
     page.seconds = round((now - shown_since).total_seconds(), 3)
 
     # Midway through a study without limits nothing is counted, so do not queue for its lock.
+    # A page of items may have to be passed, though, which `arrive` does.
     is_midway = step.needs_place and following.section != DONE
-    if is_midway and not blueprint.study.limited:
+    if is_midway and not blueprint.study.limited and not repeats.may_repeat(following):
         with transaction.atomic():
             if not sql.move_on(person, step.key, following.key, now, language):
                 return None

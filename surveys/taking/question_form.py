@@ -5,12 +5,15 @@ Making and rendering fields is costly, so those that are the same for everyone c
 
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
 from urllib.parse import urlencode
 
 from crispy_forms.templatetags.crispy_forms_filters import as_crispy_field
 from django import forms
 from django.forms.utils import ErrorDict
 from django.http import QueryDict
+from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext_lazy as _
 
@@ -20,13 +23,19 @@ from surveys.design.shown_lists import Card, ShownList
 from surveys.models import Page
 from surveys.models.answers import Answers
 from surveys.taking.question_layout import QuestionLayout, Slot
+from surveys.taking.scale_labels import ScaleLabels
+from surveys.taking.shown_field import ShownField, labels_over
 
 MESSAGES = {
     "required": _("Please answer this question."),
     "invalid_choice": _("Please choose one of the answers."),
 }
 
-ItemBlock = tuple[Card, SafeString]  # an item, and the HTML of the questions on it
+
+class ItemBlock(NamedTuple):
+    rank: int  # from 1
+    card: Card
+    questions: SafeString
 
 
 class QuestionForm(forms.Form):
@@ -36,13 +45,16 @@ class QuestionForm(forms.Form):
         self.caches = caches
         self.lists = layout.lists
         self.answers: Answers = {}
-        if self.is_bound:  # a blank form makes a field only if its HTML is not kept
+        self.own_fields: dict[str, QuestionField] = {}  # this person's, which no cache may keep
+        if self.is_bound:
             for slot in layout.all_slots:
                 self.fields[slot.name] = self.field_for(slot)
 
     def field_for(self, slot: Slot) -> QuestionField:
         if not slot.same_for_everyone:
-            return self.new_field(slot)
+            if slot.name not in self.own_fields:
+                self.own_fields[slot.name] = self.new_field(slot)
+            return self.own_fields[slot.name]
         key = (slot.name, self.layout.language)
         field = self.caches.fields.get(key)
         if field is None:
@@ -54,7 +66,7 @@ class QuestionForm(forms.Form):
         asked = slot.asked
         field = asked.type.field(asked, self.layout.options_for(slot))
         field.required = asked.question.required
-        field.label = asked.text(self.layout.language)
+        field.label = self.layout.text_of(asked)
         field.style = asked.type.style
         field.error_messages.update(MESSAGES)
         if slot.side is not None and slot.rank is not None:
@@ -95,24 +107,38 @@ class QuestionForm(forms.Form):
         """The ticks stay, but nothing is missing yet."""
         self._errors = ErrorDict()
 
-    def html(self, slot: Slot) -> SafeString:
-        if self.is_bound:
-            return as_crispy_field(self[slot.name])
-        if not slot.same_for_everyone:
-            return self.blank_html(slot)
-        key = (slot.name, self.layout.language)
+    def mistaken(self) -> list[tuple[str, str]]:
+        """The name and the text of each question that has an error, in the page's order."""
+        slots = [slot for slot in self.layout.all_slots if slot.name in self.errors]
+        if any(slot.rank is not None for slot in slots):
+            slots.sort(key=lambda slot: (slot.side, slot.rank))
+        return [(slot.name, full_text(self.field_for(slot))) for slot in slots]
+
+    def html(self, slot: Slot, shares_labels: bool) -> SafeString:
+        if self.is_bound or not slot.same_for_everyone:
+            return self.new_html(slot, shares_labels)
+        key = (f"{slot.name}/{shares_labels}", self.layout.language)
         html = self.caches.blank_fields.get(key)
         if html is None:
-            html = self.blank_html(slot)
+            html = self.new_html(slot, shares_labels)
             self.caches.blank_fields.keep(key, html)
         return html
 
-    def blank_html(self, slot: Slot) -> SafeString:
-        self.fields[slot.name] = self.field_for(slot)
-        return as_crispy_field(self[slot.name])
+    def new_html(self, slot: Slot, shares_labels: bool) -> SafeString:
+        return as_crispy_field(ShownField(self, self.field_for(slot), slot.name, shares_labels))
 
     def block(self, slots: Iterable[Slot]) -> SafeString:
-        return mark_safe("".join(self.html(slot) for slot in slots))
+        runs = groupby(slots, key=lambda slot: labels_over(self.field_for(slot)))
+        return mark_safe("".join(self.run_html(list(run), labels) for labels, run in runs))
+
+    def run_html(self, slots: list[Slot], labels: ScaleLabels | None) -> SafeString:
+        """Questions that follow each other on one scale share its row of labels."""
+        shares_labels = labels is not None and len(slots) > 1
+        questions = mark_safe("".join(self.html(slot, shares_labels) for slot in slots))
+        if labels is None:
+            return questions
+        head = labels.html if shares_labels else ""
+        return format_html('<div class="matrix {}">{}{}</div>', labels.classes, head, questions)
 
     @cached_property
     def question_block(self) -> SafeString:
@@ -120,12 +146,26 @@ class QuestionForm(forms.Form):
 
     @cached_property
     def item_blocks(self) -> list[tuple[ShownList, list[ItemBlock]]]:
-        """For questions on each item: every list, with each card and its fields."""
+        """For questions on each item: the lists and cards of which something is left to ask."""
+        to_ask = set(self.layout.all_slots)
         by_list = []
         for side, shown in enumerate(self.lists):
             blocks = []
             for rank, card in enumerate(shown.cards):
-                slots = [Slot(asked, side, rank) for asked in self.layout.questions]
-                blocks.append((card, self.block(slots)))
-            by_list.append((shown, blocks))
+                on_card = [Slot(asked, side, rank) for asked in self.layout.questions]
+                if slots := [slot for slot in on_card if slot in to_ask]:
+                    blocks.append(ItemBlock(rank + 1, card, self.block(slots)))
+            if blocks:
+                by_list.append((shown, blocks))
         return by_list
+
+    @property
+    def leaves_items_out(self) -> bool:
+        on_page = sum(len(blocks) for _shown, blocks in self.item_blocks)
+        return on_page < sum(len(shown.cards) for shown in self.lists)
+
+
+def full_text(field: QuestionField) -> str:
+    """The question, with the item or the list that it is about."""
+    about = field.item_title or field.list_label
+    return f"{about}: {field.label}" if about else str(field.label)

@@ -1,14 +1,15 @@
 """Which fields a page of questions has for one person, and how their values become answers."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
-from surveys.design.questions.asked import Asked
+from surveys.design.questions.asked import CHOSEN, Asked
 from surveys.design.questions.fields import Options
 from surveys.design.shown_lists import ShownList
 from surveys.models import Participation, Place, Study
 from surveys.models.answers import Answer, ShownOrder
+from surveys.taking.repeats import Given, Subject, subject_of
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Slot:
     @property
     def same_for_everyone(self) -> bool:
         has_own_options = self.asked.question.shuffle or self.asked.type.needs_lists
-        return self.side is None and not has_own_options
+        return self.side is None and not has_own_options and not self.asked.about_choice
 
     @property
     def name(self) -> str:
@@ -36,7 +37,12 @@ class Slot:
 
 
 class QuestionLayout:
-    """Shuffling is seeded by the person, so a page is the same when it is shown and when sent."""
+    """Shuffling is seeded by the person, so a page is the same when it is shown and when sent.
+
+    `chosen` is what stands for {chosen}, and `given` holds the answers on earlier lists' items.
+    `sent` has the names of the fields that came back: an answer that was typed is never replaced
+    by that of another place, whichever form it came from.
+    """
 
     def __init__(
         self,
@@ -45,7 +51,14 @@ class QuestionLayout:
         questions: Sequence[Asked],
         lists: Sequence[ShownList],
         language: str,
+        *,
+        chosen: str = "",
+        given: Given | None = None,
+        sent: Container[str] = (),
     ) -> None:
+        self.chosen = chosen
+        self.given = given or {}
+        self.sent = sent
         self.lists = lists
         self.language = language
         self.seed = f"{study.seed}/{person.pseudonym}"
@@ -69,14 +82,38 @@ class QuestionLayout:
 
     def slots_of(self, asked: Asked) -> list[Slot]:
         if asked.question.place == Place.ITEM:
-            return [
-                Slot(asked, side, rank)
-                for side, shown in enumerate(self.lists)
-                for rank in range(len(shown.cards))
-            ]
-        if asked.type.per_list:
-            return [Slot(asked, side) for side in range(len(self.lists))]
-        return [Slot(asked)]
+            return self.item_slots(asked)
+        if not asked.type.per_list:
+            return [Slot(asked)]
+        sides = range(len(self.lists))
+        if asked.type.offers_items:
+            return [Slot(asked, side) for side in sides if self.lists[side].cards]
+        return [Slot(asked, side) for side in sides]
+
+    def item_places(self, asked: Asked) -> list[list[tuple[Slot, Subject]]]:
+        """For each list, every item's slot with what it would ask."""
+        by_list = []
+        for side, shown in enumerate(self.lists):
+            places = []
+            for rank, card in enumerate(shown.cards):
+                slot = Slot(asked, side, rank)
+                places.append((slot, subject_of(asked, shown, card) or (slot.name,)))
+            by_list.append(places)
+        return by_list
+
+    def item_slots(self, asked: Asked) -> list[Slot]:
+        """The first place of each subject that has no answer yet."""
+        covered = set(self.given)
+        slots = []
+        for places in self.item_places(asked):
+            for slot, subject in places:
+                if subject not in covered or slot.name in self.sent:
+                    slots.append(slot)
+                covered.add(subject)
+        return slots
+
+    def text_of(self, asked: Asked) -> str:
+        return asked.text(self.language).replace(CHOSEN, self.chosen)
 
     def options_for(self, slot: Slot) -> Options:
         asked = slot.asked
@@ -84,6 +121,8 @@ class QuestionLayout:
         if asked.type.offers_items and slot.side is not None:
             lists = [self.lists[slot.side]]
         options = asked.type.options(asked, self.language, lists)
+        if asked.about_choice and not asked.type.offers_items:
+            options = [(value, label.replace(CHOSEN, self.chosen)) for value, label in options]
         if asked.question.shuffle:
             return self.shuffled_options(asked, options)
         return options
@@ -100,8 +139,11 @@ class QuestionLayout:
     def answer_from(self, asked: Asked, values: list[Answer]) -> Answer:
         """What is stored, from the values of the question's slots."""
         if asked.question.place == Place.ITEM:
-            length = len(values) // len(self.lists)
-            return [values[start : start + length] for start in range(0, len(values), length)]
+            return self.item_answers(asked, values)
+        if asked.type.per_list:  # a list without cards has no field for picking
+            sides = [slot.side for slot in self.slots[asked.code]]
+            by_side = dict(zip(sides, values, strict=True))
+            values = [by_side.get(side) for side in range(len(self.lists))]
         answer = asked.type.gather(values, len(self.lists))
         if not asked.type.needs_lists:
             return answer
@@ -109,3 +151,17 @@ class QuestionLayout:
         # A list that stood in several pairs is judged once, and its other places stay empty.
         by_index = {shown.index: value for shown, value in zip(self.lists, answer, strict=True)}
         return [by_index.get(index) for index in range(max(by_index) + 1)]
+
+    def item_answers(self, asked: Asked, values: list[Answer]) -> Answer:
+        """A value for each list and rank, also where the item was not asked about again."""
+        by_slot = dict(zip(self.slots[asked.code], values, strict=True))
+        by_subject = dict(self.given)
+        by_list: list[Answer] = []
+        for places in self.item_places(asked):
+            answers: list[Answer] = []
+            for slot, subject in places:
+                answer = by_slot[slot] if slot in by_slot else by_subject[subject]
+                by_subject.setdefault(subject, answer)
+                answers.append(answer)
+            by_list.append(answers)
+        return by_list

@@ -18,6 +18,7 @@ class Field:
     label: str
     options: list = field(default_factory=list)
     checked: list = field(default_factory=list)
+    can_be_cleared = False  # by a radio button that is no answer, and so not among the options
 
 
 class Page(HTMLParser):
@@ -66,7 +67,10 @@ class Page(HTMLParser):
         if name not in self.fields:
             self.fields[name] = Field(name, attributes.get("type", tag), self._label)
         question = self.fields[name]
-        question.options.append(attributes.get("value", ""))
+        if question.type == "radio" and not attributes["value"]:
+            question.can_be_cleared = True
+        else:
+            question.options.append(attributes.get("value", ""))
         if "checked" in attributes:
             question.checked.append(attributes["value"])
 

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 from django.http import HttpResponse, QueryDict
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from surveys.design.questions.asked import Asked
 from surveys.design.shown_lists import ShownList, arrangement
-from surveys.taking import actions, cards, flow
+from surveys.taking import actions, cards, flow, repeats
 from surveys.taking.question_form import QuestionForm
 from surveys.taking.question_layout import QuestionLayout
 from surveys.taking.steps.base import StepView, go_on
@@ -60,9 +62,36 @@ class QuestionsView(StepView):
     def lists(self) -> list[ShownList]:
         return cards.shown_lists(self.route, self.step.position)
 
+    def chosen(self, questions: Sequence[Asked]) -> str:
+        """The titles that they chose, if one of these questions names them."""
+        if not any(asked.about_choice for asked in questions):
+            return ""
+        return quoted(cards.chosen_titles(self.route, self.step.position))
+
+    def given_before(self, questions: Sequence[Asked], lists: Sequence[ShownList]) -> repeats.Given:
+        """The answers that need not be asked for again."""
+        return {}
+
     def form(
         self, questions: Sequence[Asked], lists: Sequence[ShownList], data: QueryDict | None
     ) -> QuestionForm:
-        visit = self.visit
-        layout = QuestionLayout(visit.study, self.person, questions, lists, visit.language)
+        layout = QuestionLayout(
+            self.visit.study,
+            self.person,
+            questions,
+            lists,
+            self.visit.language,
+            chosen=self.chosen(questions),
+            given=self.given_before(questions, lists),
+            sent=data or (),
+        )
         return QuestionForm(layout, self.blueprint.caches, data)
+
+
+def quoted(titles: Sequence[str]) -> str:
+    """Such as “Heat”, “Up” and “Casino”, in the active language."""
+    *others, last = [_("“%(title)s”") % {"title": title} for title in titles]
+    if not others:
+        return last
+    comma = pgettext("between quoted titles", ", ")
+    return _("%(titles)s and %(last)s") % {"titles": comma.join(others), "last": last}
