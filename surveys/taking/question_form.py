@@ -66,6 +66,7 @@ class QuestionForm(forms.Form):
         asked = slot.asked
         field = asked.type.field(asked, self.layout.options_for(slot))
         field.required = asked.question.required
+        field.widget.is_required = field.required
         field.label = self.layout.text_of(asked)
         field.style = asked.type.style
         field.error_messages.update(MESSAGES)

@@ -23,7 +23,7 @@ class Slot:
     @property
     def same_for_everyone(self) -> bool:
         has_own_options = self.asked.question.shuffle or self.asked.type.needs_lists
-        return self.side is None and not has_own_options and not self.asked.about_choice
+        return self.side is None and not has_own_options and not self.asked.needs_chosen
 
     @property
     def name(self) -> str:
@@ -121,7 +121,7 @@ class QuestionLayout:
         if asked.type.offers_items and slot.side is not None:
             lists = [self.lists[slot.side]]
         options = asked.type.options(asked, self.language, lists)
-        if asked.about_choice and not asked.type.offers_items:
+        if asked.needs_chosen and not asked.type.offers_items:
             options = [(value, label.replace(CHOSEN, self.chosen)) for value, label in options]
         if asked.question.shuffle:
             return self.shuffled_options(asked, options)

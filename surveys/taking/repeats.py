@@ -30,14 +30,14 @@ def subject_of(asked: Asked, shown: ShownList, card: Card) -> Subject | None:
 
 
 def may_repeat(step: Step) -> bool:
-    return step.section == Place.ITEM and step.position > 1
+    return step.section == Place.ITEM and step.position > 1 and not step.is_text
 
 
 def given_before(route: Route, step: Step) -> Given:
     """The person's answers on the items of their earlier lists. The first on each subject stands."""
     if not may_repeat(step):
         return {}
-    # With other titles in it, a question about the choice is another question.
+    # A question about the choice is another question after another choice.
     questions = [asked for asked in step.questions if not asked.about_choice]
     answers_at: dict[int, Answers] = {}
     for position, answers in route.person.pages.values_list("position", "answers"):

@@ -39,7 +39,7 @@ def answer_page(page, choose):
     """`choose` gives the index of the radio button to click."""
     titles = page.locator(".lists .title").all_inner_texts()
     for group in page.locator("fieldset").all():
-        options = group.locator("input")
+        options = group.locator("input:not([value=''])")  # not the one that clears the answer
         options.nth(
             min(choose(titles, group.locator("legend").inner_text()), options.count() - 1)
         ).check()

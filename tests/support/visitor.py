@@ -108,6 +108,8 @@ def middle(page, question):
         return question.options[(len(question.options) - 1) // 2]
     if question.type == "number":
         return "30"
+    if question.type == "range":
+        return "50"
     if question.type == "textarea":
         return "some words"
     return ""

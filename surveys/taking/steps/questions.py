@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 from django.http import HttpResponse, QueryDict
+from django.utils.html import escape
+from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from surveys.design.questions.asked import Asked
+from surveys.design.questions.asked import CHOSEN, Asked
 from surveys.design.shown_lists import ShownList, arrangement
 from surveys.taking import actions, cards, flow, repeats
 from surveys.taking.question_form import QuestionForm
@@ -19,6 +21,8 @@ class QuestionsView(StepView):
 
     def show(self) -> HttpResponse:
         step = self.step
+        if step.is_text:
+            return self.show_text()
         questions = self.route.questions(step)
         shows_lists = step.position or self.needs_lists(step.questions)
         lists = self.lists() if shows_lists else []
@@ -39,10 +43,20 @@ class QuestionsView(StepView):
             progress=self.route.page_number(step.key),
         )
 
+    def show_text(self) -> HttpResponse:
+        (asked,) = self.step.questions
+        titles = escape(self.chosen([asked]))
+        return self.visit.render(
+            "text",
+            step=self.step.key,
+            text=mark_safe(asked.html(self.visit.language).replace(CHOSEN, titles)),
+            progress=self.route.page_number(self.step.key),
+        )
+
     def submit(self) -> HttpResponse:
         sent = self.visit.request.POST
         language = self.visit.language
-        questions = self.route.questions(self.step)
+        questions = [] if self.step.is_text else self.route.questions(self.step)
         # Most answers can be checked without reading the lists again.
         lists = self.lists() if self.needs_lists(questions) else []
         form = self.form(questions, lists, sent)
@@ -64,7 +78,7 @@ class QuestionsView(StepView):
 
     def chosen(self, questions: Sequence[Asked]) -> str:
         """The titles that they chose, if one of these questions names them."""
-        if not any(asked.about_choice for asked in questions):
+        if not any(asked.needs_chosen for asked in questions):
             return ""
         return quoted(cards.chosen_titles(self.route, self.step.position))
 

@@ -116,3 +116,29 @@ def test_each_person_reads_their_own_choice_as_text(studies, place):
         html = "".join(page.html for page in visitor.seen)
         assert f"Why “&lt;i&gt;{number}”?" in html
         assert f"I know “&lt;i&gt;{number}”" in html
+
+
+def test_someone_who_took_nothing_is_still_asked_how_hard_the_choice_was(studies):
+    visitor = start(studies, choose=[0, 1], constructs=["choice-difficulty"])
+    assert len(visitor.submit().fields) == 3
+
+
+@pytest.mark.parametrize("place", ["before", "item", "list", "end"])
+def test_a_page_of_text_stands_alone_and_stores_no_answer(studies, place):
+    note = {"code": "note", "type": "page", "place": place, "text": "Take a **break**."}
+    visitor = start(studies, questions=[note, "liked"])
+    assert visitor.finish() == "complete"
+    texts = [page for page in visitor.seen if "<strong>break</strong>" in page.html]
+    assert len(texts) == (2 if place in {"item", "list"} else 1)
+    for page in texts:
+        assert (page.fields, page.lists) == ({}, [])
+        assert Page.objects.get(step=page.step).answers == {}
+
+
+def test_a_page_of_text_names_the_chosen_title_as_text(studies):
+    note = {"code": "note", "type": "page", "text": "You took {chosen}."}
+    titles = "".join(f"{key},<i>*Up*\n" for key in range(100, 300))
+    files = {"items.csv": f"item_id,title\n{titles}"}
+    visitor = start(studies, choose=1, questions=[note], files=files)
+    visitor.finish()
+    assert any("You took “&lt;i&gt;*Up*”." in page.html for page in visitor.seen)
