@@ -34,7 +34,7 @@ def may_repeat(step: Step) -> bool:
 
 
 def given_before(route: Route, step: Step) -> Given:
-    """The person's answers on the items of their earlier lists. The first on each subject stands."""
+    """The answers on the items of the person's earlier lists. The first on a subject stands."""
     if not may_repeat(step):
         return {}
     # A question about the choice is another question after another choice.
