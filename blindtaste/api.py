@@ -25,6 +25,7 @@ def analyze(
     participants: pd.DataFrame | None = None,
     population: pd.DataFrame | None = None,
     *,
+    conditions: pd.DataFrame | None = None,
     strata: str | None = None,
     rake: Sequence[str] = (),
     importance: str | None = None,
@@ -37,6 +38,7 @@ def analyze(
 ) -> Results:
     """Scores answers in the long or the wide layout; unweighted unless told otherwise.
 
+    `conditions` gives each condition's level of each factor, so that a mixed design is known.
     `watched` takes verdicts as for a study that was looked at while it ran, with no planned end.
     Raises Refusal, naming the cause, for a faulty table or for weights that cannot be met.
     """
@@ -57,6 +59,7 @@ def analyze(
         "questions": questions,
         "participants": participants,
         "population": population,
+        "conditions": conditions,
     }
     tables = read_tables(FrameReader(frames), settings, pair)
     results = analyse(tables, settings)

@@ -150,6 +150,7 @@ def planning(request: Request, study: Study) -> HttpResponseBase:
         answer=answer,
         pilots=pilots,
         pilot=pilot,
+        has_factors=bool(study.factors),
     )
 
 
@@ -237,6 +238,7 @@ def plan_of(blueprint: Blueprint, assumed: Assumptions) -> Plan:
         arms=max(len(blueprint.conditions), 2),
         shown=max(blueprint.screens_per_round, 1),
         paired=study.paired,
+        groups=groups_of(blueprint),
         rounds=study.rounds,
         correlation=assumed.correlation,
         lasting=assumed.lasting,
@@ -245,6 +247,13 @@ def plan_of(blueprint: Blueprint, assumed: Assumptions) -> Plan:
         power=assumed.power / 100,
         watched_alpha=watching.alpha_of(study) if stays_strict else None,
     )
+
+
+def groups_of(blueprint: Blueprint) -> int:
+    """Side by side, a draft's groups may be too small to have pairs."""
+    if blueprint.study.paired and not blueprint.screens_per_round:
+        return 1
+    return max(len(blueprint.groups), 1)
 
 
 def savings_on(plan: Plan, difference: float, to_invite: int) -> list[Saving]:
@@ -259,7 +268,7 @@ def savings_on(plan: Plan, difference: float, to_invite: int) -> list[Saving]:
 def other_designs(plan: Plan) -> Iterator[tuple[str, Plan]]:
     """Those that ask more of each person, with their labels."""
     if not plan.paired and plan.shown < plan.arms:
-        yield str(Design.WITHIN.label), replace(plan, shown=plan.arms)
+        yield str(Design.WITHIN.label), replace(plan, shown=plan.arms, groups=1)
     label = _("%(rounds)s rounds")
     for rounds in FURTHER_ROUNDS:
         if rounds > plan.rounds:

@@ -13,22 +13,43 @@ from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import ledger
 from surveys.building import lifecycle
 from surveys.design.blueprint import Blueprint
-from surveys.models import Algorithm, JobName, Study
-from surveys.rehearsal import ALL, LARGEST_EFFECT, MOST_PEOPLE, size_of
+from surveys.design.presentation import ALGORITHM
+from surveys.models import JobName, Study
+from surveys.rehearsal import LARGEST_EFFECT, MOST_PEOPLE, size_of
+from surveys.rehearsal.effects import ALL, level_target
 
 
-def effect_field_name(algorithm: Algorithm) -> str:
-    return f"effect_{algorithm.pk}"
+class RehearsalForm(forms.Form):
+    folded: dict[str, list[str]]
 
 
-def rehearsal_form(
-    request: Request, blueprint: Blueprint, algorithms: list[Algorithm]
-) -> forms.Form:
-    form = forms.Form(**bound(request))
+def main_targets(blueprint: Blueprint) -> dict[str, str]:
+    """By the name of their field: the algorithms, and then the levels."""
+    targets = {f"effect_{algorithm.pk}": algorithm.name for algorithm in blueprint.algorithms}
+    by_factor: dict[str, set[str]] = {}
+    for condition in blueprint.conditions:
+        for factor, level in blueprint.levels_of(condition).items():
+            by_factor.setdefault(factor, set()).add(level_target(factor, level))
+    del by_factor[ALGORITHM]
+    for levels in by_factor.values():
+        targets |= {f"level_{level}": level for level in sorted(levels)}
+    return targets
+
+
+def condition_targets(blueprint: Blueprint) -> dict[str, str]:
+    """None where each algorithm is one condition."""
+    crossed = [condition for condition in blueprint.conditions if condition.levels]
+    return {f"condition_{condition.name}": condition.name for condition in crossed}
+
+
+def rehearsal_form(request: Request, blueprint: Blueprint) -> RehearsalForm:
+    form = RehearsalForm(**bound(request))
+    conditions = condition_targets(blueprint)
+    form.folded = {_("Further effects of single conditions"): list(conditions)} if conditions else {}
     label = _("True effect of %(name)s, in standard deviations")
-    for algorithm in algorithms:
-        form.fields[effect_field_name(algorithm)] = forms.FloatField(
-            label=label % {"name": algorithm.name},
+    for name, target in (main_targets(blueprint) | conditions).items():
+        form.fields[name] = forms.FloatField(
+            label=label % {"name": target},
             min_value=-LARGEST_EFFECT,
             max_value=LARGEST_EFFECT,
             initial=0,
@@ -46,16 +67,14 @@ def rehearsal_form(
 def rehearse(request: Request, study: Study) -> HttpResponseBase:
     blueprint = Blueprint(study)
     lifecycle.require_ready(blueprint)
-    algorithms = list(study.algorithms.all())
-    form = rehearsal_form(request, blueprint, algorithms)
+    form = rehearsal_form(request, blueprint)
 
     def start() -> HttpResponseBase:
         last_job = ledger.latest(JobName.REHEARSE, study.scope)
         if last_job and last_job.pending:
             raise Refusal(_("A rehearsal is already running."))
-        effects = {}
-        for algorithm in algorithms:
-            effects[algorithm.name] = {ALL: form.cleaned_data[effect_field_name(algorithm)]}
+        targets = main_targets(blueprint) | condition_targets(blueprint)
+        effects = {target: {ALL: form.cleaned_data[name]} for name, target in targets.items()}
         job = ledger.enqueue(
             JobName.REHEARSE,
             study.scope,
@@ -71,6 +90,8 @@ def rehearse(request: Request, study: Study) -> HttpResponseBase:
         "Simulated people answer a copy of the study, and you get the full report. Nothing mixes "
         "with real answers."
     )
+    if len(main_targets(blueprint)) > len(blueprint.algorithms):
+        lead += " " + _("The effects that reach a condition add up.")
     return form_page(
         request,
         _("Rehearse"),

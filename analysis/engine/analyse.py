@@ -19,6 +19,7 @@ from analysis.engine import (
     measures,
     order,
     pairs,
+    persons,
     scores,
     sensitivity,
     subgroups,
@@ -56,7 +57,9 @@ def require_connected(ratings: Ratings) -> None:
     """Side by side, strengths can only be compared along a chain of comparisons."""
     if ratings.left is None or not len(ratings.person):
         return
-    apart = unconnected(ratings.left, ratings.arm, len(ratings.algorithms))
+    apart = unconnected(ratings.left, ratings.arm, ratings.group)
+    # A group in which nothing was rated has no strengths, and takes none from the others.
+    apart = apart[np.isin(ratings.group[apart], ratings.group[ratings.arm])]
     if len(apart):
         text = gettext_noop(
             "The comparisons do not connect all algorithms: nothing links %(names)s to the others."
@@ -130,6 +133,7 @@ def with_figures(analysis: Analysis, weights: Weights) -> Results:
         distributions=questions.distributions,
         regression=driving.regression,
         gap_parts=driving.gap_parts,
+        person_constructs=persons.table_of(analysis),
         order_effects=order_effects,
         dropout=leaving.rates,
         measure_scores=measured.scores,

@@ -35,7 +35,7 @@ DEPARTURES = {MERGED, MERGED_IN_ARMS, RAKING_DROPPED, WEIGHTS_DROPPED}
 @dataclass(frozen=True)
 class BalanceTables:
     overall: pd.DataFrame
-    by_arm: pd.DataFrame  # only between subjects
+    by_arm: pd.DataFrame  # only between subjects, or with groups of conditions
     empty_cells: pd.DataFrame  # only with strata
 
 
@@ -44,7 +44,7 @@ def tables_of(analysis: Analysis) -> BalanceTables:
     if analysis.arm is None:
         arm_balance = pd.DataFrame()
     else:
-        arm_balance = by_arm(weights, analysis.arm, analysis.algorithms)
+        arm_balance = by_arm(weights, analysis.arm, analysis.arm_names)
     return BalanceTables(overall(weights), arm_balance, empty_cells(analysis))
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from analysis.engine import tabulate
+from analysis.engine import conditions, tabulate
 from analysis.engine.inputs import Settings, Tables
 from analysis.engine.results import Results, Summary
 from analysis.stats import designs
@@ -38,7 +38,7 @@ class Analysis:
         """Those in the answers, and those that the settings list."""
         responses = self.tables.responses
         names = set(self.settings.algorithms)
-        for column in ("algorithm", "left", "right"):
+        for column in conditions.ARM_COLUMNS:
             if column in responses:
                 names.update(responses[column].unique())
         return sorted(names)
@@ -55,16 +55,18 @@ class Analysis:
             self.tables.participants["participant"],
             self.algorithms,
             self.settings.composite,
+            conditions.groups_of(self.tables, self.settings, self.algorithms),
         )
 
     @cached_property
     def everyones_arm(self) -> np.ndarray | None:
         """Between subjects, each participant's algorithm, or NO_ARM if no table tells.
 
-        None in the other designs.
+        Where people are split into groups of conditions, it is their group. Otherwise it is None.
         """
         ratings = self.everyones_ratings
-        if ratings.paired or ratings.within:
+        in_groups = len(ratings.groups) > 1
+        if (ratings.paired or ratings.within) and not in_groups:
             return None
         participants = self.tables.participants["participant"]
         people_by_table = [ratings.person]
@@ -78,10 +80,18 @@ class Analysis:
         known = (person >= 0) & (arm >= 0)
         if not known.any():
             return None
+        if in_groups:
+            arm = ratings.group[arm]
         own_arm = np.full(len(participants), NO_ARM)
         own_arm[person[known]] = arm[known]
         one_arm_each = (own_arm[person[known]] == arm[known]).all()
         return own_arm if one_arm_each else None
+
+    @property
+    def arm_names(self) -> list[str]:
+        """For the numbers in `arm`."""
+        groups = self.everyones_ratings.groups
+        return [", ".join(names) for names in groups] if len(groups) > 1 else self.algorithms
 
     @cached_property
     def included(self) -> np.ndarray:
@@ -176,6 +186,7 @@ def summary_of(analysis: Analysis, algorithms: list[str]) -> Summary:
         scales={construct: ratings.scale(construct) for construct in constructs},
         design=design_of(ratings),
         algorithms=algorithms,
+        has_factors=conditions.has_factors(analysis.tables, analysis.settings),
     )
 
 

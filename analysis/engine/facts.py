@@ -7,6 +7,14 @@ has only some, so each fact's default is the value of which a report says nothin
 from pydantic import BaseModel, SerializerFunctionWrapHandler, model_serializer
 
 
+class FactorFacts(BaseModel):
+    """Without its levels' names, which the blind covers."""
+
+    name: str
+    levels: int
+    between: bool  # it varies between people
+
+
 class DesignFacts(BaseModel):
     title: str = ""
     design: str = ""
@@ -17,9 +25,14 @@ class DesignFacts(BaseModel):
     true_effects: list[tuple[str, str, int | float]] = []
     same_lists: bool = False  # every algorithm showed one list to everyone
     some_lists_fixed: bool = False
-    fixed_lists: list[str] = []  # the algorithms that did; empty while the study is blind
+    fixed_lists: list[str] = []  # the conditions that did; empty while the study is blind
     production_arms: bool = False  # people rated the algorithm that they already had
-    list_length: int = 0
+    list_length: int = 0  # the longest
+    list_lengths: list[int] = []  # all that occur, from the shortest
+    factors: list[FactorFacts] = []  # none if only the algorithm varies
+    layouts: list[str] = []
+    choosing: int = 0  # conditions in which people choose on the cards
+    outside: int = 0  # conditions that are systems of the researchers' own
     shown: int | None = None  # lists, or pairs of lists, per person and round
     rounds: int = 1
     from_bank: list[str] = []  # constructs and questions with the bank's wording

@@ -37,6 +37,10 @@ BOOKKEEPING = [
 ]
 MEASURE_COLUMNS = ["participant", "algorithm", "position", "measure", "kind", "value"]
 ASSIGNMENT_COLUMNS = ["participant", "position", "algorithm", "reached"]
+CONDITION_COLUMNS = ["condition", "factor", "level"]
+QUESTION_COLUMNS = ["question", "construct", "reversed", "min", "max", "text", "labels"]
+PERSON_QUESTION_COLUMNS = [*QUESTION_COLUMNS, "place"]
+PERSON_RESPONSE_COLUMNS = ["participant", "question", "value"]
 
 Alpha = Annotated[StrictFloat, Field(gt=0, lt=1)]
 Direction = Annotated[str, Field(pattern=f"^({HIGHER}|{LOWER})$")]
@@ -57,6 +61,8 @@ class Settings:
     composite: dict[str, StrictInt | StrictFloat] = field(default_factory=dict)
     # Listed so that an arm that nobody rated is still reported.
     algorithms: list[str] = field(default_factory=list)
+    # Where only some factors vary between people: each person's conditions are from one of these.
+    groups: list[list[str]] = field(default_factory=list)
     better: dict[str, Direction] = field(default_factory=dict)  # by construct
     # That of the boundary, for a study whose results were looked at while it ran.
     watched_alpha: Alpha | None = None
@@ -102,6 +108,11 @@ def faulty_key(error: ValidationError) -> str:
     return ".".join(map(str, place[:depth]))
 
 
+def no_rows(columns: list[str]) -> pd.DataFrame:
+    """The default of an optional table."""
+    return field(default_factory=lambda: pd.DataFrame(columns=columns))
+
+
 @dataclass(frozen=True)
 class Tables:
     """Checked, and with every id as text. Attributes are text too, with "" for no value."""
@@ -111,10 +122,12 @@ class Tables:
     participants: pd.DataFrame
     population: pd.DataFrame
     # Anything else that can be averaged per person and algorithm; with no algorithm, over everyone.
-    measures: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=MEASURE_COLUMNS))
-    assignments: pd.DataFrame = field(
-        default_factory=lambda: pd.DataFrame(columns=ASSIGNMENT_COLUMNS)
-    )
+    measures: pd.DataFrame = no_rows(MEASURE_COLUMNS)
+    assignments: pd.DataFrame = no_rows(ASSIGNMENT_COLUMNS)
+    conditions: pd.DataFrame = no_rows(CONDITION_COLUMNS)
+    # Of the constructs that are about the person, and not about a list.
+    person_questions: pd.DataFrame = no_rows(PERSON_QUESTION_COLUMNS)
+    person_responses: pd.DataFrame = no_rows(PERSON_RESPONSE_COLUMNS)
     notes: list[Message] = field(default_factory=list)  # from reading them
 
     def population_counts(self) -> Mapping[str, Mapping[str, float]]:

@@ -18,9 +18,10 @@ MEAN = "mean"
 RANK = "rank"
 ITEM_RATE = "item rate"
 BEHAVIOUR = "behaviour"
+CHOICE_SHARE = "choice share"
 OFFLINE = "offline"
 # In the other kinds, it is only by chance that all the values lie from 0 to 1.
-MAY_BE_RATES = {SHARE, ITEM_RATE, OFFLINE}
+MAY_BE_RATES = {SHARE, ITEM_RATE, CHOICE_SHARE, OFFLINE}
 
 NO_ALGORITHM = ""  # for a measure of the person, not of a list
 

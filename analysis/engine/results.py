@@ -37,7 +37,8 @@ class Summary(BaseModel):
     constructs: list[str] = []  # the primary one first
     scales: dict[str, tuple[float, float]] = {}  # each construct's lowest and highest value
     design: str = ""  # "within", "between" or "side-by-side"
-    algorithms: list[str] = []
+    algorithms: list[str] = []  # with factors, the conditions
+    has_factors: bool = False
 
     # The rest is known only once the answers have been weighted and scored.
     n_eff: float | None = None
@@ -103,6 +104,8 @@ class Results:
     correlations: pd.DataFrame = optional_table()
     regression: pd.DataFrame = optional_table()
     gap_parts: pd.DataFrame = optional_table()
+    # Constructs that are about the person.
+    person_constructs: pd.DataFrame = optional_table()
     # Threats to the verdicts.
     order_effects: pd.DataFrame = optional_table()
     dropout: pd.DataFrame = optional_table()

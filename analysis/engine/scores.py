@@ -27,6 +27,10 @@ UNEQUAL_WEIGHTS = gettext_noop(
 SIDES_NEVER_CHANGED = gettext_noop(
     "The lists never changed sides, so position bias cannot be told apart from the strengths."
 )
+GROUPS_NEVER_MET = gettext_noop(
+    "Conditions that went to different people never stood side by side. Strengths add up to 0 "
+    "within each group of conditions, and cannot be compared from one group to another."
+)
 
 
 @dataclass(frozen=True)
@@ -81,3 +85,5 @@ def notes_on_sides(analysis: Analysis) -> Iterator[Message]:
     fitted = [strengths for strengths in analysis.strengths.values() if strengths.fit.n.any()]
     if any(strengths.side is None for strengths in fitted):
         yield Message(SIDES_NEVER_CHANGED)
+    if fitted and len(analysis.ratings.groups) > 1:
+        yield Message(GROUPS_NEVER_MET)

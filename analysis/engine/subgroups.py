@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from analysis.engine import tabulate
+from analysis.engine import persons, tabulate
 from analysis.engine.estimate import Analysis
 from analysis.engine.inputs import BOOKKEEPING
 from analysis.stats.subgroups import break_down
@@ -24,7 +24,9 @@ class SubgroupTables:
 def tables_of(analysis: Analysis) -> SubgroupTables:
     ratings = analysis.ratings
     watched_alpha = analysis.settings.watched_alpha
-    attributes = groupings(analysis.people)
+    # An export's participants have these scores beside their attributes.
+    scores = list(persons.scales_of(analysis.tables))
+    attributes = groupings(analysis.people.drop(columns=scores, errors="ignore"))
     breakdowns = {}
     for construct, y in ratings.scores.items():
         ends = ratings.scale(construct)

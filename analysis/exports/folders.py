@@ -12,7 +12,18 @@ from blindtaste.core.tables import writing
 Files = Iterable[tuple[str, Iterable[bytes]]]
 
 MAIN_RESULTS = {"scores", "differences"}  # the other tables go under details/
-OPTIONAL_FILES = ["arms.csv", "items_shown.csv", "free_text.csv", "preferences.csv"]
+OPTIONAL_FILES = [
+    "actions.csv",
+    "arms.csv",
+    "choices.csv",
+    "conditions.csv",
+    "free_text.csv",
+    "items_shown.csv",
+    "person_questions.csv",
+    "person_responses.csv",
+    "person_scores.csv",
+    "preferences.csv",
+]
 # Every name that a report gives a chart. Keep one that falls out of use: old folders still have it.
 CHART_NAME = re.compile(
     r"""

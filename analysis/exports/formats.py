@@ -8,6 +8,7 @@ import pandas as pd
 from django.utils.translation import gettext as _
 
 from analysis.exports.folders import Files, result_files
+from analysis.exports.long_and_wide import identifier
 from analysis.exports.tables import Export
 from blindtaste.core.errors import Refusal
 from blindtaste.core.tables import writing
@@ -74,4 +75,8 @@ def questions_by_column(export: Export, long: pd.DataFrame) -> dict[str, Asked]:
     """The long table starts with the ratings' columns, but may have had to rename them."""
     questions = export.collected.blueprint.questions
     names = zip(long.columns, export.ratings.columns, strict=False)
-    return {column: questions[code] for column, code in names if code in questions}
+    of_lists = {column: questions[code] for column, code in names if code in questions}
+    columns = {identifier(code): code for code in export.inputs.person_questions["question"]}
+    in_numbers = long.select_dtypes("number").columns  # an attribute may have taken the name
+    of_person = {name: questions[code] for name, code in columns.items() if name in in_numbers}
+    return of_person | of_lists

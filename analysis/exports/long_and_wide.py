@@ -8,7 +8,9 @@ import pandas as pd
 
 from analysis.engine import estimate
 from analysis.engine.inputs import Settings, Tables
-from analysis.study.collected import Collected
+from analysis.engine.conditions import ALGORITHM, ARM_COLUMNS
+from analysis.study import behaviour
+from analysis.study.collected import LEFT, RIGHT, Collected
 
 SPSS_KEYWORDS = {"all", "and", "by", "eq", "ge", "gt", "le", "lt", "ne", "not", "or", "to", "with"}
 LONGEST_STEM_BYTES = 58  # SPSS takes 64, and a name that is taken needs room for a number
@@ -34,6 +36,44 @@ def ratings_table(inputs: Tables, settings: Settings) -> pd.DataFrame:
         column = f"{construct}_score" if construct in taken else construct
         scores[column] = values
     return pd.concat([keys, answers, pd.DataFrame(scores)], axis=1)
+
+
+def with_choices(ratings: pd.DataFrame, collected: Collected) -> pd.DataFrame:
+    """Each list's choice in a few figures. Side by side, each list has its own columns."""
+    if not collected.blueprint.has_choosing or collected.withheld.choices:
+        return ratings
+    lists = behaviour.chosen_per_list(collected).astype({"participant": "str"})
+    keys = behaviour.SCREEN_KEYS
+    sides = {LEFT: "_left", RIGHT: "_right"} if collected.study.paired else {LEFT: ""}
+    for side, suffix in sides.items():
+        names = {"chosen": f"items_chosen{suffix}", "rank": f"rank_chosen{suffix}"}
+        figures = lists.loc[lists["side"] == side, [*keys, *names]].rename(columns=names)
+        ratings = ratings.merge(figures, how="left", on=keys, suffixes=("", "_choice"))
+    times = lists.drop_duplicates(keys)[[*keys, "seconds"]]
+    times = times.rename(columns={"seconds": "seconds_to_decide"})
+    return ratings.merge(times, how="left", on=keys, suffixes=("", "_choice"))
+
+
+def levels_table(ratings: pd.DataFrame, conditions: pd.DataFrame) -> pd.DataFrame:
+    """For each row of `ratings`, a column per factor; side by side, one for each list."""
+    levels = conditions.pivot(index="condition", columns="factor", values="level")
+    columns = {}
+    if (levels.columns != ALGORITHM).any():
+        for arm in ratings.columns.intersection(ARM_COLUMNS):
+            suffix = "level" if arm == "algorithm" else arm
+            for factor in conditions["factor"].unique():
+                columns[f"{factor}_{suffix}"] = ratings[arm].map(levels[factor])
+    return pd.DataFrame(columns, ratings.index)
+
+
+def levels_by_person(ratings: pd.DataFrame, inputs: Tables, settings: Settings) -> pd.DataFrame:
+    """A row per person who rated anything, and a column per factor that varies between people."""
+    between = [factor.name for factor in settings.study.factors if factor.between]
+    arm = "left" if "left" in ratings else "algorithm"
+    firsts = ratings.drop_duplicates("participant")
+    own = pd.DataFrame({"participant": firsts["participant"], "algorithm": firsts[arm]})
+    levels = levels_table(own, inputs.conditions).filter([f"{name}_level" for name in between])
+    return own[["participant"]].join(levels)
 
 
 def wide_table(

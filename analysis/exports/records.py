@@ -5,14 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from analysis.study import fetching
+from analysis.study import behaviour, fetching, items
 from analysis.study.answers import NO_POSITION, single_answers, stored_answers
 from analysis.study.collected import LEFT, RIGHT, Collected
 from surveys.design.blueprint import Blueprint
 from surveys.design.questions.asked import Asked
 from surveys.design.questions.base import joined
 from surveys.models.answers import DONT_KNOW, PREFERENCES_CODE
-from surveys.taking import item_cards
 
 ANSWER_COLUMNS = ["participant", "algorithm", "position", "rank", "question", "value"]
 ITEM_COLUMNS = [
@@ -27,6 +26,10 @@ ITEM_COLUMNS = [
     "explanation",
     "context",
     "shared",
+    "row",
+    "row_number",
+    "place_in_row",
+    "own_item",
 ]
 CODEBOOK_COLUMNS = [
     "question",
@@ -44,13 +47,14 @@ SIDE_NAMES = {LEFT: "left", RIGHT: "right"}
 
 
 def other_answers(collected: Collected) -> pd.DataFrame:
-    """All that responses.csv lacks, but free text: other questions, and each "don't know"."""
+    """All that no construct scores, but free text: other questions, and each "don't know"."""
     parts = []
     scored_codes = []
-    for asked in collected.blueprint.questions.values():
-        if asked.construct:
+    for asked in collected.questions:
+        has_own_table = asked.construct or asked.person_construct
+        if has_own_table:
             scored_codes.append(asked.code)
-        wholly_in_responses = asked.construct and not asked.question.dont_know
+        wholly_in_responses = has_own_table and not asked.question.dont_know
         if not (asked.type.free_text or wholly_in_responses):
             parts.append(answer_cells(collected, asked))
     answers = stacked(parts)
@@ -60,7 +64,7 @@ def other_answers(collected: Collected) -> pd.DataFrame:
 
 def free_text(collected: Collected) -> pd.DataFrame:
     """Not for a blind study: people's words could name the items, and so give an arm away."""
-    questions = collected.blueprint.questions.values()
+    questions = collected.questions
     parts = [answer_cells(collected, asked) for asked in questions if asked.type.free_text]
     return stacked([*parts, interview_notes(collected)]).drop(columns="rank")
 
@@ -102,6 +106,8 @@ def stacked(parts: list[pd.DataFrame]) -> pd.DataFrame:
 def page_times(collected: Collected) -> pd.DataFrame:
     """A row per page, with the order of its questions and choices where they were shuffled."""
     pages = collected.pages
+    if collected.withheld.times:
+        pages = pages[pages["position"] == NO_POSITION]
     orders = [order or {} for order in pages["order"]]
     return pages[["participant", "step", "position", "seconds"]].assign(
         question_order=["|".join(order.get("questions", [])) for order in orders],
@@ -116,26 +122,28 @@ def choice_order(choices_by_code: Mapping[str, Sequence[str]]) -> str:
 def items_shown(collected: Collected) -> Iterator[pd.DataFrame]:
     """A row per item of every list, in chunks. Not for a blind study."""
     for lists in collected.exposures_with_items():
-        yield items_in(lists, collected.blueprint)
+        shown = with_side_names(items.items_in(lists, collected.blueprint), collected)
+        yield shown.astype({"shared": int})[ITEM_COLUMNS]
 
 
-def items_in(lists: pd.DataFrame, blueprint: Blueprint) -> pd.DataFrame:
-    lists = lists[lists["items"].map(len) > 0]
-    explanations: list[str] = []
-    for item_ids, texts in zip(lists["items"], lists["explanations"], strict=True):
-        explanations += texts or [""] * len(item_ids)
+def with_side_names(table: pd.DataFrame, collected: Collected) -> pd.DataFrame:
+    return table.assign(side=table["side"].map(SIDE_NAMES) if collected.study.paired else "")
 
-    items = lists.drop(columns="explanations").explode("items")
-    items = items.rename(columns={"items": "item_id"})
-    catalogue = item_cards.items_by_key(blueprint, items["item_id"].unique())
-    titles = {key: item.title for key, item in catalogue.items()}
-    items = items.assign(
-        rank=items.groupby(level=0).cumcount() + 1,  # an item still has its list's index
-        title=items["item_id"].map(titles),
-        explanation=explanations,
-        side=items["side"].map(SIDE_NAMES) if blueprint.study.paired else "",
-    )
-    return items.astype({"shared": int})[ITEM_COLUMNS]
+
+def choices(collected: Collected) -> pd.DataFrame:
+    return about_items(behaviour.choices(collected), collected)
+
+
+def actions(collected: Collected) -> pd.DataFrame:
+    return about_items(behaviour.actions(collected), collected)
+
+
+def about_items(ranked: pd.DataFrame, collected: Collected) -> pd.DataFrame:
+    """While the study is blind they have only a rank: items and rows would tell the arms apart."""
+    if not collected.study.blind:
+        ranked = items.with_details(collected, ranked)
+    first = ["participant", "algorithm"]
+    return with_side_names(ranked, collected)[[*first, *ranked.columns.drop(first)]]
 
 
 def preferences(collected: Collected) -> pd.DataFrame:
@@ -168,7 +176,7 @@ def codebook_rows(asked: Asked, language: str) -> list[tuple[object, ...]]:
         options.append(("", ""))  # so that an open question has a row too
     description = (
         asked.code,
-        asked.construct or "",
+        asked.construct or asked.person_construct or "",
         question.type,
         question.place,
         int(question.reversed),

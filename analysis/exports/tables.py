@@ -10,9 +10,11 @@ from functools import cached_property
 
 import pandas as pd
 
+from analysis.engine import persons
+from analysis.study import behaviour
 from analysis.engine.inputs import Settings
 from analysis.exports import records
-from analysis.exports.long_and_wide import ratings_table, wide_table, with_people
+from analysis.exports.long_and_wide import levels_by_person, levels_table, ratings_table, wide_table, with_choices, with_people
 from analysis.study.collected import Collected
 from analysis.study.run import analyse_study, steady
 from panels.bands import WITHHELD
@@ -29,9 +31,24 @@ class Export:
         self.inputs, self.results = analyse_study(self.collected)
 
     @cached_property
+    def person_scores(self) -> pd.DataFrame:
+        """A row per participant, and a column per construct that is about the person."""
+        scores = persons.scores_by_person(persons.ratings_of(self.inputs))
+        return self.inputs.participants[["participant"]].join(scores)
+
+    @cached_property
+    def people_with_answers(self) -> pd.DataFrame:
+        """The participants, with the answers behind those scores."""
+        ratings = persons.ratings_of(self.inputs)
+        codes = list(ratings.questions["question"])
+        answers = pd.DataFrame(ratings.values, ratings.person, codes).astype("Int8")
+        return self.participants.join(answers, rsuffix="_answer")
+
+    @cached_property
     def participants(self) -> pd.DataFrame:
-        """With the weight of each person who counts."""
-        participants = self.inputs.participants
+        """With their own constructs' scores, and the weight of each person who counts."""
+        scores = self.person_scores.drop(columns="participant")
+        participants = self.inputs.participants.join(scores, rsuffix="_score")
         return participants.assign(
             included=participants["included"].astype(int),
             weight=participants["participant"].map(self.results.weights),
@@ -39,11 +56,19 @@ class Export:
 
     @cached_property
     def ratings(self) -> pd.DataFrame:
-        return ratings_table(self.inputs, self.results.settings)
+        return with_choices(ratings_table(self.inputs, self.results.settings), self.collected)
 
     def long(self) -> pd.DataFrame:
         """A row per list that was rated by someone who counts."""
-        return with_people(self.ratings, self.participants)
+        levels = levels_table(self.ratings, self.inputs.conditions)
+        return with_people(self.ratings.join(levels, rsuffix="_factor"), self.people_with_answers)
+
+    def wide(self) -> pd.DataFrame:
+        levels = levels_by_person(self.ratings, self.inputs, self.results.settings)
+        people = self.people_with_answers.merge(
+            levels, how="left", on="participant", suffixes=("", "_factor")
+        )
+        return wide_table(self.ratings, people, self.collected)
 
     def tables(self) -> Iterator[tuple[str, Iterable[pd.DataFrame]]]:
         """Each table's name, and its rows in one or more parts."""
@@ -65,15 +90,24 @@ class Export:
         yield "measures", self.inputs.measures
         yield "assignments", self.inputs.assignments
         yield "long", self.long()
-        yield "wide", wide_table(self.ratings, self.participants, collected)
+        yield "wide", self.wide()
         yield "other_answers", records.other_answers(collected)
         yield "page_times", records.page_times(collected)
         yield "codebook", records.codebook(collected.blueprint)
         if collected.blueprint.preferences:
             yield "preferences", records.preferences(collected)
+        if len(self.inputs.person_questions):
+            yield "person_questions", self.inputs.person_questions
+            yield "person_responses", self.inputs.person_responses
+            yield "person_scores", self.person_scores
+        if collected.blueprint.has_choosing and not collected.withheld.choices:
+            yield "choices", records.choices(collected)
+        if behaviour.anyone_acted(collected) and not collected.withheld.actions:
+            yield "actions", records.actions(collected)
         if self.study.blind:
-            return  # free text could name the items, and the arms' table is the key itself
+            return  # free text could name the items, and the last two tables are the key itself
         yield "free_text", records.free_text(collected)
+        yield "conditions", self.inputs.conditions
         if self.study.double_blind:
             yield "arms", records.arms(collected.blueprint)
 

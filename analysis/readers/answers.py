@@ -7,6 +7,8 @@ import pandas as pd
 
 from analysis.engine.inputs import ASSIGNMENT_COLUMNS, MEASURE_COLUMNS, Settings, Tables
 from analysis.readers import pairs, survey_tools, wide
+from analysis.readers.conditions import read_conditions
+from analysis.readers.persons import read_persons
 from analysis.readers.inputs import Reader
 from analysis.readers.participants import (
     PARTICIPANTS,
@@ -60,6 +62,8 @@ def read_tables(read: Reader, settings: Settings, pair: str | None = None) -> Ta
     population = read_population(read, margins)
     people_account = (response_table if participant_table is None else participant_table).account
     people = as_in_population(people, population, margins, people_account).reset_index(drop=True)
+    conditions = read_conditions(read, responses)
+    person_questions, person_responses = read_persons(read, people)
     of_files = [doubt for account in read.accounts for doubt in account.doubts]
 
     return Tables(
@@ -69,6 +73,9 @@ def read_tables(read: Reader, settings: Settings, pair: str | None = None) -> Ta
         population=population,
         measures=read_details(read, "measures", MEASURE_COLUMNS, {"position", "value"}),
         assignments=read_details(read, "assignments", ASSIGNMENT_COLUMNS, {"position", "reached"}),
+        conditions=conditions,
+        person_questions=person_questions,
+        person_responses=person_responses,
         notes=as_messages([*of_files, *doubts(question_table, people, settings)]),
     )
 

@@ -1,5 +1,7 @@
 """The questions table: each question's construct and scale."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
 from blindtaste.core.i18n.translation import gettext as _
@@ -32,7 +34,8 @@ QUESTIONS = Layout(
 )
 
 
-def checked_questions(table: Table) -> pd.DataFrame:
+def checked_questions(table: Table, scale_keys: Sequence[str] = ("construct",)) -> pd.DataFrame:
+    """Questions that agree in the `scale_keys` are scored together."""
     table.unique(["question"])
     questions = pd.DataFrame(
         {
@@ -49,7 +52,8 @@ def checked_questions(table: Table) -> pd.DataFrame:
     no_range = questions["min"] >= questions["max"]
     table.refuse(no_range, "max", _("the maximum must be above the minimum."))
 
-    first_scale = questions.groupby("construct")[["min", "max"]].transform("first")
+    scored_together = questions.groupby([table.names(key) for key in scale_keys])
+    first_scale = scored_together[["min", "max"]].transform("first")
     another_scale = (questions[["min", "max"]] != first_scale).any(axis=1)
     cause = _("the questions of “%(value)s” must share one scale.")
     table.refuse(another_scale, "construct", cause)

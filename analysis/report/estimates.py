@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import TypeVar
 
 from django.utils.translation import gettext as _
 
 from analysis.engine.results import Results
 from analysis.report.blocks import Chart, Grid
 from analysis.report.charts import colours, intervals
+from analysis.report.construct_names import arm_header
 from analysis.report.numbers import (
     Format,
+    absent,
     digits_for,
     interval,
     number,
@@ -21,6 +24,9 @@ from analysis.report.rows import Difference, Effect, Score, rows_of
 from analysis.stats.thresholds import ROUNDING
 
 SMALL_EFFECTIVE_N = 30
+MOST_PAIRS_SHOWN = 66  # all those of twelve arms
+
+SomePair = TypeVar("SomePair", bound=Difference)
 
 
 def rests_on_few(score: Score) -> bool:
@@ -30,6 +36,13 @@ def rests_on_few(score: Score) -> bool:
 def effective_n(score: Score) -> str:
     n_eff = number(score.n_eff, 0)
     return f"{n_eff} †" if rests_on_few(score) else n_eff
+
+
+def worth_showing(pairs: list[SomePair], results: Results) -> list[SomePair]:
+    """With factors, many pairs may lack an estimate by design, and are left out."""
+    if not results.summary.has_factors:
+        return pairs
+    return [pair for pair in pairs if not absent(pair.estimate)]
 
 
 def effect_headers() -> list[str]:
@@ -42,7 +55,7 @@ def effect_cells(effect: Effect) -> list[str]:
 
 def score_grid(caption: str, results: Results, construct: str) -> Grid:
     figure = _("Strength") if results.summary.side_by_side else _("Score")
-    headers = [_("Algorithm"), figure, _("Interval (95%)"), "n", _("Effective n")]
+    headers = [arm_header(results), figure, _("Interval (95%)"), "n", _("Effective n")]
     rows = [
         [
             score.algorithm,

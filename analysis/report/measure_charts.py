@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from analysis.engine import measures
 from analysis.engine.results import Results
 from analysis.report.blocks import Block, Chart, Charts
-from analysis.report.estimates import effective_n, estimate_chart
+from analysis.report.estimates import effective_n, estimate_chart, worth_showing
 from analysis.report.measure_names import measure_name
 from analysis.report.rows import Difference, MeasureScore, rows_of
 
@@ -30,6 +30,7 @@ def measure_chart(results: Results, measure: str, kind: str, name: str) -> Chart
         for score in rows_of(results.measure_scores, MeasureScore, measure=measure, kind=kind)
     ]
     pairs = rows_of(results.measure_differences, Difference, measure=measure, kind=kind)
+    pairs = worth_showing(pairs, results)
     title = measure_name(measure, kind)
     seen_by_some = any(score.n < score.answered for score in scores)
     if seen_by_some and kind in {measures.SHARE, measures.RANK}:
@@ -41,5 +42,5 @@ def measure_chart(results: Results, measure: str, kind: str, name: str) -> Chart
         pairs,
         size_header=_("Effective n"),
         sizes=[effective_n(score) for score in scores],
-        are_shares=kind in {measures.SHARE, measures.ITEM_RATE},
+        are_shares=kind in {measures.SHARE, measures.ITEM_RATE, measures.CHOICE_SHARE},
     )

@@ -4,8 +4,8 @@ from django.utils.translation import gettext as _
 
 from analysis.engine.results import Results
 from analysis.report.blocks import Chart, Grid
-from analysis.report.charts import radar
-from analysis.report.construct_names import name_of
+from analysis.report.charts import colours, radar
+from analysis.report.construct_names import arm_header, name_of
 from analysis.report.numbers import number
 from analysis.report.rows import Score, rows_of
 from analysis.stats.scoring import COMPOSITE
@@ -16,7 +16,7 @@ FEWEST_SPOKES = 3  # fewer enclose no shape
 def charts(results: Results) -> list[Chart]:
     summary = results.summary
     constructs = [construct for construct in summary.constructs if construct != COMPOSITE]
-    if len(constructs) < FEWEST_SPOKES:
+    if len(constructs) < FEWEST_SPOKES or len(summary.algorithms) > len(colours.SERIES):
         return []
     shares: dict[str, list[float]] = {algorithm: [] for algorithm in summary.algorithms}
     rows = {algorithm: [algorithm] for algorithm in summary.algorithms}
@@ -27,5 +27,5 @@ def charts(results: Results) -> list[Chart]:
             rows[score.algorithm].append(number(score.estimate))
     names = [name_of(construct) for construct in constructs]
     svg = radar.draw(_("Overview: the centre is the scale's lowest value"), names, shares)
-    table = Grid(_("Scores"), [_("Algorithm"), *names], list(rows.values()))
+    table = Grid(_("Scores"), [arm_header(results), *names], list(rows.values()))
     return [Chart("overview", svg, table)]

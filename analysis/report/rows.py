@@ -160,3 +160,17 @@ class Difference(Effect):
             low, high = self.deciding_limits
             return replace(turned, watched_low=-high, watched_high=-low)
         return turned
+
+
+@dataclass(frozen=True, kw_only=True)
+class PersonScale(Estimate):
+    """The mean of a construct that is about the person, or of its change."""
+
+    construct: str
+    place: str
+    items: int
+    min: float
+    max: float
+    n: int
+    sd: float
+    alpha: float

@@ -9,6 +9,7 @@ from analysis.engine.results import Results
 from analysis.engine.sensitivity import FIRST_LIST
 from analysis.report.blocks import Block, Grid
 from analysis.report.construct_names import name_of
+from analysis.report.estimates import MOST_PAIRS_SHOWN, worth_showing
 from analysis.report.numbers import MISSING, with_interval
 from analysis.report.rows import Difference, rows_of
 
@@ -83,7 +84,7 @@ def variant_grid(results: Results, caption: str, wanted: Iterable[str]) -> list[
     }
     rows = []
     changed = []
-    for pair in rows_of(results.differences, Reported):
+    for pair in worth_showing(rows_of(results.differences, Reported), results):
         others = [varied.get((variant, pair.construct, pair.a, pair.b)) for variant in variants]
         rows.append([name_of(pair.construct), pair.label, starred(pair), *map(starred, others)])
         changed.append(any(other.verdict != pair.verdict for other in others if other))
@@ -91,4 +92,5 @@ def variant_grid(results: Results, caption: str, wanted: Iterable[str]) -> list[
     headers = [_("Construct"), _("Pair"), _("As reported")]
     headers += [labels[variant] for variant in variants]
     key = _("(* clear; highlighted where the verdict changes)")
-    return [Grid(f"{caption} {key}", headers, rows, labels=2, strong=changed)]
+    is_long = len(rows) > MOST_PAIRS_SHOWN * len(results.summary.constructs)
+    return [Grid(f"{caption} {key}", headers, rows, labels=2, strong=changed, folded=is_long)]

@@ -7,9 +7,13 @@ from django.utils.translation import gettext as _
 
 from analysis.engine.results import Results
 from analysis.report import standings
+from analysis.report.estimates import worth_showing
 from analysis.report.numbers import absent, number, p_value
 from analysis.report.rows import Difference, Row, rows_of
-from analysis.stats.comparisons import ALPHA
+from analysis.stats.comparisons import ALPHA, winner
+from blindtaste.core.errors import some
+
+MOST_NAMES = 11  # in a headline
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,7 +29,7 @@ class Verdict:
         self.construct = construct
         self.standing = standings.of_construct(results, construct)
         pairs = rows_of(results.differences, Difference, construct=construct)
-        self.pairs = [pair.higher_first() for pair in pairs]
+        self.pairs = [pair.higher_first() for pair in worth_showing(pairs, results)]
 
         # Only a side-by-side study of more than two algorithms has these.
         direct = rows_of(results.head_to_head, Difference, construct=construct)
@@ -57,20 +61,38 @@ class Verdict:
         compared = [pair for pair in self.pairs if not absent(pair.p)]
         if not compared:
             return _("No verdict: there are too few answers, or they do not vary.")
-        if winner := self.standing.winner:
-            return capitalised(self.with_winner(winner))
+        if best := self.standing.winner:
+            return capitalised(self.with_winner(best))
         if self.disputed:
             return _("No single winner: the head-to-head results do not fit one ranking.")
+        if leaders := self.partial_winners():
+            return self.with_partial_winners(leaders)
         if wins := self.standing.wins:
             return capitalised(self.without_winner(wins))
         return self.no_difference(compared)
 
-    def with_winner(self, winner: str) -> str:
+    def partial_winners(self) -> list[str]:
+        """Those that beat all with which they can be compared, where that is not all there are."""
+        leaders = []
+        for name in self.standing.values:
+            own = [vars(pair) for pair in self.pairs if name in (pair.a, pair.b)]
+            if winner(own, self.standing.lower_is_better) == name:
+                leaders.append(name)
+        return leaders
+
+    def with_partial_winners(self, leaders: list[str]) -> str:
+        if self.standing.lower_is_better:
+            text = _("Lowest, which is best, of those that they can be compared with: %(names)s.")
+        else:
+            text = _("Highest of those that they can be compared with: %(names)s.")
+        return text % {"names": ", ".join(map(self.subject, leaders))}
+
+    def with_winner(self, best: str) -> str:
         if self.standing.lower_is_better:
             text = _("%(name)s scores lowest, which is best.")
         else:
             text = _("%(name)s scores highest.")
-        return text % {"name": self.subject(winner)}
+        return text % {"name": self.subject(best)}
 
     def without_winner(self, wins: list[tuple[str, str]]) -> str:
         """The most that can be said: who is last, or else who beats the most."""
@@ -92,7 +114,7 @@ class Verdict:
             )
         else:
             text = _("%(name)s scores above %(others)s; there is no single winner.")
-        return text % {"name": self.subject(best), "others": ", ".join(beaten)}
+        return text % {"name": self.subject(best), "others": some(beaten, MOST_NAMES)}
 
     def no_difference(self, compared: list[Difference]) -> str:
         if any(map(self.says_nothing_yet, compared)):

@@ -194,9 +194,10 @@ def drivers(
 
     parts = []
     names = ratings.algorithms
-    outcome_scores = scored[outcome].fit.theta
     for a, b in combinations(range(len(names)), 2):
-        whole_gap = outcome_scores[a] - outcome_scores[b]
+        if not scored[outcome].comparable(a, b):
+            continue
+        whole_gap = scored[outcome].gap(a, b).estimate
         for k, construct in enumerate(others):
             part = slope_times_gap(fit, k, scored[construct].fit, a, b)
             parts.append(GapPart(names[a], names[b], construct, whole_gap, part))

@@ -63,10 +63,11 @@ def differences_of(
     pairs = list(combinations(range(len(algorithms)), 2))
     figures = [scored.difference(k, other) for k, other in pairs]
     adjusted = holm([figure.p for figure in figures])
+    family = sum(scored.comparable(k, other) for k, other in pairs)
     differences = []
     for (k, other), figure, p_holm in zip(pairs, figures, adjusted, strict=True):
         if watched_alpha:
-            t = boundary.critical_t(figure.df, len(pairs), watched_alpha)
+            t = boundary.critical_t(figure.df, family, watched_alpha)
             watched = scored.gap_limits(k, other, t)
             passes = leaves_out_zero(watched)
         else:

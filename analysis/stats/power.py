@@ -32,6 +32,7 @@ class Plan:
     arms: int
     shown: int  # algorithms per person or, side by side, pairs per person
     paired: bool = False
+    groups: int = 1  # of equal size; each person sees arms of only one
     rounds: int = 1
     correlation: float = 0.45  # typical of published studies
     lasting: float = 0.2
@@ -44,7 +45,12 @@ class Plan:
 
     @property
     def pairs(self) -> int:
-        return math.comb(self.arms, 2)
+        return math.comb(self.rivals + 1, 2) * (self.groups if self.paired else 1)
+
+    @property
+    def rivals(self) -> int:
+        """Those that a winner must beat. Side by side, only a group's own arms ever meet."""
+        return (self.arms // self.groups if self.paired else self.arms) - 1
 
     @property
     def between_subjects(self) -> bool:
@@ -59,10 +65,11 @@ class Plan:
         """The variance of the estimated difference between two algorithms."""
         if self.paired:
             # More pairs per person cannot average away that person's own taste, hence the floor.
-            dilution = max((self.arms - 1) / self.shown, 1)
-            return self.left_by_rounds * dilution / n_eff
+            dilution = max(self.rivals / self.shown, 1)
+            return self.left_by_rounds * dilution * self.groups / n_eff
         # The person's own part cancels out, except for raters who saw only one of the two.
-        saw_only_one = 1 - (self.shown - 1) / (self.arms - 1)
+        # With groups, the hardest pairs are those that nobody saw both of.
+        saw_only_one = 1 - (self.shown - 1) / self.rivals if self.groups == 1 else 1
         of_person = self.correlation * saw_only_one
         of_list = (1 - self.correlation) * self.left_by_rounds
         variance = 2 * (of_person + of_list) / self.raters_per_arm(n_eff)
@@ -70,7 +77,7 @@ class Plan:
 
     def raters_per_arm(self, n_eff: float) -> float:
         if self.paired:
-            return n_eff * min(2 * self.shown / self.arms, 1)
+            return n_eff * min(2 * self.shown / self.arms, 1 / self.groups)
         return n_eff * self.shown / self.arms
 
     def df(self, n_eff: float) -> float:
@@ -83,7 +90,7 @@ class Plan:
             return boundary.critical_t(df, self.pairs, self.watched_alpha)
         # A pair that stands alone takes Holm's first step. A winner's weakest pair comes after its
         # others.
-        earlier_steps = self.arms - 2 if self.for_winner else 0
+        earlier_steps = self.rivals - 1 if self.for_winner else 0
         alpha = ALPHA / (self.pairs - earlier_steps)
         return stats.t.isf(alpha / 2, df)
 
@@ -103,7 +110,7 @@ class Plan:
         noncentrality = min(difference / math.sqrt(variance), LARGEST_NONCENTRALITY)
         one_pair = stats.nct.sf(critical, df, noncentrality)
         if self.for_winner:
-            return chance_to_beat_all(one_pair, rivals=self.arms - 1)
+            return chance_to_beat_all(one_pair, rivals=self.rivals)
         return float(one_pair)
 
     def completes_for(self, difference: float) -> int:

@@ -38,8 +38,14 @@ class Scored:
         low, high = self.limits_on_scale(gap, usual_t(gap.df))
         return replace(gap, low=low, high=high)
 
+    def comparable(self, k: int, other: int) -> bool:
+        """Whether the design puts their scores on one scale."""
+        return True
+
     def gap(self, k: int, other: int) -> Figure:
         """k minus other, as the jackknife gives it."""
+        if not self.comparable(k, other):
+            return Figure(np.nan)
         return self.fit.difference(k, other)
 
     def gap_limits(self, k: int, other: int, t: float) -> Limits:

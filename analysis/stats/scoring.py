@@ -24,6 +24,7 @@ class Ratings:
     left: np.ndarray | None  # side by side, that of the left list
     values: np.ndarray  # as given, a column per question
     composite: Mapping[str, float]  # each construct's weight in the composite, if there is one
+    groups: Sequence[Sequence[str]] = ()  # of algorithms; a person sees those of only one
 
     @property
     def paired(self) -> bool:
@@ -36,6 +37,12 @@ class Ratings:
         same_person = np.diff(self.person) == 0
         other_arm = np.diff(self.arm) != 0
         return bool((same_person & other_arm).any())
+
+    @cached_property
+    def group(self) -> np.ndarray:
+        """The number of each algorithm's group."""
+        numbers = {name: number for number, names in enumerate(self.groups) for name in names}
+        return np.array([numbers.get(name, 0) for name in self.algorithms], dtype=int)
 
     @cached_property
     def condition(self) -> np.ndarray:
@@ -162,6 +169,7 @@ def ratings_from(
     participants: pd.Series,
     algorithms: Sequence[str],
     composite: Mapping[str, float],
+    groups: Sequence[Sequence[str]] = (),
 ) -> Ratings:
     """Turn a row per answer into a row per person and list, with a column per question."""
     paired = "left" in responses
@@ -189,4 +197,5 @@ def ratings_from(
         left=keys % arms if paired else None,
         values=values,
         composite=composite,
+        groups=groups,
     )

@@ -5,7 +5,9 @@ paired comparisons. With the answer y centred on the scale's midpoint:
 
     y = s_right - s_left + side,  where the strengths s add up to 0
 
-`side` is the position bias: how far people lean to the right list, whatever it holds.
+`side` is the position bias: how far people lean to the right list, whatever it holds. Where a
+factor varies between people, its groups of conditions never meet. Each group's strengths then add
+up to 0, and there is no gap from one group to another.
 """
 
 from collections.abc import Sequence
@@ -26,7 +28,7 @@ from analysis.stats.scoring import Ratings, person_means
 from analysis.stats.shapes import shaped
 from analysis.stats.significance import FTest, wald_test
 from analysis.stats.thresholds import enough_for_interval
-from analysis.stats.weighting import Weights
+from analysis.stats.weighting import Weights, members_of
 
 TIE_DECIMALS = 9  # answers that cancel out are a tie, whatever floating point leaves of them
 WIN_TIE_LOSS = (1, 0, -1)  # the sign of a leaning
@@ -120,6 +122,7 @@ class DirectGaps(Scored):
 class Strengths(Scored):
     judgements: Judgements
     weights: Weights
+    group: np.ndarray  # per algorithm
     side: Figure | None = None  # None where it cannot be told apart from the strengths
 
     @cached_property
@@ -127,6 +130,9 @@ class Strengths(Scored):
         """Each pair's gap head to head: the mean of its own comparisons, less the position bias."""
         side = self.side.estimate if self.side else 0
         return means(self.weights, self.judgements.leanings(side))
+
+    def comparable(self, k: int, other: int) -> bool:
+        return bool(self.group[k] == self.group[other])
 
     def contradicts(self, k: int, other: int) -> bool:
         """Strengths count wins over third parties, which must not outvote a defeat head to head."""
@@ -190,13 +196,13 @@ def shares_by_sign(leaning: np.ndarray, weights: Weights) -> list[Share]:
     return [Share(int(np.nansum(column)), rates.one(k)) for k, column in enumerate(table.T)]
 
 
-def unconnected(left: np.ndarray, right: np.ndarray, arms: int) -> np.ndarray:
-    """The algorithms that no chain of comparisons links to the largest group."""
-    compared = np.zeros((arms, arms))
+def unconnected(left: np.ndarray, right: np.ndarray, group: np.ndarray) -> np.ndarray:
+    """The algorithms that no chain of comparisons links to the largest part of their group."""
+    compared = np.zeros((len(group), len(group)))
     compared[left, right] = 1
-    _groups, group = connected_components(compared, directed=False)
-    largest = np.bincount(group).argmax()
-    return np.flatnonzero(group != largest)
+    _parts, part = connected_components(compared, directed=False)
+    largest = np.array([np.bincount(part[members]).argmax() for members in members_of(group)])
+    return np.flatnonzero(part != largest[group])
 
 
 def sum_to_zero(arms: int) -> np.ndarray:
@@ -204,8 +210,14 @@ def sum_to_zero(arms: int) -> np.ndarray:
     return np.vstack([np.eye(arms - 1), -np.ones(arms - 1)])
 
 
+def sum_to_zero_in(groups: Sequence[np.ndarray], arms: int) -> np.ndarray:
+    """C for several groups, each given by its members. An algorithm in none has a row of 0."""
+    identity = np.eye(arms)
+    return np.hstack([identity[:, members] @ sum_to_zero(len(members)) for members in groups])
+
+
 def strengths(ratings: Ratings, y: np.ndarray, weights: Weights) -> Strengths:
-    """Fit the model by weighted least squares.
+    """Fit the model by weighted least squares, to the groups whose algorithms are all connected.
 
     Write s = C b, with C from `sum_to_zero`. Then y = (C_right - C_left) b + side is a plain
     regression, and C turns its estimates and their delta into those of s.
@@ -214,32 +226,43 @@ def strengths(ratings: Ratings, y: np.ndarray, weights: Weights) -> Strengths:
     """
     judgements = Judgements.of(ratings, y)
     arms = judgements.arms
-    person = judgements.person
-    if len(unconnected(judgements.left, judgements.right, arms)):
+    group = ratings.group
+    apart = unconnected(judgements.left, judgements.right, group)
+    whole = [
+        members
+        for members in members_of(group)
+        if len(members) > 1 and not np.isin(members, apart).any()
+    ]
+    if not whole:
         no_fit = Fit.empty(ratings.people, arms)
-        return Strengths(no_fit, np.full(arms, np.nan), judgements=judgements, weights=weights)
+        no_spread = np.full(arms, np.nan)
+        return Strengths(no_fit, no_spread, judgements=judgements, weights=weights, group=group)
 
-    contrasts = sum_to_zero(arms)
-    right_less_left = contrasts[judgements.right] - contrasts[judgements.left]
+    contrasts = sum_to_zero_in(whole, arms)
+    is_fitted = contrasts.any(axis=1)
+    used = is_fitted[judgements.right]
+    person = judgements.person[used]
+    answers = judgements.y[used]
+    right_less_left = contrasts[judgements.right[used]] - contrasts[judgements.left[used]]
     z = np.column_stack([right_less_left, np.ones(len(person))])
-    side_column = arms - 1
-    fit = regress(weights, person, z, judgements.y)
+    side_column = contrasts.shape[1]
+    fit = regress(weights, person, z, answers)
     if np.isnan(fit.theta[side_column]):
         # The sides were never swapped, so the position bias is part of the strengths.
         side = None
         z = z[:, :side_column]
-        fit = regress(weights, person, z, judgements.y)
+        fit = regress(weights, person, z, answers)
     else:
         side = fit.one(side_column)
-    residual_sd = weighted_sd(judgements.y - z @ fit.theta, weights.a[person])
+    residual_sd = weighted_sd(answers - z @ fit.theta, weights.a[person])
 
     b = fit[:side_column]
     viewers = [judgements.people_who_saw(arm) for arm in range(arms)]
     s = Fit(
-        theta=contrasts @ b.theta,
-        delta=b.delta @ contrasts.T,
-        n=np.array([len(people) for people in viewers]),
-        n_eff=np.array([kish(weights.a[people]) for people in viewers]),
+        theta=np.where(is_fitted, contrasts @ b.theta, np.nan),
+        delta=np.where(is_fitted, b.delta @ contrasts.T, np.nan),
+        n=is_fitted * np.array([len(people) for people in viewers]),
+        n_eff=is_fitted * np.array([kish(weights.a[people]) for people in viewers]),
     )
     spread = np.full(arms, residual_sd)
-    return Strengths(s, spread, judgements=judgements, weights=weights, side=side)
+    return Strengths(s, spread, judgements=judgements, weights=weights, group=group, side=side)

@@ -48,6 +48,7 @@ def break_down(
 
     Everyone keeps their row and weight; outside a group they only have no score.
     """
+    compared, baselines = comparisons_in(ratings, y)
     breakdowns = []
     for attribute, group_of in attributes.items():
         groups = []
@@ -58,8 +59,9 @@ def break_down(
             scores = scores_of(scored, ratings.algorithms)
             differences = differences_of(scored, ratings.algorithms, watched_alpha)
             groups.append(Subgroup(name, scores, differences))
-            if can_be_tested(scored.fit):
-                testable.append(scored.fit)
+            gaps = gaps_in(scored.fit, compared, baselines)
+            if can_be_tested(gaps):
+                testable.append(gaps)
         breakdowns.append(Breakdown(attribute, groups, len(testable), interaction_test(testable)))
 
     adjusted = holm([breakdown.test.p for breakdown in breakdowns])
@@ -69,24 +71,46 @@ def break_down(
     ]
 
 
-def can_be_tested(fit: Fit) -> bool:
-    return enough_for_interval(fit.n_eff.min()) and not np.isnan(fit.delta).any()
+def comparisons_in(ratings: Ratings, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The later algorithms that have scores, and for each the first that it can be set against."""
+    answered = ~np.isnan(y)
+    rated = np.unique(ratings.arm[answered])
+    scale = np.zeros_like(ratings.group)
+    if ratings.left is not None:
+        rated = np.union1d(rated, ratings.left[answered])
+        scale = ratings.group
+    first = np.array([rated[scale[rated] == scale[k]][0] for k in rated], dtype=int)
+    return rated[rated != first], first[rated != first]
+
+
+def gaps_in(fit: Fit, compared: np.ndarray, baselines: np.ndarray) -> Fit:
+    return Fit(
+        theta=fit.theta[compared] - fit.theta[baselines],
+        delta=fit.delta[:, compared] - fit.delta[:, baselines],
+        n=np.minimum(fit.n[compared], fit.n[baselines]),
+        n_eff=np.minimum(fit.n_eff[compared], fit.n_eff[baselines]),
+    )
+
+
+def can_be_tested(gaps: Fit) -> bool:
+    if not len(gaps.theta):
+        return False
+    return enough_for_interval(gaps.n_eff.min()) and not np.isnan(gaps.delta).any()
 
 
 def interaction_test(groups: Sequence[Fit]) -> FTest:
     """Wald's test that every group has the same gaps between algorithms.
 
-    For each later group g and later algorithm k, against the first of each, it tests
+    For each later group g and each gap k, it tests
 
-        (theta_gk - theta_g0) - (theta_0k - theta_00) = 0
+        gap_gk - gap_0k = 0
 
     The smallest n_eff - 1 is the denominator's degrees of freedom.
     """
     if len(groups) < 2:
         return FTest()
-    gaps = [fit.theta[1:] - fit.theta[0] for fit in groups]
-    gap_deltas = [fit.delta[:, 1:] - fit.delta[:, :1] for fit in groups]
-    estimates = np.concatenate([gap - gaps[0] for gap in gaps[1:]])
-    delta = np.hstack([gap_delta - gap_deltas[0] for gap_delta in gap_deltas[1:]])
-    smallest_n_eff = min(fit.n_eff.min() for fit in groups)
+    first, *later = groups
+    estimates = np.concatenate([gaps.theta - first.theta for gaps in later])
+    delta = np.hstack([gaps.delta - first.delta for gaps in later])
+    smallest_n_eff = min(gaps.n_eff.min() for gaps in groups)
     return wald_test(estimates, delta, df2=smallest_n_eff - 1)

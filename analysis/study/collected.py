@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 from django.db.models import Exists, OuterRef, QuerySet
 
@@ -11,6 +12,9 @@ from analysis.study import fetching
 from analysis.study.people import consenting, participants_table
 from panels.bands import WITHHELD
 from surveys.design.blueprint import Blueprint
+from surveys.design.questions.asked import Asked
+from surveys.design.withheld import Withheld
+from surveys.taking.route import is_outside
 from surveys.models import COMPLETE_AND_KEPT, Exposure, Kind, Page, Participation, Study
 
 FEWEST_PEOPLE_PER_ARM = 5
@@ -18,13 +22,13 @@ LEFT = 0  # also the side of a list that is shown alone
 RIGHT = 1
 # Together these columns name one list that one person was given.
 EXPOSURE_KEYS = ["participant", "position", "side"]
-PAGE_FIELDS = ["participation", "step", "position", "seconds", "order", "answers"]
+PAGE_FIELDS = ["participation", "step", "position", "seconds", "order", "actions", "answers"]
 
 
 class AnsweredPages(NamedTuple):
     """Two tables with the same index: a row per page, by participant and position."""
 
-    pages: pd.DataFrame  # participant, step, position, seconds, order
+    pages: pd.DataFrame  # participant, step, position, seconds, order, actions
     answers: pd.DataFrame  # a column per question's code, with the values as they are stored
 
 
@@ -37,6 +41,7 @@ class Collected:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.blueprint = Blueprint(study)
+        self.withheld = Withheld(self.blueprint)
         self.kind = Kind.counted_in(study)
         self.everyone: QuerySet[Participation] = study.participations.filter(kind=self.kind)
         self.people = consenting(self.everyone)
@@ -66,8 +71,15 @@ class Collected:
         return {condition.pk: self.blueprint.arm_label(condition) for condition in conditions}
 
     @cached_property
+    def questions(self) -> list[Asked]:
+        """Those whose answers may be read."""
+        asked_in_order = self.blueprint.questions.values()
+        return [asked for asked in asked_in_order if asked.code not in self.withheld.questions]
+
+    @cached_property
     def participants(self) -> pd.DataFrame:
-        return participants_table(self.blueprint, self.people)
+        participants = participants_table(self.blueprint, self.people)
+        return participants.assign(seconds=np.nan) if self.withheld.times else participants
 
     def under_pseudonyms(self, table: pd.DataFrame) -> pd.DataFrame:
         """Puts pseudonyms in place of ids, and drops the rows of anyone not among the people.
@@ -89,13 +101,14 @@ class Collected:
         )
         in_order = exposures.order_by("participation__pseudonym", "position", "side")
         fields = ["participation", "position", "side", "condition", *extra_fields]
+        outside = [arm.pk for arm in self.blueprint.conditions if is_outside(arm)]
         for chunk in fetching.chunks(in_order, fields):
             chunk = chunk.rename(columns={"condition": "algorithm"})  # its name in every table
             lists = self.under_pseudonyms(chunk).astype({"position": int, "side": int})
             # Every chunk has all the categories, so they stay categories when they are joined.
             categories = sorted(set(self.arm_labels.values()))
             arms = pd.Categorical(lists["algorithm"].map(self.arm_labels), categories)
-            yield lists.assign(algorithm=arms)
+            yield lists.assign(algorithm=arms, outside=lists["algorithm"].isin(outside))
 
     @cached_property
     def exposures(self) -> pd.DataFrame:
@@ -105,7 +118,8 @@ class Collected:
     def exposures_with_items(self) -> Iterator[pd.DataFrame]:
         """Never while the study is blind: the items would tell the arms apart."""
         assert not self.study.blind
-        return self.exposure_chunks("round", "items", "explanations", "context", "shared")
+        content = ["items", "explanations", "context", "rows", "own_items"]
+        return self.exposure_chunks("round", *content, "shared")
 
     @cached_property
     def answered(self) -> AnsweredPages:

@@ -4,29 +4,39 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from analysis.engine.measures import BEHAVIOUR, ITEM_RATE
+from analysis.engine.measures import BEHAVIOUR, CHOICE_SHARE, ITEM_RATE
 from analysis.metrics import observed
+from analysis.study import behaviour, items
 from analysis.study.answers import NO_POSITION, definite_answers
-from analysis.study.collected import EXPOSURE_KEYS, Collected
+from analysis.study.collected import Collected
+from surveys.design.page_plan import OUTSIDE
 from surveys.design.questions.asked import Asked
 from surveys.models import Place, Question
-from surveys.taking import item_cards
 
 Role = Question.Role
 LIST_KEYS = ["participant", "algorithm", "position"]
 LONGEST_COUNTED_SECONDS = 600  # a page left open over lunch says nothing about its list
+LONGEST_COUNTED_VISIT = 3600
 WORST_ITEMS_PER_ALGORITHM = 10
 
 
 def measures(collected: Collected) -> Iterator[pd.DataFrame]:
     """The parts of the table of measures, one for each."""
     blueprint = collected.blueprint
-    for asked in blueprint.questions.values():
-        has_another_use = asked.construct or asked.question.role or asked.code in blueprint.profile
-        if not has_another_use:
+    for asked in collected.questions:
+        is_scored = asked.construct or asked.person_construct
+        if not (is_scored or asked.question.role or asked.code in blueprint.profile):
             yield from question_measures(collected, asked)
     yield from item_rates(collected)
-    yield from behaviour(collected)
+    if blueprint.has_choosing and not collected.withheld.choices:
+        yield from choice_measures(collected)
+    if behaviour.anyone_acted(collected) and not collected.withheld.actions:
+        yield from action_measures(collected)
+    if not collected.withheld.times:
+        yield from time_measures(collected)
+    if not collected.study.blind:  # a team knows which of its recommenders is the slow one
+        exposures = collected.exposures
+        yield mean_per_list(exposures, exposures["latency"], observed.LATENCY.key, BEHAVIOUR)
 
 
 def mean_per_list(table: pd.DataFrame, values: pd.Series, measure: str, kind: str) -> pd.DataFrame:
@@ -56,8 +66,8 @@ def question_measures(collected: Collected, asked: Asked) -> Iterator[pd.DataFra
 def item_verdicts(collected: Collected) -> pd.DataFrame:
     """A row per item shown and a column per role: yes (or above the midpoint), no, or missing."""
     verdicts = {}
-    for asked in collected.blueprint.asked_at(Place.ITEM):
-        if not asked.question.role:
+    for asked in collected.questions:
+        if asked.question.place != Place.ITEM or not asked.question.role:
             continue
         answers = definite_answers(collected, asked).set_index([*LIST_KEYS, "side", "rank"])
         leanings = answers["value"].map(asked.type.leanings(asked))
@@ -80,20 +90,51 @@ def item_rates(collected: Collected) -> Iterator[pd.DataFrame]:
             is_serendipitous = is_new & verdicts[Role.LIKED] & verdicts[Role.UNEXPECTED]
             hits_by_measure[observed.SERENDIPITY_RATE.key] = is_serendipitous
     for measure, hits in hits_by_measure.items():
-        items = hits.dropna().rename("hit").reset_index()
-        yield mean_per_list(items, items["hit"], measure, ITEM_RATE)
+        judged = hits.dropna().rename("hit").reset_index()
+        yield mean_per_list(judged, judged["hit"], measure, ITEM_RATE)
 
 
-def behaviour(collected: Collected) -> Iterator[pd.DataFrame]:
+def choice_measures(collected: Collected) -> Iterator[pd.DataFrame]:
+    """Side by side, the time to decide counts for both lists."""
+    lists = behaviour.chosen_per_list(collected)
+    if collected.study.paired:
+        by_pair = lists.groupby(behaviour.SCREEN_KEYS, observed=True)["chosen"]
+        shares = lists["chosen"] / by_pair.transform("sum")
+        shares = shares.where(by_pair.transform("size") > 1)  # an outside system is no rival
+        yield mean_per_list(lists, shares, observed.SHARE_OF_CHOICES.key, CHOICE_SHARE)
+    limits = {shown.choose for shown in collected.blueprint.presentations.values() if shown.choose}
+    if collected.study.paired or len({bound for both in limits for bound in both}) > 1:
+        yield mean_per_list(lists, lists["chosen"], observed.ITEMS_CHOSEN.key, BEHAVIOUR)
+    yield mean_per_list(lists, lists["rank"], observed.RANK_CHOSEN.key, BEHAVIOUR)
+    seconds = lists["seconds"].clip(upper=LONGEST_COUNTED_SECONDS)
+    yield mean_per_list(lists, seconds, observed.SECONDS_TO_DECIDE.key, BEHAVIOUR)
+
+
+def action_measures(collected: Collected) -> Iterator[pd.DataFrame]:
+    """Totals per list, of what anyone did at all."""
+    actions = behaviour.actions(collected)
+    for act, measure in observed.ITEMS_ACTED_ON.items():
+        is_act = actions["action"] == act
+        amounts = {measure.key: is_act}
+        if timed := observed.SECONDS_ACTING.get(act):
+            amounts[timed.key] = actions["seconds"].clip(upper=LONGEST_COUNTED_SECONDS) * is_act
+        for key, amount in amounts.items():
+            if amount.any():
+                by_list = actions.assign(amount=amount).groupby(LIST_KEYS, observed=True)
+                totals = by_list["amount"].sum().reset_index()
+                yield mean_per_list(totals, totals["amount"], key, BEHAVIOUR)
+
+
+def time_measures(collected: Collected) -> Iterator[pd.DataFrame]:
+    """A list's time is that of its questions. Only some conditions may have the other pages."""
     exposures = collected.exposures
     if not collected.study.paired:  # a pair's time belongs to neither of its lists
-        list_pages = collected.pages[collected.pages["position"] != NO_POSITION]
-        by_list = list_pages.groupby(["participant", "position"], as_index=False, observed=True)
-        timed_lists = by_list["seconds"].sum().merge(exposures)
-        seconds = timed_lists["seconds"].clip(upper=LONGEST_COUNTED_SECONDS)
-        yield mean_per_list(timed_lists, seconds, observed.SECONDS_PER_LIST.key, BEHAVIOUR)
-    if not collected.study.blind:  # a team knows which of its recommenders is the slow one
-        yield mean_per_list(exposures, exposures["latency"], observed.LATENCY.key, BEHAVIOUR)
+        lists = behaviour.seconds_on(collected, Place.ITEM, Place.LIST).merge(exposures)
+        seconds = lists["seconds"].clip(upper=LONGEST_COUNTED_SECONDS)
+        yield mean_per_list(lists, seconds, observed.SECONDS_PER_LIST.key, BEHAVIOUR)
+    visits = behaviour.seconds_on(collected, OUTSIDE).merge(exposures[exposures["outside"]])
+    seconds = visits["seconds"].clip(upper=LONGEST_COUNTED_VISIT)
+    yield mean_per_list(visits, seconds, observed.SECONDS_OUTSIDE.key, BEHAVIOUR)
 
 
 def worst_items(collected: Collected) -> pd.DataFrame:
@@ -108,7 +149,7 @@ def worst_items(collected: Collected) -> pd.DataFrame:
         return pd.DataFrame()
 
     judged = judged_items(collected, verdicts[Role.UNWANTED])
-    by_item = judged.groupby(["algorithm", "item_id"], as_index=False)
+    by_item = judged.groupby(["algorithm", "item_id", "title"], as_index=False)
     counts = by_item["unwanted"].agg(shown="size", unwanted="sum")
     objected_to = counts[counts["unwanted"] > 0]
     # Of two items with as many objections, the one that was shown less often is the worse.
@@ -116,20 +157,13 @@ def worst_items(collected: Collected) -> pd.DataFrame:
         ["algorithm", "unwanted", "shown"], ascending=[True, False, True]
     )
     worst = worst_first.groupby("algorithm").head(WORST_ITEMS_PER_ALGORITHM)
-    items = item_cards.items_by_key(collected.blueprint, worst["item_id"])
-    titles = [items[key].title for key in worst["item_id"]]
-    return worst.astype({"unwanted": int}).assign(title=titles)
+    return worst.astype({"unwanted": int})[["algorithm", "item_id", "shown", "unwanted", "title"]]
 
 
 def judged_items(collected: Collected, unwanted: pd.Series) -> pd.DataFrame:
-    """A row per verdict from someone who counts, with the id of the item that it is about."""
+    """A row per verdict from someone who counts, with the item that it is about."""
     participants = collected.participants
     included = participants.loc[participants["included"], "participant"]
     verdicts = unwanted.dropna().rename("unwanted").reset_index()
     verdicts = verdicts[verdicts["participant"].isin(included)]
-    chunks = collected.exposures_with_items()
-    lists = pd.concat(chunk[[*EXPOSURE_KEYS, "items"]] for chunk in chunks)
-    judged = verdicts.merge(lists)
-    places = zip(judged["items"], judged["rank"], strict=True)
-    judged["item_id"] = [items[int(rank) - 1] for items, rank in places]
-    return judged
+    return items.with_details(collected, verdicts)

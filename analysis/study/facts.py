@@ -8,7 +8,7 @@ from datetime import datetime
 import pandas as pd
 from django.db.models import Count
 
-from analysis.engine.facts import CourseFacts, DesignFacts, Facts, SampleFacts
+from analysis.engine.facts import CourseFacts, DesignFacts, FactorFacts, Facts, SampleFacts
 from analysis.study.collected import Collected
 from analysis.study.exclusions import exclusion_facts
 from blindtaste.core.texts import pick
@@ -18,6 +18,7 @@ from surveys.design.blueprint import Blueprint
 from surveys.fieldwork import looks
 from surveys.models import Event, Question, Status, Study
 from surveys.taking import closing
+from surveys.taking.route import is_outside
 
 
 def facts_of(collected: Collected) -> Facts:
@@ -31,7 +32,9 @@ def facts_of(collected: Collected) -> Facts:
 
 def design_facts(blueprint: Blueprint) -> DesignFacts:
     study = blueprint.study
-    with_fixed_list = [algorithm.name for algorithm in blueprint.with_fixed_list]
+    conditions = blueprint.conditions
+    with_fixed_list = [arm.name for arm in conditions if arm.algorithm in blueprint.with_fixed_list]
+    of_cards = [blueprint.presentation(arm) for arm in conditions if not is_outside(arm)]
     return DesignFacts(
         title=pick(study.title, study.language),
         design=study.design,
@@ -39,12 +42,17 @@ def design_facts(blueprint: Blueprint) -> DesignFacts:
         double_blind=study.double_blind,
         simulated=study.simulated,
         true_effects=list(study.frozen.true_effects),
-        same_lists=len(with_fixed_list) == len(blueprint.algorithms),
+        same_lists=len(with_fixed_list) == len(conditions),
         some_lists_fixed=bool(with_fixed_list),
         # The team knows which they are, so their codes would be the key.
         fixed_lists=[] if study.blind else with_fixed_list,
         production_arms=bool(study.arm_column),
         list_length=blueprint.list_length,
+        list_lengths=sorted({presentation.list_length for presentation in of_cards}),
+        factors=factor_facts(blueprint),
+        layouts=sorted({presentation.layout for presentation in of_cards}),
+        choosing=sum(bool(presentation.choose) for presentation in of_cards),
+        outside=len(conditions) - len(of_cards),
         shown=blueprint.screens_per_round,
         rounds=study.rounds,
         from_bank=worded_by_the_bank(blueprint),
@@ -52,11 +60,25 @@ def design_facts(blueprint: Blueprint) -> DesignFacts:
     )
 
 
+def factor_facts(blueprint: Blueprint) -> list[FactorFacts]:
+    """Of the factors that vary, unless that is only the algorithm."""
+    levels = pd.DataFrame([blueprint.levels_of(arm) for arm in blueprint.conditions_by_code])
+    if len(levels.columns) < 2:
+        return []
+    sees_one = blueprint.screens_per_round == 1 and not blueprint.study.paired
+    factors = []
+    for name, column in levels.items():
+        one_per_group = all(column.iloc[group].nunique() == 1 for group in blueprint.groups)
+        between = sees_one or one_per_group
+        factors.append(FactorFacts(name=str(name), levels=column.nunique(), between=between))
+    return [factor for factor in factors if factor.levels > 1]
+
+
 def worded_by_the_bank(blueprint: Blueprint) -> list[str]:
     """The constructs and the lone questions that use a sentence of the bank, each once."""
     sentences = bank.sentences()
     names = [
-        asked.construct or asked.code
+        asked.construct or asked.person_construct or asked.code
         for asked in blueprint.questions.values()
         if sentences.intersection(asked.wording.values())
     ]

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from analysis.engine.inputs import MEASURE_COLUMNS, Settings, Tables
+from analysis.engine.inputs import CONDITION_COLUMNS, MEASURE_COLUMNS, QUESTION_COLUMNS, Settings, Tables
+from blindtaste.core.i18n.translation import Message, gettext_noop
 from analysis.study import derived, evaluation, people, targets, watching
 from analysis.study.collected import LEFT, RIGHT, Collected
 from analysis.study.facts import facts_of
@@ -11,13 +12,17 @@ from surveys.design.blueprint import Blueprint
 from surveys.design.questions.asked import Asked
 from surveys.models import Status, Study
 
-QUESTION_COLUMNS = ["question", "construct", "reversed", "min", "max", "text", "labels"]
+WAITS_FOR_UNBLINDING = gettext_noop(
+    "Whatever would tell which code has which level waits for unblinding: this may include "
+    "choices, times, and questions about single items or that only some were asked."
+)
 
 
 def settings_of(collected: Collected) -> Settings:
     study = collected.study
     blueprint = collected.blueprint
-    directed = study.constructs.filter(name__in=blueprint.constructs).exclude(better="")
+    constructs = {asked.construct for asked in scored_questions(collected)}
+    directed = study.constructs.filter(name__in=constructs).exclude(better="")
     return Settings(
         strata=strata_column(study),
         rake=[people.category_column(study, name) for name in targets.raking_names(study)],
@@ -25,10 +30,19 @@ def settings_of(collected: Collected) -> Settings:
         primary=next(iter(blueprint.constructs), None),
         composite=study.composite,
         algorithms=sorted(blueprint.arm_label(condition) for condition in blueprint.conditions),
+        groups=labelled_groups(blueprint),
         better=dict(directed.values_list("name", "better")),
         watched_alpha=watching.alpha_of(study),
         study=facts_of(collected),
     )
+
+
+def labelled_groups(blueprint: Blueprint) -> list[list[str]]:
+    """Sorted by label, so that their order tells nothing."""
+    if len(blueprint.groups) < 2:
+        return []
+    labels = [blueprint.arm_label(condition) for condition in blueprint.conditions_by_code]
+    return sorted(sorted(labels[place] for place in group) for group in blueprint.groups)
 
 
 def strata_column(study: Study) -> str | None:
@@ -41,12 +55,25 @@ def tables_of(collected: Collected) -> Tables:
     measures = stacked([*derived.measures(collected), *evaluation.shown_measures(collected)])
     return Tables(
         responses=responses_table(collected),
-        questions=questions_table(collected.blueprint),
+        questions=questions_table(scored_questions(collected), collected.study.language),
         participants=collected.participants,
         population=people.population_table(collected.study),
         measures=measures,
         assignments=assignments_table(collected),
+        conditions=conditions_table(collected.blueprint),
+        person_questions=person_questions_table(collected),
+        person_responses=person_responses_table(collected),
+        notes=[Message(WAITS_FOR_UNBLINDING)] if collected.withheld.anything else [],
     )
+
+
+def conditions_table(blueprint: Blueprint) -> pd.DataFrame:
+    """A row per condition and factor. It has none while the study is blind."""
+    rows = []
+    if not blueprint.study.blind:
+        for condition in blueprint.conditions:
+            rows += [(condition.name, *level) for level in blueprint.levels_of(condition).items()]
+    return pd.DataFrame(rows, columns=CONDITION_COLUMNS)
 
 
 def stacked(measures: list[pd.DataFrame]) -> pd.DataFrame:
@@ -63,20 +90,22 @@ def categories_in(parts: list[pd.DataFrame], column: str) -> pd.CategoricalDtype
     return pd.CategoricalDtype(pd.Index(sorted(words), dtype="str"))
 
 
-def scored_questions(blueprint: Blueprint) -> list[Asked]:
-    return [asked for asked in blueprint.questions.values() if asked.construct]
+def scored_questions(collected: Collected) -> list[Asked]:
+    return [asked for asked in collected.questions if asked.construct]
 
 
-def questions_table(blueprint: Blueprint) -> pd.DataFrame:
-    """A row per question that is scored, in the study's main language."""
-    language = blueprint.study.language
+def person_questions(collected: Collected) -> list[Asked]:
+    return [asked for asked in collected.questions if asked.person_construct]
+
+
+def questions_table(questions: list[Asked], language: str) -> pd.DataFrame:
     rows = []
-    for asked in scored_questions(blueprint):
+    for asked in questions:
         options = asked.type.options(asked, language)
         labels = [label.replace("|", "/") for _value, label in options]
         row = (
             asked.code,
-            asked.construct,
+            asked.construct or asked.person_construct,
             int(asked.question.reversed),
             asked.points[0],
             asked.points[-1],
@@ -88,11 +117,27 @@ def questions_table(blueprint: Blueprint) -> pd.DataFrame:
 
 
 def responses_table(collected: Collected) -> pd.DataFrame:
-    """A row per answer to a question that is scored."""
-    codes = [asked.code for asked in scored_questions(collected.blueprint)]
+    return graded_answers(collected, scored_questions(collected), pages_with_arms(collected))
+
+
+def person_questions_table(collected: Collected) -> pd.DataFrame:
+    questions = person_questions(collected)
+    places = [asked.question.place for asked in questions]
+    return questions_table(questions, collected.study.language).assign(place=places)
+
+
+def person_responses_table(collected: Collected) -> pd.DataFrame:
+    return graded_answers(collected, person_questions(collected), collected.pages[["participant"]])
+
+
+def graded_answers(
+    collected: Collected, questions: list[Asked], pages: pd.DataFrame
+) -> pd.DataFrame:
+    """A row per answer to these questions, with the columns that `pages` has for its page."""
+    codes = [asked.code for asked in questions]
     values = as_numbers(collected.answered.answers, codes)
     page, question = np.nonzero(~np.isnan(values))
-    responses = pages_with_arms(collected).take(page).reset_index(drop=True)
+    responses = pages.take(page).reset_index(drop=True)
     return responses.assign(
         question=pd.Categorical.from_codes(question, pd.Index(codes, dtype="str")),
         value=values[page, question].astype(np.int8),

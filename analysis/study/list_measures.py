@@ -28,19 +28,33 @@ def of_imported_lists(blueprint: Blueprint) -> ListMetrics:
         items = one_row_per_item(imported_lists(blueprint, algorithm), blueprint.list_length)
         if len(items):
             items_by_algorithm[algorithm.name] = items
-        else:
+        elif algorithm.source != Algorithm.Source.PAGE:
             without_lists.append(algorithm.name)
 
-    data = data_of(blueprint, items_by_algorithm)
+    data = data_of(blueprint, items_by_algorithm, blueprint.list_length)
     predictions = fetching.stored_file(study, "predictions")
     metrics = evaluate(replace(data, predictions=predictions, audience=audience_of(study)))
-    if not without_lists:
-        return metrics
-    text = gettext_noop(
-        "These have no imported lists, and are measured on what people were shown: %(names)s."
-    )
-    note = Message(text, {"names": ", ".join(without_lists)})
-    return replace(metrics, notes=[*metrics.notes, note])
+    notes = list(metrics.notes)
+    if without_lists:
+        text = gettext_noop(
+            "These have no imported lists, and are measured on what people were shown: %(names)s."
+        )
+        notes.append(Message(text, {"names": ", ".join(without_lists)}))
+    if len(conditions_by_length(blueprint)) > 1:
+        text = gettext_noop(
+            "All imported lists are measured at the longest length, %(length)s items. The lists "
+            "that people saw are measured at their condition's own."
+        )
+        notes.append(Message(text, {"length": blueprint.list_length}))
+    return replace(metrics, notes=notes)
+
+
+def conditions_by_length(blueprint: Blueprint) -> dict[int, list[int]]:
+    """The ids of the conditions that show lists of each length."""
+    by_length: dict[int, list[int]] = {}
+    for condition_id, presentation in blueprint.presentations.items():
+        by_length.setdefault(presentation.list_length, []).append(condition_id)
+    return by_length
 
 
 def audience_of(study: Study) -> Audience:
@@ -63,23 +77,32 @@ def imported_lists(blueprint: Blueprint, algorithm: Algorithm) -> pd.DataFrame:
 
 
 def of_shown_lists(collected: Collected) -> pd.DataFrame:
-    """A row per list that was shown, and a column per measure."""
+    """A row per list that was shown, and a column per measure, at the list's own length."""
+    lengths = conditions_by_length(collected.blueprint)
+    parts = [of_one_length(collected, length, ids) for length, ids in lengths.items()]
+    return pd.concat(parts, ignore_index=True)
+
+
+def of_one_length(collected: Collected, length: int, condition_ids: list[int]) -> pd.DataFrame:
+    """A list with a recommender's own items is left out: no file knows them."""
     blueprint = collected.blueprint
     key_chunks = []
     item_chunks = []
     lists_so_far = 0
-    for chunk in collected.exposure_chunks("items", "participation__user_id"):
-        lists = chunk[chunk["items"].map(len) > 0]
+    fields = ["condition_id", "items", "own_items", "participation__user_id"]
+    for chunk in collected.exposure_chunks(*fields):
+        is_known = (chunk["items"].map(len) > 0) & (chunk["own_items"].map(len) == 0)
+        lists = chunk[is_known & chunk["condition_id"].isin(condition_ids)]
         key_chunks.append(lists[EXPOSURE_KEYS])
         # The round only has to tell one person's lists apart, so a running number will do.
         numbers = lists_so_far + np.arange(len(lists))
         lists_so_far += len(lists)
         lists = lists.assign(user_id=lists["participation__user_id"], round=numbers)
-        item_chunks.append(one_row_per_item(lists, blueprint.list_length))
+        item_chunks.append(one_row_per_item(lists, length))
     keys = pd.concat(key_chunks, ignore_index=True)
     if not len(keys):
         return keys
-    evaluator = Evaluator(data_of(blueprint, {SHOWN: pd.concat(item_chunks)}))
+    evaluator = Evaluator(data_of(blueprint, {SHOWN: pd.concat(item_chunks)}, length))
     values_by_measure = evaluator.per_list(evaluator.coded.lists(SHOWN))
     return keys.assign(**values_by_measure)
 
@@ -94,7 +117,7 @@ def one_row_per_item(lists: pd.DataFrame, list_length: int) -> pd.DataFrame:
     return keys_per_item.assign(item_id=item_ids)
 
 
-def data_of(blueprint: Blueprint, items_by_algorithm: dict[str, pd.DataFrame]) -> Data:
+def data_of(blueprint: Blueprint, items_by_algorithm: dict[str, pd.DataFrame], k: int) -> Data:
     """The lists, with the study's files that they are measured against."""
     study = blueprint.study
     data = Data(
@@ -102,7 +125,7 @@ def data_of(blueprint: Blueprint, items_by_algorithm: dict[str, pd.DataFrame]) -
         holdout=fetching.stored_file(study, "holdout"),
         history=fetching.stored_file(study, "history"),
         catalogue=catalogue_of(blueprint),
-        options=Options(blueprint.list_length, study.relevant_rating),
+        options=Options(k, study.relevant_rating),
     )
     return with_one_id_per_item(data)
 

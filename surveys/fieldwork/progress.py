@@ -87,7 +87,7 @@ def page_name(step: Step) -> str:
     names = {
         Place.BEFORE: _("Before the lists"),
         PREFERENCES: _("Picking items"),
-        FETCH: _("Waiting for lists"),
+        FETCH: _("Waiting for lists") + (f" ({step.round})" if step.round else ""),
         OUTSIDE: _("Using system %(number)s") % {"number": step.position},
         CHOOSE: _("Choosing from list %(number)s") % {"number": step.position},
         Place.ITEM: _("Items of list %(number)s") % {"number": step.position},
@@ -177,11 +177,23 @@ class Fieldwork:
                 still_on[group.step] += group.people
 
         steps = [step for step in self.blueprint.steps.values() if step.section != CONSENT]
-        pages = []
+        pages: dict[str, PageCounts] = {}
         for index, step in enumerate(steps):
+            name = self.funnel_name(step)
             reached = sum(last_saw[later.key] for later in steps[index:])
-            pages.append(PageCounts(page_name(step), reached, still_on[step.key]))
-        return pages
+            counts = pages.get(name, PageCounts(name, reached, stopped=0))
+            pages[name] = replace(counts, stopped=counts.stopped + still_on[step.key])
+        return list(pages.values())
+
+    def funnel_name(self, step: Step) -> str:
+        """Where only some conditions have a page, a list's pages count as one.
+
+        Otherwise those who skip a page would count as reaching it, and those who stop on it could
+        be matched with a code's drop-out.
+        """
+        if step.position and self.blueprint.steps_vary:
+            return _("List %(name)s") % {"name": step.position}
+        return page_name(step)
 
     @property
     def endings(self) -> list[tuple[Label, int]]:

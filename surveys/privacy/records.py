@@ -8,7 +8,9 @@ from collections.abc import Iterator
 
 from panels.models import Panel
 from surveys.design.blueprint import Blueprint
+from surveys.design.withheld import Withheld
 from surveys.models import Participation, Study
+from surveys.models.answers import CHOSEN_CODE
 from surveys.privacy.personal_files import personal_lists, personal_tables, rows_of
 from surveys.taking import cards
 from surveys.taking.route import Route
@@ -57,23 +59,40 @@ def of_participation(study: Study, person: Participation) -> Record:
     version = person.consent_version  # the first is 1
     record["consent_text"] = study.consents[version - 1] if version else None
     record["mail"] = list(person.mails.values("mailing__purpose", "state", "sent_at"))
-    record["answers"] = list(answers_of(blueprint, person))
+    withheld = Withheld(blueprint)
+    record["answers"] = list(answers_of(blueprint, person, withheld))
+    if not withheld.times:
+        record["seconds_per_page"] = dict(person.pages.order_by("pk").values_list("step", "seconds"))
+    if not withheld.actions:
+        record["opened_or_played"] = list(actions_of(person))
     if study.blind:
-        record["withheld_until_unblinding"] = ["lists_shown", "free text", "interview_notes"]
+        waiting = ["lists_shown", "free text", "interview_notes"]
+        if withheld.anything:
+            waiting.append("whatever tells the conditions apart")
+        record["withheld_until_unblinding"] = waiting
     else:
+        record["items_chosen"] = cards.chosen_titles(Route(blueprint, person), 0)
         record["lists_shown"] = titles_shown(blueprint, person)
         record["interview_notes"] = person.notes
     return record
 
 
-def answers_of(blueprint: Blueprint, person: Participation) -> Iterator[Record]:
+def answers_of(blueprint: Blueprint, person: Participation, withheld: Withheld) -> Iterator[Record]:
     for page in person.pages.order_by("pk"):
         for code, answer in page.answers.items():
+            if code in withheld.questions or (code == CHOSEN_CODE and withheld.choices):
+                continue
             asked = blueprint.questions.get(code)
             if asked and asked.type.free_text and blueprint.study.blind:
                 continue
             question = asked.text(person.language) if asked else code
             yield {"page": page.step, "question": question, "answer": answer}
+
+
+def actions_of(person: Participation) -> Iterator[Record]:
+    for page in person.pages.order_by("pk"):
+        for action in page.actions or []:
+            yield {"page": page.step, **action}
 
 
 def titles_shown(blueprint: Blueprint, person: Participation) -> list[list[str]]:

@@ -10,15 +10,16 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from blindtaste.core import batches, progress
-from blindtaste.core.errors import Refusal, some
+from blindtaste.core.errors import Refusal
 from blindtaste.core.storage.datasets import insert_rows
 from surveys.arms.imported import Imported, imported_lists
 from surveys.building import copying, editing, lifecycle, sampling_frame
 from surveys.design.blueprint import Blueprint
 from surveys.design.page_plan import DONE
 from surveys.models import Exposure, Kind, Page, Participation, Status, Study, locks
-from surveys.models.schemas import TrueEffect
-from surveys.rehearsal.respondent import ALL, Effects, Respondent
+from surveys.rehearsal.effects import Effects, by_condition, check_effects, true_effects
+from surveys.rehearsal.lists import complete_list, shown_cards
+from surveys.rehearsal.respondent import Respondent, World
 from surveys.taking import closing, enrolment, flow, quality
 from surveys.taking.exposures import exposures_for
 
@@ -61,17 +62,6 @@ def rehearse(
         rehearsal.frozen.asked_for = people
     closing.close_study(rehearsal)
     return rehearsal
-
-
-def check_effects(blueprint: Blueprint, effects: Effects) -> None:
-    algorithms = {condition.name for condition in blueprint.conditions}
-    topics = {ALL, *blueprint.constructs, *blueprint.questions}
-    unknown = effects.keys() - algorithms
-    for shifts in effects.values():
-        unknown |= shifts.keys() - topics
-    if unknown:
-        text = _("The study has no algorithm or construct “%(names)s”.")
-        raise Refusal(text % {"names": some(sorted(unknown))})
 
 
 def size_of(blueprint: Blueprint) -> int:
@@ -118,7 +108,8 @@ def simulate_participants(
     invited = study.participations.filter(kind=Kind.SIMULATED, status=Status.INVITED).order_by("pk")
     answering = [pk for pk in invited.values_list("pk", flat=True) if rng.random() < response_rate]
 
-    simulation = Simulation(blueprint, effects, rng)
+    acting = random.Random(f"{seed}/acting")
+    simulation = Simulation(World(blueprint, by_condition(blueprint, effects), rng, acting))
     for batches_done, batch in enumerate(batches.in_batches(answering), 1):
         simulation.take_part(list(invited.filter(pk__in=batch)))
         # One batch is added to the whole, so that a short last one does not overshoot.
@@ -130,25 +121,13 @@ def simulate_participants(
         study.frozen.true_effects = true_effects(blueprint, effects)
 
 
-def true_effects(blueprint: Blueprint, effects: Effects) -> list[TrueEffect]:
-    """For a rehearsal's report. They are sorted by label, so that their order tells nothing."""
-    if not blueprint.study.rehearsal_of_id:
-        return []
-    planted = []
-    for condition in blueprint.conditions:
-        label = blueprint.arm_label(condition)
-        shifts = effects.get(condition.name) or {ALL: 0}
-        planted += [TrueEffect(label, topic, shift) for topic, shift in shifts.items()]
-    return sorted(planted)
-
-
 class Simulation:
     """Takes simulated people through a study in batches, and counts their starts in memory."""
 
-    def __init__(self, blueprint: Blueprint, effects: Effects, rng: random.Random) -> None:
+    def __init__(self, world: World) -> None:
+        blueprint = world.blueprint
+        self.world = world
         self.blueprint = blueprint
-        self.effects = effects
-        self.rng = rng
         self.starts: Counter[int] = Counter()  # by stratum's id, like the labels
         self.labels = dict(blueprint.study.cells.values_list("pk", "label"))
         steps = blueprint.steps.values()
@@ -158,16 +137,18 @@ class Simulation:
     def take_part(self, people: Sequence[Participation]) -> None:
         blueprint = self.blueprint
         imported = imported_lists(blueprint, [person.user_id for person in people])
-        respondents = [Respondent(blueprint, person, self.effects, self.rng) for person in people]
-        pages: list[Page] = []
-        exposures: list[Exposure] = []
+        respondents = [Respondent(self.world, person) for person in people]
         for respondent in respondents:
-            own_pages = respondent.pages(self.before_assignment)
+            respondent.go_through(self.before_assignment)
             self.assign(respondent, imported)
-            own_pages += respondent.pages(self.after_assignment)
-            self.complete(respondent.person, own_pages)
-            pages += own_pages
-            exposures += respondent.exposures
+            respondent.go_through(self.after_assignment)
+            self.complete(respondent.person, respondent.pages)
+        pages = [page for respondent in respondents for page in respondent.pages]
+        exposures = [exposure for respondent in respondents for exposure in respondent.exposures]
+        cards_of = shown_cards(blueprint, exposures)
+        for respondent in respondents:
+            for exposure in respondent.exposures:
+                respondent.act_on(exposure, cards_of(exposure))
         with transaction.atomic():
             insert_all(Page(seconds=0, answers={}), pages)
             insert_all(Exposure(), exposures)
@@ -189,11 +170,10 @@ class Simulation:
         person.assigned = True
         person.holds_place = True
 
-        respondent.exposures = exposures_for(blueprint, person, plans, imported)
-        for exposure in respondent.exposures:  # no endpoint is called for a simulated person
-            if len(exposure.items) < blueprint.list_length:
-                exposure.items = self.rng.choices(blueprint.item_keys, k=blueprint.list_length)
-                exposure.explanations = []
+        exposures = exposures_for(blueprint, person, plans, imported)
+        for exposure in exposures:
+            complete_list(respondent, exposure)
+        respondent.receive(exposures)
 
     def complete(self, person: Participation, pages: Sequence[Page]) -> None:
         quality.apply_rules(self.blueprint, person, pages)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from analysis.report.charts import colours
 from analysis.report.charts.canvas import MARGIN, ROW_HEIGHT, TINY_TEXT, WIDTH, Canvas
-from analysis.report.charts.lettering import fitted, text_width
+from analysis.report.charts.lettering import broken_at_slashes, fitted, text_width
 
 WIDEST_LABEL = 130
 BESIDE_LABELS = 12
@@ -15,6 +15,7 @@ MIDLINE_OVERHANG = 2
 BAR_TOP = 2
 BASELINE = 15
 
+LABEL_LINE_HEIGHT = 13
 BAR_HEIGHT = 18
 NARROWEST_LABELLED = 26  # a narrower piece of a bar has no room for its percentage
 DARK_LEAN = 0.75  # further from the scale's middle, a piece is too dark for dark text
@@ -34,12 +35,16 @@ def draw(title: str, bars: Mapping[str, Sequence[float]], answers: Sequence[str]
     bar_width = (PLOT_RIGHT - plot_left) / (most_below + 1 - min(below.values()))
     midline = plot_left + most_below * bar_width
     top = canvas.bottom
-    bottom = top + ROW_HEIGHT * len(bars)
+    labels = {label: broken_at_slashes(label, WIDEST_LABEL) for label in bars}
+    row_height = ROW_HEIGHT + LABEL_LINE_HEIGHT * (max(map(len, labels.values())) - 1)
+    bottom = top + row_height * len(bars)
 
     canvas.line(midline, top - MIDLINE_OVERHANG, midline, bottom, colours.SOFT)
     for row, (label, shares) in enumerate(bars.items()):
-        row_top = top + ROW_HEIGHT * row
-        canvas.text(fitted(label, WIDEST_LABEL), MARGIN, row_top + BASELINE)
+        row_top = top + row_height * row
+        for index, line in enumerate(labels[label]):
+            baseline = row_top + BASELINE + LABEL_LINE_HEIGHT * index
+            canvas.text(fitted(line, WIDEST_LABEL), MARGIN, baseline)
         x = midline - below[label] * bar_width
         for answer, share in enumerate(shares):
             width = share * bar_width

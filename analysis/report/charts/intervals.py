@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from analysis.report.charts import colours
 from analysis.report.charts.axes import Axis, tick_label, ticks
 from analysis.report.charts.canvas import MARGIN, ROW_HEIGHT, SEMIBOLD, TO_BASELINE, WIDTH, Canvas
-from analysis.report.charts.lettering import fitted, text_width
+from analysis.report.charts.lettering import broken_at_slashes, fitted, text_width
 from analysis.report.numbers import Format, absent, number
 
 WIDEST_LABEL = 150
 WIDEST_UNBROKEN_PAIR = 130
 LABEL_LINE_HEIGHT = 13
-TWO_LINE_ROW_HEIGHT = ROW_HEIGHT + 10
+AROUND_LINES = 10
 BESIDE_LABELS = 18
 PLOT_RIGHT = WIDTH - 54  # the values stand to the right of it
 TICK_LABELS_BELOW = 14
@@ -45,7 +45,8 @@ def draw(
     widest = max((text_width(line) for lines in labels for line in lines), default=0)
     plot_left = min(widest, WIDEST_LABEL) + BESIDE_LABELS
     axis = Axis(ticks_for(points, span), plot_left, PLOT_RIGHT)
-    row_height = TWO_LINE_ROW_HEIGHT if any(len(lines) > 1 for lines in labels) else ROW_HEIGHT
+    most_lines = max(map(len, labels), default=1)
+    row_height = max(ROW_HEIGHT, LABEL_LINE_HEIGHT * most_lines + AROUND_LINES)
     top = canvas.bottom
     bottom = top + row_height * len(points)
 
@@ -77,7 +78,8 @@ def lines_of(label: str) -> list[str]:
     """A long pair goes on two lines, broken before its minus sign."""
     if text_width(label) > WIDEST_UNBROKEN_PAIR:
         label = label.replace(" − ", "\n− ", 1)
-    return label.split("\n")[:2]
+    names = label.split("\n")[:2]
+    return [line for name in names for line in broken_at_slashes(name, WIDEST_LABEL)]
 
 
 def draw_label(canvas: Canvas, lines: Sequence[str], baseline: float) -> None:

@@ -43,3 +43,13 @@ def wrapped(text: str, width: float) -> list[str]:
             lines.append("")
         lines[-1] += word
     return [fitted(line.strip(), width) for line in lines]
+
+
+def broken_at_slashes(name: str, width: float) -> list[str]:
+    """A condition's name on as many lines as it needs, since its last level matters as much."""
+    lines = [""]
+    for part in re.split(r"(?<=/)", name):
+        if lines[-1] and text_width(lines[-1] + part) > width:
+            lines.append("")
+        lines[-1] += part
+    return lines

@@ -41,7 +41,9 @@ def weighting(results: Results) -> Iterator[str]:
     if settings.rake and not raking_dropped:
         text = _("Weights were raked to the population's margins of %(names)s.")
         yield text % {"names": ", ".join(settings.rake)}
-    if len(results.arm_balance):
+    if len(results.arm_balance) and summary.design != "between":
+        yield _("Each between-subject group was weighted on its own.")
+    elif len(results.arm_balance):
         yield _("Each arm was weighted on its own.")
     yield from map(str, departures)
     if settings.importance:

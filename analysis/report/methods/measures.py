@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from analysis.engine.persons import CHANGE
 from analysis.engine.results import Results
-from analysis.report.construct_names import name_of, names_of
+from analysis.report.construct_names import name_of, names_of, place_name
 from analysis.report.numbers import absent, number
-from analysis.report.rows import Reliability, Row, rows_of
+from analysis.report.rows import PersonScale, Reliability, Row, rows_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +23,7 @@ class Range(Row):
 def sentences(results: Results) -> Iterator[str]:
     settings = results.settings
     yield from scales(results)
+    yield from person_scales(results)
     if settings.study.from_bank:
         text = _(
             "Items for %(names)s came from blindtaste's bank; they are model-written and not "
@@ -53,9 +55,20 @@ def scales(results: Results) -> Iterator[str]:
         yield _("Cronbach's α is pooled within conditions.")
 
 
+def person_scales(results: Results) -> Iterator[str]:
+    for scale in rows_of(results.person_constructs, PersonScale):
+        if scale.place != CHANGE:
+            answers = Range(min=scale.min, max=scale.max)
+            text = _("For each participant, we measured %(construct)s %(when)s.")
+            yield text % {"construct": with_range(scale, answers), "when": place_name(scale.place)}
+
+
 def described(results: Results, scale: Reliability) -> str:
     # A construct's questions all have the same range.
-    answers = rows_of(results.questions, Range, construct=scale.construct)[0]
+    return with_range(scale, rows_of(results.questions, Range, construct=scale.construct)[0])
+
+
+def with_range(scale: Reliability | PersonScale, answers: Range) -> str:
     text = _("%(name)s (%(items)s-item scale, %(low)s to %(high)s%(alpha)s)")
     return text % {
         "name": name_of(scale.construct),

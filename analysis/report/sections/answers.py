@@ -7,6 +7,8 @@ from django.utils.translation import gettext as _
 from analysis.engine.results import Results
 from analysis.report.blocks import Chart, Charts, Grid, Section, Text
 from analysis.report.charts import diverging
+from analysis.report.construct_names import arm_header
+from analysis.report.estimates import MOST_PAIRS_SHOWN
 from analysis.report.numbers import percent
 from analysis.report.rows import Row, rows_of
 
@@ -36,8 +38,9 @@ def section(results: Results) -> Section:
     charts = []
     for index, question in enumerate(rows_of(results.questions, Question), 1):
         answers = rows_of(results.distributions, AnswerShare, question=question.question)
-        if answers:  # a slider has none
-            charts.append(chart(question, answers, f"answers-{index}"))
+        bars = {answer.bar for answer in answers}
+        if 0 < len(bars) <= MOST_PAIRS_SHOWN:  # a slider has none
+            charts.append(chart(question, answers, f"answers-{index}", arm_header(results)))
     if not charts:
         return Section("answers", title)
     explanation = _("Weighted shares of the answers as given, before any reversing.")
@@ -51,7 +54,7 @@ def scale_labels(question: Question, answers: list[AnswerShare]) -> list[str]:
     return [str(value) for value in values]
 
 
-def chart(question: Question, answers: list[AnswerShare], name: str) -> Chart:
+def chart(question: Question, answers: list[AnswerShare], name: str, arm: str) -> Chart:
     bars: dict[str, list[float]] = {}
     for answer in answers:
         bars.setdefault(answer.bar, []).append(answer.share)
@@ -59,7 +62,7 @@ def chart(question: Question, answers: list[AnswerShare], name: str) -> Chart:
     title = question.text or question.question
     if question.reversed:
         title += " " + _("(reversed)")
-    bar_header = "A | B" if answers[0].against else _("Algorithm")
+    bar_header = "A | B" if answers[0].against else arm
     rows = [[bar, *map(percent, shares)] for bar, shares in bars.items()]
     table = Grid(question.question, [bar_header, *labels], rows)
     return Chart(name, diverging.draw(title, bars, labels), table)

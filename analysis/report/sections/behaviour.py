@@ -1,4 +1,4 @@
-"""What people did, as against what they said: times and picks."""
+"""What people did, as against what they said: choices, picks and times."""
 
 from django.utils.translation import gettext as _
 
@@ -9,5 +9,5 @@ from analysis.report.measure_charts import measure_charts
 
 
 def section(results: Results) -> Section:
-    blocks = measure_charts(results, {measures.BEHAVIOUR}, "behaviour")
+    blocks = measure_charts(results, {measures.CHOICE_SHARE, measures.BEHAVIOUR}, "behaviour")
     return Section("behaviour", _("Behaviour"), blocks)

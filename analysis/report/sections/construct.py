@@ -10,13 +10,14 @@ from analysis.engine.scores import HIGH_DESIGN_EFFECT
 from analysis.report.blocks import Block, Chart, Charts, Section, Text
 from analysis.report.charts import intervals
 from analysis.report.construct_names import name_of
-from analysis.report.estimates import difference_grid, points_of, rests_on_few, score_grid
+from analysis.report.estimates import MOST_PAIRS_SHOWN, difference_grid, points_of, rests_on_few, score_grid
 from analysis.report.numbers import p_value
 from analysis.report.rows import Difference, Score, rows_of
 from analysis.report.variants import turned_by, variant_labels
 from analysis.report.wording import Verdict
 
 MOST_SENTENCES = 6
+MOST_TOLD = 11  # of the best algorithm's pairs
 AROUND_ZERO = (0,)  # as the span of a chart
 
 
@@ -24,14 +25,16 @@ def section(results: Results, construct: str, place: int) -> Section:
     """`place` counts from 1, which is the primary construct's."""
     verdict = Verdict(results, construct)
     scores = rows_of(results.scores, Score, construct=construct)
+    has_many = len(verdict.pairs) > MOST_PAIRS_SHOWN
+    drawn = pairs_to_tell(verdict) if has_many else verdict.pairs
     charts = [
         score_chart(results, construct, scores, f"scores-{place}"),
-        difference_chart(results, construct, verdict.pairs, f"differences-{place}"),
+        difference_chart(results, construct, drawn, f"differences-{place}"),
     ]
     blocks: list[Block] = [Text(verdict.headline(), "headline")]
-    blocks += [Text(verdict.sentence(pair), "pair") for pair in pairs_to_tell(verdict)]
+    blocks += [Text(verdict.sentence(pair), "pair") for pair in pairs_to_tell(verdict)[:MOST_TOLD]]
     blocks += [Text(caution, "caution") for caution in cautions(results, verdict, scores)]
-    blocks += [Charts(charts), difference_grid(_("Differences"), verdict.pairs)]
+    blocks += [Charts(charts), difference_grid(_("Differences"), verdict.pairs, folded=has_many)]
     if verdict.head_to_head:
         caption = _("Head to head: each pair's own comparisons")
         blocks.append(difference_grid(caption, verdict.head_to_head, folded=not verdict.disputed))
@@ -67,6 +70,9 @@ def cautions(results: Results, verdict: Verdict, scores: list[Score]) -> Iterato
     for note in results.notes:
         if note.text == balance.HARDLY_REPRESENTED:
             yield str(note)
+    unasked = [score.algorithm for score in scores if not score.n]
+    if unasked and results.summary.has_factors:
+        yield _("There are no answers for: %(names)s.") % {"names": ", ".join(unasked)}
     thinly_rated = [score.algorithm for score in scores if rests_on_few(score)]
     if thinly_rated:
         text = _("† The effective n is below 30 for %(names)s, so read these figures with care.")

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from analysis.engine.results import Results
 from analysis.report.blocks import Block, Grid, Section, Text
 from analysis.report.construct_names import name_of
-from analysis.report.estimates import effect_cells, effect_headers
+from analysis.report.estimates import MOST_PAIRS_SHOWN, effect_cells, effect_headers, worth_showing
 from analysis.report.numbers import absent, number, percent, with_interval
 from analysis.report.rows import Difference, Effect, Estimate, rows_of
 
@@ -65,7 +65,8 @@ def part_cell(part: GapPart, gap: Difference) -> str:
 def gap_grid(results: Results, outcome: str) -> Grid:
     constructs = []  # every pair has the same
     rows = []
-    for gap in rows_of(results.differences, Difference, construct=outcome):
+    gaps = rows_of(results.differences, Difference, construct=outcome)
+    for gap in worth_showing(gaps, results):
         parts = rows_of(results.gap_parts, GapPart, a=gap.a, b=gap.b)
         constructs = [name_of(part.construct) for part in parts]
         cells = [part_cell(part, gap) for part in parts]
@@ -73,4 +74,4 @@ def gap_grid(results: Results, outcome: str) -> Grid:
         rows.append([gap.label, number(gap.estimate), *cells, number(left_over)])
     text = _("How much of each gap in %(outcome)s each construct accounts for")
     headers = [_("Pair"), _("Gap"), *constructs, _("Left over")]
-    return Grid(text % {"outcome": name_of(outcome)}, headers, rows)
+    return Grid(text % {"outcome": name_of(outcome)}, headers, rows, folded=len(rows) > MOST_PAIRS_SHOWN)

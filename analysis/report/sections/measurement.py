@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from analysis.engine.results import Results
 from analysis.report.blocks import Block, Grid, Section, Text
-from analysis.report.construct_names import name_of
+from analysis.report.construct_names import arm_header, name_of
 from analysis.report.numbers import number, percent
 from analysis.report.rows import Reliability, Row, distinct, rows_of
 
@@ -41,7 +41,7 @@ def blocks(results: Results) -> Iterator[Block]:
         return
     for caution in cautions(scales):
         yield Text(caution, "caution")
-    yield reliability_grid(scales)
+    yield reliability_grid(scales, arm_header(results))
     yield item_rest_grid(rows_of(results.item_rest, ItemRest))
     correlations = rows_of(results.correlations, Correlation)
     if correlations:
@@ -66,8 +66,8 @@ def cautions(scales: list[Reliability]) -> Iterator[str]:
             yield text % {"construct": construct}
 
 
-def reliability_grid(scales: list[Reliability]) -> Grid:
-    headers = [_("Construct"), _("Algorithm"), _("Alpha"), _("At the floor"), _("At the ceiling")]
+def reliability_grid(scales: list[Reliability], arm: str) -> Grid:
+    headers = [_("Construct"), arm, _("Alpha"), _("At the floor"), _("At the ceiling")]
     rows = [
         [
             name_of(scale.construct),

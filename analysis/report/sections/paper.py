@@ -8,7 +8,7 @@ from analysis.engine.results import Results
 from analysis.report import latex, methods
 from analysis.report.blocks import Block, Code, Grid, Section, Text
 from analysis.report.construct_names import name_of
-from analysis.report.estimates import difference_grid, score_grid
+from analysis.report.estimates import difference_grid, score_grid, worth_showing
 from analysis.report.rows import Difference, rows_of
 from analysis.report.sections import flow
 
@@ -31,4 +31,4 @@ def construct_grids(results: Results) -> Iterator[Grid]:
         named = {"name": name_of(construct)}
         pairs = rows_of(results.differences, Difference, construct=construct)
         yield score_grid(_("%(name)s: scores") % named, results, construct)
-        yield difference_grid(_("%(name)s: differences") % named, pairs)
+        yield difference_grid(_("%(name)s: differences") % named, worth_showing(pairs, results))

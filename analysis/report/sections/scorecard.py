@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from analysis.engine import measures
 from analysis.engine.results import Results
+from analysis.metrics.observed import SHARE_OF_CHOICES
 from analysis.report import standings
 from analysis.report.blocks import Block, Section, Text
 from analysis.report.measure_names import OFFLINE
@@ -43,14 +44,20 @@ def blocks(results: Results) -> Iterator[Block]:
     outcomes = standings.of_outcomes(results)
     if not (lists_seen or outcomes):
         return
+    algorithms = results.summary.algorithms
+    all_lists = standings.of_whole_files(results)
+    of_files = [*all_lists.values(), *outcomes.values()]
+    in_files = sorted({name for standing in of_files for name in standing.values})
+    # Files know only algorithms, so they share no table with conditions that cross those.
+    apart = results.summary.has_factors and set(in_files).isdisjoint(algorithms)
     sources = Sources(
         asked=standings.of_constructs(results),
         lists_seen=lists_seen,
-        all_lists=standings.of_whole_files(results),
-        behaviour=standings.of_measures(results, measures.BEHAVIOUR),
-        outcomes=outcomes,
+        all_lists={} if apart else all_lists,
+        behaviour=standings.of_measures(results, measures.CHOICE_SHARE)
+        | standings.of_measures(results, measures.BEHAVIOUR),
+        outcomes={} if apart else outcomes,
     )
-    algorithms = results.summary.algorithms
 
     yield from disagreements(sources, results.summary.outcome)
     yield from standings.grid_of(standings.marks_note(), main_rows(sources), algorithms)
@@ -63,6 +70,8 @@ def blocks(results: Results) -> Iterator[Block]:
     yield from standings.trade_offs(sources.offline, algorithms)
     caption = _("All offline measures")
     yield from standings.grid_of(caption, offline_rows(sources), algorithms, folded=True)
+    if apart:
+        yield from standings.grid_of(_("From the files, by algorithm"), of_files, in_files)
     explanation = _(
         "“The lists seen” are those that participants rated, with the answers' weights. "
         "“All lists” are those in the imported files, unweighted."
@@ -109,7 +118,7 @@ def stand_ins(sources: Sources, overall: str | None) -> Iterator[tuple[Standing,
     for outcome in sources.outcomes.values():
         yield outcome, asked[overall]
     for measure, behaviour in sources.behaviour.items():
-        if measure.endswith(": picks"):
+        if measure.endswith(": picks") or measure == SHARE_OF_CHOICES.key:
             yield behaviour, asked[overall]
 
 

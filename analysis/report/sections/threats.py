@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from analysis.engine.results import Results
 from analysis.engine.sensitivity import FIRST_LIST
 from analysis.report.blocks import Block, Cell, Grid, Section, Text
-from analysis.report.construct_names import name_of
+from analysis.report.construct_names import arm_header, name_of
 from analysis.report.estimates import effect_cells, effect_headers
 from analysis.report.numbers import absent, p_value, percent
 from analysis.report.rows import Effect, Row, rows_of
@@ -43,7 +43,7 @@ def blocks(results: Results) -> Iterator[Block]:
 
     dropouts = rows_of(results.dropout, Dropout)
     if dropouts:
-        yield dropout_grid(dropouts, results.summary.dropout_p)
+        yield dropout_grid(dropouts, results.summary.dropout_p, arm_header(results))
 
     with_excluded = variant_grid(results, _("Excluded people put back"), ["with_excluded"])
     if with_excluded:
@@ -62,10 +62,10 @@ def order_grid(effects: list[OrderEffect]) -> Grid:
     return Grid(caption, headers, rows, strong=[effect.clear for effect in effects])
 
 
-def dropout_grid(dropouts: list[Dropout], p: float | None) -> Grid:
+def dropout_grid(dropouts: list[Dropout], p: float | None, arm_name: str) -> Grid:
     caption = _("Drop-out by algorithm")
     if p is not None and not absent(p):
         caption += f" (χ² p {p_value(p)})"
-    headers = [_("Algorithm"), _("Reached its list"), _("Stopped there"), _("Share")]
+    headers = [arm_name, _("Reached its list"), _("Stopped there"), _("Share")]
     rows = [(arm.algorithm, arm.reached, arm.left, percent(arm.rate)) for arm in dropouts]
     return Grid(caption, headers, rows)

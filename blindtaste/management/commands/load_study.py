@@ -37,7 +37,10 @@ class Command(base.Command):
             return
         study = load_study(file, user, tell=self.print_accounts)
         blueprint = Blueprint(study)
-        counts = f"{len(blueprint.algorithms)} algorithms, {len(blueprint.questions)} questions"
+        arms = f"{len(blueprint.algorithms)} algorithms"
+        if study.factors:
+            arms = f"{len(blueprint.conditions)} conditions"
+        counts = f"{arms}, {len(blueprint.questions)} questions"
         self.stdout.write(f"Loaded the draft “{study.slug}”: {counts}.")
         for warning in warnings(blueprint):
             self.warn(warning)

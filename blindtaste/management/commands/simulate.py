@@ -11,13 +11,15 @@ from blindtaste.core.errors import Refusal
 from blindtaste.management.printing import print_verdicts
 from blindtaste.management.study_command import StudyCommand
 from surveys import rehearsal
+from surveys.design.blueprint import Blueprint
 from surveys.models import Study, Tally
+from surveys.rehearsal.effects import ALL, Effects, all_targets
 
 SIMULATING_SHARE = 0.8  # of the progress bar; the analysis has the rest
 
 
 def effect(text: str) -> tuple[str, float]:
-    """Reads "algorithm=0.5" or "algorithm:construct=0.5"."""
+    """Reads "als=0.5", "length=short=0.5" or "als/short:trust=0.5"."""
     target, _equals, number = text.rpartition("=")
     shift = float(number)
     in_range = abs(shift) <= rehearsal.LARGEST_EFFECT  # which NaN is not
@@ -26,16 +28,17 @@ def effect(text: str) -> tuple[str, float]:
     return target, shift
 
 
-def effects_of(study: Study, shifts: list[tuple[str, float]]) -> rehearsal.Effects:
+def effects_of(study: Study, shifts: list[tuple[str, float]]) -> Effects:
+    known = all_targets(Blueprint(study))
     effects: dict[str, dict[str, float]] = {}
-    for target, shift in shifts:
+    for named, shift in shifts:
         # An algorithm's own name may have a colon in it.
-        if ":" in target and not study.algorithms.filter(name=target).exists():
-            algorithm, construct = target.rsplit(":", 1)
+        if ":" in named and named not in known:
+            target, construct = named.rsplit(":", 1)
         else:
-            algorithm = target
-            construct = rehearsal.ALL
-        effects.setdefault(algorithm, {})[construct] = shift
+            target = named
+            construct = ALL
+        effects.setdefault(target, {})[construct] = shift
     return effects
 
 
@@ -50,8 +53,9 @@ class Command(StudyCommand):
             type=effect,
             action="append",
             default=[],
-            metavar="ALGORITHM[:CONSTRUCT]=SD",
-            help="a true effect of -3 to 3 standard deviations; default: no differences",
+            metavar="TARGET[:CONSTRUCT]=SD",
+            help="a true effect of -3 to 3 standard deviations on an algorithm (als), a condition "
+            "(als/short) or a level (length=short); they add up; default: no differences",
         )
         parser.add_argument(
             "--people", type=int, help="how many to invite; default: as the study does"

@@ -124,7 +124,7 @@ def test_a_rehearsal_recovers_its_true_effects_and_is_marked(studies, tmp_path):
     assert f"{code}: 0.50" in report
     assert Study.objects.get(slug="s").is_draft
     assert not study.participations.exists()
-    with pytest.raises(CommandError, match="no algorithm or construct “delta”"):
+    with pytest.raises(CommandError, match="level or construct “delta”"):
         call_command("simulate", "s", "--effect", "delta=1")
 
 

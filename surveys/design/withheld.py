@@ -1,0 +1,78 @@
+"""What would tell a blind study's team which code has which level.
+
+A rank of 7 is from no list of five, and a choice is from no condition in which nobody chooses. So
+where the conditions differ in such ways, all that shows it waits for unblinding.
+"""
+
+from collections.abc import Callable, Hashable
+from functools import cached_property
+
+from surveys.design.blueprint import Blueprint
+from surveys.design.questions.asked import Asked
+from surveys.models import Algorithm, Condition, Place
+
+
+def items_shown_by(blueprint: Blueprint, condition: Condition) -> int:
+    """A system of the researcher's own shows none of ours."""
+    if condition.algorithm.source == Algorithm.Source.PAGE:
+        return 0
+    return blueprint.presentation(condition).list_length
+
+
+class Withheld:
+    """Nothing is, once the study is unblinded, or if its people are simulated."""
+
+    def __init__(self, blueprint: Blueprint) -> None:
+        self.blueprint = blueprint
+        self.applies = blueprint.study.blind and not blueprint.study.simulated
+
+    def differs(self, trait: Callable[[Condition], Hashable]) -> bool:
+        return self.applies and len(set(map(trait, self.blueprint.conditions))) > 1
+
+    @cached_property
+    def ranks(self) -> bool:
+        return self.differs(lambda arm: items_shown_by(self.blueprint, arm))
+
+    @cached_property
+    def choices(self) -> bool:
+        return self.ranks or self.differs(lambda arm: self.blueprint.presentation(arm).choose)
+
+    @property
+    def times(self) -> bool:
+        """Further items, or a further page, take longer."""
+        return self.choices
+
+    @cached_property
+    def actions(self) -> bool:
+        return self.ranks or self.differs(lambda arm: self.blueprint.presentation(arm).show)
+
+    @cached_property
+    def questions(self) -> set[str]:
+        """Their codes. The verdict's own constructs are never among them."""
+        blueprint = self.blueprint
+        every_question = blueprint.questions.values()
+        telling: list[Asked] = []
+        for asked in every_question:
+            depends_on_one = any(earlier.code in asked.question.show_if for earlier in telling)
+            if depends_on_one or self.tells(asked):
+                telling.append(asked)
+        # A construct goes as a whole, or its score would change with unblinding.
+        constructs = {asked.question.construct_id for asked in telling} - {None}
+        telling += [asked for asked in every_question if asked.question.construct_id in constructs]
+        studied = {*blueprint.constructs[:1], *blueprint.study.composite}
+        return {asked.code for asked in telling if asked.construct not in studied}
+
+    def tells(self, asked: Asked) -> bool:
+        is_about_items = asked.question.place == Place.ITEM or asked.type.offers_items
+        if is_about_items and self.ranks:
+            return True
+        return asked.about_choice and self.differs(self.must_choose)
+
+    def must_choose(self, condition: Condition) -> bool | None:
+        """Whether everyone in the condition chooses something; None if nobody does."""
+        limits = self.blueprint.presentation(condition).choose
+        return limits.least > 0 if limits else None
+
+    @property
+    def anything(self) -> bool:
+        return self.choices or self.actions
