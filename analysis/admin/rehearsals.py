@@ -45,7 +45,9 @@ def condition_targets(blueprint: Blueprint) -> dict[str, str]:
 def rehearsal_form(request: Request, blueprint: Blueprint) -> RehearsalForm:
     form = RehearsalForm(**bound(request))
     conditions = condition_targets(blueprint)
-    form.folded = {_("Further effects of single conditions"): list(conditions)} if conditions else {}
+    form.folded = (
+        {_("Further effects of single conditions"): list(conditions)} if conditions else {}
+    )
     label = _("True effect of %(name)s, in standard deviations")
     for name, target in (main_targets(blueprint) | conditions).items():
         form.fields[name] = forms.FloatField(

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from analysis.engine import estimate
-from analysis.engine.inputs import Settings, Tables
 from analysis.engine.conditions import ALGORITHM, ARM_COLUMNS
+from analysis.engine.inputs import Settings, Tables
 from analysis.study import behaviour
 from analysis.study.collected import LEFT, RIGHT, Collected
 
@@ -102,6 +102,11 @@ def wide_table(
     else:
         by_person = ratings.set_index("participant")  # nobody has rated anything
     return with_people(by_person.rename_axis("participant").reset_index(), participants)
+
+
+def beside(table: pd.DataFrame, more: pd.DataFrame, suffix: str) -> pd.DataFrame:
+    """With further columns for its rows. One whose name is taken gets the suffix."""
+    return table.merge(more, how="left", left_index=True, right_index=True, suffixes=("", suffix))
 
 
 def with_people(table: pd.DataFrame, participants: pd.DataFrame) -> pd.DataFrame:

@@ -11,10 +11,18 @@ from functools import cached_property
 import pandas as pd
 
 from analysis.engine import persons
-from analysis.study import behaviour
 from analysis.engine.inputs import Settings
 from analysis.exports import records
-from analysis.exports.long_and_wide import levels_by_person, levels_table, ratings_table, wide_table, with_choices, with_people
+from analysis.exports.long_and_wide import (
+    beside,
+    levels_by_person,
+    levels_table,
+    ratings_table,
+    wide_table,
+    with_choices,
+    with_people,
+)
+from analysis.study import behaviour
 from analysis.study.collected import Collected
 from analysis.study.run import analyse_study, steady
 from panels.bands import WITHHELD
@@ -42,13 +50,13 @@ class Export:
         ratings = persons.ratings_of(self.inputs)
         codes = list(ratings.questions["question"])
         answers = pd.DataFrame(ratings.values, ratings.person, codes).astype("Int8")
-        return self.participants.join(answers, rsuffix="_answer")
+        return beside(self.participants, answers, "_answer")
 
     @cached_property
     def participants(self) -> pd.DataFrame:
         """With their own constructs' scores, and the weight of each person who counts."""
         scores = self.person_scores.drop(columns="participant")
-        participants = self.inputs.participants.join(scores, rsuffix="_score")
+        participants = beside(self.inputs.participants, scores, "_score")
         return participants.assign(
             included=participants["included"].astype(int),
             weight=participants["participant"].map(self.results.weights),
@@ -61,7 +69,7 @@ class Export:
     def long(self) -> pd.DataFrame:
         """A row per list that was rated by someone who counts."""
         levels = levels_table(self.ratings, self.inputs.conditions)
-        return with_people(self.ratings.join(levels, rsuffix="_factor"), self.people_with_answers)
+        return with_people(beside(self.ratings, levels, "_factor"), self.people_with_answers)
 
     def wide(self) -> pd.DataFrame:
         levels = levels_by_person(self.ratings, self.inputs, self.results.settings)

@@ -8,7 +8,6 @@ import pandas as pd
 from analysis.engine.inputs import ASSIGNMENT_COLUMNS, MEASURE_COLUMNS, Settings, Tables
 from analysis.readers import pairs, survey_tools, wide
 from analysis.readers.conditions import read_conditions
-from analysis.readers.persons import read_persons
 from analysis.readers.inputs import Reader
 from analysis.readers.participants import (
     PARTICIPANTS,
@@ -17,6 +16,7 @@ from analysis.readers.participants import (
     margin_columns,
     weighting_columns,
 )
+from analysis.readers.persons import read_persons
 from analysis.readers.questions import QUESTIONS, checked_questions
 from analysis.readers.responses import checked_responses, responses_layout
 from analysis.readers.survey_tools import Export

@@ -38,7 +38,9 @@ def choices(collected: Collected) -> pd.DataFrame:
 def chosen_per_list(collected: Collected) -> pd.DataFrame:
     """A row per list that was chosen from: the items `chosen`, their mean `rank`, the `seconds`."""
     by_list = choices(collected).groupby(LIST_COLUMNS, as_index=False, observed=True)
-    totals = by_list.agg(chosen=("chosen", "sum"), rank=("rank", "mean"), seconds=("seconds", "max"))
+    totals = by_list.agg(
+        chosen=("chosen", "sum"), rank=("rank", "mean"), seconds=("seconds", "max")
+    )
     return totals.astype({"rank": float, "seconds": float})
 
 

@@ -14,8 +14,8 @@ from panels.bands import WITHHELD
 from surveys.design.blueprint import Blueprint
 from surveys.design.questions.asked import Asked
 from surveys.design.withheld import Withheld
-from surveys.taking.route import is_outside
 from surveys.models import COMPLETE_AND_KEPT, Exposure, Kind, Page, Participation, Study
+from surveys.taking.route import is_outside
 
 FEWEST_PEOPLE_PER_ARM = 5
 LEFT = 0  # also the side of a list that is shown alone

@@ -3,11 +3,17 @@
 import numpy as np
 import pandas as pd
 
-from analysis.engine.inputs import CONDITION_COLUMNS, MEASURE_COLUMNS, QUESTION_COLUMNS, Settings, Tables
-from blindtaste.core.i18n.translation import Message, gettext_noop
+from analysis.engine.inputs import (
+    CONDITION_COLUMNS,
+    MEASURE_COLUMNS,
+    QUESTION_COLUMNS,
+    Settings,
+    Tables,
+)
 from analysis.study import derived, evaluation, people, targets, watching
 from analysis.study.collected import LEFT, RIGHT, Collected
 from analysis.study.facts import facts_of
+from blindtaste.core.i18n.translation import Message, gettext_noop
 from surveys.design.blueprint import Blueprint
 from surveys.design.questions.asked import Asked
 from surveys.models import Status, Study

@@ -62,7 +62,9 @@ def of_participation(study: Study, person: Participation) -> Record:
     withheld = Withheld(blueprint)
     record["answers"] = list(answers_of(blueprint, person, withheld))
     if not withheld.times:
-        record["seconds_per_page"] = dict(person.pages.order_by("pk").values_list("step", "seconds"))
+        record["seconds_per_page"] = dict(
+            person.pages.order_by("pk").values_list("step", "seconds")
+        )
     if not withheld.actions:
         record["opened_or_played"] = list(actions_of(person))
     if study.blind:

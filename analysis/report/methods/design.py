@@ -67,7 +67,9 @@ def comparison(facts: Facts, arms: int) -> str:
 def comparison_of_conditions(facts: Facts, arms: int) -> Iterator[str]:
     yield _("We compared %(arms)s conditions.") % {"arms": arms}
     if facts.factors:
-        yield _("The factors were %(factors)s.") % {"factors": ", ".join(map(described, facts.factors))}
+        yield _("The factors were %(factors)s.") % {
+            "factors": ", ".join(map(described, facts.factors))
+        }
     if facts.design == "side-by-side":
         text = _("Each participant judged %(shown)s of the pairs, side by side.")
     else:

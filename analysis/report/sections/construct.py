@@ -10,7 +10,13 @@ from analysis.engine.scores import HIGH_DESIGN_EFFECT
 from analysis.report.blocks import Block, Chart, Charts, Section, Text
 from analysis.report.charts import intervals
 from analysis.report.construct_names import name_of
-from analysis.report.estimates import MOST_PAIRS_SHOWN, difference_grid, points_of, rests_on_few, score_grid
+from analysis.report.estimates import (
+    MOST_PAIRS_SHOWN,
+    difference_grid,
+    points_of,
+    rests_on_few,
+    score_grid,
+)
 from analysis.report.numbers import p_value
 from analysis.report.rows import Difference, Score, rows_of
 from analysis.report.variants import turned_by, variant_labels

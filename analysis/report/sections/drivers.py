@@ -74,4 +74,6 @@ def gap_grid(results: Results, outcome: str) -> Grid:
         rows.append([gap.label, number(gap.estimate), *cells, number(left_over)])
     text = _("How much of each gap in %(outcome)s each construct accounts for")
     headers = [_("Pair"), _("Gap"), *constructs, _("Left over")]
-    return Grid(text % {"outcome": name_of(outcome)}, headers, rows, folded=len(rows) > MOST_PAIRS_SHOWN)
+    return Grid(
+        text % {"outcome": name_of(outcome)}, headers, rows, folded=len(rows) > MOST_PAIRS_SHOWN
+    )

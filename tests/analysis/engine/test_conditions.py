@@ -146,7 +146,10 @@ def test_without_the_conditions_such_pairs_still_stop_the_analysis():
 
 @pytest.mark.parametrize(
     ("rows", "cause"),
-    [(slice(2, None), "lacks conditions that were rated: a/long"), (slice(1, None), "every factor")],
+    [
+        (slice(2, None), "lacks conditions that were rated: a/long"),
+        (slice(1, None), "every factor"),
+    ],
 )
 def test_an_incomplete_table_of_conditions_is_refused(rows, cause):
     with pytest.raises(Refusal, match=cause):

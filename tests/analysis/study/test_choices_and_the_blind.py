@@ -91,7 +91,10 @@ def test_nothing_tells_which_code_has_the_long_lists_until_unblinding(studies):
     assert blind["participants"]["seconds"].isna().all()
     assert "rank_chosen" not in blind["long"]
     assert not any("short" in path.read_text() for path in studies.out.rglob("*.[cj]s*"))
-    assert records.of_participation(study, study.participations.first())["answers"][2]["page"] == "list-2"
+    assert (
+        records.of_participation(study, study.participations.first())["answers"][2]["page"]
+        == "list-2"
+    )
 
     studies.unblind(study)
     named = studies.export(study)
@@ -99,7 +102,9 @@ def test_nothing_tells_which_code_has_the_long_lists_until_unblinding(studies):
     assert {"rank chosen", "seconds per list"} <= set(named["measures"]["measure"])
 
 
-@pytest.mark.parametrize(("primary", "scored"), [("liking", ["liking"]), ("ease", ["ease", "liking"])])
+@pytest.mark.parametrize(
+    ("primary", "scored"), [("liking", ["liking"]), ("ease", ["ease", "liking"])]
+)
 def test_a_construct_for_choosers_waits_unless_it_is_primary(studies, primary, scored):
     study = taken(studies, factors=TASK, constructs=[LIKING, EASE], primary=primary)
     exported = Exported(study)

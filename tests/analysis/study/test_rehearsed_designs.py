@@ -12,7 +12,10 @@ from surveys.models import Exposure, Page
 from tests.support.rehearsals import EASE, LENGTH, TASK, Exported, rehearsed
 from tests.support.studies import LIKING
 
-OUTSIDE = [{"name": "mf", "lists": "alpha-mf.csv"}, {"name": "chat", "page": "https://example.org/"}]
+OUTSIDE = [
+    {"name": "mf", "lists": "alpha-mf.csv"},
+    {"name": "chat", "page": "https://example.org/"},
+]
 
 
 def test_effects_on_an_algorithm_a_level_and_a_condition_add_up(studies):
@@ -76,7 +79,9 @@ def test_side_by_side_the_better_list_gets_more_of_the_choices(studies):
 
 def test_an_outside_system_has_a_visit_and_no_items(studies):
     exported = Exported(rehearsed(studies, algorithms=OUTSIDE, choose=1))
-    assert set(exported["items_shown"]["algorithm"]) == set(exported["choices"]["algorithm"]) == {"mf"}
+    assert (
+        set(exported["items_shown"]["algorithm"]) == set(exported["choices"]["algorithm"]) == {"mf"}
+    )
     assert list(exported.measure("seconds outside").dropna().index) == ["chat"]
     assert "used a system outside the survey" in exported.report()
 
@@ -101,7 +106,9 @@ def test_a_recommenders_own_items_have_their_titles_and_rows(studies):
 def test_the_lists_seen_are_measured_at_their_own_length(studies):
     holdout = "user_id,item_id\n" + "".join(f"u{n:03},{100 + n}\n" for n in range(12))
     files = {"holdout.csv": holdout}
-    study = rehearsed(studies, people=12, factors=LENGTH, holdout="holdout.csv", files=files)
+    study = rehearsed(
+        studies, people=12, factors=LENGTH, offline={"holdout": "holdout.csv"}, files=files
+    )
     exported = Exported(study)
     precision = exported.measure("precision")
     assert precision[["alpha-mf/short", "alpha-mf/long"]].tolist() == pytest.approx([1 / 2, 1 / 4])
