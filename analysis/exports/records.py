@@ -104,8 +104,9 @@ def stacked(parts: list[pd.DataFrame]) -> pd.DataFrame:
 
 
 def page_times(collected: Collected) -> pd.DataFrame:
-    """A row per page, with the order of its questions and choices where they were shuffled."""
-    pages = collected.pages
+    """A row per page but those of text, with the order of whatever was shuffled on it."""
+    texts = [key for key, step in collected.blueprint.steps.items() if step.is_text]
+    pages = collected.pages[~collected.pages["step"].isin(texts)]
     if collected.withheld.times:
         pages = pages[pages["position"] == NO_POSITION]
     orders = [order or {} for order in pages["order"]]

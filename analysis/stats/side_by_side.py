@@ -239,7 +239,7 @@ def strengths(ratings: Ratings, y: np.ndarray, weights: Weights) -> Strengths:
         return Strengths(no_fit, no_spread, judgements=judgements, weights=weights, group=group)
 
     contrasts = sum_to_zero_in(whole, arms)
-    is_fitted = contrasts.any(axis=1)
+    is_fitted = np.isin(np.arange(arms), np.concatenate(whole))
     used = is_fitted[judgements.right]
     person = judgements.person[used]
     answers = judgements.y[used]

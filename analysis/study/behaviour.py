@@ -19,7 +19,7 @@ def lists_with_cards(collected: Collected) -> pd.DataFrame:
 def seconds_on(collected: Collected, *sections: str) -> pd.DataFrame:
     """A row per person and position: the `seconds` that they spent on its pages of these kinds."""
     steps = collected.blueprint.steps.values()
-    keys = [step.key for step in steps if step.section in sections]
+    keys = [step.key for step in steps if step.section in sections and not step.is_text]
     pages = collected.pages[collected.pages["step"].isin(keys)]
     return pages.groupby(SCREEN_KEYS, as_index=False, observed=True)[["seconds"]].sum()
 

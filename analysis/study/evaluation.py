@@ -48,8 +48,8 @@ def digest_of_inputs(study: Study) -> str:
     algorithms = list(study.algorithms.values_list("name", "source"))
     experiment = [study.arm_column, study.planned_split]
     settings = [study.list_length, study.relevant_rating, experiment, algorithms]
-    settings += [study.layout, study.factors]  # they can change the lists' length
-    return hashlib.sha256(repr([files, settings]).encode()).hexdigest()
+    presentation = [study.layout, study.factors]  # it can change the lists' length
+    return hashlib.sha256(repr([files, settings, presentation]).encode()).hexdigest()
 
 
 def stored_evaluation(study: Study) -> Results | None:

@@ -7,6 +7,7 @@ import math
 import random
 from collections.abc import Sequence
 
+from surveys.arms.similar import Picks
 from surveys.design.blueprint import Blueprint
 from surveys.design.presentation import Limits
 from surveys.design.shown_lists import Card
@@ -36,14 +37,13 @@ def happens(odds: float, rng: random.Random) -> bool:
     return rng.random() < odds / (1 + odds)
 
 
-def favourites(blueprint: Blueprint, rng: random.Random) -> list[tuple[str, int | None]]:
-    """Each item's key, and its rating if the study asks for one."""
+def favourites(blueprint: Blueprint, rng: random.Random) -> Picks:
     if not blueprint.preferences:
-        return []
+        return {}
     known = blueprint.item_keys[: max(WELL_KNOWN_ITEMS, blueprint.preferences)]
     keys = rng.sample(known, min(blueprint.preferences, len(known)))
     rates = blueprint.study.rate_preferences
-    return [(key, rng.choice(FAVOURITES_RATINGS) if rates else None) for key in keys]
+    return {key: rng.choice(FAVOURITES_RATINGS) if rates else None for key in keys}
 
 
 def chosen_ranks(

@@ -5,12 +5,14 @@ from collections.abc import Callable, Sequence
 from django.utils.translation import gettext as _
 
 from surveys.arms.content import Content
+from surveys.arms.similar import similar_list
 from surveys.design.blueprint import Blueprint
 from surveys.design.shown_lists import Card
-from surveys.models import Exposure
+from surveys.models import Algorithm, Exposure
 from surveys.models.answers import OwnItem
 from surveys.rehearsal.respondent import Respondent
 from surveys.taking import cards
+from surveys.taking.exposures import is_short
 from surveys.taking.route import is_outside
 
 
@@ -18,10 +20,13 @@ def complete_list(respondent: Respondent, exposure: Exposure) -> None:
     blueprint = respondent.blueprint
     condition = exposure.condition
     presentation = blueprint.presentation(condition)
-    if is_outside(condition) or len(exposure.items) >= presentation.list_length:
-        return
-    content = stand_in(respondent, presentation.list_length, exposure.context)
-    content.put_into(exposure, presentation)
+    algorithm = condition.algorithm
+    if algorithm.source == Algorithm.Source.SIMILAR:
+        items = similar_list(blueprint, algorithm, respondent.favourites, exposure.round)
+        Content(items, context=exposure.context).put_into(exposure, presentation)
+    if is_short(blueprint, exposure) and not is_outside(condition):
+        content = stand_in(respondent, presentation.list_length, exposure.context)
+        content.put_into(exposure, presentation)
 
 
 def stand_in(respondent: Respondent, length: int, context: str) -> Content:

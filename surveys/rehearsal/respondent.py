@@ -62,6 +62,10 @@ def level_for(slot: Slot, step: Step, levels: Sequence[float]) -> float:
     return levels[0]
 
 
+def shows_cards(step: Step) -> bool:
+    return step.section != OUTSIDE and not step.is_text
+
+
 @dataclass(frozen=True)
 class World:
     """What all of a rehearsal's people share."""
@@ -149,13 +153,11 @@ class Respondent:
 
     def question_page(self, step: Step) -> Page:
         study = self.blueprint.study
-        questions = [asked for asked in self.route.questions(step) if asked.type.has_fields]
+        questions = self.route.questions(step)
         blank_lists = [
             ShownList("", "", [Card("", key=key) for key in exposure.items], index)
             for index, exposure in self.shown_at(step).items()
         ]
-        if not questions:
-            return self.timed_page({}, behaviour.SECONDS_TO_READ_A_PAGE)
         layout = QuestionLayout(study, self.person, questions, blank_lists, study.language)
         answers = {asked.code: self.answer(asked, step, layout) for asked in questions}
         seconds_per_field = self.rng.lognormvariate(LOG_SECONDS_MEAN, LOG_SECONDS_SD)
@@ -174,7 +176,7 @@ class Respondent:
         return self.timed_page({CHOSEN_CODE: by_list}, usual_seconds)
 
     def favourites_page(self) -> Page:
-        picks: list[Answer] = [[key, rating] for key, rating in self.favourites]
+        picks: list[Answer] = [[key, rating] for key, rating in self.favourites.items()]
         usual_seconds = behaviour.SECONDS_TO_PICK_ONE * len(picks)
         return self.timed_page({PREFERENCES_CODE: picks}, usual_seconds)
 
@@ -188,6 +190,8 @@ class Respondent:
             return self.favourites_page()
         if step.section == OUTSIDE:
             return self.timed_page({}, behaviour.SECONDS_OF_A_VISIT)
+        if step.is_text:
+            return self.timed_page({}, behaviour.SECONDS_TO_READ_A_PAGE)
         if step.section == CHOOSE:
             return self.choice_page(step)
         return self.question_page(step) if step.questions else None
@@ -206,7 +210,7 @@ class Respondent:
     def act_on(self, exposure: Exposure, cards: Sequence[Card]) -> None:
         """Opens and plays, on the first page that shows the list."""
         steps = self.blueprint.steps
-        with_cards = (page for page in self.pages if steps[page.step].section != OUTSIDE)
+        with_cards = (page for page in self.pages if shows_cards(steps[page.step]))
         page = next((page for page in with_cards if page.position == exposure.position), None)
         if page and cards:
             level = self.liking(exposure)

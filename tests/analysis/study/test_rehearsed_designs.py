@@ -154,3 +154,37 @@ def test_analysing_an_export_gives_the_studys_own_figures(studies):
         estimates = getattr(again, name)["estimate"].tolist()
         assert estimates == pytest.approx(own[name]["estimate"].tolist(), nan_ok=True)
     assert again.subgroup_tests.empty
+
+
+def test_similar_lists_follow_a_persons_own_favourites(studies):
+    keys = range(100, 300)
+    table = "item_id,similar_id,score\n" + "".join(f"{key},{399 - key},1\n" for key in keys)
+    algorithms = [{"name": "knn", "similar": "similar.csv"}, OUTSIDE[0]]
+    files = {"similar.csv": table}
+    exported = Exported(
+        rehearsed(studies, None, 6, algorithms=algorithms, files=files, preferences={"count": 1})
+    )
+    picks = exported["preferences"].set_index("participant")["item_id"].astype(int)
+    tops = exported["items_shown"].query("algorithm == 'knn' and rank == 1")
+    assert tops.set_index("participant")["item_id"].astype(int).to_dict() == (399 - picks).to_dict()
+
+
+def test_only_what_a_card_offers_is_played_and_more_from_a_better_list(studies):
+    rows = "".join(f"{key},Song {key},https://example.org/{key}.mp3\n" for key in range(100, 300))
+    files = {"items.csv": "item_id,title,audio\n" + rows}
+    exported = Exported(rehearsed(studies, {"beta-knn": 2}, files=files))
+    assert set(exported["actions"]["action"]) - {""} == {"played"}
+    played = exported.measure("items played")
+    assert played["beta-knn"] > played["alpha-mf"]
+
+
+def test_a_slider_is_a_measure_and_a_page_of_text_is_in_no_table(studies):
+    questions = [
+        {"code": "pause", "type": "page", "text": "Take a breath."},
+        {"code": "warmth", "type": "slider", "text": "How warm?"},
+    ]
+    exported = Exported(rehearsed(studies, {"beta-knn": 2}, 8, questions=questions))
+    assert exported.measure("warmth").idxmax() == "beta-knn"
+    assert Page.objects.filter(answers={}).count() == 16
+    assert len(exported["page_times"]) == Page.objects.count() - 16
+    assert not any("pause" in table.to_csv() for table in exported.tables.values())
