@@ -3,11 +3,15 @@
 from typing import Any, NamedTuple
 
 from django.http import HttpResponseBase
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.admin.pages import Request
-from blindtaste.core.models import Dataset
+from blindtaste.core.errors import some
+from blindtaste.core.texts import Label
 from surveys.admin.appearance_boxes import layout_cards
+from surveys.admin.card_columns import further_columns
+from surveys.admin.extensions import Link, link
 from surveys.admin.forms import Folded, StudyPartForm, with_folded
 from surveys.admin.settings import scratch, settings_page
 from surveys.building import editing
@@ -18,11 +22,6 @@ from surveys.models import Study
 
 KINDS_OF_FILE = ["media", "logo"]
 FOLDED_APPEARANCE: Folded = {_("Images, audio, video and links"): ["patterns"]}
-
-
-def further_columns(study: Study) -> list[str]:
-    """Those of the catalogue that a card can show."""
-    return []
 
 
 class AppearanceForm(StudyPartForm):
@@ -36,17 +35,28 @@ class AppearanceForm(StudyPartForm):
 
     def __init__(self, study: Study, **options: Any) -> None:
         super().__init__(study, **options)
-        default = Blueprint(study).default_layout
+        blueprint = Blueprint(study)
+        default = blueprint.default_layout
         self.fields["layout"] = layout_cards(self.fields["layout"], study.layout, default)
         # Those that are shown come first, so that saving keeps their order.
-        self.offer("show", [*study.show, *further_columns(study)], several=True)
+        self.offer("show", [*study.show, *further_columns(blueprint)], several=True)
         for field in self.fields.values():
             field.disabled = not study.is_draft
 
 
-class File(NamedTuple):
-    kind: FileKind
-    dataset: Dataset | None
+class FileRow(NamedTuple):
+    title: Label
+    summary: str
+    link: Link | None
+
+
+def file_row(study: Study, kind: FileKind) -> FileRow:
+    datasets = kind.datasets_of(study)
+    summary = some(dataset.name for dataset in datasets) or gettext("No file.")
+    if not study.is_draft and not kind.only_adds_once_open:
+        return FileRow(kind.title, summary, None)
+    label = gettext("Replace") if datasets and not kind.several_at_once else gettext("Upload")
+    return FileRow(kind.title, summary, link(label, "upload", study, kind.name))
 
 
 def edit(request: Request, study: Study) -> HttpResponseBase:
@@ -58,6 +68,6 @@ def edit(request: Request, study: Study) -> HttpResponseBase:
         _("Appearance and choosing"),
         AppearanceForm(study, **scratch(request, study)),
         template="surveys/admin/appearance.html",
-        files=[File(KINDS[name], study.dataset(name)) for name in KINDS_OF_FILE if name in KINDS],
+        files=[file_row(study, KINDS[name]) for name in KINDS_OF_FILE if name in KINDS],
         frozen=not study.is_draft,
     )

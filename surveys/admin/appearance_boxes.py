@@ -11,9 +11,9 @@ from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.errors import Refusal
 from blindtaste.core.texts import Label
+from surveys.design.addresses import PARTS
 from surveys.importing.studyfile.nodes import Node
 from surveys.importing.studyfile.notations import read_value
-from surveys.importing.studyfile.patterns import PARTS
 from surveys.models import Layout
 from surveys.models.settings.definition import Setting
 from surveys.models.settings.design import LONGEST_LIST

@@ -8,9 +8,10 @@ from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.admin.pages import Section
 from blindtaste.core.texts import Label, Text, TextFormField
-from surveys.admin.appearance import further_columns
 from surveys.admin.appearance_boxes import LimitsField, as_invalid, label_of
+from surveys.admin.card_columns import further_columns, usual_parts
 from surveys.admin.forms import StudyPartForm, checkboxes
+from surveys.design.blueprint import Blueprint
 from surveys.importing.studyfile import factors
 from surveys.importing.studyfile.factors import LEVEL_SETTINGS
 from surveys.importing.studyfile.nodes import Node
@@ -93,7 +94,10 @@ def level_fields(study: Study, level: Level, columns: list[str]) -> dict[str, fo
         fields["show"] = checkboxes(
             label_of(LEVEL_SETTINGS["show"]),
             zip(offered, offered, strict=True),
-            _("Tick nothing for the study's setting."),
+            _(
+                "What any level ticks is shown only where it is ticked. Tick nothing for the "
+                "study's setting."
+            ),
         )
         fields["show"].initial = settings.get("show")
         fields["no_columns"] = forms.BooleanField(
@@ -154,7 +158,8 @@ class FactorForm(FactorPartForm):
             initial=self.held["name"],
         )
         self.keys_of_level: list[list[str]] = []
-        columns = [*study.show, *further_columns(study)]
+        blueprint = Blueprint(study)
+        columns = [*blueprint.shown_columns, *further_columns(blueprint), *usual_parts(blueprint)]
         for level in self.held["levels"]:
             removal = forms.BooleanField(label=_("Remove this level"), required=False)
             self.add_level(level_fields(study, level, columns) | {"remove": removal})

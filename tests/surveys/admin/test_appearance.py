@@ -1,5 +1,7 @@
 """The page on which a researcher sets the look of the lists."""
 
+import re
+
 import pytest
 
 from blindtaste.core.errors import Refusal
@@ -44,11 +46,23 @@ def test_a_layout_and_limits_are_stored(study, as_owner):
     assert (study.layout, study.choose) == ("grid", [1, 3])
 
 
+def test_the_catalogues_further_columns_are_offered(studies, owner, as_owner):
+    items = "".join(f"{key},Title {key},G,{key}.99\n" for key in range(100, 400))
+    study = studies.draft(owner, files={"items.csv": f"item_id,title,genres,price\n{items}"})
+    assert re.findall(r'name="show" value="(\w+)"', as_owner.get(address(study)).text) == ["price"]
+
+
+def test_a_pattern_is_stored_under_its_part(study, as_owner):
+    saved(as_owner, study, patterns_link="https://example.org/{item_id}")
+    assert study.patterns == {"link": "https://example.org/{item_id}"}
+
+
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
         ({"choose_least": 3, "choose_most": 1}, "The least is above the most."),
         ({"choose_most": 2}, "Give both numbers."),
+        ({"patterns_link": "https://example.org/"}, "name in braces"),
         ({"colour": "teal"}, "Give a colour such as"),
     ],
 )

@@ -83,6 +83,17 @@ def test_a_bad_factor_is_explained_and_not_stored(study, as_owner, name, levels,
     assert len(names(study)) == 8
 
 
+def test_a_level_can_show_a_part_that_the_others_then_hide(draft, as_owner):
+    study = draft()
+    typed = boxes({"name": "bare"}, {"name": "full", "show": "categories"})
+    submit(as_owner, address(study, "factor/"), name="detail", **typed)
+    study.refresh_from_db()
+    assert [level["settings"] for level in study.factors[0]["levels"]] == [
+        {},
+        {"show": ["categories"]},
+    ]
+
+
 def test_a_browser_asks_only_for_the_factors_name(study, as_owner):
     assert as_owner.get(address(study, "factor/")).text.count(" required") == 1
 
