@@ -26,7 +26,9 @@ def problems(blueprint: Blueprint) -> list[Problem]:
     in_lists = [
         *in_section("catalogue", lists.catalogue_problems(blueprint)),
         *in_section("lists", lists.list_problems(blueprint)),
-        *in_section("lists", conditions.condition_problems(blueprint)),
+        *in_section("lists", conditions.count_problems(blueprint)),
+        *in_section("appearance", conditions.appearance_problems(blueprint)),
+        *in_section("conditions", conditions.factor_problems(blueprint)),
     ]
     in_questions = in_section("questions", questions.question_problems(blueprint))
     if in_questions:  # the remaining checks read the questions

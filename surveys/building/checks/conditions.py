@@ -14,12 +14,6 @@ from surveys.models.settings.design import FEWEST_CONDITIONS, MOST_CONDITIONS
 SETTINGS_OF_THE_PAGE = {"choose", "instructions"}
 
 
-def condition_problems(blueprint: Blueprint) -> Iterator[str]:
-    yield from count_problems(blueprint)
-    yield from factor_problems(blueprint)
-    yield from appearance_problems(blueprint)
-
-
 def count_problems(blueprint: Blueprint) -> Iterator[str]:
     if not blueprint.algorithms:  # that has been said
         return

@@ -21,7 +21,7 @@ def test_a_study_is_built_from_nothing_with_the_home_page_saying_what_is_missing
     home = study.get_absolute_url()
     assert all(
         missing in page.text
-        for missing in ["Add a catalogue", "needs 2 to 12 algorithms", "at least one construct"]
+        for missing in ["Add a catalogue", "needs 1 to 12 algorithms", "at least one construct"]
     )
 
     upload(as_owner, f"{home}files/catalogue/", tmp_path / "items.csv")

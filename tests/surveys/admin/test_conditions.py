@@ -183,6 +183,12 @@ def test_the_conditions_are_listed_by_name_with_no_code(study, as_owner):
     assert "arm-" not in page
 
 
+def test_a_problem_with_the_factors_leads_to_their_page(draft, as_owner):
+    study = draft(between=["mood"])
+    home = as_owner.get(study.get_absolute_url()).text
+    assert f'class="btn primary" href="{address(study)}"' in home
+
+
 @pytest.mark.parametrize("design", ["within", "between", "side-by-side"])
 def test_each_condition_can_be_previewed(draft, as_owner, design):
     study = draft(design=design, factors={"length": LENGTH, "tone": TONE}, between=["tone"])
