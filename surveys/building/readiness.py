@@ -1,4 +1,4 @@
-"""What opening would refuse or warn of, found by reading the panel and the lists.
+"""What opening would refuse or warn of, found by reading the panel, the lists and the items.
 
 A job does it once for each state of a draft.
 """
@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job
-from surveys.building import drawing, identical_lists, lifecycle, weighting
+from surveys.building import drawing, identical_lists, lifecycle, missing_media, weighting
 from surveys.building.checks import Problem
 from surveys.design.blueprint import Blueprint
 from surveys.models import JobName, Study
@@ -47,7 +47,15 @@ def problems_in_files(blueprint: Blueprint) -> list[Problem]:
         drawing.require_lists(blueprint, people)
     except Refusal as refusal:
         return [Problem("lists", str(refusal))]
+    try:
+        missing_media.require_none(blueprint)
+    except Refusal as refusal:
+        return [Problem("appearance", str(refusal))]
     return []
+
+
+def warnings_in_files(blueprint: Blueprint) -> list[str]:
+    return [*identical_lists.warnings(blueprint), *missing_media.warnings(blueprint)]
 
 
 def findings(study_id: int) -> Findings:
@@ -57,7 +65,7 @@ def findings(study_id: int) -> Findings:
         return {"problems": [], "warnings": []}
     blueprint = Blueprint(draft)
     problems = [[problem.section, problem.text] for problem in problems_in_files(blueprint)]
-    return {"problems": problems, "warnings": identical_lists.warnings(blueprint)}
+    return {"problems": problems, "warnings": warnings_in_files(blueprint)}
 
 
 def checks_of(study: Study) -> QuerySet[Job]:

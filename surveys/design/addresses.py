@@ -32,6 +32,11 @@ def origin_of(text: str) -> str:
     return origin[0] if origin else ""
 
 
+def names_files(pattern: str) -> bool:
+    """A pattern that is only a column leaves it to each cell."""
+    return not origin_of(pattern) and not COLUMN.fullmatch(pattern)
+
+
 def check_pattern(part: str, pattern: str) -> None:
     if cause := fault_of(part, pattern):
         text = _("The pattern “%(pattern)s” for %(part)s cannot be used: %(cause)s")

@@ -32,6 +32,12 @@ def target_of(blueprint: Blueprint, columns: ItemColumns, item: Item, part: str)
     return addresses.target_of_cell(getattr(item, part))
 
 
+def parts_by_id(blueprint: Blueprint, columns: ItemColumns) -> list[str]:
+    """Those whose files nothing names. Elsewhere, an id may be the name of another item's file."""
+    named = {*blueprint.study.patterns, *columns.details.headers}
+    return [part for part in addresses.MEDIA_PARTS if part not in named]
+
+
 def path_of(name: str) -> tuple[str, ...]:
     return PurePosixPath(folded(name).lstrip("/")).parts
 

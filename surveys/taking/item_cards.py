@@ -6,7 +6,7 @@ from blindtaste.core.batches import in_batches
 from surveys.design.addresses import MEDIA_PARTS, Target
 from surveys.design.blueprint import Blueprint
 from surveys.design.item_columns import ItemColumns, item_columns
-from surveys.design.media_files import Shelf, media_datasets, target_of
+from surveys.design.media_files import Shelf, media_datasets, parts_by_id, target_of
 from surveys.design.shown_lists import Card, Field
 from surveys.models import Item, MediaFile
 from surveys.models.media import LOGO_KIND
@@ -35,8 +35,7 @@ def cards_of_items(blueprint: Blueprint, items: Iterable[Item]) -> dict[str, Car
     }
     names = [target.file for own in targets.values() for target in own.values() if target.file]
     shelf = Shelf(blueprint, names, keys=targets)
-    # Only where nothing else names the files: an id may be the name of another item's.
-    by_id = set(MEDIA_PARTS) - {*blueprint.study.patterns, *columns.details.headers}
+    by_id = parts_by_id(blueprint, columns)
     cards = {}
     for item in items:
         media = media_addresses(item, targets[item.key], shelf, by_id)
@@ -52,7 +51,7 @@ def columns_in_use(blueprint: Blueprint) -> ItemColumns:
 
 
 def media_addresses(
-    item: Item, targets: dict[str, Target], shelf: Shelf, by_id: set[str]
+    item: Item, targets: dict[str, Target], shelf: Shelf, by_id: list[str]
 ) -> dict[str, str]:
     """By part of the card."""
     named = {

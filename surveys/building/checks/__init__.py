@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from blindtaste.core.access import Action, where_granted
-from surveys.building.checks import conditions, lists, pages, questions, sample
+from surveys.building.checks import conditions, lists, media, pages, questions, sample
 from surveys.design import platforms
 from surveys.design.blueprint import Blueprint
 from surveys.models import Study
@@ -39,6 +39,7 @@ def problems(blueprint: Blueprint) -> list[Problem]:
         *in_section("sample", unknown_studies(blueprint.study)),
         *in_section("sample", sample.sample_problems(blueprint)),
         *in_section("recruitment", recruitment_problems(blueprint)),
+        *in_section("appearance", media.media_problems(blueprint)),
     ]
 
 
