@@ -85,7 +85,10 @@ def in_explanations(blueprint: Blueprint) -> Iterator[str]:
             algorithm_names(blueprint),
             _("Explanations or contexts of “%(name)s” name an algorithm: %(found)s."),
         ),
-        (level_names(blueprint), _("Explanations or contexts of “%(name)s” name a level: %(found)s.")),
+        (
+            level_names(blueprint),
+            _("Explanations or contexts of “%(name)s” name a level: %(found)s."),
+        ),
     ]
     for algorithm in blueprint.with_source(Algorithm.Source.FILE):
         for names, text in messages:
@@ -157,7 +160,9 @@ def on_cards(blueprint: Blueprint, arms: list[Appearance]) -> Iterator[str]:
     words.update(addresses.COLUMN.sub(" ", pattern) for pattern in web_patterns(blueprint))
     named = [*names_in(words, algorithm_names(blueprint)), *names_in(words, level_names(blueprint))]
     if named:
-        text = _("The cards, their addresses or their rows name an algorithm or a level: %(names)s.")
+        text = _(
+            "The cards, their addresses or their rows name an algorithm or a level: %(names)s."
+        )
         yield text % {"names": some(named)}
 
 
@@ -211,7 +216,9 @@ def in_outside_pages(blueprint: Blueprint) -> Iterator[str]:
     pages = [algorithm.page for algorithm in blueprint.with_source(Algorithm.Source.PAGE)]
     if not pages:
         return
-    yield _("People see the address and the look of your own pages, and can tell them apart by those.")
+    yield _(
+        "People see the address and the look of your own pages, and can tell them apart by those."
+    )
     named = [*names_in(pages, algorithm_names(blueprint)), *names_in(pages, level_names(blueprint))]
     if named:
         text = _("The address of a page names an algorithm or a level: %(names)s.")

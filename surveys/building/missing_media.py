@@ -54,7 +54,9 @@ class Search:
             return None
         most = blueprint.list_length * blueprint.study.rounds
         lists = RankedList.objects.filter(dataset__in=blueprint.list_datasets)
-        return {key for keys in lists.values_list("items", flat=True).iterator() for key in keys[:most]}
+        return {
+            key for keys in lists.values_list("items", flat=True).iterator() for key in keys[:most]
+        }
 
     def can_be_shown(self, item: Item) -> bool:
         return self.listed_keys is None or item.key in self.listed_keys
@@ -62,7 +64,9 @@ class Search:
     def batches(self) -> Iterator[list[Item]]:
         """Each item once, from the source that its card comes from."""
         for source in self.blueprint.item_sources:
-            keys = Item.objects.filter(dataset=source).order_by("number").values_list("key", flat=True)
+            keys = (
+                Item.objects.filter(dataset=source).order_by("number").values_list("key", flat=True)
+            )
             for batch in in_batches(keys.iterator()):
                 items = item_cards.items_by_key(self.blueprint, batch)
                 yield [items[key] for key in batch if items[key].dataset_id == source]

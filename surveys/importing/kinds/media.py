@@ -35,7 +35,7 @@ class MediaFiles(FileKind):
     )
     formats = _("A zip of up to 500 MB, or up to 100 files. Each file may have 100 MB.")
     key = "media"
-    page = "study"
+    page = "appearance"
     several_at_once = True
     only_adds_once_open = True
 
@@ -66,7 +66,7 @@ class LogoFile(FileKind):
     description = _("It stands at the top of every page that participants see.")
     formats = _("A PNG, JPEG, GIF, WebP or AVIF image.")
     key = "logo"
-    page = "study"
+    page = "appearance"
 
     def stage(self, source: Source, context: Context) -> list[Dataset]:
         check_size(source.name, len(source.data), media.MAX_FILE_BYTES)

@@ -58,7 +58,10 @@ def test_items_with_no_file_of_their_id_are_named(studies):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ({"show": ["Price", "cost"]}, "lacks: cost. Of its columns, these were kept: item_id, title, price."),
+        (
+            {"show": ["Price", "cost"]},
+            "lacks: cost. Of its columns, these were kept: item_id, title, price.",
+        ),
         ({"patterns": {"link": "https://example.org/{slug}"}}, "lacks: slug."),
         ({"patterns": {"audio": "{item_id}.wav"}}, "has no media"),
     ],
@@ -80,7 +83,11 @@ LENGTHS = {"length": {"short": {"list_length": 1}, "long": {"list_length": 2}}}
 @pytest.mark.parametrize(
     ("tables", "content", "message"),
     [
-        (catalogue("badges", "New", "New", "", ""), {}, "badge differs by algorithm: alpha-mf 100%, beta-knn 0%"),
+        (
+            catalogue("badges", "New", "New", "", ""),
+            {},
+            "badge differs by algorithm: alpha-mf 100%, beta-knn 0%",
+        ),
         (catalogue("audio", "https://a.org/1", "", "", ""), {}, "with audio differs"),
         (catalogue("link", *["https://a.org/beta-knn/1"] * 4), {}, "a level: beta-knn."),
         (catalogue("badges", *["Short"] * 4), {"factors": LENGTHS}, "a level: Short."),
