@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 from tests.support.files import workbook_of
+from tests.support.media import picture, zipped
 from tests.support.services import ROOT
 
 EXAMPLES = [
@@ -15,6 +16,8 @@ EXAMPLES = [
 ]
 PAIRS = "user_id,item_id,algorithm,prediction\n1,100,als,3\n"
 FILES = {
+    "logo.png": picture(),
+    "media.zip": zipped({"100.png": picture()}),
     "movies.csv": "item_id,title\n100,One\n",
     **dict.fromkeys(["history.csv", "holdout.csv", "predicted.csv"], PAIRS),
     **dict.fromkeys(
