@@ -68,8 +68,9 @@ class Track:
 class RangeInput(forms.Widget):
     template_name = "surveys/participant/slider.html"
 
-    def __init__(self, track: Track, ends: Sequence[str]) -> None:
+    def __init__(self, track: Track, ends: Sequence[str], optional: bool) -> None:
         super().__init__()
+        self.optional = optional
         self.track = track
         self.ends = ends
 
@@ -95,19 +96,15 @@ class RangeInput(forms.Widget):
             "step": plain(track.step),
             "start": plain(track.start),
             "ends": self.ends,
-            "optional": not self.is_required,
+            "optional": self.optional,
         }
         return context
 
 
 class SliderField(NumberBox):
-    def __init__(self, track: Track, ends: Sequence[str]) -> None:
-        super().__init__(min_value=track.low, max_value=track.high, widget=RangeInput(track, ends))
+    def __init__(self, track: Track, widget: RangeInput) -> None:
+        super().__init__(min_value=track.low, max_value=track.high, widget=widget)
         self.track = track
-
-    def get_bound_field(self, form: forms.BaseForm, field_name: str) -> forms.BoundField:
-        self.widget.is_required = self.required  # which is set after the field is made
-        return super().get_bound_field(form, field_name)
 
     def clean(self, value: object) -> Answer:
         number = super().clean(value)
@@ -140,7 +137,9 @@ class Slider(Number):
         return list(zip([plain(track.low), plain(track.high)], labels, strict=True))
 
     def field(self, asked: Asked, options: Options) -> QuestionField:
-        return SliderField(Track.of(asked.question), [label for _end, label in options])
+        track = Track.of(asked.question)
+        ends = [label for _end, label in options]
+        return SliderField(track, RangeInput(track, ends, optional=not asked.question.required))
 
     def fullest_entry(self, asked: Asked, options: Options) -> list[str]:
         position = plain(-FURTHEST_END / 3)
