@@ -50,6 +50,9 @@ class PickItems(MultipleChoice):
         with_none = [*options, (NO_ITEM, _("None of these"))]
         return ItemBoxes(with_dont_know(asked, with_none), exclusive=[NO_ITEM])
 
+    def fullest_entry(self, asked: Asked, options: Options) -> list[str]:
+        return [*super().fullest_entry(asked, options), NO_ITEM]
+
     def cell(self, value: Answer) -> Answer:
         return super().cell(value) or NO_ITEM
 

@@ -27,7 +27,7 @@ def test_every_type_flows_through_pages_rehearsal_report_and_exports(studies, de
     assert answers["gender"] == {"Woman"}
     assert answers["years"] == {"30"}
     assert answers["feel"] == {"?"}
-    assert answers["picks"] == {"2"}
+    assert answers["picks"] == {"3"}
     assert answers["why"] == {"Old|Known"}
     assert answers["known"] == {"no"}
     assert answers["favourite"] == {"0", "1"}
@@ -209,3 +209,17 @@ def test_an_interview_records_its_mode_and_notes_and_shows_no_arm(studies, owner
     tables = studies.export(study)
     assert tables["free_text"]["value"].tolist() == ["Hard of hearing"]
     assert set(tables["subgroup_scores"].query("attribute == 'mode'")["group"]) == {"phone", "web"}
+
+
+def test_pages_of_text_are_shown_in_every_place_and_are_in_no_export(studies):
+    places = ["before", "item", "list", "end"]
+    notes = [
+        {"code": f"note_{place}", "type": "page", "place": place, "text": "Read **this**."}
+        for place in places
+    ]
+    visitor = Visitor(studies.links(studies.open(people=0, arms=2, questions=notes))[0])
+    visitor.finish()
+    shown = [page.step for page in visitor.seen if "<strong>this</strong>" in page.html]
+    assert shown == ["before", "item-1", "list-1.2", "item-2", "list-2.2", "end"]
+    tables = studies.export(Participation.objects.get().study)
+    assert not any("note_" in table.to_csv() for table in tables.values())
