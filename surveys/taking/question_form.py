@@ -3,7 +3,7 @@
 Making and rendering fields is costly, so those that are the same for everyone come from the caches.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
@@ -115,15 +115,19 @@ class QuestionForm(forms.Form):
             slots.sort(key=lambda slot: (slot.side, slot.rank))
         return [(slot.name, full_text(self.field_for(slot))) for slot in slots]
 
+    def kept(self, name: str, draw: Callable[[], SafeString]) -> SafeString:
+        """HTML that is the same for everyone, drawn once in each language."""
+        key = (name, self.layout.language)
+        html = self.caches.blank_fields.get(key)
+        if html is None:
+            html = draw()
+            self.caches.blank_fields.keep(key, html)
+        return html
+
     def html(self, slot: Slot, shares_labels: bool) -> SafeString:
         if self.is_bound or not slot.same_for_everyone:
             return self.new_html(slot, shares_labels)
-        key = (f"{slot.name}/{shares_labels}", self.layout.language)
-        html = self.caches.blank_fields.get(key)
-        if html is None:
-            html = self.new_html(slot, shares_labels)
-            self.caches.blank_fields.keep(key, html)
-        return html
+        return self.kept(f"{slot.name}/{shares_labels}", lambda: self.new_html(slot, shares_labels))
 
     def new_html(self, slot: Slot, shares_labels: bool) -> SafeString:
         return as_crispy_field(ShownField(self, self.field_for(slot), slot.name, shares_labels))
@@ -143,7 +147,11 @@ class QuestionForm(forms.Form):
 
     @cached_property
     def question_block(self) -> SafeString:
-        return self.block(self.layout.all_slots)
+        slots = self.layout.all_slots
+        is_shuffled = "questions" in self.layout.order
+        if self.is_bound or is_shuffled or not all(slot.same_for_everyone for slot in slots):
+            return self.block(slots)
+        return self.kept(" ".join(slot.name for slot in slots), lambda: self.block(slots))
 
     @cached_property
     def item_blocks(self) -> list[tuple[ShownList, list[ItemBlock]]]:
