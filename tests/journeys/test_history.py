@@ -136,7 +136,7 @@ def test_the_pinned_list_closes_on_a_tap_beside_it_or_escape_and_changes_no_answ
     page = new_page(browser, [], has_touch=True, is_mobile=True, **PHONE)
     page.goto(opened(**TWELVE_QUESTIONS))
     forward(page)
-    option = page.locator("fieldset").nth(6).locator("label").nth(2)
+    option = page.locator("fieldset").nth(10).locator("label").nth(2)
     option.evaluate(
         "option => scrollBy(0, option.getBoundingClientRect().bottom - innerHeight + 20)"
     )
