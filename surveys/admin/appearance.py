@@ -14,7 +14,7 @@ from surveys.admin.card_columns import further_columns
 from surveys.admin.extensions import Link, link
 from surveys.admin.forms import Folded, StudyPartForm, with_folded
 from surveys.admin.settings import scratch, settings_page
-from surveys.building import editing
+from surveys.building import checks, editing
 from surveys.design.blueprint import Blueprint
 from surveys.importing.kinds import KINDS
 from surveys.importing.kinds.base import FileKind
@@ -53,6 +53,10 @@ class FileRow(NamedTuple):
 def file_row(study: Study, kind: FileKind) -> FileRow:
     datasets = kind.datasets_of(study)
     summary = some(dataset.name for dataset in datasets) or gettext("No file.")
+    if datasets and kind.several_at_once:
+        count = sum(dataset.rows for dataset in datasets)
+        text = gettext("Files: %(count)s, from %(names)s.")
+        summary = text % {"count": f"{count:,}", "names": summary}
     if not study.is_draft and not kind.only_adds_once_open:
         return FileRow(kind.title, summary, None)
     label = gettext("Replace") if datasets and not kind.several_at_once else gettext("Upload")
@@ -62,12 +66,14 @@ def file_row(study: Study, kind: FileKind) -> FileRow:
 def edit(request: Request, study: Study) -> HttpResponseBase:
     if request.method == "POST":
         editing.require_draft(study)
+    problems = checks.problems(Blueprint(study)) if study.is_draft else []
     return settings_page(
         request,
         study,
         _("Appearance and choosing"),
         AppearanceForm(study, **scratch(request, study)),
         template="surveys/admin/appearance.html",
-        files=[file_row(study, KINDS[name]) for name in KINDS_OF_FILE if name in KINDS],
+        files=[file_row(study, KINDS[name]) for name in KINDS_OF_FILE],
+        problems=[problem.text for problem in problems if problem.section == "appearance"],
         frozen=not study.is_draft,
     )

@@ -3,12 +3,13 @@
 import re
 
 import pytest
+from PIL import Image
 
 from blindtaste.core.errors import Refusal
 from surveys.building import lifecycle
 from surveys.importing.studyfile.loading import load_study
 from surveys.importing.studyfile.writing import study_yaml
-from tests.support.admin import Form, submit
+from tests.support.admin import Form, submit, upload
 from tests.support.studies import write_study
 
 
@@ -22,7 +23,8 @@ def address(study):
 
 
 def saved(client, study, **changes):
-    submit(client, address(study), **changes)
+    form = Form(client, address(study))
+    assert client.post(form.url, form.values | changes).status_code == 302
     study.refresh_from_db()
     return study
 
@@ -67,7 +69,7 @@ def test_a_pattern_is_stored_under_its_part(study, as_owner):
     ],
 )
 def test_a_bad_value_is_explained(study, as_owner, changes, cause):
-    assert cause in submit(as_owner, address(study), **changes).text
+    assert cause in as_owner.post(address(study), changes).text
 
 
 @pytest.mark.parametrize(
@@ -82,6 +84,19 @@ def test_a_bad_value_is_explained(study, as_owner, changes, cause):
 def test_a_colour_is_typed_picked_or_cleared(study, as_owner, changes, colour):
     saved(as_owner, study, colour="#0f766e")
     assert saved(as_owner, study, **changes).colour == colour
+
+
+def test_uploaded_media_are_counted_on_the_page(study, as_owner, tmp_path):
+    posters = [tmp_path / "100.png", tmp_path / "101.png"]
+    for poster in posters:
+        Image.new("RGB", (20, 30)).save(poster)
+    upload(as_owner, f"{study.get_absolute_url()}files/media/", *posters)
+    assert "Files: 2, from" in as_owner.get(address(study)).text
+
+
+def test_the_page_says_what_stands_in_the_way_of_opening(study, as_owner):
+    saved(as_owner, study, choose_least=9, choose_most=9)
+    assert "a page offers only 4" in as_owner.get(address(study)).text
 
 
 def test_a_stale_page_overwrites_nothing(study, as_owner):

@@ -79,7 +79,7 @@ def test_saving_a_factor_as_it_is_changes_nothing(draft, as_owner):
     ],
 )
 def test_a_bad_factor_is_explained_and_not_stored(study, as_owner, name, levels, cause):
-    assert cause in submit(as_owner, address(study, "factor/"), name=name, **boxes(*levels)).text
+    assert cause in as_owner.post(address(study, "factor/"), {"name": name, **boxes(*levels)}).text
     assert len(names(study)) == 8
 
 
