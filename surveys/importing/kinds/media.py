@@ -134,13 +134,11 @@ class PieceWriter:
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
         self.pieces = 0
+        self.size = 0
         self.waiting = bytearray()
 
-    @property
-    def size(self) -> int:
-        return self.pieces * PIECE_BYTES + len(self.waiting)
-
     def write(self, content: bytes) -> None:
+        self.size += len(content)
         self.waiting += content
         while len(self.waiting) >= PIECE_BYTES:
             self.store_piece()
