@@ -138,4 +138,6 @@ def remove(request: Request, study: Study, kind: str) -> HttpResponseBase:
             attaching.detach(locked, kind)
         return back_to_list(study, file_kind)
 
-    return confirm_page(request, _("Remove the file"), file_kind.title, detach, danger=True)
+    is_media = isinstance(file_kind, MediaFiles)
+    text = _("All the study's images, audio and video go.") if is_media else file_kind.title
+    return confirm_page(request, _("Remove the file"), text, detach, danger=True)

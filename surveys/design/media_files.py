@@ -86,11 +86,11 @@ class Shelf:
         wanted = path_of(name)
         files = [file for file in self.candidates(item, stem_of(name)) if fits(file, part)]
         alike = [file for file in files if ends_alike(path_of(file.name), wanted)]
-        latest = [file for file in alike if file.dataset_id == alike[0].dataset_id]
         exact = [file for file in alike if path_of(file.name) == wanted]
-        if len(latest) == 1 and not (exact and len(path_of(latest[0].name)) > len(wanted)):
-            return latest[0]
-        return exact[0] if exact else None
+        latest = [file for file in alike if file.dataset_id == alike[0].dataset_id]
+        if exact:
+            return exact[0]
+        return latest[0] if len(latest) == 1 else None
 
     def named_after(self, item: Item, part: str) -> MediaFile | None:
         files = self.candidates(item, folded(item.key))

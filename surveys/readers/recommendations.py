@@ -13,7 +13,7 @@ from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import ROWS_SAMPLED, Table
 from surveys.readers.catalogue import as_shown
 from surveys.readers.headerless import TREC_RANK
-from surveys.readers.layouts import LISTS
+from surveys.readers.layouts import ATTACHMENTS, LISTS
 from surveys.readers.ranking import ranked
 from surveys.readers.rows import without_row_numbers
 from surveys.readers.shapes import check_no_unknown_owner, with_a_row_per_item
@@ -82,7 +82,10 @@ def by_algorithm(
 
 def without_unused_columns(table: Table) -> Table:
     """They may be most of the file. In personal lists they may be about the person, too."""
-    if "title" in table and "user_id" not in table:
+    if "title" not in table:  # then the catalogue describes the items
+        for role in ATTACHMENTS:
+            table = table.without_role(role)
+    elif "user_id" not in table:
         return table
     unused = [column for column in table.others if column != TREC_RANK]
     return replace(table, frame=table.frame.drop(columns=unused))

@@ -10,10 +10,12 @@ from PIL import Image
 
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Dataset, Piece
+from blindtaste.core.storage.staged import store_upload
 from blindtaste.core.tables.account import Account
 from blindtaste.core.tables.sources import Source
 from surveys.building import copying, editing
 from surveys.design.blueprint import Blueprint
+from surveys.importing.studyfile import uploaded
 from surveys.importing.studyfile.loading import load_study
 from surveys.models import MediaFile, Study
 from surveys.models.media import PIECE_BYTES
@@ -258,3 +260,30 @@ def test_links_and_hidden_files_in_a_zip_are_passed_over():
     assert [entry.name for entry in media.media_among(media.entries_of(source), Account())] == [
         "a.png"
     ]
+
+
+def test_a_zip_that_understates_a_size_is_read_no_further():
+    archive = zipfile.ZipFile(io.BytesIO(zipped({"a.wav": LONG_SOUND})))
+    archive.getinfo("a.wav").file_size = 100
+    (entry,) = media.entries_in_zip(archive)
+    with pytest.raises(Refusal, match="CRC"):
+        entry.read()
+
+
+def test_a_name_that_fits_two_folders_finds_no_file(studies):
+    files = dict.fromkeys(["a/x.png", "b/x.png"], picture())
+    study = studies.draft(**with_media(files, tables=catalogue_with("image", {100: "x.png"})))
+    assert card_of(study).image == ""
+
+
+def test_a_study_file_that_is_uploaded_with_loose_media_takes_them(studies, owner):
+    write_study(studies.folder, people=0, media="clips", files={"100.wav": sound()})
+    uploads = [store_upload(Source.from_path(path)).pk for path in studies.folder.iterdir()]
+    staged = uploaded.stage(uploads, owner)
+    assert MediaFile.objects.get(dataset__in=staged.datasets).name == "100.wav"
+
+
+def test_a_rehearsal_shares_the_media(studies):
+    study = studies.draft(**with_media({"100.png": picture()}))
+    studies.command("simulate", study.slug, "--people", 4)
+    assert card_of(Study.objects.get(rehearsal_of=study)).image == card_of(study).image != ""
