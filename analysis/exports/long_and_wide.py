@@ -98,7 +98,7 @@ def wide_table(
         for suffix, lists in ratings.groupby(suffixes)
     ]
     if column_groups:
-        by_person = pd.concat(column_groups, axis=1)
+        by_person = pd.concat(column_groups, axis=1).copy()  # which joins its many pieces
     else:
         by_person = ratings.set_index("participant")  # nobody has rated anything
     return with_people(by_person.rename_axis("participant").reset_index(), participants)

@@ -11,9 +11,8 @@ from analysis.report.estimates import worth_showing
 from analysis.report.numbers import absent, number, p_value
 from analysis.report.rows import Difference, Row, rows_of
 from analysis.stats.comparisons import ALPHA, winner
-from blindtaste.core.errors import some
 
-MOST_NAMES = 11  # in a headline
+MOST_CONDITIONS_NAMED = 3  # in a headline, where all their levels make names long
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,7 +44,8 @@ class Verdict:
     def subject(self, algorithm: str) -> str:
         """One list for everyone says something about that list, not about its algorithm."""
         facts = self.results.settings.study
-        if facts.same_lists or algorithm in facts.fixed_lists:
+        is_fixed = facts.same_lists or algorithm in facts.fixed_lists
+        if is_fixed and not self.results.summary.has_factors:
             return _("the list from %(algorithm)s") % {"algorithm": algorithm}
         return algorithm
 
@@ -114,7 +114,12 @@ class Verdict:
             )
         else:
             text = _("%(name)s scores above %(others)s; there is no single winner.")
-        return text % {"name": self.subject(best), "others": some(beaten, MOST_NAMES)}
+        return text % {"name": self.subject(best), "others": self.listed(beaten)}
+
+    def listed(self, names: list[str]) -> str:
+        if self.results.summary.has_factors and len(names) > MOST_CONDITIONS_NAMED:
+            return _("%(count)s other conditions") % {"count": len(names)}
+        return ", ".join(names)
 
     def no_difference(self, compared: list[Difference]) -> str:
         if any(map(self.says_nothing_yet, compared)):

@@ -100,7 +100,6 @@ def choice_measures(collected: Collected) -> Iterator[pd.DataFrame]:
     if collected.study.paired:
         by_pair = lists.groupby(behaviour.SCREEN_KEYS, observed=True)["chosen"]
         shares = lists["chosen"] / by_pair.transform("sum")
-        shares = shares.where(by_pair.transform("size") > 1)  # an outside system is no rival
         yield mean_per_list(lists, shares, observed.SHARE_OF_CHOICES.key, CHOICE_SHARE)
     limits = {shown.choose for shown in collected.blueprint.presentations.values() if shown.choose}
     if collected.study.paired or len({bound for both in limits for bound in both}) > 1:

@@ -155,7 +155,7 @@ class Respondent:
         study = self.blueprint.study
         questions = self.route.questions(step)
         blank_lists = [
-            ShownList("", "", [Card("", key=key) for key in exposure.items], index)
+            ShownList("", "", [Card("")] * len(exposure.items), index)
             for index, exposure in self.shown_at(step).items()
         ]
         layout = QuestionLayout(study, self.person, questions, blank_lists, study.language)

@@ -23,7 +23,6 @@ from analysis.report.variants import turned_by, variant_labels
 from analysis.report.wording import Verdict
 
 MOST_SENTENCES = 6
-MOST_TOLD = 11  # of the best algorithm's pairs
 AROUND_ZERO = (0,)  # as the span of a chart
 
 
@@ -33,12 +32,13 @@ def section(results: Results, construct: str, place: int) -> Section:
     scores = rows_of(results.scores, Score, construct=construct)
     has_many = len(verdict.pairs) > MOST_PAIRS_SHOWN
     drawn = pairs_to_tell(verdict) if has_many else verdict.pairs
+    told = drawn[:MOST_SENTENCES] if has_many else pairs_to_tell(verdict)
     charts = [
         score_chart(results, construct, scores, f"scores-{place}"),
         difference_chart(results, construct, drawn, f"differences-{place}"),
     ]
     blocks: list[Block] = [Text(verdict.headline(), "headline")]
-    blocks += [Text(verdict.sentence(pair), "pair") for pair in pairs_to_tell(verdict)[:MOST_TOLD]]
+    blocks += [Text(verdict.sentence(pair), "pair") for pair in told]
     blocks += [Text(caution, "caution") for caution in cautions(results, verdict, scores)]
     blocks += [Charts(charts), difference_grid(_("Differences"), verdict.pairs, folded=has_many)]
     if verdict.head_to_head:

@@ -188,3 +188,33 @@ def test_a_slider_is_a_measure_and_a_page_of_text_is_in_no_table(studies):
     assert Page.objects.filter(answers={}).count() == 16
     assert len(exported["page_times"]) == Page.objects.count() - 16
     assert not any("pause" in table.to_csv() for table in exported.tables.values())
+
+
+def test_side_by_side_each_list_has_answers_for_its_own_items(studies):
+    questions = [{"code": "fine", "text": "Fine?", "type": "yes-no", "place": "item"}]
+    study = rehearsed(studies, None, 6, design="side-by-side", factors=LENGTH, questions=questions)
+    last_ranks = Exported(study)["other_answers"].groupby("algorithm")["rank"].max()
+    assert last_ranks[["alpha-mf/long", "alpha-mf/short"]].tolist() == [4, 2]
+
+
+def test_live_recommenders_need_no_catalogue(studies, settings):
+    settings.ALLOWED_ENDPOINTS = ["127.0.0.1:9"]  # a rehearsal calls nothing
+    live = [{"name": name, "endpoint": f"http://127.0.0.1:9/{name}"} for name in "ab"]
+    shown = Exported(rehearsed(studies, None, 2, algorithms=live, catalogue=None))["items_shown"]
+    assert set(shown["own_item"]) == {1}
+    assert shown["title"].iloc[0] == "Item 1"
+
+
+@pytest.mark.parametrize("double_blind", [True, False])
+def test_a_study_that_nobody_has_taken_has_empty_tables(studies, double_blind):
+    study = studies.open(
+        factors=LENGTH,
+        between=["length"],
+        choose=1,
+        constructs=[about_person("before"), LIKING],
+        double_blind=double_blind,
+    )
+    exported = Exported(study)
+    assert exported["person_scores"].empty
+    assert exported["wide"].empty
+    assert ("choices" in exported.tables) != double_blind
