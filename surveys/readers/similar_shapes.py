@@ -92,7 +92,8 @@ def as_matrix(source: Source, grid: Grid) -> Table | None:
         ids = set(body.iloc[:, place].str.strip()) - {""}
         others = {*names[:place], *names[place + 1 :]}
         if len(ids) > 1 and ids == others and not re.fullmatch(NUMBER, names[place]):
-            settings = source.settings.updated(header="1", columns={"item_id": str(place + 1)})
+            corner = distinct_headers(names)[place]  # its number may be an item's id
+            settings = source.settings.updated(header="1", columns={"item_id": corner})
             return labelled(grid, MATRIX, settings, source.account)
     return None
 

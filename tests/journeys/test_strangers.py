@@ -33,7 +33,9 @@ def test_a_stranger_takes_a_movielens_study_against_the_example_server(
     algorithms = [
         {"name": "knn", "endpoint": f"http://127.0.0.1:{port}/recommend"},
         {"name": "chance", "builtin": "random"},
+        {"name": "near", "similar": "near.csv"},
     ]
+    (site.folder / "near.csv").write_text("item,other,score\n260,1,0.2\n1196,1,0.2\n260,2,0.3\n")
     study = {
         "slug": "s",
         "catalogue": str(movielens / "movies.csv"),
@@ -60,7 +62,9 @@ def test_a_stranger_takes_a_movielens_study_against_the_example_server(
     assert take(page) == "complete"
     assert problems == []
     site.run("export", "s", "--out", "out")
-    shown = pd.read_csv(site.folder / "out/items_shown.csv").query("algorithm == 'knn'")["title"]
+    items = pd.read_csv(site.folder / "out/items_shown.csv")
+    assert items.query("algorithm == 'near'")["item_id"].tolist()[:2] == [1, 2]
+    shown = items.query("algorithm == 'knn'")["title"]
     assert "Return of the Jedi" in shown.iloc[0]
     assert not shown.str.contains("New Hope").any()
 

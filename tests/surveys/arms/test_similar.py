@@ -132,3 +132,9 @@ def test_a_replaced_or_deleted_table_leaves_nothing(studies, django_capture_on_c
     with django_capture_on_commit_callbacks(execute=True):
         editing.delete(study)
     assert not Dataset.objects.exists()
+
+
+def test_a_rehearsal_shares_the_table(studies):
+    study = studies.draft(**options())
+    studies.command("simulate", study.slug)
+    assert list_of(study.rehearsal, {"100": None, "101": None}) == SUMMED

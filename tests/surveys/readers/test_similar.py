@@ -63,11 +63,18 @@ def test_the_first_item_leads_to_the_second(header):
         '{"11": {"25": 0.5, "37": 0.25}, "25": {"11": 0.75}}',
         f",11,25,37\n{MATRIX}",
         f"movieId,11,25,37\n{MATRIX}",
+        '"11" "25" "37"\n"11" 1 0.5 0.25\n"25" 0.75 1 NA\n"37" NA NA 1\n',
         f"item,other,score\n{ROWS}25,-1,-3.4028235e+38\n37,11,\n",
     ],
 )
 def test_other_shapes_with_scores(content):
     assert pairs(content) == SCORED
+
+
+def test_a_matrix_whose_ids_are_the_columns_numbers():
+    source = Source("near.csv", b",1,2\n1,1,0.5\n2,0.25,1\n")
+    frame = read_similar(source, pd.Series(["1", "2"], dtype="str")).frame
+    assert frame.to_numpy().tolist() == [["1", "2", 0.5], ["2", "1", 0.25]]
 
 
 def test_a_matrix_in_parquet():
