@@ -140,6 +140,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
+    "surveys.views.middleware.participants_language",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -204,6 +205,7 @@ AXES_LOCKOUT_TEMPLATE = "admin/locked_out.html"
 # Languages, time and the log
 
 LANGUAGE_CODE = "en"
+# Those of the admin and the report. Participants have more: see surveys/design/languages.py.
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文"), ("zh-hant", "繁體中文")]
 LOCALE_PATHS = [PACKAGE / "locale"]
 TIME_ZONE = env.str("BLINDTASTE_TIME_ZONE", "UTC")

@@ -19,13 +19,15 @@ Label = str | Promise  # one of our own messages, perhaps not translated until i
 
 
 def pick(text: Text, *languages: str) -> str:
-    """The text in the first of these languages that has it, else in any."""
-    for language in languages:
+    return text.get(language_for(text, *languages), "")
+
+
+def language_for(text: Text, *languages: str) -> str:
+    """The first of these languages that has the text, else English, else any."""
+    for language in [*languages, "en"]:
         if text.get(language):
-            return text[language]
-    if not text:
-        return ""
-    return text[min(text)]  # the same one each time, whatever order the database keeps them in
+            return language
+    return min(text, default="")  # the same each time, whatever order the database keeps them in
 
 
 def in_each_language(languages: Sequence[str], message: object) -> dict[str, str]:

@@ -18,6 +18,7 @@ from blindtaste.core.texts import (
     Text,
     TextField,
     TextFormField,
+    language_for,
     language_name,
     lines,
     lines_with_gaps,
@@ -52,7 +53,7 @@ def checkboxes(
 
 def is_reworded(old: Text, new: Text, main_language: str) -> bool:
     """Whether the version from which the others were made has changed, beyond its spacing."""
-    source = main_language if main_language in old else min(old, default="")
+    source = language_for(old, main_language)
     if source not in old or not new.get(source):
         return False
     return new[source].split() != old[source].split()

@@ -2,11 +2,11 @@
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpResponseBase
+from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from blindtaste.core.admin.pages import Request, bound, form_page
+from blindtaste.core.admin.pages import FORM_TEMPLATE, Request, bound, form_page
 from blindtaste.core.texts import TextField
 from surveys.admin.forms import StudyPartForm
 from surveys.building import giveaways, rewording
@@ -24,7 +24,15 @@ def rewordable(holder: Holder) -> list[str]:
     return [name for name in names if getattr(holder, name)]
 
 
-def wording_page(request: Request, study: Study, holder: Holder, back: str) -> HttpResponseBase:
+def warn_of_giveaways(request: HttpRequest, study: Study) -> None:
+    danger = _("This could break the blind.")
+    for giveaway in giveaways.in_own_text(Blueprint(study)):
+        messages.warning(request, f"{danger} {giveaway}")
+
+
+def wording_page(
+    request: Request, study: Study, holder: Holder, back: str, template: str = FORM_TEMPLATE
+) -> HttpResponseBase:
     model = type(holder)
     form_class = forms.modelform_factory(model, StudyPartForm, fields=rewordable(holder))
     assert issubclass(form_class, StudyPartForm)
@@ -36,13 +44,11 @@ def wording_page(request: Request, study: Study, holder: Holder, back: str) -> H
             for name, text in form.cleaned_data.items():
                 rewording.fix_wording(locked, holder, name, text, request.user)
         form.tell_of_removals(request)
-        danger = _("This could break the blind.")
-        for giveaway in giveaways.in_own_text(Blueprint(study)):
-            messages.warning(request, f"{danger} {giveaway}")
+        warn_of_giveaways(request, study)
         return redirect(back, study.pk)
 
     lead = _(
         "The study has been opened, so only its wording can change. Every change is logged, and "
         "the report mentions it."
     )
-    return form_page(request, _("Fix the wording"), form, save, lead=lead)
+    return form_page(request, _("Fix the wording"), form, save, template=template, lead=lead)

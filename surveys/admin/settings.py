@@ -175,10 +175,11 @@ def scratch(request: Request, study: Study) -> dict[str, Any]:
 
 
 def texts(request: Request, study: Study) -> HttpResponseBase:
+    template = "surveys/admin/texts.html"
     if not study.is_draft:
-        return wording_page(request, study, study, "study")
+        return wording_page(request, study, study, "study", template)
     form = TextsForm(study, **scratch(request, study))
-    return settings_page(request, study, _("Title and consent"), form)
+    return settings_page(request, study, _("Title and consent"), form, template=template)
 
 
 def design(request: Request, study: Study) -> HttpResponseBase:

@@ -35,6 +35,7 @@ urlpatterns = [
     page("sample/", "settings.sample", "sample"),
     page("sample/ids/", "links.sampled_ids", "sampled_ids"),
     page("texts/", "settings.texts", "texts"),
+    page("labels/", "labels.edit", "labels"),
     page("design/", "settings.design", "design"),
     page("appearance/", "appearance.edit", "appearance"),
     page("conditions/", "conditions.overview", "conditions"),

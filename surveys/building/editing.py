@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.models import Dataset
 from blindtaste.core.storage.datasets import discard_unused
+from surveys.building import bank_languages
 from surveys.design import bank
 from surveys.models import Construct, Design, Kind, Question, Study, Tally
 from surveys.models.locks import LockedStudy, changing
@@ -29,6 +30,7 @@ def editing(study: Study) -> Iterator[LockedStudy]:
         yield locked
         for algorithm in study.algorithms.all():
             algorithm.match_conditions()  # the factors may have changed
+        bank_languages.match(locked)  # and so may the languages
 
 
 def drop_previews(study: Study) -> None:

@@ -68,6 +68,7 @@ def in_own_text(blueprint: Blueprint) -> Iterator[str]:
     # The debrief comes after the last answer, and the bank's sentences are about no algorithm.
     study = blueprint.study
     texts = [text for text in blueprint.own_texts if text is not study.debrief]
+    texts += study.labels.values()
     versions = {version for text in texts for version in text.values()} - bank.sentences()
     if named := names_in(versions, algorithm_names(blueprint)):
         yield _("The study's own text names an algorithm: %(names)s.") % {"names": some(named)}

@@ -12,7 +12,7 @@ from surveys.building import checks, drawing, editing, previews, rewording, weig
 from surveys.building.draw_order import FRAME_KIND
 from surveys.building.popular import rankings_of
 from surveys.building.similar_tables import require_known_items
-from surveys.design import references
+from surveys.design import bank, references
 from surveys.design.blueprint import Blueprint
 from surveys.models import Event, Participation, Status, Stratum, Study, Tally, locks
 from surveys.models.locks import LockedStudy
@@ -66,6 +66,7 @@ def open_study(study: Study, user: User | None = None) -> list[str]:
     frozen.open_link = blueprint.open_link
     frozen.item_sources = blueprint.item_sources
     frozen.looks_logged = True
+    frozen.bank_languages = bank.further_languages(study)
     rankings = rankings_of(blueprint)
     strata = drawing.strata_of(study, frame) if frame else []
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from math import comb
 
 from blindtaste.core.models import Dataset
-from blindtaste.core.texts import Text, lines, pick
+from blindtaste.core.texts import Text, language_for, lines, pick
 from surveys.design import bank
 from surveys.design.caches import Caches
 from surveys.design.page_plan import Outline, PagePlan, plan_pages
@@ -228,7 +228,7 @@ class Blueprint:
     @cached_property
     def scales(self) -> dict[str, Scale]:
         """By name. One of the study's own hides the bank's of that name."""
-        return bank.scales() | {scale.name: scale for scale in self.study.scales.all()}
+        return bank.scales(self.study) | {scale.name: scale for scale in self.study.scales.all()}
 
     def ask(self, question: Question, name: str = "") -> Asked:
         scale_name = question.scale
@@ -304,13 +304,15 @@ class Blueprint:
 
     # Texts and languages
 
+    @cached_property
+    def item_name(self) -> Text:
+        return self.study.item_name or bank.item_name(self.study)
+
     def fill(self, text: Text, language: str) -> str:
         """The text in that language if it has it, with the kind of item named to match."""
         main = self.study.language
-        if not text.get(language):
-            language = main if text.get(main) else min(text, default="")
-        item_name = self.study.item_name or bank.item_name(self.study.item_kind)
-        names = lines(pick(item_name, language, main))
+        language = language_for(text, language, main)
+        names = lines(pick(self.item_name, language, main))
         singular, plural = names[0], names[-1]
         return pick(text, language).replace("{items}", plural).replace("{item}", singular)
 

@@ -28,6 +28,7 @@ class Frozen(BaseModel):
     planned_n_eff: float | None = None
 
     looks_logged: bool = False  # false in a study that was opened before looks were recorded
+    bank_languages: list[str] = []  # beyond English and Chinese
 
     # Only a rehearsal has these.
     true_effects: list[TrueEffect] = []

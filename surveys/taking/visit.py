@@ -13,12 +13,12 @@ from urllib.parse import urlencode
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.loader import render_to_string
-from django.utils import translation
 from django.utils.safestring import SafeString
 
 from blindtaste.core.texts import Text, language_name
-from surveys.design import wording
+from surveys.design import languages, wording
 from surveys.design.blueprint import Blueprint
+from surveys.design.labels import overlay
 from surveys.design.shown_lists import ShownList
 from surveys.models import Kind, Participation, Status
 
@@ -32,7 +32,7 @@ class LanguageLink:
 
 @dataclass
 class Visit:
-    """Making one activates its language."""
+    """Making one activates its language, with the study's labels."""
 
     request: HttpRequest
     blueprint: Blueprint
@@ -42,7 +42,7 @@ class Visit:
     def __post_init__(self) -> None:
         self.study = self.blueprint.study
         self.language = self.chosen_language()
-        translation.activate(self.language)
+        overlay.activate(self.language, self.blueprint)
 
     def chosen_language(self) -> str:
         wishes = [
@@ -55,7 +55,7 @@ class Visit:
         for code in wishes:
             if code and code in offered:
                 return code
-        return wording.browser_language(offered, self.request.headers.get("Accept-Language", ""))
+        return languages.browser_language(offered, self.request.headers.get("Accept-Language", ""))
 
     @property
     def path(self) -> str:

@@ -3,6 +3,7 @@
 A study gets its own copy, so later edits here never change it.
 """
 
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import NotRequired, TypedDict
@@ -10,10 +11,11 @@ from typing import NotRequired, TypedDict
 import yaml
 from django.utils.translation import gettext_lazy as _
 
+from surveys.design import languages
 from surveys.models import Construct, Question, Scale, Study
 
 CORE_CONSTRUCTS = ["satisfaction", "novelty", "serendipity", "trust"]
-LANGUAGES = ["en", "zh-hans", "zh-hant"]
+LANGUAGES = ["en", "zh-hans", "zh-hant"]  # of bank.yaml; the others have a file each
 LIST_CONSTRUCT_NAMES = {
     "satisfaction": _("Satisfaction"),
     "novelty": _("Novelty"),
@@ -70,22 +72,46 @@ def contents() -> Contents:
     return yaml.safe_load(path.read_text(encoding="utf-8"))
 
 
-def in_languages(texts: Translations) -> dict[str, str]:
-    return dict(zip(LANGUAGES, texts, strict=True))
+@cache
+def translations(language: str) -> dict[str, str]:
+    """By the English text."""
+    path = Path(__file__).with_name(f"{language}.yaml")
+    return yaml.safe_load(path.read_text(encoding="utf-8"))
 
 
-def item_name(kind: str) -> dict[str, str]:
-    return in_languages(contents()["item_kinds"][kind])
+def further_languages(study: Study) -> list[str]:
+    """The study's languages, beyond LANGUAGES, that it has the bank in. Opening fixes them."""
+    if not study.is_draft:
+        return study.frozen.bank_languages
+    further = [code for code in study.possible_languages if code not in LANGUAGES]
+    return [code for code in further if languages.closest(code)]
 
 
-def scales() -> dict[str, Scale]:
+def version(texts: Translations, language: str) -> str | None:
+    """In that language, or the one that it is a variant of. None in one that we lack."""
+    code = languages.closest(language)
+    if code in LANGUAGES:
+        return texts[LANGUAGES.index(code)]
+    return translations(code)[texts[0]] if code else None
+
+
+def in_languages(texts: Translations, further: Iterable[str]) -> dict[str, str]:
+    return {code: text for code in [*LANGUAGES, *further] if (text := version(texts, code))}
+
+
+def item_name(study: Study) -> dict[str, str]:
+    return in_languages(contents()["item_kinds"][study.item_kind], further_languages(study))
+
+
+def scales(study: Study) -> dict[str, Scale]:
     """By name. They are never saved, so they have no id."""
-    return {name: as_scale(name, entry) for name, entry in contents()["scales"].items()}
+    return {name: as_scale(study, name, entry) for name, entry in contents()["scales"].items()}
 
 
-def as_scale(name: str, entry: ScaleEntry) -> Scale:
-    labels = [points.replace("|", "\n") for points in entry["labels"]]
-    return Scale(name=name, start=entry.get("start", 1), labels=in_languages(labels))
+def as_scale(study: Study, name: str, entry: ScaleEntry) -> Scale:
+    versions = in_languages(entry["labels"], further_languages(study))
+    labels = {code: points.replace("|", "\n") for code, points in versions.items()}
+    return Scale(name=name, start=entry.get("start", 1), labels=labels)
 
 
 def paired_scale(name: str) -> str:
@@ -114,9 +140,9 @@ def as_question(
     study: Study, name: str, entry: QuestionEntry, construct: Construct | None = None
 ) -> Question:
     fields = dict(entry)
-    fields["text"] = in_languages(entry["text"])
+    fields["text"] = in_languages(entry["text"], further_languages(study))
     if "paired_text" in entry:
-        fields["paired_text"] = in_languages(entry["paired_text"])
+        fields["paired_text"] = in_languages(entry["paired_text"], further_languages(study))
     return Question(study=study, construct=construct, code=name.replace("-", "_"), **fields)
 
 
@@ -128,15 +154,24 @@ def construct_questions(construct: Construct) -> list[Question]:
     ]
 
 
-def sentences() -> set[str]:
-    """Every question's wording, in every language."""
+@cache
+def wordings() -> dict[str, Translations]:
+    """Every question's wording, and its side-by-side one, by the English."""
     entries = list(contents()["questions"].values())
     for of_construct in contents()["constructs"].values():
         entries += of_construct
-    wordings: set[str] = set()
-    for entry in entries:
-        wordings.update(entry["text"], entry.get("paired_text", []))
-    return wordings
+    all_texts = [entry["text"] for entry in entries]
+    all_texts += [entry["paired_text"] for entry in entries if "paired_text" in entry]
+    return {texts[0]: texts for texts in all_texts}
+
+
+def sentences() -> set[str]:
+    """Every question's wording, in every language."""
+    return {
+        sentence
+        for texts in wordings().values()
+        for sentence in in_languages(texts, languages.FOR_PARTICIPANTS).values()
+    }
 
 
 def question_names() -> list[str]:

@@ -5,13 +5,13 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.mail import EmailMessage
-from django.utils import translation
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal
 from panels.models import Unsubscribed
 from surveys.design.blueprint import Blueprint
+from surveys.design.labels import overlay
 from surveys.fieldwork.mail.smtp import is_this_computer
 from surveys.models import Mailing, Study
 
@@ -30,7 +30,7 @@ def draft(study: Study, purpose: str) -> Mailing:
         mailing.body = last.body
         mailing.per_minute = last.per_minute
         return mailing
-    with translation.override(study.language):
+    with overlay.override(study.language, Blueprint(study)):
         if purpose == Mailing.Purpose.REMINDER:
             mailing.subject = _("Reminder: {title}")
             opening = _(
@@ -87,13 +87,14 @@ def filled(text: str, link: str, title: str) -> str:
 
 def compose(mailing: Mailing, address: str, path: str) -> EmailMessage:
     link = mailing.site_url + path
-    title = Blueprint(mailing.study).fill(mailing.study.title, mailing.language)
+    blueprint = Blueprint(mailing.study)
+    title = blueprint.fill(mailing.study.title, mailing.language)
     subject = filled(mailing.subject, link, title)
     body = filled(mailing.body, link, title)
 
     digest = Unsubscribed.digest_of(address)
     unsubscribe_link = f"{mailing.site_url}/u/{digest}{seal(digest)}/"
-    with translation.override(mailing.language):
+    with overlay.override(mailing.language, blueprint):
         footer = _("To get no more invitations from us: %(link)s") % {"link": unsubscribe_link}
     return EmailMessage(
         subject=" ".join(subject.split()),  # a header must have no line break

@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 from blindtaste.core.texts import Text, TextField, lines, lines_with_gaps
 from surveys.design import platforms
 from surveys.importing.studyfile import factors
+from surveys.importing.studyfile.labels import Labels
 from surveys.importing.studyfile.nodes import Node, Nodes
 from surveys.importing.studyfile.patterns import read_patterns
 from surveys.models import Better
@@ -227,6 +228,10 @@ def notation_of(setting: Setting, main_language: str) -> Notation:
             write_setting=partial(written_value, main_language=main_language),
         )
         return Notation(spelling.read, spelling.write)
+    if setting.value_type is values.LABELS:
+        versions = Versions(main_language, split=None)
+        labels = Labels(versions.read, versions.write)
+        return Notation(labels.read, labels.write)
     if setting.value_type:
         return NOTATIONS[setting.value_type]
     if isinstance(field, models.BooleanField):

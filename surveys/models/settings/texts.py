@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.texts import TextField
 from surveys.models.settings import values
-from surveys.models.settings.definition import setting
+from surveys.models.settings.definition import json_setting, setting
 
 DEFAULT_LANGUAGE = "en"
 LANGUAGE_CODE = RegexValidator(
@@ -77,6 +77,7 @@ class TextSettings(models.Model):
         help_text=_("Markdown. Leave empty for the standard text."),
     )
     debrief = TextField(_("debrief"), blank=True, rows=4, help_text=_("Shown on the last page."))
+    labels = json_setting("labels", values.LABELS, _("buttons and standard texts"))
 
     class Meta:
         abstract = True

@@ -66,6 +66,7 @@ ACCEPTED_VALUES = ValueType(dict[str, list[str]])  # by column or question; 18..
 BANDS = ValueType(dict[str, BandRule])  # by numeric attribute
 DIRECTIONS = ValueType(dict[str, str])  # by outcome: "higher" or "lower" is better
 EXITS = ValueType(dict[str, str])  # by how a participation ended: a code or an address
+LABELS = ValueType(dict[str, dict[str, str]])  # by name of a button or standard text, by language
 LEVELS = ValueType(dict[str, str])  # by factor
 PATTERNS = ValueType(dict[str, str])  # by part of a card: an address with {columns} in it
 SHARES = ValueType(dict[str, float])  # by algorithm, each above 0

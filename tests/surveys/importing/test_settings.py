@@ -25,6 +25,7 @@ EXAMPLES = {
     "item_name": "[film, films]",
     "colour": "0F766E",
     "choose": "[1, 3]",
+    "labels": "{continue: Next, agree: {en: Start, de: Los}}",
     "composite": "{trust: 2, novelty: -1}",
     "quotas": "{gender=Woman; age=18-29: 50}",
     "sample.strata": "[age, gender]",
@@ -47,7 +48,7 @@ def test_every_setting_of_a_study_has_a_key_of_its_own():
 
 
 def test_every_setting_of_a_study_is_on_a_form():
-    on_forms = {"better_outcomes", "factors"}  # which have pages of their own
+    on_forms = {"better_outcomes", "factors", "labels"}  # which have pages of their own
     for form in [TextsForm, DesignForm, AppearanceForm, BetweenForm, SampleForm, RecruitmentForm]:
         on_forms.update(form.Meta.fields)
     assert on_forms >= set(Setting.all_of(Study))
@@ -70,7 +71,7 @@ def test_every_list_and_mapping_says_its_type():
 
 def test_every_type_has_a_notation():
     types = {value for value in vars(values).values() if isinstance(value, values.ValueType)}
-    assert types == {*NOTATIONS, *SPLITTERS, values.FACTORS}
+    assert types == {*NOTATIONS, *SPLITTERS, values.FACTORS, values.LABELS}
 
 
 @pytest.mark.parametrize("key", EXAMPLES)
