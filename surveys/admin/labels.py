@@ -1,5 +1,6 @@
 """A study's own buttons and standard texts."""
 
+import math
 from typing import Any
 
 from django import forms
@@ -10,16 +11,16 @@ from django.utils.translation import gettext as _
 
 from blindtaste.core.admin.pages import Request, form_page
 from blindtaste.core.errors import Refusal
-from blindtaste.core.texts import Text, TextFormField, TextWidget
+from blindtaste.core.texts import Label, Text, TextFormField, TextWidget
 from surveys.admin.forms import StudyPartForm
 from surveys.admin.rewording import warn_of_giveaways
 from surveys.admin.settings import scratch
 from surveys.building import relabelling
 from surveys.design import labels
-from surveys.design.labels.names import BUTTONS, GROUPS, REPLACEABLE
+from surveys.design.labels.names import BUTTONS, GROUPS, REPLACEABLE, Messages
 from surveys.models import Study, locks
 
-LONGEST_ON_ONE_LINE = 70
+CHARACTERS_PER_ROW = 55
 
 
 class LabelField(TextFormField):
@@ -28,11 +29,12 @@ class LabelField(TextFormField):
     widget: TextWidget
 
     def __init__(self, name: str, languages: list[str]) -> None:
-        rows = 2 if len(REPLACEABLE[name]) > LONGEST_ON_ONE_LINE else 1
+        standard = [labels.standard(name, language) for language in languages]
+        rows = math.ceil(max(map(len, standard)) / CHARACTERS_PER_ROW)
         super().__init__(languages, rows, label=name, required=False)
         self.name = name
-        for language, box in zip(languages, self.widget.widgets, strict=True):
-            box.attrs["placeholder"] = labels.standard(name, language)
+        for wording, box in zip(standard, self.widget.widgets, strict=True):
+            box.attrs["placeholder"] = wording
             box.attrs["maxlength"] = labels.LONGEST
 
     def clean(self, value: object) -> Text:
@@ -44,8 +46,6 @@ class LabelField(TextFormField):
 
 
 class LabelsForm(StudyPartForm):
-    folded = {title: list(group) for title, group in GROUPS if group is not BUTTONS}
-
     class Meta:
         model = Study
         fields: list[str] = []
@@ -58,6 +58,16 @@ class LabelsForm(StudyPartForm):
             self.initial[name] = study.labels.get(name, {})
             languages = dict.fromkeys([*study.possible_languages, *self.initial[name]])
             self.fields[name] = LabelField(name, list(languages))
+        self.folded = {
+            self.heading(title, group): list(group) for title, group in GROUPS if group is not BUTTONS
+        }
+
+    def heading(self, title: Label, group: Messages) -> str:
+        """It says what is folded away under it."""
+        count = len(group.keys() & self.study.labels.keys())
+        if not count:
+            return str(title)
+        return _("%(group)s (%(count)s replaced)") % {"group": title, "count": count}
 
     def remove_stale_versions(self) -> None:
         """A label replaces our wording in its own language, and is made from no other."""

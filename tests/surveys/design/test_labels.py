@@ -163,6 +163,11 @@ def test_each_box_shows_the_standard_wording_of_its_language(studies, owner, as_
     assert 'placeholder="继续"' in page
 
 
+def test_a_folded_group_counts_its_labels(studies, owner, as_owner):
+    study = studies.draft(owner, people=0, languages=["en"], labels={"required": "Do answer."})
+    assert "Error messages (1 replaced)" in as_owner.get(address(study)).text
+
+
 def test_a_drafts_labels_are_set_and_cleared_unlogged(studies, owner, as_owner):
     study = studies.draft(owner, people=0, languages=["de"], labels={"agree": "Go"})
     submit(as_owner, address(study), continue_de="Weiter so", agree_en="")
