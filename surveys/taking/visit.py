@@ -21,6 +21,7 @@ from surveys.design.blueprint import Blueprint
 from surveys.design.labels import overlay
 from surveys.design.shown_lists import ShownList
 from surveys.models import Kind, Participation, Status
+from surveys.taking.item_cards import logo_address
 
 
 @dataclass(frozen=True)
@@ -137,6 +138,7 @@ class Visit:
             "languages": self.language_links(),
             "path": self.path,
             "colour": self.study.colour.removeprefix("#").lower(),
+            "logo": logo_address(self.blueprint),
             "item_kind": self.study.item_kind,
             "pictured": self.blueprint.pictured,
             "finish_by": self.finish_by,
