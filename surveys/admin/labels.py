@@ -59,7 +59,9 @@ class LabelsForm(StudyPartForm):
             languages = dict.fromkeys([*study.possible_languages, *self.initial[name]])
             self.fields[name] = LabelField(name, list(languages))
         self.folded = {
-            self.heading(title, group): list(group) for title, group in GROUPS if group is not BUTTONS
+            self.heading(title, group): list(group)
+            for title, group in GROUPS
+            if group is not BUTTONS
         }
 
     def heading(self, title: Label, group: Messages) -> str:

@@ -2,7 +2,6 @@
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
-from django.utils.translation import get_language
 
 from panels.models import Unsubscribed
 from surveys.fieldwork.mail.messages import digest_in
@@ -19,5 +18,4 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
         if "from_page" in request.POST:  # a mail program's one-click request must not be redirected
             return HttpResponseRedirect(request.path)
     done = Unsubscribed.objects.filter(digest=digest).exists()
-    context = {"done": done, "language": get_language()}
-    return render(request, "surveys/participant/unsubscribe.html", context)
+    return render(request, "surveys/participant/unsubscribe.html", {"done": done})

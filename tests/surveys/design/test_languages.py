@@ -141,7 +141,7 @@ def test_switching_the_language_keeps_the_ticks_and_stores_no_answer(studies):
     assert "同意" in page.text
     assert 'role="alert"' not in page.html
     assert visitor.submit({"q1": 4, "q2": 4, "q3": 4, "switch": "zh-hant"}).step == "list-1"
-    assert 'lang="zh-hant"' in Visitor(studies.links(study)[0]).page.html.splitlines()[1]
+    assert '<html lang="zh-hant"' in Visitor(studies.links(study)[0]).page.html
 
 
 # The languages that only participants have
@@ -232,6 +232,7 @@ def test_a_broken_link_is_explained_in_the_browsers_language(client):
     page = client.get("/p/12ab", headers={"Accept-Language": "fr-CA"})
     assert page.status_code == 404
     assert "Page introuvable" in page.text
+    assert '<html lang="fr"' in page.text
 
 
 def test_a_german_browser_gets_the_admin_in_english(studies, owner, as_owner):
