@@ -182,7 +182,8 @@ def test_rewording_shows_no_stale_side_by_side_wording(studies, owner, as_owner)
     [
         ({"title": None}, ["zh-hans", "zh-hant"]),
         ({"title": "Films"}, []),
-        ({"title": {"en": "Films", "zh-hant": "電影", "de": "Filme"}}, ["zh-hant"]),
+        ({"title": {"en": "Films", "zh-hant": "電影", "de": "Filme"}}, ["de", "zh-hant"]),
+        ({"title": {"en": "Films", "it": "Film"}}, []),
         ({"title": None, "consent": "Agree?"}, []),
         ({"title": None, "questions": [DRINK]}, []),
         ({"title": None, "languages": []}, []),
@@ -191,7 +192,7 @@ def test_rewording_shows_no_stale_side_by_side_wording(studies, owner, as_owner)
 )
 def test_by_default_only_languages_with_all_the_text_are_offered(studies, options, offered):
     page = Visitor(studies.links(studies.open(constructs=["trust"], **options))[0]).page
-    linked = [code for code in ["de", "zh-hans", "zh-hant"] if f"?lang={code}" in page.html]
+    linked = [code for code in ["de", "it", "zh-hans", "zh-hant"] if f"?lang={code}" in page.html]
     assert linked == offered
 
 
