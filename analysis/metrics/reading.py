@@ -15,6 +15,7 @@ from blindtaste.core.i18n.translation import as_messages
 from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables import refusals
 from blindtaste.core.tables.account import Account
+from blindtaste.core.tables.frugal import repeats
 from blindtaste.core.tables.layout import Layout
 from blindtaste.core.tables.reading import from_frame, read_table
 from blindtaste.core.tables.sources import Source
@@ -95,7 +96,9 @@ class InputReader:
                     raise Refusal(text % {"name": algorithm})
                 if catalogue is not None:
                     recommendations.require_known(ranked, catalogue["item_id"])
-                lists[algorithm] = ranked.frame[["user_id", "round", "item_id"]]
+                rows = ranked.frame[["user_id", "round", "item_id"]]
+                # An item may stand in two labelled rows, but is one hit.
+                lists[algorithm] = rows[~repeats(rows)] if "row" in ranked else rows
         return lists
 
     def predictions(self, files: Sequence[Input], algorithms: list[str]) -> pd.DataFrame | None:

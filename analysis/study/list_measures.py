@@ -108,8 +108,11 @@ def of_one_length(collected: Collected, length: int, condition_ids: list[int]) -
 
 
 def one_row_per_item(lists: pd.DataFrame, list_length: int) -> pd.DataFrame:
-    """From a row per list, with its `items`, to a row for each item that is shown of it."""
-    top_items = [items[:list_length] for items in lists["items"]]
+    """From a row per list, with its `items`, to a row for each item that is shown of it.
+
+    One that stands in two labelled rows counts once.
+    """
+    top_items = [list(dict.fromkeys(items[:list_length])) for items in lists["items"]]
     lengths = [len(items) for items in top_items]
     keys = lists[["user_id", "round"]].astype({"user_id": "str", "round": int})
     keys_per_item = keys.take(np.repeat(np.arange(len(keys)), lengths))
