@@ -36,6 +36,7 @@ CHAT_PAGE = """<!DOCTYPE html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
 <title>Ask for a suggestion</title>
 <style>
   body {{ max-width: 34rem; margin: 2rem auto; padding: 0 1rem; font: 1rem/1.6 system-ui; }}
