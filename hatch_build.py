@@ -1,4 +1,4 @@
-"""Build hook: compile the translations, and put the top-level templates inside the wheel."""
+"""Build hook: compile the translations, and put the templates and designs inside the wheel."""
 
 from pathlib import Path
 from typing import Any
@@ -15,3 +15,4 @@ class BuildHook(BuildHookInterface):
                 write_mo(mo, read_po(po))
         if self.target_name == "wheel" and version != "editable":
             build_data["force_include"]["templates"] = "blindtaste/templates"
+            build_data["force_include"]["examples/designs"] = "blindtaste/designs"

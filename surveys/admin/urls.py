@@ -11,6 +11,7 @@ urlpatterns = [
     route("people/", "surveys.admin.privacy.person", "person"),
     route("studies/new/", "surveys.admin.start.upload", "new_study"),
     route("studies/new/empty/", "surveys.admin.start.create", "empty_study"),
+    route("studies/new/template/", "surveys.admin.designs.choose", "designs"),
     route("studies/new/file/", "surveys.admin.start.upload_study_file", "load_study"),
     route(
         "studies/new/file/<int:job_id>/",
