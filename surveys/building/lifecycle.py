@@ -8,7 +8,7 @@ from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Dataset, User
 from blindtaste.core.storage.datasets import discarding_on_error
 from blindtaste.core.storage.stored_tables import store_table
-from surveys.building import checks, drawing, editing, previews, rewording, weighting
+from surveys.building import checks, drawing, editing, missing_media, previews, rewording, weighting
 from surveys.building.draw_order import FRAME_KIND
 from surveys.building.popular import rankings_of
 from surveys.building.similar_tables import require_known_items
@@ -60,6 +60,7 @@ def open_study(study: Study, user: User | None = None) -> list[str]:
     progress.report(0.3)
     if not study.rehearsal_of_id:  # simulated people read no lists
         drawing.require_lists(blueprint, people)
+        missing_media.require_none(blueprint)
     progress.report(0.6)
 
     frozen = weighting.facts(blueprint, frame)

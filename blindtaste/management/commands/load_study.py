@@ -5,7 +5,7 @@ from pathlib import Path
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import User
 from blindtaste.management import base
-from surveys.building import checks, giveaways, identical_lists, readiness
+from surveys.building import checks, giveaways, readiness
 from surveys.design.blueprint import Blueprint
 from surveys.fieldwork import vouchers
 from surveys.importing.studyfile.loading import accounts_of, load_study
@@ -54,7 +54,7 @@ def warnings(blueprint: Blueprint) -> Iterator[str]:
         problems = readiness.problems_in_files(blueprint)
     for problem in problems:
         yield f"Before it can open: {problem.text}"
-    for warning in identical_lists.warnings(blueprint):
+    for warning in readiness.warnings_in_files(blueprint):
         yield f"Warning: {warning}"
     for giveaway in giveaways.warnings(blueprint):
         yield f"This could break the blind: {giveaway}"

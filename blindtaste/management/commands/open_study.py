@@ -1,5 +1,5 @@
 from blindtaste.management.study_command import StudyCommand
-from surveys.building import giveaways, identical_lists, lifecycle
+from surveys.building import giveaways, lifecycle, readiness
 from surveys.design.blueprint import Blueprint
 from surveys.fieldwork import invitations
 from surveys.models import Study
@@ -14,7 +14,7 @@ class Command(StudyCommand):
         for note in notes:
             self.warn(f"Note: {note}")
         blueprint = Blueprint(study)
-        for warning in identical_lists.warnings(blueprint):
+        for warning in readiness.warnings_in_files(blueprint):
             self.warn(f"Warning: {warning}")
         for warning in giveaways.warnings(blueprint):
             self.warn(f"This could break the blind: {warning}")
