@@ -32,10 +32,12 @@ class Content:
         shown = self.part(range(presentation.list_length))
         if not presentation.explanations:
             shown.explanations = []
-        if presentation.layout != Layout.ROWS:
-            shown.rows = []
         if not shown.rows:
             return shown
+        if presentation.layout != Layout.ROWS:
+            # An item may stand in two rows, but in one list only once.
+            shown.rows = []
+            return shown.part([shown.items.index(key) for key in dict.fromkeys(shown.items)])
         labels = shown.rows
         return shown.part(sorted(range(len(labels)), key=lambda place: labels.index(labels[place])))
 

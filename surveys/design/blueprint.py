@@ -14,7 +14,7 @@ from surveys.design.presentation import Presentation, crossed_levels, levels_by_
 from surveys.design.questions import TYPES
 from surveys.design.questions.asked import Asked, names_chosen
 from surveys.models import Algorithm, Condition, Design, Item, Layout, Place, Question, Scale, Study
-from surveys.models.schemas import CatalogueDetails, ListDetails
+from surveys.models.schemas import ListDetails, PictureDetails
 from surveys.models.settings.design import LONGEST_LIST
 from surveys.models.settings.values import Level
 
@@ -102,12 +102,16 @@ class Blueprint:
         lengths = [presentation.list_length for presentation in self.presentations.values()]
         return max(lengths, default=self.usual_presentation.list_length)
 
+    @cached_property
+    def has_rows(self) -> bool:
+        """Whether some file of lists labels its rows."""
+        return any(ListDetails.of(dataset).in_rows for dataset in self.list_datasets)
+
     def default_length(self, layout: str) -> int:
         """As many items as every algorithm has: up to the usual number, unless in rows."""
         layouts = {level["settings"].get("layout") for level in self.all_levels} | {layout}
-        in_rows = any(ListDetails.of(dataset).in_rows for dataset in self.list_datasets)
         length = USUAL_LIST_LENGTH
-        if Layout.ROWS in layouts and in_rows:
+        if Layout.ROWS in layouts and self.has_rows:
             length = LONGEST_LIST
         elif Layout.ROWS in layouts and self.live:
             length = USUAL_LENGTH_IN_ROWS
@@ -143,12 +147,10 @@ class Blueprint:
     @cached_property
     def pictured(self) -> bool:
         """Whether some of the items have an image."""
-        catalogues = self.study.datasets.filter(kind="catalogue")
-        return (
-            "image" in self.study.patterns
-            or any(CatalogueDetails.of(dataset).pictured for dataset in catalogues)
-            or any(ListDetails.of(dataset).pictured for dataset in self.list_datasets)
-        )
+        if "image" in self.study.patterns:
+            return True
+        files = self.study.datasets.filter(kind__in=["catalogue", "media"])
+        return any(PictureDetails.of(file).pictured for file in [*files, *self.list_datasets])
 
     @property
     def default_layout(self) -> str:

@@ -38,11 +38,14 @@ class Frozen(BaseModel):
     files_before_anonymising: list[int] = []
 
 
-class ItemDetails(TableDetails):
+class PictureDetails(Details):
+    pictured: bool = False  # it has images, or some of its items have the address of one
+
+
+class ItemDetails(TableDetails, PictureDetails):
     """Of a dataset that may describe items."""
 
     further: list[str] = []  # the headers of the columns that are kept with no role
-    pictured: bool = False  # some of its items have the address of an image
     names_files: bool = False  # some have the name of a media file
 
 
@@ -62,10 +65,6 @@ class ListDetails(ItemDetails):
     users: int
     shortest: int
     longest: int
-
-
-class MediaDetails(Details):
-    pictured: bool = False  # some of its files are images
 
 
 class SimilarDetails(Details):

@@ -15,7 +15,6 @@ from surveys.taking.route import Route
 
 SIDE_NAMES = "AB"
 
-
 # The parts of a card that are there unasked, by the name under which `show` can vary them.
 USUAL_PARTS: dict[str, dict[str, Any]] = {
     "subtitle": {"subtitle": ""},
@@ -32,9 +31,13 @@ USUAL_PARTS: dict[str, dict[str, Any]] = {
 
 def trimmed(blueprint: Blueprint, card: Card, show: Sequence[str]) -> Card:
     """What any condition names in `show` appears only in the conditions that name it."""
+    if not blueprint.shown_columns:
+        return card
+    shown_parts = {item_cards.part_named(blueprint, name) for name in show}
     for name in blueprint.shown_columns:
-        if name not in show and name in USUAL_PARTS:
-            card = replace(card, **USUAL_PARTS[name])
+        part = item_cards.part_named(blueprint, name)
+        if part and part not in shown_parts:
+            card = replace(card, **USUAL_PARTS[part])
     fields = {field.column: field for field in card.fields}
     return replace(card, fields=[fields[name] for name in show if name in fields])
 

@@ -25,8 +25,8 @@ class Choice:
         """Of what was `sent`, whatever names no card is passed over."""
         self.lists = [with_ticks(shown, set(sent)) for shown in lists]
         self.count = sum(len(shown.chosen) for shown in self.lists)
-        # One of a pair may be a system of the researcher's own, which has no cards.
-        limits = next(shown.choose for shown in lists if shown.choose)
+        limits = lists[0].choose
+        assert limits
         offered = sum(len(shown.cards) for shown in lists)
         self.limits = Limits(min(limits.least, offered), min(limits.most, offered))
 

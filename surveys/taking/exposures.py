@@ -62,6 +62,10 @@ def exposures_after(blueprint: Blueprint, person: Participation, picks: Picks) -
 
 
 def is_short(blueprint: Blueprint, exposure: Exposure) -> bool:
+    is_from_file = exposure.condition.algorithm.source == Algorithm.Source.FILE
+    if is_from_file and blueprint.has_rows:
+        # Their length is checked before a person is invited. Here their repeats may have gone.
+        return not exposure.items
     return len(exposure.items) < blueprint.presentation(exposure.condition).list_length
 
 

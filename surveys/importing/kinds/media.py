@@ -16,7 +16,7 @@ from surveys.importing.kinds.base import Context, FileKind
 from surveys.models import MediaFile, Study
 from surveys.models.locks import LockedStudy
 from surveys.models.media import LOGO_KIND, MEDIA_KIND, PIECE_BYTES, folded, new_token, stem_of
-from surveys.models.schemas import MediaDetails
+from surveys.models.schemas import PictureDetails
 from surveys.readers import media
 from surveys.readers.media_formats import Media, checked_image
 
@@ -114,7 +114,7 @@ def store_files(kind: str, files: Iterable[tuple[str, Media]], account: Account)
         parts[content_type.partition("/")[0]] += 1
     writer.finish()
     insert_rows(MediaFile(dataset=dataset), FIELDS, rows)
-    details = MediaDetails(digest=account.digest, pictured="image" in parts)
+    details = PictureDetails(digest=account.digest, pictured="image" in parts)
     dataset.rows = len(rows)
     dataset.details = details.model_dump(mode="json")
     dataset.save()

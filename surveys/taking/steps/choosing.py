@@ -15,7 +15,7 @@ class ChoosingView(StepView):
             "choose",
             step=self.step.key,
             choice=choice,
-            lists=[shown for shown in choice.lists if shown.cards],
+            lists=choice.lists,
             problem=choice.problem if "check" in self.visit.request.GET else "",
             instructions=self.visit.instructions(choice.lists),
             progress=self.route.page_number(self.step.key),
