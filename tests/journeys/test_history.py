@@ -37,7 +37,7 @@ def opened(studies, served):
 def fill_in(page):
     for group in page.locator("fieldset").all():
         group.locator("input").last.check()
-    for box in page.locator(".offer input").all()[:2]:
+    for box in page.locator(".picking .card input").all()[:2]:
         box.check()
     for box in page.locator("textarea").all():
         box.fill("Because")
@@ -71,7 +71,7 @@ def test_back_never_shows_one_pages_answers_on_another(opened, browser, design):
         expect(page.locator("h1")).to_have_text(
             "Thank you" if outcome(page) else "This page is already saved"
         )
-        assert page.locator("fieldset, textarea, .offer").count() == 0
+        assert page.locator("fieldset, textarea, .picking").count() == 0
         page.go_forward()
         page.reload()
         expect(page.locator("h1")).to_have_text(heading)
@@ -118,7 +118,7 @@ def test_back_after_a_search_keeps_the_picks(opened, browser):
         assert ticks(page) == 2
     page.get_by_label("Title 100").check()
     forward(page)
-    expect(page.locator(".lists")).to_be_visible()
+    expect(page.locator("main:not(.picking) .lists")).to_be_visible()
 
 
 def test_back_and_reload_after_declining(opened, browser):
