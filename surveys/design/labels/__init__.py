@@ -20,7 +20,8 @@ LONGEST = 500
 GETTEXT_PLACEHOLDER = re.compile(r"%\((\w+)\)[sd]")
 PLACEHOLDER = re.compile(r"\{[^{}]*\}")
 ALWAYS_FILLED = ["{item}", "{items}"]
-NEEDED = {"mail-footer": "{link}"}  # nobody could unsubscribe without it
+# Without their placeholders, nobody could unsubscribe, tell two lists apart, or see their choice.
+KEEP_PLACEHOLDERS = ["mail-footer", "list-name", "quoted-title", "joined-titles"]
 
 
 @cache
@@ -61,6 +62,7 @@ def checked(name: str, label: str) -> str:
         if used not in allowed:
             text = _("%(name)s cannot be filled in here. These can: %(names)s.")
             raise Refusal(text % {"name": shortened(used), "names": some(allowed)})
-    if name in NEEDED and NEEDED[name] not in label:
-        raise Refusal(_("This label must contain %(name)s.") % {"name": NEEDED[name]})
+    missing = [needed for needed in placeholders(name) if needed not in label]
+    if missing and name in KEEP_PLACEHOLDERS:
+        raise Refusal(_("This label must contain %(name)s.") % {"name": some(missing)})
     return " ".join(label.split())

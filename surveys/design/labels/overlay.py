@@ -71,7 +71,7 @@ class Overlay:
         # In a language that we lack, whatever has no label is in English.
         spoken = languages.closest(self.language) or settings.LANGUAGE_CODE
         code = languages.closest(self.language, text) or languages.closest(spoken, text)
-        return self.blueprint.fill(text, code) if code else None
+        return self.blueprint.fill({self.language: text[code]}, self.language) if code else None
 
 
 def activate(language: str, blueprint: Blueprint | None = None) -> None:

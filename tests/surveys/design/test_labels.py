@@ -59,6 +59,12 @@ def test_placeholders_and_the_kind_of_item_are_filled(studies):
     assert "Take 2 of the films" in text
 
 
+def test_a_variant_names_the_kind_of_item_in_its_own_language(studies):
+    own = {"agree": {"de": "Zeig mir {items}"}}
+    study = studies.open(people=1, item_kind="book", languages=["de-at"], labels=own)
+    assert "Zeig mir Bücher" in first_page(studies, study, Accept_Language="de-AT").text
+
+
 def test_every_label_stays_the_text_that_was_typed(studies):
     own = {name: " ".join([*labels.placeholders(name), AWKWARD, name]) for name in REPLACEABLE}
     study = studies.open(people=1, arms=2, choose=1, reward={"amount": 2}, labels=own)
@@ -114,6 +120,7 @@ def test_labels_end_with_a_request_that_fails(studies, monkeypatch, client):
         ({"progress": "{page}"}, "{page} cannot be filled in here. These can: {number}, {total}"),
         ({"continue": {"de": "{0.x}"}}, "{0.x} cannot be filled in here"),
         ({"mail-footer": "Bye"}, "must contain {link}"),
+        ({"list-name": "A list"}, "must contain {name}"),
         ({"continue": "x" * 501}, "at most 500 characters"),
     ],
 )

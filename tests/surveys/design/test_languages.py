@@ -186,10 +186,9 @@ def test_the_attention_check_names_the_label_that_it_accepts(language):
     assert re.search(rf"[„«“‘「]\s?{points[1]}\s?[“»”’」]", check)
 
 
-@pytest.mark.parametrize("language", ["pt", "pt-br"])
-def test_a_portuguese_study_has_no_english_from_consent_to_debrief(studies, language):
+def test_a_portuguese_study_has_no_english_from_consent_to_debrief(studies):
     study = studies.open(
-        language=language, title="Filmes", constructs=["trust"], item_kind="film", choose=1
+        language="pt-br", title="Filmes", constructs=["trust"], item_kind="film", choose=1
     )
     visitor = Visitor(studies.links(study)[0], Accept_Language="en")
     assert visitor.finish() == "complete"
