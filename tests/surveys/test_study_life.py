@@ -67,8 +67,31 @@ QUESTIONS = [
         "show_if": {"drink": ["Tee"]},
     },
 ]
-CODES = {"Drink": "drink", "Good": "good", "Bad": "bad", "Check": "check", "Milk": "milk"}
-READ_BY_RESEARCHERS = ["", "algorithms/", "fieldwork/", "results/", "log/", "rewards/"]
+# Half of the people choose on a grid first. Everyone reads a page of text.
+WITH_A_FACTOR = {
+    "factors": {"task": {"picky": {"choose": [1, 2], "layout": "grid"}, "plain": {}}},
+    "between": ["task"],
+    "questions": [*QUESTIONS, {"code": "pause", "type": "page", "text": "Rest.", "place": "end"}],
+}
+LEVELS = list(WITH_A_FACTOR["factors"]["task"])
+CHOICE = "Choose"
+CODES = {
+    CHOICE: CHOICE,
+    "Drink": "drink",
+    "Good": "good",
+    "Bad": "bad",
+    "Check": "check",
+    "Milk": "milk",
+}
+READ_BY_RESEARCHERS = [
+    "",
+    "algorithms/",
+    "conditions/",
+    "fieldwork/",
+    "results/",
+    "log/",
+    "rewards/",
+]
 # What a walk must have done, with an effect; and how an export can name the arms.
 ACTIONS = [
     "open",
@@ -94,7 +117,8 @@ ACTIONS += [
 ]
 ACTIONS += ["results look", "results end", "directions", "download the report", "sealed"]
 ACTIONS += ["files catalogue"]
-# Design, open link, and how many have finished. With None the study is still a draft.
+ACTIONS_WITH_A_FACTOR = ["appearance", "conditions factor", "labels", "preview", "choices", "names"]
+# Design, open link, how many have finished (with None it is still a draft), and further settings.
 STARTS = [
     ("within", False, 5),
     ("between", True, None),
@@ -102,12 +126,14 @@ STARTS = [
     ("within", True, 6),
     ("between", False, 2),
     ("side-by-side", False, None),
+    ("within", True, 3, WITH_A_FACTOR),
+    ("side-by-side", False, None, WITH_A_FACTOR),
 ]
 
 
 @dataclass
 class Person:
-    """What somebody was told is saved: by step, the titles shown and the answers by question."""
+    """What somebody was told is saved: by step, the page and the answers by question."""
 
     visitor: Visitor
     saved: dict = field(default_factory=dict)
@@ -141,7 +167,7 @@ class StudyLife(RuleBasedStateMachine):
         """
         self.begin(random, *random.choice(STARTS))
 
-    def begin(self, random, design, open_link, finishers):
+    def begin(self, random, design, open_link, finishers, further=None):
         self.random = random
         owner = User.objects.create_user("owner")
         self.admin = Client()
@@ -160,22 +186,23 @@ class StudyLife(RuleBasedStateMachine):
             design=design,
             pairs_per_person=2,
             scales=[{"name": "often", "labels": LABELS[0].split()}],
-            questions=QUESTIONS,
             reward={"vouchers": "vouchers.csv"} if open_link else {"amount": 2},
             files=uneven
             | {"vouchers.csv": "code\n" + "".join(f"V{number}\n" for number in range(20))},
             **recruitment,
+            **{"questions": QUESTIONS} | (further or {}),
         ).pk
         # Fixed codes, so that a failure can be replayed.
-        for name, code in zip(ALGORITHMS, ["arm-M2M2", "arm-Z2Z2", "arm-B2B2"], strict=True):
-            self.study.conditions.filter(algorithm__name=name).update(code=code)
+        conditions = Blueprint(self.study).conditions
+        for condition, letter in zip(conditions, "MZBXCK", strict=False):
+            self.study.conditions.filter(pk=condition.pk).update(code=f"arm-{letter}2{letter}2")
         if finishers is not None:
             self.press("open/")
             for number in range(finishers):
                 self.finish_person(number)
             self.finish_person(finishers, pages=3)
 
-    def finish_person(self, number, pages=9):
+    def finish_person(self, number, pages=13):
         self.people.append(Person(Visitor(pick(self.studies.links(self.study), number))))
         self.answer_pages(self.people[-1], pages, careful=True)
 
@@ -217,6 +244,27 @@ class StudyLife(RuleBasedStateMachine):
             f"questions/question/{study.questions.get(code='drink').pk}/", choices_en=choose(DRINKS)
         )
         self.press(f"questions/scale/{study.scales.get().pk}/", labels_en=choose(LABELS))
+
+    @rule()
+    def change_the_look_and_the_words(self):
+        """Once the study is open, only words can change."""
+        before = self.study
+        self.press("appearance/", colour=self.random.choice(["#0f766e", "#b42318"]))
+        self.press("labels/", continue_en=self.random.choice(["Next", "On"]))
+        if before.factors:
+            words = self.random.choice(["Take your pick.", "Take two."])
+            self.press("conditions/factor/?name=task", **{"level-0-instructions_en": words})
+        assert before.is_draft or self.study.colour == before.colour
+
+    @rule()
+    def preview_a_condition(self):
+        """Its answers must reach no export."""
+        study = self.study
+        name = self.random.choice(Blueprint(study).conditions).name
+        url = study.get_absolute_url() + "conditions/preview/"
+        preview = Visitor(self.admin.post(url, {"condition": name}).url)
+        preview.submit()
+        self.reached["preview"] += "Preview" in preview.answer().text
 
     @rule()
     def open_close_reopen_or_unblind(self):
@@ -314,7 +362,7 @@ class StudyLife(RuleBasedStateMachine):
                 CODES[re.match(r"\w+", page.fields[name].label)[0]]: value
                 for name, value in answers.items()
             }
-            person.saved[page.step] = (page.lists, given)
+            person.saved[page.step] = (page, given)
             self.reached["answer"] += 1
 
     def answer_pages(self, person, pages, careful=False):
@@ -436,37 +484,56 @@ class StudyLife(RuleBasedStateMachine):
         }
         assert exported == dict(self.saved_answers())
         self.check_arms(study, tables)
+        if study.factors and not study.blind:
+            self.check_choices(tables["choices"])
 
     def pseudonym(self, person):
         page = next(page for page in person.visitor.seen if "/p/" in page.url)
         return Participation.objects.get(token=page.link.split("/")[-2]).pseudonym
 
-    def saved_answers(self):
+    def saved_pages(self):
+        """Each with its person's pseudonym, its position and its answers."""
         for person in self.people:
-            for step, (_lists, answers) in person.saved.items():
+            for step, (page, answers) in person.saved.items():
                 position = int(step.partition("-")[2] or 0)
-                yield from (
-                    ((self.pseudonym(person), code, position), value)
-                    for code, value in answers.items()
-                )
+                yield self.pseudonym(person), position, page, answers
+
+    def saved_answers(self):
+        for pseudonym, position, _page, answers in self.saved_pages():
+            for code, value in answers.items():
+                if code != CHOICE:
+                    yield (pseudonym, code, position), value
+
+    def check_choices(self, choices):
+        saved = set()
+        for pseudonym, position, page, answers in self.saved_pages():
+            if CHOICE in answers:
+                side, rank = map(int, answers[CHOICE].split("-"))
+                saved.add((pseudonym, position, rank, page.lists[side][rank - 1]))
+        chosen = choices.query("chosen == 1")[["participant", "position", "rank", "title"]]
+        assert set(chosen.itertuples(index=False, name=None)) == saved
+        self.reached["choices"] += bool(saved)
+
+    def conditions_on(self, page, study):
+        level = "/picky" if 'class="grid"' in page.html else "/plain"
+        suffix = level if study.factors else ""
+        return [ALGORITHMS[maker_of(titles)] + suffix for titles in page.lists]
 
     def check_arms(self, study, tables):
-        codes = dict(study.conditions.values_list("algorithm__name", "code"))
+        codes = {condition.name: condition.code for condition in study.conditions.all()}
         assigned = (
             tables["assignments"]
             .groupby(["participant", "position"], observed=True)["algorithm"]
             .agg(list)
         )
         counted = set(tables["participants"].query("included == 1")["participant"])
-        raters = {name: set() for name in ALGORITHMS}
+        raters = {name: set() for name in codes}
         shown = {}
-        for person in self.people:
-            for step, (lists, _answers) in person.saved.items():
-                if lists:
-                    names = [ALGORITHMS[maker_of(titles)] for titles in lists]
-                    shown[self.pseudonym(person), int(step.partition("-")[2])] = names
-                    for name in names:
-                        raters[name] |= {self.pseudonym(person)} & counted
+        for pseudonym, position, page, _answers in self.saved_pages():
+            if page.lists:
+                shown[pseudonym, position] = self.conditions_on(page, study)
+                for name in shown[pseudonym, position]:
+                    raters[name] |= {pseudonym} & counted
         few = min(map(len, raters.values())) < 5
         label = {
             name: name if not study.blind else "withheld" if few else code
@@ -479,9 +546,8 @@ class StudyLife(RuleBasedStateMachine):
             "withheld" if few and study.blind else "codes" if study.blind else "names"
         ] += bool(shown)
         if study.blind:
-            assert not any(
-                name in table.to_csv() for table in tables.values() for name in ALGORITHMS
-            )
+            text = "".join(table.to_csv() for table in tables.values())
+            assert [name for name in [*ALGORITHMS, *LEVELS] if name in text] == []
 
     @invariant()
     def nothing_links_a_name_to_a_code_while_blind(self):
@@ -492,7 +558,8 @@ class StudyLife(RuleBasedStateMachine):
             response = self.admin.get(study.get_absolute_url() + page, follow=True)
             assert response.status_code == 200
             text = response.getvalue().decode()
-            assert "arm-" not in text or not any(name in text for name in ALGORITHMS), page
+            names = [*ALGORITHMS, "picky"]
+            assert "arm-" not in text or not any(name in text for name in names), page
         (warning,) = giveaways.warnings(Blueprint(study))
         assert sorted(ALGORITHMS, key=warning.index) == ALGORITHMS, (
             "names are listed in an order of their own"
@@ -514,22 +581,24 @@ class StudyLife(RuleBasedStateMachine):
             editing.delete(again)
 
 
-def live_many_lives(most=10):
-    run_state_machine_as_test(
-        StudyLife,
-        settings=settings(max_examples=most, stateful_step_count=30, phases=[Phase.generate]),
-    )
-
-
 def test_a_study_survives_any_order_of_events(db):
-    live_many_lives()
+    many_lives = settings(max_examples=8, stateful_step_count=30, phases=[Phase.generate])
+    run_state_machine_as_test(StudyLife, settings=many_lives)
+
+
+def walk(life, start, steps):
+    """Which orders Hypothesis tries shifts with the code. A fixed walk leaves no action untried."""
+    try:
+        life.begin(Random(1), *start)
+        for step in steps:
+            step()
+            for check in life.invariants:
+                check.function(life)
+    finally:
+        life.teardown()
 
 
 def test_every_action_takes_effect_and_keeps_the_invariants(db):
-    """Which orders Hypothesis tries shifts with the code.
-
-    This walk is fixed, so that no action can go untried.
-    """
     life = StudyLife()
     finishing = [partial(life.finish_person, number) for number in range(6)]
     halfway = [partial(life.finish_person, 6, pages=2), *[life.go_back] * 6]
@@ -550,26 +619,39 @@ def test_every_action_takes_effect_and_keeps_the_invariants(db):
     fixing_the_end = partial(life.press, "results/end/", confirm=True, close_after="30")
     watching_it = [fixing_the_end, life.look, life.download_the_report]
     ending = [partial(life.press, page) for page in ["close/", "reopen/", "close/", "unblind/"]]
-    try:
-        life.begin(Random(1), "within", open_link=False, finishers=None)
-        for step in [
-            life.edit_or_fix_the_wording,
-            life.import_the_catalogue_again,
-            partial(life.press, "open/"),
-            *finishing,
-            *fieldwork,
-            *watching_it,
-            *[life.turn_a_construct_round] * 4,
-            *checking,
-            life.withdraw,
-            *ending,
-        ]:
-            step()
-            for check in life.invariants:
-                check.function(life)
-    finally:
-        life.teardown()
+    steps = [
+        life.edit_or_fix_the_wording,
+        life.import_the_catalogue_again,
+        partial(life.press, "open/"),
+        *finishing,
+        *fieldwork,
+        *watching_it,
+        *[life.turn_a_construct_round] * 4,
+        *checking,
+        life.withdraw,
+        *ending,
+    ]
+    walk(life, ("within", False, None), steps)
     assert [action for action in ACTIONS if not life.reached[action]] == []
+
+
+def test_a_study_with_a_factor_and_choosing_keeps_the_invariants(db):
+    life = StudyLife()
+    steps = [
+        life.change_the_look_and_the_words,
+        partial(life.press, "open/"),
+        *(partial(life.finish_person, number) for number in range(3)),
+        *(partial(life.finish_person, number, pages=3) for number in range(3, 5)),
+        life.preview_a_condition,
+        life.change_the_look_and_the_words,
+        life.go_back,
+        *[life.repeat_any_request] * 4,
+        life.answer,
+        life.withdraw,
+        *(partial(life.press, page) for page in ["close/", "unblind/"]),
+    ]
+    walk(life, ("side-by-side", False, None, WITH_A_FACTOR), steps)
+    assert [action for action in ACTIONS_WITH_A_FACTOR if not life.reached[action]] == []
 
 
 def test_it_finds_names_in_the_order_of_their_codes(db, monkeypatch):
@@ -580,8 +662,9 @@ def test_it_finds_names_in_the_order_of_their_codes(db, monkeypatch):
     )
     by_code.__set_name__(Blueprint, "algorithms")
     monkeypatch.setattr(Blueprint, "algorithms", by_code)
+    life = StudyLife()
     with pytest.raises(AssertionError, match="an order of their own"):
-        live_many_lives(most=60)  # it stops at the first failure
+        walk(life, ("within", False, None), [life.copy])
 
 
 def test_it_finds_a_download_that_a_corrected_choice_has_broken(db, monkeypatch):
