@@ -2,7 +2,7 @@
 
 import hashlib
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -121,6 +121,17 @@ class ShownList:
     choose: Limits | None = None
     instructions: Text | None = None  # in place of the study's
     chosen: Sequence[int] = ()  # the ranks that the person has chosen
+
+    @property
+    def ranks(self) -> range:
+        return range(1, len(self.cards) + 1)
+
+    def once_each(self, ranks: Iterable[int]) -> list[int]:
+        """The first of these ranks for each item, since an item may stand in several rows."""
+        first_ranks: dict[str | int, int] = {}
+        for rank in ranks:
+            first_ranks.setdefault(self.cards[rank - 1].key or rank, rank)
+        return list(first_ranks.values())
 
     @cached_property
     def rows(self) -> list[Row]:

@@ -1,6 +1,5 @@
 """What a researcher's own system is told about a person."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import groupby
@@ -14,6 +13,7 @@ from surveys.design.page_plan import PREFERENCES
 from surveys.design.questions.asked import Asked
 from surveys.models import Algorithm, Exposure, Participation, Place, Question
 from surveys.models.answers import CHOSEN_CODE, PREFERENCES_CODE, Answer, Answers
+from surveys.taking.route import Earlier, stored_answers
 
 SESSION_ID_LENGTH = 24
 STORED_PICKS = TypeAdapter(list[tuple[str, int | None]])  # each item's key and rating
@@ -63,16 +63,14 @@ class Briefing:
         return request
 
     @cached_property
-    def answers(self) -> dict[int, Answers]:
-        """By position. What is asked before the lists is about the person, and is never told."""
-        by_position: dict[int, Answers] = defaultdict(dict)
-        pages = self.person.pages.filter(position__gt=0)
-        for position, answers in pages.values_list("position", "answers"):
-            by_position[position].update(answers)
-        return by_position
+    def answers(self) -> Earlier:
+        """What is asked before the lists is about the person, and is never told."""
+        answers = stored_answers(self.person)
+        answers.pop(0, None)
+        return answers
 
     def told_at(self, position: int) -> list[tuple[Asked, Answer]]:
-        answers = self.answers[position]
+        answers = self.answers.get(position, {})
         given = [(asked, answers.get(code)) for code, asked in self.blueprint.questions.items()]
         return [(asked, answer) for asked, answer in given if answer is not None and is_told(asked)]
 
@@ -85,7 +83,7 @@ class Briefing:
         }
 
     def seen_list(self, exposure: Exposure, algorithm: Algorithm) -> SeenList:
-        choice = self.answers[exposure.position].get(CHOSEN_CODE)
+        choice = self.answers.get(exposure.position, {}).get(CHOSEN_CODE)
         told = self.told_at(exposure.position)
         parts = [(asked, part_for(exposure, answer)) for asked, answer in told if is_by_list(asked)]
         return {

@@ -27,7 +27,7 @@ class Choice:
         self.count = sum(len(shown.chosen) for shown in self.lists)
         limits = lists[0].choose
         assert limits
-        offered = sum(len(shown.cards) for shown in lists)
+        offered = sum(len(shown.once_each(shown.ranks)) for shown in lists)
         self.limits = Limits(min(limits.least, offered), min(limits.most, offered))
 
     @property
@@ -69,5 +69,5 @@ class Choice:
 
 
 def with_ticks(shown: ShownList, sent: Collection[str]) -> ShownList:
-    ranks = range(1, len(shown.cards) + 1)
-    return replace(shown, chosen=[rank for rank in ranks if value_of(shown, rank) in sent])
+    ticked = [rank for rank in shown.ranks if value_of(shown, rank) in sent]
+    return replace(shown, chosen=shown.once_each(ticked))

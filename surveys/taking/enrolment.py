@@ -167,14 +167,9 @@ def assign(blueprint: Blueprint, person: LockedPerson, label: str, start: int) -
     exposures = exposures_for(blueprint, person, plans, imported)
     Exposure.objects.bulk_create(exposures)
     person.assigned = True
-    if any(is_short_for_good(blueprint, exposure) for exposure in exposures):
+    from_files = [each for each in exposures if each.condition.algorithm.source == Algorithm.Source.FILE]
+    if any(is_short(blueprint, exposure) for exposure in from_files):
         finish(blueprint, person, Status.FAILED)  # nobody rates a list that is not there
-
-
-def is_short_for_good(blueprint: Blueprint, exposure: Exposure) -> bool:
-    source = exposure.condition.algorithm.source
-    waits_in_vain = source == Algorithm.Source.SIMILAR and not blueprint.preferences
-    return (source == Algorithm.Source.FILE or waits_in_vain) and is_short(blueprint, exposure)
 
 
 def admit(blueprint: Blueprint, person: LockedPerson) -> bool:

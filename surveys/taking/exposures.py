@@ -39,13 +39,20 @@ def exposures_for(
     return exposures
 
 
+def stored_exposures(blueprint: Blueprint, person: Participation) -> list[Exposure]:
+    """With the blueprint's conditions, which have their algorithms loaded."""
+    exposures = list(person.exposures.all())
+    for exposure in exposures:
+        exposure.condition = blueprint.conditions_by_id[exposure.condition_id]
+    return exposures
+
+
 def exposures_after(blueprint: Blueprint, person: Participation, picks: Picks) -> list[Exposure]:
     """All of the person's, with the lists that depend on their picks. They are not saved yet."""
-    exposures = list(person.exposures.all())
+    exposures = stored_exposures(blueprint, person)
     ranking_of = cache(partial(similar_ranking, picks=picks))
     for exposure in exposures:
-        condition = blueprint.conditions_by_id[exposure.condition_id]
-        exposure.condition = condition
+        condition = exposure.condition
         if condition.algorithm.source == Algorithm.Source.SIMILAR:
             items = part_for_round(blueprint, ranking_of(condition.algorithm), exposure.round)
         elif condition.algorithm.is_anchor:

@@ -23,7 +23,7 @@ from surveys.design.page_plan import FETCH, Step
 from surveys.models import Algorithm, EndpointFailure, Exposure, Kind, Participation, Status, locks
 from surveys.taking import enrolment, flow
 from surveys.taking.briefing import Briefing
-from surveys.taking.exposures import mark_shared
+from surveys.taking.exposures import mark_shared, stored_exposures
 from surveys.taking.route import Route
 
 MOST_ATTEMPTS = 3  # at one step
@@ -74,9 +74,7 @@ def fetch_in_background(blueprint: Blueprint, person_id: int, step: str) -> None
 
 def fetch(blueprint: Blueprint, person: Participation) -> None:
     step = blueprint.steps[person.step]
-    exposures = list(person.exposures.all())
-    for exposure in exposures:
-        exposure.condition = blueprint.conditions_by_id[exposure.condition_id]
+    exposures = stored_exposures(blueprint, person)
     missing = missing_at(step, exposures)
     attempt = Attempt(blueprint, requests_for(blueprint, person, exposures))
     connection.close()  # many waiting threads must not use up the database's connections

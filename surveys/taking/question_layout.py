@@ -85,10 +85,7 @@ class QuestionLayout:
             return self.item_slots(asked)
         if not asked.type.per_list:
             return [Slot(asked)]
-        sides = range(len(self.lists))
-        if asked.type.offers_items:
-            return [Slot(asked, side) for side in sides if self.lists[side].cards]
-        return [Slot(asked, side) for side in sides]
+        return [Slot(asked, side) for side in range(len(self.lists))]
 
     def item_places(self, asked: Asked) -> list[list[tuple[Slot, Subject]]]:
         """For each list, every item's slot with what it would ask."""
@@ -140,10 +137,6 @@ class QuestionLayout:
         """What is stored, from the values of the question's slots."""
         if asked.question.place == Place.ITEM:
             return self.item_answers(asked, values)
-        if asked.type.per_list:  # a list without cards has no field for picking
-            sides = [slot.side for slot in self.slots[asked.code]]
-            by_side = dict(zip(sides, values, strict=True))
-            values = [by_side.get(side) for side in range(len(self.lists))]
         answer = asked.type.gather(values, len(self.lists))
         if not asked.type.needs_lists:
             return answer

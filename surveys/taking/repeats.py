@@ -9,7 +9,7 @@ from surveys.design.shown_lists import Card, ShownList
 from surveys.models import Page, Place, Question, sql
 from surveys.models.answers import Answer, Answers
 from surveys.taking import cards
-from surveys.taking.route import Route
+from surveys.taking.route import Route, stored_answers
 
 Subject = tuple[str, ...]  # a question on an item. Places with one subject have one answer.
 Given = Mapping[Subject, Answer]
@@ -26,7 +26,8 @@ def subject_of(asked: Asked, shown: ShownList, card: Card) -> Subject | None:
     item = (asked.code, card.key, card.title)  # two recommenders' own items may share a key
     if asked.question.role == Question.Role.KNOWN:
         return item
-    return (*item, card.html, shown.context, repr(shown.instructions or {}))
+    # Not the card's HTML: a fetching thread would draw it for everyone without the study's labels.
+    return (*item, repr(card), shown.context, repr(shown.instructions or {}))
 
 
 def may_repeat(step: Step) -> bool:
@@ -39,9 +40,7 @@ def given_before(route: Route, step: Step) -> Given:
         return {}
     # A question about the choice is another question after another choice.
     questions = [asked for asked in step.questions if not asked.about_choice]
-    answers_at: dict[int, Answers] = {}
-    for position, answers in route.person.pages.values_list("position", "answers"):
-        answers_at.setdefault(position, {}).update(answers)
+    answers_at = stored_answers(route.person)
     given: dict[Subject, Answer] = {}
     for stored in sql.lists_at(route.person, position=0):
         if stored.position >= step.position:

@@ -14,6 +14,13 @@ from surveys.models.answers import CHOSEN_CODE, Answers
 Earlier = dict[int, Answers]
 
 
+def stored_answers(person: Participation) -> Earlier:
+    earlier: Earlier = {}
+    for position, answers in person.pages.values_list("position", "answers"):
+        earlier.setdefault(position, {}).update(answers)
+    return earlier
+
+
 class Route:
     """It reads their answers and arms only if the study's pages depend on those. Most do not."""
 
@@ -23,12 +30,8 @@ class Route:
 
     @cached_property
     def earlier(self) -> Earlier:
-        earlier: Earlier = {}
         is_needed = self.blueprint.conditional or self.blueprint.has_choosing
-        if is_needed and self.person.step != CONSENT:
-            for position, answers in self.person.pages.values_list("position", "answers"):
-                earlier.setdefault(position, {}).update(answers)
-        return earlier
+        return stored_answers(self.person) if is_needed and self.person.step != CONSENT else {}
 
     @cached_property
     def conditions(self) -> dict[int, list[Condition]]:
@@ -42,25 +45,28 @@ class Route:
         """Answers that are not stored yet."""
         self.earlier.setdefault(step.position, {}).update(answers)
 
-    def conditions_at(self, position: int) -> list[Condition]:
-        """Empty where they decide nothing, or the person has no lists yet."""
+    def deciding_condition(self, position: int) -> Condition | None:
+        """None where it decides nothing, or the person has no lists yet.
+
+        The two of a pair have the same steps, or the study would not have opened.
+        """
         if not (position and self.blueprint.steps_vary and self.person.assigned):
-            return []
-        return self.conditions[position]
+            return None
+        return self.conditions[position][0]
 
     def has_cards(self, position: int) -> bool:
-        conditions = self.conditions_at(position)
-        return not conditions or not all(map(is_outside, conditions))
+        condition = self.deciding_condition(position)
+        return condition is None or not is_outside(condition)
 
     def is_for_their_arm(self, step: Step) -> bool:
-        conditions = self.conditions_at(step.position)
-        if not conditions:
+        condition = self.deciding_condition(step.position)
+        if condition is None:
             return True
         if step.section == OUTSIDE:
-            return any(map(is_outside, conditions))
+            return is_outside(condition)
         if step.section == CHOOSE:
-            return any(self.blueprint.presentation(condition).choose for condition in conditions)
-        return step.section != Place.ITEM or self.has_cards(step.position)
+            return self.blueprint.presentation(condition).choose is not None
+        return step.section != Place.ITEM or not is_outside(condition)
 
     def chosen(self, position: int) -> list[list[int]]:
         """The ranks that they chose there, for each list. Empty if they have not been asked."""

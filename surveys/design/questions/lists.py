@@ -42,7 +42,11 @@ class PickItems(MultipleChoice):
         """The list supplies the choices."""
 
     def options(self, asked: Asked, language: str, lists: Sequence[ShownList] = ()) -> Options:
-        return [(rank, card.title) for shown in lists for rank, card in enumerate(shown.cards, 1)]
+        return [
+            (rank, shown.cards[rank - 1].title)
+            for shown in lists
+            for rank in shown.once_each(shown.ranks)
+        ]
 
     def field(self, asked: Asked, options: Options) -> QuestionField:
         if asked.question.blank_means_none:

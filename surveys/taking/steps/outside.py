@@ -28,7 +28,7 @@ class OutsideView(StepView):
         if self.left_at and "leaving" in self.visit.request.GET:
             return self.leaving_page()
         lists = cards.shown_lists(self.route, self.step.position)
-        # The standard instructions are about lists.
+        # The standard instructions are about answering, and nothing is asked here.
         is_instructed = lists[0].instructions or self.visit.study.instructions
         return self.visit.render(
             "outside",

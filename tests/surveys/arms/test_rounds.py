@@ -228,3 +228,20 @@ def test_a_choice_and_a_slider_steer_the_example_server(example_server, studies,
     first, second = Exposure.objects.values_list("items", flat=True)
     chosen = int(first[1])  # the middle one. Every sixth item has the same two genres.
     assert sum((int(key) - chosen) % 6 == 0 for key in second) == alike
+
+
+def test_cards_that_are_compared_while_fetching_keep_the_studys_labels(
+    open_rounds, studies, server
+):
+    texts = "".join(f"{key},Title {key},Some words\n" for key in range(100, 300))
+    study = open_rounds(
+        files={"items.csv": f"item_id,title,text\n{texts}"},
+        design="between",
+        questions=["liked"],
+        labels={"read": "Peruse"},
+    )
+    visitor = start(studies, study)
+    visitor.answer()
+    visitor.answer()
+    assert settled(visitor).step == "item-2"
+    assert "Peruse" in visitor.page.text

@@ -139,6 +139,24 @@ def test_cards_without_keys_are_not_merged_in_lists_of_any_length(studies, lengt
     assert layout.answer_from(asked, [1, 2, 3]) == stored
 
 
-def test_nothing_is_picked_from_a_list_without_cards(studies):
-    asked, layout = layout_of(studies, "picks", [], [Card("Heat")])
-    assert layout.answer_from(asked, [[1]]) == [None, [1]]
+def in_two_rows(studies, **options):
+    rows = "item_id,row\n100,Funny\n101,Funny\n100,Short\n"
+    files = {"alpha-mf.csv": rows, "beta-knn.csv": rows}
+    return start(studies, files, layout="rows", **options)
+
+
+def test_an_item_in_two_rows_has_one_box_in_a_pick(studies):
+    visitor = in_two_rows(studies, questions=["picks"], constructs=[])
+    (field,) = visitor.page.fields.values()
+    assert field.options == ["1", "2", "none"]
+
+
+def test_an_item_that_is_ticked_in_two_rows_is_one_choice(studies):
+    page = in_two_rows(studies, choose=2).submit({"chosen": ["0-1", "0-3"]})
+    assert "Please choose 1 more." in page.text
+    assert page.fields["chosen"].checked == ["0-1"]
+
+
+def test_nobody_must_choose_more_items_than_the_rows_have(studies):
+    visitor = in_two_rows(studies, choose=3)
+    assert visitor.submit({"chosen": ["0-2", "0-3"]}).step == "item-1"
