@@ -238,7 +238,7 @@ def plan_of(blueprint: Blueprint, assumed: Assumptions) -> Plan:
         arms=max(len(blueprint.conditions), 2),
         shown=max(blueprint.screens_per_round, 1),
         paired=study.paired,
-        groups=groups_of(blueprint),
+        groups=number_of_groups(blueprint),
         rounds=study.rounds,
         correlation=assumed.correlation,
         lasting=assumed.lasting,
@@ -249,7 +249,7 @@ def plan_of(blueprint: Blueprint, assumed: Assumptions) -> Plan:
     )
 
 
-def groups_of(blueprint: Blueprint) -> int:
+def number_of_groups(blueprint: Blueprint) -> int:
     """Side by side, a draft's groups may be too small to have pairs."""
     if blueprint.study.paired and not blueprint.screens_per_round:
         return 1

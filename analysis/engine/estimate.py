@@ -59,15 +59,9 @@ class Analysis:
         )
 
     @cached_property
-    def everyones_arm(self) -> np.ndarray | None:
-        """Between subjects, each participant's algorithm, or NO_ARM if no table tells.
-
-        Where people are split into groups of conditions, it is their group. Otherwise it is None.
-        """
+    def everyones_lists(self) -> tuple[np.ndarray, np.ndarray]:
+        """The person and the algorithm of every list that a table names."""
         ratings = self.everyones_ratings
-        in_groups = len(ratings.groups) > 1
-        if (ratings.paired or ratings.within) and not in_groups:
-            return None
         participants = self.tables.participants["participant"]
         people_by_table = [ratings.person]
         arms_by_table = [ratings.arm]
@@ -78,20 +72,33 @@ class Analysis:
         person = np.concatenate(people_by_table)
         arm = np.concatenate(arms_by_table)
         known = (person >= 0) & (arm >= 0)
-        if not known.any():
+        return person[known], arm[known]
+
+    @cached_property
+    def in_groups(self) -> bool:
+        """Whether people are split into groups of conditions, and see several of their own."""
+        ratings = self.everyones_ratings
+        if len(ratings.groups) < 2:
+            return False
+        return ratings.paired or one_each(*self.everyones_lists, ratings.people) is None
+
+    @cached_property
+    def everyones_arm(self) -> np.ndarray | None:
+        """Between subjects, each participant's algorithm, or NO_ARM if no table tells.
+
+        Where they are `in_groups`, it is their group. Otherwise it is None.
+        """
+        ratings = self.everyones_ratings
+        if (ratings.paired or ratings.within) and not self.in_groups:
             return None
-        if in_groups:
-            arm = ratings.group[arm]
-        own_arm = np.full(len(participants), NO_ARM)
-        own_arm[person[known]] = arm[known]
-        one_arm_each = (own_arm[person[known]] == arm[known]).all()
-        return own_arm if one_arm_each else None
+        person, arm = self.everyones_lists
+        return one_each(person, ratings.group[arm] if self.in_groups else arm, ratings.people)
 
     @property
     def arm_names(self) -> list[str]:
         """For the numbers in `arm`."""
         groups = self.everyones_ratings.groups
-        return [", ".join(names) for names in groups] if len(groups) > 1 else self.algorithms
+        return [", ".join(names) for names in groups] if self.in_groups else self.algorithms
 
     @cached_property
     def included(self) -> np.ndarray:
@@ -159,6 +166,13 @@ class Analysis:
         variant.everyones_ratings = self.everyones_ratings
         variant.everyones_arm = self.everyones_arm
         return variant
+
+
+def one_each(person: np.ndarray, arm: np.ndarray, people: int) -> np.ndarray | None:
+    """Each person's arm, or NO_ARM. None if somebody has two, or nobody has any."""
+    own_arm = np.full(people, NO_ARM)
+    own_arm[person] = arm
+    return own_arm if len(person) and (own_arm[person] == arm).all() else None
 
 
 def start(tables: Tables, settings: Settings) -> Analysis:

@@ -8,6 +8,7 @@ import pandas as pd
 from analysis.engine import tabulate
 from analysis.engine.estimate import Analysis
 from analysis.engine.inputs import Tables
+from analysis.engine.measures import NO_ALGORITHM
 from analysis.stats.reliability import cronbach_alpha
 from analysis.stats.scored import from_table
 from analysis.stats.scoring import Ratings, ratings_from
@@ -15,7 +16,6 @@ from analysis.stats.scoring import Ratings, ratings_from
 BEFORE = "before"
 END = "end"
 CHANGE = "change"  # in place of a place: the score at the end minus that before
-NO_ALGORITHM = ""
 
 
 def score_column(construct: str, place: str) -> str:
