@@ -1,7 +1,7 @@
 """How the algorithms stand on a measure from any source, and which of them is clearly the best."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from django.utils.translation import gettext as _
@@ -63,6 +63,11 @@ class Standing:
         if not self.better:
             return None
         return comparisons.winner([vars(gap) for gap in self.gaps], self.lower_is_better)
+
+    def among(self, algorithms: Sequence[str]) -> "Standing":
+        values = {name: value for name, value in self.values.items() if name in algorithms}
+        gaps = [gap for gap in self.gaps if gap.a in algorithms and gap.b in algorithms]
+        return replace(self, values=values, gaps=gaps)
 
     def cells(self, algorithms: Sequence[str]) -> list[str]:
         digits = digits_for(self.values.values())

@@ -1,6 +1,7 @@
 """A construct's verdict in words: its headline, and a sentence for each pair."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
@@ -11,6 +12,7 @@ from analysis.report.estimates import worth_showing
 from analysis.report.numbers import absent, number, p_value
 from analysis.report.rows import Difference, Row, rows_of
 from analysis.stats.comparisons import ALPHA, winner
+from blindtaste.core.errors import some
 
 MOST_CONDITIONS_NAMED = 3  # in a headline, where all their levels make names long
 
@@ -23,12 +25,16 @@ class RankingFit(Row):
 class Verdict:
     """What can be said of one construct. Every pair here has the higher algorithm first."""
 
-    def __init__(self, results: Results, construct: str) -> None:
+    def __init__(self, results: Results, construct: str, among: Sequence[str] = ()) -> None:
+        """`among` narrows it to one group of conditions."""
         self.results = results
         self.construct = construct
-        self.standing = standings.of_construct(results, construct)
-        pairs = rows_of(results.differences, Difference, construct=construct)
-        self.pairs = [pair.higher_first() for pair in worth_showing(pairs, results)]
+        self.algorithms = among or results.summary.algorithms
+        self.standing = standings.of_construct(results, construct).among(self.algorithms)
+        pairs = worth_showing(
+            rows_of(results.differences, Difference, construct=construct), results
+        )
+        self.pairs = [pair.higher_first() for pair in pairs if pair.a in self.algorithms]
 
         # Only a side-by-side study of more than two algorithms has these.
         direct = rows_of(results.head_to_head, Difference, construct=construct)
@@ -65,11 +71,25 @@ class Verdict:
             return capitalised(self.with_winner(best))
         if self.disputed:
             return _("No single winner: the head-to-head results do not fit one ranking.")
+        if len(groups := self.groups()) > 1:
+            return " ".join(map(self.headline_among, groups))
         if leaders := self.partial_winners():
             return self.with_partial_winners(leaders)
         if wins := self.standing.wins:
             return capitalised(self.without_winner(wins))
         return self.no_difference(compared)
+
+    def groups(self) -> list[list[str]]:
+        """Side by side, conditions that went to different people have no gap between them."""
+        rivals: dict[str, set[str]] = defaultdict(set)
+        for pair in self.pairs:
+            rivals[pair.a] |= {pair.a, pair.b}
+            rivals[pair.b] |= {pair.a, pair.b}
+        return sorted(map(sorted, set(map(frozenset, rivals.values()))))
+
+    def headline_among(self, group: list[str]) -> str:
+        headline = Verdict(self.results, self.construct, group).headline()
+        return f"{some(group, MOST_CONDITIONS_NAMED)}: {headline}"
 
     def partial_winners(self) -> list[str]:
         """Those that beat all with which they can be compared, where that is not all there are."""
@@ -98,7 +118,7 @@ class Verdict:
         """The most that can be said: who is last, or else who beats the most."""
         losses = Counter(worse for _better, worse in wins)
         worst, most_losses = losses.most_common(1)[0]
-        if most_losses == len(self.results.summary.algorithms) - 1:
+        if most_losses == len(self.algorithms) - 1:
             if self.standing.lower_is_better:
                 text = _("%(name)s scores highest, which is worst; there is no single winner.")
             else:

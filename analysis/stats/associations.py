@@ -182,8 +182,18 @@ def informants(z: np.ndarray, person: np.ndarray, weights: Weights, slopes: int)
 def drivers(
     ratings: Ratings, outcome: str, scored: Mapping[str, Scored], weights: Weights
 ) -> Drivers:
-    """Regress the outcome on the other constructs, and share out each gap among them."""
-    others = [construct for construct in ratings.constructs if construct != outcome]
+    """Regress the outcome on the other constructs, and share out each gap among them.
+
+    One that some of the outcome's algorithms lack is left out, or it would take their rows along.
+    """
+    has_outcome = scored[outcome].fit.n > 0
+    others = [
+        construct
+        for construct in ratings.constructs
+        if construct != outcome and scored[construct].fit.n[has_outcome].all()
+    ]
+    if not others:
+        return Drivers([], [])
     x = np.column_stack([ratings.scores[construct] for construct in others])
     fit = associate(ratings, ratings.scores[outcome], x, weights)
     figures = [fit.one(k) for k in range(len(others))]

@@ -4,6 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from analysis.engine.analyse import analyse
+from analysis.engine.inputs import Settings
+from analysis.readers.answers import read_tables
+from analysis.readers.inputs import FrameReader
 from analysis.report.document import Document
 from analysis.stats.power import Plan
 from blindtaste.api import Refusal, analyze
@@ -108,6 +112,36 @@ def test_its_verdict_is_among_those_that_were_asked(of_mixed):
     assert headline == "Highest of those that they can be compared with: a/long."
 
 
+def test_a_construct_that_some_are_never_asked_is_left_out_of_the_regression():
+    answers = mixed()
+    trust = answers.query("question == 'q'").assign(question="t")
+    trust["value"] += np.random.default_rng(3).integers(-1, 1, len(trust)) * (trust["value"] > 1)
+    answers = pd.concat([answers, trust])
+    questions = pd.concat([QUESTIONS, QUESTIONS.head(1).assign(question="t", construct="trust")])
+    slopes = analyze(answers, questions, conditions=CONDITIONS).regression
+    assert slopes[["construct", "n"]].to_numpy().tolist() == [["trust", PEOPLE]]
+
+
+def test_where_everyone_sees_one_condition_each_is_weighted_on_its_own():
+    answers = mixed().query("question == 'q'")
+    number = answers["participant"].str[1:].astype(int)
+    answers = answers[answers["algorithm"].str.startswith("a") == (number < 20)]
+    people = pd.DataFrame({"participant": [f"p{person}" for person in range(PEOPLE)]})
+    people["age"] = ["old" if 14 <= n < 34 else "young" for n in range(PEOPLE)]
+    population = pd.DataFrame({"variable": "age", "category": ["old", "young"], "count": 500})
+    frames = {
+        "responses": answers,
+        "questions": QUESTIONS.head(1),
+        "participants": people,
+        "population": population,
+    }
+    settings = Settings(strata="age", groups=[["a/long", "b/long"], ["a/short", "b/short"]])
+    results = analyse(read_tables(FrameReader(frames), settings), settings)
+    by_age = answers.merge(people).groupby(["algorithm", "age"])["value"].mean()
+    halves = by_age.groupby("algorithm").mean()
+    assert results.scores["estimate"].tolist() == pytest.approx(halves.tolist())
+
+
 def test_each_group_of_people_is_weighted_to_the_population():
     people = pd.DataFrame({"participant": [f"p{person}" for person in range(PEOPLE)]})
     # Those with long lists are mostly old, and those with short lists mostly young.
@@ -137,6 +171,16 @@ def test_side_by_side_groups_that_never_met_are_not_compared(of_pairs):
     assert across[["estimate", "p"]].isna().all()
     assert not across["clear"]
     assert "never stood side by side" in Document(of_pairs).html().decode()
+
+
+def test_side_by_side_each_group_has_its_own_verdict(of_pairs):
+    assert (
+        Document(of_pairs)
+        .verdicts[0]
+        .headline.startswith(
+            "a/long, b/long: a/long scores highest. a/short, b/short: No clear difference."
+        )
+    )
 
 
 def test_without_the_conditions_such_pairs_still_stop_the_analysis():
