@@ -105,10 +105,9 @@ def stacked(parts: list[pd.DataFrame]) -> pd.DataFrame:
 
 def page_times(collected: Collected) -> pd.DataFrame:
     """A row per page but those of text, with the order of whatever was shuffled on it."""
-    texts = [key for key, step in collected.blueprint.steps.items() if step.is_text]
-    pages = collected.pages[~collected.pages["step"].isin(texts)]
-    if collected.withheld.times:
-        pages = pages[pages["position"] == NO_POSITION]
+    steps = collected.blueprint.steps.values()
+    keys = [step.key for step in steps if not (step.is_text or collected.withheld.time_on(step))]
+    pages = collected.pages[collected.pages["step"].isin(keys)]
     orders = [order or {} for order in pages["order"]]
     return pages[["participant", "step", "position", "seconds"]].assign(
         question_order=["|".join(order.get("questions", [])) for order in orders],

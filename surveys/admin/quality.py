@@ -16,6 +16,7 @@ from blindtaste.core.admin.pages import (
     paged,
 )
 from surveys.design.blueprint import Blueprint
+from surveys.design.withheld import Withheld
 from surveys.fieldwork import exclusions, looks
 from surveys.models import Kind, Participation, Status, Study
 from surveys.taking.quality import FLAGS
@@ -38,6 +39,7 @@ def overview(request: Request, study: Study) -> HttpResponseBase:
         study=study,
         people=people,
         rows=rows,
+        times_withheld=Withheld(Blueprint(study)).times,
         everyone=everyone,
         rules=", ".join(str(FLAGS[flag]) for flag in study.exclude_on),
     )

@@ -8,6 +8,7 @@ from collections.abc import Callable, Hashable
 from functools import cached_property
 
 from surveys.design.blueprint import Blueprint
+from surveys.design.page_plan import Step
 from surveys.design.questions.asked import Asked
 from surveys.models import Algorithm, Condition, Place
 
@@ -41,6 +42,12 @@ class Withheld:
     def times(self) -> bool:
         """Further items, or a further page, take longer."""
         return self.choices
+
+    def time_on(self, step: Step) -> bool:
+        """At the end, that a page has a time or a shuffled order can tell who was asked what."""
+        if step.position:
+            return self.times
+        return any(asked.code in self.questions for asked in step.questions)
 
     @cached_property
     def actions(self) -> bool:

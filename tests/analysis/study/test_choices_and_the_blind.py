@@ -113,6 +113,14 @@ def test_a_construct_for_choosers_waits_unless_it_is_primary(studies, primary, s
     assert "waits for unblinding" in exported.report()
 
 
+def test_the_page_times_do_not_tell_who_was_asked_about_a_choice_at_the_end(studies):
+    regret = {"code": "regret", "text": "I regret {chosen}.", "place": "end"}
+    study = taken(studies, people=2, factors=TASK, design="between", questions=[regret])
+    assert Exported(study)["page_times"].empty
+    studies.unblind(study)
+    assert "end" in set(Exported(study)["page_times"]["step"])
+
+
 def test_the_funnel_does_not_tell_who_had_a_page_to_choose_on(studies):
     study = studies.open(people=2, arms=1, factors=TASK, design="between")
     for link in studies.links(study):

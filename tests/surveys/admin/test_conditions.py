@@ -1,7 +1,10 @@
 """The pages of a study's factors and conditions."""
 
+import re
+
 import pytest
 
+from surveys.admin.factors import address_of
 from surveys.building import lifecycle
 from surveys.design.blueprint import Blueprint
 from surveys.models import Exposure
@@ -208,3 +211,22 @@ def test_the_preview_of_a_condition_runs_to_its_end(study, as_owner):
 def test_a_condition_that_is_gone_has_no_preview(study, as_owner):
     refused = as_owner.post(address(study, "preview/"), {"condition": "gone"}, follow=True)
     assert "There is no condition “gone”" in refused.text
+
+
+@pytest.mark.parametrize("name", ["null", "1.0", "a, b", "#1 & {x}", "<i>长</i>?=", "colour"])
+def test_an_odd_name_survives_its_page_and_a_download(studies, owner, as_owner, name):
+    factors = {name: {name: {"show": [], "choose": 0}, "no": {"choose": 1}}}
+    study = studies.draft(owner, people=0, arms=2, factors=factors, between=[name])
+    stored = study.factors
+    assert "Saved." in submit(as_owner, address_of(study, name)).text
+    again = studies.reload(study)
+    assert (again.factors, again.between) == (stored, [name])
+
+
+def test_minutes_that_would_tell_a_lists_length_wait_for_unblinding(studies, owner, as_owner):
+    study = studies.open(owner, people=0, arms=2, factors={"length": LENGTH}, design="between")
+    Visitor(studies.links(study)[0]).finish()
+    url = f"{study.get_absolute_url()}quality/?all"
+    assert not re.search(r"\d min\b", as_owner.get(url).text)
+    studies.unblind(study)
+    assert re.search(r"\d min\b", as_owner.get(url).text)
