@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from analysis.engine.measures import BEHAVIOUR, CHOICE_SHARE, ITEM_RATE
+from analysis.engine.measures import BEHAVIOUR, CHOICE_SHARE, ITEM_RATE, SHARE
 from analysis.metrics import observed
 from analysis.study import behaviour, items
 from analysis.study.answers import NO_POSITION, definite_answers
-from analysis.study.collected import Collected
+from analysis.study.collected import RIGHT, Collected
 from surveys.design.page_plan import OUTSIDE
 from surveys.design.questions.asked import Asked
+from surveys.design.questions.slider import Track
 from surveys.models import Place, Question
 
 Role = Question.Role
@@ -61,6 +62,19 @@ def question_measures(collected: Collected, asked: Asked) -> Iterator[pd.DataFra
     for category in scores:
         measure = f"{asked.code}: {category}" if category else asked.code
         yield mean_per_list(answers, scores[category], measure, asked.type.average.value)
+    question = asked.question
+    is_about_pair = collected.study.paired and question.place == Place.LIST
+    if is_about_pair and question.type == Question.Type.SLIDER:
+        yield preference_shares(collected, asked, answers)
+
+
+def preference_shares(collected: Collected, asked: Asked, answers: pd.DataFrame) -> pd.DataFrame:
+    """A slider gives a pair's two lists their shares. As on a scale, its low end favours A."""
+    track = Track.of(asked.question)
+    lists = answers[[*behaviour.SCREEN_KEYS, "value"]].merge(collected.exposures)
+    to_right = (lists["value"].astype(float) - track.low) / (track.high - track.low)
+    shares = to_right.where(lists["side"] == RIGHT, 1 - to_right)
+    return mean_per_list(lists, shares, f"{asked.code}: preference", SHARE)
 
 
 def item_verdicts(collected: Collected) -> pd.DataFrame:

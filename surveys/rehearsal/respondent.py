@@ -17,11 +17,13 @@ from dataclasses import dataclass
 from surveys.design.blueprint import Blueprint
 from surveys.design.page_plan import CHOOSE, OUTSIDE, PREFERENCES, Step
 from surveys.design.questions.asked import Asked
-from surveys.design.shown_lists import Card, ShownList
+from surveys.design.shown_lists import Card
 from surveys.models import Exposure, Page, Participation, Place, Question
 from surveys.models.answers import CHOSEN_CODE, PREFERENCES_CODE, Answer, Answers
 from surveys.rehearsal import behaviour
 from surveys.rehearsal.effects import ALL, Shifts, shift_of
+from surveys.rehearsal.outlines import outline_of
+from surveys.taking import repeats
 from surveys.taking.question_layout import QuestionLayout, Slot
 from surveys.taking.route import Route
 
@@ -90,6 +92,7 @@ class Respondent:
         self.exposures: list[Exposure] = []  # none until they are assigned
         self.favourites = behaviour.favourites(world.blueprint, world.acting)
         self.pages: list[Page] = []
+        self.given: dict[repeats.Subject, Answer] = {}  # on the items of their earlier lists
         self.route = Route(self.blueprint, person)
         self.route.earlier = {}  # nothing of theirs is stored yet
 
@@ -154,12 +157,18 @@ class Respondent:
     def question_page(self, step: Step) -> Page:
         study = self.blueprint.study
         questions = self.route.questions(step)
-        blank_lists = [
-            ShownList("", "", [Card("")] * len(exposure.items), index)
+        lists = [
+            outline_of(self.blueprint, exposure, index)
             for index, exposure in self.shown_at(step).items()
         ]
-        layout = QuestionLayout(study, self.person, questions, blank_lists, study.language)
+        layout = QuestionLayout(
+            study, self.person, questions, lists, study.language, given=self.given
+        )
         answers = {asked.code: self.answer(asked, step, layout) for asked in questions}
+        if step.section == Place.ITEM:
+            lasting = [asked for asked in questions if not asked.about_choice]
+            for shown in lists:
+                self.given |= repeats.answers_on(shown, lasting, answers)
         seconds_per_field = self.rng.lognormvariate(LOG_SECONDS_MEAN, LOG_SECONDS_SD)
         seconds = round(len(layout.all_slots) * seconds_per_field, 1)
         return Page(answers=answers, order=layout.order, seconds=seconds)

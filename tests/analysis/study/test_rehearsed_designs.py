@@ -139,7 +139,6 @@ def test_a_construct_about_the_person_is_scored_once_at_each_place(studies):
 
 
 def test_analysing_an_export_gives_the_studys_own_figures(studies):
-
     study = rehearsed(
         studies,
         design="side-by-side",
@@ -190,6 +189,32 @@ def test_a_slider_is_a_measure_and_a_page_of_text_is_in_no_table(studies):
     assert not any("pause" in table.to_csv() for table in exported.tables.values())
 
 
+def test_side_by_side_a_slider_shares_the_preference_between_the_lists(studies):
+    questions = [{"code": "warmth", "type": "slider", "text": "Warmer?", "minimum": -100}]
+    exported = Exported(
+        rehearsed(studies, {"beta-knn": 2}, 8, design="side-by-side", questions=questions)
+    )
+    rights = exported["responses"][["participant", "right"]].drop_duplicates()
+    given = exported["other_answers"].merge(rights)
+    to_right = (given["value"].astype(float) + 100) / 200
+    to_beta = to_right.where(given["right"] == "beta-knn", 1 - to_right).mean()
+    assert exported.measure("warmth: preference").tolist() == pytest.approx([1 - to_beta, to_beta])
+    assert "warmth: preference" in exported.report()
+
+
+@pytest.mark.parametrize(("role", "most_answers"), [("known", 1), ("liked", 2)])
+def test_simulated_people_answer_again_only_what_real_ones_are_asked_again(
+    studies, role, most_answers
+):
+    told = {"task": {"buy": {"instructions": "Buy."}, "browse": {"instructions": "Browse."}}}
+    questions = [{"code": "q", "text": "Yes?", "type": "yes-no", "place": "item", "role": role}]
+    study = rehearsed(studies, None, 12, arms=1, factors=LENGTH | told, questions=questions)
+    answers = Exported(study)["other_answers"]
+    task = answers["algorithm"].str.contains("buy")
+    assert answers.groupby(["participant", "rank", task])["value"].nunique().max() == 1
+    assert answers.groupby(["participant", "rank"])["value"].nunique().max() == most_answers
+
+
 def test_side_by_side_each_list_has_answers_for_its_own_items(studies):
     questions = [{"code": "fine", "text": "Fine?", "type": "yes-no", "place": "item"}]
     study = rehearsed(studies, None, 6, design="side-by-side", factors=LENGTH, questions=questions)
@@ -218,3 +243,14 @@ def test_a_study_that_nobody_has_taken_has_empty_tables(studies, double_blind):
     assert exported["person_scores"].empty
     assert exported["wide"].empty
     assert ("choices" in exported.tables) != double_blind
+
+
+def test_names_that_a_spreadsheet_would_run_are_text_and_come_back(studies):
+    factors = {"length": {"-2": {"list_length": 2}, "=4": {"list_length": 4}}}
+    algorithms = [{"name": "=a", "lists": "alpha-mf.csv"}, {"name": "@b", "lists": "beta-knn.csv"}]
+    study = rehearsed(studies, None, 12, algorithms=algorithms, factors=factors, between=["length"])
+    own = studies.export(study)
+    assert {"'=a", "'=4"} <= set(own["conditions"]["level"])
+    settings = stored_settings(studies.out)
+    again = analyse(read_tables(FolderReader(studies.out), settings), settings)
+    assert again.differences["se"].tolist() == pytest.approx(own["differences"]["se"].tolist())
