@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal
+from surveys.building.checks.audiences import mixed_audiences
 from surveys.design import bank, question_rules
 from surveys.design.blueprint import Blueprint
 from surveys.design.questions.base import Asked
@@ -21,6 +22,7 @@ def question_problems(blueprint: Blueprint) -> Iterator[str]:
     for asked in blueprint.questionnaire.values():
         yield from problems_of_question(blueprint, asked)
     yield from mixed_scales(blueprint)
+    yield from mixed_audiences(blueprint)
     yield from unequal_occasions(blueprint)
 
     on_items = blueprint.asked_at(Place.ITEM)
