@@ -90,10 +90,10 @@ def clash_form(request: Request, study: Study, job: Job) -> forms.Form:
 
 def replaced_file(study: Study, kind: FileKind, algorithm: str | None) -> str | None:
     """The name of the file whose place an upload would take."""
-    named = study.algorithms.filter(name=algorithm)
-    algorithm_files = named.values_list("datasets__name", flat=True)
-    study_files = study.datasets.filter(kind=kind.name).values_list("name", flat=True)
-    return algorithm_files.first() or study_files.last()
+    named = study.algorithms.filter(name=algorithm).first()
+    if named and (files := named.files()):
+        return files[0].name
+    return study.datasets.filter(kind=kind.name).values_list("name", flat=True).last()
 
 
 def review_lead(study: Study, kind: FileKind, algorithm: str | None) -> Label:

@@ -14,6 +14,7 @@ from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job
 from surveys.building import drawing, identical_lists, lifecycle, missing_media, weighting
 from surveys.building.checks import Problem
+from surveys.building.similar_tables import require_known_items
 from surveys.design.blueprint import Blueprint
 from surveys.models import JobName, Study
 
@@ -30,7 +31,8 @@ class Findings(TypedDict):
 def is_small(blueprint: Blueprint) -> bool:
     """Whether its files can be read while a page waits."""
     study = blueprint.study
-    datasets = [*blueprint.list_datasets, *study.datasets.filter(kind="catalogue")]
+    datasets = [file for algorithm in study.algorithms.all() for file in algorithm.files()]
+    datasets += study.datasets.filter(kind="catalogue")
     if study.panel:
         datasets.append(study.panel.people)
     return sum(dataset.rows for dataset in datasets) < ROWS_READ_AT_ONCE
@@ -45,6 +47,7 @@ def problems_in_files(blueprint: Blueprint) -> list[Problem]:
         return [Problem("sample", str(refusal))]
     try:
         drawing.require_lists(blueprint, people)
+        require_known_items(blueprint)
     except Refusal as refusal:
         return [Problem("lists", str(refusal))]
     try:

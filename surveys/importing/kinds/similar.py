@@ -18,6 +18,7 @@ from surveys.importing.kinds.base import Context, FileKind
 from surveys.models import Algorithm, Neighbours, Study
 from surveys.models.locks import LockedStudy
 from surveys.models.schemas import SimilarDetails
+from surveys.readers.recommendations import LONGEST_ALGORITHM_NAME
 from surveys.readers.similar import read_similar
 
 FIELDS = ["key", "items", "scores"]
@@ -36,7 +37,9 @@ class SimilarFile(FileKind):
             raise Refusal(gettext("Say which algorithm this table belongs to."))
         table = read_similar(source, context.known_items)
         details = SimilarDetails(
-            algorithm=context.algorithm, settings=source.settings, digest=table.account.digest
+            algorithm=context.algorithm[:LONGEST_ALGORITHM_NAME],
+            settings=source.settings,
+            digest=table.account.digest,
         )
         dataset = create(self.name, source.name, len(table), details)
         insert_rows(Neighbours(dataset=dataset), FIELDS, neighbour_rows(table.frame))

@@ -3,9 +3,10 @@
 import pytest
 
 from blindtaste.core.models import Dataset
-from surveys.building import checks
+from surveys.building import checks, readiness
 from surveys.design.blueprint import Blueprint
-from tests.support.admin import Form, submit, upload
+from surveys.models import Item
+from tests.support.admin import Form, read_files, submit, upload
 from tests.support.studies import write_csv
 
 PAGE = "http://127.0.0.1:9/chat"  # it is only stored
@@ -97,3 +98,31 @@ def test_a_table_goes_with_its_algorithm(with_table, as_owner, django_capture_on
     with django_capture_on_commit_callbacks(execute=True):
         submit(as_owner, f"{with_table}delete/")
     assert not Dataset.objects.filter(kind="similar").exists()
+
+
+NEAR = "item,other,score\n100,101,1\n101,100,1\n"
+WITH_TABLE = {
+    "people": 0,
+    "algorithms": [{"name": "near", "similar": "near.csv"}, {"name": "any", "builtin": "random"}],
+    "files": {"near.csv": NEAR},
+}
+
+
+def test_the_review_names_the_table_that_an_upload_replaces(studies, owner, as_owner):
+    url = f"{studies.draft(owner, **WITH_TABLE).get_absolute_url()}files/similar/?algorithm=near"
+    review = read_files(as_owner, url, studies.folder / "near.csv")
+    assert "Keeping this replaces near.csv" in as_owner.get(review.url).text
+
+
+def test_a_table_that_does_not_fit_the_catalogue_is_named_before_opening(studies):
+    study = studies.draft(**WITH_TABLE)
+    Item.objects.filter(key="101").delete()
+    (problem,) = readiness.problems_in_files(Blueprint(study))
+    assert "not in the catalogue: 101" in problem.text
+
+
+def test_a_tables_algorithm_has_a_name_that_can_be_stored(studies):
+    study = studies.draft(**WITH_TABLE)
+    file = studies.folder / "near.csv"
+    studies.command("add_file", study.slug, "similar", file, "--algorithm", "x" * 101)
+    assert study.algorithms.filter(name="x" * 100).exists()
