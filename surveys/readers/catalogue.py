@@ -31,6 +31,7 @@ LISTS_JOINED_BY = {"subtitle": ", ", "description": " ", "image": None}  # None:
 STORED_AS_THEY_ARE = ["year", "popularity", "description", *MEDIA_COLUMNS, "link", "text"]
 MOST_FURTHER_COLUMNS = 100
 LONGEST_FURTHER_CELL = 1000
+LONGEST_FURTHER_HEADER = 100  # it is stored with every item
 
 
 def read_catalogue(source: Source) -> Table:
@@ -150,8 +151,10 @@ def with_further_columns(table: Table) -> Table:
     """Of the columns that have no role, only those that `show` and `patterns` can name."""
     by_name: dict[str, str] = {}
     for column in further_columns(table):
-        if 0 < table.frame[column].str.len().max() <= LONGEST_FURTHER_CELL:
-            by_name.setdefault(unspaced(table.header_of(column)), column)
+        header = table.header_of(column)
+        longest_cell = table.frame[column].str.len().max()
+        if 0 < longest_cell <= LONGEST_FURTHER_CELL and len(header) <= LONGEST_FURTHER_HEADER:
+            by_name.setdefault(unspaced(header), column)
     kept = list(by_name.values())[:MOST_FURTHER_COLUMNS]
     unused = [column for column in further_columns(table) if column not in kept]
     table = replace(table, frame=table.frame.drop(columns=unused))

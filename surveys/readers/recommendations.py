@@ -7,7 +7,7 @@ from dataclasses import replace
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables.formats import workbook
-from blindtaste.core.tables.frugal import among
+from blindtaste.core.tables.frugal import among, repeats
 from blindtaste.core.tables.reading import read_table
 from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import ROWS_SAMPLED, Table
@@ -87,8 +87,18 @@ def without_unused_columns(table: Table) -> Table:
             table = table.without_role(role)
     elif "user_id" not in table:
         return table
+    for role in ATTACHMENTS:
+        if role in table and role not in table.settings.columns and is_personal(table, role):
+            table = table.without_role(role)
     unused = [column for column in table.others if column != TREC_RANK]
     return replace(table, frame=table.frame.drop(columns=unused))
+
+
+def is_personal(table: Table, column: str) -> bool:
+    """Whether one item has several values in it. Its card would show everyone the first."""
+    item = "item_id" if "item_id" in table else "title"
+    seen_before = repeats(table.frame[[item]])
+    return bool((seen_before & ~repeats(table.frame[[item, column]])).any())
 
 
 def without_mistaken_title(table: Table) -> Table:

@@ -8,17 +8,18 @@ from blindtaste.core.errors import Refusal, shortened, some
 from blindtaste.core.tables.account import MOST_COLUMNS_NAMED
 from surveys.design import addresses
 from surveys.design.blueprint import Blueprint
-from surveys.design.item_columns import item_columns, named_columns
+from surveys.design.item_columns import item_columns, named_columns, source_datasets
 from surveys.design.media_files import media_datasets
 from surveys.models import Item
-from surveys.models.schemas import ListDetails
+from surveys.models.schemas import ItemDetails, ListDetails
 
 
 def media_problems(blueprint: Blueprint) -> Iterator[str]:
     yield from pattern_problems(blueprint)
-    if names := list(dict.fromkeys(named_columns(blueprint))):
+    names = list(dict.fromkeys(named_columns(blueprint)))
+    if names:
         yield from unknown_columns(blueprint, names)
-        yield from disputed_columns(blueprint, names)
+    yield from disputed_columns(blueprint, names)
 
 
 def pattern_problems(blueprint: Blueprint) -> Iterator[str]:
@@ -35,23 +36,36 @@ def pattern_problems(blueprint: Blueprint) -> Iterator[str]:
 
 def unknown_columns(blueprint: Blueprint, names: list[str]) -> Iterator[str]:
     columns = item_columns(blueprint)
-    if unknown := [name for name in names if columns.header_of(name) is None]:
-        text = _(
-            "The cards need columns that the catalogue lacks: %(names)s. Of its columns, these "
-            "were kept: %(kept)s."
-        )
-        kept = some(columns.headers, MOST_COLUMNS_NAMED) or "–"
-        yield text % {"names": some(unknown), "kept": kept}
+    unknown = [name for name in names if columns.header_of(name) is None]
+    if not unknown:
+        return
+    unread = [file.name for file in source_datasets(blueprint) if not ItemDetails.of(file).headers]
+    if unread:
+        text = _("%(file)s was stored without its other columns. Import it again for: %(names)s.")
+        yield text % {"file": unread[0], "names": some(unknown)}
+        return
+    text = _(
+        "The cards need columns that the catalogue lacks: %(names)s. Of its columns, these "
+        "were kept: %(kept)s."
+    )
+    yield text % {"names": some(unknown), "kept": some(columns.headers, MOST_COLUMNS_NAMED)}
 
 
 def disputed_columns(blueprint: Blueprint, names: list[str]) -> Iterator[str]:
     """An item has one card, so one file's value would be shown in another's list."""
-    with_columns = [file for file in blueprint.list_datasets if ListDetails.of(file).further]
+    details = {file.pk: ListDetails.of(file) for file in blueprint.list_datasets}
+    titled = [file_id for file_id, own in details.items() if own.titled]
+    if len(titled) < 2:
+        return
     columns = item_columns(blueprint)
-    further = [name for name in names if not columns.role_of(name)]
+    at_issue = [name for name in names if not columns.role_of(name)]
+    if any("badges" in own.headers for own in details.values()):
+        at_issue.append("badges")
+    if not at_issue:
+        return
     first_cells: dict[tuple[str, str], str] = {}
-    for item in Item.objects.filter(dataset__in=with_columns).defer("text"):
-        for name in further:
+    for item in Item.objects.filter(dataset__in=titled).defer("text"):
+        for name in at_issue:
             cell = columns.cell(item, name)
             if first_cells.setdefault((item.key, name), cell) != cell:
                 text = _(

@@ -77,6 +77,23 @@ def test_lists_must_agree_on_a_column_that_is_shown(studies):
     assert "“Up” different values of “match”" in problem.text
 
 
+def test_one_lists_badge_must_not_appear_in_another(studies):
+    tables = {
+        "alpha-mf.csv": "item_id,title,badge\n1,Up,Top pick\n",
+        "beta-knn.csv": "item_id,title\n1,Up\n",
+    }
+    (problem,) = checks.problems(blueprint_of(studies, tables, catalogue=None))
+    assert "“Up” different values of “badges”" in problem.text
+
+
+def test_a_catalogue_stored_without_its_columns_must_be_imported_again(studies):
+    study = blueprint_of(studies, PRICES, show=["price"]).study
+    study.datasets.update(details={"by_popularity": False})
+    (problem,) = checks.problems(Blueprint(study))
+    assert "items.csv" in problem.text
+    assert "Import it again" in problem.text
+
+
 LENGTHS = {"length": {"short": {"list_length": 1}, "long": {"list_length": 2}}}
 
 

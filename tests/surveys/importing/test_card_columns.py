@@ -3,6 +3,8 @@
 import pytest
 
 from blindtaste.core.errors import Refusal
+from blindtaste.core.file_settings import FileSettings
+from blindtaste.core.tables.sources import Source
 from surveys.design import addresses
 from surveys.design.blueprint import Blueprint
 from surveys.design.shown_lists import Field
@@ -170,3 +172,23 @@ def test_rows_are_stored_and_downloaded(studies):
     stored = RankedList.objects.get(dataset=dataset)
     assert (stored.items, stored.rows) == (["100", "101", "100"], ["New", "New", "Old"])
     assert ListDetails.of(dataset).in_rows
+
+
+def personal_lists(second_text, **settings):
+    text = f"user_id,item_id,title,text\nann,1,One,For Ann\nbob,1,One,{second_text}\n"
+    source = Source("lists.csv", text.encode(), FileSettings(**settings))
+    return recommendations.read_lists(source)["lists"]
+
+
+def test_a_text_that_differs_between_people_is_not_the_items():
+    assert "text" not in personal_lists("For Bob")
+
+
+def test_a_text_that_everyone_has_or_that_is_stated_is_the_items():
+    assert "text" in personal_lists("For Ann")
+    assert "text" in personal_lists("For Bob", columns={"text": "text"})
+
+
+def test_a_header_too_long_to_store_with_each_item_is_not_kept(studies):
+    studies.draft(**two_items(f"item_id,title,price,{'x' * 101}\n1,One,9,a\n2,Two,8,b\n"))
+    assert Item.objects.get(key="1").further == {"price": "9"}
