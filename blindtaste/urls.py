@@ -3,7 +3,9 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 from django.views.i18n import set_language
 
-from blindtaste.core.web import health
+from blindtaste.core.web import bad_request, health
+
+handler400 = bad_request
 
 urlpatterns = [
     path("", include("surveys.urls")),

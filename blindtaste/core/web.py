@@ -4,9 +4,12 @@ from collections.abc import Iterable
 from http import HTTPStatus
 
 from django.conf import settings
+from django.core.exceptions import TooManyFilesSent
 from django.db import Error as DatabaseError
-from django.http import HttpRequest, JsonResponse, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
+from django.shortcuts import render
 from django.utils.http import content_disposition_header
+from django.views import defaults
 from django.views.decorators.cache import never_cache
 
 from blindtaste.core.jobs import ledger
@@ -30,6 +33,14 @@ def download(name: str, content_type: str, chunks: Iterable[bytes | str]) -> Str
     disposition = content_disposition_header(as_attachment=True, filename=name)
     headers = {"Content-Disposition": str(disposition)}
     return StreamingHttpResponse(chunks, content_type=content_type, headers=headers)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """Django refuses an upload of too many files before any view can say why."""
+    if not isinstance(exception, TooManyFilesSent):
+        return defaults.bad_request(request, exception)
+    context = {"limit": settings.DATA_UPLOAD_MAX_NUMBER_FILES}
+    return render(request, "too_many_files.html", context, status=HTTPStatus.BAD_REQUEST)
 
 
 @never_cache

@@ -8,13 +8,15 @@ from blindtaste.core.storage.staged import (
     Preview,
     StagedUploads,
     load_upload,
+    size_of_uploads,
     stage_uploads,
     used_up,
 )
 from blindtaste.core.tables.account import Account
+from blindtaste.core.tables.limits import check_unpacked_size
 from surveys.importing.kinds import KINDS
 from surveys.importing.kinds.base import Context
-from surveys.importing.kinds.media import MediaFiles, name_of_all
+from surveys.importing.kinds.media import SEVERAL_FILES, MediaFiles, name_of_all
 from surveys.models import Study
 from surveys.readers import media
 
@@ -40,6 +42,7 @@ def stage(
 def stage_media(kind: MediaFiles, upload_ids: list[int], context: Context) -> StagedUploads:
     """Together, with one account. There is no other way to read them, so the uploads can go."""
     with used_up(upload_ids):
+        check_unpacked_size(SEVERAL_FILES, size_of_uploads(upload_ids))
         sources = list(map(load_upload, upload_ids))
         account = Account(name_of_all([source.name for source in sources]))
         entries = chain.from_iterable(map(media.entries_of, sources))

@@ -79,13 +79,19 @@ def is_hidden(name: str) -> bool:
 def media_among(entries: Iterable[Entry], account: Account) -> list[Entry]:
     """In order of their names. Every limit that needs no reading is checked here."""
     visible = []
+    size = 0
     for count, entry in enumerate(entries, 1):
         if count > MOST_FILES:
             text = _("%(file)s has more than the limit of 100,000 files.")
             raise Refusal(text % {"file": account.file})
         check_name(entry.name, account.file)
-        if not is_hidden(entry.name):
-            visible.append(entry)
+        if is_hidden(entry.name):
+            continue
+        visible.append(entry)
+        if is_media(entry):
+            check_size(entry.name, entry.size, MAX_FILE_BYTES)
+            size += entry.size
+            check_unpacked_size(account.file, size)
     visible.sort(key=lambda entry: entry.name)
     media = [entry for entry in visible if is_media(entry)]
     passed_over = ""
@@ -96,9 +102,6 @@ def media_among(entries: Iterable[Entry], account: Account) -> list[Entry]:
     if not media:
         text = _("%(file)s has no images, audio or video.") % {"file": account.file}
         raise Refusal(f"{text} {passed_over}".strip())
-    for entry in media:
-        check_size(entry.name, entry.size, MAX_FILE_BYTES)
-    check_unpacked_size(account.file, sum(entry.size for entry in media))
     return media
 
 

@@ -11,8 +11,8 @@ from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.admin.pages import Request, bound, form_page, subject_of
 from blindtaste.core.jobs import ledger
-from blindtaste.core.models import Dataset, Job
-from blindtaste.core.storage.staged import UploadDetails, store_upload
+from blindtaste.core.models import Job
+from blindtaste.core.storage.staged import size_of_uploads, store_upload
 from blindtaste.core.tables.sources import Source, check_size
 from blindtaste.core.texts import Label
 
@@ -80,8 +80,7 @@ def upload_page(
 
 def start_reading(request: Request, job_name: str, arguments: Mapping[str, Any]) -> Job:
     """Small files are read in the request, with no wait for a worker."""
-    uploads = Dataset.objects.filter(pk__in=arguments["uploads"])
-    is_small = sum(UploadDetails.of(upload).size for upload in uploads) < READ_AT_ONCE_BYTES
+    is_small = size_of_uploads(arguments["uploads"]) < READ_AT_ONCE_BYTES
     subject = subject_of(request)
     scope = subject.scope if subject else ""
     return ledger.enqueue(job_name, scope, request.user, inline=is_small, **arguments)

@@ -84,6 +84,11 @@ def store_upload(source: Source) -> Dataset:
     )
 
 
+def size_of_uploads(upload_ids: Sequence[int]) -> int:
+    uploads = Dataset.objects.filter(pk__in=upload_ids)
+    return sum(UploadDetails.of(upload).size for upload in uploads)
+
+
 def upload_is_gone() -> Refusal:
     return Refusal(_("The upload is no longer here. Please upload it again."))
 

@@ -12,6 +12,9 @@ from blindtaste.core.storage.datasets import create, insert_rows
 from blindtaste.core.tables.account import Account
 from blindtaste.core.tables.sources import MEGABYTE, Source, check_size
 from surveys.building import attaching, editing
+from surveys.design.blueprint import Blueprint
+from surveys.design.item_columns import item_columns
+from surveys.design.media_files import parts_by_id
 from surveys.importing.kinds.base import Context, FileKind
 from surveys.models import MediaFile, Study
 from surveys.models.locks import LockedStudy
@@ -154,7 +157,14 @@ class PieceWriter:
         self.pieces += 1
 
 
-def stored_files(datasets: list[Dataset]) -> Iterator[MediaFile]:
-    """Of several with one name, the latest."""
+def stored_files(study: Study, datasets: list[Dataset]) -> Iterator[MediaFile]:
+    """Without those whose place a later upload has taken, since one folder would not tell."""
+    blueprint = Blueprint(study)
+    by_id = parts_by_id(blueprint, item_columns(blueprint))
+
+    def place_of(file: MediaFile) -> tuple[str, str]:
+        return file.part, file.stem if file.part in by_id else folded(file.name)
+
     files = MediaFile.objects.filter(dataset__in=datasets).order_by("dataset", "pk")
-    yield from {folded(file.name): file for file in files}.values()
+    latest_upload = {place_of(file): file.dataset_id for file in files}
+    return (file for file in files if file.dataset_id == latest_upload[place_of(file)])

@@ -65,10 +65,10 @@ def study_folder(study: Study, with_panel: bool) -> Iterator[tuple[str, list[byt
     for slot, datasets in tables.items():
         path = files[slot].path
         if isinstance(slot, media.MediaFiles):
-            for file in media.stored_files(datasets):
+            for file in media.stored_files(study, datasets):
                 yield f"{path}/{file.name}", list(file.chunks())
         elif isinstance(slot, media.LogoFile):
-            yield path, list(next(media.stored_files(datasets)).chunks())
+            yield path, list(next(media.stored_files(study, datasets)).chunks())
         else:
             yield path, [frame_of(study, slot, datasets).to_parquet(index=False)]
 
@@ -77,7 +77,7 @@ def entry_of_copy(study: Study, slot: Slot, datasets: list[Dataset], number: int
     if isinstance(slot, media.MediaFiles):
         return FileEntry(media.SEVERAL_FILES, FileSettings())
     if isinstance(slot, media.LogoFile):
-        return FileEntry(next(media.stored_files(datasets)).name, FileSettings())
+        return FileEntry(next(media.stored_files(study, datasets)).name, FileSettings())
     if isinstance(slot, FileKind):
         return FileEntry(f"{slot.name}.parquet", slot.settings_of_copy(study, datasets))
     is_similar = slot.source == Algorithm.Source.SIMILAR

@@ -5,16 +5,19 @@ import stat
 import zipfile
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 from PIL import Image
 
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Dataset, Piece
 from blindtaste.core.storage.staged import store_upload
+from blindtaste.core.tables import limits
 from blindtaste.core.tables.account import Account
 from blindtaste.core.tables.sources import Source
 from surveys.building import copying, editing
 from surveys.design.blueprint import Blueprint
+from surveys.importing import staging
 from surveys.importing.studyfile import uploaded
 from surveys.importing.studyfile.loading import load_study
 from surveys.models import MediaFile, Study
@@ -287,3 +290,33 @@ def test_a_rehearsal_shares_the_media(studies):
     study = studies.draft(**with_media({"100.png": picture()}))
     studies.command("simulate", study.slug, "--people", 4)
     assert card_of(Study.objects.get(rehearsal_of=study)).image == card_of(study).image != ""
+
+
+def test_too_many_files_in_one_upload_are_sent_to_a_zip(studies, owner, as_owner):
+    url = f"{studies.draft(owner, people=0).get_absolute_url()}files/media/"
+    files = [SimpleUploadedFile(f"{number}.wav", b"x") for number in range(101)]
+    page = as_owner.post(url, {"files": files})
+    assert page.status_code == 400
+    assert "in a zip" in page.text
+
+
+def test_uploads_past_the_limit_together_are_refused_unread(db, monkeypatch):
+    uploads = [store_upload(Source(f"{number}.zip", bytes(60))).pk for number in range(2)]
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 100)
+    with pytest.raises(Refusal, match="limit"):
+        staging.stage("media", uploads, [], None, "", [])
+
+
+def test_listing_stops_once_the_media_are_past_the_limit():
+    entries = (media.Entry(f"{number}.wav", media.MAX_FILE_BYTES, bytes) for number in range(50))
+    with pytest.raises(Refusal, match="limit"):
+        media.media_among(entries, Account("media"))
+    assert next(entries).name == "11.wav"
+
+
+def test_a_download_has_the_file_that_replaced_one_of_another_format(studies):
+    study = studies.draft(**with_media({"100.gif": picture(), "101.gif": picture()}))
+    (studies.folder / "100.png").write_bytes(picture())
+    studies.command("add_file", study.slug, "media", studies.folder / "100.png")
+    again = studies.reload(study)
+    assert [name_at(card_of(again, key).image) for key in ["100", "101"]] == ["100.png", "101.gif"]
