@@ -11,6 +11,7 @@ algorithms:
   - {name: hidden-gems, lists: data/lists-with-ratings.csv}
 template: one-pair
 constructs: [satisfaction, diversity, novelty]
+primary: satisfaction
 factors:
   ratings:
     shown: {explanations: true}

@@ -32,6 +32,7 @@ class PartForm(StudyPartForm):
 
     def __init__(self, study: Study, **options: Any) -> None:
         super().__init__(study, **options)
+        self.deleted: list[str] = []  # codes of the questions that storing it has cost
         if "scale" in self.fields:
             self.offer("scale", Blueprint(study).scales, blank=_("The study's usual scale"))
 
@@ -164,7 +165,7 @@ class ConstructForm(PartForm):
     def store(self) -> None:
         self.instance.save()  # validation has filled it in
         if place := self.cleaned_data.get("place"):
-            constructs.ask_at(self.instance, place.split())
+            self.deleted = constructs.ask_at(self.instance, place.split())
 
     def check(self) -> None:
         if "place" in self.changed_data:

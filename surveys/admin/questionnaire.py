@@ -9,7 +9,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from blindtaste.core.admin.pages import Request, bound, confirm_page, form_page, page
+from blindtaste.core.admin.pages import Request, ask_first, bound, confirm_page, form_page, page
 from blindtaste.core.errors import some
 from blindtaste.core.texts import Label, lines
 from surveys.admin import part_forms
@@ -149,6 +149,9 @@ def edit(request: Request, study: Study, kind: str, part_id: int | None = None) 
             with references.following(locked):
                 form.store()
             form.check()
+            if form.deleted:  # asking undoes the transaction
+                text = _("These questions will be deleted: %(codes)s.")
+                ask_first(request, text % {"codes": some(form.deleted, 20)})
         form.tell_of_removals(request)
         if is_new and isinstance(part, Construct):  # go on to its first question
             query = {"construct": part.pk, "place": form.cleaned_data["place"]}

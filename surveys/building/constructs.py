@@ -17,12 +17,15 @@ def places_of(construct: Construct) -> list[str]:
     return [place for place in Place.values if place in places]
 
 
-def ask_at(construct: Construct, places: Collection[str]) -> None:
-    """Moves its questions, or repeats them, so that it is asked in just these places."""
+def ask_at(construct: Construct, places: Collection[str]) -> list[str]:
+    """Moves or repeats its questions, so that it is asked in just these places.
+
+    Gives the codes of those that had to be deleted.
+    """
     question_rules.check_construct_places(construct.name, places)
     present = places_of(construct)
     if not present:
-        return
+        return []
     wanted = [place for place in Place.values if place in places]
     kept = [place for place in present if place in wanted]
     if not kept:
@@ -33,8 +36,10 @@ def ask_at(construct: Construct, places: Collection[str]) -> None:
         if place not in kept:
             editing.add_questions(construct.study, repeated_at(originals, place))
     dropped = construct.questions.exclude(place__in=wanted)
-    editing.require_independent(construct.study, set(dropped.values_list("code", flat=True)))
+    codes = list(dropped.values_list("code", flat=True))
+    editing.require_independent(construct.study, set(codes))
     dropped.delete()
+    return codes
 
 
 def repeated_at(questions: Sequence[Question], place: str) -> list[Question]:

@@ -18,7 +18,7 @@ from surveys.models.locks import LockedStudy, changing
 
 MOST_QUESTIONS = 300
 LONGEST_SLUG_STEM = 60  # leaves room for a number
-ONE_PAIR_CONSTRUCTS = ["accuracy", "diversity", "personalisation", "satisfaction", "novelty"]
+ONE_PAIR_CONSTRUCTS = ["satisfaction", "accuracy", "diversity", "personalisation", "novelty"]
 
 
 @contextmanager

@@ -280,8 +280,9 @@ class Blueprint:
 
     @cached_property
     def constructs(self) -> list[str]:
-        """The primary one first."""
-        names = [asked.construct for asked in self.questions.values() if asked.construct]
+        """The primary one first. To be asked first does not make a first impression that."""
+        as_listed = sorted(self.questions.values(), key=lambda asked: asked.question.order)
+        names = [asked.construct for asked in as_listed if asked.construct]
         return sorted(dict.fromkeys(names), key=lambda name: name != self.study.primary)
 
     @cached_property

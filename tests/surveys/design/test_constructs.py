@@ -123,8 +123,15 @@ def test_the_admin_repeats_a_construct_once_however_often_it_is_saved(studies, o
 
 def test_the_admin_takes_a_repeated_construct_back_to_the_lists(studies, owner, as_owner):
     study = draft(studies, TWICE, owner=owner)
-    submit(as_owner, url_of(study.constructs.get(name="attitude")), place="list")
+    Form(as_owner, url_of(study.constructs.get(name="attitude"))).send_and_confirm(place="list")
     assert list(Blueprint(study).questions) == ["good", "bad", "open"]
+
+
+def test_the_admin_asks_before_a_change_of_place_deletes_questions(studies, owner, as_owner):
+    study = draft(studies, TWICE, owner=owner)
+    page = submit(as_owner, url_of(study.constructs.get(name="attitude")), place="before")
+    assert "will be deleted: open_end" in page.text
+    assert study.questions.filter(code="open_end").exists()
 
 
 def test_a_new_constructs_first_question_is_in_its_place(studies, owner, as_owner):
@@ -176,3 +183,8 @@ def test_rewording_cannot_change_who_is_asked(studies):
     study = studies.open(people=0, choose=[0, 1])
     with pytest.raises(Refusal, match="cannot be added"):
         reword(study, "good", "Good, like {chosen}.")
+
+
+def test_a_first_impression_does_not_become_the_primary_construct(studies):
+    study = studies.draft(people=0, constructs=["trust"], questions=["first-impression"])
+    assert Blueprint(study).constructs == ["trust", "first_impression"]

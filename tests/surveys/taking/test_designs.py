@@ -52,7 +52,7 @@ def test_the_one_pair_template(studies):
     labels = [field.label for field in compared.fields.values()]
     assert labels[:2] == [
         "At first sight, which list appeals to you more?",
-        "Which list has more films that you expect to enjoy?",
+        "From which list would you be happier to choose your next film?",
     ]
     assert "Much more A A bit more A About the same" in compared.text
     assert chosen.lists == compared.lists
