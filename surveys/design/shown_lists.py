@@ -73,8 +73,8 @@ class Card:
         start = self.description[:LEAD_LENGTH]
         whole_words = start.rpartition(" ")[0]
         if len(whole_words) > LEAD_LENGTH / 2:
-            return whole_words + "…"
-        return start + "…"
+            start = whole_words
+        return start.rstrip(",;:.，；：。、") + "…"
 
     @cached_property
     def face(self) -> SafeString:
@@ -146,7 +146,7 @@ class ShownList:
 def arrangement(lists: Sequence[ShownList]) -> str:
     """Where a wide screen has these lists, beside the questions or above: a class of lists.css."""
     layouts = {shown.layout for shown in lists}
-    if len(lists) == 1 and Layout.ROWS not in layouts:
+    if len(lists) == 1:
         return f"beside beside-{lists[0].layout}"
     if len(lists) == 2 and layouts == {Layout.LIST}:
         return "beside beside-pair"

@@ -167,7 +167,9 @@ def assign(blueprint: Blueprint, person: LockedPerson, label: str, start: int) -
     exposures = exposures_for(blueprint, person, plans, imported)
     Exposure.objects.bulk_create(exposures)
     person.assigned = True
-    from_files = [each for each in exposures if each.condition.algorithm.source == Algorithm.Source.FILE]
+    from_files = [
+        each for each in exposures if each.condition.algorithm.source == Algorithm.Source.FILE
+    ]
     if any(is_short(blueprint, exposure) for exposure in from_files):
         finish(blueprint, person, Status.FAILED)  # nobody rates a list that is not there
 

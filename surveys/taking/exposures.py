@@ -80,7 +80,8 @@ def mark_shared(exposures: Sequence[Exposure]) -> None:
     """Marks the lists that more than one arm gave this person."""
     alike = defaultdict(list)
     for exposure in exposures:
-        alike[tuple(exposure.items), tuple(exposure.explanations)].append(exposure)
+        shown = [exposure.items, exposure.explanations, exposure.rows, exposure.own_items]
+        alike[repr(shown)].append(exposure)
     for same_list in alike.values():
         arms = {exposure.condition_id for exposure in same_list}
         for exposure in same_list:

@@ -50,8 +50,12 @@ def test_a_full_text_opens_only_for_the_persons_own_items(studies):
 
 @pytest.mark.parametrize(
     ("description", "lead"),
-    [("word " * 40, "word " * 13 + "word…"), ("字" * 141, "字" * 70 + "…")],
-    ids=["at a space", "with no spaces"],
+    [
+        ("word " * 40, "word " * 13 + "word…"),
+        ("字" * 141, "字" * 70 + "…"),
+        ("one, " * 40, "one, " * 13 + "one…"),
+    ],
+    ids=["at a space", "with no spaces", "after a comma"],
 )
 def test_a_long_description_folds(description, lead):
     card = Card("Title", description=description)
