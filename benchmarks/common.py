@@ -110,6 +110,8 @@ def write_study(
     for arm in range(arms):
         name = f"method-{arm}"
         lists = simulated_items(people, LIST_LENGTH, items, seed=arm)
+        if content.get("layout") == "rows":
+            lists["row"] = np.where(ranks <= LIST_LENGTH / 2, "For tonight", "For the weekend")
         lists.assign(rank=ranks).to_csv(folder / f"{name}.csv", index=False)
         algorithms.append({"name": name, "lists": f"{name}.csv"})
     study = {"slug": "s", "catalogue": "items.csv", "panel": "panel.csv", "algorithms": algorithms}

@@ -46,8 +46,8 @@ class Speed:
 Start = Callable[[Site, int], Server]  # starts a study for so many people
 
 
-def start_blindtaste(site: Site, people: int) -> Server:
-    invitations = site.open_study(write_study(site.folder, people, arms=LISTS))
+def start_blindtaste(site: Site, people: int, layout: str = "list") -> Server:
+    invitations = site.open_study(write_study(site.folder, people, arms=LISTS, layout=layout))
     paths = [urlsplit(invitation["link"]).path for invitation in invitations]
     on_postgresql = "DATABASE_URL" in site.env
     process = site.gunicorn(workers=3, threads=4) if on_postgresql else site.serve()
@@ -155,6 +155,9 @@ def main() -> None:
     )
     otree = [path.absolute() for path in parser.parse_args().otree]
     ours = measure("blindtaste", start_blindtaste)
+    for layout in ["grid", "rows"]:
+        milliseconds, kilobytes = measure_one_by_one(partial(start_blindtaste, layout=layout))
+        print(f"  as {layout}: {milliseconds:.2f} ms CPU; first list page {kilobytes:.1f} KB")
     if not otree:
         return
     program, project = otree
