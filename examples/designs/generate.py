@@ -77,7 +77,7 @@ def draw_cover(book: Book) -> Image.Image:
     cover = Image.new("RGB", (WIDTH * SHARPNESS, HEIGHT * SHARPNESS), ground)
     canvas = ImageDraw.Draw(cover)
     draw_shapes(canvas, random.Random(book["title"]), colour)
-    title = textwrap.fill(book["title"], 15, break_long_words=False)
+    title = textwrap.fill(book["title"], 14, break_long_words=False)
     corner = (18 * SHARPNESS, 62 * SHARPNESS)
     font = ImageFont.load_default(27 * SHARPNESS)
     canvas.text(corner, title.replace("á", "a"), PAPER, font)  # the font has only ASCII
