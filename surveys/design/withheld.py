@@ -10,7 +10,7 @@ from functools import cached_property
 from surveys.design.blueprint import Blueprint
 from surveys.design.page_plan import Step
 from surveys.design.questions.asked import Asked
-from surveys.models import Algorithm, Condition, Place
+from surveys.models import Algorithm, Condition, Layout, Place
 
 
 def items_shown_by(blueprint: Blueprint, condition: Condition) -> int:
@@ -32,7 +32,15 @@ class Withheld:
 
     @cached_property
     def ranks(self) -> bool:
-        return self.differs(lambda arm: items_shown_by(self.blueprint, arm))
+        blueprint = self.blueprint
+        if self.differs(lambda arm: items_shown_by(blueprint, arm)):
+            return True
+        # An item that stands in two rows takes only one place in the other layouts.
+        may_have_rows = blueprint.has_rows or blueprint.live
+        return may_have_rows and self.differs(self.is_in_rows)
+
+    def is_in_rows(self, condition: Condition) -> bool:
+        return self.blueprint.presentation(condition).layout == Layout.ROWS
 
     @cached_property
     def choices(self) -> bool:
