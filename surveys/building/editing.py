@@ -82,7 +82,7 @@ def add_questions(study: Study, questions: Sequence[Question]) -> None:
         if question.code in codes:
             raise Refusal(_("The code “%(code)s” is used twice.") % {"code": question.code})
         codes.add(question.code)
-        question.order = 0 if question.first else order
+        question.order = order
     Question.objects.bulk_create(questions)
 
 

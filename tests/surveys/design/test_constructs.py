@@ -187,4 +187,5 @@ def test_rewording_cannot_change_who_is_asked(studies):
 
 def test_a_first_impression_does_not_become_the_primary_construct(studies):
     study = studies.draft(people=0, constructs=["trust"], questions=["first-impression"])
-    assert Blueprint(study).constructs == ["trust", "first_impression"]
+    for each in [study, studies.reload(study)]:
+        assert Blueprint(each).constructs == ["trust", "first_impression"]
