@@ -11,7 +11,7 @@ from blindtaste.core.errors import Refusal, shortened
 from surveys.design import addresses
 from surveys.design.blueprint import Blueprint
 from surveys.design.item_columns import item_columns
-from surveys.design.media_files import Shelf, media_datasets, parts_by_id, target_of
+from surveys.design.media_files import FileFinder, media_datasets, parts_by_id, target_of
 from surveys.models import Algorithm, Item, MediaFile, RankedList
 from surveys.taking import item_cards
 
@@ -82,9 +82,9 @@ class Search:
                 for part in addresses.MEDIA_PARTS
                 if (name := target_of(self.blueprint, self.columns, item, part).file)
             ]
-            shelf = Shelf(self.blueprint, [name for _item, _part, name in wanted])
+            finder = FileFinder(self.blueprint, [name for _item, _part, name in wanted])
             for item, part, name in wanted:
-                if not shelf.named(item, part, name):
+                if not finder.named(item, part, name):
                     text = _("%(file)s (%(column)s of item %(item)s)")
                     names = {"file": shortened(name), "column": part, "item": shortened(item.key)}
                     yield item, text % names
@@ -92,14 +92,20 @@ class Search:
     def without_own_file(self) -> Gaps:
         """Where files go by the items' ids alone."""
         files = MediaFile.objects.filter(dataset__in=media_datasets(self.blueprint))
-        by_id = parts_by_id(self.blueprint, self.columns)
-        parts = [part for part in by_id if files.filter(content_type__startswith=part).exists()]
+        parts = [
+            part
+            for part in addresses.MEDIA_PARTS
+            if files.filter(content_type__startswith=part).exists()
+        ]
         gaps = Gaps()
         for items in self.batches() if parts else []:
             shown = list(filter(self.can_be_shown, items))
-            shelf = Shelf(self.blueprint, [], keys=[item.key for item in shown])
+            finder = FileFinder(self.blueprint, [], keys=[item.key for item in shown])
             for item in shown:
-                if lacking := [part for part in parts if not shelf.named_after(item, part)]:
+                by_id = [
+                    part for part in parts_by_id(self.blueprint, item.dataset_id) if part in parts
+                ]
+                if lacking := [part for part in by_id if not finder.named_after(item, part)]:
                     gaps.add(f"{shortened(item.key)} ({', '.join(lacking)})")
         return gaps
 
@@ -122,7 +128,7 @@ def warnings(blueprint: Blueprint) -> list[str]:
     """Of what `require_none` lets pass."""
     search = Search(blueprint)
     if not search.names_files:
-        text = _("No media file is named after these items: %(gaps)s.")
+        text = _("No media file is named after these items, or several folders have one: %(gaps)s.")
         return search.without_own_file().told(text)
     has_media = bool(media_datasets(blueprint))
     gaps = Gaps()

@@ -146,11 +146,13 @@ class Blueprint:
 
     @cached_property
     def pictured(self) -> bool:
-        """Whether some of the items have an image."""
-        if "image" in self.study.patterns:
+        """Whether some of the items have an image. Files that come after opening do not count."""
+        study = self.study
+        if "image" in study.patterns:
             return True
-        files = self.study.datasets.filter(kind__in=["catalogue", "media"])
-        return any(PictureDetails.of(file).pictured for file in [*files, *self.list_datasets])
+        files = [*study.datasets.filter(kind__in=["catalogue", "media"]), *self.list_datasets]
+        in_time = [file for file in files if not study.came_after_opening(file)]
+        return any(PictureDetails.of(file).pictured for file in in_time)
 
     @property
     def default_layout(self) -> str:

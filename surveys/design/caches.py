@@ -51,5 +51,6 @@ class Caches:
         self.texts: Cache[InLanguage, SafeString] = Cache(MOST_TEXTS)  # such as the consent text
         # None until they are first needed. Threads that race to fill one give it the same value.
         self.item_details: ItemDetails | None = None
+        self.source_details: dict[int, ItemDetails] | None = None
         self.media_datasets: list[Dataset] | None = None
         self.logo_address: str | None = None

@@ -10,9 +10,10 @@ from blindtaste.core.models import Dataset
 from surveys.design import addresses
 from surveys.design.addresses import Target
 from surveys.design.blueprint import Blueprint
-from surveys.design.item_columns import ItemColumns
+from surveys.design.item_columns import ItemColumns, source_datasets
 from surveys.models import Item, MediaFile
 from surveys.models.media import LOGO_KIND, MEDIA_KIND, folded, stem_of
+from surveys.models.schemas import ItemDetails
 
 
 def media_datasets(blueprint: Blueprint, kind: str = MEDIA_KIND) -> list[Dataset]:
@@ -32,9 +33,16 @@ def target_of(blueprint: Blueprint, columns: ItemColumns, item: Item, part: str)
     return addresses.target_of_cell(getattr(item, part))
 
 
-def parts_by_id(blueprint: Blueprint, columns: ItemColumns) -> list[str]:
-    """Those whose files nothing names. Elsewhere, an id may be the name of another item's file."""
-    named = {*blueprint.study.patterns, *columns.details.headers}
+def parts_by_id(blueprint: Blueprint, source: int) -> list[str]:
+    """Those whose files nothing names, for the items of one of the study's sources.
+
+    Elsewhere, an id may be the name of another item's file.
+    """
+    caches = blueprint.caches
+    if caches.source_details is None:
+        sources = source_datasets(blueprint)
+        caches.source_details = {dataset.pk: ItemDetails.of(dataset) for dataset in sources}
+    named = {*blueprint.study.patterns, *caches.source_details[source].headers}
     return [part for part in addresses.MEDIA_PARTS if part not in named]
 
 
@@ -53,7 +61,7 @@ def fits(file: MediaFile, part: str) -> bool:
     return (file.part == "image") == (part == "image")
 
 
-class Shelf:
+class FileFinder:
     """The files that these names and items' ids could mean, fetched together."""
 
     def __init__(
@@ -63,9 +71,7 @@ class Shelf:
         datasets = media_datasets(blueprint)
         self.sources_at_opening = study.frozen.item_sources
         self.added_since_opening = {
-            dataset.pk
-            for dataset in datasets
-            if study.opened_at and dataset.created_at > study.opened_at
+            dataset.pk for dataset in datasets if study.came_after_opening(dataset)
         }
         self.by_stem: dict[str, list[MediaFile]] = defaultdict(list)  # the latest first
         stems = {*map(stem_of, names), *map(folded, keys)} if datasets else set()
@@ -86,12 +92,17 @@ class Shelf:
         wanted = path_of(name)
         files = [file for file in self.candidates(item, stem_of(name)) if fits(file, part)]
         alike = [file for file in files if ends_alike(path_of(file.name), wanted)]
-        exact = [file for file in alike if path_of(file.name) == wanted]
-        latest = [file for file in alike if file.dataset_id == alike[0].dataset_id]
-        if exact:
-            return exact[0]
-        return latest[0] if len(latest) == 1 else None
+        latest = of_latest_upload(alike)
+        best = [file for file in latest if path_of(file.name) == wanted] or latest
+        return best[0] if len(best) == 1 else None
 
     def named_after(self, item: Item, part: str) -> MediaFile | None:
-        files = self.candidates(item, folded(item.key))
-        return next((file for file in files if file.part == part), None)
+        """None also if several folders have such a file."""
+        files = [file for file in self.candidates(item, folded(item.key)) if file.part == part]
+        latest = of_latest_upload(files)
+        folders = {path_of(file.name)[:-1] for file in latest}
+        return latest[0] if len(folders) == 1 else None
+
+
+def of_latest_upload(files: Sequence[MediaFile]) -> list[MediaFile]:
+    return [file for file in files if file.dataset_id == files[0].dataset_id]

@@ -200,6 +200,9 @@ class Study(
         """In the panel, at opening. 0 for a draft or an open link."""
         return sum(self.cells.values_list("population", flat=True))
 
+    def came_after_opening(self, dataset: Dataset) -> bool:
+        return self.opened_at is not None and dataset.created_at > self.opened_at
+
     def dataset(self, kind: str) -> Dataset | None:
         """The latest of this kind."""
         return self.datasets.filter(kind=kind).order_by("pk").last()

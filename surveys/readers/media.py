@@ -113,6 +113,13 @@ def has_media_suffix(name: str) -> bool:
     return PurePosixPath(name).suffix.lower() in SUFFIXES
 
 
+def part_by_suffix(name: str) -> str:
+    suffix = PurePosixPath(name).suffix.lower()
+    if suffix in IMAGE_SUFFIXES:
+        return "image"
+    return "audio" if suffix in AUDIO_SUFFIXES else "video"
+
+
 def check_name(name: str, holder: str) -> None:
     """A download of the study has the same names, and someone will unpack that."""
     path = PurePosixPath(name.replace("\\", "/"))

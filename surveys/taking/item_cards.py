@@ -6,7 +6,7 @@ from blindtaste.core.batches import in_batches
 from surveys.design.addresses import MEDIA_PARTS, Target
 from surveys.design.blueprint import Blueprint
 from surveys.design.item_columns import ItemColumns, item_columns
-from surveys.design.media_files import Shelf, media_datasets, parts_by_id, target_of
+from surveys.design.media_files import FileFinder, media_datasets, parts_by_id, target_of
 from surveys.design.shown_lists import Card, Field
 from surveys.models import Item, MediaFile
 from surveys.models.media import LOGO_KIND
@@ -34,11 +34,11 @@ def cards_of_items(blueprint: Blueprint, items: Iterable[Item]) -> dict[str, Car
         for item in items
     }
     names = [target.file for own in targets.values() for target in own.values() if target.file]
-    shelf = Shelf(blueprint, names, keys=targets)
-    by_id = parts_by_id(blueprint, columns)
+    finder = FileFinder(blueprint, names, keys=targets)
     cards = {}
     for item in items:
-        media = media_addresses(item, targets[item.key], shelf, by_id)
+        by_id = parts_by_id(blueprint, item.dataset_id) if media_datasets(blueprint) else []
+        media = media_addresses(item, targets[item.key], finder, by_id)
         cards[item.key] = card_of(blueprint, columns, item, media)
     return cards
 
@@ -51,16 +51,16 @@ def columns_in_use(blueprint: Blueprint) -> ItemColumns:
 
 
 def media_addresses(
-    item: Item, targets: dict[str, Target], shelf: Shelf, by_id: list[str]
+    item: Item, targets: dict[str, Target], finder: FileFinder, by_id: list[str]
 ) -> dict[str, str]:
     """By part of the card."""
     named = {
-        part: shelf.named(item, part, file) for part, (_address, file) in targets.items() if file
+        part: finder.named(item, part, file) for part, (_address, file) in targets.items() if file
     }
     media = {}
     for part, target in targets.items():
         file = named.get(part)
-        if part in by_id and (own := shelf.named_after(item, part)) not in named.values():
+        if part in by_id and (own := finder.named_after(item, part)) not in named.values():
             file = own
         media[part] = target.address or (file.address if file else "")
     return media

@@ -12,10 +12,8 @@ from blindtaste.core.storage.datasets import create, insert_rows
 from blindtaste.core.tables.account import Account
 from blindtaste.core.tables.sources import MEGABYTE, Source, check_size
 from surveys.building import attaching, editing
-from surveys.design.blueprint import Blueprint
-from surveys.design.item_columns import item_columns
-from surveys.design.media_files import parts_by_id
 from surveys.importing.kinds.base import Context, FileKind
+from surveys.importing.kinds.media_places import Places
 from surveys.models import MediaFile, Study
 from surveys.models.locks import LockedStudy
 from surveys.models.media import LOGO_KIND, MEDIA_KIND, PIECE_BYTES, folded, new_token, stem_of
@@ -99,11 +97,12 @@ def names_in(datasets: Iterable[Dataset]) -> set[str]:
 
 
 def new_to(study: Study, entries: list[media.Entry], account: Account) -> list[media.Entry]:
-    present = names_in(study.datasets.filter(kind=MEDIA_KIND))
-    if known := [entry.name for entry in entries if folded(entry.name) in present]:
+    places = Places(study)
+    places.take(names_in(study.datasets.filter(kind=MEDIA_KIND)))
+    if known := [entry.name for entry in entries if places.is_taken(entry.name)]:
         account.tell(gettext("In the open study already: %(names)s.") % {"names": some(known)})
     account.tell(gettext("The study is open, so these serve only items that were added since."))
-    return [entry for entry in entries if folded(entry.name) not in present]
+    return [entry for entry in entries if not places.is_taken(entry.name)]
 
 
 def store_files(kind: str, files: Iterable[tuple[str, Media]], account: Account) -> Dataset:
@@ -159,12 +158,8 @@ class PieceWriter:
 
 def stored_files(study: Study, datasets: list[Dataset]) -> Iterator[MediaFile]:
     """Without those whose place a later upload has taken, since one folder would not tell."""
-    blueprint = Blueprint(study)
-    by_id = parts_by_id(blueprint, item_columns(blueprint))
-
-    def place_of(file: MediaFile) -> tuple[str, str]:
-        return file.part, file.stem if file.part in by_id else folded(file.name)
-
-    files = MediaFile.objects.filter(dataset__in=datasets).order_by("dataset", "pk")
-    latest_upload = {place_of(file): file.dataset_id for file in files}
-    return (file for file in files if file.dataset_id == latest_upload[place_of(file)])
+    places = Places(study)
+    for dataset in sorted(datasets, key=lambda dataset: -dataset.pk):
+        files = MediaFile.objects.filter(dataset=dataset).order_by("pk")
+        yield from (file for file in files if not places.is_taken(file.name))
+        places.take(file.name for file in files)

@@ -15,7 +15,7 @@ from blindtaste.core.storage.staged import store_upload
 from blindtaste.core.tables import limits
 from blindtaste.core.tables.account import Account
 from blindtaste.core.tables.sources import Source
-from surveys.building import copying, editing
+from surveys.building import copying, editing, readiness
 from surveys.design.blueprint import Blueprint
 from surveys.importing import staging
 from surveys.importing.studyfile import uploaded
@@ -320,3 +320,45 @@ def test_a_download_has_the_file_that_replaced_one_of_another_format(studies):
     studies.command("add_file", study.slug, "media", studies.folder / "100.png")
     again = studies.reload(study)
     assert [name_at(card_of(again, key).image) for key in ["100", "101"]] == ["100.png", "101.gif"]
+
+
+def hand_in(studies, study, kind, name, content):
+    (studies.folder / name).write_bytes(content)
+    studies.command("add_file", study.slug, kind, studies.folder / name)
+    study.refresh_from_db()
+
+
+@pytest.mark.parametrize("folder", ["posters", "media/posters"])
+def test_a_lone_file_replaces_the_one_that_a_cell_found(studies, folder):
+    content = with_media({f"{folder}/a.png": picture()})
+    content["files"]["items.csv"] = catalogue_with("image", ["posters/a.png", ""])
+    study = studies.draft(**content)
+    hand_in(studies, study, "media", "a.png", picture())
+    assert [name_at(card_of(each).image) for each in [study, studies.reload(study)]] == [
+        "a.png"
+    ] * 2
+
+
+def test_a_late_file_replaces_none_in_a_download_either(studies):
+    study = studies.open(**with_media({"100.png": picture()}))
+    hand_in(studies, study, "media", "100.gif", picture())
+    assert name_at(card_of(studies.reload(study)).image) == "100.png"
+
+
+def test_a_late_catalogue_with_images_leaves_the_others_theirs(studies):
+    study = studies.open(**with_media({"100.png": picture()}))
+    late = b"item_id,title,image\n3,Three,https://example.org/3.jpg\n"
+    hand_in(studies, study, "catalogue", "more.csv", late)
+    assert name_at(card_of(study).image) == "100.png"
+
+
+def test_a_late_image_gives_a_running_list_no_covers(studies):
+    study = studies.open(**with_media({"100.wav": sound(100)}))
+    hand_in(studies, study, "media", "3.png", picture())
+    assert not Blueprint(study).pictured
+
+
+def test_an_id_that_two_folders_have_finds_neither(studies):
+    study = studies.draft(**with_media({"back/100.png": picture(), "front/100.png": picture()}))
+    assert card_of(study).image == ""
+    assert "several folders have one: 100" in readiness.warnings_in_files(Blueprint(study))[0]
