@@ -13,6 +13,8 @@ ATTACHMENTS = {
     "text": ("full_text",),
     "badges": ("badge",),
 }
+# In personal lists these may be made for the person, whereas an item has one card for everyone.
+MAY_BE_PERSONAL = ["link", "text", "badges"]
 # What is shown of an item. A file of lists may bring these itself, in place of a catalogue.
 DETAILS = {
     "title": columns.TITLE,

@@ -7,13 +7,13 @@ from dataclasses import replace
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables.formats import workbook
-from blindtaste.core.tables.frugal import among, repeats
+from blindtaste.core.tables.frugal import among
 from blindtaste.core.tables.reading import read_table
 from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import ROWS_SAMPLED, Table
 from surveys.readers.catalogue import as_shown
 from surveys.readers.headerless import TREC_RANK
-from surveys.readers.layouts import ATTACHMENTS, LISTS
+from surveys.readers.layouts import ATTACHMENTS, LISTS, MAY_BE_PERSONAL
 from surveys.readers.ranking import ranked
 from surveys.readers.rows import without_row_numbers
 from surveys.readers.shapes import check_no_unknown_owner, with_a_row_per_item
@@ -87,18 +87,11 @@ def without_unused_columns(table: Table) -> Table:
             table = table.without_role(role)
     elif "user_id" not in table:
         return table
-    for role in ATTACHMENTS:
-        if role in table and role not in table.settings.columns and is_personal(table, role):
+    for role in MAY_BE_PERSONAL:
+        if role not in table.settings.columns:
             table = table.without_role(role)
     unused = [column for column in table.others if column != TREC_RANK]
     return replace(table, frame=table.frame.drop(columns=unused))
-
-
-def is_personal(table: Table, column: str) -> bool:
-    """Whether one item has several values in it. Its card would show everyone the first."""
-    item = "item_id" if "item_id" in table else "title"
-    seen_before = repeats(table.frame[[item]])
-    return bool((seen_before & ~repeats(table.frame[[item, column]])).any())
 
 
 def without_mistaken_title(table: Table) -> Table:

@@ -28,7 +28,7 @@ from surveys.models.locks import LockedStudy
 from surveys.models.schemas import ListDetails
 from surveys.readers import recommendations
 from surveys.readers.catalogue import with_further_columns
-from surveys.readers.layouts import LISTS
+from surveys.readers.layouts import LISTS, MAY_BE_PERSONAL
 from surveys.readers.recommendations import LONGEST_ALGORITHM_NAME
 
 MOST_ALGORITHMS_NAMED = 20
@@ -276,6 +276,9 @@ def settings_of_copy(algorithm: Algorithm, datasets: list[Dataset]) -> FileSetti
     settings = items.settings() if items else FileSettings()
     if "row" in roles_of_copy(datasets):  # its labels may look like numbers of rows
         settings.columns["row"] = "row"
+    if items and "user_id" in items.headers:
+        stated = [role for role in MAY_BE_PERSONAL if role in items.headers]
+        settings.columns |= {role: items.headers[role] for role in stated}
     return settings
 
 

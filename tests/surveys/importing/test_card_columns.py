@@ -3,8 +3,6 @@
 import pytest
 
 from blindtaste.core.errors import Refusal
-from blindtaste.core.file_settings import FileSettings
-from blindtaste.core.tables.sources import Source
 from surveys.design import addresses
 from surveys.design.blueprint import Blueprint
 from surveys.design.shown_lists import Field
@@ -174,19 +172,21 @@ def test_rows_are_stored_and_downloaded(studies):
     assert ListDetails.of(dataset).in_rows
 
 
-def personal_lists(second_text, **settings):
-    text = f"user_id,item_id,title,text\nann,1,One,For Ann\nbob,1,One,{second_text}\n"
-    source = Source("lists.csv", text.encode(), FileSettings(**settings))
-    return recommendations.read_lists(source)["lists"]
+PERSONAL = "user_id,item_id,title,text\nu000,1,One,For Ann\nu001,2,Two,For Bob\n"
 
 
-def test_a_text_that_differs_between_people_is_not_the_items():
-    assert "text" not in personal_lists("For Bob")
+def test_a_text_in_personal_lists_is_not_the_items(studies):
+    studies.draft(people=2, arms=1, catalogue=None, files={"alpha-mf.csv": PERSONAL})
+    assert set(Item.objects.values_list("text", flat=True)) == {""}
 
 
-def test_a_text_that_everyone_has_or_that_is_stated_is_the_items():
-    assert "text" in personal_lists("For Ann")
-    assert "text" in personal_lists("For Bob", columns={"text": "text"})
+def test_one_that_is_stated_is_kept_and_downloaded(studies):
+    lists = {"file": "own.csv", "columns": {"text": "text"}}
+    algorithms = [{"name": "own", "lists": lists}]
+    study = studies.draft(
+        people=2, algorithms=algorithms, catalogue=None, files={"own.csv": PERSONAL}
+    )
+    assert item_cards.full_text(Blueprint(studies.reload(study)), "1") == "For Ann"
 
 
 def test_a_header_too_long_to_store_with_each_item_is_not_kept(studies):
