@@ -7,6 +7,7 @@ import pandas as pd
 
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.i18n.translation import gettext as _
+from blindtaste.core.tables.columns import ALGORITHM, plain
 from blindtaste.core.tables.frugal import among, repeats
 from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import Table
@@ -16,11 +17,13 @@ from surveys.readers.similar_shapes import read_pairs
 # To fill a short list, libraries repeat the lowest number that they have: -3.4e38, or -inf.
 PADDING_SCORE = -1e38
 FEWEST_PAIRS_TO_DOUBT = 3
+MODEL_HEADERS = set(map(plain, ["algorithm", *ALGORITHM]))
 
 
 def read_similar(source: Source, known_items: pd.Series) -> Table:
     """A row per item and neighbour. Each item's rows stand together, the most similar first."""
     table = without_unscored(read_pairs(source, known_items))
+    require_one_model(table)
     for column in PAIR:
         ids = table.ids(column)
         if len(known_items):
@@ -32,9 +35,32 @@ def read_similar(source: Source, known_items: pd.Series) -> Table:
     doubt_one_direction(table)
 
     items = table.frame["item_id"].factorize()[0]
+    table = without_scores_against_ranks(table, items)
     scores = scores_of(table, items)
     order = np.lexsort([-scores, items])
     return replace(table, frame=table.frame[PAIR].assign(score=scores).take(order))
+
+
+def require_one_model(table: Table) -> None:
+    for column in table.others:
+        header = table.header_of(column)
+        if plain(header) in MODEL_HEADERS and table.frame[column].nunique() > 1:
+            text = _("%(file)s has several models in “%(column)s”. Save a table for each.")
+            raise Refusal(text % {"file": table.name, "column": header})
+
+
+def without_scores_against_ranks(table: Table, items: np.ndarray) -> Table:
+    """A `score` that mostly grows with the rank is a distance."""
+    if "score" not in table or "rank" not in table:
+        return table
+    order = np.lexsort([table.numbers("rank", required=False), items])
+    is_same_item = np.diff(items[order]) == 0
+    steps = np.diff(table.frame["score"].to_numpy()[order])[is_same_item]
+    if np.sign(steps).sum() <= 0:
+        return table
+    text = _("%(file)s: “%(column)s” grows with the rank, like a distance, so it is not used.")
+    table.account.doubt(text % {"file": table.name, "column": table.header_of("score")})
+    return table.without_role("score")
 
 
 def without_unscored(table: Table) -> Table:

@@ -108,6 +108,18 @@ def cells_as_rows(matrix: Table) -> Table:
     frame = matrix.frame[["item_id"]].take(rows)
     frame["similar_id"] = pd.array(neighbours, dtype="str").take(places)
     frame["score"] = scores[rows, places]
+    doubt_distances(matrix, frame)
     is_empty = pd.Series(~matrix.frame.index.isin(frame.index))
     matrix = matrix.without(is_empty, _("no score"))
     return replace(matrix, frame=frame)
+
+
+def doubt_distances(matrix: Table, pairs: pd.DataFrame) -> None:
+    """Models that only blank their diagonal have as low a score elsewhere, as a rule."""
+    is_own = pairs["item_id"] == pairs["similar_id"]
+    if pairs["score"][is_own].max() < pairs["score"][~is_own].min():
+        text = _(
+            "%(file)s: each item is least similar to itself. If these are distances, make them "
+            "negative, or the farthest items will come first."
+        )
+        matrix.account.doubt(text % {"file": matrix.name})

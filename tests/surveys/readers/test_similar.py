@@ -143,3 +143,20 @@ def test_columns_can_be_chosen():
 def test_refusals(content, cause):
     with pytest.raises(Refusal, match=cause):
         read(content)
+
+
+def test_a_score_that_grows_with_the_rank_gives_way_to_it():
+    content = "item_id,similar_id,rank,score\n11,25,1,0.1\n11,37,2,2\n25,11,1,0.1\n"
+    assert pairs(content) == ORDERED
+    assert "like a distance" in read(content).account.doubts[0]
+
+
+def test_two_models_in_one_table_are_refused():
+    with pytest.raises(Refusal, match="several models in “Model”"):
+        read("Model,item_id,similar_id,score\nknn,11,25,0.5\nals,11,37,9\n")
+
+
+def test_a_matrix_of_distances_is_doubted():
+    distances = read(",11,25,37\n11,0,0.1,0.9\n25,0.1,0,0.5\n37,0.9,0.5,0\n")
+    assert "If these are distances" in distances.account.doubts[0]
+    assert read(f",11,25,37\n{MATRIX}").account.doubts == []
