@@ -29,6 +29,7 @@ HTML_ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30})
 SHOWN_TEXTS = [*DETAILS, "explanation", "context", "row"]
 LISTS_JOINED_BY = {"subtitle": ", ", "description": " ", "image": None}  # None: only the first
 STORED_AS_THEY_ARE = ["year", "popularity", "description", *MEDIA_COLUMNS, "link", "text"]
+FLAGS = {"true", "false", "0", "1", ""}
 MOST_FURTHER_COLUMNS = 100
 LONGEST_FURTHER_CELL = 1000
 LONGEST_FURTHER_HEADER = 100  # it is stored with every item
@@ -78,6 +79,8 @@ def as_shown(table: Table) -> Table:
         )
         # pandas saves a column of years that has gaps as 1999.0.
         table = table.changed("year", table.frame["year"].str.removesuffix(".0"), _("“.0” removed"))
+    if "badges" in table and table.frame["badges"].str.lower().isin(FLAGS).all():
+        table = table.without_role("badges")
     refuse_unsafe_images(table)
     for column in [*MEDIA_COLUMNS, "link"]:
         if column in table:
@@ -160,12 +163,21 @@ def with_further_columns(table: Table) -> Table:
     table = replace(table, frame=table.frame.drop(columns=unused))
     for column in kept:
         table = without_entities(without_brackets(table, column, ", "), column)
-        table = with_whole_numbers(table, column)
+        table = with_whole_numbers(with_gaps_empty(table, column), column)
     if headers := list(map(table.header_of, kept)):
         table.account.use(headers)
         text = _("Kept, and shown only if the study names them: %(names)s.")
         table.account.tell(text % {"names": some(headers, MOST_COLUMNS_NAMED)})
     return table
+
+
+def with_gaps_empty(table: Table, column: str) -> Table:
+    """Among prices or other amounts, R's NA is no value. Among words it may be Namibia."""
+    cells = table.frame[column]
+    is_gap = cells.isin(NO_VALUE)
+    if not cells[~is_gap].str.contains("[0-9]").all():
+        return table
+    return table.changed(column, cells.mask(is_gap, ""), _("no value made empty"))
 
 
 def with_whole_numbers(table: Table, column: str) -> Table:
@@ -222,7 +234,7 @@ def browsing_numbers(table: Table) -> np.ndarray:
 
 def doubt_words_for_nothing(table: Table) -> None:
     """They stay, since a band may be called NA. But R writes that for no value too."""
-    for column in ["subtitle", "categories", "description", "explanation", "badges", "row"]:
+    for column in ["subtitle", "categories", "description", "explanation", "text", "badges", "row"]:
         if column not in table:
             continue
         cells = table.frame[column]

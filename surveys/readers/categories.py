@@ -16,6 +16,7 @@ from surveys.readers.headerless import MOVIELENS_GENRES
 NO_CATEGORY = {"", "(no genres listed)"}
 # One for the whole file: the first that any cell has. A name may have a later one in it.
 MARKS = [r"\|", "[;；]", "[,，、]", "/"]
+MARKS_OF_BADGES = [*MARKS[:2], ",(?![0-9]{3})|[，、]"]  # not in “1,000 sold” or “4.5/5”
 CHINESE = r"[\u3400-\u9fff]"
 BETWEEN_CHINESE_WORDS = rf"(?<={CHINESE})\s+(?={CHINESE})"
 NAME_OF_TWO_WORDS = "Science Fiction|TV Movie|Film Noir"
@@ -53,7 +54,8 @@ def split(table: Table, column: str, cells: pd.Series) -> Iterator[Iterable[str]
         return (names_in(listed(cell)) for cell in cells)
     if stated:
         return (cell.split(SEPARATORS[stated]) if SEPARATORS[stated] else [cell] for cell in cells)
-    mark = next((mark for mark in MARKS if cells.str.contains(mark).any()), None)
+    marks = MARKS_OF_BADGES if column == "badges" else MARKS
+    mark = next((mark for mark in marks if cells.str.contains(mark).any()), None)
     if mark in {None, "/"} and column == "categories" and splits_at_spaces(table, cells):
         return (WORD.findall(cell.replace(" / ", " ")) for cell in cells)
     separator = re.compile(f"{mark}|{BETWEEN_CHINESE_WORDS}" if mark else BETWEEN_CHINESE_WORDS)

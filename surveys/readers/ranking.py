@@ -11,7 +11,7 @@ from blindtaste.core.tables import refusals
 from blindtaste.core.tables.frugal import repeats
 from blindtaste.core.tables.table import Table
 from surveys.readers.headerless import TREC_RANK
-from surveys.readers.rows import row_places
+from surveys.readers.rows import row_places, with_checked_labels
 from surveys.readers.title_ids import ids_by_details
 
 MAX_ROUNDS = 10
@@ -25,7 +25,7 @@ def ranked(table: Table, known_ids: Collection[str] = ()) -> Table:
     """
     table = with_ids(table, known_ids)
     table = table.with_columns({"round": rounds_of(table)})
-    table = with_each_item_once(table)
+    table = with_each_item_once(with_checked_labels(table))
     users = table.frame["user_id"].factorize()[0]
     list_keys = pd.DataFrame(
         {"user": users, "round": table.frame["round"].array}, table.frame.index

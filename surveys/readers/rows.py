@@ -2,10 +2,11 @@
 
 import pandas as pd
 
-from blindtaste.core.tables.frugal import repeats
+from blindtaste.core.i18n.translation import gettext as _
+from blindtaste.core.tables.frugal import mapped, repeats
 from blindtaste.core.tables.packed import mostly_bracketed
 from blindtaste.core.tables.table import ROWS_SAMPLED, Table
-from surveys.readers.layouts import LIST_KEYS
+from surveys.readers.layouts import LIST_KEYS, LISTS
 
 NUMBERING = r"(r|row[ _]?)?[0-9]+(\.0)?|"
 
@@ -19,7 +20,24 @@ def without_row_numbers(table: Table) -> Table:
         return table.without_role("row")
     if "row" in table.settings.columns or not labels.str.fullmatch(NUMBERING, case=False).all():
         return table
+    for column in table.others:
+        if "row" in LISTS.named([table.header_of(column)], {}):  # such as `row_title`
+            return table.with_role(column, "row")
     return table if groups_items(table) else table.without_role("row")
+
+
+def with_checked_labels(table: Table) -> Table:
+    """Merged cells leave a label only on its row's first line, which would scatter the row."""
+    if "row" not in table:
+        return table
+    labels = mapped(table.frame["row"], lambda label: " ".join(label.split()))
+    table = table.changed("row", labels, _("spaces made plain"))
+    is_blank = labels == ""
+    if is_blank.any():
+        lists = [table.frame[key].to_numpy() for key in ["user_id", "round"]]
+        has_labels = (~is_blank).groupby(lists).transform("any")
+        table.refuse(is_blank & has_labels, "row", _("“%(column)s” is empty."))
+    return table
 
 
 def groups_items(table: Table) -> bool:

@@ -192,3 +192,35 @@ def test_one_that_is_stated_is_kept_and_downloaded(studies):
 def test_a_header_too_long_to_store_with_each_item_is_not_kept(studies):
     studies.draft(**two_items(f"item_id,title,price,{'x' * 101}\n1,One,9,a\n2,Two,8,b\n"))
     assert Item.objects.get(key="1").further == {"price": "9"}
+
+
+def rows_in(text):
+    (table,) = recommendations.read_lists(Source("lists.csv", text.encode())).values()
+    return table.frame["row"].tolist()
+
+
+def test_a_rows_title_comes_before_its_number():
+    assert rows_in("item_id,row,row_title\n1,1,New\n2,1,New\n3,2,Top\n") == ["New", "New", "Top"]
+
+
+def test_a_no_break_space_does_not_split_a_row():
+    assert rows_in("row,item_id\nFor you,1\nFor\xa0you,2\n") == ["For you"] * 2
+
+
+def test_labels_from_merged_cells_are_refused():
+    with pytest.raises(Refusal, match="row 3.*“row” is empty"):
+        rows_in("user_id,row,item_id\nann,New,1\nann,,2\nann,Top,3\n")
+
+
+@pytest.mark.parametrize(
+    ("cells", "badges"),
+    [(["True", "False"], []), (['"1,000 sold, 4.5/5"', "New"], ["1,000 sold", "4.5/5"])],
+)
+def test_badges_are_no_flags_and_keep_their_numbers(studies, cells, badges):
+    studies.draft(**two_items("item_id,title,badge\n1,One,{}\n2,Two,{}\n".format(*cells)))
+    assert Item.objects.get(key="1").badges == badges
+
+
+def test_na_is_no_price_but_may_be_a_country(studies):
+    studies.draft(**two_items("item_id,title,price,country\n1,One,NA,NA\n2,Two,€8,DE\n"))
+    assert Item.objects.get(key="1").further == {"country": "NA"}
