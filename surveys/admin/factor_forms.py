@@ -218,14 +218,12 @@ class FactorForm(FactorPartForm):
 
     def kept_levels(self) -> list[int]:
         """The numbers of those that were there or have been filled in, unless they are to go."""
-        return [
-            number
-            for number in range(len(self.keys_of_level))
-            if number < len(self.held["levels"])
-            or self.typed(number, "name")
-            or self.settings_of(number)
-            if not self.typed(number, "remove")
-        ]
+        in_use = filter(self.is_in_use, range(len(self.keys_of_level)))
+        return [number for number in in_use if not self.typed(number, "remove")]
+
+    def is_in_use(self, number: int) -> bool:
+        was_there = number < len(self.held["levels"])
+        return was_there or bool(self.typed(number, "name") or self.settings_of(number))
 
     def settings_of(self, number: int) -> LevelSettings:
         typed = {key: self.typed(number, key) for key in LEVEL_SETTINGS}

@@ -12,9 +12,9 @@ from django.utils.translation import gettext as _
 from blindtaste.core.admin.pages import Request, ask_first, confirm_page, form_page
 from blindtaste.core.errors import Refusal, some
 from surveys.admin.factor_forms import FactorForm, InstructionsForm
+from surveys.admin.rewording import ONLY_WORDING, warn_of_giveaways
 from surveys.admin.settings import scratch
-from surveys.building import editing, factors, giveaways
-from surveys.design.blueprint import Blueprint
+from surveys.building import editing, factors
 from surveys.importing.studyfile.nodes import Node
 from surveys.importing.studyfile.notations import read_value, written_value
 from surveys.models import Study, locks
@@ -82,16 +82,10 @@ def wording_page(request: Request, study: Study, factor: Factor) -> HttpResponse
         with locks.changing(study) as locked:
             factors.fix_instructions(locked, factor["name"], form.texts_by_level(), request.user)
         form.tell_of_removals(request)
-        danger = _("This could break the blind.")
-        for giveaway in giveaways.in_own_text(Blueprint(study)):
-            messages.warning(request, f"{danger} {giveaway}")
+        warn_of_giveaways(request, study)
         return redirect("conditions", study.pk)
 
-    lead = _(
-        "The study has been opened, so only its wording can change. Every change is logged, and "
-        "the report mentions it."
-    )
-    return form_page(request, _("Fix the wording"), form, save, lead=lead)
+    return form_page(request, _("Fix the wording"), form, save, lead=ONLY_WORDING)
 
 
 def delete(request: Request, study: Study) -> HttpResponseBase:

@@ -4,7 +4,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.admin.pages import FORM_TEMPLATE, Request, bound, form_page
 from blindtaste.core.texts import TextField
@@ -14,6 +14,11 @@ from surveys.design.blueprint import Blueprint
 from surveys.models import Question, Scale, Study, locks
 
 Holder = Study | Question | Scale  # of texts
+
+ONLY_WORDING = _(
+    "The study has been opened, so only its wording can change. Every change is logged, and the "
+    "report mentions it."
+)
 
 
 def rewordable(holder: Holder) -> list[str]:
@@ -47,8 +52,6 @@ def wording_page(
         warn_of_giveaways(request, study)
         return redirect(back, study.pk)
 
-    lead = _(
-        "The study has been opened, so only its wording can change. Every change is logged, and "
-        "the report mentions it."
+    return form_page(
+        request, _("Fix the wording"), form, save, template=template, lead=ONLY_WORDING
     )
-    return form_page(request, _("Fix the wording"), form, save, template=template, lead=lead)

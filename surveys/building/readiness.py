@@ -12,7 +12,14 @@ from django.utils.translation import gettext as _
 from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job
-from surveys.building import drawing, identical_lists, lifecycle, missing_media, weighting
+from surveys.building import (
+    drawing,
+    identical_levels,
+    identical_lists,
+    lifecycle,
+    missing_media,
+    weighting,
+)
 from surveys.building.checks import Problem
 from surveys.building.similar_tables import require_known_items
 from surveys.design.blueprint import Blueprint
@@ -58,7 +65,11 @@ def problems_in_files(blueprint: Blueprint) -> list[Problem]:
 
 
 def warnings_in_files(blueprint: Blueprint) -> list[str]:
-    return [*identical_lists.warnings(blueprint), *missing_media.warnings(blueprint)]
+    return [
+        *identical_lists.warnings(blueprint),
+        *identical_levels.warnings(blueprint),
+        *missing_media.warnings(blueprint),
+    ]
 
 
 def findings(study_id: int) -> Findings:

@@ -94,3 +94,13 @@ def test_the_page_leaves_large_files_to_a_job(studies, owner, as_owner, monkeypa
     assert WARNING not in waiting
     ledger.run(readiness.checks_of(study).get().pk)
     assert WARNING in as_owner.get(url).text
+
+
+@pytest.mark.parametrize(
+    ("settings", "is_idle"),
+    [({"explanations": False}, True), ({"layout": "list"}, True), ({"layout": "grid"}, False)],
+)
+def test_a_level_that_changes_nothing_is_named(studies, settings, is_idle):
+    study = studies.draft(people=2, arms=2, factors={"look": {"usual": {}, "other": settings}})
+    warning = "The levels “usual” and “other” of “look” would look the same."
+    assert (warning in readiness.warnings_in_files(Blueprint(study))) == is_idle

@@ -3,6 +3,7 @@
 import pytest
 
 from blindtaste.core.errors import Refusal
+from blindtaste.core.tables.sources import Source
 from surveys.design import addresses
 from surveys.design.blueprint import Blueprint
 from surveys.design.shown_lists import Field
@@ -208,7 +209,7 @@ def test_a_no_break_space_does_not_split_a_row():
 
 
 def test_labels_from_merged_cells_are_refused():
-    with pytest.raises(Refusal, match="row 3.*“row” is empty"):
+    with pytest.raises(Refusal, match=r"row 3.*“row” is empty"):
         rows_in("user_id,row,item_id\nann,New,1\nann,,2\nann,Top,3\n")
 
 

@@ -330,9 +330,8 @@ def hand_in(studies, study, kind, name, content):
 
 @pytest.mark.parametrize("folder", ["posters", "media/posters"])
 def test_a_lone_file_replaces_the_one_that_a_cell_found(studies, folder):
-    content = with_media({f"{folder}/a.png": picture()})
-    content["files"]["items.csv"] = catalogue_with("image", ["posters/a.png", ""])
-    study = studies.draft(**content)
+    tables = catalogue_with("image", {100: "posters/a.png"})
+    study = studies.draft(**with_media({f"{folder}/a.png": picture()}, tables=tables))
     hand_in(studies, study, "media", "a.png", picture())
     assert [name_at(card_of(each).image) for each in [study, studies.reload(study)]] == [
         "a.png"
