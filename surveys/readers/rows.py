@@ -3,6 +3,7 @@
 import pandas as pd
 
 from blindtaste.core.i18n.translation import gettext as _
+from blindtaste.core.tables.columns import plain
 from blindtaste.core.tables.frugal import mapped, repeats
 from blindtaste.core.tables.packed import mostly_bracketed
 from blindtaste.core.tables.table import ROWS_SAMPLED, Table
@@ -21,7 +22,7 @@ def without_row_numbers(table: Table) -> Table:
     if "row" in table.settings.columns or not labels.str.fullmatch(NUMBERING, case=False).all():
         return table
     for column in table.others:
-        if "row" in LISTS.named([table.header_of(column)], {}):  # such as `row_title`
+        if plain(table.header_of(column)) in LISTS.plain_aliases["row"]:  # such as `row_title`
             return table.with_role(column, "row")
     return table if groups_items(table) else table.without_role("row")
 

@@ -132,7 +132,7 @@ def test_the_funnel_does_not_tell_who_had_a_page_to_choose_on(studies):
 def test_ranks_do_not_tell_rows_from_a_list_that_has_a_repeated_item_once(studies):
     looks = {"look": {"rows": {"layout": "rows"}, "flat": {"layout": "list"}}}
     lists = {"alpha-mf.csv": "row,item_id\nA,100\nA,101\nB,100\nB,102\n"}
-    study = taken(studies, people=6, arms=1, files=lists, factors=looks, questions=["known"])
+    study = taken(studies, files=lists, factors=looks, questions=["known"])
     assert Exported(study)["other_answers"].empty
     studies.unblind(study)
     assert sorted(Exported(study)["other_answers"].groupby("algorithm")["rank"].max()) == [3, 4]

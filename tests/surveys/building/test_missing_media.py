@@ -51,7 +51,7 @@ def test_file_names_with_no_media_at_all_are_only_a_warning(studies):
 def test_items_with_no_file_of_their_id_are_named(studies):
     blueprint = blueprint_of(studies, PRICES, {f"{key}.png": picture() for key in "124"})
     assert readiness.warnings_in_files(blueprint) == [
-        "No media file is named after these items: 3 (image)."
+        "No media file is named after these items, or several folders have one: 3 (image)."
     ]
 
 

@@ -103,14 +103,14 @@ def test_lists_with_titles_carry_their_columns_through_a_download(studies):
 
 
 def test_anonymising_keeps_the_items_and_no_column_about_their_users(studies):
-    lists = "user_id,item_id,title,link,age\nu000,3,C,https://example.org/3,41\nu000,1,One,,41\n"
+    lists = "user_id,item_id,title,audio,age\nu000,3,C,https://example.org/3,41\nu000,1,One,,41\n"
     files = {"items.csv": RICH, "alpha-mf.csv": lists, "beta-knn.csv": lists}
     study = studies.open(people=1, arms=2, files=files, **NAMING)
     before = cards_of(study)
     closing.close_study(study)
     anonymise(study)
     assert cards_of(study) == before
-    assert before["3"].link == "https://example.org/3"
+    assert before["3"].audio == "https://example.org/3"
     assert Item.objects.get(key="3").further == {}
 
 
