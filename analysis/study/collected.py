@@ -15,7 +15,6 @@ from surveys.design.blueprint import Blueprint
 from surveys.design.questions.asked import Asked
 from surveys.design.withheld import Withheld
 from surveys.models import COMPLETE_AND_KEPT, Exposure, Kind, Page, Participation, Study
-from surveys.taking.route import is_outside
 
 FEWEST_PEOPLE_PER_ARM = 5
 LEFT = 0  # also the side of a list that is shown alone
@@ -101,7 +100,7 @@ class Collected:
         )
         in_order = exposures.order_by("participation__pseudonym", "position", "side")
         fields = ["participation", "position", "side", "condition", *extra_fields]
-        outside = [arm.pk for arm in self.blueprint.conditions if is_outside(arm)]
+        outside = [arm.pk for arm in self.blueprint.conditions if arm.algorithm.is_outside]
         for chunk in fetching.chunks(in_order, fields):
             chunk = chunk.rename(columns={"condition": "algorithm"})  # its name in every table
             lists = self.under_pseudonyms(chunk).astype({"position": int, "side": int})

@@ -18,7 +18,6 @@ from surveys.design.blueprint import Blueprint
 from surveys.fieldwork import looks
 from surveys.models import Event, Question, Status, Study
 from surveys.taking import closing
-from surveys.taking.route import is_outside
 
 
 def facts_of(collected: Collected) -> Facts:
@@ -34,7 +33,7 @@ def design_facts(blueprint: Blueprint) -> DesignFacts:
     study = blueprint.study
     conditions = blueprint.conditions
     with_fixed_list = [arm.name for arm in conditions if arm.algorithm in blueprint.with_fixed_list]
-    of_cards = [blueprint.presentation(arm) for arm in conditions if not is_outside(arm)]
+    of_cards = [blueprint.presentation(arm) for arm in conditions if not arm.algorithm.is_outside]
     return DesignFacts(
         title=pick(study.title, study.language),
         design=study.design,

@@ -28,7 +28,7 @@ def of_imported_lists(blueprint: Blueprint) -> ListMetrics:
         items = one_row_per_item(imported_lists(blueprint, algorithm), blueprint.list_length)
         if len(items):
             items_by_algorithm[algorithm.name] = items
-        elif algorithm.source != Algorithm.Source.PAGE:
+        elif not algorithm.is_outside:
             without_lists.append(algorithm.name)
 
     data = data_of(blueprint, items_by_algorithm, blueprint.list_length)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from blindtaste.core.errors import some
 from surveys.design.blueprint import Blueprint
 from surveys.design.presentation import crossed_levels
-from surveys.models import Algorithm, Condition, Layout
+from surveys.models import Condition, Layout
 from surveys.models.settings.values import LevelSettings
 
 
@@ -59,7 +59,7 @@ def beyond_defaults(blueprint: Blueprint) -> LevelSettings:
 
 
 def of_condition(blueprint: Blueprint, condition: Condition) -> str:
-    if condition.algorithm.source == Algorithm.Source.PAGE:
+    if condition.algorithm.is_outside:
         return condition.algorithm.get_source_display()
     usual = blueprint.usual_presentation
     settings = beyond_defaults(blueprint)

@@ -179,7 +179,7 @@ class Blueprint:
             presentation = self.usual_presentation
             for level in crossed_levels(self.study.factors, condition):
                 presentation = presentation.at_level(level)
-            if condition.algorithm.source == Algorithm.Source.PAGE:  # it has no cards
+            if condition.algorithm.is_outside:  # it has no cards
                 presentation = replace(presentation, choose=None)
             presentations[condition.pk] = presentation
         return presentations

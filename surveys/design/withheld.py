@@ -10,12 +10,12 @@ from functools import cached_property
 from surveys.design.blueprint import Blueprint
 from surveys.design.page_plan import Step
 from surveys.design.questions.asked import Asked
-from surveys.models import Algorithm, Condition, Layout, Place
+from surveys.models import Condition, Layout, Place
 
 
 def items_shown_by(blueprint: Blueprint, condition: Condition) -> int:
     """A system of the researcher's own shows none of ours."""
-    if condition.algorithm.source == Algorithm.Source.PAGE:
+    if condition.algorithm.is_outside:
         return 0
     return blueprint.presentation(condition).list_length
 

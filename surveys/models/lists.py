@@ -93,6 +93,11 @@ class Algorithm(models.Model):
         return [self.similar] if self.similar else list(self.datasets.order_by("pk"))
 
     @property
+    def is_outside(self) -> bool:
+        """Whether people use a system of the researcher's own, and get no cards of ours."""
+        return self.source == self.Source.PAGE
+
+    @property
     def is_anchor(self) -> bool:
         """Whether it is one of the built-in baselines."""
         return self.source in {self.Source.RANDOM, self.Source.POPULAR}

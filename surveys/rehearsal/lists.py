@@ -13,7 +13,6 @@ from surveys.models.answers import OwnItem
 from surveys.rehearsal.respondent import Respondent
 from surveys.taking import cards
 from surveys.taking.exposures import is_short
-from surveys.taking.route import is_outside
 
 
 def complete_list(respondent: Respondent, exposure: Exposure) -> None:
@@ -24,7 +23,7 @@ def complete_list(respondent: Respondent, exposure: Exposure) -> None:
     if algorithm.source == Algorithm.Source.SIMILAR:
         items = similar_list(blueprint, algorithm, respondent.favourites, exposure.round)
         Content(items, context=exposure.context).put_into(exposure, presentation)
-    if is_short(blueprint, exposure) and not is_outside(condition):
+    if is_short(blueprint, exposure) and not condition.algorithm.is_outside:
         content = stand_in(respondent, presentation.list_length, exposure.context)
         content.put_into(exposure, presentation)
 

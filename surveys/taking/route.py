@@ -7,7 +7,7 @@ from typing import cast
 from surveys.design.blueprint import Blueprint
 from surveys.design.page_plan import CHOOSE, CONSENT, OUTSIDE, PageNumber, Step
 from surveys.design.questions.asked import Asked
-from surveys.models import Algorithm, Condition, Participation, Place, sql
+from surveys.models import Condition, Participation, Place, sql
 from surveys.models.answers import CHOSEN_CODE, Answers
 
 # A person's answers so far, by position. 0 holds those before and after the lists.
@@ -56,17 +56,17 @@ class Route:
 
     def has_cards(self, position: int) -> bool:
         condition = self.deciding_condition(position)
-        return condition is None or not is_outside(condition)
+        return condition is None or not condition.algorithm.is_outside
 
     def is_for_their_arm(self, step: Step) -> bool:
         condition = self.deciding_condition(step.position)
         if condition is None:
             return True
         if step.section == OUTSIDE:
-            return is_outside(condition)
+            return condition.algorithm.is_outside
         if step.section == CHOOSE:
             return self.blueprint.presentation(condition).choose is not None
-        return step.section != Place.ITEM or not is_outside(condition)
+        return step.section != Place.ITEM or not condition.algorithm.is_outside
 
     def chosen(self, position: int) -> list[list[int]]:
         """The ranks that they chose there, for each list. Empty if they have not been asked."""
@@ -112,7 +112,3 @@ class Route:
         if not self.blueprint.steps_vary:
             return steps.page_number(key)
         return steps.page_number(key, self.is_for_their_arm)
-
-
-def is_outside(condition: Condition) -> bool:
-    return condition.algorithm.source == Algorithm.Source.PAGE

@@ -66,7 +66,7 @@ def source_problems(algorithm: Algorithm) -> Iterator[str]:
     try:
         if algorithm.source == Algorithm.Source.ENDPOINT:
             endpoints.check_allowed(algorithm.endpoint)
-        if algorithm.source == Algorithm.Source.PAGE:
+        if algorithm.is_outside:
             outside_pages.check_address(algorithm.page)
     except Refusal as refusal:
         yield str(refusal)
