@@ -53,13 +53,16 @@ class Withheld:
 
     def time_on(self, step: Step) -> bool:
         """At the end, that a page has a time or a shuffled order can tell who was asked what."""
+        if step.section == Place.ITEM and self.applies and self.blueprint.study.factors:
+            return True  # it is skipped where the items came before, from the same algorithm
         if step.position:
             return self.times
         return any(asked.code in self.questions for asked in step.questions)
 
     @cached_property
     def actions(self) -> bool:
-        return self.ranks or self.differs(lambda arm: self.blueprint.presentation(arm).show)
+        """Only a page to choose on can leave actions on a list that has no answers."""
+        return self.choices or self.differs(lambda arm: self.blueprint.presentation(arm).show)
 
     @cached_property
     def questions(self) -> set[str]:
@@ -90,4 +93,4 @@ class Withheld:
 
     @property
     def anything(self) -> bool:
-        return self.choices or self.actions
+        return self.actions

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from surveys.design.blueprint import Blueprint
+from surveys.design.withheld import Withheld
 from surveys.fieldwork.progress import Fieldwork
 from surveys.models import Page
 from surveys.privacy import records
@@ -136,3 +138,17 @@ def test_ranks_do_not_tell_rows_from_a_list_that_has_a_repeated_item_once(studie
     assert Exported(study)["other_answers"].empty
     studies.unblind(study)
     assert sorted(Exported(study)["other_answers"].groupby("algorithm")["rank"].max()) == [3, 4]
+
+
+def test_actions_on_a_list_with_no_answers_do_not_tell_who_chose(studies):
+    study = taken(studies, factors=TASK, design="between")
+    assert Withheld(Blueprint(study)).actions
+    assert "actions" not in Exported(study).tables
+
+
+def test_skipped_pages_of_items_do_not_tell_which_codes_share_an_algorithm(studies):
+    looks = {"look": {"grid": {"layout": "grid"}, "list": {"layout": "list"}}}
+    study = taken(studies, people=1, factors=looks, questions=["known"])
+    assert set(Exported(study)["page_times"]["step"]) == {"list-1", "list-2"}
+    studies.unblind(study)
+    assert "item-2" in set(Exported(study)["page_times"]["step"])
