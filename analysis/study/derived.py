@@ -142,7 +142,9 @@ def time_measures(collected: Collected) -> Iterator[pd.DataFrame]:
     """A list's time is that of its questions. Only some conditions may have the other pages."""
     exposures = collected.exposures
     if not collected.study.paired:  # a pair's time belongs to neither of its lists
-        lists = behaviour.seconds_on(collected, Place.ITEM, Place.LIST).merge(exposures)
+        # Items that came in an earlier list are not asked about again, which would save it time.
+        places = [Place.LIST] if collected.blueprint.screens > 1 else [Place.ITEM, Place.LIST]
+        lists = behaviour.seconds_on(collected, *places).merge(exposures)
         seconds = lists["seconds"].clip(upper=LONGEST_COUNTED_SECONDS)
         yield mean_per_list(lists, seconds, observed.SECONDS_PER_LIST.key, BEHAVIOUR)
     visits = behaviour.seconds_on(collected, OUTSIDE).merge(exposures[exposures["outside"]])

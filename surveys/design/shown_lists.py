@@ -118,6 +118,7 @@ class ShownList:
     index: int = 0  # its place in an answer that has a value per list
     layout: str = Layout.LIST
     row_labels: Sequence[str] = ()  # one for each card, or none at all
+    is_explained: bool = True  # whether its condition shows explanations, if it has any
     choose: Limits | None = None
     instructions: Text | None = None  # in place of the study's
     chosen: Sequence[int] = ()  # the ranks that the person has chosen
@@ -126,11 +127,15 @@ class ShownList:
     def ranks(self) -> range:
         return range(1, len(self.cards) + 1)
 
+    def item_at(self, rank: int) -> str:
+        """What tells the item from others, on this page."""
+        return self.cards[rank - 1].key or f"{self.index}-{rank}"
+
     def once_each(self, ranks: Iterable[int]) -> list[int]:
         """The first of these ranks for each item, since an item may stand in several rows."""
-        first_ranks: dict[str | int, int] = {}
+        first_ranks: dict[str, int] = {}
         for rank in ranks:
-            first_ranks.setdefault(self.cards[rank - 1].key or rank, rank)
+            first_ranks.setdefault(self.item_at(rank), rank)
         return list(first_ranks.values())
 
     @cached_property

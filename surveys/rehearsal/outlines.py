@@ -13,4 +13,13 @@ def outline_of(blueprint: Blueprint, exposure: Exposure, index: int) -> ShownLis
         Card("", key=key, explanation=explanation, badges=presentation.show)
         for key, explanation in zip(exposure.items, explanations, strict=True)
     ]
-    return ShownList("", exposure.context, cards, index, instructions=presentation.instructions)
+    return ShownList(
+        "",
+        exposure.context,
+        cards,
+        index,
+        layout=presentation.layout,
+        is_explained=presentation.explanations,
+        choose=presentation.choose,
+        instructions=presentation.instructions,
+    )

@@ -92,7 +92,7 @@ class Respondent:
         self.exposures: list[Exposure] = []  # none until they are assigned
         self.favourites = behaviour.favourites(world.blueprint, world.acting)
         self.pages: list[Page] = []
-        self.given: dict[repeats.Subject, Answer] = {}  # on the items of their earlier lists
+        self.given = dict(repeats.NOTHING_YET)  # on the items of their earlier lists
         self.route = Route(self.blueprint, person)
         self.route.earlier = {}  # nothing of theirs is stored yet
 

@@ -108,6 +108,7 @@ def shown_list(route: Route, stored: sql.StoredList, among_all: bool) -> ShownLi
         index=list_index(blueprint, stored, among_all),
         layout=presentation.layout,
         row_labels=stored.rows,
+        is_explained=presentation.explanations,
         choose=presentation.choose,
         instructions=presentation.instructions,
         chosen=chosen[stored.side] if chosen else (),

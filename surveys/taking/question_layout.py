@@ -9,7 +9,7 @@ from surveys.design.questions.fields import Options
 from surveys.design.shown_lists import ShownList
 from surveys.models import Participation, Place, Study
 from surveys.models.answers import Answer, ShownOrder
-from surveys.taking.repeats import Given, Subject, subject_of
+from surveys.taking.repeats import NOTHING_YET, Given, Subject, subjects_in
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class QuestionLayout:
         sent: Container[str] = (),
     ) -> None:
         self.chosen = chosen
-        self.given = given or {}
+        self.given = given or NOTHING_YET
         self.sent = sent
         self.lists = lists
         self.language = language
@@ -92,9 +92,9 @@ class QuestionLayout:
         by_list = []
         for side, shown in enumerate(self.lists):
             places = []
-            for rank, card in enumerate(shown.cards):
+            for rank, subject in enumerate(subjects_in(asked, shown)):
                 slot = Slot(asked, side, rank)
-                places.append((slot, subject_of(asked, shown, card) or (slot.name,)))
+                places.append((slot, subject or (slot.name,)))
             by_list.append(places)
         return by_list
 

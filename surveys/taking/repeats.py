@@ -13,6 +13,9 @@ from surveys.taking.route import Route, stored_answers
 
 Subject = tuple[str, ...]  # a question on an item. Places with one subject have one answer.
 Given = Mapping[Subject, Answer]
+# A later place of an item in one list has no answer, or the item would count twice in its rates.
+AGAIN: Subject = ("again",)
+NOTHING_YET: Given = {AGAIN: None}
 
 
 def subject_of(asked: Asked, shown: ShownList, card: Card) -> Subject | None:
@@ -27,7 +30,17 @@ def subject_of(asked: Asked, shown: ShownList, card: Card) -> Subject | None:
     if asked.question.role == Question.Role.KNOWN:
         return item
     # Not the card's HTML: a fetching thread would draw it for everyone without the study's labels.
-    return (*item, repr(card), shown.context, repr(shown.instructions or {}))
+    setting = [shown.layout, shown.is_explained, shown.choose, shown.instructions or {}]
+    return (*item, repr(card), shown.context, repr(setting))
+
+
+def subjects_in(asked: Asked, shown: ShownList) -> list[Subject | None]:
+    """One for each card."""
+    subjects: list[Subject | None] = []
+    for card in shown.cards:
+        subject = subject_of(asked, shown, card)
+        subjects.append(AGAIN if subject and subject in subjects else subject)
+    return subjects
 
 
 def may_repeat(step: Step) -> bool:
@@ -41,7 +54,7 @@ def given_before(route: Route, step: Step) -> Given:
     # A question about the choice is another question after another choice.
     questions = [asked for asked in step.questions if not asked.about_choice]
     answers_at = stored_answers(route.person)
-    given: dict[Subject, Answer] = {}
+    given = dict(NOTHING_YET)
     for stored in sql.lists_at(route.person, position=0):
         if stored.position >= step.position:
             continue
@@ -58,8 +71,8 @@ def answers_on(
         if asked.code not in answers:
             continue
         by_list = cast(list[list[Answer]], answers[asked.code])
-        for card, answer in zip(shown.cards, by_list[shown.index], strict=False):
-            if subject := subject_of(asked, shown, card):
+        for subject, answer in zip(subjects_in(asked, shown), by_list[shown.index], strict=False):
+            if subject:
                 yield subject, answer
 
 
@@ -71,7 +84,7 @@ def answers_from(
     for asked in questions:
         by_list: list[Answer] = []
         for shown in lists:
-            subjects = [subject_of(asked, shown, card) for card in shown.cards]
+            subjects = subjects_in(asked, shown)
             if not all(subject in given for subject in subjects):
                 return None
             by_list.append([given[subject] for subject in subjects if subject])

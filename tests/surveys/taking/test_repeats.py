@@ -4,8 +4,9 @@ import pytest
 
 from surveys.design.blueprint import Blueprint
 from surveys.design.shown_lists import Card, ShownList
-from surveys.models import Page, Participation
+from surveys.models import Page, Participation, Study
 from surveys.taking.question_layout import QuestionLayout
+from tests.support.rehearsals import TASK, Exported
 from tests.support.visitor import Visitor, middle
 
 OVERLAPPING = {
@@ -160,3 +161,28 @@ def test_an_item_that_is_ticked_in_two_rows_is_one_choice(studies):
 def test_nobody_must_choose_more_items_than_the_rows_have(studies):
     visitor = in_two_rows(studies, choose=3)
     assert visitor.submit({"chosen": ["0-2", "0-3"]}).step == "item-1"
+
+
+def test_an_item_in_two_rows_counts_once_in_its_lists_rate(studies):
+    rows = {"alpha-mf.csv": "item_id,row\n101,Funny\n100,Funny\n101,Short\n102,Short\n"}
+    looks = {"look": {"rows": {"layout": "rows"}, "plain": {"layout": "list"}}}
+    options = {"files": rows, "factors": looks, "questions": ["liked"], "double_blind": False}
+    study = studies.open(people=0, arms=1, **options)
+    Visitor(studies.links(study)[0]).finish(likes_odd_titles)
+    rates = Exported(study)["measures"].query("measure == 'liked rate'")
+    assert rates["value"].tolist() == pytest.approx([1 / 3] * 2)
+
+
+def test_liking_is_asked_again_after_choosing(studies):
+    study = studies.open(people=0, arms=1, factors=TASK, questions=["liked"])
+    visitor = Visitor(studies.links(study)[0])
+    visitor.finish()
+    assert {"item-1", "item-2"} <= {page.step for page in visitor.seen}
+
+
+def test_a_list_whose_items_came_before_does_not_seem_quicker(studies):
+    visitor = start(studies, REORDERED, double_blind=False)
+    visitor.finish()
+    Page.objects.exclude(seconds=0).update(seconds=30)
+    times = Exported(Study.objects.get())["measures"].query("measure == 'seconds per list'")
+    assert times["value"].tolist() == [30, 30]
