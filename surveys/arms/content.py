@@ -1,7 +1,7 @@
 """A list as an algorithm gives it, whatever its source."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 
 from surveys.design.presentation import Presentation
 from surveys.models import Exposure, Layout
@@ -27,6 +27,15 @@ class Content:
         own_items = {key: self.own_items[key] for key in items if key in self.own_items}
         return Content(items, taken(self.explanations), self.context, taken(self.rows), own_items)
 
+    def without_rows(self) -> "Content":
+        """An item may stand in two rows, but in a plain list only once."""
+        if not self.rows:
+            return self
+        first_places: dict[str, int] = {}
+        for place, key in enumerate(self.items):
+            first_places.setdefault(key, place)
+        return replace(self.part(list(first_places.values())), rows=[])
+
     def as_shown(self, presentation: Presentation) -> "Content":
         """No more than the condition shows. A row's items stand together, as on the page."""
         shown = self.part(range(presentation.list_length))
@@ -35,9 +44,7 @@ class Content:
         if not shown.rows:
             return shown
         if presentation.layout != Layout.ROWS:
-            # An item may stand in two rows, but in one list only once.
-            shown.rows = []
-            return shown.part([shown.items.index(key) for key in dict.fromkeys(shown.items)])
+            return shown.without_rows()
         labels = shown.rows
         return shown.part(sorted(range(len(labels)), key=lambda place: labels.index(labels[place])))
 

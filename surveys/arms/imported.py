@@ -54,6 +54,8 @@ def list_in_round(blueprint: Blueprint, rounds: Rounds, round_number: int) -> Co
         start = 0
     else:
         return Content()
+    if not blueprint.shows_rows:  # then an item's repeats must not take up places
+        whole = whole.without_rows()
     return whole.part(range(start, start + blueprint.list_length))
 
 

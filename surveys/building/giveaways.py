@@ -11,9 +11,9 @@ from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import some
 from surveys.design import addresses, bank
-from surveys.design.blueprint import Blueprint
+from surveys.design.blueprint import Blueprint, list_details
 from surveys.design.shown_lists import Card
-from surveys.models import Algorithm, Layout, RankedList
+from surveys.models import Algorithm, RankedList
 from surveys.models.schemas import ListDetails
 from surveys.models.settings.design import MOST_ALGORITHMS
 from surveys.taking import item_cards
@@ -35,6 +35,7 @@ def warnings(blueprint: Blueprint) -> list[str]:
         *in_shares(arms),
         *in_lengths(blueprint, arms),
         *in_contexts(arms),
+        *in_rows(blueprint),
         *in_outside_pages(blueprint),
     ]
 
@@ -125,7 +126,6 @@ class Appearance:
 
 def appearances(blueprint: Blueprint) -> Iterator[Appearance]:
     """Of each algorithm that has imported lists, judged by a few of them."""
-    has_rows = any(shown.layout == Layout.ROWS for shown in blueprint.presentations.values())
     for algorithm in blueprint.with_source(Algorithm.Source.FILE):
         datasets = list(algorithm.datasets.all())
         sampled = list(RankedList.objects.filter(dataset__in=datasets)[:LISTS_SAMPLED])
@@ -135,7 +135,7 @@ def appearances(blueprint: Blueprint) -> Iterator[Appearance]:
         items = item_cards.items_by_key(blueprint, keys)
         cards = item_cards.cards_of_items(blueprint, items.values())
         own_files = {dataset.pk for dataset in datasets}
-        words = {label for ranked in sampled for label in ranked.rows if has_rows}
+        words = {label for ranked in sampled for label in ranked.rows if blueprint.shows_rows}
         for key, card in cards.items():
             words.update(words_on(card, is_own=items[key].dataset_id in own_files))
         yield Appearance(
@@ -211,6 +211,21 @@ def in_contexts(arms: list[Appearance]) -> Iterator[str]:
         if theirs.isdisjoint(levels.get(factor) for levels in without):
             return
     yield _("Only some algorithms' lists have a context above them.")
+
+
+def in_rows(blueprint: Blueprint) -> Iterator[str]:
+    """What a live recommender will answer is not known."""
+    if not (blueprint.shows_rows and blueprint.has_rows):
+        return
+    plain = [
+        algorithm.name
+        for algorithm in blueprint.algorithms
+        if algorithm.source not in {Algorithm.Source.ENDPOINT, Algorithm.Source.PAGE}
+        and not any(details.in_rows for details in list_details(algorithm))
+    ]
+    if plain:
+        text = _("These algorithms have no labelled rows, while others do: %(names)s.")
+        yield text % {"names": some(plain, MOST_ALGORITHMS)}
 
 
 def in_outside_pages(blueprint: Blueprint) -> Iterator[str]:

@@ -107,6 +107,10 @@ class Blueprint:
         """Whether some file of lists labels its rows."""
         return any(ListDetails.of(dataset).in_rows for dataset in self.list_datasets)
 
+    @cached_property
+    def shows_rows(self) -> bool:
+        return any(shown.layout == Layout.ROWS for shown in self.presentations.values())
+
     def default_length(self, layout: str) -> int:
         """As many items as every algorithm has: up to the usual number, unless in rows."""
         layouts = {level["settings"].get("layout") for level in self.all_levels} | {layout}
@@ -117,7 +121,7 @@ class Blueprint:
             length = USUAL_LENGTH_IN_ROWS
         for algorithm in self.algorithms:
             if files := list_details(algorithm):
-                longest = max(details.longest for details in files)
+                longest = max(details.places(Layout.ROWS in layouts) for details in files)
                 length = min(length, longest)
         return length
 

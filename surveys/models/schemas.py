@@ -65,6 +65,11 @@ class ListDetails(ItemDetails):
     users: int
     shortest: int
     longest: int
+    most_items: int = 0  # different ones in a list. Only lists in rows have it.
+
+    def places(self, in_rows: bool) -> int:
+        """In its longest list, as that is shown."""
+        return self.longest if in_rows else self.most_items or self.longest
 
 
 class SimilarDetails(Details):

@@ -161,6 +161,9 @@ def store_lists(algorithm: str, table: Table, known_items: pd.Series) -> Dataset
         shortest=int(lengths.min()),
         longest=int(lengths.max()),
     )
+    if details.in_rows:
+        is_new = ~repeats(frame[["user_id", "round", "item_id"]])
+        details.most_items = int(np.add.reduceat(is_new.to_numpy(int), starts).max())
     table.account.tell(summary(details))
     dataset = create(ListsFile.name, table.name, len(table), details)
     if is_titled:

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from blindtaste.core.errors import Refusal
-from surveys.building import lifecycle
+from surveys.building import giveaways, lifecycle
 from surveys.design.blueprint import Blueprint
 from surveys.design.shown_lists import Card, handle_of
 from tests.support.services import ROOT
@@ -91,3 +91,20 @@ def test_a_study_does_not_open_while_a_listed_items_file_is_missing(studies):
     study = studies.draft(people=0, arms=2, files={"items.csv": items}, media=MEDIA)
     with pytest.raises(Refusal, match=r"100.png \(image of item 100\)"):
         lifecycle.open_study(study)
+
+
+IN_TWO_ROWS = {"alpha-mf.csv": "item_id,row\n100,F\n101,F\n100,S\n101,S\n102,S\n103,S\n104,T\n"}
+
+
+def test_without_rows_an_items_repeats_do_not_shorten_its_list(studies):
+    study = studies.open(people=0, arms=2, files=IN_TWO_ROWS, list_length=4, layout="grid")
+    visitor = Visitor(studies.links(study)[0])
+    visitor.finish()
+    assert [len(page.lists[0]) for page in visitor.seen if page.lists] == [4, 4]
+
+
+def test_an_arm_with_no_rows_among_rows_is_named(studies):
+    study = studies.draft(people=0, arms=2, files=IN_TWO_ROWS, layout="rows")
+    assert (
+        "no labelled rows, while others do: beta-knn." in giveaways.warnings(Blueprint(study))[-1]
+    )
