@@ -1,13 +1,14 @@
-"""Constructs whose questions would go to different people."""
+"""Questions that would go to only some of the people."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
+from blindtaste.core.errors import some
 from surveys.design.blueprint import Blueprint
 from surveys.design.questions.asked import Asked
-from surveys.models import Question
+from surveys.models import Condition, Place, Question
 
 
 def mixed_audiences(blueprint: Blueprint) -> Iterator[str]:
@@ -34,3 +35,22 @@ def audience_of(blueprint: Blueprint, asked: Asked) -> str:
     if asked.about_choice and not all(all_limits):
         return Question.About.CHOOSING
     return ""
+
+
+def unasked_conditions(blueprint: Blueprint, questions: list[Asked]) -> Iterator[str]:
+    """Their people would finish without judging anything."""
+    names = [
+        condition.name
+        for condition in blueprint.conditions
+        if not any(reaches(blueprint, asked, condition) for asked in questions)
+    ]
+    if names:
+        text = _("No question about the lists would be asked in these conditions: %(names)s.")
+        yield text % {"names": some(sorted(names))}
+
+
+def reaches(blueprint: Blueprint, asked: Asked, condition: Condition) -> bool:
+    if asked.about_choice:
+        return blueprint.presentation(condition).choose is not None
+    needs_cards = asked.question.place == Place.ITEM or asked.type.offers_items
+    return not (needs_cards and condition.algorithm.is_outside)

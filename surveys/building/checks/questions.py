@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal
-from surveys.building.checks.audiences import mixed_audiences
+from surveys.building.checks.audiences import mixed_audiences, unasked_conditions
 from surveys.design import bank, question_rules
 from surveys.design.blueprint import Blueprint
 from surveys.design.questions.base import Asked
@@ -30,6 +30,8 @@ def question_problems(blueprint: Blueprint) -> Iterator[str]:
     asked_of_everyone = [asked for asked in about_lists if not asked.question.show_if]
     if not asked_of_everyone:
         yield _("Add at least one construct or question about the lists.")
+    elif blueprint.steps_vary:
+        yield from unasked_conditions(blueprint, asked_of_everyone)
 
     study = blueprint.study
     for name in {study.primary, *study.composite} - {"", *blueprint.constructs}:

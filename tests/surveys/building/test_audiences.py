@@ -30,3 +30,9 @@ def test_a_construct_is_refused_only_if_some_would_miss_a_part(
     assert ["only for people who choose" in problem.text for problem in problems] == [
         True
     ] * is_refused
+
+
+def test_a_condition_that_would_be_asked_nothing_is_named(studies):
+    study = studies.draft(people=0, arms=1, factors=TASK, constructs=["choice-difficulty"])
+    (problem,) = checks.problems(Blueprint(study))
+    assert problem.text.endswith("these conditions: alpha-mf/look.")
