@@ -193,6 +193,7 @@ def furthest_positions(blueprint: Blueprint) -> dict[str, int]:
     furthest = 0
     by_step = {}
     for key, step in blueprint.steps.items():
-        furthest = max(furthest, step.position)
+        if not step.is_text:
+            furthest = max(furthest, step.position)
         by_step[key] = furthest
     return by_step

@@ -11,7 +11,6 @@ algorithms:
   - {name: hidden-gems, lists: data/lists-with-ratings.csv}
 template: one-pair
 constructs: [satisfaction, diversity, novelty]
-primary: satisfaction
 factors:
   ratings:
     shown: {explanations: true}

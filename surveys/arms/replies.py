@@ -48,7 +48,7 @@ def content_in(reply: Entry, length: int, catalogue: Container[str]) -> Content:
 
 def labelled_entries(reply: Entry) -> Iterator[tuple[str, Entry]]:
     """Each item, after the title of its row if the reply has rows."""
-    if reply.get("items") is not None:  # a typed server may send both keys
+    if not reply.get("rows") or reply.get("items"):  # a typed server may send both keys
         yield from (("", entry) for entry in entries_in(reply))
         return
     for row in map(as_entry, list_in(reply, "rows")):

@@ -120,15 +120,9 @@ def apply_one_pair_template(study: Study) -> None:
     if not study.constructs.exists():
         for name in ONE_PAIR_CONSTRUCTS:
             add_bank_construct(study, name)
-    first_impression = bank.question(study, "first-impression")
-    favourite = bank.question(study, "favourite")
-    missing = [
-        question
-        for question in [first_impression, favourite]
-        if not study.questions.filter(code=question.code).exists()
-    ]
-    add_questions(study, missing)
-    study.questions.filter(code=first_impression.code).update(order=0)
+    wanted = [bank.question(study, name) for name in ["first-impression", "favourite"]]
+    codes = set(study.questions.values_list("code", flat=True))
+    add_questions(study, [question for question in wanted if question.code not in codes])
 
 
 def discard_later(datasets: Iterable[Dataset]) -> None:

@@ -19,15 +19,15 @@ def value_of(shown: ShownList, rank: int) -> str:
 
 
 class Choice:
-    """Of two lists side by side, the limits hold for both together."""
+    """Of two lists side by side, the limits hold for both together. An item counts once."""
 
     def __init__(self, lists: Sequence[ShownList], sent: Collection[str]) -> None:
         """Of what was `sent`, whatever names no card is passed over."""
         self.lists = [with_ticks(shown, set(sent)) for shown in lists]
-        self.count = sum(len(shown.chosen) for shown in self.lists)
+        self.count = len({shown.item_at(rank) for shown in self.lists for rank in shown.chosen})
         limits = lists[0].choose
         assert limits
-        offered = sum(len(shown.once_each(shown.ranks)) for shown in lists)
+        offered = len({shown.item_at(rank) for shown in lists for rank in shown.ranks})
         self.limits = Limits(min(limits.least, offered), min(limits.most, offered))
 
     @property

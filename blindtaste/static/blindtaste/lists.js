@@ -168,7 +168,8 @@ function guideChoice(choice) {
   const boxes = [...choice.querySelectorAll("[type=checkbox]")];
   const tally = document.querySelector(".tally");
   const update = () => {
-    const ticked = boxes.filter((box) => box.checked).length;
+    // An item may stand in two rows, or in both lists.
+    const ticked = new Set(boxes.filter((box) => box.checked).map((box) => box.dataset.item)).size;
     tally.querySelector("strong").textContent = `${ticked} / ${most}`;
     for (const box of boxes) {
       box.disabled = ticked >= most && !box.checked;

@@ -21,8 +21,9 @@ def test_rows_are_counted_together_and_an_item_stays_in_its_first():
     assert (content.items, content.rows) == (["1", "2", "3"], ["New", "New", "Old"])
 
 
-def test_rows_may_come_with_null_for_items():
-    assert read({"items": None, "rows": [{"title": "New", "items": [1, 2]}]}).items == ["1", "2"]
+@pytest.mark.parametrize("nothing", [None, []])
+def test_rows_may_come_with_nothing_for_items(nothing):
+    assert read({"items": nothing, "rows": [{"title": "New", "items": [1, 2]}]}).items == ["1", "2"]
 
 
 def test_a_plain_list_has_no_rows_explanations_or_own_items():

@@ -22,7 +22,7 @@ def test_a_construct_is_refused_only_if_some_would_miss_a_part(
     studies, abouts, settings, is_refused
 ):
     questions = [{"code": f"q{n}", "text": "Fine."} for n in range(2)]
-    constructs = [{"name": "ease", "questions": questions}]
+    constructs = [{"name": "ease", "questions": questions}, "trust"]
     study = studies.draft(people=0, arms=2, constructs=constructs, **settings)
     for n, about in enumerate(abouts):
         study.questions.filter(code=f"q{n}").update(about=about)

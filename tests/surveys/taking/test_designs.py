@@ -1,5 +1,7 @@
 import pytest
 
+from surveys.design.blueprint import Blueprint
+from tests.support.rehearsals import Exported
 from tests.support.studies import ALGORITHMS, maker_of, planted
 from tests.support.visitor import Visitor
 
@@ -135,5 +137,22 @@ def test_lists_that_stood_in_several_pairs_are_ranked_once(studies):
 
 def test_a_first_impression_is_asked_first(studies):
     study = studies.draft(questions=["first-impression"])
-    codes = [question.code for question in study.questions.all()]
-    assert codes == ["first_impression", "good", "bad"]
+    assert list(Blueprint(study).questions) == ["first_impression", "good", "bad"]
+
+
+def test_one_item_ticked_on_both_sides_is_one_choice(studies):
+    files = {"alpha-mf.csv": "item_id\n100\n101\n", "beta-knn.csv": "item_id\n100\n201\n"}
+    study = studies.open(people=0, arms=2, files=files, design="side-by-side", choose=2)
+    visitor = Visitor(studies.links(study)[0])
+    visitor.submit()
+    assert "Please choose 1 more." in visitor.submit({"chosen": ["0-1", "1-1"]}).text
+
+
+def test_a_list_is_not_reached_on_the_page_of_text_before_it(studies):
+    text = {"code": "next", "type": "page", "text": "Here comes a list."}
+    study = studies.open(people=0, arms=2, double_blind=False, order=["next"], questions=[text])
+    visitor = Visitor(studies.links(study)[0])
+    visitor.submit()
+    visitor.submit()
+    visitor.answer()
+    assert Exported(study)["assignments"]["reached"].tolist() == [1, 0]

@@ -129,7 +129,7 @@ def layout_of(studies, code, *lists):
 def test_an_item_twice_in_one_list_has_one_field(studies):
     heat = Card("Heat", key="1")
     asked, layout = layout_of(studies, "liked", [heat, Card("Up", key="2"), heat])
-    assert layout.answer_from(asked, ["yes", "no"]) == [["yes", "no", "yes"]]
+    assert layout.answer_from(asked, ["yes", "no"]) == [["yes", "no", None]]
 
 
 @pytest.mark.parametrize(
