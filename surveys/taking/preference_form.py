@@ -55,6 +55,8 @@ def picks_after(earlier: QueryDict, sent: QueryDict) -> Picks:
 
 
 def query_in(data: QueryDict) -> str:
+    if "browse" in data:
+        return ""
     query = data.get("query", "").replace("\0", "")  # PostgreSQL takes no NUL
     return query.strip()[:LONGEST_QUERY]
 

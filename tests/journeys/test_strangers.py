@@ -182,3 +182,20 @@ def test_enter_only_searches_and_the_count_counts_down(studies, served, browser,
     forward(page)
     assert page.url.endswith("/list-1/")
     assert problems == []
+
+
+def test_a_pick_outlasts_back_and_a_search_leads_back_to_browsing(studies, served, browser):
+    (link,) = studies.links(studies.open(people=0, arms=2, preferences={"count": 2}))
+    page = new_page(browser, [], **PHONE)
+    page.goto(link)
+    forward(page)
+    for query in ["250", "251"]:
+        page.fill("[name=query]", query)
+        with page.expect_navigation():
+            page.keyboard.press("Enter")
+        with page.expect_request_finished(lambda request: request.method == "POST"):
+            page.get_by_label(f"Title {query}").check()
+    page.go_back()
+    expect(page.get_by_role("status")).to_have_text("Chosen: 2", use_inner_text=True)
+    page.get_by_role("button", name="Browse").click()
+    expect(page.locator(".card")).to_have_count(20)

@@ -1,4 +1,4 @@
-// Counts down while a person picks. The page works without it.
+// Counts down while a person picks, and stores each pick. The page works without it.
 "use strict";
 
 const form = document.getElementById("answers");
@@ -17,7 +17,19 @@ function countDown() {
   show("enough", picked, picked >= wanted);
 }
 
-form.addEventListener("change", () => {
+// Sent as a search, which only stores the picks. Otherwise Back would lose this page's.
+function keepPicks() {
+  const body = new URLSearchParams(new FormData(form));
+  body.set("search", "1");
+  const options = {method: "POST", body, redirect: "manual", keepalive: true};
+  fetch(form.action, options).catch(() => {}); // the form will bring them all the same
+}
+
+form.addEventListener("change", (event) => {
+  if (event.target === form.elements.query) {
+    return;
+  }
+  keepPicks();
   countDown();
   document.querySelector(".alert")?.remove(); // its number no longer holds
 });

@@ -48,7 +48,7 @@ still-to-choose: 'Noch zu wählen:'
 search-box: Nach Titel suchen
 search: Suchen
 search-results: Suchergebnisse
-nothing-found: Nichts weiter gefunden. Versuchen Sie es mit weniger oder anderen Wörtern.
+nothing-found: Nichts gefunden. Versuchen Sie es mit weniger oder anderen Wörtern.
 picked: Bisher gewählt
 browse: Stöbern
 show-earlier: Vorherige

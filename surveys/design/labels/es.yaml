@@ -48,7 +48,7 @@ still-to-choose: 'Faltan por elegir:'
 search-box: Buscar por título
 search: Buscar
 search-results: Resultados de la búsqueda
-nothing-found: No se ha encontrado nada más. Pruebe con menos palabras o con otras.
+nothing-found: No se ha encontrado nada. Pruebe con menos palabras o con otras.
 picked: Su selección
 browse: Explorar
 show-earlier: Anteriores

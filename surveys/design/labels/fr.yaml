@@ -48,7 +48,7 @@ still-to-choose: 'Reste à choisir :'
 search-box: Rechercher par titre
 search: Rechercher
 search-results: Résultats de la recherche
-nothing-found: Aucun autre résultat. Essayez avec moins de mots ou d’autres mots.
+nothing-found: Aucun résultat. Essayez avec moins de mots ou d’autres mots.
 picked: Votre sélection
 browse: Parcourir
 show-earlier: Retour

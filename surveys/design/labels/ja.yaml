@@ -48,7 +48,7 @@ still-to-choose: 残り：
 search-box: タイトルで検索
 search: 検索
 search-results: 検索結果
-nothing-found: ほかには見つかりませんでした。語句を減らすか、別の語句でお試しください。
+nothing-found: 見つかりませんでした。語句を減らすか、別の語句でお試しください。
 picked: 選択済み
 browse: 一覧から探す
 show-earlier: 前へ

@@ -70,7 +70,7 @@ FAVOURITES = {
     "search-box": "Search by title",
     "search": "Search",
     "search-results": "Search results",
-    "nothing-found": "Nothing more was found. Try fewer or other words.",
+    "nothing-found": "Nothing was found. Try fewer or other words.",
     "picked": "Chosen so far",
     "browse": "Browse",
     "show-earlier": "Earlier ones",

@@ -48,7 +48,7 @@ still-to-choose: 'Nog te kiezen:'
 search-box: Zoeken op titel
 search: Zoeken
 search-results: Zoekresultaten
-nothing-found: Verder niets gevonden. Probeer minder of andere woorden.
+nothing-found: Niets gevonden. Probeer minder of andere woorden.
 picked: Tot nu toe gekozen
 browse: Bladeren
 show-earlier: Vorige

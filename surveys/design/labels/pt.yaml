@@ -48,7 +48,7 @@ still-to-choose: 'Falta escolher:'
 search-box: Buscar por título
 search: Buscar
 search-results: Resultados da busca
-nothing-found: Nada mais foi encontrado. Tente menos palavras ou outras.
+nothing-found: Nada foi encontrado. Tente menos palavras ou outras.
 picked: Sua seleção
 browse: Explorar
 show-earlier: Anteriores
