@@ -28,6 +28,7 @@ SHARE_OF_CHOICES = Measure("share of choices", gettext_noop("Share of a pair's c
 # By what was done with the items.
 ITEMS_ACTED_ON = {
     "opened": Measure("items opened", gettext_noop("Items opened"), None),
+    "unfolded": Measure("items unfolded", gettext_noop("Descriptions unfolded"), None),
     "played": Measure("items played", gettext_noop("Items played"), None),
     "followed": Measure("links followed", gettext_noop("Links followed"), None),
 }

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from analysis.metrics.observed import SECONDS_ACTING
 from analysis.study.answers import NO_POSITION, one_row_per_list, stored_answers
 from analysis.study.collected import EXPOSURE_KEYS, Collected
 from surveys.models.answers import CHOSEN_CODE
@@ -66,6 +67,7 @@ def actions(collected: Collected) -> pd.DataFrame:
     done = entries[SCREEN_KEYS].join(fields.astype({"side": int, "seconds": float}))
     by_item = done.groupby([*EXPOSURE_KEYS, "rank", "act"], as_index=False, observed=True)
     totals = by_item[["times", "seconds"]].sum().rename(columns={"act": "action"})
-    table = watched_lists.merge(totals, how="left").fillna({"action": "", "times": 0, "seconds": 0})
+    table = watched_lists.merge(totals, how="left").fillna({"action": "", "times": 0})
+    table["seconds"] = table["seconds"].where(table["action"].isin(SECONDS_ACTING))
     table = table.astype({"rank": "Int64", "times": int})
     return table[[*LIST_COLUMNS, "action", "rank", "times", "seconds"]]

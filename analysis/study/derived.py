@@ -130,7 +130,8 @@ def action_measures(collected: Collected) -> Iterator[pd.DataFrame]:
         is_act = actions["action"] == act
         amounts = {measure.key: is_act}
         if timed := observed.SECONDS_ACTING.get(act):
-            amounts[timed.key] = actions["seconds"].clip(upper=LONGEST_COUNTED_SECONDS) * is_act
+            seconds = actions["seconds"].where(is_act, 0)
+            amounts[timed.key] = seconds.clip(upper=LONGEST_COUNTED_SECONDS)
         for key, amount in amounts.items():
             if amount.any():
                 by_list = actions.assign(amount=amount).groupby(LIST_KEYS, observed=True)

@@ -21,7 +21,8 @@ CHOSEN_CODE = "*chosen"
 
 
 class Act(models.TextChoices):
-    OPENED = "opened"  # the full text, or the rest of the description
+    OPENED = "opened"  # the full text
+    UNFOLDED = "unfolded"  # the rest of the description
     PLAYED = "played"
     FOLLOWED = "followed"  # the link
 
