@@ -19,6 +19,7 @@ HUES = 8  # of drawn covers, in lists.css
 LONGEST_UNFOLDED = 140  # characters of a description
 LEAD_LENGTH = 70  # of what stays in view when it is folded
 HANDLE_LENGTH = 16
+LONGEST_ROW_BESIDE = 5  # cards that fit beside the questions
 
 
 def handle_of(key: str) -> str:
@@ -147,11 +148,16 @@ class ShownList:
         by_label = groupby(entries, key=lambda entry: self.row_labels[entry.rank - 1])
         return [Row(label, list(in_row)) for label, in_row in by_label]
 
+    @property
+    def needs_the_width(self) -> bool:
+        is_long = any(len(row.entries) > LONGEST_ROW_BESIDE for row in self.rows)
+        return self.layout == Layout.ROWS and is_long
+
 
 def arrangement(lists: Sequence[ShownList]) -> str:
     """Where a wide screen has these lists, beside the questions or above: a class of lists.css."""
     layouts = {shown.layout for shown in lists}
-    if len(lists) == 1:
+    if len(lists) == 1 and not lists[0].needs_the_width:
         return f"beside beside-{lists[0].layout}"
     if len(lists) == 2 and layouts == {Layout.LIST}:
         return "beside beside-pair"

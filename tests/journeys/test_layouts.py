@@ -111,7 +111,7 @@ def test_the_script_counts_the_ticks_and_records_what_is_opened_and_played(at_fi
     stored = Page.objects.get()
     assert stored.answers == {"*chosen": [[1, 5]]}
     acts = [(action["rank"], action["act"], action["times"]) for action in stored.actions]
-    assert acts == [(2, "opened", 1), (3, "opened", 2), (4, "played", 1)]
+    assert acts == [(2, "unfolded", 1), (3, "opened", 2), (4, "played", 1)]
     assert stored.actions[2]["seconds"] > 0
 
 
@@ -123,3 +123,41 @@ def test_without_the_script_a_text_opens_in_a_tab_and_nothing_is_claimed(at_firs
     expect(tab.value.locator("article")).to_contain_text("text 6.")
     forward(page)
     assert Page.objects.values_list("answers", "actions").get() == ({"*chosen": [[8]]}, None)
+
+
+def test_back_and_a_reload_keep_unsent_answers_and_none_stands_alone(at_first_page):
+    slider = {"code": "warmth", "type": "slider", "text": "How warm?"}
+    page = at_first_page({"questions": ["picks", slider]}, **PHONE)
+    page.locator("[name=q1]").nth(3).check()
+    for box in [0, 1, -1]:
+        page.get_by_role("checkbox").nth(box).check()
+    page.get_by_role("slider").press("End")
+    page.get_by_role("button", name="Show suggestions").click()
+    for leave in [page.go_back, page.reload]:
+        leave()
+        expect(page.locator(".reading strong")).to_have_text("100")
+        expect(page.locator("[name=q1]").nth(3)).to_be_checked()
+        expect(page.get_by_label("None of these")).to_be_checked()
+        expect(page.locator(":checked")).to_have_count(2)
+    page.locator("[name=q2]").first.check()
+    forward(page)
+    expect(page.locator(":checked")).to_have_count(0)
+
+
+def test_on_a_phone_neither_grid_of_a_pair_comes_first(at_first_page):
+    content = WITH_MEDIA | {"design": "side-by-side", "layout": "grid", "choose": 2}
+    page = at_first_page(content, **PHONE)
+    for side in range(2):
+        expect(page.locator(f"[value='{side}-1']")).to_be_in_viewport()
+        page.locator(f"[value='{side}-1']").check()
+    expect(page.get_by_role("status")).to_have_text("Chosen: 1 / 2")  # both have the same item
+    assert_accessible(page)
+
+
+def test_a_long_row_shows_its_buttons_and_then_what_was_chosen(at_first_page):
+    content = {"length": 20, "list_length": 20, "layout": "rows", "choose": 1}
+    page = at_first_page(content, viewport=LAPTOP)
+    expect(page.locator(".row-buttons")).to_be_in_viewport(ratio=1)
+    page.get_by_role("radio").last.check()
+    forward(page)
+    expect(page.locator(".chosen")).to_be_in_viewport(ratio=0.99)

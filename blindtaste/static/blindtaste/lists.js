@@ -196,7 +196,7 @@ function addRowButtons(row) {
   back.tabIndex = -1;
   on.tabIndex = -1;
   bar.append(position, back, on);
-  row.after(bar);
+  row.before(bar);
   const update = () => {
     const scrolled = Math.abs(row.scrollLeft);
     const seen = Math.min((scrolled + row.clientWidth + 1) / row.scrollWidth, 1);
@@ -207,6 +207,14 @@ function addRowButtons(row) {
   };
   row.addEventListener("scroll", update);
   new ResizeObserver(update).observe(row);
+}
+
+function scrollToChosen(row) {
+  const card = row.querySelector(".chosen")?.getBoundingClientRect();
+  const view = row.getBoundingClientRect();
+  if (card && (card.left < view.left || card.right > view.right)) {
+    row.scrollBy({left: card.left - view.left});
+  }
 }
 
 function keepInView(lists) {
@@ -222,4 +230,5 @@ function keepInView(lists) {
 reportActions();
 document.querySelectorAll(".choice").forEach(guideChoice);
 document.querySelectorAll(".rows ol").forEach(addRowButtons);
+document.querySelectorAll(".rows ol").forEach(scrollToChosen);
 document.querySelectorAll(".beside .lists").forEach(keepInView);
