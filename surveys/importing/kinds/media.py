@@ -70,6 +70,8 @@ class LogoFile(FileKind):
     page = "appearance"
 
     def stage(self, source: Source, context: Context) -> list[Dataset]:
+        if context.study:
+            editing.require_draft(context.study)
         check_size(source.name, len(source.data), media.MAX_FILE_BYTES)
         image = checked_image(source.name, source.data)
         name = "logo." + image.content_type.removeprefix("image/")

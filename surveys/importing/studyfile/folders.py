@@ -99,12 +99,13 @@ class Uploaded(Folder):
         return data
 
     def entries(self, path: str) -> Iterator[Entry]:
-        """A folder cannot be uploaded, so all the media that were stand for it."""
+        """A folder cannot be uploaded, so the media and zips that are left stand for it."""
         if archives.is_zip(path):
             yield from media.entries_of(Source(path, self.content(path)))
             return
         for name, load in self.loaders.items():
-            if media.has_media_suffix(name):
+            is_media = media.has_media_suffix(name) or archives.is_zip(name)
+            if is_media and name not in self.paths:
                 yield from media.entries_of(load())
 
 

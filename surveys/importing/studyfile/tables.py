@@ -17,6 +17,8 @@ from surveys.importing.studyfile.nodes import Node, Nodes
 from surveys.models import Algorithm, Study
 from surveys.readers import recommendations
 
+MEDIA = MediaFiles()
+
 
 @dataclass
 class FileContext(Context):
@@ -41,9 +43,7 @@ def stage_tables(
 ) -> FileContext:
     context = FileContext(wanted, listed=listed)
     for key, kind in keys.FILES.items():
-        if key in nodes and isinstance(kind, MediaFiles):
-            stage_media(kind, folder, nodes[key], context)
-        elif key in nodes:
+        if key in nodes and not isinstance(kind, MediaFiles):
             source = read_source(folder, nodes[key])
             context.staged += kind.stage(source, context)
             context.accounts.append(source.account)
@@ -59,14 +59,16 @@ def stage_tables(
     for step, (node, names) in enumerate(files, start=1):
         with progress.part(step / steps, (step + 1) / steps):
             stage_lists(read_source(folder, node), names, context)
+    if MEDIA.key in nodes:  # last, since among uploads they are whatever is left
+        stage_media(folder, nodes[MEDIA.key], context)
     return context
 
 
-def stage_media(kind: MediaFiles, folder: Folder, node: Node, context: FileContext) -> None:
+def stage_media(folder: Folder, node: Node, context: FileContext) -> None:
     path = node.text()
     account = Account(path)
     with node.blamed():
-        context.staged += kind.stage_entries(folder.entries(path), account, context)
+        context.staged += MEDIA.stage_entries(folder.entries(path), account, context)
     context.accounts.append(account)
 
 

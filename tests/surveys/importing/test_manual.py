@@ -18,12 +18,15 @@ PAIRS = "user_id,item_id,algorithm,prediction\n1,100,als,3\n"
 FILES = {
     "logo.png": picture(),
     "media.zip": zipped({"100.png": picture()}),
-    "movies.csv": "item_id,title\n100,One\n",
+    "movies.csv": "item_id,title\n100,One\n101,Two\n",
     **dict.fromkeys(["history.csv", "holdout.csv", "predicted.csv"], PAIRS),
     **dict.fromkeys(
         ["panel.csv", "users.csv"], "user_id,activity,joined,variant\n1,light,early,als\n"
     ),
-    **dict.fromkeys(["lists/als.csv", "lists/item-knn.csv"], "item_id\n100\n"),
+    **dict.fromkeys(
+        ["lists/als.csv", "lists/item-knn.csv", "als.csv", "als-mixed.csv"], "item_id\n100\n"
+    ),
+    **dict.fromkeys(["knn.csv", "als-neighbours.csv"], "item_id,similar_id\n100,101\n"),
     "films.csv": "Numer,Nazwa\n100,Miś\n".encode("cp1250"),
     "recs.xlsx": workbook_of(May="item_id,score\n100,1\n", knn="item_id\n100\n"),
     "outcomes.csv": "user_id,algorithm,clicks\n1,als,2\n",

@@ -286,6 +286,14 @@ def test_a_study_file_that_is_uploaded_with_loose_media_takes_them(studies, owne
     assert MediaFile.objects.get(dataset__in=staged.datasets).name == "100.wav"
 
 
+def test_among_uploads_a_zip_stands_for_the_folder_and_the_logo_does_not(studies, owner):
+    files = {"m.zip": zipped({"100.wav": sound()}), "logo.png": picture()}
+    write_study(studies.folder, people=0, media="media", logo="logo.png", files=files)
+    uploads = [store_upload(Source.from_path(path)).pk for path in studies.folder.iterdir()]
+    uploaded.stage(uploads, owner)
+    assert MediaFile.objects.get(dataset__kind="media").name == "100.wav"
+
+
 def test_a_rehearsal_shares_the_media(studies):
     study = studies.draft(**with_media({"100.png": picture()}))
     studies.command("simulate", study.slug, "--people", 4)
