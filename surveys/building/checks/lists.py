@@ -54,6 +54,8 @@ def list_problems(blueprint: Blueprint) -> Iterator[str]:
             "A page of your own cannot stand side by side with another list. Choose a design in "
             "which people rate one algorithm at a time."
         )
+    if blueprint.study.round_by_round and not blueprint.live:
+        yield _("Only a live recommender can be asked round by round.")
     yield from too_few_items(blueprint)
     yield from production_arm_problems(blueprint)
 

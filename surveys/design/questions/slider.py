@@ -129,8 +129,10 @@ class Slider(Number):
             raise Refusal(_("A slider takes two choices, the labels of its ends, or none."))
 
     def options(self, asked: Asked, language: str, lists: Sequence[ShownList] = ()) -> Options:
-        """Its two ends, if they have labels."""
+        """Its two ends, if they have labels. About a pair, they are by default its lists."""
         labels = asked.choices(language)
+        if not labels and asked.question.place == Place.LIST and len(lists) == 2:
+            labels = [shown.label for shown in lists]
         if not labels:
             return []
         track = Track.of(asked.question)

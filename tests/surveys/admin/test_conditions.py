@@ -213,7 +213,7 @@ def test_a_condition_that_is_gone_has_no_preview(study, as_owner):
     assert "There is no condition “gone”" in refused.text
 
 
-@pytest.mark.parametrize("name", ["null", "1.0", "a, b", "#1 & {x}", "<i>长</i>?=", "colour"])
+@pytest.mark.parametrize("name", ["null", "1.0", "a, b", "#1 & {x}", "<i>长?=", "colour"])
 def test_an_odd_name_survives_its_page_and_a_download(studies, owner, as_owner, name):
     factors = {name: {name: {"show": [], "choose": 0}, "no": {"choose": 1}}}
     study = studies.draft(owner, people=0, arms=2, factors=factors, between=[name])

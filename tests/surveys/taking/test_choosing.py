@@ -52,7 +52,7 @@ def test_the_limits_are_enforced_and_the_ticks_kept(studies, ticks, alert):
 
 def test_where_none_will_do_a_radio_button_says_so(studies):
     visitor = at_the_choice(studies, choose=[0, 1])
-    assert visitor.page.fields["chosen"].options[-1] == ""
+    assert visitor.page.fields["chosen"].can_be_cleared
     assert visitor.submit({"chosen": ""}).step == "list-1"
     assert stored_choices() == [[[]]]
 

@@ -1,5 +1,6 @@
 import pytest
 
+from blindtaste.core.errors import Refusal
 from surveys.design.blueprint import Blueprint
 from tests.support.rehearsals import Exported
 from tests.support.studies import ALGORITHMS, maker_of, planted
@@ -156,3 +157,14 @@ def test_a_list_is_not_reached_on_the_page_of_text_before_it(studies):
     visitor.submit()
     visitor.answer()
     assert Exported(study)["assignments"]["reached"].tolist() == [1, 0]
+
+
+def test_a_slider_about_a_pair_says_which_end_is_which_list(studies):
+    slider = {"code": "warmth", "type": "slider", "text": "Which is warmer?"}
+    study = studies.open(people=0, arms=2, design="side-by-side", questions=[slider])
+    assert "0 List A 100 List B" in Visitor(studies.links(study)[0]).submit().text
+
+
+def test_only_a_live_recommender_is_asked_round_by_round(studies):
+    with pytest.raises(Refusal, match="Only a live recommender"):
+        studies.open(people=0, arms=2, round_by_round=True)

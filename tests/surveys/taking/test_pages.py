@@ -134,7 +134,7 @@ def test_cards_show_the_details_and_images_send_no_referrer(studies):
 def test_bank_questions_name_the_kind_of_item(studies):
     page = Visitor(studies.links(studies.open(constructs=None, item_kind="song"))[0]).submit()
     assert len(page.fields) == 12
-    assert page.fields["q1"].label == "Many of these songs are new to me."
+    assert page.fields["q4"].label == "Many of these songs are new to me."
 
 
 def test_a_scale_from_minus_three(studies):
