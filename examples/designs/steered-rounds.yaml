@@ -16,7 +16,7 @@ constructs: [satisfaction]
 questions:
   - code: variety
     type: slider
-    text: How should the next {items} be?
+    text: If you got further {items}, how should they be?
     choices: [More of the same, Something different]
     minimum: 0
     maximum: 100
