@@ -55,8 +55,9 @@ def start_nginx(site, web_ports):
 
 
 def test_in_the_production_layout_each_part_is_killed_while_people_answer(
-    site, postgres, redis, browser
+    new_site, postgres, redis, browser
 ):
+    site = new_site
     site.url = f"https://127.0.0.1:{site.port}"
     site.env |= {
         "BLINDTASTE_URL": site.url,

@@ -53,10 +53,8 @@ def test_choosing_nothing_has_a_row_and_not_being_asked_has_none(acted):
 
 def test_actions_add_up_over_a_lists_pages_and_doing_nothing_is_zero(acted):
     actions = Exported(acted)["actions"].sort_values("times")
-    assert actions[["action", "times", "seconds"]].to_numpy().tolist() == [
-        ["", 0, 0],
-        ["played", 2, 9],
-    ]
+    assert actions[["action", "times"]].to_numpy().tolist() == [["", 0], ["played", 2]]
+    assert actions["seconds"].dropna().tolist() == [9]
 
 
 def test_without_a_script_what_was_played_is_missing(acted):

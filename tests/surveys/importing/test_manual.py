@@ -38,4 +38,5 @@ FILES = {
 def test_an_example_loads(studies, page, text):
     (studies.folder / "lists").mkdir()
     content = {"algorithms": [{"name": "als"}, {"name": "knn"}]} | yaml.safe_load(text)
-    assert studies.draft(people=0, files=FILES, **content).algorithms.count() == 2
+    study = studies.draft(people=0, files=FILES, **content)
+    assert study.algorithms.count() == len(content["algorithms"])

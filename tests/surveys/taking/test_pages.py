@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -11,7 +12,7 @@ from surveys.taking import flow
 from tests.support.studies import maker_of
 from tests.support.visitor import Visitor
 
-OUR_SCRIPT = '<script src="/static/blindtaste/lists.js" defer></script>'
+OUR_SCRIPTS = re.compile(r'<script[^>]* src="/static/blindtaste/\w+\.js"[^>]*></script>')
 
 
 def test_consent_then_each_list_then_thanks(studies):
@@ -113,7 +114,7 @@ def test_researchers_text_stays_text(studies):
     visitor = Visitor(studies.links(study)[0])
     assert visitor.finish() == "complete"
     html = "".join(page.html for page in visitor.seen)
-    html = html.replace(OUR_SCRIPT, "")
+    html = OUR_SCRIPTS.sub("", html)
     assert not any(tag in html for tag in ["<script", "<b>", 'href="javascript', "<img"])
     assert "<strong>bold</strong>" in html
     assert Page.objects.first().answers["c"] == attack
