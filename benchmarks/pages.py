@@ -25,7 +25,7 @@ from tests.support.services import Site
 LISTS = 3  # that each person answers
 # Numbers of people.
 WARM_UP = 20
-ONE_BY_ONE = 600
+ONE_BY_ONE = 150
 CROWD = 384
 AT_ONCE = 64
 ASSET = re.compile(r'<(?:link|script|img)[^>]*(?:href|src)="(/[^"]+)"')
