@@ -28,6 +28,8 @@ DATABASE_FIXTURES = {"db", "transactional_db"}
 def pytest_collection_modifyitems(items):
     """Only the tests that use the database are worth a second run, on the other one."""
     for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("once")
         if DATABASE_FIXTURES.intersection(item.fixturenames) or item.get_closest_marker(
             "django_db"
         ):
