@@ -13,12 +13,15 @@ import pandas as pd
 
 from analysis.engine import (
     balance,
-    drivers,
+    decision,
     dropout,
+    effects,
     measurement,
     measures,
+    moderators,
     order,
     pairs,
+    paths,
     persons,
     scores,
     sensitivity,
@@ -35,7 +38,7 @@ from blindtaste.core import progress
 from blindtaste.core.errors import some
 from blindtaste.core.i18n.translation import Message, gettext_noop
 
-STEPS = 8  # of the progress bar: the calls of `step` in `with_figures`
+STEPS = 10  # of the progress bar: the calls of `step` in `with_figures`
 
 PartTables = TypeVar("PartTables")
 
@@ -92,12 +95,16 @@ def with_figures(analysis: Analysis, weights: Weights) -> Results:
 
     main = scores.tables_of(analysis)
     leaving = dropout.tables_of(analysis)
+    deciding = decision.tables_of(analysis)
+    people = persons.tables_of(analysis)
     by_pair = step(pairs.tables_of)
     balanced = step(balance.tables_of)
     variants = step(sensitivity.tables_of)
     by_group = step(subgroups.tables_of)
     questions = step(measurement.tables_of)
-    driving = step(drivers.tables_of)
+    terms = step(effects.tables_of)
+    model = step(paths.tables_of)
+    moderated = step(moderators.tables_of)
     order_effects = step(order.table_of)
     measured = step(measures.tables_of)
 
@@ -106,16 +113,31 @@ def with_figures(analysis: Analysis, weights: Weights) -> Results:
     summary.design_effect = weights.design_effect
     summary.variants = variants.people
     summary.correlation = questions.between_algorithms
-    summary.outcome = driving.outcome
+    summary.outcome = model.outcome
+    summary.decided = deciding.is_reached
     summary.dropout_p = leaving.p
     return Results(
         scores=main.scores,
         differences=main.differences,
         settings=analysis.settings,
         summary=summary,
-        notes=[*analysis.tables.notes, *main.notes, *leaving.notes, *questions.notes],
+        notes=[
+            *analysis.tables.notes,
+            *main.notes,
+            *leaving.notes,
+            *questions.notes,
+            *by_group.notes,
+        ],
         weights=pd.Series(weights.a, analysis.people["participant"]),
         questions=analysis.tables.questions,
+        person_questions=analysis.tables.person_questions,
+        omnibus=terms.omnibus,
+        effects=terms.effects,
+        marginal_means=terms.marginal_means,
+        marginal_differences=terms.marginal_differences,
+        decision=deciding.decisions,
+        decision_gaps=deciding.gaps,
+        comments=deciding.comments,
         position_bias=by_pair.position_bias,
         head_to_head=by_pair.head_to_head,
         ranking_fit=by_pair.ranking_fit,
@@ -128,12 +150,16 @@ def with_figures(analysis: Analysis, weights: Weights) -> Results:
         subgroup_differences=by_group.differences,
         subgroup_tests=by_group.tests,
         reliability=questions.reliability,
-        item_rest=questions.item_rest,
+        item_rest=pd.concat([questions.item_rest, people.questions], ignore_index=True),
         correlations=questions.correlations,
         distributions=questions.distributions,
-        regression=driving.regression,
-        gap_parts=driving.gap_parts,
-        person_constructs=persons.table_of(analysis),
+        regression=model.regression,
+        paths=model.paths,
+        person_constructs=people.scales,
+        person_arm_scores=people.arm_scores,
+        person_arm_differences=people.arm_differences,
+        moderation=moderated.tests,
+        moderated_scores=moderated.scores,
         order_effects=order_effects,
         dropout=leaving.rates,
         measure_scores=measured.scores,

@@ -5,13 +5,20 @@ from collections.abc import Sequence
 import pandas as pd
 
 from analysis.engine.inputs import Settings, Tables
+from analysis.stats.factors import ALGORITHM
 
-ALGORITHM = "algorithm"  # the factor that every study has
 ARM_COLUMNS = ["algorithm", "left", "right"]
 
 
 def has_factors(tables: Tables, settings: Settings) -> bool:
     return bool(settings.study.factors or (tables.conditions["factor"] != ALGORITHM).any())
+
+
+def levels_of(tables: Tables, conditions: Sequence[str]) -> pd.DataFrame:
+    """A row for each of these, and a column per factor. There are none if the table is missing."""
+    listed = tables.conditions
+    levels = listed.pivot(index="condition", columns="factor", values="level")
+    return levels.reindex(index=conditions, columns=listed["factor"].unique())
 
 
 def groups_of(tables: Tables, settings: Settings, conditions: Sequence[str]) -> list[list[str]]:

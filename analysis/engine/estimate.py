@@ -44,6 +44,16 @@ class Analysis:
         return sorted(names)
 
     @cached_property
+    def has_factors(self) -> bool:
+        return conditions.has_factors(self.tables, self.settings)
+
+    @cached_property
+    def levels(self) -> pd.DataFrame:
+        """A row per algorithm, and a column per factor if there are some and they are known."""
+        levels = conditions.levels_of(self.tables, self.algorithms)
+        return levels if self.has_factors else levels[[]]
+
+    @cached_property
     def everyones_ratings(self) -> Ratings:
         """The primary construct comes first."""
         questions = self.tables.questions
@@ -93,6 +103,13 @@ class Analysis:
             return None
         person, arm = self.everyones_lists
         return one_each(person, ratings.group[arm] if self.in_groups else arm, ratings.people)
+
+    @cached_property
+    def samples(self) -> np.ndarray:
+        """A number per algorithm. Those with different numbers were rated by different people."""
+        if self.everyones_arm is None or self.in_groups:
+            return self.everyones_ratings.group
+        return np.arange(len(self.algorithms))
 
     @property
     def arm_names(self) -> list[str]:
@@ -200,7 +217,7 @@ def summary_of(analysis: Analysis, algorithms: list[str]) -> Summary:
         scales={construct: ratings.scale(construct) for construct in constructs},
         design=design_of(ratings),
         algorithms=algorithms,
-        has_factors=conditions.has_factors(analysis.tables, analysis.settings),
+        has_factors=analysis.has_factors,
     )
 
 

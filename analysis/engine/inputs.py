@@ -41,9 +41,20 @@ CONDITION_COLUMNS = ["condition", "factor", "level"]
 QUESTION_COLUMNS = ["question", "construct", "reversed", "min", "max", "text", "labels"]
 PERSON_QUESTION_COLUMNS = [*QUESTION_COLUMNS, "place"]
 PERSON_RESPONSE_COLUMNS = ["participant", "question", "value"]
+COMMENT_COLUMNS = ["participant", "algorithm", "question", "value"]
 
 Alpha = Annotated[StrictFloat, Field(gt=0, lt=1)]
 Direction = Annotated[str, Field(pattern=f"^({HIGHER}|{LOWER})$")]
+
+
+@with_config(ConfigDict(extra="forbid"))
+@dataclass(frozen=True)
+class Decision:
+    """Every other algorithm is a candidate to replace the baseline."""
+
+    baseline: str
+    margin: float  # the points that a candidate may lose
+    guardrails: list[str] = field(default_factory=list)  # constructs that must be no worse too
 
 
 @with_config(ConfigDict(extra="forbid"))
@@ -66,7 +77,14 @@ class Settings:
     better: dict[str, Direction] = field(default_factory=dict)  # by construct
     # That of the boundary, for a study whose results were looked at while it ran.
     watched_alpha: Alpha | None = None
+    model: dict[str, list[str]] = field(default_factory=dict)  # see `surveys.path_model`
+    decision: Decision | None = None
+    subgroups: list[str] = field(default_factory=list)  # columns; by default those weighted by
     study: Facts = field(default_factory=Facts)
+
+    @property
+    def weighted(self) -> bool:
+        return bool(self.strata or self.rake or self.importance)
 
     def lower_is_better(self, construct: str) -> bool:
         return self.better.get(construct, of_construct(construct)) == LOWER
@@ -128,6 +146,7 @@ class Tables:
     # Of the constructs that are about the person, and not about a list.
     person_questions: pd.DataFrame = no_rows(PERSON_QUESTION_COLUMNS)
     person_responses: pd.DataFrame = no_rows(PERSON_RESPONSE_COLUMNS)
+    comments: pd.DataFrame = no_rows(COMMENT_COLUMNS)  # free text, which only a decision shows
     notes: list[Message] = field(default_factory=list)  # from reading them
 
     def population_counts(self) -> Mapping[str, Mapping[str, float]]:

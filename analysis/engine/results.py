@@ -12,7 +12,18 @@ from analysis.engine.inputs import Settings
 from analysis.stats import comparisons
 from blindtaste.core.i18n.translation import Message
 
-SCORE_COLUMNS = ["construct", "algorithm", "n", "n_eff", "estimate", "se", "df", "low", "high"]
+SCORE_COLUMNS = [
+    "construct",
+    "algorithm",
+    "n",
+    "n_eff",
+    "estimate",
+    "se",
+    "df",
+    "low",
+    "high",
+    "sd",
+]
 DIFFERENCE_COLUMNS = [
     "construct",
     "a",
@@ -45,8 +56,9 @@ class Summary(BaseModel):
     design_effect: float | None = None
     variants: dict[str, int] = {}  # the people in each of the sensitivity table's analyses
     correlation: float | None = None  # of one person's scores for different algorithms
-    outcome: str | None = None  # the construct that the regression explains by the others
+    outcome: str | None = None  # the construct that the path model explains by the others
     dropout_p: float | None = None  # of the test that drop-out is the same in every arm
+    decided: bool = False  # the decision is reached, even if the blind withholds it
 
     @property
     def completed(self) -> int:
@@ -82,6 +94,16 @@ class Results:
     weights: pd.Series = field(default_factory=lambda: pd.Series(dtype=float), repr=False)
 
     questions: pd.DataFrame = optional_table()
+    person_questions: pd.DataFrame = optional_table()
+    # Tests of several conditions at once.
+    omnibus: pd.DataFrame = optional_table()
+    effects: pd.DataFrame = optional_table()
+    marginal_means: pd.DataFrame = optional_table()
+    marginal_differences: pd.DataFrame = optional_table()
+    # Against a baseline.
+    decision: pd.DataFrame = optional_table()
+    decision_gaps: pd.DataFrame = optional_table()
+    comments: pd.DataFrame = optional_table()
     # Side by side.
     position_bias: pd.DataFrame = optional_table()
     head_to_head: pd.DataFrame = optional_table()
@@ -103,9 +125,13 @@ class Results:
     item_rest: pd.DataFrame = optional_table()
     correlations: pd.DataFrame = optional_table()
     regression: pd.DataFrame = optional_table()
-    gap_parts: pd.DataFrame = optional_table()
+    paths: pd.DataFrame = optional_table()
     # Constructs that are about the person.
     person_constructs: pd.DataFrame = optional_table()
+    person_arm_scores: pd.DataFrame = optional_table()
+    person_arm_differences: pd.DataFrame = optional_table()
+    moderation: pd.DataFrame = optional_table()
+    moderated_scores: pd.DataFrame = optional_table()
     # Threats to the verdicts.
     order_effects: pd.DataFrame = optional_table()
     dropout: pd.DataFrame = optional_table()
@@ -140,7 +166,7 @@ class Results:
     def to_stored(self) -> JsonValue:
         """For a JSON column."""
         stored = StoredResults(
-            version=1,
+            version=2,
             tables={name: StoredTable.of(frame) for name, frame in self.tables().items()},
             settings=self.settings,
             summary=self.summary,
@@ -187,7 +213,7 @@ class StoredResults(BaseModel):
     migration: an anonymised study's results cannot be computed again.
     """
 
-    version: Literal[1]
+    version: Literal[2]
     tables: dict[str, StoredTable]
     settings: Settings
     summary: Summary

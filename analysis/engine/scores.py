@@ -17,6 +17,7 @@ MOST_NAMES = 12  # in one note
 
 ONE_PERSON = gettext_noop("Only one person has completed the study, so there are no intervals.")
 TOO_FEW = gettext_noop("Where the effective n is below 5, only the estimate is given.")
+TOO_FEW_PEOPLE = gettext_noop("With fewer than 5 people, only the estimate is given.")
 UNRATED = gettext_noop("Nobody has rated: %(names)s.")
 NO_VARIATION = gettext_noop(
     "Where all answers are identical, or rest on one person, no interval can be given."
@@ -50,20 +51,20 @@ def tables_of(analysis: Analysis) -> ScoreTables:
         differences[construct] = differences_of(scored, algorithms, watched_alpha)
     score_table = tabulate.scores(scores)
     notes = [
-        *notes_on_missing_figures(score_table, len(analysis.people)),
+        *notes_on_missing_figures(score_table, analysis),
         *notes_on_weights(analysis),
         *notes_on_sides(analysis),
     ]
     return ScoreTables(score_table, tabulate.differences(differences), notes)
 
 
-def notes_on_missing_figures(scores: pd.DataFrame, people: int) -> Iterator[Message]:
+def notes_on_missing_figures(scores: pd.DataFrame, analysis: Analysis) -> Iterator[Message]:
     enough = scores["n_eff"].map(enough_for_interval).astype(bool)
     too_few = (scores["n_eff"] > 0) & ~enough
-    if people == 1:
+    if len(analysis.people) == 1:
         yield Message(ONE_PERSON)
     elif too_few.any():
-        yield Message(TOO_FEW)
+        yield Message(TOO_FEW if analysis.settings.weighted else TOO_FEW_PEOPLE)
 
     n_in_all_constructs = scores.groupby("algorithm")["n"].transform("sum")
     unrated = scores.loc[n_in_all_constructs == 0, "algorithm"].unique()

@@ -59,7 +59,7 @@ def other_weights(analysis: Analysis) -> Iterator[Variant]:
     """No weights at all; and the population's alone, where the study adds importance to them."""
     settings = analysis.settings
     to_population = bool(settings.strata or settings.rake)
-    if to_population or settings.importance:
+    if settings.weighted:
         unweighted = replace(settings, strata=None, rake=[], importance=None)
         yield "unweighted", analysis.reweighted(unweighted)
     if to_population and settings.importance:

@@ -1,17 +1,20 @@
-"""Every construct, split by every attribute of the participants that makes readable groups."""
+"""Every construct, split by the attributes that were named, or else by those weighted by."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
-from analysis.engine import persons, tabulate
+from analysis.engine import tabulate
 from analysis.engine.estimate import Analysis
-from analysis.engine.inputs import BOOKKEEPING
 from analysis.stats.subgroups import break_down
+from blindtaste.core.errors import some
+from blindtaste.core.i18n.translation import Message, gettext_noop
 from panels import sampling
 
 FEWEST_GROUPS = 2
 MOST_GROUPS = 30
+NO_GROUPS = gettext_noop("These do not split the people into 2 to 30 subgroups: %(names)s.")
 
 
 @dataclass(frozen=True)
@@ -19,47 +22,41 @@ class SubgroupTables:
     scores: pd.DataFrame
     differences: pd.DataFrame
     tests: pd.DataFrame
+    notes: list[Message]
 
 
 def tables_of(analysis: Analysis) -> SubgroupTables:
     ratings = analysis.ratings
     watched_alpha = analysis.settings.watched_alpha
-    # An export's participants have these scores beside their attributes.
-    scores = list(persons.scales_of(analysis.tables))
-    attributes = groupings(analysis.people.drop(columns=scores, errors="ignore"))
+    settings = analysis.settings
+    wanted = settings.subgroups or [name for name in [settings.strata, *settings.rake] if name]
+    attributes = groupings(analysis.people, wanted)
     breakdowns = {}
     for construct, y in ratings.scores.items():
         ends = ratings.scale(construct)
         breakdowns[construct] = break_down(
             ratings, y, analysis.weights, attributes, ends, watched_alpha
         )
+    unused = [name for name in settings.subgroups if name not in attributes]
     return SubgroupTables(
+        notes=[Message(NO_GROUPS, {"names": some(unused)})] if unused else [],
         scores=tabulate.subgroup_scores(breakdowns),
         differences=tabulate.subgroup_differences(breakdowns),
         tests=tabulate.subgroup_tests(breakdowns),
     )
 
 
-def groupings(people: pd.DataFrame) -> dict[str, pd.Series]:
+def groupings(people: pd.DataFrame, attributes: Sequence[str]) -> dict[str, pd.Series]:
     """Each person's group, by attribute. Numbers are cut into thirds, unless they have bands."""
-    attributes = people.columns.difference(BOOKKEEPING, sort=False)
-    # The stratum may only repeat an attribute, whose own name says more. So it comes last.
-    stratum_last = sorted(attributes, key=lambda name: name == "stratum")
     by_attribute: dict[str, pd.Series] = {}
-    for name in stratum_last:
-        values = people[name]
+    for name in attributes:
+        values = people.get(f"{name}_band", people[name])
         stated = values[values != ""]
         if needs_bands(stated):
-            if f"{name}_band" in people:
-                continue
             values = in_bands(values)
         groups = values[values != ""].nunique()
-        is_readable = FEWEST_GROUPS <= groups <= MOST_GROUPS
         is_an_id = groups >= len(stated)
-        if not is_readable or is_an_id:
-            continue
-        is_a_repeat = any(values.equals(earlier) for earlier in by_attribute.values())
-        if not is_a_repeat:
+        if FEWEST_GROUPS <= groups <= MOST_GROUPS and not is_an_id:
             by_attribute[name] = values
     return by_attribute
 

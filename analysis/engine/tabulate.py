@@ -12,16 +12,20 @@ from itertools import combinations
 import pandas as pd
 
 from analysis.engine.results import DIFFERENCE_COLUMNS, SCORE_COLUMNS
-from analysis.stats.associations import GapPart, Link, OrderEffect, Slope
+from analysis.stats.associations import Link, OrderEffect
 from analysis.stats.comparisons import Difference, Score, is_significant
 from analysis.stats.distributions import Distribution
 from analysis.stats.figures import Figure
+from analysis.stats.paths import Path, Slope
 from analysis.stats.reliability import Correlation, ItemRest, Reliability
 from analysis.stats.side_by_side import HeadToHead, Share, WinShares
 from analysis.stats.significance import FTest
 from analysis.stats.subgroups import Breakdown
 
 Cells = dict[str, object]  # part of a row, by column
+# In the column `via` of the paths.
+BETWEEN_STEPS = ">"
+DIRECT = "direct"
 
 
 @dataclass(frozen=True)
@@ -90,7 +94,7 @@ def difference_cells(difference: Difference) -> Cells:
 def scores(by_construct: Mapping[str, Sequence[Score]]) -> pd.DataFrame:
     rows = []
     for construct, family in by_construct.items():
-        rows += [{"construct": construct, **score_cells(score)} for score in family]
+        rows += [{"construct": construct, **score_cells(score), "sd": score.sd} for score in family]
     return pd.DataFrame(rows, columns=SCORE_COLUMNS)
 
 
@@ -244,6 +248,8 @@ def reliability(scales: Sequence[Reliability]) -> pd.DataFrame:
             "alpha": scale.alpha,
             "floor": scale.floor,
             "ceiling": scale.ceiling,
+            "omega": scale.omega,
+            "ave": scale.ave,
         }
         for scale in scales
     ]
@@ -251,14 +257,17 @@ def reliability(scales: Sequence[Reliability]) -> pd.DataFrame:
 
 
 def correlations(pairs: Sequence[Correlation]) -> pd.DataFrame:
-    return pd.DataFrame([{"a": pair.a, "b": pair.b, "r": pair.r} for pair in pairs])
+    return pd.DataFrame(
+        [{"a": pair.a, "b": pair.b, "r": pair.r, "htmt": pair.htmt} for pair in pairs]
+    )
 
 
 def item_rest(items: Sequence[ItemRest]) -> pd.DataFrame:
     rows = []
     for item in items:
         labels = {"construct": item.construct, "question": item.question}
-        rows.append({**labels, "item_rest": item.r, "suspect": item.suspect})
+        figures = {"item_rest": item.r, "suspect": item.suspect, "loading": item.loading}
+        rows.append({**labels, **figures})
     return pd.DataFrame(rows)
 
 
@@ -280,20 +289,24 @@ def regression(slopes: Sequence[Slope]) -> pd.DataFrame:
             "n": slope.n,
             **figure_cells(slope.figure),
             **holm_cells(slope.p_holm),
+            "outcome": slope.outcome,
         }
         for slope in slopes
     ]
     return pd.DataFrame(rows)
 
 
-def gap_parts(parts: Sequence[GapPart]) -> pd.DataFrame:
+def paths(parts: Sequence[Path]) -> pd.DataFrame:
     rows = [
         {
             "a": part.a,
             "b": part.b,
-            "construct": part.construct,
-            "gap": part.whole_gap,
-            **figure_cells(part.figure),
+            "via": BETWEEN_STEPS.join(part.via) or DIRECT,
+            "outcome": part.outcome,
+            "estimate": part.figure.estimate,
+            "se": part.figure.se,
+            "low": part.figure.low,
+            "high": part.figure.high,
         }
         for part in parts
     ]

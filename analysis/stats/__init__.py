@@ -7,4 +7,5 @@ docs/method.md gives the method. To follow it in the code, read these in order:
     jackknife     weighted means and regressions, with their variances
     figures       an estimate and its variance become an interval
     comparisons   which differences between algorithms are clear
+    contrasts     main effects and interactions, which `factors` sets out
 """

@@ -6,15 +6,14 @@ Between subjects they run across people. They show associations, not causes.
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import product
 from typing import TypedDict
 
 import numpy as np
 
 from analysis.stats.descriptives import kish, weighted_sd
-from analysis.stats.figures import Figure, t_interval
+from analysis.stats.figures import Figure
 from analysis.stats.jackknife import Fit, regress
-from analysis.stats.scored import Scored
 from analysis.stats.scoring import Ratings
 from analysis.stats.side_by_side import sum_to_zero
 from analysis.stats.significance import holm
@@ -23,33 +22,6 @@ from analysis.stats.weighting import Weights
 
 # A column is kept if the earlier ones leave more than this share of its sum of squares.
 LEAST_UNEXPLAINED = 100 * ROUNDING
-
-
-@dataclass(frozen=True)
-class Slope:
-    """Points of the outcome per point of a construct, with the other constructs held fixed."""
-
-    construct: str
-    n: int
-    figure: Figure
-    p_holm: float
-
-
-@dataclass(frozen=True)
-class GapPart:
-    """The part of the outcome's gap, a minus b, that goes with one other construct."""
-
-    a: str
-    b: str
-    construct: str
-    whole_gap: float
-    figure: Figure
-
-
-@dataclass(frozen=True)
-class Drivers:
-    slopes: list[Slope]
-    parts: list[GapPart]
 
 
 @dataclass(frozen=True)
@@ -177,54 +149,6 @@ def informants(z: np.ndarray, person: np.ndarray, weights: Weights, slopes: int)
     inverse = np.linalg.pinv(weighted_z.T @ z, hermitian=True)
     influence = weighted_z @ inverse[:, -slopes:]
     return np.array([kish(np.bincount(person, h**2)) for h in influence.T])
-
-
-def drivers(
-    ratings: Ratings, outcome: str, scored: Mapping[str, Scored], weights: Weights
-) -> Drivers:
-    """Regress the outcome on the other constructs, and share out each gap among them.
-
-    One that some of the outcome's algorithms lack is left out, or it would take their rows along.
-    """
-    has_outcome = scored[outcome].fit.n > 0
-    others = [
-        construct
-        for construct in ratings.constructs
-        if construct != outcome and scored[construct].fit.n[has_outcome].all()
-    ]
-    if not others:
-        return Drivers([], [])
-    x = np.column_stack([ratings.scores[construct] for construct in others])
-    fit = associate(ratings, ratings.scores[outcome], x, weights)
-    figures = [fit.one(k) for k in range(len(others))]
-    p_holm = holm([figure.p for figure in figures])
-    slopes = [
-        Slope(construct, int(fit.n[k]), figures[k], p_holm[k]) for k, construct in enumerate(others)
-    ]
-
-    parts = []
-    names = ratings.algorithms
-    for a, b in combinations(range(len(names)), 2):
-        if not scored[outcome].comparable(a, b):
-            continue
-        whole_gap = scored[outcome].gap(a, b).estimate
-        for k, construct in enumerate(others):
-            part = slope_times_gap(fit, k, scored[construct].fit, a, b)
-            parts.append(GapPart(names[a], names[b], construct, whole_gap, part))
-    return Drivers(slopes, parts)
-
-
-def slope_times_gap(slopes: Fit, k: int, scores: Fit, a: int, b: int) -> Figure:
-    """Slope k times its construct's gap, a minus b, with a product's variance to first order:
-
-    delta(slope * gap) = slope * delta(gap) + gap * delta(slope)
-    """
-    slope = slopes.theta[k]
-    gap = scores.theta[a] - scores.theta[b]
-    gap_delta = scores.delta[:, a] - scores.delta[:, b]
-    variance = slopes.variance(slope * gap_delta + gap * slopes.delta[:, k])
-    n_eff = min(slopes.n_eff[k], scores.n_eff[a], scores.n_eff[b])
-    return t_interval(slope * gap, variance, n_eff)
 
 
 def order_effects(ratings: Ratings, y: np.ndarray, weights: Weights) -> list[OrderEffect]:

@@ -36,3 +36,15 @@ def critical_t(df: float, pairs: int, alpha: float) -> float:
     if r * ratio >= 1:  # however large t grows, the fraction stays below 1 / r
         return math.inf
     return math.sqrt(df * (ratio - 1) / (1 - r * ratio))
+
+
+def log_e_value(f: float, df1: float, df2: float) -> float:
+    """For an F statistic, with that distribution on each of its df1 dimensions:
+
+        e = r ^ (df1 / 2) * ((1 + x) / (1 + r x)) ^ ((df1 + df2) / 2),  x = F df1 / df2
+
+    With one dimension, it is the e-value of t = sqrt(F).
+    """
+    r = PRIOR / (PRIOR + df1 + df2)
+    x = f * df1 / df2
+    return (df1 * math.log(r) + (df1 + df2) * (math.log1p(x) - math.log1p(r * x))) / 2

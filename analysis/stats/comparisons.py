@@ -23,6 +23,7 @@ class Score:
     n: int
     n_eff: float
     figure: Figure
+    sd: float
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def is_significant(p: float) -> bool:
 def scores_of(scored: Scored, algorithms: Sequence[str]) -> list[Score]:
     fit = scored.fit
     return [
-        Score(algorithm, int(fit.n[k]), fit.n_eff[k], scored.one(k))
+        Score(algorithm, int(fit.n[k]), fit.n_eff[k], scored.one(k), scored.spread[k])
         for k, algorithm in enumerate(algorithms)
     ]
 

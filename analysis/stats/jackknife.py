@@ -61,6 +61,12 @@ class Fit:
         largest = float(np.nanmax(np.abs(self.theta), initial=0))
         return largest or 1
 
+    @cached_property
+    def covariance(self) -> np.ndarray:
+        """V. An estimate that has no variance has NaN in its row and its column."""
+        people = len(self.delta)
+        return (people - 1) / people * (self.delta.T @ self.delta)
+
     def variance(self, delta: np.ndarray) -> float:
         """(n - 1) / n * sum(delta_i^2), for one column of delta or a combination of columns."""
         people = len(self.delta)

@@ -1,11 +1,12 @@
-"""How well the questions measure: alpha, item-rest correlations, and the overlap of constructs."""
+"""How well the questions measure: each scale, each question, and the overlap of constructs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
+from analysis.stats import validity
 from analysis.stats.scoring import Ratings
 from analysis.stats.weighting import Weights
 
@@ -24,6 +25,8 @@ class Reliability:
     alpha: float
     floor: float  # the weighted share of scores at the bottom of the scale
     ceiling: float  # and at the top
+    omega: float = np.nan  # this and the next are only pooled
+    ave: float = np.nan
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class ItemRest:
     question: str
     r: float
     suspect: bool  # its key, if turned, would make it agree with the rest
+    loading: float
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,7 @@ class Correlation:
     a: str
     b: str
     r: float
+    htmt: float
 
 
 def covariance_of(
@@ -100,29 +105,42 @@ def item_rest_correlation(covariance: np.ndarray, with_rest: float, k: int) -> f
 
 def reliabilities(ratings: Ratings, weights: Weights) -> list[Reliability]:
     """For each construct: pooled and then, unless side by side, per algorithm."""
-    a = weights.a[ratings.person]
-    subsets = {POOLED: a >= 0}
-    if not ratings.paired:
-        for k, algorithm in enumerate(ratings.algorithms):
-            subsets[algorithm] = ratings.arm == k
+    results = []
+    for scale in pooled(ratings, weights):
+        results.append(scale)
+        for k, algorithm in enumerate([] if ratings.paired else ratings.algorithms):
+            results.append(
+                reliability_in(ratings.arm == k, ratings, weights, scale.construct, algorithm)
+            )
+    return results
 
+
+def pooled(ratings: Ratings, weights: Weights) -> list[Reliability]:
+    a = weights.a[ratings.person]
     results = []
     for construct in ratings.constructs:
-        items = ratings.items(construct)
-        scores = ratings.scores[construct]
-        low, high = ratings.scale(construct)
-        for algorithm, chosen in subsets.items():
-            total = a[chosen & ~np.isnan(scores)].sum()
-            reliability = Reliability(
-                construct=construct,
-                algorithm=algorithm,
-                items=items.shape[1],
-                alpha=cronbach_alpha(items[chosen], a[chosen], ratings.condition[chosen]),
-                floor=ratio(a[chosen & (scores <= low)].sum(), total),
-                ceiling=ratio(a[chosen & (scores >= high)].sum(), total),
-            )
-            results.append(reliability)
+        factor = validity.one_factor(covariance_of(ratings.items(construct), a, ratings.condition))
+        scale = reliability_in(a >= 0, ratings, weights, construct, POOLED)
+        results.append(replace(scale, omega=factor.omega, ave=factor.ave))
     return results
+
+
+def reliability_in(
+    rows: np.ndarray, ratings: Ratings, weights: Weights, construct: str, algorithm: str
+) -> Reliability:
+    a = weights.a[ratings.person[rows]]
+    items = ratings.items(construct)[rows]
+    scores = ratings.scores[construct][rows]
+    low, high = ratings.scale(construct)
+    total = a[~np.isnan(scores)].sum()
+    return Reliability(
+        construct=construct,
+        algorithm=algorithm,
+        items=items.shape[1],
+        alpha=cronbach_alpha(items, a, ratings.condition[rows]),
+        floor=ratio(a[scores <= low].sum(), total),
+        ceiling=ratio(a[scores >= high].sum(), total),
+    )
 
 
 def item_rests(ratings: Ratings, weights: Weights) -> list[ItemRest]:
@@ -135,22 +153,28 @@ def item_rests(ratings: Ratings, weights: Weights) -> list[ItemRest]:
     for construct in ratings.constructs:
         covariance = covariance_of(ratings.items(construct), a, ratings.condition)
         with_rest = covariance.sum(axis=1) - np.diag(covariance)
+        loadings = validity.one_factor(covariance).loadings
         for k, question in enumerate(ratings.questions_of(construct)["question"]):
             r = item_rest_correlation(covariance, with_rest[k], k)
             # One wrong key pulls its neighbours' correlations down too, so only the worst is named.
             is_worst = with_rest[k] <= with_rest.min() + NEGLIGIBLE
             suspect = bool(r < clearly_negative and is_worst)
-            results.append(ItemRest(construct, question, r, suspect))
+            results.append(ItemRest(construct, question, r, suspect, loadings[k]))
     return results
 
 
 def construct_correlations(ratings: Ratings, weights: Weights) -> list[Correlation]:
     a = weights.a[ratings.person]
     scores = ratings.scores
-    return [
-        Correlation(first, second, correlation(scores[first], scores[second], a))
-        for first, second in combinations(ratings.constructs, 2)
-    ]
+    items = {construct: ratings.items(construct) for construct in ratings.constructs}
+    results = []
+    for first, second in combinations(ratings.constructs, 2):
+        covariance = covariance_of(np.hstack([items[first], items[second]]), a, ratings.condition)
+        htmt = validity.htmt(covariance, items[first].shape[1])
+        results.append(
+            Correlation(first, second, correlation(scores[first], scores[second], a), htmt)
+        )
+    return results
 
 
 def correlation_between_algorithms(ratings: Ratings, y: np.ndarray, weights: Weights) -> float:

@@ -22,6 +22,11 @@ class FTest:
     p: float = np.nan
 
 
+def is_singular(covariance: np.ndarray) -> bool:
+    scale = max(covariance.max(), ROUNDING)
+    return bool(np.linalg.eigvalsh(covariance).min() <= ROUNDING * scale)
+
+
 def wald_test(estimates: np.ndarray, delta: np.ndarray, df2: float) -> FTest:
     """Wald's test that all q estimates are 0: F = theta' V^-1 theta / q, on q and df2 degrees.
 
@@ -32,8 +37,7 @@ def wald_test(estimates: np.ndarray, delta: np.ndarray, df2: float) -> FTest:
         return FTest()
     people = len(delta)
     covariance = delta.T @ delta * (people - 1) / people
-    scale = max(covariance.max(), ROUNDING)
-    if np.linalg.eigvalsh(covariance).min() <= ROUNDING * scale:
+    if is_singular(covariance):
         return FTest()
     f = estimates @ np.linalg.solve(covariance, estimates) / df1
     return FTest(f, df1, df2, p=special.fdtrc(df1, df2, f))
