@@ -12,6 +12,7 @@ class Event(models.Model):
     """A line of the audit log. No user means the command line, the schedule or a rule."""
 
     class Action(models.TextChoices):
+        REGISTERED = "registered", _("Plan registered")
         OPENED = "opened", _("Opened")
         CLOSED = "closed", _("Closed")
         REOPENED = "reopened", _("Reopened")

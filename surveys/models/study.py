@@ -19,6 +19,7 @@ from surveys import flags
 from surveys.models.fields import between
 from surveys.models.schemas import Frozen
 from surveys.models.settings import values
+from surveys.models.settings.analysis_plan import AnalysisSettings
 from surveys.models.settings.definition import json_setting, setting
 from surveys.models.settings.design import DesignSettings
 from surveys.models.settings.offline import OfflineSettings
@@ -65,6 +66,7 @@ class Study(
     RecruitmentSettings,
     SampleSettings,
     QualitySettings,
+    AnalysisSettings,
     OfflineSettings,
     Owned,
 ):

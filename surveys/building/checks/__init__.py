@@ -10,7 +10,15 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from blindtaste.core.access import Action, where_granted
-from surveys.building.checks import conditions, lists, media, pages, questions, sample
+from surveys.building.checks import (
+    analysis_plan,
+    conditions,
+    lists,
+    media,
+    pages,
+    questions,
+    sample,
+)
 from surveys.design import platforms
 from surveys.design.blueprint import Blueprint
 from surveys.models import Study
@@ -40,6 +48,7 @@ def problems(blueprint: Blueprint) -> list[Problem]:
         *in_section("sample", sample.sample_problems(blueprint)),
         *in_section("recruitment", recruitment_problems(blueprint)),
         *in_section("appearance", media.media_problems(blueprint)),
+        *in_section("plan", analysis_plan.plan_problems(blueprint)),
     ]
 
 

@@ -8,6 +8,7 @@ from surveys.models.settings.definition import Setting
 SECTIONS = [
     "",
     "preferences",
+    "decision",
     "sample",
     "weighting",
     "quality",

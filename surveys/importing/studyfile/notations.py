@@ -8,6 +8,7 @@ from decimal import Decimal
 from functools import partial
 from typing import Any
 
+import yaml
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -27,6 +28,7 @@ from surveys.taking.quality import FLAGS
 
 EQUAL_BANDS = re.compile(r"([2-9]|1\d|20) bands")
 QUOTA_LIMIT = re.compile(r"[0-9]{1,8}")
+NEVER_WRAP = 10**6  # as a line's width
 
 Splitter = Callable[[str], list[str]]
 
@@ -78,6 +80,11 @@ def read_quality_flags(node: Node) -> list[str]:
 def read_accepted_values(node: Node) -> dict[str, list[str]]:
     accepted = {name: entry.texts() for name, entry in node.mapping().items()}
     return {name: texts for name, texts in accepted.items() if texts}
+
+
+def read_model(node: Node) -> dict[str, list[str]]:
+    model = {outcome: read_names(entry) for outcome, entry in node.mapping().items()}
+    return {outcome: names for outcome, names in model.items() if names}
 
 
 def read_directions(node: Node) -> dict[str, str]:
@@ -173,6 +180,7 @@ NOTATIONS: dict[ValueType[object], Notation] = {
     values.LANGUAGES: Notation(read_languages),
     values.LEVELS: Notation(factors.read_algorithm_levels),
     values.LIMITS: Notation(factors.read_limits, factors.write_limits),
+    values.MODEL: Notation(read_model),
     values.NAMES: Notation(read_names),
     values.PATTERNS: Notation(read_patterns),
     values.QUALITY_FLAGS: Notation(read_quality_flags),
@@ -256,6 +264,12 @@ def read_value(setting: Setting, node: Node, main_language: str = DEFAULT_LANGUA
 
 def written_value(setting: Setting, value: object, main_language: str = DEFAULT_LANGUAGE) -> object:
     return notation_of(setting, main_language).write(value)
+
+
+def inline(value: object) -> str:
+    """As YAML on one line, with quotes where it needs them."""
+    as_list = yaml.safe_dump([value], default_flow_style=True, allow_unicode=True, width=NEVER_WRAP)
+    return as_list.strip().removeprefix("[").removesuffix("]")
 
 
 def fill(

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal, some
 from surveys.building import constructs, editing
+from surveys.building.checks.analysis_plan import decision_problems, model_problems
 from surveys.building.checks.questions import not_about_lists
 from surveys.design import bank, question_rules, references, unused_settings
 from surveys.design.blueprint import Blueprint
@@ -52,6 +53,9 @@ def build_questionnaire(study: Study, nodes: Nodes) -> None:
                 raise nodes[key].refusal(not_about_lists(blueprint, name))
     if "primary" in nodes:
         nodes["primary"].one_of(blueprint.constructs)
+    for key, problems in [("model", model_problems), ("decision.baseline", decision_problems)]:
+        if key in nodes and (problem := next(problems(blueprint), None)):
+            raise nodes[key].refusal(problem)
     references.settle(study)
 
 

@@ -59,7 +59,7 @@ class RecruitmentSettings(models.Model):
     close_when_decided = setting(
         "fieldwork.close_when_decided",
         models.BooleanField(
-            _("close as soon as the primary construct has a winner"),
+            _("close as soon as the decision is reached or, with none, there is a winner"),
             default=False,
             help_text=_(
                 "With a large difference this saves half the people. Fix an end too, so that it "

@@ -68,6 +68,7 @@ DIRECTIONS = ValueType(dict[str, str])  # by outcome: "higher" or "lower" is bet
 EXITS = ValueType(dict[str, str])  # by how a participation ended: a code or an address
 LABELS = ValueType(dict[str, dict[str, str]])  # by name of a button or standard text, by language
 LEVELS = ValueType(dict[str, str])  # by factor
+MODEL = ValueType(dict[str, list[str]])  # by outcome: the constructs that lead to it
 PATTERNS = ValueType(dict[str, str])  # by part of a card: an address with {columns} in it
 SHARES = ValueType(dict[str, float])  # by algorithm, each above 0
 WEIGHTS = ValueType(dict[str, float])  # by construct, none of them 0

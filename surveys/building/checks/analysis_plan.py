@@ -1,0 +1,68 @@
+"""Problems with a study's decision, path model and subgroups."""
+
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from blindtaste.core.errors import Refusal, some
+from blindtaste.core.tables.columns import plain
+from surveys.building.checks.questions import not_about_lists
+from surveys.design.blueprint import Blueprint
+from surveys.models.settings.analysis_plan import MOST_SUBGROUPS
+from surveys.models.settings.design import MOST_CONDITIONS
+from surveys.path_model import check_model
+
+OF_THE_VISIT = ["mode", "language"]  # known of everyone, whatever the study asks
+
+
+def plan_problems(blueprint: Blueprint) -> Iterator[str]:
+    yield from decision_problems(blueprint)
+    yield from model_problems(blueprint)
+    yield from subgroup_problems(blueprint)
+
+
+def decision_problems(blueprint: Blueprint) -> Iterator[str]:
+    study = blueprint.study
+    if not (study.baseline or study.guardrails or study.margin is not None):
+        return
+    names = [condition.name for condition in blueprint.conditions]
+    if not study.baseline or study.margin is None:
+        yield _("A decision needs a baseline and a margin.")
+    elif study.baseline not in names:
+        text = _("The baseline “%(name)s” must be one of: %(names)s.")
+        yield text % {"name": study.baseline, "names": some(names, MOST_CONDITIONS)}
+    if not blueprint.constructs:
+        yield _("A decision needs a construct.")
+    if study.paired and len(blueprint.groups) > 1:
+        yield _("For a decision, every condition must be able to stand beside the baseline.")
+    for name in study.guardrails:
+        if name not in blueprint.constructs:
+            yield not_about_lists(blueprint, name)
+
+
+def model_problems(blueprint: Blueprint) -> Iterator[str]:
+    try:
+        check_model(blueprint.study.path_model, blueprint.constructs)
+    except Refusal as refusal:
+        yield str(refusal)
+
+
+def possible_subgroups(blueprint: Blueprint) -> list[str]:
+    """Once a study is open, of the panel only the columns that it took along."""
+    study = blueprint.study
+    in_panel = study.frozen.attributes
+    if study.is_draft and study.panel:
+        in_panel = study.panel.attributes
+    names = dict.fromkeys([*in_panel, *blueprint.profile, *OF_THE_VISIT])
+    return [name for name in names if name != study.arm_column]
+
+
+def subgroup_problems(blueprint: Blueprint) -> Iterator[str]:
+    subgroups = blueprint.study.subgroups
+    if len(subgroups) > MOST_SUBGROUPS:
+        yield _("Name at most 10 subgroups.")
+    possible = possible_subgroups(blueprint)
+    unknown = [name for name in subgroups if plain(name) not in map(plain, possible)]
+    if unknown and blueprint.study.is_draft:  # opening may leave a column out, as the report says
+        text = _("There are no subgroups by: %(names)s. They can be by: %(known)s.")
+        yield text % {"names": some(unknown), "known": some(possible, MOST_CONDITIONS)}
