@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from datetime import date, datetime
 
-import yaml
 from django import forms
 from django.db import models
 from django.utils.text import capfirst
@@ -12,12 +11,11 @@ from blindtaste.core.errors import Refusal
 from blindtaste.core.texts import TextField, TextFormField, lines
 from surveys.admin.appearance_boxes import ColourField, LimitsField, PatternsField
 from surveys.importing.studyfile.nodes import Node
-from surveys.importing.studyfile.notations import end_of_day, read_value, written_value
+from surveys.importing.studyfile.notations import end_of_day, inline, read_value, written_value
 from surveys.models.settings import values
 from surveys.models.settings.definition import Setting
 from surveys.models.settings.values import ValueType
 
-NEVER_WRAP = 10**6  # as a line's width
 SPECIAL_BOXES: dict[ValueType[object] | None, Callable[[Setting], forms.Field]] = {
     values.COLOUR: ColourField,
     values.LIMITS: LimitsField,
@@ -72,12 +70,6 @@ class SettingField(forms.CharField):
 
     def has_changed(self, initial: object, data: str | None) -> bool:
         return lines(self.prepare_value(initial)) != lines(data or "")
-
-
-def inline(value: object) -> str:
-    """As YAML on one line, with quotes where it needs them."""
-    as_list = yaml.safe_dump([value], default_flow_style=True, allow_unicode=True, width=NEVER_WRAP)
-    return as_list.strip().removeprefix("[").removesuffix("]")
 
 
 class ClosingField(forms.DateTimeField):

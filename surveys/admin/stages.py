@@ -15,7 +15,7 @@ from surveys.models import Design, Question, Study
 from surveys.taking import closing
 
 MOST_NAMES = 12
-ONLY_IF_SET = {"appearance", "conditions"}  # a simple study has no row for these
+ONLY_IF_SET = {"appearance", "conditions", "plan"}  # a simple study has no row for these
 
 
 def edit_or_view(study: Study) -> str:
@@ -93,6 +93,8 @@ def sample_stage(blueprint: Blueprint) -> Stage:
 def facts_of_the_end(study: Study) -> list[str]:
     if study.state == Study.State.CLOSED:
         if closing.closed_because(study) == closing.BY_VERDICT:
+            if study.baseline:
+                return [_("It closed itself, because the decision was reached.")]
             return [_("It closed itself, because the primary construct had a winner.")]
         return []
     facts = []
@@ -102,7 +104,9 @@ def facts_of_the_end(study: Study) -> list[str]:
     if study.close_after:
         text = _("Closes after %(number)s completions.")
         facts.append(text % {"number": f"{study.close_after:,}"})
-    if study.close_when_decided:
+    if study.close_when_decided and study.baseline:
+        facts.append(_("Closes once the decision is reached."))
+    elif study.close_when_decided:
         facts.append(_("Closes once there is a winner."))
     return facts
 
@@ -120,6 +124,17 @@ def recruitment_stage(blueprint: Blueprint) -> Stage:
     return Stage(_("Recruitment"), summary, links)
 
 
+def plan_stage(study: Study) -> Stage:
+    facts = []
+    if study.baseline:
+        facts.append(_("Decides against the baseline %(name)s.") % {"name": study.baseline})
+    if study.path_model:
+        facts.append(_("A path model of: %(names)s.") % {"names": some(study.path_model)})
+    if study.subgroups:
+        facts.append(_("Subgroups by: %(names)s.") % {"names": some(study.subgroups)})
+    return Stage(_("Analysis plan"), " ".join(facts), [link(_("Edit"), "analysis_plan", study)])
+
+
 def building_stages(blueprint: Blueprint, problems: list[Problem]) -> list[Stage]:
     troubled_sections = {problem.section for problem in problems}
     stages = {
@@ -130,6 +145,7 @@ def building_stages(blueprint: Blueprint, problems: list[Problem]) -> list[Stage
         "questions": questions_stage(blueprint.study),
         "sample": sample_stage(blueprint),
         "recruitment": recruitment_stage(blueprint),
+        "plan": plan_stage(blueprint.study),
     }
     for section, stage in stages.items():
         stage.problems = [problem.text for problem in problems if problem.section == section]

@@ -43,6 +43,7 @@ urlpatterns = [
     page("conditions/factor/", "factors.edit", "factor"),
     page("conditions/factor/delete/", "factors.delete", "delete_factor"),
     page("conditions/preview/", "conditions.preview", "preview_condition", repeatable=True),
+    page("plan/", "analysis_plan.edit", "analysis_plan"),
     page("directions/", "directions.edit", "directions"),
     page("recruitment/", "recruitment.recruitment", "recruitment"),
     page("preview/", "running.preview", "preview", Action.SEE, repeatable=True),
