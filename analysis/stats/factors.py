@@ -1,4 +1,4 @@
-"""The main effects and interactions that a set of conditions allows, as contrasts on their scores."""
+"""The main effects and interactions that the conditions allow, as contrasts on their scores."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

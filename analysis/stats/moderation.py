@@ -71,7 +71,7 @@ def regression(
 
 
 def fill(lines: Lines, members: np.ndarray, contrasts: np.ndarray, fit: Fit) -> None:
-    """`fit` has the levels' coefficients and then the slopes', which `contrasts` turn into lines."""
+    """`fit` has the levels' coefficients, then the slopes'. `contrasts` turn those into lines."""
     half = contrasts.shape[1]
     for whole, part in [(lines.level, fit[:half]), (lines.slope, fit[half:])]:
         whole.theta[members] = contrasts @ part.theta
