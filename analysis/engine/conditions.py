@@ -10,6 +10,11 @@ from analysis.stats.factors import ALGORITHM
 ARM_COLUMNS = ["algorithm", "left", "right"]
 
 
+def rated_in(responses: pd.DataFrame) -> set[str]:
+    columns = [column for column in ARM_COLUMNS if column in responses]
+    return {name for column in columns for name in responses[column].unique()}
+
+
 def has_factors(tables: Tables, settings: Settings) -> bool:
     return bool(settings.study.factors or (tables.conditions["factor"] != ALGORITHM).any())
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from analysis.engine import comments
 from analysis.engine.estimate import Analysis
 from analysis.engine.inputs import Decision
 from analysis.engine.tabulate import Cells
@@ -14,8 +15,6 @@ from analysis.stats.comparisons import differences_of
 from analysis.stats.decision import Rule, Trial
 from analysis.stats.side_by_side import TIE_DECIMALS, Strengths, shares_by_sign
 
-COMMENTS_EACH = 3
-SEED = 1
 SHARE_COLUMNS = ["prefer", "prefer_neither", "prefer_baseline"]
 
 
@@ -40,7 +39,7 @@ def tables_of(analysis: Analysis) -> DecisionTables:
     return DecisionTables(
         decisions=pd.DataFrame(map(contest.decision_row, contest.candidates)),
         gaps=pd.DataFrame([row for k in contest.candidates for row in contest.gap_rows(k)]),
-        comments=comments_of(analysis),
+        comments=comments.drawn(analysis),
     )
 
 
@@ -126,16 +125,3 @@ class Contest:
         pair = judgements.pairs.index((min(k, self.baseline), max(k, self.baseline)))
         to_first = judgements.leanings()[:, pair]
         return to_first if k < self.baseline else -to_first
-
-
-def comments_of(analysis: Analysis) -> pd.DataFrame:
-    """A few on each algorithm, and a few on none. They are drawn, so that nobody picks them."""
-    comments = analysis.tables.comments
-    comments = comments[comments["participant"].isin(analysis.people["participant"])]
-    if comments.empty:
-        return pd.DataFrame()
-    in_order = comments.astype("str").sort_values(list(comments.columns))
-    drawn = in_order.sample(frac=1, random_state=SEED).groupby("algorithm").head(COMMENTS_EACH)
-    return drawn[["algorithm", "question", "value"]].sort_values(
-        "algorithm", kind="stable", ignore_index=True
-    )

@@ -36,12 +36,7 @@ class Analysis:
     @cached_property
     def algorithms(self) -> list[str]:
         """Those in the answers, and those that the settings list."""
-        responses = self.tables.responses
-        names = set(self.settings.algorithms)
-        for column in conditions.ARM_COLUMNS:
-            if column in responses:
-                names.update(responses[column].unique())
-        return sorted(names)
+        return sorted({*self.settings.algorithms, *conditions.rated_in(self.tables.responses)})
 
     @cached_property
     def has_factors(self) -> bool:

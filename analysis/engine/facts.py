@@ -15,6 +15,14 @@ class FactorFacts(BaseModel):
     between: bool  # it varies between people
 
 
+class Departure(BaseModel):
+    """From the registered plan."""
+
+    key: str  # a setting's name, "algorithms", or "question" and a code
+    registered: str
+    actual: str
+
+
 class DesignFacts(BaseModel):
     title: str = ""
     design: str = ""
@@ -36,6 +44,7 @@ class DesignFacts(BaseModel):
     shown: int | None = None  # lists, or pairs of lists, per person and round
     rounds: int = 1
     from_bank: list[str] = []  # constructs and questions with the bank's wording
+    decides: bool = False  # it has a decision, which the settings lack while it is blind
     better_outcomes: dict[str, str] = {}  # "higher" or "lower", by A/B outcome
 
 
@@ -76,6 +85,8 @@ class CourseFacts(BaseModel):
     watch: str = ""  # a value of Study.Watch
     looks: int = 0  # by people, not by the check for a winner
     looks_logged: bool = False
+    registered: str | None = None  # the ISO date of its preregistration
+    departures: list[Departure] = []
 
 
 class Facts(CourseFacts, ExclusionFacts, SampleFacts, DesignFacts):

@@ -57,6 +57,17 @@ class Decision:
     guardrails: list[str] = field(default_factory=list)  # constructs that must be no worse too
 
 
+def decision_from(
+    baseline: str | None, margin: float | None, guardrails: list[str]
+) -> Decision | None:
+    """None if none of it is given."""
+    if baseline is not None and margin is not None:
+        return Decision(baseline, margin, guardrails)
+    if baseline is not None or margin is not None or guardrails:
+        raise Refusal(_("A decision needs a baseline and a margin."))
+    return None
+
+
 @with_config(ConfigDict(extra="forbid"))
 @dataclass(frozen=True)
 class Settings:

@@ -154,6 +154,14 @@ class Results:
         pairs: Any = differences.to_dict("records")  # the stubs cannot know that columns are text
         return comparisons.winner(pairs, self.settings.lower_is_better(construct))
 
+    @property
+    def is_decided(self) -> bool:
+        """Whether the decision is reached or, in a study with none, there is a winner."""
+        if self.settings.decision or self.settings.study.decides:
+            return self.summary.decided
+        constructs = self.summary.constructs
+        return bool(constructs and self.winner(constructs[0]))
+
     def tables(self) -> dict[str, pd.DataFrame]:
         """Those that apply, by name."""
         attributes = {known.name: getattr(self, known.name) for known in fields(self)}

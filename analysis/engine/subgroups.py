@@ -37,7 +37,8 @@ def tables_of(analysis: Analysis) -> SubgroupTables:
         breakdowns[construct] = break_down(
             ratings, y, analysis.weights, attributes, ends, watched_alpha
         )
-    unused = [name for name in settings.subgroups if name not in attributes]
+    weighted_by = {*settings.study.strata, *settings.rake}  # few people may leave these one group
+    unused = sorted(set(settings.subgroups) - set(attributes) - weighted_by)
     return SubgroupTables(
         notes=[Message(NO_GROUPS, {"names": some(unused)})] if unused else [],
         scores=tabulate.subgroup_scores(breakdowns),
@@ -49,7 +50,7 @@ def tables_of(analysis: Analysis) -> SubgroupTables:
 def groupings(people: pd.DataFrame, attributes: Sequence[str]) -> dict[str, pd.Series]:
     """Each person's group, by attribute. Numbers are cut into thirds, unless they have bands."""
     by_attribute: dict[str, pd.Series] = {}
-    for name in attributes:
+    for name in people.columns.intersection(attributes):
         values = people.get(f"{name}_band", people[name])
         stated = values[values != ""]
         if needs_bands(stated):

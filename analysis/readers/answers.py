@@ -1,12 +1,22 @@
 """Checks answers from anywhere, as files or DataFrames, and makes the analysis's tables of them."""
 
+import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 import pandas as pd
 
-from analysis.engine.inputs import ASSIGNMENT_COLUMNS, MEASURE_COLUMNS, Settings, Tables
+from analysis.engine.conditions import rated_in
+from analysis.engine.inputs import (
+    ASSIGNMENT_COLUMNS,
+    COMMENT_COLUMNS,
+    MEASURE_COLUMNS,
+    Decision,
+    Settings,
+    Tables,
+)
 from analysis.readers import pairs, survey_tools, wide
+from analysis.readers.comments import read_comments
 from analysis.readers.conditions import read_conditions
 from analysis.readers.inputs import Reader
 from analysis.readers.participants import (
@@ -28,6 +38,9 @@ from blindtaste.core.tables.columns import plain
 from blindtaste.core.tables.layout import Layout
 from blindtaste.core.tables.table import Table
 from panels.files import POPULATION, checked_population
+from surveys.path_model import check_model
+
+MOST_NAMED = 32
 
 
 def read_tables(read: Reader, settings: Settings, pair: str | None = None) -> Tables:
@@ -64,6 +77,11 @@ def read_tables(read: Reader, settings: Settings, pair: str | None = None) -> Ta
     people = as_in_population(people, population, margins, people_account).reset_index(drop=True)
     conditions = read_conditions(read, responses)
     person_questions, person_responses = read_persons(read, people)
+    assignments = read.details("assignments", ASSIGNMENT_COLUMNS, {"position", "reached"})
+    comments = pd.DataFrame(columns=COMMENT_COLUMNS)
+    if settings.decision:
+        check_decision(settings.decision, responses, settings.algorithms)
+        comments = read_comments(read, responses if "algorithm" in responses else assignments)
     of_files = [doubt for account in read.accounts for doubt in account.doubts]
 
     return Tables(
@@ -71,11 +89,12 @@ def read_tables(read: Reader, settings: Settings, pair: str | None = None) -> Ta
         questions=questions,
         participants=people,
         population=population,
-        measures=read_details(read, "measures", MEASURE_COLUMNS, {"position", "value"}),
-        assignments=read_details(read, "assignments", ASSIGNMENT_COLUMNS, {"position", "reached"}),
+        measures=read.details("measures", MEASURE_COLUMNS, {"position", "value"}),
+        assignments=assignments,
         conditions=conditions,
         person_questions=person_questions,
         person_responses=person_responses,
+        comments=comments,
         notes=as_messages([*of_files, *doubts(question_table, people, settings)]),
     )
 
@@ -94,10 +113,21 @@ def check_has_rows(table: Table) -> None:
 
 
 def check_constructs(settings: Settings, constructs: Collection[str]) -> None:
-    for name in [settings.primary, *settings.composite, *settings.better]:
+    check_model(settings.model, constructs)
+    guardrails = settings.decision.guardrails if settings.decision else []
+    for name in [settings.primary, *settings.composite, *settings.better, *guardrails]:
         if name is not None and name not in constructs:
             text = _("“%(name)s” is not one of the study's constructs.")
             raise Refusal(text % {"name": name})
+
+
+def check_decision(decision: Decision, responses: pd.DataFrame, listed: Sequence[str]) -> None:
+    names = {*listed, *rated_in(responses)}
+    if decision.baseline not in names:
+        text = _("The baseline “%(name)s” must be one of: %(names)s.")
+        raise Refusal(text % {"name": decision.baseline, "names": some(sorted(names), MOST_NAMED)})
+    if not 0 <= decision.margin < math.inf:
+        raise Refusal(_("The margin is a number of points, 0 or more."))
 
 
 def read_population(read: Reader, margins: Sequence[str]) -> pd.DataFrame:
@@ -110,22 +140,6 @@ def read_population(read: Reader, margins: Sequence[str]) -> pd.DataFrame:
     spellings = {plain(name): name for name in margins}
     variables = [spellings.get(plain(name), name) for name in population["variable"]]
     return population.assign(variable=variables)
-
-
-def read_details(
-    read: Reader, name: str, columns: Sequence[str], numeric: Collection[str]
-) -> pd.DataFrame:
-    """One of the further tables that our own exports have. It is empty if there is none."""
-    layout = Layout(
-        name, aliases=dict.fromkeys(columns, ()), required=[[column] for column in columns]
-    )
-    table = read(layout)
-    if table is None:
-        return pd.DataFrame(columns=columns)
-    cells = {}
-    for column in columns:
-        cells[column] = table.numbers(column) if column in numeric else table.frame[column]
-    return pd.DataFrame(cells)
 
 
 def doubts(questions: Table, people: pd.DataFrame, settings: Settings) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from analysis.engine.conditions import ARM_COLUMNS
+from analysis.engine.conditions import rated_in
 from analysis.engine.inputs import CONDITION_COLUMNS
 from analysis.readers.inputs import Reader
 from blindtaste.core.errors import Refusal, some
@@ -28,9 +28,7 @@ def read_conditions(read: Reader, responses: pd.DataFrame) -> pd.DataFrame:
     lacks_a_level = factors_of_own < conditions["factor"].nunique()
     table.refuse(lacks_a_level, "condition", _("“%(value)s” needs a level of every factor."))
 
-    columns = [column for column in ARM_COLUMNS if column in responses]
-    rated = {name for column in columns for name in responses[column].unique()}
-    if unlisted := rated - set(conditions["condition"]):
+    if unlisted := rated_in(responses) - set(conditions["condition"]):
         text = _("%(file)s lacks conditions that were rated: %(names)s.")
         raise Refusal(text % {"file": table.name, "names": some(sorted(unlisted))})
     return conditions.reset_index(drop=True)

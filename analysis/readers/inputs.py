@@ -1,7 +1,7 @@
 """Where the tables of answers come from: a folder, or a caller's DataFrames."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -36,6 +36,19 @@ class Reader(ABC):
         if table is not None:
             self.accounts.append(table.account)
         return table
+
+    def details(
+        self, name: str, columns: Sequence[str], numeric: Collection[str] = ()
+    ) -> pd.DataFrame:
+        """One of the further tables that our own exports have. It is empty if there is none."""
+        required = [[column] for column in columns]
+        table = self(Layout(name, aliases=dict.fromkeys(columns, ()), required=required))
+        if table is None:
+            return pd.DataFrame(columns=columns)
+        cells = {}
+        for column in columns:
+            cells[column] = table.numbers(column) if column in numeric else table.frame[column]
+        return pd.DataFrame(cells)
 
 
 def files_in(folder: Path) -> dict[str, Path]:

@@ -57,7 +57,7 @@ def checked_participants(table: Table | None, responses: Table, settings: Settin
     if table is None:
         table = Table(responses.name, pd.DataFrame({"participant": answering.drop_duplicates()}))
     weighting = weighting_columns(settings)
-    table, _renamed = table.respelled(weighting)
+    table, _renamed = table.respelled([*weighting, *settings.subgroups])
     participants = table.ids("participant")
     table.unique(["participant"])
     cause = _("“%(value)s” is not in the participants table.")
@@ -65,6 +65,9 @@ def checked_participants(table: Table | None, responses: Table, settings: Settin
     included = who_is_included(table, answering)
     for name in weighting:
         table.require(name)
+    if not settings.study.are_of_a_study:  # a study's report says which it lacks
+        for name in settings.subgroups:
+            table.require(name)
 
     always_kept = {"participant", "status", *weighting}
     kept = [name for name in table.frame if name in always_kept or not identifies(table, name)]

@@ -1,0 +1,28 @@
+"""What people wrote: whose algorithm it is about, and which of it a report quotes."""
+
+import pandas as pd
+
+from analysis.engine.estimate import Analysis
+
+QUOTED_EACH = 3
+SEED = 1
+
+
+def with_only_arms(comments: pd.DataFrame, lists: pd.DataFrame) -> pd.DataFrame:
+    """All that someone wrote goes with their algorithm, if among the `lists` they had only one."""
+    theirs = lists[lists["participant"].isin(comments["participant"])]
+    arms = theirs[["participant", "algorithm"]].astype("str").drop_duplicates()
+    only_arms = arms.drop_duplicates("participant", keep=False).set_index("participant")
+    own_arms = comments["participant"].map(only_arms["algorithm"]).astype("str")
+    return comments.assign(algorithm=own_arms.fillna(comments["algorithm"]))
+
+
+def drawn(analysis: Analysis) -> pd.DataFrame:
+    """A few on each algorithm, and a few on none. Chance picks them, so that nobody else does."""
+    comments = analysis.tables.comments
+    comments = comments[comments["participant"].isin(analysis.people["participant"])]
+    if comments.empty:
+        return pd.DataFrame()
+    shuffled = comments.sort_values(list(comments.columns)).sample(frac=1, random_state=SEED)
+    quoted = shuffled.groupby("algorithm").head(QUOTED_EACH).drop(columns="participant")
+    return quoted.sort_values("algorithm", kind="stable", ignore_index=True)
