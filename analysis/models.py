@@ -1,4 +1,7 @@
-"""The results that are stored for a study: its latest, its offline ones, and its final ones."""
+"""The results that are stored for a study: its latest, its offline ones and its final ones.
+
+Beside them are their charts, and the plan that was registered.
+"""
 
 from typing import Self
 
@@ -70,3 +73,30 @@ class FinalReport(models.Model):
     named = models.JSONField()
     blind = models.JSONField(null=True)  # under codes, for a study that was still blind
     weights = models.JSONField()  # by pseudonym, evened out among people who look alike
+
+
+class Drawing(models.Model):
+    """A chart that some page of a study shows. A job draws it."""
+
+    study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="+")
+    page = models.CharField(max_length=12)
+    language = models.CharField(max_length=12)
+    key = models.CharField(max_length=64)  # a digest of the plot
+    plot = models.TextField()  # as JSON
+    svg = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["study", "page", "language", "key"], name="one_drawing_per_plot"
+            )
+        ]
+
+
+class Preregistration(models.Model):
+    study = models.OneToOneField(
+        Study, primary_key=True, on_delete=models.CASCADE, related_name="+"
+    )
+    text = models.TextField()
+    plan = models.JSONField()  # the entries that the text was made from
+    created_at = models.DateTimeField(default=timezone.now)

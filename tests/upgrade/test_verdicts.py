@@ -72,6 +72,7 @@ def test_an_anonymised_study_keeps_its_outcomes(studies):
     Study.objects.update(anonymised_at=study.opened_at)
     import_module("analysis.migrations.0004_recompute_verdicts").upgrade(apps, EDITOR)
     import_module("analysis.migrations.0006_results_version").upgrade(apps, EDITOR)
+    import_module("analysis.migrations.0009_paths_and_validity").upgrade(apps, EDITOR)
     results = evaluation.stored_evaluation(Study.objects.get())
     assert results.outcome_differences["clear"].tolist() == [1]
     assert outcomes.section(results).blocks
