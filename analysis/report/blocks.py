@@ -6,13 +6,15 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from analysis.report import markdown
+from analysis.report.charts import drawing
+from analysis.report.charts.plots import Plot
 from blindtaste.core.texts import Label
 
-PNG_SCALE = 3  # pixels per unit of the SVG, for print
+CHART_TYPES = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
 
 Cell = Label | int
 # Classes in report.css. "made" is small print, on how something was made.
-Style = Literal["", "headline", "pair", "caution", "methods", "made"]
+Style = Literal["", "headline", "subhead", "answer", "pair", "caution", "methods", "made"]
 
 
 @dataclass
@@ -20,6 +22,15 @@ class Text:
     text: str
     style: Style = ""
     kind = "text"
+
+
+@dataclass
+class Quote:
+    """A participant's own words."""
+
+    text: str
+    about: str  # an algorithm, or empty
+    kind = "quote"
 
 
 @dataclass
@@ -56,17 +67,23 @@ class Grid:
 @dataclass
 class Chart:
     name: str  # of its file, with no suffix
-    svg: str
+    plot: Plot
     table: Grid | None = None  # none where the table stands beside it anyway
+    svg: str = ""  # empty until it is drawn
+
+    def draw(self) -> None:
+        self.svg = self.svg or drawing.svg_of(self.plot)
 
     @property
     def data_url(self) -> str:
         return "data:image/svg+xml;base64," + base64.b64encode(self.svg.encode()).decode()
 
-    def png(self) -> bytes:
-        import vl_convert  # it is large, and only downloads need it
-
-        return vl_convert.svg_to_png(self.svg, scale=PNG_SCALE)
+    def file(self, suffix: str) -> bytes:
+        """For one of `CHART_TYPES`."""
+        self.draw()
+        if suffix == "png":
+            return drawing.png_of(self.svg)
+        return drawing.pdf_of(self.svg) if suffix == "pdf" else self.svg.encode()
 
 
 @dataclass
@@ -77,7 +94,14 @@ class Charts:
     kind = "charts"
 
 
-Block = Text | Code | Grid | Charts
+@dataclass
+class Fold:
+    label: str
+    blocks: Sequence["Block"]
+    kind = "fold"
+
+
+Block = Text | Quote | Code | Grid | Charts | Fold
 
 
 @dataclass
@@ -89,21 +113,18 @@ class Section:
     blocks: list[Block] = field(default_factory=list)
     badge: str = ""
     unfolded: bool = False
-
-    @property
-    def headline(self) -> str:
-        texts = [block for block in self.blocks if isinstance(block, Text)]
-        return next((text.text for text in texts if text.style == "headline"), "")
+    headline: str = ""  # its answer in plain words
 
 
 def with_content(sections: Iterable[Section]) -> list[Section]:
     return [section for section in sections if section.blocks]
 
 
-def charts_in(sections: Iterable[Section]) -> list[Chart]:
+def charts_in(parts: Iterable[Section | Block]) -> list[Chart]:
     charts: list[Chart] = []
-    for section in sections:
-        for block in section.blocks:
-            if isinstance(block, Charts):
-                charts += block.charts
+    for part in parts:
+        if isinstance(part, Charts):
+            charts += part.charts
+        elif isinstance(part, Section | Fold):
+            charts += charts_in(part.blocks)
     return charts

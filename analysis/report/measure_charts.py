@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from analysis.engine import measures
 from analysis.engine.results import Results
 from analysis.report.blocks import Block, Chart, Charts
-from analysis.report.estimates import effective_n, estimate_chart, worth_showing
+from analysis.report.estimates import effective_n, estimate_chart, size_headers, worth_showing
 from analysis.report.measure_names import measure_name
 from analysis.report.rows import Difference, MeasureScore, rows_of
 
@@ -40,7 +40,7 @@ def measure_chart(results: Results, measure: str, kind: str, name: str) -> Chart
         title,
         scores,
         pairs,
-        size_header=_("Effective n"),
+        size_header=size_headers(results)[-1],
         sizes=[effective_n(score) for score in scores],
         are_shares=kind in {measures.SHARE, measures.ITEM_RATE, measures.CHOICE_SHARE},
     )

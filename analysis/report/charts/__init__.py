@@ -1,5 +1,5 @@
-"""Charts as SVG, a module per kind.
+"""Charts. `plots` says what each shows, and a module per kind describes that in Altair.
 
-Each is a small panel that reads on a phone, and colour is never the only clue. Lengths are in
-pixels, and y runs downwards.
+Each is a small panel that reads on a phone, and colour is never the only clue. Only `drawing` loads
+the kinds' modules, since Altair and its renderer take seconds to start.
 """

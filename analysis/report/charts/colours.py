@@ -4,6 +4,8 @@ INK = "#1c2130"
 SOFT = "#565e73"  # for axes and legends
 LINE = "#e3e5ee"
 PAPER = "#fff"
+TINT = "#eef0fb"
+WARNING = "#b35806"
 
 # Okabe and Ito's palette without its yellow, then colours from Paul Tol's muted scheme.
 SERIES = [

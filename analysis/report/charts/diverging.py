@@ -1,93 +1,87 @@
 """Stacked bars of the shares of each answer, with the scale's midpoint on one vertical line."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
+
+import altair as alt
 
 from analysis.report.charts import colours
-from analysis.report.charts.canvas import MARGIN, ROW_HEIGHT, TINY_TEXT, WIDTH, Canvas
-from analysis.report.charts.lettering import broken_at_slashes, fitted, text_width
+from analysis.report.charts.lettering import columns_of
+from analysis.report.charts.marks import (
+    LETTER_WIDTH,
+    WIDEST_LABEL,
+    WIDTH,
+    Row,
+    chart_of,
+    labelled_rows,
+    legend_of,
+)
+from analysis.report.charts.plots import Diverging
 
-WIDEST_LABEL = 130
-BESIDE_LABELS = 12
-PLOT_RIGHT = WIDTH - 6
-MIDLINE_OVERHANG = 2
-
-# From the top of a row.
-BAR_TOP = 2
-BASELINE = 15
-
-LABEL_LINE_HEIGHT = 13
 BAR_HEIGHT = 18
-NARROWEST_LABELLED = 26  # a narrower piece of a bar has no room for its percentage
+BESIDE_LEGEND = 30
+NARROWEST_LABELLED = 0.12  # of the plot; a narrower piece has no room for its percentage
 DARK_LEAN = 0.75  # further from the scale's middle, a piece is too dark for dark text
 
-KEY_SIZE = 12
-KEY_INDENT = 6
+
+def chart(plot: Diverging) -> alt.LayerChart:
+    points = len(plot.answers)
+    below = [share_below_midpoint(shares) for shares in plot.bars.values()]
+    ends = [-max(below), 1 - min(below)]
+    rows = [
+        {**piece, "row": row}
+        for row, shares in enumerate(plot.bars.values())
+        for piece in pieces_of(shares, NARROWEST_LABELLED * (ends[1] - ends[0]))
+    ]
+    y, height = labelled_rows(list(plot.bars))
+    base = chart_of(rows).encode(y=y)
+
+    def x(field: str) -> alt.X:
+        return alt.X(f"{field}:Q", scale=alt.Scale(domain=ends, nice=False), axis=None)
+
+    shades = [colours.of_lean(lean_of(answer, points)) for answer in range(points)]
+    scale = alt.Scale(domain=list(range(points)), range=shades)
+    fill = alt.Fill(
+        "answer:N", scale=scale, legend=legend_of(plot.answers, "square", legend_width(plot))
+    )
+    bars = base.mark_bar(height=BAR_HEIGHT, stroke=colours.PAPER).encode(
+        x=x("start"), x2="end:Q", fill=fill
+    )
+    written = base.mark_text(fontSize=10).encode(
+        x=x("middle"), text="text:N", color=alt.Color("ink:N", scale=None)
+    )
+    midline = chart_of([{"at": 0}]).mark_rule(color=colours.SOFT).encode(x=x("at"))
+    layers = [midline.properties(name="midline"), bars.properties(name="bars"), written]
+    return alt.LayerChart(layer=layers, height=height).resolve_scale(fill="independent")
 
 
-def draw(title: str, bars: Mapping[str, Sequence[float]], answers: Sequence[str]) -> str:
-    """`bars` has, by label, a share for each of the scale's `answers`."""
-    canvas = Canvas(title)
-    points = len(answers)
-    below = {label: share_below_midpoint(shares, points) for label, shares in bars.items()}
-    plot_left = min(max(map(text_width, bars)), WIDEST_LABEL) + BESIDE_LABELS
-    # The plot holds the bar that reaches furthest left and the one that reaches furthest right.
-    most_below = max(below.values())
-    bar_width = (PLOT_RIGHT - plot_left) / (most_below + 1 - min(below.values()))
-    midline = plot_left + most_below * bar_width
-    top = canvas.bottom
-    labels = {label: broken_at_slashes(label, WIDEST_LABEL) for label in bars}
-    row_height = ROW_HEIGHT + LABEL_LINE_HEIGHT * (max(map(len, labels.values())) - 1)
-    bottom = top + row_height * len(bars)
-
-    canvas.line(midline, top - MIDLINE_OVERHANG, midline, bottom, colours.SOFT)
-    for row, (label, shares) in enumerate(bars.items()):
-        row_top = top + row_height * row
-        for index, line in enumerate(labels[label]):
-            baseline = row_top + BASELINE + LABEL_LINE_HEIGHT * index
-            canvas.text(fitted(line, WIDEST_LABEL), MARGIN, baseline)
-        x = midline - below[label] * bar_width
-        for answer, share in enumerate(shares):
-            width = share * bar_width
-            draw_piece(canvas, x, row_top, width, share, lean_of(answer, points))
-            x += width
-    canvas.bottom = bottom
-
-    def draw_key(answer: int, x: float, y: float) -> None:
-        fill = colours.of_lean(lean_of(answer, points))
-        key_top = y - KEY_SIZE / 2
-        canvas.add("rect", x=x + KEY_INDENT, y=key_top, width=KEY_SIZE, height=KEY_SIZE, fill=fill)
-
-    canvas.legend(answers, draw_key)
-    return canvas.svg()
+def legend_width(plot: Diverging) -> int:
+    """It starts where the bars do."""
+    labels = min(max(map(columns_of, plot.bars)) * LETTER_WIDTH, WIDEST_LABEL)
+    return WIDTH - labels - BESIDE_LEGEND
 
 
-def share_below_midpoint(shares: Sequence[float], points: int) -> float:
+def pieces_of(shares: Sequence[float], narrowest_labelled: float) -> Iterator[Row]:
+    start = -share_below_midpoint(shares)
+    for answer, share in enumerate(shares):
+        is_dark = abs(lean_of(answer, len(shares))) > DARK_LEAN
+        yield {
+            "answer": answer,
+            "start": start,
+            "middle": start + share / 2,
+            "end": start + share,
+            "text": f"{share:.0%}" if share > narrowest_labelled else "",
+            "ink": colours.PAPER if is_dark else colours.INK,
+        }
+        start += share
+
+
+def share_below_midpoint(shares: Sequence[float]) -> float:
     """A scale with an odd number of points has a neutral answer, of which half counts."""
-    half = points // 2
+    half, has_neutral = divmod(len(shares), 2)
     below = sum(shares[:half])
-    if points % 2:
-        below += shares[half] / 2
-    return below
+    return below + shares[half] / 2 if has_neutral else below
 
 
 def lean_of(answer: int, points: int) -> float:
     """From -1 for the scale's first answer to 1 for its last."""
     return 2 * answer / (points - 1) - 1
-
-
-def draw_piece(
-    canvas: Canvas, x: float, row_top: float, width: float, share: float, lean: float
-) -> None:
-    canvas.add(
-        "rect",
-        x=x,
-        y=row_top + BAR_TOP,
-        width=width,
-        height=BAR_HEIGHT,
-        fill=colours.of_lean(lean),
-        stroke=colours.PAPER,
-    )
-    if width > NARROWEST_LABELLED:
-        fill = colours.PAPER if abs(lean) > DARK_LEAN else colours.INK
-        centre = x + width / 2
-        canvas.text(f"{share:.0%}", centre, row_top + BASELINE, "middle", fill=fill, size=TINY_TEXT)

@@ -1,107 +1,50 @@
 """A row per estimate: its label, a dot with its interval, and its value."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import math
+
+import altair as alt
 
 from analysis.report.charts import colours
-from analysis.report.charts.axes import Axis, tick_label, ticks
-from analysis.report.charts.canvas import MARGIN, ROW_HEIGHT, SEMIBOLD, TO_BASELINE, WIDTH, Canvas
-from analysis.report.charts.lettering import broken_at_slashes, fitted, text_width
-from analysis.report.numbers import Format, absent, number
+from analysis.report.charts.marks import chart_of, labelled_rows
+from analysis.report.charts.plots import Intervals
 
-WIDEST_LABEL = 150
-WIDEST_UNBROKEN_PAIR = 130
-LABEL_LINE_HEIGHT = 13
-AROUND_LINES = 10
-BESIDE_LABELS = 18
-PLOT_RIGHT = WIDTH - 54  # the values stand to the right of it
-TICK_LABELS_BELOW = 14
-
-DOT_RADIUS = 4
-DOT_OUTLINE = 1.5
-INTERVAL_THICKNESS = 2.5
-
-# An answer scale this short is shown whole, with enough ticks for each of seven points to get one.
-LONGEST_WHOLE_SCALE = 10
-STEPS_OF_WHOLE_SCALE = 6
+TICKS = 5
+VALUE_COLUMN = 42  # pixels, to the right of the plot
 
 
-@dataclass(frozen=True)
-class Point:
-    label: str
-    estimate: float
-    low: float
-    high: float
-    colour: str = colours.INK
-    filled: bool = True
+def chart(plot: Intervals) -> alt.LayerChart:
+    rows = [
+        {**point.model_dump(), "row": row, "fill": point.colour if point.filled else colours.PAPER}
+        for row, point in enumerate(plot.points)
+    ]
+    figures = [value for point in plot.points for value in (point.estimate, point.low, point.high)]
+    values = [value for value in [*figures, *plot.span] if math.isfinite(value)] or [0]
+    scale = alt.Scale(domain=[min(values), max(values)], nice=TICKS, zero=False)
+    axis = alt.Axis(title=None, tickCount=TICKS, labelFlush=False, format=",~g")
+    y, height = labelled_rows([point.label for point in plot.points])
+    base = chart_of(rows).encode(y=y)
 
+    def x(field: str) -> alt.X:
+        return alt.X(f"{field}:Q", scale=scale, axis=axis)
 
-def draw(
-    title: str, points: Sequence[Point], span: Sequence[float] = (), show: Format = number
-) -> str:
-    """The axis takes in the values in `span`, such as 0 or a scale's two ends."""
-    canvas = Canvas(title)
-    labels = [lines_of(point.label) for point in points]
-    widest = max((text_width(line) for lines in labels for line in lines), default=0)
-    plot_left = min(widest, WIDEST_LABEL) + BESIDE_LABELS
-    axis = Axis(ticks_for(points, span), plot_left, PLOT_RIGHT)
-    most_lines = max(map(len, labels), default=1)
-    row_height = max(ROW_HEIGHT, LABEL_LINE_HEIGHT * most_lines + AROUND_LINES)
-    top = canvas.bottom
-    bottom = top + row_height * len(points)
-
-    for tick in axis.ticks:
-        x = axis.at(tick)
-        canvas.line(x, top, x, bottom, colours.SOFT if tick == 0 else colours.LINE)
-        canvas.label(tick_label(tick), x, bottom + TICK_LABELS_BELOW, "middle")
-    for row, point in enumerate(points):
-        middle = top + row_height * (row + 0.5)
-        baseline = middle + TO_BASELINE
-        draw_label(canvas, labels[row], baseline)
-        canvas.text(show(point.estimate), WIDTH - MARGIN, baseline, "end", weight=SEMIBOLD)
-        draw_point(canvas, axis, point, middle)
-    canvas.bottom = bottom + TICK_LABELS_BELOW
-    return canvas.svg()
-
-
-def ticks_for(points: Sequence[Point], span: Sequence[float]) -> list[float]:
-    figures = [figure for point in points for figure in (point.estimate, point.low, point.high)]
-    values = [figure for figure in figures if not absent(figure)] + list(span)
-    low, high = min(values, default=0), max(values, default=1)
-    fits_the_scale = tuple(span) == (low, high)
-    if fits_the_scale and high - low <= LONGEST_WHOLE_SCALE:
-        return ticks(low, high, STEPS_OF_WHOLE_SCALE)
-    return ticks(low, high)
-
-
-def lines_of(label: str) -> list[str]:
-    """A long pair goes on two lines, broken before its minus sign."""
-    if text_width(label) > WIDEST_UNBROKEN_PAIR:
-        label = label.replace(" − ", "\n− ", 1)
-    names = label.split("\n")[:2]
-    return [line for name in names for line in broken_at_slashes(name, WIDEST_LABEL)]
-
-
-def draw_label(canvas: Canvas, lines: Sequence[str], baseline: float) -> None:
-    middle_line = (len(lines) - 1) / 2
-    for index, line in enumerate(lines):
-        y = baseline + LABEL_LINE_HEIGHT * (index - middle_line)
-        canvas.text(fitted(line, WIDEST_LABEL), MARGIN, y)
-
-
-def draw_point(canvas: Canvas, axis: Axis, point: Point, y: float) -> None:
-    if not absent(point.low):
-        left, right = axis.at(point.low), axis.at(point.high)
-        canvas.line(
-            left, y, right, y, point.colour, stroke_width=INTERVAL_THICKNESS, stroke_linecap="round"
+    colour = alt.Stroke("colour:N", scale=None)
+    bars = base.mark_rule(strokeWidth=2.5, strokeCap="round").encode(
+        x=x("low"), x2="high:Q", stroke=colour
+    )
+    dots = base.mark_point(size=60, strokeWidth=1.5, opacity=1).encode(
+        x=x("estimate"), stroke=colour, fill=alt.Fill("fill:N", scale=None)
+    )
+    written = base.mark_text(x="width", dx=VALUE_COLUMN, align="right", fontWeight=600, fontSize=12)
+    layers = [
+        bars.properties(name="intervals"),
+        dots.properties(name="points"),
+        written.encode(text="text:N"),
+    ]
+    if min(values) <= 0 <= max(values):
+        layers.insert(0, chart_of([{"at": 0}]).mark_rule(color=colours.SOFT).encode(x=x("at")))
+    if plot.threshold is not None:
+        dashed = chart_of([{"at": plot.threshold}]).mark_rule(
+            color=colours.WARNING, strokeDash=[4, 3]
         )
-    if not absent(point.estimate):
-        canvas.add(
-            "circle",
-            cx=axis.at(point.estimate),
-            cy=y,
-            r=DOT_RADIUS,
-            fill=point.colour if point.filled else colours.PAPER,
-            stroke=point.colour,
-            stroke_width=DOT_OUTLINE,
-        )
+        layers.insert(0, dashed.encode(x=x("at")).properties(name="threshold"))
+    return alt.LayerChart(layer=layers, height=height)

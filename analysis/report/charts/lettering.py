@@ -1,55 +1,30 @@
-"""Fits text into a chart. The reader's font is not known, so widths are estimates."""
+"""Breaks a chart's texts into lines, which Vega does not do."""
 
 import re
 import unicodedata
 
-WIDE_LETTER = 12  # Chinese, Japanese and Korean
-CAPITAL = 7.8
-SMALL_LETTER = 6.4
-ELLIPSIS = 8
-
-# In characters. No more would fit, and measuring a very long text takes time.
-LONGEST_LINE = 120
-LONGEST_TITLE = 400
-
-# A line can end after any East Asian character, and otherwise only after a space.
-WORD = re.compile(r"[\u2e80-\uffef]|[^\s\u2e80-\uffef]+\s*")
+MOST_LINES = 6
+NOT_ALLOWED_IN_XML = re.compile(r"[\x00-\x1f\ufffe\uffff]")
+# A line can end after any East Asian character, a space or a slash. A minus goes with what follows.
+WORD = re.compile(r"[\u2e80-\uffef]|(?:− )?[^\s/\u2e80-\uffef]{1,30}[\s/]*|.")
 
 
-def letter_width(letter: str) -> float:
-    if unicodedata.east_asian_width(letter) in {"W", "F"}:
-        return WIDE_LETTER
-    return CAPITAL if letter.isupper() else SMALL_LETTER
+def printable(text: str) -> str:
+    return NOT_ALLOWED_IN_XML.sub(" ", text)
 
 
-def text_width(text: str) -> float:
-    return sum(map(letter_width, text))
+def columns_of(text: str) -> int:
+    """East Asian characters take two."""
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
-def fitted(text: str, width: float) -> str:
-    """Cut short with an ellipsis, if it is too wide."""
-    if text_width(text) <= width:
-        return text
-    start = text[:LONGEST_LINE]
-    while start and text_width(start) + ELLIPSIS > width:
-        start = start[:-1]
-    return start + "…"
-
-
-def wrapped(text: str, width: float) -> list[str]:
+def wrapped(text: str, columns: int) -> list[str]:
     lines = [""]
-    for word in WORD.findall(text[:LONGEST_TITLE]):
-        if lines[-1] and text_width(lines[-1] + word.rstrip()) > width:
+    for word in WORD.findall(printable(text)):
+        if lines[-1] and columns_of(lines[-1] + word.rstrip()) > columns:
+            if len(lines) == MOST_LINES:
+                lines[-1] += "…"
+                break
             lines.append("")
         lines[-1] += word
-    return [fitted(line.strip(), width) for line in lines]
-
-
-def broken_at_slashes(name: str, width: float) -> list[str]:
-    """A condition's name on as many lines as it needs, since its last level matters as much."""
-    lines = [""]
-    for part in re.split(r"(?<=/)", name):
-        if lines[-1] and text_width(lines[-1] + part) > width:
-            lines.append("")
-        lines[-1] += part
-    return lines
+    return [line.strip() for line in lines]

@@ -1,94 +1,64 @@
 """A spoke per scale, and an outline per series through its values on them."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+
+import altair as alt
 
 from analysis.report.charts import colours
-from analysis.report.charts.canvas import (
-    SMALL_TEXT,
-    TO_BASELINE,
-    WIDTH,
-    Attribute,
-    Canvas,
-    coordinates,
-)
-from analysis.report.charts.lettering import fitted
-from analysis.report.numbers import absent
+from analysis.report.charts.marks import WIDTH, Row, chart_of, series_colour, series_dash
+from analysis.report.charts.plots import Radar
 
-CENTRE_X = WIDTH / 2
-RADIUS = 92
-ABOVE_RIM = 18
-BELOW_RIM = 16
-
-# As shares of the radius.
+# Vega-Lite has no polar lines, so these are on a plane whose unit is the radius.
+RADIUS = 88  # pixels
+REACH_UP = 1.25
+REACH_ACROSS = WIDTH / 2 / RADIUS
 RINGS = (0.25, 0.5, 0.75, 1)
 LABEL_RING = 1.1
-
-CENTRED_WITHIN = 5  # of the vertical spoke: a label there has room on both sides
-WIDEST_CENTRED_LABEL = 160
-LABEL_MARGIN = 2
-SMALL_TEXT_GAIN = 1.1  # widths are estimated for normal text, so this much more fits
-
-OUTLINE_THICKNESS = 2
-DASHES = ["none", "6 3", "2 3", "8 3 2 3"]
-KEY_LENGTH = 18
+WIDEST_LABEL = 84
 
 
-@dataclass(frozen=True)
-class Web:
-    spokes: int
-    centre_y: float
-
-    def at(self, spoke: int, share: float) -> tuple[float, float]:
-        """The first spoke points up, and the others follow clockwise."""
-        angle = 2 * math.pi * spoke / self.spokes
-        distance = RADIUS * share
-        return CENTRE_X + distance * math.sin(angle), self.centre_y - distance * math.cos(angle)
-
-    def outline(self, shares: Sequence[float]) -> str:
-        """A polygon's points. It skips a spoke that has no value."""
-        corners = [self.at(spoke, share) for spoke, share in enumerate(shares) if not absent(share)]
-        return " ".join(coordinates(x, y) for x, y in corners)
+def place_of(spoke: int, spokes: int, share: float) -> dict[str, float]:
+    """The first spoke points up, and the others follow clockwise."""
+    angle = 2 * math.pi * spoke / spokes
+    return {"x": share * math.sin(angle), "y": share * math.cos(angle)}
 
 
-def draw(title: str, labels: Sequence[str], series: Mapping[str, Sequence[float]]) -> str:
-    """Each value is a share of its scale, from the centre (lowest) to the rim (highest)."""
-    canvas = Canvas(title)
-    web = Web(spokes=len(labels), centre_y=canvas.bottom + RADIUS + ABOVE_RIM)
-    for ring in RINGS:
-        points = web.outline([ring] * web.spokes)
-        canvas.add("polygon", points=points, fill="none", stroke=colours.LINE)
-    for spoke, label in enumerate(labels):
-        canvas.line(*web.at(spoke, 0), *web.at(spoke, 1))
-        draw_label(canvas, label, *web.at(spoke, LABEL_RING))
-    for index, shares in enumerate(series.values()):
-        points = web.outline(shares)
-        canvas.add("polygon", points=points, fill="none", stroke_linejoin="round", **pen(index))
-    canvas.bottom = web.centre_y + RADIUS + BELOW_RIM
-
-    def draw_key(index: int, x: float, y: float) -> None:
-        canvas.add("line", x1=x, y1=y, x2=x + KEY_LENGTH, y2=y, **pen(index))
-
-    canvas.legend(list(series), draw_key)
-    return canvas.svg()
+def corners(outlines: Sequence[Sequence[float]]) -> Iterator[Row]:
+    """An outline skips a spoke that has no value."""
+    for series, shares in enumerate(outlines):
+        for spoke, share in enumerate(shares):
+            if math.isfinite(share):
+                yield {"series": series, "spoke": spoke, **place_of(spoke, len(shares), share)}
 
 
-def pen(index: int) -> dict[str, Attribute]:
-    return {
-        "stroke": colours.of_series(index),
-        "stroke_width": OUTLINE_THICKNESS,
-        "stroke_dasharray": DASHES[index % len(DASHES)],
-    }
+def chart(plot: Radar) -> alt.LayerChart:
+    spokes = len(plot.spokes)
+    names = list(plot.series)
+    x = alt.X("x:Q", axis=None, scale=alt.Scale(domain=[-REACH_ACROSS, REACH_ACROSS], nice=False))
+    y = alt.Y("y:Q", axis=None, scale=alt.Scale(domain=[-REACH_UP, REACH_UP], nice=False))
 
-
-def draw_label(canvas: Canvas, label: str, x: float, y: float) -> None:
-    """It runs away from the web, as far as the canvas's edge."""
-    if abs(x - CENTRE_X) < CENTRED_WITHIN:
-        anchor = "middle"
-        room: float = WIDEST_CENTRED_LABEL
-    else:
-        anchor = "start" if x > CENTRE_X else "end"
-        to_edge = min(x, WIDTH - x)
-        room = (to_edge - LABEL_MARGIN) * SMALL_TEXT_GAIN
-    canvas.text(fitted(label, room), x, y + TO_BASELINE, anchor, size=SMALL_TEXT)
+    rings = chart_of(corners([[ring] * spokes for ring in RINGS]))
+    web = rings.mark_line(interpolate="linear-closed", color=colours.LINE, strokeWidth=1)
+    rays = chart_of(corners([[1] * spokes])).mark_rule(color=colours.LINE)
+    outlines = chart_of(corners(list(plot.series.values()))).mark_line(
+        interpolate="linear-closed", strokeWidth=2, strokeJoin="round"
+    )
+    labels = chart_of(
+        {"text": label, **place_of(spoke, spokes, LABEL_RING)}
+        for spoke, label in enumerate(plot.spokes)
+    )
+    away_from_the_web = alt.ExprRef(
+        "abs(datum.x) < 0.05 ? 'center' : datum.x > 0 ? 'left' : 'right'"
+    )
+    layers = [
+        web.encode(x=x, y=y, order="spoke:Q", detail="series:N"),
+        rays.encode(x=x, y=y, x2=alt.datum(0), y2=alt.datum(0)),
+        outlines.encode(
+            x=x, y=y, order="spoke:Q", color=series_colour(names), strokeDash=series_dash(names)
+        ),
+        labels.mark_text(align=away_from_the_web, limit=WIDEST_LABEL).encode(
+            x=x, y=y, text="text:N"
+        ),
+    ]
+    return alt.LayerChart(layer=layers, height=2 * REACH_UP * RADIUS)

@@ -1,0 +1,50 @@
+"""A line per series through its estimates, with the intervals set a little apart."""
+
+import json
+
+import altair as alt
+
+from analysis.report.charts.lettering import wrapped
+from analysis.report.charts.marks import PLOT_HEIGHT, chart_of, series_colour, series_dash
+from analysis.report.charts.plots import Lines
+
+AXIS_COLUMNS = 48  # letters that the labels share
+APART = 0.05  # of the distance between two places
+MOST_SPREAD = 0.5
+
+
+def chart(plot: Lines) -> alt.LayerChart:
+    names = list(plot.series)
+    places = list(dict.fromkeys(point.label for points in plot.series.values() for point in points))
+    apart = min(APART, MOST_SPREAD / len(names))
+    rows = []
+    for series, points in enumerate(plot.series.values()):
+        shift = (series - (len(names) - 1) / 2) * apart
+        for point in points:
+            rows.append(
+                {**point.model_dump(), "series": series, "x": places.index(point.label) + shift}
+            )
+
+    labels = [wrapped(place, AXIS_COLUMNS // len(places)) for place in places]
+    axis = alt.Axis(
+        title=wrapped(plot.x_label, AXIS_COLUMNS),
+        values=list(range(len(places))),
+        labelExpr=f"{json.dumps(labels)}[datum.value]",
+        grid=False,
+    )
+    x = alt.X("x:Q", axis=axis, scale=alt.Scale(domain=[-0.5, len(places) - 0.5], nice=False))
+    base = chart_of(rows).encode(x=x, color=series_colour(names))
+
+    def y(field: str) -> alt.Y:
+        return alt.Y(
+            f"{field}:Q", scale=alt.Scale(zero=False), axis=alt.Axis(title=None, tickCount=5)
+        )
+
+    layers = [
+        base.mark_line(strokeWidth=2).encode(y=y("estimate"), strokeDash=series_dash(names)),
+        base.mark_rule(strokeWidth=1.5)
+        .encode(y=y("low"), y2="high:Q")
+        .properties(name="intervals"),
+        base.mark_circle(size=45, opacity=1).encode(y=y("estimate")).properties(name="points"),
+    ]
+    return alt.LayerChart(layer=layers, height=PLOT_HEIGHT)
