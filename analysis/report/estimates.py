@@ -8,7 +8,8 @@ from django.utils.translation import gettext as _
 
 from analysis.engine.results import Results
 from analysis.report.blocks import Chart, Grid
-from analysis.report.charts import colours, intervals
+from analysis.report.charts import colours
+from analysis.report.charts.plots import Intervals, Point
 from analysis.report.construct_names import arm_header
 from analysis.report.numbers import (
     Format,
@@ -20,7 +21,7 @@ from analysis.report.numbers import (
     percent,
     with_interval,
 )
-from analysis.report.rows import Difference, Effect, Score, rows_of
+from analysis.report.rows import Difference, Effect, Estimate, Score, rows_of
 from analysis.stats.thresholds import ROUNDING
 
 SMALL_EFFECTIVE_N = 30
@@ -36,6 +37,17 @@ def rests_on_few(score: Score) -> bool:
 def effective_n(score: Score) -> str:
     n_eff = number(score.n_eff, 0)
     return f"{n_eff} †" if rests_on_few(score) else n_eff
+
+
+def size_headers(results: Results) -> list[str]:
+    return ["n", _("Effective n")] if results.settings.weighted else ["n"]
+
+
+def size_cells(score: Score, results: Results) -> list[str]:
+    """Without weights, the effective n is n."""
+    if results.settings.weighted:
+        return [number(score.n, 0), effective_n(score)]
+    return [effective_n(score)]
 
 
 def worth_showing(pairs: list[SomePair], results: Results) -> list[SomePair]:
@@ -55,14 +67,13 @@ def effect_cells(effect: Effect) -> list[str]:
 
 def score_grid(caption: str, results: Results, construct: str) -> Grid:
     figure = _("Strength") if results.summary.side_by_side else _("Score")
-    headers = [arm_header(results), figure, _("Interval (95%)"), "n", _("Effective n")]
+    headers = [arm_header(results), figure, _("Interval (95%)"), *size_headers(results)]
     rows = [
         [
             score.algorithm,
             number(score.estimate),
             interval(score.low, score.high),
-            number(score.n, 0),
-            effective_n(score),
+            *size_cells(score, results),
         ]
         for score in rows_of(results.scores, Score, construct=construct)
     ]
@@ -86,12 +97,23 @@ def difference_grid(caption: str, pairs: Sequence[Difference], folded: bool = Fa
     return Grid(caption, headers, rows, strong=[pair.clear for pair in pairs], folded=folded)
 
 
-def points_of(scores: Sequence[Score]) -> list[intervals.Point]:
+def point_of(
+    label: str, figure: Estimate, show: Format = number, colour: str = colours.INK
+) -> Point:
+    return Point(
+        label=label,
+        estimate=figure.estimate,
+        low=figure.low,
+        high=figure.high,
+        text=show(figure.estimate),
+        colour=colour,
+    )
+
+
+def points_of(scores: Sequence[Score], show: Format = number) -> list[Point]:
     """Scores come in the algorithms' order, so each algorithm has one colour in every chart."""
     return [
-        intervals.Point(
-            score.algorithm, score.estimate, score.low, score.high, colours.of_series(index)
-        )
+        point_of(score.algorithm, score, show, colours.of_series(index))
         for index, score in enumerate(scores)
     ]
 
@@ -120,5 +142,5 @@ def estimate_chart(
     headers = ["", _("Estimate"), size_header, _("Holm p")]
     strong = [False] * len(scores) + [pair.clear for pair in pairs]
     table = Grid(title, headers, score_rows + pair_rows, strong=strong)
-    span = (0, 1) if are_shares else ()
-    return Chart(name, intervals.draw(title, points_of(scores), span, show), table)
+    span = [0.0, 1.0] if are_shares else []
+    return Chart(name, Intervals(title=title, points=points_of(scores, show), span=span), table)

@@ -20,7 +20,7 @@ NEEDS_UNICODE = (
 NEEDS_PACKAGES = (
     r"% Some characters here may need \usepackage[T1]{fontenc} or \usepackage{amssymb}."
 )
-NEEDS_NO_PACKAGE = re.compile(r"[ -~−–†α-ωΓΔΘΛΞΠΣΦΨΩ×±²≤≥→]*")
+NEEDS_NO_PACKAGE = re.compile(r"[ -~−–†“”’α-ωΓΔΘΛΞΠΣΦΨΩ×±²≤≥→]*")
 # Up to 14 characters and the separator after them.
 UNBREAKABLE_PIECE = re.compile(r"[^_/,=-]{1,14}[_/,=-]?|.")
 
@@ -96,10 +96,14 @@ def plain_text(grid: Grid) -> str:
 
 
 def tables(grids: Sequence[Grid]) -> str:
-    """With a comment on top if they need more than a plain article has."""
     source = "\n\n".join(page for grid in grids for page in pages_of(grid))
+    return with_needs(source, "".join(map(plain_text, grids)))
+
+
+def with_needs(source: str, words: str) -> str:
+    """With a comment on top if the words in it need more than a plain article has."""
     if not source.isascii():  # some character has no macro
         return f"{NEEDS_UNICODE}\n{source}"
-    if not all(NEEDS_NO_PACKAGE.fullmatch(plain_text(grid)) for grid in grids):
+    if not NEEDS_NO_PACKAGE.fullmatch(words):
         return f"{NEEDS_PACKAGES}\n{source}"
     return source

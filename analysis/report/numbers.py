@@ -27,6 +27,16 @@ def number(value: float | None, digits: int = USUAL_DIGITS) -> str:
     return f"{value:z,.{digits}f}".replace("-", "−")
 
 
+def scale_ends(scale: tuple[float, float]) -> dict[str, str]:
+    low, high = (number(end, 1).removesuffix(".0") for end in scale)
+    return {"low": low, "high": high}
+
+
+def degrees(df: float) -> str:
+    """With a decimal only where it has one, and no commas, which stand between two of them."""
+    return MISSING if absent(df) else f"{df:.1f}".removesuffix(".0")
+
+
 def percent(share: float | None, digits: int = 0) -> str:
     if share is None or absent(share):
         return MISSING

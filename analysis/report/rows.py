@@ -5,11 +5,14 @@ several sections; a section with a table of its own declares the type itself. A 
 not be computed is NaN.
 """
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from typing import Self, TypeVar
 
+import numpy as np
 import pandas as pd
+from django.utils.translation import gettext as _
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,12 +27,13 @@ def rows_of(table: pd.DataFrame, row_type: type[SomeRow], **where: str) -> list[
     """The rows that have the values in `where`. A field with a default needs no column."""
     if table.empty:  # a table that does not apply has no columns either
         return []
+    wanted = np.ones(len(table), dtype=bool)
     for column, value in where.items():
-        table = table[table[column] == value]
+        wanted &= table[column].to_numpy() == value
     columns = {}
     for field in fields(row_type):
         if field.name in table:
-            cells = table[field.name].tolist()
+            cells = table[field.name].to_numpy()[wanted].tolist()
             # Tables hold yes and no as 1 and 0.
             columns[field.name] = list(map(bool, cells)) if field.type is bool else cells
     return [
@@ -51,6 +55,43 @@ class Estimate(Row):
     low: float
     high: float
 
+    @property
+    def leaves_out_zero(self) -> bool:
+        return self.low > 0 or self.high < 0
+
+    def negated(self) -> Self:
+        return replace(self, estimate=-self.estimate, low=-self.high, high=-self.low)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TermTest(Row):
+    """Of a main effect, an interaction, or all the conditions at once."""
+
+    construct: str
+    term: str
+    F: float
+    df1: float
+    df2: float
+    p: float
+    clear: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question(Row):
+    question: str  # its code
+    construct: str
+    text: str
+    labels: str  # of the scale's points, with | between them; may be empty
+    reversed: bool
+    min: float
+    max: float
+    place: str = ""  # only one about the person has it
+
+    @property
+    def title(self) -> str:
+        text = self.text or self.question
+        return f"{text} {_('(reversed)')}" if self.reversed else text
+
 
 @dataclass(frozen=True, kw_only=True)
 class Effect(Estimate):
@@ -65,6 +106,7 @@ class Score(Estimate):
     algorithm: str
     n: int
     n_eff: float
+    sd: float = math.nan  # only a construct's scores and an outcome have it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,7 +121,6 @@ class Outcome(Score):
     """Of an A/B test, with its spread between users."""
 
     measure: str
-    sd: float
     p10: float
     median: float
     p90: float
@@ -104,6 +145,8 @@ class Reliability(Row):
     alpha: float
     floor: float  # the share of scores at the bottom of the scale
     ceiling: float
+    omega: float
+    ave: float
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,6 +155,8 @@ class Difference(Effect):
 
     a: str
     b: str
+    se: float
+    df: float
     p: float
     d: float  # in standard deviations
     # The interval that allows for looks. Only a study that was looked at while it ran has one.
@@ -121,6 +166,10 @@ class Difference(Effect):
     @property
     def label(self) -> str:
         return f"{self.a} − {self.b}"
+
+    @property
+    def t(self) -> float:
+        return self.estimate / self.se
 
     @property
     def watched(self) -> bool:
@@ -147,15 +196,7 @@ class Difference(Effect):
 
     def turned_round(self) -> Self:
         """b minus a."""
-        turned = replace(
-            self,
-            a=self.b,
-            b=self.a,
-            estimate=-self.estimate,
-            low=-self.high,
-            high=-self.low,
-            d=-self.d,
-        )
+        turned = replace(self.negated(), a=self.b, b=self.a, d=-self.d)
         if self.watched:
             low, high = self.deciding_limits
             return replace(turned, watched_low=-high, watched_high=-low)
@@ -173,4 +214,7 @@ class PersonScale(Estimate):
     max: float
     n: int
     sd: float
+    p: float  # only of a change
     alpha: float
+    omega: float
+    ave: float

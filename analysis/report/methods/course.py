@@ -25,12 +25,19 @@ def sentences(results: Results) -> Iterator[str]:
     yield from looks(results.settings)
 
 
-def quoted_label(setting: str) -> str:
+def setting_label(setting: str) -> str:
     labels = {field.name: field.verbose_name for field in Study._meta.concrete_fields}
-    return f"“{labels.get(setting, setting)}”"
+    return str(labels.get(setting, setting))
+
+
+def quoted_label(setting: str) -> str:
+    return f"“{setting_label(setting)}”"
 
 
 def changes(facts: Facts) -> Iterator[str]:
+    if facts.registered:
+        text = _("The plan was recorded on %(date)s, before opening (changes since: %(count)s).")
+        yield text % {"date": facts.registered, "count": len(facts.departures)}
     if facts.wording_fixes:
         text = _("The wording was corrected after opening (changes: %(wording_fixes)s).")
         yield text % {"wording_fixes": facts.wording_fixes}

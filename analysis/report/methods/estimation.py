@@ -13,12 +13,28 @@ from analysis.report.numbers import number
 def sentences(results: Results) -> Iterator[str]:
     settings = results.settings
     if results.summary.side_by_side:
-        yield _("Strengths were fitted by weighted least squares, with a term for the side.")
+        yield _("Strengths were fitted by least squares, with a term for the side.")
     yield from weighting(results)
-    yield _(
-        "Standard errors come from a delete-one-participant jackknife with recalibration. We give "
-        "95% t intervals, and p-values with Holm's correction over the pairs within each construct."
-    )
+    yield tests_of_pairs(results)
+    if len(results.summary.algorithms) > 2:
+        yield _(
+            "We give 95% intervals, and p-values with Holm's correction over the pairs "
+            "within each construct."
+        )
+        yield _("Tests of several conditions at once are Wald F tests with Hotelling's correction.")
+    else:
+        yield _("We give 95% intervals.")
+    if decision := settings.decision:
+        text = _(
+            "A candidate counted as no worse than %(baseline)s if its interval, with Bonferroni's "
+            "correction over the candidates, ruled out a loss of %(margin)s points."
+        )
+        yield text % {"baseline": decision.baseline, "margin": f"{decision.margin:g}"}
+    if settings.model and len(results.paths):
+        yield _(
+            "Paths were estimated by a regression for each outcome, with condition and position "
+            "held fixed, and indirect effects have Monte Carlo intervals."
+        )
     if settings.watched_alpha:
         text = _(
             "%(reason)s, so a pair counted as clear only where its e-value (a normal mixture for "
@@ -26,6 +42,25 @@ def sentences(results: Results) -> Iterator[str]:
         )
         reason = reason_for_stricter_rule(settings)
         yield text % {"reason": reason, "alpha": f"{settings.watched_alpha:g}"}
+
+
+def tests_of_pairs(results: Results) -> str:
+    """Without weights, the jackknife is a test that has a more familiar name."""
+    summary = results.summary
+    if results.settings.weighted:
+        return _("Standard errors come from a delete-one-participant jackknife with recalibration.")
+    everyone_rated_all = (results.scores["n"] == summary.n).all()
+    if summary.design == "within" and everyone_rated_all:
+        return _("Each difference was tested with a paired t-test.")
+    if summary.design == "between":
+        return _(
+            "Each difference was tested with a two-sample t-test that allows unequal "
+            "variances (HC3), on the smaller group's degrees of freedom."
+        )
+    return _(
+        "Each difference was tested with a t-test whose standard error is clustered by "
+        "participant (CR3)."
+    )
 
 
 def weighting(results: Results) -> Iterator[str]:
@@ -51,7 +86,7 @@ def weighting(results: Results) -> Iterator[str]:
             "Weights were then multiplied by %(name)s, so estimates are importance-weighted means."
         )
         yield text % {"name": settings.importance}
-    if settings.strata or settings.rake or settings.importance:
+    if settings.weighted:
         text = _("The effective sample size was %(n_eff)s (design effect %(effect)s).")
         yield text % {"n_eff": number(summary.n_eff, 1), "effect": number(summary.design_effect)}
     else:
