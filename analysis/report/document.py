@@ -10,10 +10,10 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from analysis.engine.results import Results
-from analysis.report import cautions, overview
-from analysis.report.blocks import Chart, Section, charts_in, with_content
+from analysis.report import cautions
+from analysis.report.blocks import CHART_TYPES, Chart, Section, charts_in, with_content
 from analysis.report.numbers import number
-from analysis.report.sections import DETAILS, construct, flow
+from analysis.report.sections import DETAILS, construct, decision, flow
 
 STYLE_SHEETS = ["blindtaste/tokens.css", "blindtaste/report.css"]
 
@@ -49,11 +49,12 @@ class Document:
 
     @property
     def headlines(self) -> list[tuple[Section, str]]:
-        return [(section, section.headline) for section in self.verdicts]
+        return [(section, section.headline) for section in [*self.decision, *self.verdicts]]
 
     @cached_property
-    def overview(self) -> list[Chart]:
-        return overview.charts(self.results) if self.estimated else []
+    def decision(self) -> list[Section]:
+        """Empty if the study has none, or while the blind withholds it."""
+        return with_content([decision.section(self.results)])
 
     @cached_property
     def verdicts(self) -> list[Section]:
@@ -72,10 +73,12 @@ class Document:
         return with_content(make_section(self.results) for make_section in DETAILS)
 
     def charts(self) -> list[Chart]:
-        return self.overview + charts_in(self.verdicts + self.details)
+        return charts_in(self.decision + self.verdicts + self.details)
 
     def html(self) -> bytes:
         """One file that needs nothing else."""
+        for chart in self.charts():
+            chart.draw()
         style = "".join(map(static_text, STYLE_SHEETS))
         context = {"report": self, "style": style, "language": get_language()}
         return render_to_string("analysis/report_file.html", context).encode()
@@ -84,8 +87,8 @@ class Document:
         """The report and its charts: each file's path, and its content."""
         yield "report.html", [self.html()]
         for chart in self.charts():
-            yield f"charts/{chart.name}.svg", [chart.svg.encode()]
-            yield f"charts/{chart.name}.png", [chart.png()]
+            for suffix in CHART_TYPES:
+                yield f"charts/{chart.name}.{suffix}", [chart.file(suffix)]
 
 
 def static_text(name: str) -> str:
