@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from analysis.engine.results import Results
 from analysis.report.blocks import Block, Chart, Charts, Grid
-from analysis.report.charts import scatter
+from analysis.report.charts.plots import Scatter
 from analysis.report.construct_names import name_of
 from analysis.report.measure_names import OFFLINE, direction_of, measure_name, of_all_lists
 from analysis.report.numbers import absent, digits_for, number
@@ -186,7 +186,7 @@ def trade_offs(offline: Mapping[str, Standing], algorithms: Sequence[str]) -> li
 def trade_off(
     measure: str, other: Standing, accuracy: Standing, algorithms: Sequence[str]
 ) -> Chart:
-    series: dict[str, scatter.Points] = {}
+    series: dict[str, list[tuple[float, float]]] = {}
     rows = []
     for algorithm in algorithms:
         x, y = other.values.get(algorithm), accuracy.values.get(algorithm)
@@ -194,6 +194,6 @@ def trade_off(
         series[algorithm] = [] if x is None or y is None else [(x, y)]
         rows.append([algorithm, number(x, TRADE_OFF_DIGITS), number(y, TRADE_OFF_DIGITS)])
     title = _("Accuracy against: %(measure)s") % {"measure": OFFLINE[measure]}
-    svg = scatter.draw(title, other.label, accuracy.label, series)
+    plot = Scatter(title=title, x_label=other.label, y_label=accuracy.label, series=series)
     table = Grid(title, [_("Algorithm"), other.label, accuracy.label], rows)
-    return Chart(f"trade-off-{measure}", svg, table)
+    return Chart(f"trade-off-{measure}", plot, table)

@@ -1,5 +1,6 @@
 """A construct's verdict in words: its headline, and a sentence for each pair."""
 
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,12 +10,14 @@ from django.utils.translation import gettext as _
 from analysis.engine.results import Results
 from analysis.report import standings
 from analysis.report.estimates import worth_showing
-from analysis.report.numbers import absent, number, p_value
+from analysis.report.numbers import absent, number, p_value, scale_ends
 from analysis.report.rows import Difference, Row, rows_of
 from analysis.stats.comparisons import ALPHA, winner
 from blindtaste.core.errors import some
 
 MOST_CONDITIONS_NAMED = 3  # in a headline, where all their levels make names long
+MOST_SENTENCES = 6
+SIZES_FROM = [0.2, 0.5, 0.8]  # Cohen's small, medium and large d
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,6 +81,44 @@ class Verdict:
         if wins := self.standing.wins:
             return capitalised(self.without_winner(wins))
         return self.no_difference(compared)
+
+    def size(self) -> str:
+        """Of the winner's lead on the next, or else of the widest clear gap, if any."""
+        clear = [pair for pair in self.pairs if pair.clear]
+        if best := self.standing.winner:
+            own = [pair for pair in clear if best in (pair.a, pair.b)]
+            pair = min(own, key=lambda pair: pair.estimate)
+            text = _(
+                "It leads %(other)s by %(points)s points on a scale from %(low)s to "
+                "%(high)s, %(size)s."
+            )
+        elif clear:
+            pair = max(clear, key=lambda pair: pair.estimate)
+            text = _(
+                "The widest clear difference is %(points)s points on a scale from %(low)s "
+                "to %(high)s, %(size)s."
+            )
+        else:
+            return ""
+        sizes = [_("a very small gap"), _("a small gap"), _("a medium gap"), _("a large gap")]
+        return text % {
+            "other": self.subject(pair.b if pair.a == best else pair.a),
+            "points": number(pair.estimate),
+            **scale_ends(self.results.summary.scales[self.construct]),
+            "size": sizes[bisect(SIZES_FROM, pair.d)],
+        }
+
+    def pairs_to_tell(self) -> list[Difference]:
+        """All of a few; of many, those of the best algorithm. The clear ones come first."""
+        pairs = self.pairs
+        if len(pairs) > MOST_SENTENCES:
+            scores = self.standing.values
+            if not scores:
+                return []
+            lowest_first = sorted(scores, key=lambda algorithm: scores[algorithm])
+            leader = lowest_first[0] if self.standing.lower_is_better else lowest_first[-1]
+            pairs = [pair for pair in pairs if leader in (pair.a, pair.b)]
+        return sorted(pairs, key=lambda pair: not pair.clear)
 
     def groups(self) -> list[list[str]]:
         """Side by side, conditions that went to different people have no gap between them."""

@@ -1,4 +1,4 @@
-"""One construct: its verdict, the cautions that go with it, and its charts and tables."""
+"""One construct: its verdict, one chart and the cautions that go with it. The rest is folded."""
 
 from collections.abc import Iterator
 
@@ -7,8 +7,9 @@ from django.utils.translation import gettext as _
 from analysis.engine import balance
 from analysis.engine.results import Results
 from analysis.engine.scores import HIGH_DESIGN_EFFECT
-from analysis.report.blocks import Block, Chart, Charts, Section, Text
-from analysis.report.charts import intervals
+from analysis.report.apa import f_text
+from analysis.report.blocks import Block, Chart, Charts, Fold, Section, Text
+from analysis.report.charts.plots import Intervals, Point
 from analysis.report.construct_names import name_of
 from analysis.report.estimates import (
     MOST_PAIRS_SHOWN,
@@ -17,53 +18,74 @@ from analysis.report.estimates import (
     rests_on_few,
     score_grid,
 )
-from analysis.report.numbers import p_value
-from analysis.report.rows import Difference, Score, rows_of
+from analysis.report.factor_effects import FactorEffects
+from analysis.report.numbers import number, p_value
+from analysis.report.rows import Difference, Score, TermTest, rows_of
 from analysis.report.variants import turned_by, variant_labels
-from analysis.report.wording import Verdict
+from analysis.report.wording import MOST_SENTENCES, Verdict
+from blindtaste.core.errors import some
 
-MOST_SENTENCES = 6
-AROUND_ZERO = (0,)  # as the span of a chart
+AROUND_ZERO = [0.0]  # as the span of a chart
 
 
 def section(results: Results, construct: str, place: int) -> Section:
     """`place` counts from 1, which is the primary construct's."""
     verdict = Verdict(results, construct)
+    effects = FactorEffects(results, construct)
     scores = rows_of(results.scores, Score, construct=construct)
-    has_many = len(verdict.pairs) > MOST_PAIRS_SHOWN
-    drawn = pairs_to_tell(verdict) if has_many else verdict.pairs
-    told = drawn[:MOST_SENTENCES] if has_many else pairs_to_tell(verdict)
-    charts = [
-        score_chart(results, construct, scores, f"scores-{place}"),
-        difference_chart(results, construct, drawn, f"differences-{place}"),
+    by_condition = [
+        Charts([score_chart(results, construct, scores, f"scores-{place}")]),
+        *omnibus(results, construct),
     ]
-    blocks: list[Block] = [Text(verdict.headline(), "headline")]
-    blocks += [Text(verdict.sentence(pair), "pair") for pair in told]
-    blocks += [Text(caution, "caution") for caution in cautions(results, verdict, scores)]
-    blocks += [Charts(charts), difference_grid(_("Differences"), verdict.pairs, folded=has_many)]
-    if verdict.head_to_head:
-        caption = _("Head to head: each pair's own comparisons")
-        blocks.append(difference_grid(caption, verdict.head_to_head, folded=not verdict.disputed))
+    notes = [Text(caution, "caution") for caution in cautions(results, verdict, scores)]
+    pairs = list(pair_blocks(results, verdict, place))
+    blocks: list[Block]
+    if effects.lead:
+        blocks = [effects.charts(place), effects.test_grid(_("Effects")), *notes]
+        blocks.append(Fold(_("Marginal means"), effects.detail_grids()))
+        blocks.append(Fold(_("Each condition, and the pairs"), [*by_condition, *pairs]))
+    else:
+        blocks = [*by_condition, *notes, Fold(_("Differences"), pairs)]
 
     badges = []
     if place == 1:
         badges.append(_("Primary"))
     if verdict.standing.lower_is_better:
         badges.append(_("Lower is better"))
-    return Section(f"construct-{place}", name_of(construct), blocks, badge=" · ".join(badges))
+    badge = " · ".join(badges)
+    return Section(
+        f"construct-{place}", name_of(construct), blocks, badge, headline=headline(verdict, effects)
+    )
 
 
-def pairs_to_tell(verdict: Verdict) -> list[Difference]:
-    """All of a few; of many, those of the best algorithm. The clear ones come first."""
-    pairs = verdict.pairs
-    if len(pairs) > MOST_SENTENCES:
-        scores = verdict.standing.values
-        if not scores:
-            return []
-        lowest_first = sorted(scores, key=lambda algorithm: scores[algorithm])
-        leader = lowest_first[0] if verdict.standing.lower_is_better else lowest_first[-1]
-        pairs = [pair for pair in pairs if leader in (pair.a, pair.b)]
-    return sorted(pairs, key=lambda pair: not pair.clear)
+def headline(verdict: Verdict, effects: FactorEffects) -> str:
+    """With factors, their effects say more than which pairs of conditions differ."""
+    of_effects = list(effects.sentences()) if effects.lead else []
+    if not of_effects:
+        return f"{verdict.headline()} {verdict.size()}".strip()
+    if verdict.standing.winner:
+        of_effects.append(verdict.headline())
+    return " ".join(of_effects)
+
+
+def omnibus(results: Results, construct: str) -> Iterator[Block]:
+    """Of two, it is the pair's own test."""
+    for test in rows_of(results.omnibus, TermTest, construct=construct):
+        if test.df1 > 1:
+            yield Text(_("Test of any difference: %(test)s") % {"test": f_text(test)}, "made")
+
+
+def pair_blocks(results: Results, verdict: Verdict, place: int) -> Iterator[Block]:
+    has_many = len(verdict.pairs) > MOST_PAIRS_SHOWN
+    told = verdict.pairs_to_tell()
+    drawn = told if has_many else verdict.pairs
+    for pair in told[:MOST_SENTENCES] if has_many else told:
+        yield Text(verdict.sentence(pair), "pair")
+    if len(drawn) > 1:
+        yield Charts([difference_chart(results, verdict.construct, drawn, f"differences-{place}")])
+    yield difference_grid(_("Differences"), verdict.pairs, folded=has_many)
+    if verdict.head_to_head:
+        yield difference_grid(_("Head to head: each pair's own comparisons"), verdict.head_to_head)
 
 
 def cautions(results: Results, verdict: Verdict, scores: list[Score]) -> Iterator[str]:
@@ -81,8 +103,12 @@ def cautions(results: Results, verdict: Verdict, scores: list[Score]) -> Iterato
         yield _("There are no answers for: %(names)s.") % {"names": ", ".join(unasked)}
     thinly_rated = [score.algorithm for score in scores if rests_on_few(score)]
     if thinly_rated:
-        text = _("† The effective n is below 30 for %(names)s, so read these figures with care.")
-        yield text % {"names": ", ".join(thinly_rated)}
+        text = _("† Fewer than 30 people rated %(names)s, so read these figures with care.")
+        if results.settings.weighted:
+            text = _(
+                "† The effective n is below 30 for %(names)s, so read these figures with care."
+            )
+        yield text % {"names": some(thinly_rated, MOST_SENTENCES)}
     design_effect = results.summary.design_effect
     if design_effect and design_effect > HIGH_DESIGN_EFFECT:
         yield _("The design effect is above 3: a few people carry much of the weight.")
@@ -96,12 +122,12 @@ def cautions(results: Results, verdict: Verdict, scores: list[Score]) -> Iterato
 def score_chart(results: Results, construct: str, scores: list[Score], name: str) -> Chart:
     if results.summary.side_by_side:
         text = _("%(name)s: strengths with 95%% intervals")
-        span: tuple[float, ...] = AROUND_ZERO
+        span = AROUND_ZERO
     else:
         text = _("%(name)s: scores with 95%% intervals")
-        span = results.summary.scales[construct]
-    svg = intervals.draw(text % {"name": name_of(construct)}, points_of(scores), span)
-    return Chart(name, svg, score_grid(_("Scores"), results, construct))
+        span = list(results.summary.scales[construct])
+    plot = Intervals(title=text % {"name": name_of(construct)}, points=points_of(scores), span=span)
+    return Chart(name, plot, score_grid(_("Scores"), results, construct))
 
 
 def difference_chart(results: Results, construct: str, pairs: list[Difference], name: str) -> Chart:
@@ -109,8 +135,13 @@ def difference_chart(results: Results, construct: str, pairs: list[Difference], 
         text = _("%(name)s: differences, allowing for looks (filled: clear)")
     else:
         text = _("%(name)s: differences (filled: clear)")
-    points = [
-        intervals.Point(pair.label, pair.estimate, *pair.deciding_limits, filled=pair.clear)
-        for pair in pairs
-    ]
-    return Chart(name, intervals.draw(text % {"name": name_of(construct)}, points, AROUND_ZERO))
+    title = text % {"name": name_of(construct)}
+    return Chart(name, Intervals(title=title, points=list(map(gap_point, pairs)), span=AROUND_ZERO))
+
+
+def gap_point(pair: Difference) -> Point:
+    low, high = pair.deciding_limits
+    text = number(pair.estimate)
+    return Point(
+        label=pair.label, estimate=pair.estimate, low=low, high=high, text=text, filled=pair.clear
+    )
