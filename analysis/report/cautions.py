@@ -19,6 +19,7 @@ from surveys.taking.closing import BY_VERDICT
 
 def cautions(results: Results) -> list[str]:
     return [
+        *about_the_blind(results),
         *about_looks(results),
         *about_flagged_people(results),
         *about_fixed_lists(results.settings.study),
@@ -34,6 +35,8 @@ def only_checked_itself(facts: Facts) -> bool:
 def reason_for_stricter_rule(settings: Settings) -> str:
     """The first clause of a sentence."""
     facts = settings.study
+    if facts.closed_because == BY_VERDICT and facts.decides:
+        return _("The study was checked as it ran and closed itself once it had its decision")
     if facts.closed_because == BY_VERDICT:
         return _("The study was checked as it ran and closed itself once it had a winner")
     if only_checked_itself(facts):
@@ -50,9 +53,15 @@ def reason_for_stricter_rule(settings: Settings) -> str:
     return _("The results were looked at, and the study was closed before its fixed end")
 
 
-def primary_has_winner(results: Results) -> bool:
-    constructs = results.summary.constructs
-    return bool(constructs and results.winner(constructs[0]))
+def about_the_blind(results: Results) -> Iterator[str]:
+    facts = results.settings.study
+    if facts.decides and facts.blind and not results.settings.decision:
+        yield _("The decision would tell which code is the baseline, so it waits for unblinding.")
+    if facts.factors and facts.blind and results.marginal_means.empty:
+        yield _(
+            "The factors' effects would tell which code has which level, so they wait for "
+            "unblinding."
+        )
 
 
 def about_looks(results: Results) -> Iterator[str]:
@@ -65,7 +74,7 @@ def about_looks(results: Results) -> Iterator[str]:
             "for looks; the tables keep the ordinary figures."
         )
         yield text % {"reason": reason_for_stricter_rule(results.settings)}
-    if facts.closed_because == BY_VERDICT and not primary_has_winner(results):
+    if facts.closed_because == BY_VERDICT and not results.is_decided:
         yield _(
             "With the people who finished or were excluded since it closed, that lead is no "
             "longer clear."

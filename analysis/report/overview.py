@@ -1,10 +1,11 @@
-"""The chart at the top of the report: every algorithm on every construct."""
+"""The scorecard's radar: every algorithm on every construct."""
 
 from django.utils.translation import gettext as _
 
 from analysis.engine.results import Results
 from analysis.report.blocks import Chart, Grid
-from analysis.report.charts import colours, radar
+from analysis.report.charts import colours
+from analysis.report.charts.plots import Radar
 from analysis.report.construct_names import arm_header, name_of
 from analysis.report.numbers import number
 from analysis.report.rows import Score, rows_of
@@ -26,6 +27,7 @@ def charts(results: Results) -> list[Chart]:
             shares[score.algorithm].append((score.estimate - low) / (high - low))
             rows[score.algorithm].append(number(score.estimate))
     names = [name_of(construct) for construct in constructs]
-    svg = radar.draw(_("Overview: the centre is the scale's lowest value"), names, shares)
+    title = _("Overview: the centre is the scale's lowest value")
+    plot = Radar(title=title, spokes=names, series=shares)
     table = Grid(_("Scores"), [arm_header(results), *names], list(rows.values()))
-    return [Chart("overview", svg, table)]
+    return [Chart("overview", plot, table)]

@@ -1,7 +1,7 @@
 """A module per section, each with a function `section` that makes it from the results.
 
-To add a section, write its module and give it a place in a list here. Two are placed by the
-document itself: `construct`, once for each verdict, and `flow`, where there are no figures yet.
+To add a section, write its module and give it a place in a list here. Three are placed by the
+document itself: `decision`, `construct` for each verdict, and `flow` while there are no figures.
 """
 
 from analysis.report.sections import (
@@ -9,14 +9,15 @@ from analysis.report.sections import (
     behaviour,
     choices,
     curves,
-    drivers,
     items,
     links,
     measurement,
+    moderators,
     offline_measures,
     outcomes,
     overlap,
     paper,
+    paths,
     persons,
     scorecard,
     sides,
@@ -28,6 +29,8 @@ from analysis.report.sections import (
 # Below the verdicts, in this order.
 DETAILS = [
     scorecard.section,
+    paths.section,
+    moderators.section,
     links.section,
     outcomes.section,
     sides.section,
@@ -38,7 +41,6 @@ DETAILS = [
     weights.section,
     subgroups.section,
     measurement.section,
-    drivers.section,
     threats.section,
     behaviour.section,
     paper.section,

@@ -6,19 +6,11 @@ from django.utils.translation import gettext as _
 
 from analysis.engine.results import Results
 from analysis.report.blocks import Chart, Charts, Grid, Section, Text
-from analysis.report.charts import diverging
+from analysis.report.charts.plots import Diverging
 from analysis.report.construct_names import arm_header
 from analysis.report.estimates import MOST_PAIRS_SHOWN
 from analysis.report.numbers import percent
-from analysis.report.rows import Row, rows_of
-
-
-@dataclass(frozen=True, kw_only=True)
-class Question(Row):
-    question: str  # its code
-    text: str
-    labels: str  # of the scale's points, with | between them; may be empty
-    reversed: bool
+from analysis.report.rows import Question, Row, rows_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +35,9 @@ def section(results: Results) -> Section:
             charts.append(chart(question, answers, f"answers-{index}", arm_header(results)))
     if not charts:
         return Section("answers", title)
-    explanation = _("Weighted shares of the answers as given, before any reversing.")
+    explanation = _("Shares of the answers as given, before any reversing.")
+    if results.settings.weighted:
+        explanation = _("Weighted shares of the answers as given, before any reversing.")
     return Section("answers", title, [Text(explanation), Charts(charts)])
 
 
@@ -59,10 +53,7 @@ def chart(question: Question, answers: list[AnswerShare], name: str, arm: str) -
     for answer in answers:
         bars.setdefault(answer.bar, []).append(answer.share)
     labels = scale_labels(question, answers)
-    title = question.text or question.question
-    if question.reversed:
-        title += " " + _("(reversed)")
     bar_header = "A | B" if answers[0].against else arm
     rows = [[bar, *map(percent, shares)] for bar, shares in bars.items()]
     table = Grid(question.question, [bar_header, *labels], rows)
-    return Chart(name, diverging.draw(title, bars, labels), table)
+    return Chart(name, Diverging(title=question.title, answers=labels, bars=bars), table)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from analysis.engine.results import Results
 from analysis.report.blocks import Chart, Charts, Grid, Section
-from analysis.report.charts import scatter
+from analysis.report.charts.plots import Scatter
 from analysis.report.numbers import number
 from analysis.report.rows import Row, rows_of
 
@@ -58,4 +58,4 @@ def chart(name: str, title: str, cutoffs: list[Cutoff], x: Rate, y: Rate) -> Cha
         rates = [number(rate, DIGITS) for rate in point]
         rows.append([cutoff.algorithm, number(cutoff.k, 0), *rates])
     table = Grid(title, [_("Algorithm"), "k", x.label, y.label], rows)
-    return Chart(name, scatter.draw(title, x.label, y.label, series), table)
+    return Chart(name, Scatter(title=title, x_label=x.label, y_label=y.label, series=series), table)

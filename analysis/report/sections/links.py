@@ -42,7 +42,7 @@ def section(results: Results) -> Section:
         "fixed. Holm's correction covers the whole table."
     )
     blocks += [Text(explanation), grid(links)]
-    return Section("links", title, blocks, unfolded=bool(strongest))
+    return Section("links", title, blocks)
 
 
 def strongest_by_construct(links: list[Link]) -> list[Link]:

@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 from analysis.engine import measures
 from analysis.engine.results import Results
 from analysis.metrics.observed import SHARE_OF_CHOICES
-from analysis.report import standings
-from analysis.report.blocks import Block, Section, Text
+from analysis.report import overview, standings
+from analysis.report.blocks import Block, Charts, Section, Text
 from analysis.report.measure_names import OFFLINE
 from analysis.report.rows import distinct
 from analysis.report.standings import ACCURACY, Standing
@@ -36,7 +36,11 @@ class Sources:
 
 
 def section(results: Results) -> Section:
-    return Section("scorecard", _("Scorecard"), list(blocks(results)), unfolded=True)
+    parts = list(blocks(results))
+    disagrees = any(isinstance(part, Text) and part.style == "caution" for part in parts)
+    if radar := overview.charts(results):
+        parts.append(Charts(radar))
+    return Section("scorecard", _("Scorecard"), parts, unfolded=disagrees)
 
 
 def blocks(results: Results) -> Iterator[Block]:

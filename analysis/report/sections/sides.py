@@ -61,7 +61,7 @@ def share_cell(share: float, low: float, high: float, people: int) -> str:
 
 
 def share_grid(pairs: list[WinShares]) -> Grid:
-    caption = _("Weighted shares, with the number of people in brackets")
+    caption = _("Shares, with the number of people in brackets")
     headers = [_("Construct"), "a", "b", _("a wins"), _("Tie"), _("b wins")]
     rows = [
         [

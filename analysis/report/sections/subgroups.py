@@ -49,7 +49,7 @@ def blocks(results: Results) -> Iterator[Block]:
     for attribute in distinct(test.attribute for test in tests):
         scores = rows_of(results.subgroup_scores, GroupScore, attribute=attribute)
         if scores:  # anonymising removes the scores of small groups
-            yield group_grid(attribute, scores, results.summary.algorithms)
+            yield group_grid(attribute, scores, results)
 
 
 def interaction_grid(tests: list[Interaction]) -> Grid:
@@ -69,13 +69,15 @@ def interaction_grid(tests: list[Interaction]) -> Grid:
     return Grid(caption, headers, rows, labels=2, strong=[test.clear for test in tests])
 
 
-def group_grid(attribute: str, scores: list[GroupScore], algorithms: list[str]) -> Grid:
+def group_grid(attribute: str, scores: list[GroupScore], results: Results) -> Grid:
     rows: dict[tuple[str, str], list[str]] = {}
     for score in scores:
         key = (name_of(score.construct), score.group)
         cells = rows.setdefault(key, list(key))
         cells.append(f"{with_interval(score)} ({effective_n(score)})")
-    text = _("Scores by %(attribute)s, with the effective n in brackets")
+    text = _("Scores by %(attribute)s, with n in brackets")
+    if results.settings.weighted:
+        text = _("Scores by %(attribute)s, with the effective n in brackets")
     caption = text % {"attribute": attribute}
-    headers = [_("Construct"), _("Group"), *algorithms]
+    headers = [_("Construct"), _("Group"), *results.summary.algorithms]
     return Grid(caption, headers, list(rows.values()), labels=2, folded=True)

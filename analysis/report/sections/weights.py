@@ -26,6 +26,8 @@ def section(results: Results) -> Section:
 def blocks(results: Results) -> Iterator[Block]:
     summary = results.summary
     settings = results.settings
+    if not settings.weighted:
+        return
     text = _("%(n)s people, effective n %(n_eff)s, design effect %(effect)s.")
     sizes = {
         "n": summary.n,
