@@ -8,10 +8,20 @@ from datetime import datetime
 import pandas as pd
 from django.db.models import Count
 
-from analysis.engine.facts import CourseFacts, DesignFacts, FactorFacts, Facts, SampleFacts
+from analysis.engine.facts import (
+    CourseFacts,
+    Departure,
+    DesignFacts,
+    FactorFacts,
+    Facts,
+    SampleFacts,
+)
+from analysis.models import Preregistration
+from analysis.study import preregistration
 from analysis.study.collected import Collected
 from analysis.study.exclusions import exclusion_facts
 from blindtaste.core.texts import pick
+from panels.bands import WITHHELD
 from surveys.building import sampling_frame
 from surveys.design import bank
 from surveys.design.blueprint import Blueprint
@@ -19,13 +29,15 @@ from surveys.fieldwork import looks
 from surveys.models import Event, Question, Status, Study
 from surveys.taking import closing
 
+NAMING_ARMS = {"algorithms", "baseline", "factors"}
+
 
 def facts_of(collected: Collected) -> Facts:
     return Facts(
         **dict(design_facts(collected.blueprint)),
         **dict(sample_facts(collected)),
         **dict(exclusion_facts(collected)),
-        **dict(course_facts(collected.study)),
+        **dict(course_facts(collected.blueprint)),
     )
 
 
@@ -55,6 +67,7 @@ def design_facts(blueprint: Blueprint) -> DesignFacts:
         shown=blueprint.screens_per_round,
         rounds=study.rounds,
         from_bank=worded_by_the_bank(blueprint),
+        decides=bool(study.baseline),
         better_outcomes=study.better_outcomes,
     )
 
@@ -131,7 +144,9 @@ def completers_by_flag(participants: pd.DataFrame) -> dict[str, int]:
     return flags.value_counts().drop("", errors="ignore").to_dict()
 
 
-def course_facts(study: Study) -> CourseFacts:
+def course_facts(blueprint: Blueprint) -> CourseFacts:
+    study = blueprint.study
+    registration = Preregistration.objects.filter(study=study).first()
     events_by_action = dict(study.events.values_list("action").annotate(Count("pk")))
     return CourseFacts(
         interim=study.state != Study.State.CLOSED,
@@ -145,7 +160,19 @@ def course_facts(study: Study) -> CourseFacts:
         watch=looks.standing(study),
         looks=looks.by_people(study).count(),
         looks_logged=study.frozen.looks_logged,
+        registered=iso_date(registration.created_at) if registration else None,
+        departures=departures_from(registration, blueprint) if registration else [],
     )
+
+
+def departures_from(registration: Preregistration, blueprint: Blueprint) -> list[Departure]:
+    """While the study is blind, without the values that would name algorithms or levels."""
+    departures = preregistration.departures(registration, blueprint)
+    for departure in departures:
+        if blueprint.study.blind and departure.key in NAMING_ARMS:
+            departure.registered = WITHHELD
+            departure.actual = WITHHELD
+    return departures
 
 
 def iso_date(moment: datetime | None) -> str | None:
