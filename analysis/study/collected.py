@@ -1,6 +1,6 @@
 """A study's people, the lists that they were given, and the pages that they answered."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -37,13 +37,22 @@ class Collected:
     It reads as it is asked, so use it inside `run.steady`.
     """
 
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: Study, only_steps: Sequence[str] | None = None) -> None:
         self.study = study
+        self.only_steps = only_steps  # whose pages are read
         self.blueprint = Blueprint(study)
         self.withheld = Withheld(self.blueprint)
         self.kind = Kind.counted_in(study)
         self.everyone: QuerySet[Participation] = study.participations.filter(kind=self.kind)
         self.people = consenting(self.everyone)
+
+    @property
+    def hides_roles(self) -> bool:
+        """Whether nothing may tell which code has which level, or is the baseline.
+
+        A rehearsal's codes are its own.
+        """
+        return self.study.blind and not self.study.rehearsal_of_id
 
     @cached_property
     def arms_withheld(self) -> bool:
@@ -123,6 +132,8 @@ class Collected:
     @cached_property
     def answered(self) -> AnsweredPages:
         stored = Page.objects.filter(participation__study=self.study, participation__kind=self.kind)
+        if self.only_steps is not None:
+            stored = stored.filter(step__in=self.only_steps)
         page_chunks = []
         answer_chunks = []
         for chunk in fetching.chunks(stored, PAGE_FIELDS):

@@ -7,16 +7,20 @@ from analysis.engine.inputs import (
     CONDITION_COLUMNS,
     MEASURE_COLUMNS,
     QUESTION_COLUMNS,
+    Decision,
     Settings,
     Tables,
 )
 from analysis.study import derived, evaluation, people, targets, watching
 from analysis.study.collected import LEFT, RIGHT, Collected
+from analysis.study.comments import comments_table
 from analysis.study.facts import facts_of
 from blindtaste.core.i18n.translation import Message, gettext_noop
+from blindtaste.core.tables.columns import plain
 from surveys.design.blueprint import Blueprint
 from surveys.design.questions.asked import Asked
 from surveys.models import Status, Study
+from surveys.path_model import constructs_in
 
 WAITS_FOR_UNBLINDING = gettext_noop(
     "Whatever would tell which code has which level waits for unblinding: this may include "
@@ -25,6 +29,7 @@ WAITS_FOR_UNBLINDING = gettext_noop(
 
 
 def settings_of(collected: Collected) -> Settings:
+    """A model or a decision waits for any of its constructs that the blind withholds."""
     study = collected.study
     blueprint = collected.blueprint
     constructs = {asked.construct for asked in scored_questions(collected)}
@@ -39,8 +44,27 @@ def settings_of(collected: Collected) -> Settings:
         groups=labelled_groups(blueprint),
         better=dict(directed.values_list("name", "better")),
         watched_alpha=watching.alpha_of(study),
+        model=study.path_model if constructs.issuperset(constructs_in(study.path_model)) else {},
+        decision=decision_of(blueprint) if constructs.issuperset(study.guardrails) else None,
+        subgroups=subgroup_columns(collected),
         study=facts_of(collected),
     )
+
+
+def decision_of(blueprint: Blueprint) -> Decision | None:
+    study = blueprint.study
+    for condition in blueprint.conditions:
+        if condition.name == study.baseline and study.margin is not None:
+            return Decision(blueprint.arm_label(condition), study.margin, study.guardrails)
+    return None
+
+
+def subgroup_columns(collected: Collected) -> list[str]:
+    study = collected.study
+    names = study.subgroups or [*targets.strata_names(study), *targets.raking_names(study)]
+    attributes = [*study.frozen.attributes, *collected.blueprint.profile]
+    columns = {plain(name): people.attribute_column(name) for name in attributes}
+    return list(dict.fromkeys(columns.get(plain(name), name) for name in names))
 
 
 def labelled_groups(blueprint: Blueprint) -> list[list[str]]:
@@ -66,19 +90,22 @@ def tables_of(collected: Collected) -> Tables:
         population=people.population_table(collected.study),
         measures=measures,
         assignments=assignments_table(collected),
-        conditions=conditions_table(collected.blueprint),
+        conditions=conditions_table(collected),
         person_questions=person_questions_table(collected),
         person_responses=person_responses_table(collected),
+        comments=comments_table(collected) if collected.study.baseline else pd.DataFrame(),
         notes=[Message(WAITS_FOR_UNBLINDING)] if collected.withheld.anything else [],
     )
 
 
-def conditions_table(blueprint: Blueprint) -> pd.DataFrame:
+def conditions_table(collected: Collected) -> pd.DataFrame:
     """A row per condition and factor. It has none while the study is blind."""
+    blueprint = collected.blueprint
     rows = []
-    if not blueprint.study.blind:
+    if not collected.hides_roles:
         for condition in blueprint.conditions:
-            rows += [(condition.name, *level) for level in blueprint.levels_of(condition).items()]
+            label = blueprint.arm_label(condition)
+            rows += [(label, *level) for level in blueprint.levels_of(condition).items()]
     return pd.DataFrame(rows, columns=CONDITION_COLUMNS)
 
 

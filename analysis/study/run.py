@@ -43,11 +43,23 @@ def analyse_study(collected: Collected) -> tuple[Tables, Results]:
         return tables, final_results(study)
     settings = settings_of(collected)
     if collected.arms_withheld:
-        return tables, without_arms(tables, settings)
+        return tables, without_decision(without_arms(tables, settings))
     with progress.part(READING_SHARE, 1):
         results = analyse(tables, settings)
     results = replace(results, worst_items=derived.worst_items(collected))
+    if collected.hides_roles:
+        results = without_decision(results)
     return tables, evaluation.with_evaluation(results, study)
+
+
+def without_decision(results: Results) -> Results:
+    """It would tell the baseline's code. Whether it is reached stays, for the study to close by."""
+    return replace(
+        results,
+        settings=replace(results.settings, decision=None),
+        decision=pd.DataFrame(),
+        decision_gaps=pd.DataFrame(),
+    )
 
 
 def final_results(study: Study) -> Results:

@@ -30,16 +30,15 @@ def waits_for_a_winner(study: Study) -> bool:
 
 
 def close_if_decided(study: Study, results: Results) -> None:
-    """Closes a study that waits for a winner, if the results name one.
+    """Closes a study that waits for a winner or for its decision, if the results have that.
 
     Checking for a winner is a look too, from the first results that could name one.
     """
-    primary = results.settings.primary
-    if not waits_for_a_winner(study) or not primary:
+    if not waits_for_a_winner(study):
         return
     if results.differences["p"].isna().all():
         return  # too few people for any test
-    decided = results.winner(primary) is not None
+    decided = results.is_decided
     if study.watch and not decided:
         return  # the first look is on record already
     with locks.locked(study):
