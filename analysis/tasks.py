@@ -6,11 +6,12 @@ Web servers import this, so pandas is loaded only inside the jobs.
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
+from django.conf import settings
 from django.db.models import Exists, OuterRef
-from django.utils import timezone
+from django.utils import timezone, translation
 from pydantic import JsonValue
 
-from analysis.models import FinalReport, Report
+from analysis.models import Drawing, FinalReport, Report
 from blindtaste.core.jobs import ledger, registry
 from blindtaste.core.models import Job
 from surveys.fieldwork import looks
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 AGGREGATE = "aggregate"
 EVALUATE = "evaluate-offline"
+DRAW = "draw-charts"
 # A running study's report rests for so many times as long as its last job took.
 REST = 4
 REST_WHILE_SEALED = 20
@@ -41,8 +43,51 @@ def aggregate(study_id: int) -> None:
     with steady(study):
         tally = Tally.objects.get(study=study)
         _tables, results = analyse_study(Collected(study))
-    store(tally, results.to_stored())
+    if looks.is_sealed(study):  # nobody can see a chart
+        store(tally, results.to_stored())
+    else:
+        store_with_charts(study, tally, results.to_stored())
     close_if_decided(study, results)
+
+
+def store_with_charts(study: Study, tally_when_read: Tally, results: JsonValue) -> None:
+    """A study that is being read gets its new charts first, so its page is never without them."""
+    from analysis.engine.results import Results
+    from analysis.report import stored_charts
+    from analysis.report.document import Document
+
+    gallery = stored_charts.Gallery(study.pk, stored_charts.RESULTS)
+    languages = gallery.languages()
+    charts = []
+    for language in languages or [settings.LANGUAGE_CODE]:
+        with translation.override(language):
+            own = Document(Results.from_stored(results)).charts()
+            gallery.fill(own)
+        charts += own
+    if languages:
+        stored_charts.draw_missing(study.pk)
+    elif charts:
+        queue_drawing(study)
+    store(tally_when_read, results)
+    gallery.keep_only(charts)
+
+
+@registry.job(DRAW)
+def draw(study_id: int) -> None:
+    from analysis.report import stored_charts
+
+    stored_charts.draw_missing(study_id)
+
+
+def queue_drawing(study: Study) -> bool:
+    """Tells whether a job is on its way. After a failure, none is for a while."""
+    last = ledger.latest(DRAW, study.scope)
+    if last and last.state == Job.State.FAILED and resting(study, last):
+        return False
+    if not (last and last.pending):
+        Job.objects.filter(name=DRAW, scope=study.scope).delete()
+        ledger.enqueue(DRAW, study.scope, study_id=study.pk)
+    return True
 
 
 def store(tally_when_read: Tally, results: JsonValue) -> None:
@@ -60,11 +105,13 @@ def store(tally_when_read: Tally, results: JsonValue) -> None:
 
 @registry.job(EVALUATE)
 def evaluate(study_id: int) -> None:
+    from analysis.report import stored_charts
     from analysis.study import evaluation
 
     study = Study.objects.filter(pk=study_id).first()
     if study is not None:
         evaluation.refresh_evaluation(study)
+        stored_charts.Gallery(study_id, stored_charts.OFFLINE).keep_only([])
 
 
 def keep_final_results(study: Study, crowds: "pd.Series | None", **kwargs: object) -> None:
@@ -77,6 +124,7 @@ def keep_final_results(study: Study, crowds: "pd.Series | None", **kwargs: objec
 def delete_report(study_id: int, **kwargs: object) -> None:
     """Receives the signal `answers_erased`."""
     Report.objects.filter(study=study_id).delete()
+    Drawing.objects.filter(study=study_id).delete()
     # An anonymising that was interrupted may have left one behind.
     FinalReport.objects.filter(study=study_id, study__results_final=False).delete()
 

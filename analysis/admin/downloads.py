@@ -12,7 +12,8 @@ from analysis.engine.results import Results
 from analysis.exports import formats
 from analysis.exports.tables import exporting
 from analysis.models import Report
-from analysis.report.blocks import Chart
+from analysis.report import stored_charts
+from analysis.report.blocks import CHART_TYPES, Chart
 from analysis.report.document import Document
 from analysis.study import watching
 from blindtaste.core.admin.pages import Request, page
@@ -66,7 +67,9 @@ def document_of(study: Study, oldest_version: int) -> Document:
         stored = usable_report(study, oldest_version)
     if stored is None:
         raise Refusal(_("The results are being computed."))
-    return Document(Results.from_stored(stored.results))
+    document = Document(Results.from_stored(stored.results))
+    stored_charts.Gallery(study.pk, stored_charts.RESULTS).fill(document.charts())
+    return document
 
 
 def usable_report(study: Study, oldest_version: int) -> Report | None:
@@ -81,11 +84,9 @@ def usable_report(study: Study, oldest_version: int) -> Report | None:
 def chart_download(study: Study, charts: Iterable[Chart], file_name: str) -> HttpResponseBase:
     name, _dot, suffix = file_name.partition(".")
     chart = next((chart for chart in charts if chart.name == name), None)
-    if chart and suffix == "png":
-        return download(f"{study.slug}-{file_name}", "image/png", [chart.png()])
-    if chart and suffix == "svg":
-        return download(f"{study.slug}-{file_name}", "image/svg+xml", [chart.svg.encode()])
-    raise Http404
+    if not chart or suffix not in CHART_TYPES:
+        raise Http404
+    return download(f"{study.slug}-{file_name}", CHART_TYPES[suffix], [chart.file(suffix)])
 
 
 def export(request: Request, study: Study) -> HttpResponseBase:

@@ -2,12 +2,16 @@
 
 from django.utils.translation import gettext as _
 
-from analysis.models import Report
+from analysis.models import Preregistration, Report
 from blindtaste.core.access import Action, may
 from blindtaste.core.admin.pages import Request
 from surveys.admin.extensions import Stage, extensions, link
 from surveys.fieldwork import looks
-from surveys.models import Study
+from surveys.models import Question, Study
+
+
+def is_registered(study: Study) -> bool:
+    return Preregistration.objects.filter(study=study).exists()
 
 
 def results_stage(request: Request, study: Study) -> Stage | None:
@@ -23,6 +27,10 @@ def results_stage(request: Request, study: Study) -> Stage | None:
     else:
         summary = _("Verdicts, charts and a methods paragraph.")
     links = [link(_("See the results"), "results", study), link(_("Export"), "export", study)]
+    if not study.blind and study.questions.filter(type=Question.Type.TEXT).exists():
+        links.append(link(_("What people wrote"), "comments", study))
+    if is_registered(study):
+        links.append(link(_("Preregistration"), "preregistration", study))
     return Stage(_("Results and export"), summary, links)
 
 
@@ -33,6 +41,8 @@ def planning_stage(request: Request, study: Study) -> Stage | None:
     links = [link(_("How many people?"), "planning", study)]
     if may(request.user, Action.EDIT, study):
         links.append(link(_("Rehearse"), "rehearse", study))
+    if study.is_draft and (is_registered(study) or may(request.user, Action.EDIT, study)):
+        links.append(link(_("Preregistration"), "preregistration", study))
     return Stage(_("Planning"), summary, links, optional=True)
 
 

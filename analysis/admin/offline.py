@@ -13,9 +13,10 @@ from django.utils.translation import gettext as _
 
 from analysis import tasks
 from analysis.admin.downloads import chart_download
-from analysis.admin.results import SECONDS_BETWEEN_RELOADS
+from analysis.admin.results import SECONDS_BETWEEN_RELOADS, awaits_drawings
 from analysis.engine.results import Results
 from analysis.report import offline as report
+from analysis.report import stored_charts
 from analysis.report.blocks import charts_in
 from analysis.study import evaluation
 from blindtaste.core.admin.pages import Request, page
@@ -49,8 +50,10 @@ def overview(request: Request, study: Study) -> HttpResponseBase:
         # The results have a like table under codes, and the two would match.
         results = replace(results, outcome_balance=pd.DataFrame())
     sections = report.sections(results) if results else []
+    charts = charts_in(sections)
+    being_drawn = awaits_drawings(study, stored_charts.OFFLINE, charts)
     if "chart" in request.GET:
-        return chart_download(study, charts_in(sections), request.GET["chart"])
+        return chart_download(study, charts, request.GET["chart"])
     if "csv" in request.GET:
         return csv_download(request, study, results)
     response = page(
@@ -61,9 +64,10 @@ def overview(request: Request, study: Study) -> HttpResponseBase:
         sections=sections,
         files=user_files(study),
         job=job,
+        being_drawn=being_drawn,
         chart_url=request.path,
     )
-    if job and job.pending:
+    if being_drawn or (job and job.pending):
         response["Refresh"] = str(SECONDS_BETWEEN_RELOADS)
     return response
 

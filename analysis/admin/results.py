@@ -1,5 +1,6 @@
 """The results page, sealed or open, and what a team can do from the sealed one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.contrib import messages
@@ -10,6 +11,8 @@ from django.utils.translation import gettext as _
 from analysis import tasks
 from analysis.engine.results import Results
 from analysis.models import Report
+from analysis.report import stored_charts
+from analysis.report.blocks import Chart
 from analysis.report.document import Document
 from analysis.report.sealed import sealed_sections
 from analysis.study import watching
@@ -89,10 +92,23 @@ def sealed_page(request: Request, study: Study) -> HttpResponse:
 def open_page(request: Request, study: Study) -> HttpResponse:
     latest = latest_of(study)
     document = None
+    being_drawn = False
     if latest.report:
         watching.before_showing(study, request.user, looks.PAGE)
         document = Document(Results.from_stored(latest.report.results))
-    return results_page(request, "analysis/results.html", study, latest, report=document)
+        being_drawn = awaits_drawings(study, stored_charts.RESULTS, document.charts())
+    response = results_page(
+        request, "analysis/results.html", study, latest, report=document, being_drawn=being_drawn
+    )
+    if being_drawn:
+        response["Refresh"] = str(SECONDS_BETWEEN_RELOADS)
+    return response
+
+
+def awaits_drawings(study: Study, page_name: str, charts: Sequence[Chart]) -> bool:
+    """Gives the charts what has been drawn, and tells whether a job is drawing the others."""
+    is_whole = stored_charts.Gallery(study.pk, page_name).fill(charts)
+    return not is_whole and tasks.queue_drawing(study)
 
 
 def results_page(
