@@ -1,12 +1,15 @@
 """blindtaste for notebooks: DataFrames in, named results out, with no Django set-up."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import pandas as pd
 
+from analysis.engine import lavaan
 from analysis.engine.analyse import analyse
-from analysis.engine.inputs import Settings
+from analysis.engine.inputs import Settings, decision_from
 from analysis.engine.results import Results
+from analysis.exports.folders import write_files
 from analysis.metrics.coding import Options
 from analysis.metrics.evaluation import ListMetrics
 from analysis.metrics.reading import NamedFrame, measure_lists
@@ -35,11 +38,22 @@ def analyze(
     algorithms: Sequence[str] = (),
     lower_is_better: Sequence[str] = (),
     watched: bool = False,
+    model: Mapping[str, Sequence[str]] | None = None,
+    baseline: str | None = None,
+    margin: float | None = None,
+    guardrails: Sequence[str] = (),
+    subgroups: Sequence[str] = (),
+    person_questions: pd.DataFrame | None = None,
+    person_responses: pd.DataFrame | None = None,
+    free_text: pd.DataFrame | None = None,
+    lavaan_folder: str | Path | None = None,
 ) -> Results:
     """Scores answers in the long or the wide layout; unweighted unless told otherwise.
 
     `conditions` gives each condition's level of each factor, so that a mixed design is known.
     `watched` takes verdicts as for a study that was looked at while it ran, with no planned end.
+    `model` names each outcome with the constructs that lead to it. A `baseline` and a `margin` give
+    a decision. The two `person_` tables bring moderators. `lavaan_folder` gets an R script.
     Raises Refusal, naming the cause, for a faulty table or for weights that cannot be met.
     """
     if not isinstance(strata, str | None):
@@ -53,6 +67,9 @@ def analyze(
         algorithms=list(algorithms),
         better=dict.fromkeys(_as_names(lower_is_better), LOWER),
         watched_alpha=boundary.WITH_NO_END if watched else None,
+        model={outcome: _as_names(names) for outcome, names in (model or {}).items() if names},
+        decision=decision_from(baseline, margin, _as_names(guardrails)),
+        subgroups=_as_names(subgroups),
     )
     frames = {
         "responses": responses,
@@ -60,11 +77,16 @@ def analyze(
         "participants": participants,
         "population": population,
         "conditions": conditions,
+        "person_questions": person_questions,
+        "person_responses": person_responses,
+        "free_text": free_text,
     }
     tables = read_tables(FrameReader(frames), settings, pair)
     results = analyse(tables, settings)
     if results.stop:
         raise Refusal(str(results.stop))
+    if lavaan_folder:
+        write_files(Path(lavaan_folder), lavaan.files(tables, results))
     return results
 
 
@@ -101,7 +123,7 @@ def list_metrics(
 
 def _as_names(names: Sequence[str]) -> list[str]:
     """A lone string is one name, and not a sequence of letters."""
-    return [names] if isinstance(names, str) else list(names)
+    return [names] if isinstance(names, str) else list(dict.fromkeys(names))
 
 
 def _named(name: str, frame: pd.DataFrame | None) -> NamedFrame | None:

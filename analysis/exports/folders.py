@@ -11,7 +11,9 @@ from blindtaste.core.tables import writing
 # Each file's path within the folder, and its content in chunks.
 Files = Iterable[tuple[str, Iterable[bytes]]]
 
-MAIN_RESULTS = {"scores", "differences"}  # the other tables go under details/
+MAIN_RESULTS = ["scores", "differences", "effects", "paths", "decision"]  # others go in details/
+INPUTS = {"questions", "person_questions"}  # which the results carry only for the report
+FORMER_TABLES = ["gap_parts"]  # old folders still have them
 OPTIONAL_FILES = [
     "actions.csv",
     "arms.csv",
@@ -19,6 +21,7 @@ OPTIONAL_FILES = [
     "conditions.csv",
     "free_text.csv",
     "items_shown.csv",
+    "lavaan.R",
     "person_questions.csv",
     "person_responses.csv",
     "person_scores.csv",
@@ -29,7 +32,9 @@ CHART_NAME = re.compile(
     r"""
     overview
     | trade-off-(novelty|diversity|catalogue_coverage)
-    | (scores|differences|answers|items|choices|behaviour|outcome)-[1-9][0-9]*
+    | (scores|differences|answers|items|choices|behaviour|outcome|decision|moderator)-[1-9][0-9]*
+    | interaction-[1-9][0-9]*-[1-9][0-9]*
+    | paths
     """,
     re.VERBOSE,
 )
@@ -37,10 +42,12 @@ CHART_NAME = re.compile(
 
 def result_files(results: Results, for_excel: bool = False) -> Files:
     for name, table in results.tables().items():
-        if name == "questions":
-            continue  # an input, which the results carry only for the report
-        path = f"{name}.csv" if name in MAIN_RESULTS else f"details/{name}.csv"
-        yield path, writing.csv_chunks(table, for_excel)
+        if name not in INPUTS:
+            yield path_of(name), writing.csv_chunks(table, for_excel)
+
+
+def path_of(table: str) -> str:
+    return f"{table}.csv" if table in MAIN_RESULTS else f"details/{table}.csv"
 
 
 def earlier_charts(folder: Path) -> Iterator[Path]:
@@ -50,7 +57,7 @@ def earlier_charts(folder: Path) -> Iterator[Path]:
     for svg in folder.glob("charts/*.svg"):
         png = svg.with_suffix(".png")
         if CHART_NAME.fullmatch(svg.stem) and png.exists():
-            yield from (svg, png)
+            yield from (svg, png, svg.with_suffix(".pdf"))
 
 
 def remove_earlier(folder: Path, optional_files: Iterable[str] = ()) -> None:
@@ -59,8 +66,9 @@ def remove_earlier(folder: Path, optional_files: Iterable[str] = ()) -> None:
     These files are known by their names. No other file is touched.
     """
     tables = [folder / name for name in optional_files]
-    details = [folder / "details" / f"{field.name}.csv" for field in fields(Results)]
-    for path in [*tables, *details, *earlier_charts(folder)]:
+    names = [*(field.name for field in fields(Results)), *FORMER_TABLES]
+    results = [folder / path_of(name) for name in names]
+    for path in [*tables, *results, *earlier_charts(folder)]:
         path.unlink(missing_ok=True)
 
 

@@ -7,7 +7,8 @@ from pathlib import Path
 import pandas as pd
 from django.utils.translation import gettext as _
 
-from analysis.exports.folders import Files, result_files
+from analysis.engine import lavaan
+from analysis.exports.folders import MAIN_RESULTS, Files, result_files
 from analysis.exports.long_and_wide import identifier
 from analysis.exports.tables import Export
 from blindtaste.core.errors import Refusal
@@ -23,6 +24,8 @@ def csv_files(export: Export, for_excel: bool = False) -> Files:
     """The results and the tables, with the settings that `analyze` needs to score them again."""
     yield "analysis.json", [export.settings().to_json().encode()]
     yield from result_files(export.results, for_excel)
+    if lavaan.can_be_written(export.results):
+        yield lavaan.FILE_NAME, [lavaan.script(export.results)]
     for name, parts in export.tables():
         yield f"{name}.csv", as_one_csv(parts, for_excel)
 
@@ -34,7 +37,9 @@ def as_one_csv(parts: Iterable[pd.DataFrame], for_excel: bool) -> Iterator[bytes
 
 
 def workbook(export: Export) -> bytes:
-    sheets = {"scores": export.results.scores, "differences": export.results.differences}
+    sheets = {
+        name: table for name, table in export.results.tables().items() if name in MAIN_RESULTS
+    }
     for name, parts in export.tables():
         sheets[name] = pd.concat(parts)
     return writing.workbook(sheets)

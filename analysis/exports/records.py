@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
+from analysis.readers.comments import INTERVIEW_NOTES
 from analysis.study import behaviour, fetching, items
 from analysis.study.answers import NO_POSITION, single_answers, stored_answers
 from analysis.study.collected import LEFT, RIGHT, Collected
@@ -74,9 +75,7 @@ def interview_notes(collected: Collected) -> pd.DataFrame:
     notes = fetching.whole(collected.everyone.exclude(notes=""), ["pk", "notes"])
     notes = notes.rename(columns={"pk": "participation", "notes": "value"})
     notes = collected.under_pseudonyms(notes)
-    notes = notes.assign(
-        algorithm="", position=NO_POSITION, rank=np.nan, question="(interview notes)"
-    )
+    notes = notes.assign(algorithm="", position=NO_POSITION, rank=np.nan, question=INTERVIEW_NOTES)
     return notes[ANSWER_COLUMNS]
 
 

@@ -5,8 +5,9 @@ from pathlib import Path
 from django.conf import settings as django_settings
 from django.utils import translation
 
+from analysis.engine import lavaan
 from analysis.engine.analyse import analyse
-from analysis.engine.inputs import Settings
+from analysis.engine.inputs import Decision, Settings, decision_from
 from analysis.exports.folders import remove_earlier, result_files, write_files
 from analysis.readers.answers import read_tables
 from analysis.readers.inputs import FolderReader, files_in
@@ -34,6 +35,28 @@ def construct_weights(text: str) -> dict[str, float]:
         if weight:
             weights[name] = weight
     return weights
+
+
+def equation(text: str) -> tuple[str, list[str]]:
+    """Reads "outcome=a, b"."""
+    outcome, predictors = text.split("=")
+    if not names(predictors):
+        raise ValueError(text)
+    return outcome.strip(), list(dict.fromkeys(names(predictors)))
+
+
+def decision_with(
+    stored: Decision | None,
+    baseline: str | None,
+    margin: float | None,
+    guardrails: list[str] | None,
+) -> Decision | None:
+    """Each flag takes the place of its part of the stored one."""
+    if stored:
+        baseline = baseline or stored.baseline
+        margin = stored.margin if margin is None else margin
+        guardrails = stored.guardrails if guardrails is None else guardrails
+    return decision_from(baseline, margin, guardrails or [])
 
 
 def stored_settings(folder: Path) -> Settings:
@@ -78,6 +101,20 @@ class Command(base.Command):
             action="store_true",
             help="take verdicts as for a study that was looked at with no planned end",
         )
+        parser.add_argument("--baseline", metavar="NAME", help="decide whether to ship the others")
+        parser.add_argument("--margin", metavar="POINTS", type=float, help="that they may lose")
+        parser.add_argument("--guardrails", metavar="CONSTRUCT,…", type=names)
+        parser.add_argument(
+            "--model",
+            metavar="OUTCOME=CONSTRUCT,…",
+            type=equation,
+            action="append",
+            default=[],
+            help="once for each outcome of a path model",
+        )
+        parser.add_argument(
+            "--subgroups", metavar="COL,COL", type=names, help="default: those weighted by"
+        )
         parser.add_argument(
             "--pair",
             metavar="COL",
@@ -110,6 +147,11 @@ class Command(base.Command):
         composite: dict[str, float] | None,
         lower_is_better: list[str],
         watched: bool,
+        baseline: str | None,
+        margin: float | None,
+        guardrails: list[str] | None,
+        model: list[tuple[str, list[str]]],
+        subgroups: list[str] | None,
         pair: str | None,
         algorithms: list[str] | None,
         language: str,
@@ -123,6 +165,9 @@ class Command(base.Command):
             algorithms=algorithms or stored.algorithms,
             better=stored.better | dict.fromkeys(lower_is_better, LOWER),
             watched_alpha=boundary.WITH_NO_END if watched else stored.watched_alpha,
+            model=dict(model) or stored.model,
+            decision=decision_with(stored.decision, baseline, margin, guardrails),
+            subgroups=subgroups or stored.subgroups,
         )
         if unweighted or strata or rake or importance:
             if stored.strata or stored.rake or stored.importance:
@@ -137,7 +182,8 @@ class Command(base.Command):
             self.print_accounts(reader.accounts, with_doubts=False)
             results = analyse(tables, settings)
             document = Document(results)
-            remove_earlier(out)
+            remove_earlier(out, [f"lavaan/{lavaan.FILE_NAME}"])
+            write_files(out / "lavaan", lavaan.files(tables, results))
             write_files(out, result_files(results))
             write_files(out, document.files())
             if results.stop:
