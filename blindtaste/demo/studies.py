@@ -12,6 +12,7 @@ from analysis import tasks
 from blindtaste.demo.readers import BOOKS, simulated_tables
 from surveys import rehearsal
 from surveys.building import editing, lifecycle
+from surveys.design import bank
 from surveys.importing.studyfile.loading import load_study
 from surveys.models import Study
 from surveys.taking import closing
@@ -21,11 +22,12 @@ RUNNING = "demo-open"
 RESPONSE_RATE = 0.8
 # How much each algorithm moves the answers about a construct. "" stands for every other one.
 TRUE_EFFECTS = {
-    "bestsellers": {"": 0.15, "novelty": -0.7, "serendipity": -0.4, "trust": 0.4},
-    "same-shelf": {"": 0.8, "novelty": 0.1, "serendipity": 0.3, "trust": 0.45},
+    "bestsellers": {"": 0.15, "novelty": -0.7, "serendipity": -0.4, "trust": 0.3},
+    "same-shelf": {"": 0.8, "novelty": 0.1, "serendipity": 0.3, "trust": 0.8},
     "hidden-gems": {"": 0.1, "novelty": 0.8, "serendipity": 0.4, "trust": -0.2},
 }
 ALGORITHMS = list(TRUE_EFFECTS)
+REMARK = {"code": "remark", "type": "text", "text": "Anything to add?", "required": False}
 
 Tables = Mapping[str, pd.DataFrame]
 
@@ -49,7 +51,9 @@ def finished_study(tables: Tables) -> Study:
         tables,
         slug=FINISHED,
         title="Classic books (simulated participants)",
-        primary="satisfaction",
+        constructs=bank.CORE_CONSTRUCTS,
+        decision={"baseline": "bestsellers", "margin": 0.25, "guardrails": ["trust"]},
+        questions=[REMARK],
         layout="grid",
         panel="panel.csv",
         sample={"strata": ["reading"], "size": 180, "allocation": "equal", "seed": 1},

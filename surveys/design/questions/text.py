@@ -1,6 +1,7 @@
 """An answer in the person's own words."""
 
 import random
+from bisect import bisect
 
 from django import forms
 
@@ -13,6 +14,14 @@ from surveys.models.answers import Answer
 MOST_CHARACTERS = 10_000
 # Nobody fills every box on a page to its limit. Chinese takes the most bytes for each character.
 LONG_ANSWER = "字" * 500
+SIMULATED = [
+    "(simulated) Nothing here is for me.",
+    "(simulated) I would skip most of it.",
+    "(simulated) One or two look good.",
+    "(simulated) I would try several of these.",
+    "(simulated) Just what I was looking for.",
+]
+BETWEEN_SIMULATED = [-0.8, -0.2, 0.4, 1]  # levels of feeling
 
 
 class TextBox(QuestionField, LinesField):
@@ -39,4 +48,4 @@ class FreeText(QuestionType):
         return {}
 
     def simulate(self, asked: Asked, options: Options, rng: random.Random, level: float) -> Answer:
-        return "(simulated)"
+        return SIMULATED[bisect(BETWEEN_SIMULATED, level)]
