@@ -1,3 +1,4 @@
+import html
 import os
 import shutil
 from pathlib import Path
@@ -8,6 +9,7 @@ from django.utils import translation
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+from analysis.report.charts import drawing
 from tests.support import services
 from tests.support.studies import StudyMaker
 
@@ -21,6 +23,7 @@ hypothesis_settings.register_profile(
 hypothesis_settings.load_profile("seeded")
 
 
+SKETCH = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><desc>{}</desc></svg>'
 DATABASE_FIXTURES = {"db", "transactional_db"}
 
 
@@ -39,6 +42,17 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(autouse=True)
 def english():
     translation.activate("en")
+
+
+@pytest.fixture(autouse=True)
+def sketched_charts(request, monkeypatch):
+    """Drawing would take most of the suite's time. A sketch has all of its chart's words."""
+
+    def sketch(plot):
+        return SKETCH.format(html.escape(plot.model_dump_json()))
+
+    if not request.node.get_closest_marker("drawn"):
+        monkeypatch.setattr(drawing, "svg_of", sketch)
 
 
 @pytest.fixture
