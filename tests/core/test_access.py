@@ -10,6 +10,7 @@ from django.test import Client
 from django.urls import get_resolver
 
 from analysis import tasks
+from analysis.study import preregistration
 from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job, User
 from panels.models import Panel
@@ -62,6 +63,8 @@ TEAM = {
         "drawing",
         "copy",
         "directions",
+        "analysis_plan",
+        "preregister",
         "fix_end",
         "study_file",
         "exclusion",
@@ -81,6 +84,8 @@ TEAM = {
         "export",
         "offline",
         "planning",
+        "preregistration",
+        "comments",
         "rehearsal",
         "rehearsal_download",
     ],
@@ -157,6 +162,8 @@ FOR_DRAFTS = [
     "factor",
     "delete_factor",
     "open",
+    "preregister",
+    "preregistration",
     "delete",
 ]
 FOR_CLOSED_STUDIES = ["reopen", "unblind", "anonymise"]
@@ -165,6 +172,7 @@ QUERIES = {"factor": "?name=length", "delete_factor": "?name=length"}
 GET_STATUS = {
     "preview": 302,
     "preview_condition": 302,
+    "comments": 302,  # they wait for the unblinding
     "look": 302,
     "view": 302,
     "core_user_delete": 403,
@@ -188,6 +196,8 @@ SENT_AS_SHOWN = [
     "look",
     "fix_end",
     "directions",
+    "analysis_plan",
+    "preregister",
     "offline",
     "rehearsal",
     "algorithm",
@@ -259,6 +269,7 @@ def cast(studies, owner, django_user_model, settings):
     }
     factors = {"length": {"short": {"list_length": 2}, "long": {}}}
     draft = studies.draft(owner, slug="draft", factors=factors, **options)
+    preregistration.register(draft)
     closed = studies.open(owner, slug="closed", **options)
     study = studies.open(owner, **options)
     closing.close_study(closed)

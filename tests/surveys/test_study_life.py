@@ -29,6 +29,7 @@ from hypothesis.stateful import (
 
 from analysis import tasks
 from analysis.exports.tables import exporting
+from analysis.models import Preregistration
 from analysis.study import watching
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import User
@@ -91,6 +92,8 @@ READ_BY_RESEARCHERS = [
     "results/",
     "log/",
     "rewards/",
+    "plan/",
+    "comments/",
 ]
 # What a walk must have done, with an effect; and how an export can name the arms.
 ACTIONS = [
@@ -116,7 +119,7 @@ ACTIONS += [
     "names",
 ]
 ACTIONS += ["results look", "results end", "directions", "download the report", "sealed"]
-ACTIONS += ["files catalogue"]
+ACTIONS += ["files catalogue", "plan", "preregistration new"]
 ACTIONS_WITH_A_FACTOR = ["appearance", "conditions factor", "labels", "preview", "choices", "names"]
 # Design, open link, how many have finished (with None it is still a draft), and further settings.
 STARTS = [
@@ -299,6 +302,24 @@ class StudyLife(RuleBasedStateMachine):
     def turn_a_construct_round(self):
         key = f"construct-{self.study.constructs.get().pk}"
         self.press("directions/", **{key: self.random.choice(["higher", "lower"])})
+
+    @rule()
+    def change_the_plan(self):
+        """Once the study is open, its decision cannot change."""
+        before = self.study
+        baseline = self.random.choice(Blueprint(before).conditions).name
+        subgroups = self.random.choice([["mode"], ["language"]])
+        self.press("plan/", baseline=baseline, margin=0.5)
+        self.press("plan/", subgroups=subgroups)
+        assert self.study.baseline == (baseline if before.is_draft else before.baseline)
+
+    @rule()
+    def preregister(self):
+        """Only a draft can."""
+        registered = Preregistration.objects.filter(study=self.study_id).values_list("text")
+        before = registered.first()
+        self.press("preregistration/new/", confirm=True)
+        assert self.study.is_draft or registered.first() == before
 
     @rule()
     def copy(self):
@@ -623,7 +644,11 @@ def test_every_action_takes_effect_and_keeps_the_invariants(db):
     steps = [
         life.edit_or_fix_the_wording,
         life.import_the_catalogue_again,
+        life.change_the_plan,
+        life.preregister,
         partial(life.press, "open/"),
+        life.change_the_plan,
+        life.preregister,
         *finishing,
         *fieldwork,
         *watching_it,
