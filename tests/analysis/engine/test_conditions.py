@@ -9,6 +9,7 @@ from analysis.engine.inputs import Settings
 from analysis.readers.answers import read_tables
 from analysis.readers.inputs import FrameReader
 from analysis.report.document import Document
+from analysis.report.wording import Verdict
 from analysis.stats.power import Plan
 from blindtaste.api import Refusal, analyze
 
@@ -109,7 +110,7 @@ def test_a_construct_that_some_are_never_asked_is_one_family_of_the_rest(of_mixe
 
 def test_its_verdict_is_among_those_that_were_asked(of_mixed):
     headline = Document(of_mixed).verdicts[1].headline
-    assert headline == "Highest of those that they can be compared with: a/long."
+    assert headline.startswith("Highest of those that they can be compared with: a/long.")
 
 
 def test_a_construct_that_some_are_never_asked_is_left_out_of_the_regression():
@@ -174,13 +175,9 @@ def test_side_by_side_groups_that_never_met_are_not_compared(of_pairs):
 
 
 def test_side_by_side_each_group_has_its_own_verdict(of_pairs):
-    assert (
-        Document(of_pairs)
-        .verdicts[0]
-        .headline.startswith(
-            "a/long, b/long: a/long scores highest. a/short, b/short: No clear difference."
-        )
-    )
+    by_group = "a/long, b/long: a/long scores highest. a/short, b/short: No clear difference."
+    assert Verdict(of_pairs, "liking").headline().startswith(by_group)
+    assert "The effect of algorithm depends on length." in Document(of_pairs).verdicts[0].headline
 
 
 def test_without_the_conditions_such_pairs_still_stop_the_analysis():

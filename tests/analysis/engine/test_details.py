@@ -41,9 +41,9 @@ def study(design="within", **scores):
 
 @pytest.mark.parametrize("design", ["within", "between"])
 def test_a_gap_that_differs_by_group_is_found_and_an_equal_one_is_not(design):
-    results = analyze(
-        *study(design, differs=lambda r: r.arm * r.young, same=lambda r: r.arm + r.young)
-    )
+    made = study(design, differs=lambda r: r.arm * r.young, same=lambda r: r.arm + r.young)
+    assert analyze(*made).subgroup_tests.empty
+    results = analyze(*made, subgroups=["age"])
     p = results.subgroup_tests.set_index("construct")["p"]
     assert p["differs"] < 1e-6
     assert p["same"] > 0.05
@@ -62,8 +62,9 @@ def test_the_regression_finds_how_much_of_a_gap_goes_with_each_construct(design)
     )
     results = analyze(*made)
     assert results.regression["estimate"].tolist() == pytest.approx([0.6, 0], abs=0.13)
-    assert results.gap_parts["estimate"].tolist() == pytest.approx([-0.6, 0], abs=0.13)
-    assert "association, not cause" in Document(results).html().decode()
+    parts = results.paths.set_index("via")["estimate"].to_dict()
+    assert parts == pytest.approx({"novelty": -0.6, "trust": 0, "direct": -0.4}, abs=0.15)
+    assert "associations, not causes" in Document(results).html().decode()
 
 
 def test_a_persons_mood_is_no_association_within_subjects():
@@ -84,7 +85,7 @@ def test_a_verdict_that_rests_on_the_weights_or_on_exclusions_is_called_out():
     responses, questions = study(liking=lambda r: r.arm * np.where(r.young, 1, -1))
     population = pd.DataFrame({"variable": "age", "category": ["young", "old"], "count": [90, 10]})
     weighted = Document(analyze(responses, questions, population=population, strata="age"))
-    assert weighted.headlines[0][1] == "b scores highest."
+    assert weighted.headlines[0][1].startswith("b scores highest.")
     assert b"another analysis: No weights" in weighted.html()
     people = responses.drop_duplicates("participant")[["participant", "age"]]
     only_young = people.assign(included=people["age"] == "young")

@@ -51,12 +51,13 @@ def test_every_figure_matches_r(design, weighting):
             assert_same(by_algorithm, construct, scores, ["algorithm"], ["alpha"])
 
 
+@pytest.mark.drawn
 def test_the_command_writes_the_same_figures_with_no_database(tmp_path):
     flags = ["--strata", "activity", "--rake", "age,gender", "--importance", "importance"]
     call_command("analyze", REFERENCE / "within", "--out", tmp_path, *flags)
     scores = pd.read_csv(tmp_path / "scores.csv")
     differences = pd.read_csv(tmp_path / "differences.csv")
-    assert list(scores) == ["construct", "algorithm", "n", "n_eff", *FIGURES]
+    assert list(scores) == ["construct", "algorithm", "n", "n_eff", *FIGURES, "sd"]
     assert list(differences)[:10] == ["construct", "a", "b", *FIGURES, "p", "p_holm"]
     for construct, figures in expected("within", "raked_importance")["constructs"].items():
         assert_same(scores, construct, figures["scores"], ["algorithm"], FIGURES)
@@ -64,3 +65,5 @@ def test_the_command_writes_the_same_figures_with_no_database(tmp_path):
             differences, construct, figures["differences"], ["a", "b"], [*FIGURES, "p_holm"]
         )
     assert (tmp_path / "charts/scores-1.png").read_bytes().startswith(b"\x89PNG")
+
+    assert (tmp_path / "charts/scores-1.pdf").read_bytes().startswith(b"%PDF")

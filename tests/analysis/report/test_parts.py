@@ -1,4 +1,4 @@
-"""What sections are built from: typed rows, numbers, axes, and the lists of sections."""
+"""What sections are built from: typed rows, numbers, and the lists of sections."""
 
 import math
 import pkgutil
@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 
 from analysis.report import sections
-from analysis.report.charts.axes import Axis, ticks
 from analysis.report.numbers import digits_for, p_value
 from analysis.report.rows import Difference, rows_of
 
@@ -63,15 +62,8 @@ def test_the_largest_value_gets_three_significant_digits(values, digits):
     assert digits_for(values) == digits
 
 
-def test_an_axis_has_round_ticks_and_keeps_values_on_it():
-    axis = Axis(ticks(3, 38), start=100, end=180)
-    assert axis.ticks == [0, 10, 20, 30, 40]
-    assert axis.at(10) == 120
-    assert axis.at(99) == 180
-
-
 def test_every_section_has_a_place():
     modules = {module.name for module in pkgutil.iter_modules(sections.__path__)}
     listed = sections.DETAILS + sections.OFFLINE_PAGE
     placed = {section.__module__.rpartition(".")[2] for section in listed}
-    assert modules - placed == {"construct", "flow"}
+    assert modules - placed == {"construct", "decision", "flow"}

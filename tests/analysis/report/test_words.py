@@ -122,27 +122,15 @@ def test_an_interval_above_zero_that_is_not_clear_gives_its_reason():
     assert reason in text_of(results)
 
 
-@pytest.mark.parametrize(
-    ("gap", "title"), [(2, "Why the winner wins"), (0, "What goes with Satisfaction")]
-)
-def test_only_a_winner_is_said_to_win(gap, title):
-    rng = np.random.default_rng(0)
-    names = ["satisfaction", "trust"]
-    answers = [
-        within(name, a=gap + rng.permutation([1, 2, 3] * 10), b=[1, 2, 3] * 10) for name in names
-    ]
-    document = Document(analyze(pd.concat(answers), questions(*names)))
-    titles = [section.title for section in document.details]
-    assert [shown for shown in titles if "winner" in shown or "goes with" in shown] == [title]
-
-
 def test_a_verdict_that_flagged_people_decide_says_so_at_a_glance():
     answers = within(a=[3, 4, 2, 3] * 10 + [5] * 15, b=[3] * 40 + [1] * 15)
     people = pd.DataFrame(
         {"participant": [f"p{n}" for n in range(55)], "flags": [""] * 40 + ["speeding"] * 15}
     )
     document = Document(analyze(answers, questions("liking"), people))
-    assert document.headlines[0][1] == "a scores highest."
+    assert document.headlines[0][1] == (
+        "a scores highest. It leads b by 1.09 points on a scale from 1 to 5, a large gap."
+    )
     assert document.cautions == [
         "Without those flagged for speeding (15 of 55 people), a verdict changes for: liking."
     ]

@@ -141,7 +141,7 @@ def test_a_stop_becomes_a_report_that_explains_it():
     ("answers", "says"),
     [
         ({"a": [4], "b": [2]}, "Only one person"),
-        ({"a": [4, 5, 3, 4], "b": [2, 1, 2, 3]}, "effective n is below 5"),
+        ({"a": [4, 5, 3, 4], "b": [2, 1, 2, 3]}, "fewer than 5 people"),
         ({"a": [4] * 20, "b": [2] * 20}, "answers are identical"),
     ],
 )

@@ -31,7 +31,7 @@ def test_no_winner_is_called_that_clearly_lost_head_to_head():
     assert results.head_to_head["estimate"][0] == pytest.approx(-44 / 68)
     assert results.ranking_fit["p"][0] < 0.001
     headline = Document(results).headlines[0][1]
-    assert headline == "No single winner: the head-to-head results do not fit one ranking."
+    assert headline.startswith("No single winner: the head-to-head results do not fit one ranking.")
     text = text_of(results)
     assert "points higher over all comparisons, but 0.65 points lower head to head" in text
 
@@ -56,7 +56,7 @@ def test_results_that_add_up_fit_and_keep_their_winner():
     results = analyze(answers, LIKING)
     test = results.ranking_fit.iloc[0]
     assert [test.f, test.df1, test.p] == pytest.approx([0, 1, 1], abs=1e-6)
-    assert Document(results).headlines[0][1] == "a scores highest."
+    assert Document(results).headlines[0][1].startswith("a scores highest.")
     assert "one ranking" not in text_of(results)
 
 
