@@ -10,7 +10,7 @@ from itertools import product
 import pandas as pd
 
 from analysis.stats.comparisons import ALPHA
-from benchmarks.simulations import estimates, looks, outcomes
+from benchmarks.simulations import effects, estimates, looks, outcomes
 from benchmarks.simulations.answers import DESIGNS, SIZES
 
 UNWEIGHTED_AND_WEIGHTED = [False, True]
@@ -56,6 +56,12 @@ PARTS = {
         title="Four algorithms, no looks; links in half the runs",
         simulate=estimates.error_rates,
         settings=product(DESIGNS, SIZES),
+        runs=2000,
+    ),
+    "effects": Part(
+        title="False effects, paths and decisions, in 2 by 2 studies",
+        simulate=effects.error_rates,
+        settings=product(effects.DESIGNS, UNWEIGHTED_AND_WEIGHTED, effects.SIZES),
         runs=2000,
     ),
 }
