@@ -18,12 +18,12 @@ def sentences(results: Results) -> Iterator[str]:
     yield tests_of_pairs(results)
     if len(results.summary.algorithms) > 2:
         yield _(
-            "We give 95% intervals, and p-values with Holm's correction over the pairs "
+            "We give intervals (95%), and p-values with Holm's correction over the pairs "
             "within each construct."
         )
         yield _("Tests of several conditions at once are Wald F tests with Hotelling's correction.")
     else:
-        yield _("We give 95% intervals.")
+        yield _("We give intervals (95%).")
     if decision := settings.decision:
         text = _(
             "A candidate counted as no worse than %(baseline)s if its interval, with Bonferroni's "
