@@ -48,7 +48,8 @@ def unknown_columns(blueprint: Blueprint, names: list[str]) -> Iterator[str]:
         "The cards need columns that the catalogue lacks: %(names)s. Of its columns, these "
         "were kept: %(kept)s."
     )
-    yield text % {"names": some(unknown), "kept": some(columns.headers, MOST_COLUMNS_NAMED)}
+    kept = sorted(columns.headers)  # PostgreSQL keeps no order among a JSON object's keys
+    yield text % {"names": some(unknown), "kept": some(kept, MOST_COLUMNS_NAMED)}
 
 
 def disputed_columns(blueprint: Blueprint, names: list[str]) -> Iterator[str]:

@@ -60,7 +60,7 @@ def test_items_with_no_file_of_their_id_are_named(studies):
     [
         (
             {"show": ["Price", "cost"]},
-            "lacks: cost. Of its columns, these were kept: item_id, title, price.",
+            "lacks: cost. Of its columns, these were kept: item_id, price, title.",
         ),
         ({"patterns": {"link": "https://example.org/{slug}"}}, "lacks: slug."),
         ({"patterns": {"audio": "{item_id}.wav"}}, "has no media"),
