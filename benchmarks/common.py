@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
 
+import httpx
 import numpy as np
 import pandas as pd
 import psutil
 import yaml
 
-from tests.support.services import Postgres, Processes, Site
+from tests.support.services import PASSWORD, Postgres, Processes, Site
 
 QUESTIONS = 12
 LIST_LENGTH = 10
@@ -118,6 +119,18 @@ def write_study(
     study_file = folder / "study.yaml"
     study_file.write_text(yaml.safe_dump(study | content))
     return study_file
+
+
+def logged_in(site: Site) -> httpx.Client:
+    client = site.client()
+    client.get(f"{site.url}/admin/")
+    login = {
+        "username": "admin",
+        "password": PASSWORD,
+        "csrfmiddlewaretoken": client.cookies["csrftoken"],
+    }
+    client.post(f"{site.url}/admin/login/", data=login)
+    return client
 
 
 def cpu_seconds(pid: int, children: bool = True) -> float:

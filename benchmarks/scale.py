@@ -14,12 +14,13 @@ from benchmarks.common import (
     Browser,
     Cost,
     cpu_seconds,
+    logged_in,
     scratch_site,
     simulated_panel,
     timed,
     write_study,
 )
-from tests.support.services import PASSWORD, Site, eventually
+from tests.support.services import Site, eventually
 
 SAMPLE = {"strata": ["activity"], "seed": 1}
 ENTRANTS = 300  # people who are kept back, to time their entry into the filled study
@@ -92,14 +93,7 @@ def entry_milliseconds(site: Site) -> float:
 
 def time_admin(site: Site, pages: list[str]) -> None:
     server = site.gunicorn(workers=1)
-    client = site.client()
-    client.get(f"{site.url}/admin/")
-    login = {
-        "username": "admin",
-        "password": PASSWORD,
-        "csrfmiddlewaretoken": client.cookies["csrftoken"],
-    }
-    client.post(f"{site.url}/admin/login/", data=login)
+    client = logged_in(site)
     seconds_by_page = {}
     for page in pages * 2:  # the second visit counts, since the first also imports code
         response = client.get(f"{site.url}/admin/{page}").raise_for_status()

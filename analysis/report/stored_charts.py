@@ -32,7 +32,7 @@ class Gallery:
 
     def fill(self, charts: Sequence[Chart]) -> bool:
         """Gives the charts their drawings and asks for the rest. Tells whether all are there."""
-        language = get_language()
+        language = str(get_language())
         stored = dict(self.drawings.filter(language=language).values_list("key", "svg"))
         wanted = []
         for chart in charts:
