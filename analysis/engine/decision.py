@@ -14,6 +14,7 @@ from analysis.stats import decision
 from analysis.stats.comparisons import differences_of
 from analysis.stats.decision import Rule, Trial
 from analysis.stats.side_by_side import TIE_DECIMALS, Strengths, shares_by_sign
+from analysis.stats.thresholds import FEWEST_EFFECTIVE
 
 SHARE_COLUMNS = ["prefer", "prefer_neither", "prefer_baseline"]
 
@@ -74,9 +75,10 @@ class Contest:
                 "algorithm": self.names[k],
                 "construct": construct,
                 "estimate": trial.gap.estimate,
-                "low": trial.low,
-                "high": trial.high,
+                "low": trial.limits[0],
+                "high": trial.limits[1],
                 "outcome": trial.outcome,
+                "disputed": int(trial.is_disputed),
             }
             for construct, trial in zip(self.constructs, self.trials(k), strict=True)
         ]
@@ -97,12 +99,13 @@ class Contest:
         weights = self.analysis.weights
         leaning = self.leaning(k)
         rated_both = ~np.isnan(leaning)
-        if weights.a[rated_both].any():
+        is_apart = not rated_both.any() and not self.analysis.ratings.paired
+        if np.count_nonzero(weights.a[rated_both]) >= FEWEST_EFFECTIVE:
             shares = [share.figure.estimate for share in shares_by_sign(leaning, weights)]
-        elif self.analysis.ratings.paired or np.isnan(self.trials(k)[0].gain):
-            shares = [math.nan] * len(SHARE_COLUMNS)
-        else:
+        elif is_apart and not np.isnan(self.trials(k)[0].gain):
             shares = decision.chances_to_score_higher(*self.scores(k), weights.a)
+        else:
+            shares = [math.nan] * len(SHARE_COLUMNS)
         if self.analysis.settings.lower_is_better(self.primary):
             shares.reverse()
         return {

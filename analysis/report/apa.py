@@ -9,7 +9,7 @@ from analysis.report.construct_names import name_of
 from analysis.report.factor_effects import FactorEffects, term_label
 from analysis.report.numbers import absent, degrees, interval, number, p_value
 from analysis.report.rows import Difference, Score, TermTest, rows_of
-from analysis.report.wording import Verdict
+from analysis.report.wording import Verdict, is_contradicted
 from analysis.stats.factors import BETWEEN_FACTORS
 
 
@@ -43,7 +43,9 @@ def sentences_on(results: Results, construct: str) -> Iterator[str]:
         score.algorithm: score for score in rows_of(results.scores, Score, construct=construct)
     }
     for pair in verdict.pairs_to_tell():
-        if not absent(pair.p):
+        if is_contradicted(pair):
+            yield verdict.sentence(pair)
+        elif not absent(pair.p):
             yield on_pair(results, construct, pair, scores, is_alone=len(verdict.pairs) == 1)
 
 

@@ -9,7 +9,7 @@ from scipy import optimize, special
 
 from analysis.stats import boundary
 from analysis.stats.comparisons import ALPHA
-from analysis.stats.figures import Figure
+from analysis.stats.figures import Figure, Limits
 from analysis.stats.scored import Scored
 
 BETTER = "better"
@@ -40,8 +40,8 @@ class Trial:
 
     rule: Rule
     gap: Figure
-    low: float  # of the interval that holds for all the candidates together
-    high: float
+    limits: Limits  # of the interval that holds for all the candidates together
+    direct_limits: Limits  # side by side, of the two's own comparisons
     lower_is_better: bool
 
     @classmethod
@@ -49,8 +49,8 @@ class Trial:
         cls, rule: Rule, scored: Scored, pair: tuple[int, int], lower_is_better: bool
     ) -> "Trial":
         gap = scored.gap(*pair)
-        low, high = scored.limits_on_scale(gap, rule.critical_t(gap.df))
-        return cls(rule, gap, low, high, lower_is_better)
+        limits = scored.limits_on_scale(gap, rule.critical_t(gap.df))
+        return cls(rule, gap, limits, scored.direct_limits(*pair), lower_is_better)
 
     def as_gain(self, points: float) -> float:
         return -points if self.lower_is_better else points
@@ -59,12 +59,21 @@ class Trial:
     def gain(self) -> float:
         return self.as_gain(self.gap.estimate)
 
-    @property
-    def outcome(self) -> str:
-        least, most = sorted(map(self.as_gain, [self.low, self.high]))
+    def against_the_margin(self, limits: Limits) -> str:
+        least, most = sorted(map(self.as_gain, limits))
         if least > -self.rule.margin:
             return NO_WORSE
         return WORSE if most < -self.rule.margin else UNDECIDED
+
+    @property
+    def is_disputed(self) -> bool:
+        """Strengths count wins over third parties, which must not outvote the two's own."""
+        findings = map(self.against_the_margin, [self.limits, self.direct_limits])
+        return set(findings) == {NO_WORSE, WORSE}
+
+    @property
+    def outcome(self) -> str:
+        return UNDECIDED if self.is_disputed else self.against_the_margin(self.limits)
 
     def growth(self) -> float:
         """How many times the people so far would settle it, if the gap stays as it is.
@@ -78,7 +87,7 @@ class Trial:
             critical = boundary.critical_t(self.gap.df * growth, self.rule.candidates, alpha)
             return distance * math.sqrt(growth) / (critical + special.ndtri(POWER)) - 1
 
-        if not spare(MOST_GROWTH) > 0:
+        if self.is_disputed or not spare(MOST_GROWTH) > 0:
             return math.inf
         return 1 if spare(1) >= 0 else optimize.brentq(spare, 1, MOST_GROWTH)
 

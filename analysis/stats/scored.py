@@ -28,7 +28,9 @@ class Scored:
 
     def one(self, k: int) -> Figure:
         """An algorithm's score, as it is reported."""
-        figure = self.fit.one(k)
+        return self.on_scale(self.fit.one(k))
+
+    def on_scale(self, figure: Figure) -> Figure:
         low, high = np.clip([figure.low, figure.high], *self.ends)
         return replace(figure, low=low, high=high)
 
@@ -69,6 +71,10 @@ class Scored:
     def contradicts(self, k: int, other: int) -> bool:
         """Whether other evidence on this pair points the opposite way."""
         return False
+
+    def direct_limits(self, k: int, other: int) -> Limits:
+        """Where other evidence on this pair puts k minus other. NaN if there is none."""
+        return math.nan, math.nan
 
 
 def from_table(weights: Weights, table: np.ndarray, ends: Limits = NO_ENDS) -> Scored:

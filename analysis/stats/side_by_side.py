@@ -21,7 +21,7 @@ from scipy.sparse.csgraph import connected_components
 
 from analysis.stats.comparisons import Difference, differences_of, is_significant
 from analysis.stats.descriptives import kish, weighted_sd
-from analysis.stats.figures import Figure
+from analysis.stats.figures import Figure, Limits
 from analysis.stats.jackknife import Fit, means, regress
 from analysis.stats.scored import Scored
 from analysis.stats.scoring import Ratings, person_means
@@ -139,9 +139,22 @@ class Strengths(Scored):
         pair = self.judgements.pairs.index((k, other))
         direct = self.direct.one(pair)
         opposite = direct.estimate * self.gap(k, other).estimate < 0
-        # With enough people, a gap lacks a p-value when they all gave the same answer.
-        unanimous = np.isnan(direct.p) and enough_for_interval(self.direct.n_eff[pair])
-        return bool(opposite and (is_significant(direct.p) or unanimous))
+        return bool(opposite and (is_significant(direct.p) or self.is_unanimous(pair)))
+
+    def direct_limits(self, k: int, other: int) -> Limits:
+        if k > other:
+            low, high = self.direct_limits(other, k)
+            return -high, -low
+        pair = self.judgements.pairs.index((k, other))
+        direct = self.direct.one(pair)
+        if self.is_unanimous(pair):
+            return direct.estimate, direct.estimate
+        return direct.low, direct.high
+
+    def is_unanimous(self, pair: int) -> bool:
+        """With enough people, a gap lacks a p-value when they all gave the same answer."""
+        lacks_p = np.isnan(self.direct.one(pair).p)
+        return bool(lacks_p and enough_for_interval(self.direct.n_eff[pair]))
 
     def head_to_head(
         self, algorithms: Sequence[str], watched_alpha: float | None

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
 from django.utils.translation import gettext as _
 
 from analysis.engine.inputs import Decision
@@ -13,6 +14,7 @@ from analysis.report.construct_names import name_of, names_of
 from analysis.report.estimates import point_of
 from analysis.report.numbers import absent, interval, number, percent, scale_ends
 from analysis.report.rows import Difference, Estimate, Row, rows_of
+from analysis.report.wording import Verdict
 from analysis.stats.decision import BETTER, NO_WORSE, SHIPPABLE, UNDECIDED, WORSE
 from blindtaste.core.errors import shortened
 
@@ -38,6 +40,7 @@ class Gap(Estimate):
 
     construct: str
     outcome: str
+    disputed: bool  # by the two's own comparisons side by side
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,29 +72,46 @@ class Page:
         lower_is_better = self.results.settings.lower_is_better
         return [gap.negated() if lower_is_better(gap.construct) else gap for gap in gaps]
 
-    def standing_of(self, candidate: Candidate) -> tuple[int, bool, float]:
+    def is_failing(self, candidate: Candidate) -> bool:
+        """Whether it would lose more than the margin somewhere, if its gaps stayed as they are."""
+        return any(gain.estimate < -self.decision.margin for gain in self.gains(candidate))
+
+    def standing_of(self, candidate: Candidate) -> tuple[bool, int, bool, float]:
         gain = self.gains(candidate)[0].estimate
-        return BEST_FIRST.index(candidate.decision), absent(gain), -gain
+        return absent(gain), BEST_FIRST.index(candidate.decision), self.is_failing(candidate), -gain
 
     def headline(self) -> str:
         if self.best.decision in SHIPPABLE:
             return _("Ship %(candidate)s.") % self.names
         if self.best.decision == WORSE:
             return _("Do not ship. Keep %(baseline)s.") % self.names
-        needs = [each.more_people for each in self.candidates if not absent(each.more_people)]
-        if needs:
+        gains = self.gains(self.best)
+        if any(gain.disputed for gain in gains):
+            return _("Not decided: head to head, the two compare otherwise than over all pairs.")
+        if not absent(more_people := self.more_people()):
             text = _("Not decided yet: about %(count)s more people are needed.")
-            return text % {"count": number(float(f"{max(min(needs), 1):.2g}"), 0)}
-        if any(absent(gain.low) for gain in self.gains(self.best)):
-            return _("Not decided: there are too few answers, or they do not vary.")
+            return text % {"count": number(float(f"{max(more_people, 1):.2g}"), 0)}
+        if untested := [gain.construct for gain in gains if absent(gain.low)]:
+            text = _("Not decided: on %(names)s there are too few answers, or they do not vary.")
+            return text % {"names": names_of(untested)}
         return _(
             "Not decided: the gap is so near the margin that more people would hardly settle it."
         )
+
+    def more_people(self) -> float:
+        """It takes one candidate to ship, but all of them must fail for the baseline to stay."""
+        if not self.is_failing(self.best):
+            return self.best.more_people
+        undecided = [each for each in self.candidates if each.decision == UNDECIDED]
+        return float(np.max([each.more_people for each in undecided]))
 
     def blocks(self) -> Iterator[Block]:
         yield Text(" ".join([self.reason(), *self.on_guardrails()]), "answer")
         if not absent(self.best.prefer):
             yield Text(self.preference(), "answer")
+        if Verdict(self.results, self.gains(self.best)[0].construct).disputed:
+            caution = _("The head-to-head results do not fit one ranking. Read them too.")
+            yield Text(caution, "caution")
         yield Charts([self.chart()])
         if len(self.candidates) > 1:
             yield self.candidate_grid()
@@ -132,7 +152,7 @@ class Page:
         if is_clear and gain.estimate > 0:
             return _("That lead is clear.")
         words = {
-            NO_WORSE: _("It is clearly no worse."),
+            NO_WORSE: _("A loss as large as the margin is ruled out."),
             WORSE: _("It clearly loses more than the margin."),
             UNDECIDED: _("A loss of more than the margin is neither shown nor ruled out."),
         }
@@ -167,7 +187,14 @@ class Page:
             "other": best.prefer_baseline,
             "neither": best.prefer_neither,
         }
-        return text % (self.names | {name: percent(share) for name, share in shares.items()})
+        sentences = [text % (self.names | {name: percent(share) for name, share in shares.items()})]
+        if 0 < best.rated_both < self.results.summary.n:
+            text = _("That is among the %(count)s who rated both.")
+            sentences.append(text % {"count": f"{best.rated_both:,}"})
+        if importance := self.results.settings.importance:
+            text = _("In these shares, people count by their importance (%(name)s).")
+            sentences.append(text % {"name": importance})
+        return " ".join(sentences)
 
     def chart(self) -> Chart:
         gains = self.gains(self.best)
@@ -200,6 +227,9 @@ class Page:
             if at_issue:
                 word += f" ({names_of(at_issue)})"
             shares = f"{percent(candidate.prefer)} : {percent(candidate.prefer_baseline)}"
+            # A share of people and a chance between two people would read as one kind.
+            if absent(candidate.prefer) or bool(candidate.rated_both) != bool(self.best.rated_both):
+                shares = "–"
             rows.append([candidate.algorithm, word, number(primary.estimate), shares])
         caption = (
             _("Each candidate against %(baseline)s, with any guardrails that do not hold")

@@ -113,6 +113,51 @@ def test_its_gaps_are_the_differences_in_every_design_and_weighting(design, weig
     assert leanings.iloc[widest] * pairs["estimate"].iloc[widest] > 0
 
 
+def test_side_by_side_nothing_ships_that_clearly_lost_to_the_baseline_head_to_head():
+    leanings = {
+        ("old", "new"): [-1, 0, -1],
+        ("third", "new"): [2, 2, 1],
+        ("third", "old"): [0, 1, 0],
+    }
+    rows = []
+    for person in range(90):
+        for (first, second), pattern in leanings.items():
+            to_second = pattern[person % 3]
+            sides = (first, second, 3 + to_second) if person % 2 else (second, first, 3 - to_second)
+            rows.append((person, "liking", *sides))
+    results = decided(
+        pd.DataFrame(rows, columns=["participant", "question", "left", "right", "value"])
+    )
+    assert results.decision_gaps.set_index("algorithm").loc["new", "low"] > -0.25
+    assert words(results)["new"] == "undecided"
+    assert not results.summary.decided
+    assert headline(results).startswith("Not decided: head to head")
+
+
+def test_the_people_needed_are_for_the_candidate_that_the_page_is_about():
+    results = decided(
+        answers(new=[*SLIGHTLY_WORSE[:-1], -1], bad=[-2, -1, 0, 1, -2, 0, 0, 1, 0, -2])
+    )
+    needs = results.decision.set_index("algorithm")["more_people"]
+    assert needs["bad"] < needs["new"]
+    assert f"about {float(f'{needs.new:.2g}'):,.0f} more" in headline(results)
+
+
+def test_a_candidate_that_nobody_rated_does_not_take_the_page():
+    results = decided(answers(new=WORSE), algorithms=["old", "new", "unrated"])
+    assert "new is 1.00 points worse than old" in text_of(results)
+
+
+def test_a_share_says_whom_it_is_of_and_a_handful_give_none():
+    def with_overlap(people):
+        given = answers(new=BETTER)
+        is_alone = (given["algorithm"] == "new") & (given.index % 60 >= people)
+        return decided(given.assign(participant=given["participant"].mask(is_alone, given.index)))
+
+    assert "among the 12 who rated both" in text_of(with_overlap(12))
+    assert with_overlap(3).decision["prefer"].isna().all()
+
+
 def test_comments_are_drawn_from_the_people_who_count_and_stay_text():
     people = pd.DataFrame({"participant": [f"p{n}" for n in range(60)]})
     people["included"] = people.index >= 30
