@@ -43,7 +43,7 @@ for (dummy in names(conditions)) {
 }
 
 points <- sapply(data[rownames(items)], function(values) length(unique(na.omit(values))))
-ordinal <- names(points)[points <= 11]
+ordinal <- names(points)[points <= 11 & !items$alone] # a construct's only item is its score
 repeated <- anyDuplicated(data$participant) > 0
 print(items["code"])
 print(conditions)
@@ -52,8 +52,11 @@ print(conditions)
 # lavaan cannot cluster ordinal data. If people rated several lists, trust the loadings, but not the
 # standard errors or the tests of fit.
 
-cfa_fit <- cfa(measurement, data, ordered = ordinal, missing = "pairwise", std.lv = TRUE, sampling.weights = weights)
-summary(cfa_fit, standardized = TRUE, fit.measures = TRUE)
+# It fails if two constructs were never asked of one list, which need not stop the path model.
+try({
+  cfa_fit <- cfa(measurement, data, ordered = ordinal, missing = "pairwise", std.lv = TRUE, sampling.weights = weights)
+  print(summary(cfa_fit, standardized = TRUE, fit.measures = TRUE))
+})
 
 # The path model, with latent constructs -----------------------------------------------------------
 # With several lists per person, the items count as continuous, so that people can be clusters.
@@ -64,4 +67,4 @@ if (repeated) {
   in_model <- intersect(ordinal, lavNames(lavaanify(structure)))
   sem_fit <- sem(structure, data, ordered = in_model, sampling.weights = weights)
 }
-summary(sem_fit, standardized = TRUE, fit.measures = TRUE, ci = TRUE)
+print(summary(sem_fit, standardized = TRUE, fit.measures = TRUE, ci = TRUE))

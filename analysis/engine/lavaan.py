@@ -67,9 +67,11 @@ class Script:
     def item_table(self) -> str:
         questions = self.questions
         turns = (questions["min"] + questions["max"]).map("{:g}".format)
+        is_alone = ~questions["construct"].duplicated(keep=False)
         columns = {
             "row.names": map(r_string, self.items.values()),
             "code": map(r_string, self.items),
+            "alone": is_alone.map({True: "TRUE", False: "FALSE"}),
             "turn": turns.where(questions["reversed"].astype(bool), "NA"),
         }
         lines = [f"  {name} = c({', '.join(cells)})" for name, cells in columns.items()]

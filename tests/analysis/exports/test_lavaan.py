@@ -54,6 +54,15 @@ def test_it_runs_with_names_that_r_reserves(design, tmp_path):
     assert estimates["c1_NA.f1_else"] < -0.2  # against knn/long, which was made more accurate
 
 
+def test_a_construct_may_have_one_item(tmp_path):
+    given = factorial_tables("between")
+    questions = given["questions"].iloc[[0, 1, 2, 6]]
+    responses = given["responses"][["participant", "algorithm", *questions["question"]]]
+    analyze(responses, questions, lavaan_folder=tmp_path / "out")
+    _printed, _loadings, estimates = run_in_r(tmp_path / "out")
+    assert estimates["f1_accuracy.f2_satisfaction"] > 0.3
+
+
 def test_side_by_side_it_turns_reversed_items_round(tmp_path):
     analyze(*tables("side-by-side")[:2], lavaan_folder=tmp_path / "out")
     _printed, loadings, _estimates = run_in_r(tmp_path / "out")
