@@ -36,7 +36,7 @@ def distributions(ratings: Ratings, weights: Weights) -> list[Distribution]:
         points = int(question["max"] - question["min"]) + 1
         step = ratings.values[:, column] - lowest
         answered = ~np.isnan(step)
-        is_slider = points > MOST_POINTS or (step[answered] % 1).any()
+        is_slider = points > MOST_POINTS or question["min"] % 1 or (step[answered] % 1).any()
         if is_slider:
             continue
         step = np.where(is_turned, points - 1 - step, step)

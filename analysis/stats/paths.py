@@ -82,10 +82,11 @@ def paths_of(
 ) -> Iterator[Path]:
     constructs = constructs_in(model)
     scores = [scored[construct].fit for construct in constructs]
-    drawn = iter(draws_of([*scores, *regressions.values()]))
-    score_draws = {construct: next(drawn) for construct in constructs}
+    drawn = draws_of([*scores, *(regressions[outcome] for outcome in model)])
+    score_draws = dict(zip(constructs, drawn[: len(scores)], strict=True))
     slope_draws = {
-        outcome: dict(zip(model[outcome], next(drawn), strict=True)) for outcome in model
+        outcome: dict(zip(model[outcome], rows, strict=True))
+        for outcome, rows in zip(model, drawn[len(scores) :], strict=True)
     }
 
     for a, b in combinations(range(len(names)), 2):
@@ -94,9 +95,12 @@ def paths_of(
         whole = {construct: draws[a] - draws[b] for construct, draws in score_draws.items()}
         direct = dict(whole)
         for outcome, slopes in slope_draws.items():
-            direct[outcome] = whole[outcome] - sum(slopes[name] * whole[name] for name in slopes)
+            # A predictor that has no slope, as when it does not vary, accounts for nothing.
+            parts = [row * whole[name] for name, row in slopes.items() if not np.isnan(row[0])]
+            direct[outcome] = whole[outcome] - sum(parts)
         for outcome in model:
-            n_eff = min(*scored[outcome].fit.n_eff[[a, b]], *regressions[outcome].n_eff)
+            of_slopes = regressions[outcome].n_eff[~np.isnan(regressions[outcome].theta)]
+            n_eff = min(*scored[outcome].fit.n_eff[[a, b]], *of_slopes)
             for via in [*routes_to(outcome, model), []]:
                 route = [*via, outcome]
                 draws = direct[route[0]]

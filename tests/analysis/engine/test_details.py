@@ -67,6 +67,23 @@ def test_the_regression_finds_how_much_of_a_gap_goes_with_each_construct(design)
     assert "associations, not causes" in Document(results).html().decode()
 
 
+def test_a_construct_that_never_varies_leaves_the_other_paths_whole():
+    responses, questions = study(
+        novelty=lambda r: r.arm, satisfaction=lambda r: r.novelty, flat=lambda r: 0
+    )
+    results = analyze(responses.assign(flat=5), questions)
+    assert results.paths["via"].tolist() == ["novelty", "direct"]
+    assert results.paths["low"].notna().all()
+    gap = results.differences.query("construct == 'satisfaction'")["estimate"].item()
+    assert results.paths["estimate"].sum() == pytest.approx(gap)
+
+
+def test_a_scale_may_start_at_a_half():
+    responses, questions = study(liking=lambda r: 0)
+    responses["liking"] = 1 + responses.index % 5
+    assert len(analyze(responses, questions.assign(min=0.5, max=5)).scores) == 2
+
+
 def test_a_persons_mood_is_no_association_within_subjects():
     results = analyze(*study(trust=lambda r: r.person % 7, satisfaction=lambda r: r.person % 7))
     assert results.correlations["r"][0] > 0.9
