@@ -17,7 +17,8 @@ def estimates(tables, measure):
 
 @pytest.mark.parametrize("design", ["within", "side-by-side"])
 def test_every_type_flows_through_pages_rehearsal_report_and_exports(studies, design, tmp_path):
-    study = studies.open(people=0, design=design, questions=EVERY_TYPE, shuffle=True)
+    settings = {"questions": EVERY_TYPE, "shuffle": True, "subgroups": ["gender"]}
+    study = studies.open(people=0, design=design, **settings)
     for good in (1, 5):
         choose = middle_or({"Good": good, "Feels": "?", "Why": ["Old", "Known"]})
         assert Visitor(studies.links(study)[0]).finish(choose) == "complete"
@@ -196,7 +197,7 @@ def test_exclusions_have_a_reason_are_logged_and_can_be_undone(studies, owner, a
 
 
 def test_an_interview_records_its_mode_and_notes_and_shows_no_arm(studies, owner, as_owner):
-    study = studies.open(owner)
+    study = studies.open(owner, subgroups=["mode"])
     url = f"{study.get_absolute_url()}interviews/"
     assert "Nobody with that id" in submit(as_owner, url, user_id="stranger").text
     page = submit(as_owner, url, user_id="u001", mode="phone")

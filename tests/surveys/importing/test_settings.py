@@ -7,6 +7,7 @@ from django.db import models
 from pydantic import TypeAdapter
 
 from blindtaste.core.texts import TextField
+from surveys.admin.analysis_plan import PlanForm
 from surveys.admin.appearance import AppearanceForm
 from surveys.admin.boxes import SettingField
 from surveys.admin.conditions import BetweenForm
@@ -49,6 +50,7 @@ def test_every_setting_of_a_study_has_a_key_of_its_own():
 
 def test_every_setting_of_a_study_is_on_a_form():
     on_forms = {"better_outcomes", "factors", "labels"}  # which have pages of their own
+    on_forms.update(PlanForm.Meta.fields)
     for form in [TextsForm, DesignForm, AppearanceForm, BetweenForm, SampleForm, RecruitmentForm]:
         on_forms.update(form.Meta.fields)
     assert on_forms >= set(Setting.all_of(Study))

@@ -125,6 +125,7 @@ def test_anonymising_cuts_every_tie_and_changes_no_result(studies, titled):
     options = {
         "catalogue": None if titled else "items.csv",
         "offline": {"history": "h.csv"},
+        "subgroups": ["activity", "gender"],
         "files": files,
     }
     study = studies.open(
