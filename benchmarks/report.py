@@ -8,10 +8,10 @@ import time
 import httpx
 
 from benchmarks.common import logged_in, scratch_site, timed, write_study
-from tests.support.services import eventually
 
 PEOPLE = 300
 VISITS = 5
+SECONDS_BETWEEN_RELOADS = 2
 SAMPLE = {"strata": ["activity"]}
 LIST_CONSTRUCTS = [
     *["satisfaction", "novelty", "serendipity", "trust", "accuracy", "diversity"],
@@ -54,7 +54,8 @@ def measure(name: str, content: dict[str, object]) -> None:
         def results_page() -> httpx.Response:
             return client.get(f"{site.url}/admin/studies/1/results/").raise_for_status()
 
-        eventually(lambda: "Refresh" not in results_page().headers)
+        while "Refresh" in results_page().headers:
+            time.sleep(SECONDS_BETWEEN_RELOADS)
         drawing = time.perf_counter() - began
         page = min((results_page() for _visit in range(VISITS)), key=lambda page: page.elapsed)
     charts = page.text.count('class="drawing"')

@@ -53,4 +53,4 @@ def as_the_answers_show(tables: Tables) -> list[list[str]]:
     between = list(most_levels.index[most_levels == 1])
     if not between:
         return []
-    return [list(group.index) for _levels, group in levels.groupby(between)]
+    return [list(group.index) for _levels, group in levels.rename_axis(index=None).groupby(between)]

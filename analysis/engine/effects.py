@@ -15,6 +15,7 @@ from analysis.stats.contrasts import Contrasts, is_clear
 from analysis.stats.factors import ALGORITHM, Term, overall_term, terms_of
 from analysis.stats.figures import Figure
 from analysis.stats.jackknife import Fit
+from analysis.stats.scored import Scored
 from analysis.stats.significance import holm
 from analysis.stats.thresholds import ROUNDING
 from analysis.stats.weighting import members_of
@@ -63,13 +64,13 @@ class Terms:
         figures = {"df1": test.df1, "df2": test.df2, "F": test.f, "p": test.p}
         return {"term": term.name, **figures, "clear": int(clear)}
 
-    def mean_rows(self, term: Term) -> Iterator[Cells]:
+    def mean_rows(self, term: Term, scored: Scored) -> Iterator[Cells]:
         """For an interaction, `by` is its second factor."""
         factor, by = [*term.factors, ""][:2]
         for cell, weights in zip(term.cells, term.averaging, strict=True):
             level, by_level = [*cell, ""][:2]
             labels = {"factor": factor, "level": level, "by": by, "by_level": by_level}
-            yield {**labels, **interval_cells(self.contrasts(weights).figure())}
+            yield {**labels, **interval_cells(scored.on_scale(self.contrasts(weights).figure()))}
 
     def difference_rows(self, term: Term) -> Iterator[Cells]:
         """The pairs of a main effect's levels are one family."""
@@ -98,7 +99,7 @@ def tables_of(analysis: Analysis) -> EffectTables:
         effects += [{**label, **terms.test_cells(term)} for term in terms.reported]
         for term in terms.of_factors:
             if len(term.factors) <= MOST_FACTORS_WITH_MEANS:
-                means += [{**label, **row} for row in terms.mean_rows(term)]
+                means += [{**label, **row} for row in terms.mean_rows(term, scored)]
             if len(term.factors) == 1:
                 differences += [{**label, **row} for row in terms.difference_rows(term)]
     return EffectTables(*map(pd.DataFrame, [omnibus, effects, means, differences]))

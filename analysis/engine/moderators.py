@@ -12,13 +12,14 @@ from analysis.engine.estimate import Analysis
 from analysis.engine.tabulate import Cells, interval_cells
 from analysis.stats.descriptives import weighted_sd
 from analysis.stats.moderation import Lines, lines_of
+from analysis.stats.scored import Scored
 from analysis.stats.thresholds import ROUNDING
 
 
 @dataclass(frozen=True)
 class ModeratorTables:
     tests: pd.DataFrame
-    scores: pd.DataFrame  # at one SD below the moderator's mean, and at one above
+    scores: pd.DataFrame  # at one SD below the moderator's mean, and at one above, if seen
 
 
 @dataclass(frozen=True)
@@ -59,13 +60,21 @@ def tables_of(analysis: Analysis) -> ModeratorTables:
             lines = lines_of(ratings, y, moderator.centred, analysis.weights)
             terms = Terms(analysis, lines.slope)
             tests += [{**labels, **terms.test_cells(term)} for term in terms.reported]
-            scores += [{**labels, **row} for row in score_rows(analysis, lines, moderator)]
+            rows = score_rows(analysis, analysis.scored[construct], lines, moderator)
+            scores += [{**labels, **row} for row in rows]
     return ModeratorTables(pd.DataFrame(tests), pd.DataFrame(scores))
 
 
-def score_rows(analysis: Analysis, lines: Lines, moderator: Moderator) -> Iterator[Cells]:
-    for distance in [-moderator.sd, moderator.sd]:
+def score_rows(
+    analysis: Analysis, scored: Scored, lines: Lines, moderator: Moderator
+) -> Iterator[Cells]:
+    seen = np.nanmin(moderator.centred), np.nanmax(moderator.centred)
+    for distance in np.clip([-moderator.sd, moderator.sd], *seen):
         scores = lines.at(distance)
         for k, algorithm in enumerate(analysis.algorithms):
             labels = {"value": moderator.mean + distance, "algorithm": algorithm}
-            yield {**labels, **interval_cells(scores.one(k)), "slope": lines.slope.theta[k]}
+            yield {
+                **labels,
+                **interval_cells(scored.on_scale(scores.one(k))),
+                "slope": lines.slope.theta[k],
+            }

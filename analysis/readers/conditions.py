@@ -5,6 +5,7 @@ import pandas as pd
 from analysis.engine.conditions import rated_in
 from analysis.engine.inputs import CONDITION_COLUMNS
 from analysis.readers.inputs import Reader
+from analysis.stats.factors import BETWEEN_FACTORS
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables.layout import Layout
@@ -23,6 +24,9 @@ def read_conditions(read: Reader, responses: pd.DataFrame) -> pd.DataFrame:
         return pd.DataFrame(columns=CONDITION_COLUMNS)
     table.unique(["condition", "factor"])
     conditions = pd.DataFrame({column: table.names(column) for column in CONDITION_COLUMNS})
+
+    has_colon = conditions["factor"].str.contains(BETWEEN_FACTORS, regex=False)
+    table.refuse(has_colon, "factor", _("“%(value)s” has a colon, which marks an interaction."))
 
     factors_of_own = conditions.groupby("condition")["factor"].transform("size")
     lacks_a_level = factors_of_own < conditions["factor"].nunique()

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from analysis.engine.results import Results
 from analysis.report import latex, markdown
 from analysis.report.construct_names import name_of, place_name
-from analysis.report.numbers import number
+from analysis.report.numbers import scale_ends
 from analysis.report.rows import Question, rows_of
 
 
@@ -31,7 +31,7 @@ def heading_of(question: Question) -> str:
     name = name_of(question.construct)
     if question.place:
         name += f", {place_name(question.place)}"
-    ends = [number(question.min, 0), number(question.max, 0)]
+    ends = list(scale_ends((question.min, question.max)).values())
     if question.labels:
         labels = question.labels.split("|")
         ends = [f"{ends[0]} = {labels[0]}", f"{ends[1]} = {labels[-1]}"]

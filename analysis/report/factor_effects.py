@@ -78,7 +78,10 @@ class FactorEffects:
             return _("The levels of %(factor)s differ.") % {"factor": factor}
         widest = max(gaps, key=lambda gap: abs(gap.estimate))
         higher, lower = (widest.a, widest.b) if widest.estimate > 0 else (widest.b, widest.a)
-        text = _("By %(factor)s, %(a)s scores %(points)s points above %(b)s.")
+        if self.results.settings.lower_is_better(self.construct):
+            text = _("By %(factor)s, %(b)s scores %(points)s points below %(a)s, which is better.")
+        else:
+            text = _("By %(factor)s, %(a)s scores %(points)s points above %(b)s.")
         return text % {
             "factor": factor,
             "a": higher,

@@ -44,7 +44,11 @@ def crossings(levels: pd.DataFrame) -> Iterator[list[str]]:
     """Sets of factors of which every combination of levels occurs.
 
     Factors that lie in the lists are never crossed with the algorithm, so they stand in its place.
-    It has terms of its own only where they do not tell all the algorithms apart.
+    It has terms of its own only where they do not tell all the algorithms apart:
+
+        als, knn by length                                    algorithm, length
+        four algorithms with levels of novelty by diversity   novelty, diversity
+        four algorithms with two levels of novelty            novelty; and on its own, algorithm
     """
     others = [factor for factor in levels if factor != ALGORITHM]
     stands_in = False

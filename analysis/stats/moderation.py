@@ -55,6 +55,7 @@ def fit_strengths(
         person = judgements.person[rows]
         pair = contrasts[judgements.right[rows]] - contrasts[judgements.left[rows]]
         value = moderator[person, None]
+        # The side and its slope, which are left out below; then the strengths, and their slopes.
         z = np.hstack([np.ones_like(value), value, pair, pair * value])
         fit = regression(weights, person, z, judgements.y[rows], slopes=pair.shape[1])
         fill(lines, members, contrasts[members], fit[2:])

@@ -29,6 +29,11 @@ def sentences(results: Results) -> Iterator[str]:
             "A candidate counted as no worse than %(baseline)s if its interval, with Bonferroni's "
             "correction over the candidates, ruled out a loss of %(margin)s points."
         )
+        if settings.watched_alpha:
+            text = _(
+                "A candidate counted as no worse than %(baseline)s if its interval, valid at every "
+                "look and for all candidates together, ruled out a loss of %(margin)s points."
+            )
         yield text % {"baseline": decision.baseline, "margin": f"{decision.margin:g}"}
     if settings.model and len(results.paths):
         yield _(

@@ -19,7 +19,7 @@ from analysis.report.estimates import (
     score_grid,
 )
 from analysis.report.factor_effects import FactorEffects
-from analysis.report.numbers import number, p_value
+from analysis.report.numbers import absent, number, p_value
 from analysis.report.rows import Difference, Score, TermTest, rows_of
 from analysis.report.variants import turned_by, variant_labels
 from analysis.report.wording import MOST_SENTENCES, Verdict
@@ -35,7 +35,7 @@ def section(results: Results, construct: str, place: int) -> Section:
     scores = rows_of(results.scores, Score, construct=construct)
     by_condition = [
         Charts([score_chart(results, construct, scores, f"scores-{place}")]),
-        *omnibus(results, construct),
+        *omnibus(results, verdict),
     ]
     notes = [Text(caution, "caution") for caution in cautions(results, verdict, scores)]
     pairs = list(pair_blocks(results, verdict, place))
@@ -68,10 +68,12 @@ def headline(verdict: Verdict, effects: FactorEffects) -> str:
     return " ".join(of_effects)
 
 
-def omnibus(results: Results, construct: str) -> Iterator[Block]:
+def omnibus(results: Results, verdict: Verdict) -> Iterator[Block]:
     """Of two, it is the pair's own test."""
-    for test in rows_of(results.omnibus, TermTest, construct=construct):
-        if test.df1 > 1:
+    for test in rows_of(results.omnibus, TermTest, construct=verdict.construct):
+        if absent(test.p) and sum(not absent(pair.p) for pair in verdict.pairs) > 1:
+            yield Text(_("Too few people rated each of these for a test of all at once."), "made")
+        elif test.df1 > 1:
             yield Text(_("Test of any difference: %(test)s") % {"test": f_text(test)}, "made")
 
 
@@ -101,6 +103,7 @@ def cautions(results: Results, verdict: Verdict, scores: list[Score]) -> Iterato
     unasked = [score.algorithm for score in scores if not score.n]
     if unasked and results.summary.has_factors:
         yield _("There are no answers for: %(names)s.") % {"names": ", ".join(unasked)}
+        yield _("A factor's effect is tested only where every combination of levels has answers.")
     thinly_rated = [score.algorithm for score in scores if rests_on_few(score)]
     if thinly_rated:
         text = _("† Fewer than 30 people rated %(names)s, so read these figures with care.")

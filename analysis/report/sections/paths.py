@@ -57,6 +57,8 @@ def blocks(results: Results, outcome: str, slopes: list[Slope]) -> Iterator[Bloc
         "slope holds the condition, the position and the outcome's other predictors equal."
     )
     yield Text(explanation)
+    if results.settings.watched_alpha:
+        yield Text(_("The intervals here do not allow for the looks at the results."), "caution")
     if pair := widest_pair(results, outcome):
         paths = paths_of(results, pair)
         yield Charts([diagram(results, pair, slopes, paths)])
