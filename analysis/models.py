@@ -76,14 +76,18 @@ class FinalReport(models.Model):
 
 
 class Drawing(models.Model):
-    """A chart that some page of a study shows. A job draws it."""
+    """A chart that some page of a study shows. A job draws it.
+
+    When charts are to look different, a migration must delete these.
+    """
 
     study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="+")
     page = models.CharField(max_length=12)
     language = models.CharField(max_length=12)
     key = models.CharField(max_length=64)  # a digest of the plot
     plot = models.TextField()  # as JSON
-    svg = models.TextField(blank=True)
+    svg = models.TextField(blank=True)  # empty also where the drawing failed
+    waiting = models.BooleanField(default=True)
 
     class Meta:
         constraints = [

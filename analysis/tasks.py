@@ -20,6 +20,8 @@ from surveys.models import Study, Tally, locks
 if TYPE_CHECKING:
     import pandas as pd
 
+    from analysis.report.blocks import Chart
+
 AGGREGATE = "aggregate"
 EVALUATE = "evaluate-offline"
 DRAW = "draw-charts"
@@ -33,6 +35,7 @@ SECONDS_TO_KEEP_ENDED_JOBS = 600
 
 @registry.job(AGGREGATE)
 def aggregate(study_id: int) -> None:
+    from analysis.report.stored_charts import RESULTS, Gallery
     from analysis.study.collected import Collected
     from analysis.study.run import analyse_study, steady
     from analysis.study.watching import close_if_decided
@@ -43,40 +46,42 @@ def aggregate(study_id: int) -> None:
     with steady(study):
         tally = Tally.objects.get(study=study)
         _tables, results = analyse_study(Collected(study))
-    if looks.is_sealed(study):  # nobody can see a chart
-        store(tally, results.to_stored())
-    else:
-        store_with_charts(study, tally, results.to_stored())
+    stored = results.to_stored()
+    charts = [] if looks.is_sealed(study) else ask_for_charts(study, stored)
+    if charts and study.is_running:
+        draw(study_id)  # first, or a busy study's page would never be seen with its charts
+    is_stored = store(tally, stored)
     close_if_decided(study, results)
+    if charts and is_stored:
+        Gallery(study_id, RESULTS).keep_only(charts)
+    if charts and not study.is_running:
+        queue_drawing(study)
 
 
-def store_with_charts(study: Study, tally_when_read: Tally, results: JsonValue) -> None:
-    """A study that is being read gets its new charts first, so its page is never without them."""
+def ask_for_charts(study: Study, results: JsonValue) -> list["Chart"]:
+    """In the languages in which the page has been read. A closed study's is about to be."""
     from analysis.engine.results import Results
-    from analysis.report import stored_charts
     from analysis.report.document import Document
+    from analysis.report.stored_charts import RESULTS, Gallery
 
-    gallery = stored_charts.Gallery(study.pk, stored_charts.RESULTS)
+    gallery = Gallery(study.pk, RESULTS)
     languages = gallery.languages()
+    if not languages and not study.is_running:
+        languages = [settings.LANGUAGE_CODE]
     charts = []
-    for language in languages or [settings.LANGUAGE_CODE]:
+    for language in languages:
         with translation.override(language):
             own = Document(Results.from_stored(results)).charts()
-            gallery.fill(own)
+            gallery.ask_for(own)
         charts += own
-    if languages:
-        stored_charts.draw_missing(study.pk)
-    elif charts:
-        queue_drawing(study)
-    store(tally_when_read, results)
-    gallery.keep_only(charts)
+    return charts
 
 
 @registry.job(DRAW)
 def draw(study_id: int) -> None:
     from analysis.report import stored_charts
 
-    stored_charts.draw_missing(study_id)
+    stored_charts.draw_waiting(study_id)
 
 
 def queue_drawing(study: Study) -> bool:
@@ -90,17 +95,18 @@ def queue_drawing(study: Study) -> bool:
     return True
 
 
-def store(tally_when_read: Tally, results: JsonValue) -> None:
+def store(tally_when_read: Tally, results: JsonValue) -> bool:
     """Saves the report, unless it has answers that were erased since, or a newer one is there."""
     study_id = tally_when_read.study_id
     version = tally_when_read.version
     # Erasing takes this lock too, so it cannot come between the check and the saving.
     with locks.holding_still(study_id) as tally:
         if tally is None or tally.erasures != tally_when_read.erasures:
-            return
+            return False
         overtaken = Report.objects.filter(study=study_id, version__gt=version).exists()
         if not overtaken:
             Report(study_id=study_id, version=version, results=results).save()
+    return not overtaken
 
 
 @registry.job(EVALUATE)

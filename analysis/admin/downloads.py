@@ -68,7 +68,7 @@ def document_of(study: Study, oldest_version: int) -> Document:
     if stored is None:
         raise Refusal(_("The results are being computed."))
     document = Document(Results.from_stored(stored.results))
-    stored_charts.Gallery(study.pk, stored_charts.RESULTS).fill(document.charts())
+    stored_charts.Gallery(study.pk, stored_charts.RESULTS).hand_to(document.charts())
     return document
 
 
@@ -86,6 +86,9 @@ def chart_download(study: Study, charts: Iterable[Chart], file_name: str) -> Htt
     chart = next((chart for chart in charts if chart.name == name), None)
     if not chart or suffix not in CHART_TYPES:
         raise Http404
+    chart.draw()
+    if not chart.svg:
+        raise Refusal(_("This chart could not be drawn."))
     return download(f"{study.slug}-{file_name}", CHART_TYPES[suffix], [chart.file(suffix)])
 
 

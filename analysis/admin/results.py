@@ -107,8 +107,12 @@ def open_page(request: Request, study: Study) -> HttpResponse:
 
 def awaits_drawings(study: Study, page_name: str, charts: Sequence[Chart]) -> bool:
     """Gives the charts what has been drawn, and tells whether a job is drawing the others."""
-    is_whole = stored_charts.Gallery(study.pk, page_name).fill(charts)
-    return not is_whole and tasks.queue_drawing(study)
+    gallery = stored_charts.Gallery(study.pk, page_name)
+    missing = gallery.hand_to(charts)
+    if not missing:
+        return False
+    gallery.ask_for(missing)
+    return tasks.queue_drawing(study)
 
 
 def results_page(

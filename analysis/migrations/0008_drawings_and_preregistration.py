@@ -31,6 +31,7 @@ class Migration(migrations.Migration):
                 ('key', models.CharField(max_length=64)),
                 ('plot', models.TextField()),
                 ('svg', models.TextField(blank=True)),
+                ('waiting', models.BooleanField(default=True)),
                 ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='surveys.study')),
             ],
             options={

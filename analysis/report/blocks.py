@@ -79,8 +79,7 @@ class Chart:
         return "data:image/svg+xml;base64," + base64.b64encode(self.svg.encode()).decode()
 
     def file(self, suffix: str) -> bytes:
-        """For one of `CHART_TYPES`."""
-        self.draw()
+        """For one of `CHART_TYPES`, once it is drawn."""
         if suffix == "png":
             return drawing.png_of(self.svg)
         return drawing.pdf_of(self.svg) if suffix == "pdf" else self.svg.encode()

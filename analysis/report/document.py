@@ -87,7 +87,7 @@ class Document:
         """The report and its charts: each file's path, and its content."""
         yield "report.html", [self.html()]
         for chart in self.charts():
-            for suffix in CHART_TYPES:
+            for suffix in CHART_TYPES if chart.svg else []:
                 yield f"charts/{chart.name}.{suffix}", [chart.file(suffix)]
 
 

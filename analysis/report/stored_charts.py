@@ -30,34 +30,33 @@ class Gallery:
         """Those in which its charts have been asked for."""
         return list(self.drawings.values_list("language", flat=True).distinct())
 
-    def fill(self, charts: Sequence[Chart]) -> bool:
-        """Gives the charts their drawings and asks for the rest. Tells whether all are there."""
-        language = str(get_language())
-        stored = dict(self.drawings.filter(language=language).values_list("key", "svg"))
-        wanted = []
+    @property
+    def in_this_language(self) -> QuerySet[Drawing]:
+        return self.drawings.filter(language=get_language())
+
+    def hand_to(self, charts: Sequence[Chart]) -> list[Chart]:
+        """Gives the charts their drawings. Returns those that no job has come to yet."""
+        done = dict(self.in_this_language.filter(waiting=False).values_list("key", "svg"))
         for chart in charts:
-            key = chart.plot.key
-            chart.svg = stored.get(key, "")
-            if key not in stored:
-                plot = chart.plot.model_dump_json()
-                wanted.append(
-                    Drawing(
-                        study_id=self.study_id,
-                        page=self.page,
-                        language=language,
-                        key=key,
-                        plot=plot,
-                    )
-                )
-        Drawing.objects.bulk_create(wanted, ignore_conflicts=True)
-        return all(chart.svg for chart in charts)
+            chart.svg = done.get(chart.plot.key, "")
+        return [chart for chart in charts if chart.plot.key not in done]
+
+    def ask_for(self, charts: Sequence[Chart]) -> None:
+        """`draw_waiting` will draw those that are new."""
+        place = {"study_id": self.study_id, "page": self.page, "language": get_language()}
+        rows = [
+            Drawing(**place, key=chart.plot.key, plot=chart.plot.model_dump_json())
+            for chart in charts
+        ]
+        Drawing.objects.bulk_create(rows, ignore_conflicts=True)
 
     def keep_only(self, charts: Sequence[Chart]) -> None:
         self.drawings.exclude(key__in={chart.plot.key for chart in charts}).delete()
 
 
-def draw_missing(study_id: int) -> None:
-    undrawn = Drawing.objects.filter(study=study_id, svg="").order_by("pk")
-    while row := undrawn.values_list("pk", "plot").first():
+def draw_waiting(study_id: int) -> None:
+    waiting = Drawing.objects.filter(study=study_id, waiting=True).order_by("pk")
+    while row := waiting.values_list("pk", "plot").first():
         pk, plot = row
-        undrawn.filter(pk=pk).update(svg=drawing.svg_of(PLOT.validate_json(plot)))
+        svg = drawing.svg_of(PLOT.validate_json(plot))
+        waiting.filter(pk=pk).update(svg=svg, waiting=False)

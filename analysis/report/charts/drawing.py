@@ -3,17 +3,27 @@
 Altair and the renderer are large, and a page of drawn charts needs neither, so they load on use.
 """
 
+import logging
+
 from analysis.report.charts.plots import Plot
 
 PNG_SCALE = 3  # pixels per unit of the SVG, for print
 
 
+logger = logging.getLogger(__name__)
+
+
 def svg_of(plot: Plot) -> str:
+    """Empty if the renderer fails, since one chart must not keep back a report or an export."""
     import vl_convert
 
     from analysis.report.charts.kinds import specification
 
-    return vl_convert.vegalite_to_svg(specification(plot), allowed_base_urls=[])
+    try:
+        return vl_convert.vegalite_to_svg(specification(plot), allowed_base_urls=[])
+    except ValueError:
+        logger.exception("A chart of the kind %s could not be drawn", plot.kind)
+        return ""
 
 
 def png_of(svg: str) -> bytes:

@@ -1,11 +1,15 @@
 """A line per series through its estimates, with the intervals set a little apart."""
 
-import json
-
 import altair as alt
 
 from analysis.report.charts.lettering import wrapped
-from analysis.report.charts.marks import PLOT_HEIGHT, chart_of, series_colour, series_dash
+from analysis.report.charts.marks import (
+    PLOT_HEIGHT,
+    chart_of,
+    label_of_value,
+    series_colour,
+    series_dash,
+)
 from analysis.report.charts.plots import Lines
 
 AXIS_COLUMNS = 48  # letters that the labels share
@@ -29,7 +33,7 @@ def chart(plot: Lines) -> alt.LayerChart:
     axis = alt.Axis(
         title=wrapped(plot.x_label, AXIS_COLUMNS),
         values=list(range(len(places))),
-        labelExpr=f"{json.dumps(labels)}[datum.value]",
+        labelExpr=label_of_value(labels),
         grid=False,
     )
     x = alt.X("x:Q", axis=axis, scale=alt.Scale(domain=[-0.5, len(places) - 0.5], nice=False))

@@ -34,11 +34,22 @@ def plain(cell: object) -> object:
     return None if isinstance(cell, float) and not math.isfinite(cell) else cell
 
 
+def label_of_value(labels: Sequence[str | list[str]]) -> str:
+    """An expression for Vega, which picks from these labels by number. A list is several lines."""
+
+    def literal(label: str | Sequence[str | list[str]]) -> str:
+        if isinstance(label, str):
+            # Vega's parser takes some bare strings, such as "if", for its own words.
+            return f"slice({json.dumps(' ' + label)}, 1)"
+        return f"[{', '.join(map(literal, label))}]"
+
+    return f"{literal(labels)}[datum.value]"
+
+
 def labelled_rows(labels: Sequence[str]) -> tuple[alt.Y, alt.Step]:
     """The axis and the height for a row per label. The data number them in the field `row`."""
     lines = [wrapped(label, LABEL_COLUMNS) for label in labels]
-    # A label is data to the expression, never code.
-    own_lines = f"{json.dumps(lines)}[datum.value]"
+    own_lines = label_of_value(lines)
     axis = alt.Axis(
         title=None,
         labelExpr=own_lines,
@@ -58,7 +69,7 @@ def legend_of(labels: Sequence[str], symbol: str, width: int = LEGEND_WIDTH) -> 
     names = [printable(label) for label in labels]
     widest = min(max(map(columns_of, names)) * LETTER_WIDTH, width)
     return alt.Legend(
-        labelExpr=f"{json.dumps(names)}[datum.value]",
+        labelExpr=label_of_value(names),
         labelLimit=width,
         columns=max(width // (widest + KEY_WIDTH), 1),
         direction="horizontal",

@@ -156,8 +156,8 @@ def test_a_diagram_writes_each_figure_between_its_two_boxes():
     assert sorted(heights, key=heights.get) == ["first", "0.50", "second", "0.25", "third"]
 
 
-def test_names_stay_text_in_every_kind_of_chart():
-    name = "<b>'\"]+alert(1)\\"
+@pytest.mark.parametrize("name", ["<b>'\"]+alert(1)\\", "if", "constructor"])
+def test_names_stay_text_in_every_kind_of_chart(name):
     point = Point(label=name, estimate=1, low=0, high=2)
     plots = [
         Intervals(title="T", points=[point]),
