@@ -6,6 +6,7 @@ from analysis.engine.estimate import Analysis
 
 QUOTED_EACH = 3
 SEED = 1
+CONTACT = r"[@＠]|(?:[0-9０-９][ .()-]*){6}"  # an address, or a number as long as a phone's
 
 
 def with_only_arms(comments: pd.DataFrame, lists: pd.DataFrame) -> pd.DataFrame:
@@ -18,9 +19,13 @@ def with_only_arms(comments: pd.DataFrame, lists: pd.DataFrame) -> pd.DataFrame:
 
 
 def drawn(analysis: Analysis) -> pd.DataFrame:
-    """A few on each algorithm, and a few on none. Chance picks them, so that nobody else does."""
+    """A few on each algorithm, and a few on none. Chance picks them, so that nobody else does.
+
+    A report gets passed on, so it quotes nothing that looks like a way to reach someone.
+    """
     comments = analysis.tables.comments
     comments = comments[comments["participant"].isin(analysis.people["participant"])]
+    comments = comments[~comments["value"].astype("str").str.contains(CONTACT)]
     if comments.empty:
         return pd.DataFrame()
     shuffled = comments.sort_values(list(comments.columns)).sample(frac=1, random_state=SEED)

@@ -5,12 +5,15 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
 
+import pandas as pd
+
 from analysis.engine.inputs import Tables
 from analysis.engine.results import Results
 from blindtaste.core.tables.writing import csv_chunks
 from surveys.path_model import Model, constructs_in, routes_to
 
 FILE_NAME = "lavaan.R"
+WITH_ITS_TABLES = [FILE_NAME, "participants.csv", "responses.csv"]
 LONGEST_STEM = 20
 MOST_NAMED_EFFECTS = 200  # lavaan differentiates each one numerically
 
@@ -140,11 +143,17 @@ def script(results: Results) -> bytes:
 
 
 def files(tables: Tables, results: Results) -> Iterator[tuple[str, Iterable[bytes]]]:
-    """The script, beside the two tables that it reads, for answers that are in no export."""
+    """The script, beside the two tables that it reads, for answers that are in no export.
+
+    People are numbered, since their ids may be addresses.
+    """
     if not can_be_written(results):
         return
-    people = results.weights.rename("weight").rename_axis("participant").reset_index()
-    first = ["participant", *tables.responses.columns.drop("participant")]
+    weights = results.weights
+    numbers = pd.Series(range(1, len(weights) + 1), weights.index)
+    people = pd.DataFrame({"participant": numbers, "weight": weights, "included": 1})
+    responses = tables.responses[tables.responses["participant"].isin(numbers.index)]
+    responses = responses.set_index("participant").rename(index=numbers).reset_index()
     yield FILE_NAME, [script(results)]
-    yield "participants.csv", csv_chunks(people.assign(included=1))
-    yield "responses.csv", csv_chunks(tables.responses[first])
+    yield "participants.csv", csv_chunks(people)
+    yield "responses.csv", csv_chunks(responses)

@@ -182,7 +182,7 @@ class Command(base.Command):
             self.print_accounts(reader.accounts, with_doubts=False)
             results = analyse(tables, settings)
             document = Document(results)
-            remove_earlier(out, [f"lavaan/{lavaan.FILE_NAME}"])
+            remove_earlier(out, [f"lavaan/{name}" for name in lavaan.WITH_ITS_TABLES])
             write_files(out / "lavaan", lavaan.files(tables, results))
             write_files(out, result_files(results))
             write_files(out, document.files())

@@ -168,6 +168,18 @@ def test_comments_are_drawn_from_the_people_who_count_and_stay_text():
     assert "left out<" not in report
 
 
+def test_nothing_is_quoted_that_could_reach_or_describe_someone():
+    written = [
+        ("new", "Write to me: pat@example.org"),
+        ("new", "电话 138 0013 8000"),
+        ("", "I am the night nurse."),
+        ("new", "More from 1990 to 2005."),
+    ]
+    wrote = pd.DataFrame(written, columns=["algorithm", "value"])
+    results = decided(answers(new=BETTER), free_text=wrote.assign(participant="p1", question="q"))
+    assert results.comments["value"].tolist() == ["More from 1990 to 2005."]
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [

@@ -54,11 +54,13 @@ def test_it_runs_with_names_that_r_reserves(design, tmp_path):
     assert estimates["c1_NA.f1_else"] < -0.2  # against knn/long, which was made more accurate
 
 
-def test_a_construct_may_have_one_item(tmp_path):
+def test_a_construct_may_have_one_item_and_no_id_is_written(tmp_path):
     given = factorial_tables("between")
     questions = given["questions"].iloc[[0, 1, 2, 6]]
     responses = given["responses"][["participant", "algorithm", *questions["question"]]]
+    responses = responses.assign(participant=responses["participant"].map("{}@example.org".format))
     analyze(responses, questions, lavaan_folder=tmp_path / "out")
+    assert not any("@example" in path.read_text() for path in (tmp_path / "out").iterdir())
     _printed, _loadings, estimates = run_in_r(tmp_path / "out")
     assert estimates["f1_accuracy.f2_satisfaction"] > 0.3
 
