@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from analysis.engine.results import Results
-from analysis.report import latex, markdown
+from analysis.report import latex
 from analysis.report.construct_names import name_of, place_name
 from analysis.report.numbers import scale_ends
 from analysis.report.rows import Question, rows_of
+from blindtaste.core.texts import markdown_escaped
 
 
 @dataclass(frozen=True)
@@ -45,9 +46,9 @@ def heading_of(question: Question) -> str:
 def as_markdown(scales: list[Scale]) -> str:
     parts = []
     for scale in scales:
-        parts.append(f"**{markdown.escaped(scale.heading)}**")
+        parts.append(f"**{markdown_escaped(scale.heading)}**")
         parts.append(
-            "\n".join(f"{n}. {markdown.escaped(item)}" for n, item in enumerate(scale.items, 1))
+            "\n".join(f"{n}. {markdown_escaped(item)}" for n, item in enumerate(scale.items, 1))
         )
     return "\n\n".join(parts)
 

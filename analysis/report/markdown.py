@@ -1,20 +1,15 @@
 """Tables in Markdown, to paste into a paper or a ticket."""
 
-import re
 from collections.abc import Sequence
 
-SPECIAL = re.compile(r"([\\|*_`<\[])")
+from blindtaste.core.texts import markdown_escaped
+
 LEFT_ALIGNED = " --- "
 RIGHT_ALIGNED = " ---: "
 
 
-def escaped(cell: object) -> str:
-    on_one_line = " ".join(str(cell).split())
-    return SPECIAL.sub(r"\\\1", on_one_line)
-
-
 def line(cells: Sequence[object]) -> str:
-    return "| " + " | ".join(map(escaped, cells)) + " |"
+    return "| " + " | ".join(map(markdown_escaped, cells)) + " |"
 
 
 def table(
@@ -24,4 +19,6 @@ def table(
     columns = range(len(headers))
     alignments = [LEFT_ALIGNED if column < labels else RIGHT_ALIGNED for column in columns]
     rule = "|" + "|".join(alignments) + "|"
-    return "\n".join([f"**{escaped(caption)}**", "", line(headers), rule, *map(line, rows)])
+    return "\n".join(
+        [f"**{markdown_escaped(caption)}**", "", line(headers), rule, *map(line, rows)]
+    )

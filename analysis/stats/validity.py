@@ -38,7 +38,8 @@ def one_factor(covariance: np.ndarray) -> OneFactor:
     variances = np.diag(covariance)
     common = (loadings @ np.sqrt(variances)) ** 2
     unique = (1 - loadings**2) @ variances
-    return OneFactor(loadings, omega=common / (common + unique), ave=float(np.mean(loadings**2)))
+    omega = common / (common + unique) if common + unique > ROUNDING else np.nan
+    return OneFactor(loadings, omega, ave=float(np.mean(loadings**2)))
 
 
 def loadings_of(correlations: np.ndarray) -> np.ndarray:

@@ -6,34 +6,37 @@ from datetime import UTC, datetime
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from blindtaste.core.texts import pick
+from blindtaste.core.texts import markdown_escaped, pick
 from surveys import directions
 from surveys.design.blueprint import Blueprint
 from surveys.design.questions.asked import Asked
 from surveys.importing.studyfile.notations import inline, written_value
-from surveys.models import Study
+from surveys.models import Algorithm, Study
 from surveys.models.settings.definition import Setting
 
 # The settings that a plan holds, by the part of the text that lists them.
 DESIGN = [
-    "list_length",
-    "layout",
-    "choose",
-    "factors",
-    "between",
-    "algorithms_per_person",
-    "pairs_per_person",
-    "rounds",
+    *["list_length", "layout", "show", "explanations", "choose", "factors", "between"],
+    *["algorithms_per_person", "pairs_per_person", "rounds", "round_by_round", "arm_column"],
+    *["preferences", "rate_preferences", "shuffle"],
 ]
-SAMPLE = ["strata", "sample_size", "target", "allocation", "quotas", "filters"]
+SAMPLE = [
+    *["strata", "bands", "sample_size", "target", "allocation", "spread", "quotas", "filters"],
+    *["skip_studies", "rest_days", "only_with_lists"],
+]
 END = ["close_after", "closes_at", "capacity", "close_when_decided"]
 EXCLUSIONS = ["exclude_on", "seconds_per_question"]
 ANALYSIS = ["rake", "importance", "composite", "path_model", "subgroups"]
-IN_SENTENCES = ["design", "double_blind", "primary", "baseline", "margin", "guardrails"]
+TOLD_IN_SENTENCES = ["design", "double_blind", "primary", "baseline", "margin", "guardrails"]
+PLANNED = [*TOLD_IN_SENTENCES, *DESIGN, *SAMPLE, *END, *EXCLUSIONS, *ANALYSIS]
 SETTINGS = Setting.all_of(Study)
 
 ALGORITHMS = "algorithms"
 QUESTION = "question "  # followed by its code
+
+
+def described(algorithm: Algorithm) -> str:
+    return f"{algorithm.name} {inline(algorithm.levels)}" if algorithm.levels else algorithm.name
 
 
 class Plan:
@@ -71,6 +74,12 @@ class Plan:
             details.append("reversed")
         if asked.construct and self.better(asked) == directions.LOWER:
             details.append("better: lower")
+        rules = {
+            "choices": asked.choices(language),
+            "accept": question.accept,
+            "show_if": question.show_if,
+        }
+        details += [f"{key}: {inline(value)}" for key, value in rules.items() if value]
         return f"{asked.text(language)} ({', '.join(filter(None, details))})"
 
     def better(self, asked: Asked) -> str:
@@ -80,16 +89,15 @@ class Plan:
 
     def entries(self) -> dict[str, str]:
         """They are the same in every language of the admin."""
-        names = [*IN_SENTENCES, *DESIGN, *SAMPLE, *END, *EXCLUSIONS, *ANALYSIS]
-        entries = {ALGORITHMS: ", ".join(sorted(each.name for each in self.blueprint.algorithms))}
-        entries |= {name: self.setting(name) for name in names}
+        entries = {ALGORITHMS: ", ".join(sorted(map(described, self.blueprint.algorithms)))}
+        entries |= {name: self.setting(name) for name in PLANNED}
         for code, asked in self.blueprint.questions.items():
             entries[QUESTION + code] = self.question(asked)
         return entries
 
     def listed(self, names: Iterable[str]) -> str:
         lines = [
-            f"- {capfirst(SETTINGS[name].field.verbose_name)}: {value}"
+            f"- {capfirst(SETTINGS[name].field.verbose_name)}: {markdown_escaped(value)}"
             for name in names
             if (value := self.setting(name))
         ]
@@ -107,7 +115,8 @@ def text_of(blueprint: Blueprint) -> str:
         _("Exclusions"): exclusions_part(plan),
         _("Analysis"): analysis_part(plan),
     }
-    paragraphs = [f"# {_('Preregistration')}: {pick(study.title, study.language)}"]
+    title = markdown_escaped(pick(study.title, study.language))
+    paragraphs = [f"# {_('Preregistration')}: {title}"]
     for heading, part in parts.items():
         paragraphs += [f"## {heading}", *filter(None, part)]
     return "\n\n".join(paragraphs) + "\n"
@@ -115,7 +124,7 @@ def text_of(blueprint: Blueprint) -> str:
 
 def question_part(plan: Plan) -> Iterator[str]:
     study = plan.study
-    entries = plan.entries()
+    entries = {key: markdown_escaped(value) for key, value in plan.entries().items()}
     yield _("We will compare the recommendations of: %(algorithms)s.") % entries
     if entries["primary"]:
         yield _("The primary construct is %(primary)s. All others are secondary.") % entries
@@ -148,7 +157,7 @@ def measures_part(plan: Plan) -> Iterator[str]:
     )
     questions = plan.blueprint.questions.values()
     yield "\n".join(
-        f"- {asked.code}: {' '.join(plan.question(asked).split())}" for asked in questions
+        f"- {markdown_escaped(f'{asked.code}: {plan.question(asked)}')}" for asked in questions
     )
 
 
@@ -156,7 +165,7 @@ def sample_part(plan: Plan) -> Iterator[str]:
     study = plan.study
     if plan.blueprint.open_link:
         yield _("Participants will come through an open link.")
-        yield plan.listed(["strata", "target", "quotas"])
+        yield plan.listed(["strata", "bands", "target", "quotas"])
     else:
         yield _("Participants will be invited from a panel.")
         yield plan.listed(SAMPLE)
@@ -184,6 +193,6 @@ def analysis_part(plan: Plan) -> Iterator[str]:
     if plan.study.strata:
         yield _("Respondents will be weighted to the sizes of their strata.")
     if plan.blueprint.person_constructs:
-        names = ", ".join(plan.blueprint.person_constructs)
+        names = markdown_escaped(", ".join(plan.blueprint.person_constructs))
         yield _("We will explore these as moderators: %(names)s.") % {"names": names}
     yield plan.listed(ANALYSIS)

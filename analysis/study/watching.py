@@ -25,16 +25,16 @@ def before_showing(study: Study, user: User | None, how: str) -> bool:
     return looks.record(study, user, how)
 
 
-def waits_for_a_winner(study: Study) -> bool:
+def waits_to_be_decided(study: Study) -> bool:
     return study.is_running and study.close_when_decided
 
 
 def close_if_decided(study: Study, results: Results) -> None:
     """Closes a study that waits for a winner or for its decision, if the results have that.
 
-    Checking for a winner is a look too, from the first results that could name one.
+    Checking for that is a look too, from the first results that have a test.
     """
-    if not waits_for_a_winner(study):
+    if not waits_to_be_decided(study):
         return
     if results.differences["p"].isna().all():
         return  # too few people for any test
@@ -43,7 +43,7 @@ def close_if_decided(study: Study, results: Results) -> None:
         return  # the first look is on record already
     with locks.locked(study):
         study.refresh_from_db()
-        if not waits_for_a_winner(study) or alpha_of(study) != results.settings.watched_alpha:
+        if not waits_to_be_decided(study) or alpha_of(study) != results.settings.watched_alpha:
             return  # the settings have changed since, so another job follows
         if not study.watch:
             looks.take_first(study)

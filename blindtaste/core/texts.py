@@ -1,5 +1,6 @@
 """Researchers' own text, in as many languages as they give it: {"en": "…", "zh-hans": "…"}."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -122,3 +123,12 @@ class TextField(models.JSONField):
         self.rows = rows
         options.setdefault("default", dict)
         super().__init__(*args, **options)
+
+
+# An underscore inside a word is safe, and so are brackets that lead to no link.
+SPECIAL_IN_MARKDOWN = re.compile(r"[\\|*`<]|(?<![^\W_])_|_(?![^\W_])|\](?=[(\[:])")
+
+
+def markdown_escaped(text: object) -> str:
+    on_one_line = " ".join(str(text).split())
+    return SPECIAL_IN_MARKDOWN.sub(r"\\\g<0>", on_one_line)

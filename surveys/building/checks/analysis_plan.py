@@ -8,11 +8,12 @@ from blindtaste.core.errors import Refusal, some
 from blindtaste.core.tables.columns import plain
 from surveys.building.checks.questions import not_about_lists
 from surveys.design.blueprint import Blueprint
+from surveys.design.withheld import Withheld
 from surveys.models.settings.analysis_plan import MOST_SUBGROUPS
 from surveys.models.settings.design import MOST_CONDITIONS
 from surveys.path_model import check_model
 
-OF_THE_VISIT = ["mode", "language"]  # known of everyone, whatever the study asks
+KNOWN_OF_EVERYONE = ["mode", "language"]
 
 
 def plan_problems(blueprint: Blueprint) -> Iterator[str]:
@@ -38,6 +39,14 @@ def decision_problems(blueprint: Blueprint) -> Iterator[str]:
     for name in study.guardrails:
         if name not in blueprint.constructs:
             yield not_about_lists(blueprint, name)
+    if study.close_when_decided and (waiting := withheld_guardrails(blueprint)):
+        text = _("The study cannot close on its decision, since the blind withholds: %(names)s.")
+        yield text % {"names": some(waiting)}
+
+
+def withheld_guardrails(blueprint: Blueprint) -> list[str]:
+    withheld = {blueprint.questions[code].construct for code in Withheld(blueprint).questions}
+    return [name for name in blueprint.study.guardrails if name in withheld]
 
 
 def model_problems(blueprint: Blueprint) -> Iterator[str]:
@@ -53,7 +62,7 @@ def possible_subgroups(blueprint: Blueprint) -> list[str]:
     in_panel = study.frozen.attributes
     if study.is_draft and study.panel:
         in_panel = study.panel.attributes
-    names = dict.fromkeys([*in_panel, *blueprint.profile, *OF_THE_VISIT])
+    names = dict.fromkeys([*in_panel, *blueprint.profile, *KNOWN_OF_EVERYONE])
     return [name for name in names if name != study.arm_column]
 
 

@@ -1,15 +1,20 @@
 """A study's decision, model, comments and preregistration, as the researcher meets them."""
 
 import pytest
+import vl_convert
 from django.core.management import CommandError
 
 from analysis import tasks
 from analysis.models import Drawing, Preregistration, Report
+from analysis.study import preregistration
+from analysis.study.preregistration_text import PLANNED, SETTINGS
+from blindtaste.core.errors import Refusal
 from surveys.building import lifecycle
+from surveys.design.blueprint import Blueprint
 from surveys.models import Study
 from tests.support.admin import Form, submit
 from tests.support.jobs import run_jobs
-from tests.support.rehearsals import LENGTH, Exported, rehearsed
+from tests.support.rehearsals import EASE, LENGTH, TASK, Exported, rehearsed
 from tests.support.studies import maker_of, planted
 from tests.support.visitor import Visitor
 
@@ -118,6 +123,37 @@ def test_a_page_asks_for_its_charts_and_a_job_draws_them(studies, owner, as_owne
     assert drawn.text.count('class="drawing"') == Drawing.objects.count() > 2
 
 
+@pytest.mark.drawn
+def test_a_chart_that_fails_holds_nothing_up(studies, owner, as_owner, monkeypatch):
+    def fail(*arguments, **options):
+        raise ValueError("The renderer has failed.")
+
+    monkeypatch.setattr(vl_convert, "vegalite_to_svg", fail)
+    study = opened(studies, owner, double_blind=False)
+    url = f"{study.get_absolute_url()}results/"
+    as_owner.post(f"{url}look/")
+    for people in (3, 6):
+        answer(studies, study, [1, 2, 0])
+        results_page(as_owner, study)
+        run_jobs()
+        page = as_owner.get(url)
+        assert Report.objects.get().results["summary"]["n"] == people
+        assert "could not be drawn" in page.text
+        assert "Refresh" not in page
+    assert b"could not be drawn" in as_owner.get(f"{url}download/").getvalue()
+
+
+def test_a_study_cannot_close_on_a_guardrail_that_the_blind_withholds(studies):
+    study = studies.draft(
+        factors=TASK,
+        constructs=["satisfaction", EASE],
+        decision={"baseline": "beta-knn/choose", "margin": 0.5, "guardrails": ["ease"]},
+        fieldwork={"close_when_decided": True},
+    )
+    with pytest.raises(Refusal, match="the blind withholds: ease"):
+        lifecycle.open_study(study)
+
+
 def test_the_plan_is_saved_and_travels_in_the_study_file(studies, owner, as_owner):
     study = studies.draft(owner, constructs=["satisfaction", "trust"])
     plan = {"guardrails": ["trust"], "path_model": "trust: [satisfaction]", "subgroups": ["gender"]}
@@ -191,3 +227,28 @@ def test_the_command_registers_once_and_only_a_draft(studies):
     assert "Changed since: nothing." in studies.command("preregister", "s")
     with pytest.raises(CommandError, match="too late"):
         studies.command("preregister", "s", "--replace")
+
+
+def test_opening_is_no_change_but_another_screening_rule_is(studies):
+    drink = {"code": "drink", "text": "*Tea* or [x](y)?", "choices": ["Tea", "Water"]}
+    screening = drink | {"place": "before", "role": "screening", "accept": ["Tea"]}
+    sample = {"strata": ["age"], "size": 8}
+    study = studies.draft(questions=[screening], sample=sample, factors=LENGTH)
+    registration = preregistration.register(study)
+    assert r"\*Tea\* or [x\](y)?" in registration.text
+    study.questions.filter(code="drink").update(accept=["Water"])
+    lifecycle.open_study(Study.objects.get())
+    departures = preregistration.departures(registration, Blueprint(Study.objects.get()))
+    assert [each.key for each in departures] == ["question drink"]
+
+
+def test_a_new_setting_is_in_the_plan_or_known_not_to_be():
+    wording = (
+        "language languages slug title item_kind item_name consent instructions debrief labels"
+    )
+    running = "opens_at finish_minutes hold_minutes entries_per_address shared_devices platform"
+    others = "id_parameter exits reward bonus release currency attributes seed colour patterns"
+    of_files = "relevant_rating better_outcomes planned_split"
+    with_each_question = "scale"
+    outside = f"{wording} {running} {others} {of_files} {with_each_question}".split()
+    assert sorted([*PLANNED, *outside]) == sorted(SETTINGS)
