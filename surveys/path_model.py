@@ -38,8 +38,8 @@ def check_model(model: Model, constructs: Collection[str]) -> None:
         raise Refusal(text % {"names": " > ".join(error.args[1])}) from None
     for name in names:
         if name not in constructs:
-            text = _("The model names “%(name)s”, which is no construct about the lists.")
-            raise Refusal(text % {"name": name})
+            text = _("The model names “%(name)s”. It can name only: %(known)s.")
+            raise Refusal(text % {"name": name, "known": ", ".join(sorted(constructs))})
     routes = chain.from_iterable(routes_to(outcome, model) for outcome in model)
     if next(islice(routes, MOST_ROUTES, None), None):
         raise Refusal(_("The model has more than the limit of 100 indirect paths."))

@@ -81,6 +81,7 @@ def read_tables(read: Reader, settings: Settings, pair: str | None = None) -> Ta
     comments = pd.DataFrame(columns=COMMENT_COLUMNS)
     if settings.decision:
         check_decision(settings.decision, responses, settings.algorithms)
+        check_margin(settings, settings.decision, questions)
         comments = read_comments(read, responses if "algorithm" in responses else assignments)
     of_files = [doubt for account in read.accounts for doubt in account.doubts]
 
@@ -126,8 +127,17 @@ def check_decision(decision: Decision, responses: pd.DataFrame, listed: Sequence
     if decision.baseline not in names:
         text = _("The baseline “%(name)s” must be one of: %(names)s.")
         raise Refusal(text % {"name": decision.baseline, "names": some(sorted(names), MOST_NAMED)})
+
+
+def check_margin(settings: Settings, decision: Decision, questions: pd.DataFrame) -> None:
     if not 0 <= decision.margin < math.inf:
         raise Refusal(_("The margin is a number of points, 0 or more."))
+    primary = settings.primary or next(iter(questions["construct"]), "")
+    deciding = questions[questions["construct"].isin([primary, *decision.guardrails])]
+    width = (deciding["max"] - deciding["min"]).min()
+    if decision.margin >= width:
+        text = _("The margin is in points, and must be less than the scale's %(width)s.")
+        raise Refusal(text % {"width": f"{width:g}"})
 
 
 def read_population(read: Reader, margins: Sequence[str]) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """Problems with a study's decision, path model and subgroups."""
 
+import math
 from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
@@ -34,6 +35,7 @@ def decision_problems(blueprint: Blueprint) -> Iterator[str]:
         yield text % {"name": study.baseline, "names": some(names, MOST_CONDITIONS)}
     if not blueprint.constructs:
         yield _("A decision needs a construct.")
+    yield from margin_problems(blueprint)
     if study.paired and len(blueprint.groups) > 1:
         yield _("For a decision, every condition must be able to stand beside the baseline.")
     for name in study.guardrails:
@@ -42,6 +44,17 @@ def decision_problems(blueprint: Blueprint) -> Iterator[str]:
     if study.close_when_decided and (waiting := withheld_guardrails(blueprint)):
         text = _("The study cannot close on its decision, since the blind withholds: %(names)s.")
         yield text % {"names": some(waiting)}
+
+
+def margin_problems(blueprint: Blueprint) -> Iterator[str]:
+    """With a margin as wide as the scale, such as 25 for 25%, anything would be shipped."""
+    margin = blueprint.study.margin or 0
+    deciding = {*blueprint.constructs[:1], *blueprint.study.guardrails}
+    scales = [asked.points for asked in blueprint.questions.values() if asked.construct in deciding]
+    width = min((points[-1] - points[0] for points in scales), default=math.inf)
+    if margin >= width:
+        text = _("The margin is in points, and must be less than the scale's %(width)s.")
+        yield text % {"width": width}
 
 
 def withheld_guardrails(blueprint: Blueprint) -> list[str]:

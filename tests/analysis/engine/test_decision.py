@@ -44,7 +44,7 @@ def headline(results):
     [
         (BETTER, "better", "Ship new."),
         (ALIKE, "no-worse", "Ship new."),
-        (SLIGHTLY_WORSE, "undecided", "Not decided yet: about"),
+        (SLIGHTLY_WORSE, "undecided", "Not decided: about"),
         (WORSE, "worse", "Do not ship. Keep old."),
     ],
 )
@@ -162,7 +162,9 @@ def test_comments_are_drawn_from_the_people_who_count_and_stay_text():
     people = pd.DataFrame({"participant": [f"p{n}" for n in range(60)]})
     people["included"] = people.index >= 30
     wrote = people[["participant"]].assign(algorithm="new", question="why")
-    wrote["value"] = np.where(people["included"], "<i>kept</i>", "left out")
+    wrote["value"] = np.where(
+        people["included"], "<i>kept</i> " + people["participant"], "left out"
+    )
     report = text_of(decided(answers(new=BETTER), participants=people, free_text=wrote))
     assert report.count("&lt;i&gt;kept") == 2
     assert "left out<" not in report
@@ -186,6 +188,7 @@ def test_nothing_is_quoted_that_could_reach_or_describe_someone():
         ({"baseline": "old"}, "needs a baseline and a margin"),
         ({"baseline": "olde", "margin": 0.2}, "olde"),
         ({"baseline": "old", "margin": -1}, "margin"),
+        ({"baseline": "old", "margin": 25}, "less than the scale's 4"),
         ({"baseline": "old", "margin": math.nan}, "margin"),
         ({"baseline": "old", "margin": 1, "guardrails": ["trust"]}, "trust"),
         ({"model": {"liking": ["liking"]}}, "liking"),

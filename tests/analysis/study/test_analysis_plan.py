@@ -144,14 +144,13 @@ def test_a_chart_that_fails_holds_nothing_up(studies, owner, as_owner, monkeypat
 
 
 def test_a_study_cannot_close_on_a_guardrail_that_the_blind_withholds(studies):
-    study = studies.draft(
-        factors=TASK,
-        constructs=["satisfaction", EASE],
-        decision={"baseline": "beta-knn/choose", "margin": 0.5, "guardrails": ["ease"]},
-        fieldwork={"close_when_decided": True},
-    )
     with pytest.raises(Refusal, match="the blind withholds: ease"):
-        lifecycle.open_study(study)
+        studies.draft(
+            factors=TASK,
+            constructs=["satisfaction", EASE],
+            decision={"baseline": "beta-knn/choose", "margin": 0.5, "guardrails": ["ease"]},
+            fieldwork={"close_when_decided": True},
+        )
 
 
 def test_the_plan_is_saved_and_travels_in_the_study_file(studies, owner, as_owner):
@@ -168,6 +167,7 @@ def test_the_plan_is_saved_and_travels_in_the_study_file(studies, owner, as_owne
     [
         ({"baseline": "beta-knn"}, "needs a baseline and a margin"),
         ({"path_model": "trust: [satisfaction]\nsatisfaction: [trust]"}, "circle"),
+        ({"baseline": "beta-knn", "margin": 25}, "is in points, and must be less"),
         ({"path_model": "trust: [novelty]"}, "novelty"),
     ],
 )
@@ -236,6 +236,7 @@ def test_opening_is_no_change_but_another_screening_rule_is(studies):
     study = studies.draft(questions=[screening], sample=sample, factors=LENGTH)
     registration = preregistration.register(study)
     assert r"\*Tea\* or [x\](y)?" in registration.text
+    assert "Items per list: 2, 4" in registration.text
     study.questions.filter(code="drink").update(accept=["Water"])
     lifecycle.open_study(Study.objects.get())
     departures = preregistration.departures(registration, Blueprint(Study.objects.get()))
