@@ -29,5 +29,6 @@ def drawn(analysis: Analysis) -> pd.DataFrame:
     if comments.empty:
         return pd.DataFrame()
     shuffled = comments.sort_values(list(comments.columns)).sample(frac=1, random_state=SEED)
-    quoted = shuffled.groupby("algorithm").head(QUOTED_EACH).drop(columns="participant")
+    different = shuffled.drop_duplicates(["algorithm", "value"])
+    quoted = different.groupby("algorithm").head(QUOTED_EACH).drop(columns="participant")
     return quoted.sort_values("algorithm", kind="stable", ignore_index=True)
