@@ -68,3 +68,9 @@ if (repeated) {
   sem_fit <- sem(structure, data, ordered = in_model, sampling.weights = weights)
 }
 print(summary(sem_fit, standardized = TRUE, fit.measures = TRUE, ci = TRUE))
+
+
+# That summary shortens long names. These are the slopes and the indirect effects in full.
+estimates <- as.data.frame(parameterEstimates(sem_fit))
+shown <- c("label", "est", "se", "pvalue", "ci.lower", "ci.upper")
+print(estimates[estimates$op %in% c("~", ":="), intersect(shown, names(estimates))], digits = 3, row.names = FALSE)

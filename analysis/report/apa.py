@@ -8,7 +8,7 @@ from analysis.engine.results import Results
 from analysis.report.construct_names import name_of
 from analysis.report.factor_effects import FactorEffects, term_label
 from analysis.report.numbers import absent, degrees, interval, number, p_value
-from analysis.report.rows import Difference, Score, TermTest, rows_of
+from analysis.report.rows import Difference, Estimate, Score, TermTest, rows_of
 from analysis.report.wording import Verdict, is_contradicted
 from analysis.stats.factors import BETWEEN_FACTORS
 
@@ -23,6 +23,10 @@ def f_text(test: TermTest) -> str:
     return f"F({degrees(test.df1)}, {degrees(test.df2)}) = {number(test.F)}, {p_text(test.p)}"
 
 
+def estimate_text(figure: Estimate, symbol: str) -> str:
+    return f"{symbol} = {number(figure.estimate)}, 95% CI {interval(figure.low, figure.high)}"
+
+
 def paragraphs(results: Results) -> Iterator[str]:
     """One for each construct that has a test."""
     for construct in results.summary.constructs:
@@ -33,12 +37,16 @@ def paragraphs(results: Results) -> Iterator[str]:
 def sentences_on(results: Results, construct: str) -> Iterator[str]:
     effects = FactorEffects(results, construct)
     verdict = Verdict(results, construct)
+    is_watched = bool(results.settings.watched_alpha)
     if effects.lead:
-        yield from (on_effect(test) for test in effects.tests if not absent(test.p))
+        for test in effects.tests:
+            if not absent(test.p):
+                yield on_effect(test, is_watched)
+                yield from on_means(effects, test.term)
         return
     for test in rows_of(results.omnibus, TermTest, construct=construct):
         if test.df1 > 1:
-            yield on_all(test)
+            yield on_all(test, is_watched)
     scores = {
         score.algorithm: score for score in rows_of(results.scores, Score, construct=construct)
     }
@@ -49,23 +57,40 @@ def sentences_on(results: Results, construct: str) -> Iterator[str]:
             yield on_pair(results, construct, pair, scores, is_alone=len(verdict.pairs) == 1)
 
 
-def on_all(test: TermTest) -> str:
+def on_all(test: TermTest, is_watched: bool) -> str:
     if test.clear:
         text = _("%(construct)s differed significantly between the conditions, %(test)s.")
+    elif is_watched:
+        text = _(
+            "For %(construct)s, the overall test did not cross the boundary for looks, %(test)s."
+        )
     else:
         text = _("%(construct)s did not differ significantly between the conditions, %(test)s.")
     return text % {"construct": name_of(test.construct), "test": f_text(test)}
 
 
-def on_effect(test: TermTest) -> str:
+def on_effect(test: TermTest, is_watched: bool) -> str:
     is_interaction = BETWEEN_FACTORS in test.term
     effect = _("the %(term)s interaction") if is_interaction else _("the main effect of %(term)s")
     if test.clear:
         text = _("For %(construct)s, %(effect)s was significant, %(test)s.")
+    elif is_watched:
+        text = _("For %(construct)s, %(effect)s did not cross the boundary for looks, %(test)s.")
     else:
         text = _("For %(construct)s, %(effect)s was not significant, %(test)s.")
     named = effect % {"term": term_label(test.term)}
     return text % {"construct": name_of(test.construct), "effect": named, "test": f_text(test)}
+
+
+def on_means(effects: FactorEffects, term: str) -> Iterator[str]:
+    """Of a main effect's levels."""
+    means = [
+        f"{mean.level} ({estimate_text(mean, 'M')})"
+        for mean in effects.main_means
+        if mean.term == term
+    ]
+    if means:
+        yield _("The marginal means were: %(means)s.") % {"means": "; ".join(means)}
 
 
 def on_pair(
@@ -89,6 +114,11 @@ def on_pair(
     ]
     if pair.clear:
         text = _("%(construct)s was significantly higher for %(a)s than for %(b)s, %(figures)s.")
+    elif pair.watched:
+        text = _(
+            "For %(construct)s, the difference between %(a)s and %(b)s did not cross the boundary "
+            "for looks, %(figures)s."
+        )
     else:
         text = _("%(construct)s did not differ significantly between %(a)s and %(b)s, %(figures)s.")
     names = {"construct": name_of(construct), "a": described(pair.a), "b": described(pair.b)}

@@ -111,7 +111,10 @@ class FactorEffects:
         return [
             self.mean_grid(_("Marginal means"), self.main_means),
             Grid(
-                _("Differences between levels"), [_("Pair"), *effect_headers()], rows, strong=strong
+                _("Differences between levels"),
+                [_("Level"), *effect_headers()],
+                rows,
+                strong=strong,
             ),
         ]
 
@@ -135,7 +138,7 @@ class FactorEffects:
             series[mean.level].append(point_of(mean.by_level, mean))
         text = _("%(name)s by %(term)s, with 95%% intervals")
         title = text % {"name": name_of(self.construct), "term": term_label(term)}
-        plot = Lines(title=title, x_label=means[0].by, series=series)
+        plot = Lines(title=title, x_label=means[0].by, series_label=means[0].factor, series=series)
         return Chart(name, plot, self.mean_grid(title, means))
 
     def mean_chart(self, name: str) -> Chart:

@@ -18,7 +18,8 @@ MOST_SPREAD = 0.5
 
 
 def chart(plot: Lines) -> alt.LayerChart:
-    names = list(plot.series)
+    prefix = f"{plot.series_label}: " if plot.series_label else ""
+    names = [prefix + name for name in plot.series]
     places = list(dict.fromkeys(point.label for points in plot.series.values() for point in points))
     apart = min(APART, MOST_SPREAD / len(names))
     rows = []

@@ -46,6 +46,7 @@ class Lines(Titled):
 
     kind: Literal["lines"] = "lines"
     x_label: str
+    series_label: str = ""  # what the lines differ in
     series: dict[str, list[Point]]
 
 

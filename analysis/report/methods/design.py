@@ -1,6 +1,7 @@
 """What was compared, who got which lists, and who knew."""
 
 from collections.abc import Iterator
+from math import prod
 
 from django.utils.translation import gettext as _
 
@@ -70,6 +71,8 @@ def comparison_of_conditions(facts: Facts, arms: int) -> Iterator[str]:
         yield _("The factors were %(factors)s.") % {
             "factors": ", ".join(map(described, facts.factors))
         }
+        if prod(factor.levels for factor in facts.factors) > arms:
+            yield _("Not all of them were crossed, since some describe the algorithms' lists.")
     if facts.design == "side-by-side":
         text = _("Each participant judged %(shown)s of the pairs, side by side.")
     else:

@@ -20,7 +20,7 @@ from blindtaste.core.errors import shortened
 
 BEST_FIRST = [BETTER, NO_WORSE, UNDECIDED, WORSE]
 QUOTES_EACH = 2
-LONGEST_QUOTE = 220
+LONGEST_QUOTE = 200
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,7 +89,7 @@ class Page:
         if any(gain.disputed for gain in gains):
             return _("Not decided: head to head, the two compare otherwise than over all pairs.")
         if not absent(more_people := self.more_people()):
-            text = _("Not decided yet: about %(count)s more people are needed.")
+            text = _("Not decided: about %(count)s more people are needed.")
             return text % {"count": number(float(f"{max(more_people, 1):.2g}"), 0)}
         if untested := [gain.construct for gain in gains if absent(gain.low)]:
             text = _("Not decided: on %(names)s there are too few answers, or they do not vary.")
@@ -151,12 +151,16 @@ class Page:
         is_clear = any(pair.clear and {pair.a, pair.b} == {*self.names.values()} for pair in pairs)
         if is_clear and gain.estimate > 0:
             return _("That lead is clear.")
+        doubt = "" if is_clear else _("That difference is not clear.")
         words = {
-            NO_WORSE: _("A loss as large as the margin is ruled out."),
-            WORSE: _("It clearly loses more than the margin."),
-            UNDECIDED: _("A loss of more than the margin is neither shown nor ruled out."),
+            NO_WORSE: _("A loss of %(margin)s points, the margin, is ruled out."),
+            WORSE: _("It clearly loses more than the margin of %(margin)s points."),
+            UNDECIDED: _(
+                "A loss of %(margin)s points, the margin, is neither shown nor ruled out."
+            ),
         }
-        return words[gain.outcome]
+        on_margin = words[gain.outcome] % {"margin": f"{self.decision.margin:g}"}
+        return f"{doubt} {on_margin}".strip()
 
     def on_guardrails(self) -> Iterator[str]:
         _primary, *guardrails = self.gains(self.best)
@@ -173,8 +177,8 @@ class Page:
         best = self.best
         if best.rated_both:
             text = _(
-                "%(prefer)s of people prefer %(candidate)s, %(other)s prefer %(baseline)s, "
-                "and %(neither)s rate them alike."
+                "By their ratings, %(prefer)s of people prefer %(candidate)s, %(other)s prefer "
+                "%(baseline)s, and %(neither)s rate them alike."
             )
         else:
             text = _(
@@ -235,9 +239,8 @@ class Page:
             _("Each candidate against %(baseline)s, with any guardrails that do not hold")
             % self.names
         )
-        return Grid(
-            caption, [_("Candidate"), _("Decision"), _("Gain"), _("Preferred")], rows, labels=2
-        )
+        gain = f"{_('Gain')} ({name_of(self.results.summary.constructs[0])})"
+        return Grid(caption, [_("Candidate"), _("Decision"), gain, _("Preferred")], rows, labels=2)
 
     def quotes(self) -> list[Block]:
         comments = rows_of(self.results.comments, Comment)

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from analysis.engine.persons import END
 from analysis.engine.results import Results
+from analysis.report.apa import f_text
 from analysis.report.blocks import Block, Chart, Charts, Grid, Section, Text
 from analysis.report.charts.plots import Lines, Point
 from analysis.report.construct_names import arm_header, name_of, names_of
@@ -66,6 +67,14 @@ def blocks(results: Results) -> Iterator[Block]:
             for index, pair in enumerate(list(drawn)[:MOST_CHARTS], 1)
         ]
     )
+
+
+def for_the_paper(results: Results) -> Iterator[str]:
+    text = _("In an exploratory test, %(construct)s showed the interaction %(term)s, %(test)s.")
+    for test in rows_of(results.moderation, Moderation):
+        if test.clear:
+            names = {"construct": name_of(test.construct), "term": test.label}
+            yield text % (names | {"test": f_text(test)})
 
 
 def chart(results: Results, construct: str, moderator: str, name: str) -> Chart:

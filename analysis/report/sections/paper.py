@@ -14,7 +14,7 @@ from analysis.report.factor_effects import FactorEffects
 from analysis.report.methods.course import setting_label
 from analysis.report.numbers import MISSING, degrees, interval, number, p_value
 from analysis.report.rows import Difference, Score, rows_of
-from analysis.report.sections import flow, measurement
+from analysis.report.sections import flow, measurement, moderators, paths
 
 
 def section(results: Results) -> Section:
@@ -26,7 +26,8 @@ def blocks(results: Results) -> Iterator[Block]:
     yield Text(methods.paragraph(results), "methods")
     if departures := results.settings.study.departures:
         yield departure_grid(departures)
-    if paragraphs := list(apa.paragraphs(results)):
+    further = [" ".join(part.for_the_paper(results)) for part in (paths, moderators)]
+    if paragraphs := [*apa.paragraphs(results), *filter(None, further)]:
         yield Text(_("Results"), "subhead")
         yield from (Text(paragraph, "methods") for paragraph in paragraphs)
         if results.settings.watched_alpha:

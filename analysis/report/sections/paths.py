@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from analysis.engine.results import Results
 from analysis.engine.tabulate import BETWEEN_STEPS, DIRECT
+from analysis.report.apa import estimate_text
 from analysis.report.blocks import Block, Chart, Charts, Grid, Section, Text
 from analysis.report.charts.plots import Arrow, Diagram
 from analysis.report.construct_names import name_of
@@ -38,8 +39,15 @@ class Path(Estimate):
 
     @property
     def route(self) -> str:
-        steps = [_("Direct")] if self.via == DIRECT else map(name_of, self.via.split(BETWEEN_STEPS))
-        return " → ".join([*steps, name_of(self.outcome)])
+        if self.via == DIRECT:
+            text = _("In %(outcome)s, directly")
+        else:
+            text = _("In %(outcome)s, through %(via)s")
+        return text % {"outcome": name_of(self.outcome), "via": self.steps}
+
+    @property
+    def steps(self) -> str:
+        return " → ".join(map(name_of, self.via.split(BETWEEN_STEPS)))
 
 
 def section(results: Results) -> Section:
@@ -68,6 +76,19 @@ def blocks(results: Results, outcome: str, slopes: list[Slope]) -> Iterator[Bloc
         yield Text(_("The export's paths.csv has every pair."), "made")
     elif len(results.summary.algorithms) > 2:
         yield path_grid(_("Every pair"), rows_of(results.paths, Path), of_all_pairs=True)
+
+
+def for_the_paper(results: Results) -> Iterator[str]:
+    """The indirect effects of a model that the researcher gave."""
+    outcome = results.summary.outcome
+    pair = widest_pair(results, outcome) if outcome and results.settings.model else None
+    if not pair:
+        return
+    text = _("For %(pair)s, the indirect effect on %(outcome)s through %(via)s was %(figures)s.")
+    for path in paths_of(results, pair):
+        if path.via != DIRECT and not absent(path.low):
+            names = {"pair": pair.label, "outcome": name_of(path.outcome), "via": path.steps}
+            yield text % (names | {"figures": estimate_text(path, "b")})
 
 
 def widest_pair(results: Results, outcome: str) -> Difference | None:
@@ -106,7 +127,7 @@ def diagram(results: Results, pair: Difference, slopes: list[Slope], paths: list
     direct |= {name: gap_in(results, name, pair) for name in box_of if name not in model}
     arrows = [arrow(0, box_of[name], direct[name]) for name in box_of if name in direct]
     arrows += [arrow(box_of[slope.construct], box_of[slope.outcome], slope) for slope in slopes]
-    title = _("Direct gaps and slopes (dashed: the interval includes 0)")
+    title = _("Direct gaps and slopes (dashed: may be 0)")
     boxes = [pair.label, *map(name_of, box_of)]
     return Chart("paths", Diagram(title=title, boxes=boxes, arrows=arrows))
 
