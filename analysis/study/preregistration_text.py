@@ -43,11 +43,11 @@ class Plan:
     def __init__(self, blueprint: Blueprint) -> None:
         self.blueprint = blueprint
         self.study = blueprint.study
-        usual = blueprint.usual_presentation
+        shown = list(map(blueprint.presentation, blueprint.conditions))
         self.settled = {
             # Opening stores these defaults, which must not pass for a change.
-            "list_length": usual.list_length,
-            "layout": usual.layout,
+            "list_length": ", ".join(map(str, sorted({each.list_length for each in shown}))),
+            "layout": ", ".join(sorted({each.layout for each in shown})),
             "primary": next(iter(blueprint.constructs), ""),
             "filters": sorted(self.study.filters),  # their values may name people
         }
@@ -141,6 +141,11 @@ def design_part(plan: Plan) -> Iterator[str]:
     study = plan.study
     text = _("%(design)s. Conditions: %(count)s.")
     yield text % {"design": study.get_design_display(), "count": len(plan.blueprint.conditions)}
+    if study.paired:
+        text = _("Each participant will judge %(shown)s of the pairs, side by side.")
+    else:
+        text = _("Each participant will rate %(shown)s of the conditions.")
+    yield text % {"shown": plan.blueprint.screens_per_round}
     if study.arm_column:
         yield _("Each participant will rate the algorithm that they have in production.")
     else:
@@ -195,4 +200,6 @@ def analysis_part(plan: Plan) -> Iterator[str]:
     if plan.blueprint.person_constructs:
         names = markdown_escaped(", ".join(plan.blueprint.person_constructs))
         yield _("We will explore these as moderators: %(names)s.") % {"names": names}
+    if not plan.study.path_model and len(plan.blueprint.constructs) > 1:
+        yield _("No path model is planned, so any path analysis will be exploratory.")
     yield plan.listed(ANALYSIS)
