@@ -69,4 +69,12 @@ def edit(request: Request, study: Study) -> HttpResponseBase:
             "The study has been opened, so its decision is fixed. The report mentions any "
             "other change."
         )
+        if study.baseline:
+            text = _("Baseline: %(baseline)s. Margin: %(margin)s points. Guardrails: %(names)s.")
+            names = ", ".join(map(bank.display_name, study.guardrails)) or "–"
+            lead += " " + text % {
+                "baseline": study.baseline,
+                "margin": study.margin,
+                "names": names,
+            }
     return form_page(request, _("Analysis plan"), form, save, lead=lead)

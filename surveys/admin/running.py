@@ -98,6 +98,10 @@ def unblind(request: Request, study: Study) -> HttpResponseBase:
         "Results and exports will name the algorithms. This is logged and cannot be undone, so "
         "settle your exclusions first."
     )
+    if study.baseline:
+        text += " " + _(
+            "Even if the decision then needs more people, the study cannot be reopened."
+        )
     still_answering = closing.under_way(study) if study.finish_by else 0
     if still_answering:
         late = _("People who are under way, and may still finish: %(count)s.")
