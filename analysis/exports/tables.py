@@ -112,10 +112,11 @@ class Export:
             yield "choices", records.choices(collected)
         if behaviour.anyone_acted(collected) and not collected.withheld.actions:
             yield "actions", records.actions(collected)
+        if not collected.hides_roles:
+            yield "conditions", self.inputs.conditions
         if self.study.blind:
-            return  # free text could name the items, and the last two tables are the key itself
+            return  # free text could name the items, and the last table is the key itself
         yield "free_text", records.free_text(collected)
-        yield "conditions", self.inputs.conditions
         if self.study.double_blind:
             yield "arms", records.arms(collected.blueprint)
 
