@@ -3,7 +3,10 @@
 import base64
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from html import escape
 from typing import Literal
+
+from django.utils.safestring import SafeString
 
 from analysis.report import markdown
 from analysis.report.charts import drawing
@@ -54,11 +57,18 @@ class Grid:
     folded: bool = False
     kind = "grid"
 
-    @property
-    def lines(self) -> list[tuple[Sequence[Cell], bool]]:
-        """Each row, with whether it stands out."""
+    def body(self) -> SafeString:
+        """Its rows as HTML. A template would take most of a wide report's time over them."""
+        tags = ["<td>"] * self.labels + ['<td class="n">'] * len(self.headers)
         strong = self.strong or [False] * len(self.rows)
-        return list(zip(self.rows, strong, strict=True))
+        lines = []
+        for cells, stands_out in zip(self.rows, strong, strict=True):
+            start = '<tr class="strong">' if stands_out else "<tr>"
+            written = [
+                f"{tag}{escape(str(cell))}</td>" for tag, cell in zip(tags, cells, strict=False)
+            ]
+            lines.append(f"{start}{''.join(written)}</tr>")
+        return SafeString("\n".join(lines))
 
     def markdown(self) -> str:
         return markdown.table(self.caption, self.headers, self.rows, self.labels)

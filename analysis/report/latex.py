@@ -6,6 +6,7 @@ Only rare characters need a package.
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from pylatexenc.latexencode import unicode_to_latex
 
@@ -32,6 +33,7 @@ def has_macro(character: str) -> bool:
     return unicodedata.name(character, "").startswith(("LATIN", "GREEK", "MICRO"))
 
 
+@cache
 def encoded(character: str) -> str:
     if has_macro(character):
         return unicode_to_latex(character, unknown_char_warning=False)

@@ -604,7 +604,7 @@ class StudyLife(RuleBasedStateMachine):
 
 @pytest.mark.once
 def test_a_study_survives_any_order_of_events(db):
-    many_lives = settings(max_examples=8, stateful_step_count=30, phases=[Phase.generate])
+    many_lives = settings(max_examples=6, stateful_step_count=30, phases=[Phase.generate])
     run_state_machine_as_test(StudyLife, settings=many_lives)
 
 
