@@ -1,3 +1,4 @@
+import gc
 import html
 import os
 import shutil
@@ -25,18 +26,29 @@ hypothesis_settings.load_profile("seeded")
 
 SKETCH = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><desc>{}</desc></svg>'
 DATABASE_FIXTURES = {"db", "transactional_db"}
+ON_BOTH_DATABASES = ("tests/surveys/taking/", "tests/concurrency/")
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Only the tests that use the database are worth a second run, on the other one."""
+    """Tells CI where to run each test. All on both databases would take it half an hour.
+
+    PostgreSQL is the stricter one, so it gets the short tests. SQLite, the default, gets the long
+    walks through the product, and again the tests of storing answers.
+    """
     for item in items:
-        if "browser" in item.fixturenames:
-            item.add_marker("once")
-        if DATABASE_FIXTURES.intersection(item.fixturenames) or item.get_closest_marker(
-            "django_db"
-        ):
-            item.add_marker("database")
+        marks = {mark.name for mark in item.iter_markers()}
+        uses_database = DATABASE_FIXTURES.intersection(item.fixturenames) or "django_db" in marks
+        is_long = "browser" in item.fixturenames or marks & {"processes", "long"}
+        is_short = uses_database and not is_long
+        if is_short:
+            item.add_marker("on_postgresql")
+        if not is_short or item.nodeid.startswith(ON_BOTH_DATABASES):
+            item.add_marker("on_sqlite")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection walks all the imported modules again
 
 
 @pytest.fixture(autouse=True)

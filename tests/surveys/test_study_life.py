@@ -602,7 +602,7 @@ class StudyLife(RuleBasedStateMachine):
             editing.delete(again)
 
 
-@pytest.mark.once
+@pytest.mark.long
 def test_a_study_survives_any_order_of_events(db):
     many_lives = settings(max_examples=6, stateful_step_count=30, phases=[Phase.generate])
     run_state_machine_as_test(StudyLife, settings=many_lives)

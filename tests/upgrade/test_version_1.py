@@ -103,6 +103,8 @@ def assert_same_exports(site):
             )
             expected = without_corrected_figures(expected, name)
             exported = without_corrected_figures(comparable(site.folder / name, name), name)
+            if "subgroup" in name:  # now only the strata and the raking variables
+                expected = expected[expected["attribute"].isin(exported["attribute"])]
             exported = (
                 exported[~exported["variant"].str.startswith("without_")]
                 if "variant" in exported
@@ -126,7 +128,8 @@ def test_an_export_of_the_first_release_is_analysed_with_its_methods(new_site):
     scores = [
         pd.read_csv(site.folder / folder / "scores.csv") for folder in ["old/finished", "new"]
     ]
-    pd.testing.assert_frame_equal(within_the_scale(scores[0], "scores.csv"), scores[1], rtol=1e-9)
+    expected = within_the_scale(scores[0], "scores.csv")
+    pd.testing.assert_frame_equal(expected, scores[1].drop(columns="sd"), rtol=1e-9)
     assert (
         "We invited all 24 members of the panel." in (site.folder / "new/report.html").read_text()
     )

@@ -10,7 +10,7 @@ from tests.support import services
 from tests.support.reference import factorial_tables, tables
 from tests.support.rehearsals import rehearsed
 
-pytestmark = pytest.mark.once
+pytestmark = pytest.mark.long
 KEEP_ESTIMATES = """
 write.csv(standardizedSolution(cfa_fit), "cfa.csv")
 write.csv(parameterEstimates(sem_fit), "sem.csv")

@@ -16,6 +16,8 @@ DIFFERENCES = pd.DataFrame(
         "a": "x",
         "b": "y",
         "estimate": [-1.0, 0.5],
+        "se": 0.3,
+        "df": 20,
         "low": [-1.5, -0.5],
         "high": [-0.5, 1.5],
         "p": [0.01, 0.3],
