@@ -1,8 +1,11 @@
 import gc
 import html
 import os
+import random
+import secrets
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from django.test import Client
@@ -54,6 +57,20 @@ def pytest_collection_finish():
 @pytest.fixture(autouse=True)
 def english():
     translation.activate("en")
+
+
+@pytest.fixture(autouse=True)
+def seeded_studies(request, monkeypatch):
+    """A test gets the same seeds, arm codes and pseudonyms in every run.
+
+    Otherwise each one that expects no effect in simulated answers would fail one time in twenty.
+    """
+    rng = random.Random(request.node.name)
+    seeds = SimpleNamespace(randbelow=rng.randrange, token_hex=secrets.token_hex)
+    pseudonyms = SimpleNamespace(token_hex=lambda size: rng.randbytes(size).hex())
+    monkeypatch.setattr("surveys.models.study.secrets", seeds)
+    monkeypatch.setattr("surveys.models.lists.secrets", SimpleNamespace(choice=rng.choice))
+    monkeypatch.setattr("surveys.models.fieldwork.secrets", pseudonyms)
 
 
 @pytest.fixture(autouse=True)
