@@ -151,6 +151,7 @@ def planning(request: Request, study: Study) -> HttpResponseBase:
         pilots=pilots,
         pilot=pilot,
         has_factors=bool(study.factors),
+        one_arm=len(blueprint.conditions) == 1,
     )
 
 
@@ -221,7 +222,7 @@ def answer_to(assumed: Assumptions, blueprint: Blueprint, panel: int | None) -> 
         completes=plan.completes_for(difference),
         to_invite=to_invite,
         for_one_pair=replace(plan, for_winner=False).invitations_for(difference),
-        savings=savings_on(plan, difference, to_invite),
+        savings=savings_on(plan, difference, to_invite) if len(blueprint.conditions) != 1 else [],
         panel=panel,
         power_of_panel=power_of_panel,
         invitations=invitations,

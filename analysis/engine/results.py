@@ -65,6 +65,11 @@ class Summary(BaseModel):
         return self.n + self.excluded
 
     @property
+    def one_arm(self) -> bool:
+        """Then there are scores, and nothing to compare."""
+        return len(self.algorithms) == 1
+
+    @property
     def side_by_side(self) -> bool:
         return self.design == "side-by-side"
 

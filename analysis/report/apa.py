@@ -50,11 +50,20 @@ def sentences_on(results: Results, construct: str) -> Iterator[str]:
     scores = {
         score.algorithm: score for score in rows_of(results.scores, Score, construct=construct)
     }
+    if results.summary.one_arm:
+        yield from on_score(construct, *scores.values())
     for pair in verdict.pairs_to_tell():
         if is_contradicted(pair):
             yield verdict.sentence(pair)
         elif not absent(pair.p):
             yield on_pair(results, construct, pair, scores, is_alone=len(verdict.pairs) == 1)
+
+
+def on_score(construct: str, score: Score) -> Iterator[str]:
+    if not absent(score.low):
+        figures = f"{estimate_text(score, 'M')}, SD = {number(score.sd)}"
+        text = _("%(construct)s was rated %(figures)s.")
+        yield text % {"construct": name_of(construct), "figures": figures}
 
 
 def on_all(test: TermTest, is_watched: bool) -> str:

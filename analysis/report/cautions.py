@@ -68,7 +68,7 @@ def about_looks(results: Results) -> Iterator[str]:
     facts = results.settings.study
     if facts.interim:
         yield _("Interim results: the study is still running.")
-    if results.settings.watched_alpha:
+    if results.settings.watched_alpha and not results.summary.one_arm:
         text = _(
             "%(reason)s, so a difference counts as clear only under a stricter rule that allows "
             "for looks; the tables keep the ordinary figures."

@@ -11,7 +11,7 @@ from analysis.engine.results import Results
 from analysis.report import standings
 from analysis.report.estimates import worth_showing
 from analysis.report.numbers import absent, number, p_value, scale_ends
-from analysis.report.rows import Difference, Row, rows_of
+from analysis.report.rows import Difference, Row, Score, rows_of
 from analysis.stats.comparisons import ALPHA, winner
 from blindtaste.core.errors import some
 
@@ -67,6 +67,8 @@ class Verdict:
         return absent(low) or high - low > highest - lowest
 
     def headline(self) -> str:
+        if self.results.summary.one_arm:
+            return capitalised(self.score_alone())
         compared = [pair for pair in self.pairs if not absent(pair.p)]
         if not compared:
             return _("No verdict: there are too few answers, or they do not vary.")
@@ -81,6 +83,24 @@ class Verdict:
         if wins := self.standing.wins:
             return capitalised(self.without_winner(wins))
         return self.no_difference(compared)
+
+    def score_alone(self) -> str:
+        (score,) = rows_of(self.results.scores, Score, construct=self.construct)
+        if absent(score.estimate):
+            return _("There are no answers yet.")
+        text = _(
+            "%(name)s scores %(points)s on a scale from %(low)s to %(high)s (95%% interval "
+            "%(interval)s)."
+        )
+        if absent(score.low):
+            text = _("%(name)s scores %(points)s on a scale from %(low)s to %(high)s.")
+        return text % {
+            "name": self.subject(score.algorithm),
+            "points": number(score.estimate),
+            **scale_ends(self.results.summary.scales[self.construct]),
+            "interval": _("%(low)s to %(high)s")
+            % {"low": number(score.low), "high": number(score.high)},
+        }
 
     def size(self) -> str:
         """Of the winner's lead on the next, or else of the widest clear gap, if any."""

@@ -47,6 +47,7 @@ def break_down(
     """Split by each attribute, which names every person's group or has "" for none.
 
     Everyone keeps their row and weight; outside a group they only have no score.
+    With one algorithm there are no gaps, and the groups' scores themselves are tested.
     """
     compared, baselines = comparisons_in(ratings, y)
     breakdowns = []
@@ -59,7 +60,8 @@ def break_down(
             scores = scores_of(scored, ratings.algorithms)
             differences = differences_of(scored, ratings.algorithms, watched_alpha)
             groups.append(Subgroup(name, scores, differences))
-            gaps = gaps_in(scored.fit, compared, baselines)
+            is_alone = len(ratings.algorithms) == 1
+            gaps = scored.fit if is_alone else gaps_in(scored.fit, compared, baselines)
             if can_be_tested(gaps):
                 testable.append(gaps)
         breakdowns.append(Breakdown(attribute, groups, len(testable), interaction_test(testable)))

@@ -44,6 +44,7 @@ class Plan:
         self.blueprint = blueprint
         self.study = blueprint.study
         shown = list(map(blueprint.presentation, blueprint.conditions))
+        self.compares = len(shown) > 1
         self.settled = {
             # Opening stores these defaults, which must not pass for a change.
             "list_length": ", ".join(map(str, sorted({each.list_length for each in shown}))),
@@ -125,7 +126,10 @@ def text_of(blueprint: Blueprint) -> str:
 def question_part(plan: Plan) -> Iterator[str]:
     study = plan.study
     entries = {key: markdown_escaped(value) for key, value in plan.entries().items()}
-    yield _("We will compare the recommendations of: %(algorithms)s.") % entries
+    if plan.compares:
+        yield _("We will compare the recommendations of: %(algorithms)s.") % entries
+    else:
+        yield _("We will measure how people rate the recommendations of %(algorithms)s.") % entries
     if entries["primary"]:
         yield _("The primary construct is %(primary)s. All others are secondary.") % entries
     if study.baseline:
@@ -139,6 +143,9 @@ def question_part(plan: Plan) -> Iterator[str]:
 
 def design_part(plan: Plan) -> Iterator[str]:
     study = plan.study
+    if not plan.compares:
+        yield plan.listed(DESIGN)
+        return
     text = _("%(design)s. Conditions: %(count)s.")
     yield text % {"design": study.get_design_display(), "count": len(plan.blueprint.conditions)}
     if study.paired:
@@ -190,11 +197,15 @@ def exclusions_part(plan: Plan) -> Iterator[str]:
 
 
 def analysis_part(plan: Plan) -> Iterator[str]:
-    yield _(
-        "For each construct we will test whether the conditions differ, and with factors each main "
-        "effect and interaction. Pairs will be compared two-sided at α = 0.05, with Holm's "
-        "correction. If results are looked at before a fixed end, a sequential boundary applies."
-    )
+    if plan.compares:
+        yield _(
+            "For each construct we will test whether the conditions differ, and with factors each "
+            "main effect and interaction. Pairs will be compared two-sided at α = 0.05, with "
+            "Holm's correction. If results are looked at before a fixed end, a sequential boundary "
+            "applies."
+        )
+    else:
+        yield _("For each construct we will give the score with its interval (95%).")
     if plan.study.strata:
         yield _("Respondents will be weighted to the sizes of their strata.")
     if plan.blueprint.person_constructs:

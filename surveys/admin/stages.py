@@ -42,7 +42,8 @@ def lists_stage(blueprint: Blueprint) -> Stage:
     links = [link(edit_or_view(study), "algorithms", study)]
     if study.is_draft:
         links.append(link(_("Design"), "design", study))
-        if names and not study.between:  # the row of the conditions says who rates what
+        # With factors between people, the row of the conditions says who rates what.
+        if len(blueprint.conditions) > 1 and not study.between:
             summary += f". {study.get_design_display()}."
     return Stage(_("Algorithms and lists"), summary, links)
 

@@ -13,6 +13,9 @@ from surveys.models import Layout
 
 def sentences(results: Results) -> Iterator[str]:
     facts = results.settings.study
+    if results.summary.one_arm:
+        yield from of_one_algorithm(facts)
+        return
     if not facts.are_of_a_study:
         yield as_the_answers_show(results.summary)
         return
@@ -24,14 +27,30 @@ def sentences(results: Results) -> Iterator[str]:
     else:
         yield comparison(facts, arms)
     yield from presentation(facts, arms)
-    if facts.rounds > 1:
-        text = _("There were %(rounds)s rounds, averaged within each participant.")
-        yield text % {"rounds": facts.rounds}
+    yield from about_rounds(facts)
     yield from assignment(facts)
     yield _("Participants were not told which algorithm made a list.")
     if facts.double_blind:
         yield _("The researchers saw results under random codes until the study was closed.")
     yield from about_fixed_lists(facts)
+
+
+def of_one_algorithm(facts: Facts) -> Iterator[str]:
+    if facts.simulated:
+        yield _("All participants were simulated.")
+    yield _("Participants rated the recommendations of one algorithm.")
+    if facts.list_lengths:
+        yield _("Lists had %(length)s items.") % {"length": facts.list_length}
+    if facts.are_of_a_study:
+        yield from presentation(facts, arms=1)
+    yield from about_rounds(facts)
+    yield from about_fixed_lists(facts)
+
+
+def about_rounds(facts: Facts) -> Iterator[str]:
+    if facts.rounds > 1:
+        text = _("There were %(rounds)s rounds, averaged within each participant.")
+        yield text % {"rounds": facts.rounds}
 
 
 def as_the_answers_show(summary: Summary) -> str:

@@ -15,6 +15,9 @@ def sentences(results: Results) -> Iterator[str]:
     if results.summary.side_by_side:
         yield _("Strengths were fitted by least squares, with a term for the side.")
     yield from weighting(results)
+    if results.summary.one_arm:
+        yield from intervals_alone(results)
+        return
     yield tests_of_pairs(results)
     if len(results.summary.algorithms) > 2:
         yield _(
@@ -47,6 +50,12 @@ def sentences(results: Results) -> Iterator[str]:
         )
         reason = reason_for_stricter_rule(settings)
         yield text % {"reason": reason, "alpha": f"{settings.watched_alpha:g}"}
+
+
+def intervals_alone(results: Results) -> Iterator[str]:
+    if results.settings.weighted:
+        yield _("Standard errors come from a delete-one-participant jackknife with recalibration.")
+    yield _("We give intervals (95%).")
 
 
 def tests_of_pairs(results: Results) -> str:
@@ -83,7 +92,7 @@ def weighting(results: Results) -> Iterator[str]:
         yield text % {"names": ", ".join(settings.rake)}
     if len(results.arm_balance) and summary.design != "between":
         yield _("Each between-subject group was weighted on its own.")
-    elif len(results.arm_balance):
+    elif len(results.arm_balance) and not summary.one_arm:
         yield _("Each arm was weighted on its own.")
     yield from map(str, departures)
     if settings.importance:

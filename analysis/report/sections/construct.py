@@ -44,6 +44,8 @@ def section(results: Results, construct: str, place: int) -> Section:
         blocks = [effects.charts(place), effects.test_grid(_("Effects")), *notes]
         blocks.append(Fold(_("Marginal means"), effects.detail_grids()))
         blocks.append(Fold(_("Each condition, and the pairs"), [*by_condition, *pairs]))
+    elif results.summary.one_arm:
+        blocks = [*by_condition, *notes]
     else:
         blocks = [*by_condition, *notes, Fold(_("Differences"), pairs)]
 

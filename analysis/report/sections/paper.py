@@ -30,7 +30,7 @@ def blocks(results: Results) -> Iterator[Block]:
     if paragraphs := [*apa.paragraphs(results), *filter(None, further)]:
         yield Text(_("Results"), "subhead")
         yield from (Text(paragraph, "methods") for paragraph in paragraphs)
-        if results.settings.watched_alpha:
+        if results.settings.watched_alpha and not results.summary.one_arm:
             yield Text(
                 _("Here, “significant” follows the rule that allows for looks, and not p."),
                 "caution",
@@ -63,7 +63,8 @@ def construct_grids(results: Results) -> Iterator[Grid]:
         if effects.lead:
             yield effects.test_grid(_("%(name)s: effects") % named)
             yield effects.mean_grid(_("%(name)s: marginal means") % named, effects.main_means)
-        yield difference_grid(_("%(name)s: differences") % named, results, construct)
+        if not results.summary.one_arm:
+            yield difference_grid(_("%(name)s: differences") % named, results, construct)
 
 
 def score_grid(caption: str, results: Results, construct: str) -> Grid:

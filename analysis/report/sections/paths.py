@@ -56,7 +56,8 @@ def section(results: Results) -> Section:
     if outcome is None or all(absent(slope.se) for slope in slopes):
         return Section("paths", "")
     title = _("Paths: what goes with %(outcome)s") % {"outcome": name_of(outcome)}
-    return Section("paths", title, list(blocks(results, outcome, slopes)))
+    parts = list(blocks(results, outcome, slopes))
+    return Section("paths", title, parts, unfolded=results.summary.one_arm)
 
 
 def blocks(results: Results, outcome: str, slopes: list[Slope]) -> Iterator[Block]:
@@ -64,6 +65,11 @@ def blocks(results: Results, outcome: str, slopes: list[Slope]) -> Iterator[Bloc
         "These are associations, not causes: only the conditions were assigned at random. Each "
         "slope holds the condition, the position and the outcome's other predictors equal."
     )
+    if results.summary.one_arm:
+        explanation = _(
+            "These are associations, not causes. Each slope holds the outcome's other predictors "
+            "equal."
+        )
     yield Text(explanation)
     if results.settings.watched_alpha:
         yield Text(_("The intervals here do not allow for the looks at the results."), "caution")

@@ -34,7 +34,8 @@ class GroupScore(Score):
 
 
 def section(results: Results) -> Section:
-    return Section("subgroups", _("Subgroups"), list(blocks(results)))
+    parts = list(blocks(results))
+    return Section("subgroups", _("Subgroups"), parts, unfolded=results.summary.one_arm)
 
 
 def blocks(results: Results) -> Iterator[Block]:
@@ -45,15 +46,17 @@ def blocks(results: Results) -> Iterator[Block]:
         "Subgroups are exploratory. Holm's correction covers the attributes within one construct."
     )
     yield Text(explanation)
-    yield interaction_grid(tests)
+    yield interaction_grid(tests, results)
     for attribute in distinct(test.attribute for test in tests):
         scores = rows_of(results.subgroup_scores, GroupScore, attribute=attribute)
         if scores:  # anonymising removes the scores of small groups
             yield group_grid(attribute, scores, results)
 
 
-def interaction_grid(tests: list[Interaction]) -> Grid:
+def interaction_grid(tests: list[Interaction], results: Results) -> Grid:
     caption = _("Does the difference between algorithms differ by group?")
+    if results.summary.one_arm:
+        caption = _("Does the score differ by group?")
     headers = [_("Construct"), _("Attribute"), "F", "df", "p", _("Holm p")]
     rows = [
         [
@@ -80,4 +83,4 @@ def group_grid(attribute: str, scores: list[GroupScore], results: Results) -> Gr
         text = _("Scores by %(attribute)s, with the effective n in brackets")
     caption = text % {"attribute": attribute}
     headers = [_("Construct"), _("Group"), *results.summary.algorithms]
-    return Grid(caption, headers, list(rows.values()), labels=2, folded=True)
+    return Grid(caption, headers, list(rows.values()), labels=2, folded=not results.summary.one_arm)

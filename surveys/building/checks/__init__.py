@@ -80,6 +80,8 @@ def recruitment_problems(blueprint: Blueprint) -> Iterator[str]:
         yield _("The closing date has passed.")
     if study.close_when_decided and not blueprint.constructs:
         yield _("To close when decided, the study needs a construct.")
+    if study.close_when_decided and len(blueprint.conditions) == 1:
+        yield _("To close when decided, the study needs something to compare.")
     for outcome, target in study.exits.items():
         if target.startswith(platforms.WITHHELD):
             text = _(

@@ -33,6 +33,8 @@ def decision_problems(blueprint: Blueprint) -> Iterator[str]:
     elif study.baseline not in names:
         text = _("The baseline “%(name)s” must be one of: %(names)s.")
         yield text % {"name": study.baseline, "names": some(names, MOST_CONDITIONS)}
+    if len(names) == 1:
+        yield _("A decision needs a candidate beside the baseline.")
     if not blueprint.constructs:
         yield _("A decision needs a construct.")
     yield from margin_problems(blueprint)

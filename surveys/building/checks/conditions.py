@@ -8,7 +8,7 @@ from blindtaste.core.errors import some
 from surveys.design.blueprint import Blueprint
 from surveys.design.presentation import ALGORITHM
 from surveys.models import Design
-from surveys.models.settings.design import FEWEST_CONDITIONS, MOST_CONDITIONS
+from surveys.models.settings.design import MOST_CONDITIONS
 
 # A pair of lists has one page, so its two conditions must agree in these.
 SETTINGS_OF_THE_PAGE = {"choose", "instructions"}
@@ -18,8 +18,8 @@ def count_problems(blueprint: Blueprint) -> Iterator[str]:
     if not blueprint.algorithms:  # that has been said
         return
     count = len(blueprint.conditions)
-    if count < FEWEST_CONDITIONS:
-        yield _("There is nothing to compare yet. Add a second algorithm, or a factor.")
+    if count == 1 and blueprint.study.paired:
+        yield _("Side by side needs something to compare. Add a second algorithm, or a factor.")
     elif count > MOST_CONDITIONS:
         text = _("The algorithms and levels make %(count)s conditions, and a study can have 32.")
         yield text % {"count": count}

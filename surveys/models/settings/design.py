@@ -7,7 +7,6 @@ from surveys.models.fields import between, optional_count
 from surveys.models.settings import values
 from surveys.models.settings.definition import json_setting, setting
 
-FEWEST_CONDITIONS = 2
 MOST_CONDITIONS = 32
 LONGEST_LIST = 100
 MOST_ALGORITHMS = 12

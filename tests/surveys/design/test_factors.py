@@ -197,7 +197,7 @@ def test_a_study_file_is_refused_with_its_line(studies, content, cause):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ({"arms": 1}, "nothing to compare"),
+        ({"arms": 1, "design": "side-by-side"}, "needs something to compare"),
         ({"factors": {name: {"a": {}, "b": {}} for name in "wxyz"}}, "48 conditions"),
         ({"between": ["lenght"], "factors": LENGTH}, "The factors are: algorithm, length"),
         ({"design": "side-by-side", "between": ["algorithm"]}, "must vary within people"),
