@@ -9,7 +9,7 @@ from analysis.models import Drawing, Preregistration, Report
 from analysis.study import preregistration
 from analysis.study.preregistration_text import PLANNED, SETTINGS
 from blindtaste.core.errors import Refusal
-from surveys.building import lifecycle
+from surveys.building import lifecycle, unblinding
 from surveys.design.blueprint import Blueprint
 from surveys.models import Study
 from tests.support.admin import Form, submit
@@ -94,12 +94,12 @@ def test_a_blind_study_closes_on_no_worse_although_nothing_wins(studies, owner):
     answer(studies, study, [0] * 18)
     tasks.aggregate(study.pk)
     assert not Study.objects.get().is_running
-    lifecycle.unblind(Study.objects.get())
+    unblinding.unblind(Study.objects.get())
     assert studies.export(study)["decision"]["decision"].tolist() == ["no-worse"]
 
 
 def test_with_factors_the_effects_lead_and_the_pairs_are_folded(studies):
-    study = rehearsed(studies, {"alpha-mf": 1}, 60, factors=LENGTH)
+    study = rehearsed(studies, {"alpha-mf": 1}, 60, factors=LENGTH, sample={"seed": 1})
     exported = Exported(study)
     effects = exported.results.effects.set_index("term")["clear"].to_dict()
     assert effects == {"algorithm": 1, "length": 0, "algorithm:length": 0}
