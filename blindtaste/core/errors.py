@@ -7,6 +7,14 @@ class Refusal(Exception):
     """Something that the user can put right. The message names the cause and is shown as it is."""
 
 
+class FieldRefusal(Refusal):
+    """Of one part of what a program sent, such as `attributes.age`."""
+
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(message)
+        self.field = field
+
+
 def some(names: Iterable[object], most: int = 8) -> str:
     """The first few names, and how many more there are, for a message."""
     listed = [shortened(str(name)) for name in names]

@@ -16,11 +16,14 @@ from surveys.models.job_names import JobName
 from surveys.models.lists import Algorithm, Condition, Neighbours, RankedList, Shelf
 from surveys.models.mail import Mail, Mailing
 from surveys.models.media import MediaFile
+from surveys.models.posted import PostedLists, SeenUser
 from surveys.models.questionnaire import Better, Construct, Place, Question, Scale
 from surveys.models.rewards import Voucher
+from surveys.models.series import Series
 from surveys.models.settings.design import Design
 from surveys.models.settings.presentation import Layout
 from surveys.models.study import Study, StudyMember
+from surveys.models.tokens import Token
 
 __all__ = [
     "COMPLETE_AND_KEPT",
@@ -46,14 +49,18 @@ __all__ = [
     "Page",
     "Participation",
     "Place",
+    "PostedLists",
     "Question",
     "RankedList",
     "Scale",
+    "SeenUser",
+    "Series",
     "Shelf",
     "Status",
     "Stratum",
     "Study",
     "StudyMember",
     "Tally",
+    "Token",
     "Voucher",
 ]

@@ -26,6 +26,8 @@ class Event(models.Model):
         EXCLUDED = "excluded", _("Participant excluded")
         RESTORED = "restored", _("Exclusion undone")
         EXPORTED = "exported", _("Exported")
+        USER_IDS = "user-ids", _("User ids exported")
+        REPEATED = "repeated", _("Repeated")
         WAVE = "wave", _("Wave drawn")
         MAILED = "mailed", _("Mail queued")
         ERASED = "erased", _("Answers erased")

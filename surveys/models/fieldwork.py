@@ -150,6 +150,7 @@ class Participation(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["study", "status"]),
+            models.Index(fields=["study", "pseudonym"]),
             models.Index(
                 fields=["study"],
                 condition=Q(payable=True, holds_place=False),

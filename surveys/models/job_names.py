@@ -12,3 +12,8 @@ class JobName(StrEnum):
     DRAW_WAVE = "draw-wave"
     SEND_MAIL = "send-mail"
     ANONYMISE = "anonymise"
+    CREATE = "create-study"
+    ADD_FILES = "add-files"
+    REPEAT = "repeat-study"
+    REPEAT_ON_SCHEDULE = "repeat-on-schedule"
+    INVITE_AGAIN = "invite-again"

@@ -29,6 +29,7 @@ class Algorithm(models.Model):
     class Source(models.TextChoices):
         FILE = "file", _("Imported lists")
         ENDPOINT = "endpoint", _("Live recommender")
+        API = "api", _("Posted by your product")
         SIMILAR = "similar", _("Items similar to the person's picks")
         PAGE = "page", _("A page of your own")
         RANDOM = "random", _("Random items")
@@ -118,6 +119,7 @@ class Condition(models.Model):
     algorithm = models.ForeignKey(Algorithm, on_delete=models.CASCADE, related_name="conditions")
     code = models.CharField(max_length=10, default=new_arm_code, editable=False)
     levels = models.JSONField(default=list, editable=False)  # a name for each of those factors
+    revealed = models.BooleanField(default=False, editable=False)  # by another study of the series
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "code"], name="condition_code")]

@@ -3,6 +3,8 @@
 Places, rewards and the study's state change only under it. Take it before any participation's
 row, or PostgreSQL can deadlock. A function that changes them takes a `LockedStudy` or a
 `LockedPerson`, so mypy finds a call from outside the lock. Only this module makes those.
+
+Work across a series takes `series_lock` first, and only such work may hold several studies' locks.
 """
 
 from collections.abc import Iterator
@@ -12,7 +14,7 @@ from typing import NewType
 from django.db import transaction
 from django.db.models import F
 
-from surveys.models import Kind, Participation, Study, Tally
+from surveys.models import Kind, Participation, Series, Study, Tally
 
 LockedStudy = NewType("LockedStudy", Study)
 LockedPerson = NewType("LockedPerson", Participation)
@@ -57,6 +59,17 @@ def holding_still(study_id: int) -> Iterator[Tally | None]:
     """Takes the lock without making the study's reports stale. None if the study is gone."""
     with transaction.atomic():
         yield Tally.objects.select_for_update().filter(study=study_id).first()
+
+
+@contextmanager
+def series_lock(series_id: int | None) -> Iterator[None]:
+    """For what its studies share: pseudonyms and arm codes. It does nothing with no series."""
+    if series_id is None:
+        yield
+        return
+    with transaction.atomic():
+        Series.objects.filter(pk=series_id).update(name=F("name"))
+        yield
 
 
 def study_of(person: LockedPerson, study: Study) -> LockedStudy:

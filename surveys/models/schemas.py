@@ -20,6 +20,10 @@ class Frozen(BaseModel):
     item_sources: list[int] = []  # datasets, in order of precedence
     attributes: list[str] = []  # the panel's columns that travel with the answers
 
+    session: int = 1  # it counts on where the same people are asked again
+    # Whether the product posts each person's one arm. Its first invitation settles that.
+    arms_posted: bool | None = None
+
     # What the weights need.
     rake: list[str] = []
     margins: dict[str, dict[str, float]] = {}  # the population's counts by variable and category

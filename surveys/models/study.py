@@ -18,15 +18,18 @@ from blindtaste.core.texts import pick
 from surveys import flags
 from surveys.models.fields import between
 from surveys.models.schemas import Frozen
+from surveys.models.series import Series
 from surveys.models.settings import values
 from surveys.models.settings.analysis_plan import AnalysisSettings
 from surveys.models.settings.definition import json_setting, setting
 from surveys.models.settings.design import DesignSettings
 from surveys.models.settings.offline import OfflineSettings
 from surveys.models.settings.presentation import PresentationSettings
+from surveys.models.settings.product import ProductSettings
 from surveys.models.settings.quality import QualitySettings
 from surveys.models.settings.recruitment import RecruitmentSettings
 from surveys.models.settings.sample import SampleSettings
+from surveys.models.settings.series import SeriesSettings
 from surveys.models.settings.texts import TextSettings
 
 END_SETTINGS = ["close_after", "closes_at", "capacity"]  # any one of them fixes the study's end
@@ -68,6 +71,8 @@ class Study(
     QualitySettings,
     AnalysisSettings,
     OfflineSettings,
+    ProductSettings,
+    SeriesSettings,
     Owned,
 ):
     class State(models.TextChoices):
@@ -123,6 +128,15 @@ class Study(
     rehearsal_of = models.OneToOneField(
         "self", models.CASCADE, null=True, editable=False, related_name="rehearsal"
     )
+    in_series = models.ForeignKey(
+        Series, models.PROTECT, null=True, editable=False, related_name="studies"
+    )
+    # The study that this one repeats.
+    previous = models.OneToOneField(
+        "self", models.SET_NULL, null=True, editable=False, related_name="+"
+    )
+    # Only a later session has this: the time from each person's last session to their invitation.
+    wait_days = models.FloatField(null=True, editable=False)
     frozen: Frozen = SchemaField(Frozen, editable=False)  # type: ignore[assignment]
     # Every version of the consent text. The first has the number 1.
     consents: "models.JSONField[list[dict[str, str]], list[dict[str, str]]]" = models.JSONField(
@@ -158,6 +172,10 @@ class Study(
         return self.double_blind and not self.unblinded_at
 
     @property
+    def is_later_session(self) -> bool:
+        return self.wait_days is not None
+
+    @property
     def has_fixed_end(self) -> bool:
         return any(getattr(self, name) for name in END_SETTINGS)
 
@@ -182,6 +200,7 @@ class Study(
         return (
             self.state == self.State.CLOSED
             and self.blind
+            and not self.conditions.filter(revealed=True).exists()
             and not self.anonymised_at
             and not self.simulated
         )
@@ -199,8 +218,15 @@ class Study(
 
     @property
     def eligible_people(self) -> int:
-        """In the panel, at opening. 0 for a draft or an open link."""
+        """In the panel at opening, or posted so far. 0 for a draft or an open link."""
         return sum(self.cells.values_list("population", flat=True))
+
+    def others_in_series(self) -> models.QuerySet["Study"]:
+        """In the order of opening. A draft has none: see `building.joining`."""
+        if not self.in_series_id:
+            return Study.objects.none()
+        others = Study.objects.filter(in_series=self.in_series_id).exclude(pk=self.pk)
+        return others.order_by("opened_at")
 
     def came_after_opening(self, dataset: Dataset) -> bool:
         return self.opened_at is not None and dataset.created_at > self.opened_at

@@ -1,5 +1,6 @@
 """Who is invited from a panel, and how their answers are weighted."""
 
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -10,6 +11,7 @@ from surveys.models.settings.definition import json_setting, setting
 
 MOST_PEOPLE = 10**7
 TEN_YEARS_IN_DAYS = 3650
+LOWEST_RATE = 0.000001
 
 
 class SampleSettings(models.Model):
@@ -56,6 +58,24 @@ class SampleSettings(models.Model):
         models.CharField(_("column for Neyman allocation"), max_length=200, blank=True),
     )
 
+    # Where a product posts its users.
+    rate = setting(
+        "sample.rate",
+        models.FloatField(
+            _("share of the posted users to ask"),
+            null=True,
+            blank=True,
+            validators=[MinValueValidator(LOWEST_RATE), MaxValueValidator(1)],
+            help_text=_("Such as 0.1. Default: everyone."),
+        ),
+    )
+    rates = json_setting(
+        "sample.rates",
+        values.RATES,
+        _("other shares, by stratum"),
+        help_text=_("One line each, such as premium: 0.5"),
+    )
+
     # Who is eligible.
     filters = json_setting(
         "sample.filters",
@@ -66,7 +86,9 @@ class SampleSettings(models.Model):
     skip_studies = json_setting("sample.skip_studies", values.NAMES, _("leave out people who took"))
     rest_days = setting(
         "sample.rest_days",
-        optional_count(_("leave out people contacted in the last days"), most=TEN_YEARS_IN_DAYS),
+        optional_count(
+            _("leave out people contacted in the last days"), least=0, most=TEN_YEARS_IN_DAYS
+        ),
     )
     only_with_lists = setting(
         "sample.only_with_lists",
@@ -104,6 +126,9 @@ class SampleSettings(models.Model):
 
     class Meta:
         abstract = True
+
+    def rate_in(self, stratum_label: str) -> float:
+        return self.rates.get(stratum_label, self.rate or 1)
 
     @property
     def panel_columns(self) -> list[str]:

@@ -57,6 +57,7 @@ LINES_WITH_GAPS = ValueType(dict[str, str])  # an empty line counts as an entry
 
 NAMES = ValueType(list[str])  # of columns, studies or answers, each once
 LANGUAGES = ValueType(list[str])
+ORIGINS = ValueType(list[str])  # such as https://shop.example.org
 QUALITY_FLAGS = ValueType(list[str])
 QUOTAS = ValueType(list[Quota])
 FACTORS = ValueType(list[Factor])
@@ -70,5 +71,6 @@ LABELS = ValueType(dict[str, dict[str, str]])  # by name of a button or standard
 LEVELS = ValueType(dict[str, str])  # by factor
 MODEL = ValueType(dict[str, list[str]])  # by outcome: the constructs that lead to it
 PATTERNS = ValueType(dict[str, str])  # by part of a card: an address with {columns} in it
+RATES = ValueType(dict[str, float])  # by stratum, each above 0 and at most 1
 SHARES = ValueType(dict[str, float])  # by algorithm, each above 0
 WEIGHTS = ValueType(dict[str, float])  # by construct, none of them 0
