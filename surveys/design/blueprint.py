@@ -76,7 +76,8 @@ class Blueprint:
 
     def arm_label(self, condition: Condition) -> str:
         """The one place that decides whether researchers see an arm's code or its name."""
-        return condition.code if self.study.blind else condition.name
+        is_hidden = self.study.blind and not condition.revealed
+        return condition.code if is_hidden else condition.name
 
     def with_source(self, source: str) -> list[Algorithm]:
         return [algorithm for algorithm in self.algorithms if algorithm.source == source]
@@ -89,6 +90,11 @@ class Blueprint:
     @cached_property
     def live(self) -> bool:
         return bool(self.with_source(Algorithm.Source.ENDPOINT))
+
+    @cached_property
+    def posted(self) -> bool:
+        """Whether a product posts each person, with the lists that it showed them."""
+        return bool(self.with_source(Algorithm.Source.API))
 
     # Lists and items
 
@@ -208,9 +214,21 @@ class Blueprint:
         """Whether strangers enter by one shared address, instead of by a link of their own."""
         if not self.study.is_draft:
             return self.study.frozen.open_link
-        if self.study.panel_id:
+        if self.study.is_later_session and self.study.previous:
+            return self.study.previous.frozen.open_link
+        if self.study.panel_id or self.posted:
             return False
         return not any(ListDetails.of(dataset).personal for dataset in self.list_datasets)
+
+    @property
+    def takes_strangers(self) -> bool:
+        """A later session is only for those who came through the first one's open link."""
+        return self.open_link and not self.study.is_later_session
+
+    @property
+    def draws_sample(self) -> bool:
+        """Whether it has a frame, from a panel or from the lists, and draws waves from that."""
+        return not (self.open_link or self.posted or self.study.is_later_session)
 
     @property
     def open_link_size(self) -> int | None:

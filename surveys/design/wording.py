@@ -16,7 +16,15 @@ def text_of(study: Study, name: str) -> Text:
     """The study's own text of that name, or else the standard one."""
     if own := getattr(study, name):
         return own
-    return {language: labels.standard(name, language) for language in study.possible_languages}
+    paragraphs = [name]
+    if name == "consent" and (study.series or study.repeat_people):
+        paragraphs.append("consent-series")
+    if name == "consent" and study.export_user_ids:
+        paragraphs.append("consent-user-id")
+    return {
+        language: "\n\n".join(labels.standard(paragraph, language) for paragraph in paragraphs)
+        for language in study.possible_languages
+    }
 
 
 def markdown(text: str) -> SafeString:

@@ -99,6 +99,9 @@ declined-text: Das ist in Ordnung. Sie können diese Seite schließen.
 reconsider: Ich möchte doch teilnehmen
 withdraw-title: Teilnahme widerrufen?
 withdraw-text: Alle Ihre Antworten werden gelöscht und aus den Ergebnissen entfernt. Das lässt sich nicht rückgängig machen.
+withdraw-series: Das gilt auch für Ihre anderen Teilnahmen, und Sie werden nicht mehr eingeladen.
+next-session: Nächste Sitzung beginnen
+next-session-at: Ihre nächste Sitzung beginnt am {time}. Bitte bewahren Sie die Adresse dieser Seite auf und kommen Sie dann hierher zurück.
 go-back: Nein, zurück
 withdrawn-title: Sie haben Ihre Teilnahme widerrufen
 withdrawn-text: Ihre Antworten wurden gelöscht.
@@ -128,6 +131,8 @@ invitation-subject: "Einladung: {title}"
 invitation-text: Für unsere Studie „{title}“ hätten wir gern Ihre Meinung zu einigen Vorschlägen.
 reminder-subject: "Erinnerung: {title}"
 reminder-text: Sie können noch an „{title}“ teilnehmen. Wenn Sie schon begonnen haben, geht es dort weiter, wo Sie aufgehört haben.
+session-subject: 'Ihre nächste Sitzung: {title}'
+session-text: Vielen Dank für Ihre Teilnahme an „{title}“. Ihre nächste Sitzung steht bereit.
 private-link: Dieser Link ist nur für Sie bestimmt. Bitte geben Sie ihn nicht weiter.
 mail-footer: "Wenn Sie keine Einladungen mehr von uns möchten: {link}"
 not-found-title: Seite nicht gefunden
@@ -138,5 +143,7 @@ unsubscribe-text: Keine Studie dieser Website wird Ihnen mehr E-Mails senden.
 unsubscribed-title: Sie sind abgemeldet
 comma: ', '
 consent: Wir schlagen Ihnen {items} vor und fragen, was Sie davon halten. Die Teilnahme ist freiwillig. Ihre Antworten werden unter einem Pseudonym ausgewertet. Sie können jederzeit aufhören und sie löschen lassen.
+consent-series: Wenn Sie mehrmals teilnehmen, werden Ihre Antworten unter diesem Pseudonym verknüpft.
+consent-user-id: Das Team dieser Studie kann Ihre Antworten außerdem mit Ihrer Nutzerkennung verknüpfen.
 instructions: Es gibt keine richtigen oder falschen Antworten. Kritik ist willkommen und hat keinen Einfluss auf eine Vergütung.
 debrief: Diese Studie vergleicht Verfahren, die Vorschläge erstellen. Wir haben nicht gesagt, welche Liste von welchem Verfahren stammt, damit allein die Vorschläge beurteilt werden.

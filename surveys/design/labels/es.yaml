@@ -99,6 +99,9 @@ declined-text: No hay problema. Puede cerrar esta página.
 reconsider: Finalmente sí quiero participar
 withdraw-title: ¿Retirarse de este estudio?
 withdraw-text: Todas sus respuestas se borrarán y se quitarán de los resultados. No se puede deshacer.
+withdraw-series: Esto incluye también las otras veces que participó, y no recibirá más invitaciones.
+next-session: Empezar la siguiente sesión
+next-session-at: Su próxima sesión se abre el {time}. Guarde la dirección de esta página y vuelva a ella entonces.
 go-back: No, volver
 withdrawn-title: Se ha retirado del estudio
 withdrawn-text: Sus respuestas se han borrado.
@@ -128,6 +131,8 @@ invitation-subject: "Invitación: {title}"
 invitation-text: Nos gustaría conocer su opinión sobre algunas sugerencias para nuestro estudio «{title}».
 reminder-subject: "Recordatorio: {title}"
 reminder-text: Aún está a tiempo de participar en «{title}». Si ya ha empezado, puede continuar donde lo dejó.
+session-subject: 'Su próxima sesión: {title}'
+session-text: Gracias por participar en «{title}». Su próxima sesión está lista.
 private-link: Este enlace es solo para usted; por favor, no lo comparta.
 mail-footer: "Para no recibir más invitaciones nuestras: {link}"
 not-found-title: Página no encontrada
@@ -138,5 +143,7 @@ unsubscribe-text: Ningún estudio de este sitio volverá a enviarle correos.
 unsubscribed-title: Se ha dado de baja
 comma: ', '
 consent: Le sugeriremos {items} y le preguntaremos qué le parecen. La participación es voluntaria. Sus respuestas se analizan bajo un seudónimo. Puede dejarlo en cualquier momento y hacer que se borren.
+consent-series: Si participa más de una vez, sus respuestas se vinculan bajo ese seudónimo.
+consent-user-id: El equipo de este estudio también puede vincular sus respuestas con su identificador de usuario.
 instructions: No hay respuestas correctas ni incorrectas. Las críticas son bienvenidas y nunca afectan a ninguna recompensa.
 debrief: Este estudio compara métodos para hacer sugerencias. No dijimos qué método hizo cada lista, para que solo se juzgaran las sugerencias en sí.

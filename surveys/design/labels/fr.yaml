@@ -99,6 +99,9 @@ declined-text: Aucun problème. Vous pouvez fermer cette page.
 reconsider: Finalement, je souhaite participer
 withdraw-title: Vous retirer de cette étude ?
 withdraw-text: Toutes vos réponses seront effacées et retirées des résultats. Cette action est irréversible.
+withdraw-series: Cela vaut aussi pour vos autres participations, et vous ne recevrez plus d’invitation.
+next-session: Commencer la séance suivante
+next-session-at: Votre prochaine séance ouvre le {time}. Veuillez garder l’adresse de cette page et y revenir à ce moment-là.
 go-back: Non, revenir
 withdrawn-title: Votre retrait est enregistré
 withdrawn-text: Vos réponses ont été effacées.
@@ -128,6 +131,8 @@ invitation-subject: "Invitation : {title}"
 invitation-text: Nous aimerions avoir votre avis sur quelques suggestions, pour notre étude « {title} ».
 reminder-subject: "Rappel : {title}"
 reminder-text: Il est encore temps de participer à « {title} ». Si vous avez commencé, vous pouvez reprendre là où vous en étiez.
+session-subject: 'Votre prochaine séance : {title}'
+session-text: Merci de participer à « {title} ». Votre prochaine séance est prête.
 private-link: "Ce lien vous est personnel : merci de ne pas le transmettre."
 mail-footer: "Pour ne plus recevoir nos invitations : {link}"
 not-found-title: Page introuvable
@@ -138,5 +143,7 @@ unsubscribe-text: Aucune étude de ce site ne vous enverra plus d’e-mail.
 unsubscribed-title: Votre désabonnement est enregistré
 comma: ', '
 consent: Nous allons vous suggérer des {items} et vous demander ce que vous en pensez. La participation est volontaire. Vos réponses sont analysées sous un pseudonyme. Vous pouvez arrêter à tout moment et les faire effacer.
+consent-series: Si vous participez plusieurs fois, vos réponses sont reliées sous ce pseudonyme.
+consent-user-id: L’équipe de cette étude peut aussi relier vos réponses à votre identifiant d’utilisateur.
 instructions: Il n’y a pas de bonne ou de mauvaise réponse. Les critiques sont bienvenues et sans effet sur une éventuelle récompense.
 debrief: Cette étude compare des méthodes de suggestion. Nous n’avons pas dit quelle méthode avait produit quelle liste, afin que seules les suggestions soient jugées.

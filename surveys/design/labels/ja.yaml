@@ -99,6 +99,9 @@ declined-text: 問題ありません。このページは閉じてかまいま�
 reconsider: やはり参加する
 withdraw-title: 参加を取り消しますか？
 withdraw-text: 回答はすべて削除され、結果からも除かれます。元に戻すことはできません。
+withdraw-series: これまでに参加したほかの回も対象となり、今後は招待されません。
+next-session: 次のセッションを始める
+next-session-at: 次のセッションは {time} に始まります。このページのアドレスを保存し、その時間になったらもう一度開いてください。
 go-back: いいえ、戻る
 withdrawn-title: 参加を取り消しました
 withdrawn-text: 回答は削除されました。
@@ -128,6 +131,8 @@ invitation-subject: ご協力のお願い：{title}
 invitation-text: 調査「{title}」のため、いくつかのおすすめについてご意見をお聞かせください。
 reminder-subject: 再度のご案内：{title}
 reminder-text: 「{title}」にはまだご参加いただけます。回答の途中であれば、続きから再開できます。
+session-subject: 次のセッション：{title}
+session-text: 「{title}」にご参加いただきありがとうございます。次のセッションの準備ができました。
 private-link: このリンクはあなた専用です。ほかの方には共有しないでください。
 mail-footer: "今後のご案内が不要な場合: {link}"
 not-found-title: ページが見つかりません
@@ -138,5 +143,7 @@ unsubscribe-text: このサイトの調査からメールが届くことはな�
 unsubscribed-title: 配信を停止しました
 comma: 、
 consent: おすすめの{items}をお見せして、ご感想をうかがいます。参加は任意です。回答は仮名化して分析します。いつでも中止して、回答を削除することができます。
+consent-series: 複数回参加された場合、回答はその仮名のもとで結び付けられます。
+consent-user-id: この調査のチームは、回答をあなたのユーザーIDと結び付けることもできます。
 instructions: 正解や不正解はありません。厳しいご意見も歓迎します。謝礼に影響することはありません。
 debrief: この調査では、おすすめを作る複数の手法を比較しています。おすすめそのものを評価していただくため、どのリストがどの手法によるものかはお伝えしませんでした。

@@ -139,6 +139,14 @@ ENDINGS = {
     "withdraw-text": (
         "All your answers will be erased and removed from the results. This cannot be undone."
     ),
+    "withdraw-series": (
+        "This also covers the other times that you took part, and you will not be invited again."
+    ),
+    "next-session": "Start the next session",
+    "next-session-at": (
+        "Your next session opens at %(time)s. Please keep this page's address, and come back to it "
+        "then."
+    ),
     "go-back": "No, go back",
     "withdrawn-title": "You have withdrawn",
     "withdrawn-text": "Your answers have been erased.",
@@ -185,6 +193,8 @@ MAIL = {
         "There is still time to take part in “{title}”. If you have begun, you can go on where "
         "you stopped."
     ),
+    "session-subject": "Your next session: {title}",
+    "session-text": "Thank you for taking part in “{title}”. Your next session is ready.",
     "private-link": "This link is yours alone, so please do not pass it on.",
     "mail-footer": "To get no more invitations from us: %(link)s",
 }
@@ -216,12 +226,18 @@ OF_THE_SITE = {
 }
 # Nor can this, since a label has no space at its end. gettext puts a context before \x04.
 PUNCTUATION = {"comma": "between quoted titles\x04, "}
-# The study's settings of the same names replace these.
+# The study's settings of the same names replace these. Its own consent text replaces all three.
 STANDARD_TEXTS = {
     "consent": gettext_noop(
         "We will show you suggested {items} and ask what you think of them. Taking part is "
         "voluntary. Your answers are analysed under a pseudonym. You can stop at any time and have "
         "them erased."
+    ),
+    "consent-series": gettext_noop(
+        "If you take part more than once, your answers are linked under that pseudonym."
+    ),
+    "consent-user-id": gettext_noop(
+        "The team that runs this study can also link your answers to your user id."
     ),
     "instructions": gettext_noop(
         "There are no right or wrong answers. Criticism is welcome and never affects any reward."

@@ -99,6 +99,9 @@ declined-text: Dat is prima. U kunt deze pagina sluiten.
 reconsider: Ik wil toch meedoen
 withdraw-title: Wilt u zich terugtrekken uit dit onderzoek?
 withdraw-text: Al uw antwoorden worden gewist en uit de resultaten verwijderd. Dit kan niet ongedaan worden gemaakt.
+withdraw-series: Dit geldt ook voor de andere keren dat u meedeed, en u wordt niet meer uitgenodigd.
+next-session: Volgende sessie starten
+next-session-at: Uw volgende sessie opent op {time}. Bewaar het adres van deze pagina en kom er dan naar terug.
 go-back: Nee, terug
 withdrawn-title: U hebt zich teruggetrokken
 withdrawn-text: Uw antwoorden zijn gewist.
@@ -128,6 +131,8 @@ invitation-subject: "Uitnodiging: {title}"
 invitation-text: Voor ons onderzoek ‘{title}’ horen we graag uw mening over een paar suggesties.
 reminder-subject: "Herinnering: {title}"
 reminder-text: U kunt nog meedoen aan ‘{title}’. Als u al bent begonnen, gaat u verder waar u was gebleven.
+session-subject: 'Uw volgende sessie: {title}'
+session-text: Bedankt voor uw deelname aan ‘{title}’. Uw volgende sessie staat klaar.
 private-link: Deze link is alleen voor u, dus stuur hem alstublieft niet door.
 mail-footer: "Geen uitnodigingen meer van ons ontvangen: {link}"
 not-found-title: Pagina niet gevonden
@@ -138,5 +143,7 @@ unsubscribe-text: Geen enkel onderzoek op deze site zal u nog mailen.
 unsubscribed-title: U bent afgemeld
 comma: ', '
 consent: We stellen u {items} voor en vragen wat u ervan vindt. Deelname is vrijwillig. Uw antwoorden worden onder een pseudoniem geanalyseerd. U kunt op elk moment stoppen en ze laten wissen.
+consent-series: Als u vaker meedoet, worden uw antwoorden onder dat pseudoniem gekoppeld.
+consent-user-id: Het team van dit onderzoek kan uw antwoorden ook aan uw gebruikers-id koppelen.
 instructions: Er zijn geen goede of foute antwoorden. Kritiek is welkom en heeft nooit invloed op een vergoeding.
 debrief: Dit onderzoek vergelijkt methoden om suggesties te doen. We hebben niet verteld welke methode welke lijst maakte, zodat alleen de suggesties zelf werden beoordeeld.

@@ -99,6 +99,9 @@ declined-text: Tudo bem. Você pode fechar esta página.
 reconsider: Mudei de ideia e quero participar
 withdraw-title: Desistir deste estudo?
 withdraw-text: Todas as suas respostas serão apagadas e retiradas dos resultados. Não é possível desfazer.
+withdraw-series: Isto vale também para as outras vezes em que você participou, e você não receberá mais convites.
+next-session: Começar a próxima sessão
+next-session-at: Sua próxima sessão abre em {time}. Guarde o endereço desta página e volte a ela nessa hora.
 go-back: Não, voltar
 withdrawn-title: Você desistiu do estudo
 withdrawn-text: Suas respostas foram apagadas.
@@ -128,6 +131,8 @@ invitation-subject: "Convite: {title}"
 invitation-text: Gostaríamos de saber sua opinião sobre algumas sugestões, para o nosso estudo “{title}”.
 reminder-subject: "Lembrete: {title}"
 reminder-text: Ainda dá tempo de participar de “{title}”. Se você já começou, pode continuar de onde parou.
+session-subject: 'Sua próxima sessão: {title}'
+session-text: Obrigado por participar de “{title}”. Sua próxima sessão está pronta.
 private-link: Este link é só seu; por favor, não o repasse.
 mail-footer: "Para não receber mais convites nossos: {link}"
 not-found-title: Página não encontrada
@@ -138,5 +143,7 @@ unsubscribe-text: Nenhum estudo deste site voltará a lhe enviar e-mails.
 unsubscribed-title: Sua inscrição foi cancelada
 comma: ', '
 consent: Vamos mostrar sugestões de {items} e perguntar o que você acha delas. A participação é voluntária. Suas respostas são analisadas sob um pseudônimo. Você pode parar a qualquer momento e pedir que sejam apagadas.
+consent-series: Se você participar mais de uma vez, suas respostas serão ligadas sob esse pseudônimo.
+consent-user-id: A equipe deste estudo também pode ligar suas respostas ao seu identificador de usuário.
 instructions: Não há respostas certas ou erradas. Críticas são bem-vindas e nunca afetam qualquer recompensa.
 debrief: Este estudo compara métodos de fazer sugestões. Não dissemos qual método gerou cada lista, para que apenas as próprias sugestões fossem avaliadas.
