@@ -11,7 +11,7 @@ import yaml
 from analysis import tasks
 from blindtaste.demo.readers import BOOKS, simulated_tables
 from surveys import rehearsal
-from surveys.building import editing, lifecycle
+from surveys.building import editing, lifecycle, unblinding
 from surveys.design import bank
 from surveys.importing.studyfile.loading import load_study
 from surveys.models import Study
@@ -65,7 +65,7 @@ def finished_study(tables: Tables) -> Study:
     lifecycle.open_study(study)
     rehearsal.simulate_participants(study, TRUE_EFFECTS, response_rate=RESPONSE_RATE)
     closing.close_study(study)
-    lifecycle.unblind(study)
+    unblinding.unblind(study)
     tasks.queue(study, inline=True)
     return study
 

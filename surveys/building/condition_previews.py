@@ -10,6 +10,7 @@ from surveys.building import lifecycle
 from surveys.design.blueprint import Blueprint
 from surveys.models import Participation, Study, locks
 from surveys.taking import enrolment
+from surveys.taking.plans import plans_for
 
 STRATUM = "preview"
 
@@ -35,7 +36,7 @@ def starter_with(blueprint: Blueprint, preview: Participation, arm: int) -> int:
     """An imagined starter whose first screen has that arm. Each permuted block has one."""
 
     def has_it_first(starter: int) -> bool:
-        first_round = enrolment.plans_for(blueprint, preview, STRATUM, starter)[0]
+        first_round = plans_for(blueprint, preview, STRATUM, starter)[0]
         return arm in first_round[0]
 
     return next(filter(has_it_first, count(random.randrange(enrolment.PREVIEW_STARTS))))

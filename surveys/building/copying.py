@@ -19,6 +19,7 @@ from surveys.design import references
 from surveys.models import Question, Study
 
 KINDS_NOT_COPIED = [FRAME_KIND, "outcomes"]  # they belong to one run of the study
+ON_ITS_OWN = {"series": "", "repeat_people": "", "repeat_days": None, "repeat_times": None}
 
 
 def copy(study: Study, owner: User | None, **changes: object) -> Study:
@@ -29,6 +30,7 @@ def copy(study: Study, owner: User | None, **changes: object) -> Study:
         "owner": owner,
         "opens_at": None,
         "closes_at": None,
+        **ON_ITS_OWN,
         "quotas": references.of_quotas(study.quotas, rename),
     }
     settings = settings_of(study) | own_settings | changes

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import pandas as pd
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -13,10 +14,11 @@ from surveys.building import draw_order, sampling_frame
 from surveys.building.draw_order import STRATUM_COLUMN
 from surveys.building.sampling_frame import Frame
 from surveys.design.blueprint import Blueprint
-from surveys.models import Kind, Participation, Status, Stratum, Study
+from surveys.models import COMPLETE_AND_KEPT, Kind, Participation, Status, Stratum, Study
 from surveys.models.fieldwork import new_pseudonym
 from surveys.models.locks import LockedStudy
 from surveys.models.study import new_token
+from surveys.taking import series
 
 
 class FirstWave(NamedTuple):
@@ -25,14 +27,29 @@ class FirstWave(NamedTuple):
 
 
 def first_wave(blueprint: Blueprint) -> FirstWave:
-    """With an open link there is no frame, and one person with no id stands for everyone."""
-    if blueprint.open_link:
+    """Where no sample is drawn there is no frame. One person with no id then stands for all."""
+    study = blueprint.study
+    if study.is_later_session and not blueprint.open_link:
+        return FirstWave(None, completers_of_last_session(study))
+    if not blueprint.draws_sample:
         return FirstWave(None, pd.DataFrame({"user_id": [""]}))
     frame = sampling_frame.eligible(blueprint)
     frame.check()
     ordered = frame.in_draw_order().frame
     people = draw_order.first_of_each_stratum(ordered, frame.first_wave.to_dict())
     return FirstWave(frame, people)
+
+
+def completers_of_last_session(study: Study) -> pd.DataFrame:
+    completers = Participation.objects.filter(COMPLETE_AND_KEPT, study=study.previous_id)
+    return as_people(completers.filter(kind=Kind.REAL))
+
+
+def as_people(participations: QuerySet[Participation]) -> pd.DataFrame:
+    """A row each, with the user id and the attributes."""
+    pairs = participations.values_list("user_id", "attributes")
+    records = [attributes | {"user_id": user_id} for user_id, attributes in pairs]
+    return pd.DataFrame(records) if records else pd.DataFrame(columns=["user_id"])
 
 
 def require_lists(blueprint: Blueprint, people: pd.DataFrame) -> None:
@@ -67,6 +84,7 @@ def invite(study: LockedStudy, people: pd.DataFrame, wave: int, status: Status) 
     stratum_ids = dict(study.cells.values_list("label", "pk"))
     attributes = people.drop(columns=["user_id", "email", STRATUM_COLUMN], errors="ignore")
     count = len(people)
+    known = series.pseudonyms_of(study, people["user_id"])
     columns = {
         "user_id": people["user_id"].tolist(),
         "email": people["email"].tolist() if "email" in people else [""] * count,
@@ -74,7 +92,7 @@ def invite(study: LockedStudy, people: pd.DataFrame, wave: int, status: Status) 
         # pandas gives no records at all for a table with no columns.
         "attributes": attributes.to_dict("records") or [{}] * count,
         "token": (new_token() for _person in range(count)),
-        "pseudonym": (new_pseudonym() for _person in range(count)),
+        "pseudonym": (known.get(user_id) or new_pseudonym() for user_id in people["user_id"]),
     }
     template = Participation(
         study=study,

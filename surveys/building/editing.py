@@ -137,10 +137,28 @@ def datasets_of(study: Study) -> list[Dataset]:
 
 
 def delete(study: Study) -> None:
+    following = Study.objects.filter(previous=study).first()
+    if following and following.is_later_session and following.state != Study.State.CLOSED:
+        text = _("The next session, “%(study)s”, needs this one. Close or delete that first.")
+        raise Refusal(text % {"study": following.slug})
+    with transaction.atomic():
+        if study.previous:
+            with changing(study.previous) as previous:
+                stop_schedule(previous)  # or it would make this study again
+        remove(study)
+
+
+def remove(study: Study) -> None:
     with transaction.atomic():
         discard_later(datasets_of(study))
         drop_rehearsal(study)
         study.delete()
+
+
+def stop_schedule(study: LockedStudy) -> None:
+    study.repeat_people = ""
+    study.repeat_days = None
+    study.repeat_times = None
 
 
 def drop_rehearsal(study: Study) -> None:

@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.tables.table import Table
-from surveys.building import checks
+from surveys.building import checks, joining
 from surveys.design.questions.number import number_range
-from surveys.models import Kind, Participation, Study
+from surveys.models import Kind, Participation, Status, Study
 
 
 def filtered(study: Study, people: Table, numeric: Collection[str]) -> Table:
@@ -38,24 +38,30 @@ def with_values(people: Table, column: str, wanted: list[str]) -> Table:
     return people.only(values.isin(wanted))
 
 
-def without_recent(study: Study, people: Table) -> Table:
-    """Leaves out those who took the studies that this one names, or were contacted lately.
-
-    Only the same team's studies count.
-    """
-    if not (study.skip_studies or study.rest_days):
-        return people
+def to_leave_out(study: Study) -> Q:
+    """The participations that spare their people this study: recent ones, and those it names."""
     to_skip = Q(study__slug__in=study.skip_studies, consented_at__isnull=False)
     if study.rest_days:
         since = timezone.now() - timedelta(days=study.rest_days)
         to_skip |= Q(invited_at__gte=since) | Q(mails__sent_at__gte=since)
-    related = checks.related_studies(study)
-    earlier = Participation.objects.filter(to_skip, kind=Kind.REAL, study__in=related)
+    return to_skip
+
+
+def without_recent(study: Study, people: Table) -> Table:
+    """Leaves out those too who withdrew from the series. Only the same team's studies count."""
+    fellows = joining.fellows(study)
+    in_series = Participation.objects.filter(study__in=fellows, kind=Kind.REAL)
+    withdrawn = in_series.filter(status=Status.WITHDRAWN).values_list("user_id", flat=True)
+    people = people.only(~people.frame["user_id"].isin(set(withdrawn)))
+    if not (study.skip_studies or study.rest_days):
+        return people
+    of_the_team = Q(study__in=checks.related_studies(study)) | Q(study__in=fellows)
+    earlier = Participation.objects.filter(to_leave_out(study), of_the_team, kind=Kind.REAL)
 
     # An address is the same person everywhere. An id is taken to be so within this panel, in the
-    # panels of the named studies, and where there is no address to go by.
-    named_studies = Study.objects.filter(slug__in=study.skip_studies)
-    panels_with_our_ids = {study.panel_id, *named_studies.values_list("panel", flat=True)}
+    # panels of the series and of the named studies, and where there is no address to go by.
+    with_our_ids = Study.objects.filter(Q(slug__in=study.skip_studies) | Q(pk__in=fellows))
+    panels_with_our_ids = {study.panel_id, *with_our_ids.values_list("panel", flat=True)}
     user_ids = set()
     addresses = set()
     for user_id, email, panel_id in earlier.values_list("user_id", "email", "study__panel"):

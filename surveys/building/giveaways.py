@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import some
+from surveys.building import joining
+from surveys.building.checks.lists import NEEDING_NO_ITEMS
 from surveys.design import addresses, bank
 from surveys.design.blueprint import Blueprint, list_details
 from surveys.design.shown_lists import Card
@@ -25,7 +27,7 @@ EVERYDAY_LEVEL = re.compile(r"[0-9.]+|.|on|off|yes|no|none|with|without|true|fal
 
 
 def warnings(blueprint: Blueprint) -> list[str]:
-    if not blueprint.algorithms:
+    if len(blueprint.conditions) < 2:
         return []
     arms = list(appearances(blueprint))
     return [
@@ -37,6 +39,7 @@ def warnings(blueprint: Blueprint) -> list[str]:
         *in_contexts(arms),
         *in_rows(blueprint),
         *in_outside_pages(blueprint),
+        *in_series(blueprint),
     ]
 
 
@@ -220,7 +223,7 @@ def in_rows(blueprint: Blueprint) -> Iterator[str]:
     plain = [
         algorithm.name
         for algorithm in blueprint.algorithms
-        if algorithm.source not in {Algorithm.Source.ENDPOINT, Algorithm.Source.PAGE}
+        if algorithm.source not in NEEDING_NO_ITEMS
         and not any(details.in_rows for details in list_details(algorithm))
     ]
     if plain:
@@ -239,3 +242,21 @@ def in_outside_pages(blueprint: Blueprint) -> Iterator[str]:
     if named:
         text = _("The address of a page names an algorithm or a level: %(names)s.")
         yield text % {"names": some(named)}
+
+
+def in_series(blueprint: Blueprint) -> Iterator[str]:
+    """An arm that stays keeps its code, so a code that comes or goes is one of the others."""
+    if not (blueprint.study.double_blind and (fellows := list(joining.fellows(blueprint.study)))):
+        return
+    earlier = joining.conditions_in(fellows)
+    names = {condition.name for condition in blueprint.conditions}
+    named = sorted(name for name in names & earlier.keys() if joining.is_named(earlier[name]))
+    if named:
+        text = _("These are unblinded in the series, so results will name them: %(names)s.")
+        yield text % {"names": some(named, MOST_ALGORITHMS)}
+    last = joining.conditions_in(fellows[-1:]).keys()
+    if names != last and (names & last) - set(named):
+        yield _(
+            "The last study of the series had other arms. Those that stay keep their codes, which "
+            "can tell which is which."
+        )

@@ -1,5 +1,6 @@
-"""Previewing, opening and unblinding a study. Closing is in `surveys.taking.closing`."""
+"""Previewing and opening a study. Closing is in `surveys.taking.closing`."""
 
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -8,7 +9,17 @@ from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Dataset, User
 from blindtaste.core.storage.datasets import discarding_on_error
 from blindtaste.core.storage.stored_tables import store_table
-from surveys.building import checks, drawing, editing, missing_media, previews, rewording, weighting
+from surveys.building import (
+    checks,
+    drawing,
+    editing,
+    joining,
+    missing_media,
+    previews,
+    rewording,
+    weighting,
+)
+from surveys.building.checks.series import series_problems
 from surveys.building.draw_order import FRAME_KIND
 from surveys.building.popular import rankings_of
 from surveys.building.similar_tables import require_known_items
@@ -23,6 +34,11 @@ def require_ready(blueprint: Blueprint) -> None:
     if problems := checks.problems(blueprint):
         raise Refusal(" ".join(problem.text for problem in problems))
     require_known_items(blueprint)
+
+
+def require_place_in_series(blueprint: Blueprint) -> None:
+    if problems := list(series_problems(blueprint)):
+        raise Refusal(" ".join(problems))
 
 
 def start_preview(study: Study) -> Participation:
@@ -40,7 +56,9 @@ def start_preview(study: Study) -> Participation:
 
 def inputs_of(study: Study) -> str:
     """A stamp that changes with what opening reads: the settings, the panel, or an erasure."""
-    erasures = Tally.objects.get(study=study).erasures
+    fellows = joining.fellows(study)
+    tallies = Tally.objects.filter(Q(study=study) | Q(study__in=fellows))
+    erasures = sum(tallies.values_list("erasures", flat=True))
     panel_files = Dataset.objects.filter(panels=study.panel_id or 0)
     panel = panel_files.values_list("pk", "rows").first()
     return f"{study.revision}/{erasures}/{panel}"
@@ -53,6 +71,10 @@ def open_study(study: Study, user: User | None = None) -> list[str]:
     whether that work still holds: somebody who was erased meanwhile must not be invited.
     """
     editing.require_draft(study)
+    joining.require_rights(user, joining.fellows(study))
+    if study.repeat_people and not study.series:
+        with editing.editing(study):
+            study.series = joining.free_name(study)
     blueprint = Blueprint(study)
     checked_inputs = inputs_of(study)
     require_ready(blueprint)
@@ -71,11 +93,17 @@ def open_study(study: Study, user: User | None = None) -> list[str]:
     rankings = rankings_of(blueprint)
     strata = drawing.strata_of(study, frame) if frame else []
 
+    series = joining.found_or_started(study)
+
     with discarding_on_error():
         stored_frame = store_table(FRAME_KIND, frame.in_draw_order()) if frame else None
-        with editing.editing(study) as locked:
+        with locks.series_lock(series.pk if series else None), editing.editing(study) as locked:
             if inputs_of(study) != checked_inputs:
                 raise Refusal(_("The study was changed while it was being opened. Open it again."))
+            if series:
+                require_place_in_series(blueprint)  # another study may have joined it meanwhile
+                study.in_series = series
+                joining.share_codes(locked)
             freeze(locked, blueprint, frozen)
             if rankings:
                 rankings.store(locked)
@@ -89,7 +117,8 @@ def open_study(study: Study, user: User | None = None) -> list[str]:
 
 def freeze(study: LockedStudy, blueprint: Blueprint, frozen: Frozen) -> None:
     """Marks the study as open, and stores what later files and wording fixes must not change."""
-    study.list_length = blueprint.usual_presentation.list_length
+    if not blueprint.posted:  # there, to set no length lets the product post shorter lists
+        study.list_length = blueprint.usual_presentation.list_length
     study.layout = blueprint.usual_presentation.layout
     study.frozen = frozen
     study.state = Study.State.OPEN
@@ -98,13 +127,3 @@ def freeze(study: LockedStudy, blueprint: Blueprint, frozen: Frozen) -> None:
     references.settle(study)
     for asked in blueprint.questions.values():
         study.questions.filter(pk=asked.question.pk).update(codes=asked.codes)
-
-
-def unblind(study: Study, user: User | None = None) -> None:
-    with locks.changing(study):
-        if study.state != Study.State.CLOSED:
-            text = _("“%(study)s” must be closed before it is unblinded.")
-            raise Refusal(text % {"study": study.slug})
-        if not study.unblinded_at:
-            study.unblinded_at = timezone.now()
-            study.log(user, Event.Action.UNBLINDED)

@@ -43,9 +43,14 @@ class Frame:
     people: Table
     numeric: list[str]  # the columns that hold numbers
     given_margins: Margins  # from the researcher's population table
+    # In a series, with those who rest. Each study must stand for the same people, or a change
+    # could come from who was asked last time.
+    whole: "Frame | None" = None
 
     def check(self) -> None:
         """Refuses a frame from which no sample could be drawn or weighted."""
+        if not len(self.people) and self.whole and len(self.whole.people):
+            raise Refusal(_("Everyone in the panel was asked recently. Shorten the rest."))
         if not len(self.people):
             raise Refusal(_("Nobody in the panel is eligible."))
         if self.importance is not None and not self.importance.any():
@@ -87,6 +92,8 @@ class Frame:
     @cached_property
     def cuts(self) -> dict[str, list[float]]:
         """The cut points of the variables that go in bands."""
+        if self.whole:
+            return self.whole.cuts
         cuts = {}
         for name in self.variables:
             points = self.cut_points(name)
@@ -196,6 +203,8 @@ class Frame:
     @cached_property
     def margins(self) -> Counts:
         """The population table's counts, or the frame's own for a variable that it lacks."""
+        if self.whole:
+            return self.whole.margins
         margins = self.given_margins.banded(self.cuts)
         for name in self.variables:
             if not margins.get(name):
@@ -204,6 +213,8 @@ class Frame:
 
     def stratum_sizes(self) -> dict[str, float]:
         """The frame's counts, scaled to the population table where that has the variable."""
+        if self.whole:
+            return self.whole.stratum_sizes()
         counted = [name for name in self.study.strata if name in self.given_margins.counts]
         margins = {name: self.margins[name] for name in counted}
         return adjusted_sizes(self.strata, self.categories, margins)
@@ -217,13 +228,16 @@ def eligible(blueprint: Blueprint) -> Frame:
         frame = frame_of(study, study.panel.people, population)
     else:
         frame = frame_of_lists(blueprint, population)
-    frame.people = eligibility.without_recent(study, frame.people)
+    if not study.series:
+        frame.people = eligibility.without_recent(study, frame.people)
     if study.arm_column:
         check_production_arms(blueprint, frame.people)
     if study.only_with_lists:
         lacking = gaps.people_lacking_lists(blueprint, frame.people.frame)
         lacks_a_list = frame.people.frame["user_id"].isin(list(lacking))
         frame.people = frame.people.only(~lacks_a_list)
+    if study.series:
+        return replace(frame, people=eligibility.without_recent(study, frame.people), whole=frame)
     return frame
 
 

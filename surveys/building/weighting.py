@@ -10,12 +10,17 @@ from panels.sampling import expected_effective_n
 from surveys.building.checks import sample as sample_checks
 from surveys.building.sampling_frame import Frame
 from surveys.design.blueprint import Blueprint
+from surveys.models import Study
 from surveys.models.schemas import Frozen
 
 
 def facts(blueprint: Blueprint, frame: Frame | None) -> Frozen:
-    """The weights' part of `Study.frozen`. A study with an open link has no frame."""
+    """The weights' part of `Study.frozen`. Only a study that draws a sample has a frame."""
     study = blueprint.study
+    if study.is_later_session and study.previous:
+        return as_in_last_session(blueprint, study.previous)
+    if blueprint.posted:
+        return of_posted_people(blueprint)
     if frame:
         population = frame.given_margins
         rake = frame.rake
@@ -51,6 +56,44 @@ def facts(blueprint: Blueprint, frame: Frame | None) -> Frozen:
         frozen.attributes = list(frame.attributes.columns)
         frozen.planned_n_eff = expected_effective_n(frame.strata, frame.targets, frame.importance)
     return frozen
+
+
+def as_in_last_session(blueprint: Blueprint, last: Study) -> Frozen:
+    """People bring their attributes along, also from a question that is not asked again."""
+    earlier = last.frozen
+    known = [*earlier.attributes, *Blueprint(last).profile]
+    return Frozen(
+        session=earlier.session + 1,
+        attributes=[name for name in known if name not in blueprint.profile],
+        rake=earlier.rake,
+        margins=earlier.margins,
+        cuts=earlier.cuts,
+        sizes=earlier.sizes,
+    )
+
+
+def of_posted_people(blueprint: Blueprint) -> Frozen:
+    """The strata's sizes are counted as people are posted."""
+    study = blueprint.study
+    if study.simulated:
+        return Frozen()
+    population = read_margins(
+        study.dataset("population"), [*study.panel_columns, *blueprint.profile]
+    )
+    rake = study.rake or list(population.counts)
+    posted = [name for name in [*study.panel_columns, *rake] if name not in blueprint.profile]
+    cuts = profile_cuts(blueprint, population, rake)
+    for name in posted:
+        points = study.bands.get(name) or population.implied_cuts(name)
+        if not isinstance(points, list):
+            raise Refusal(_("Give cut points for “%(name)s” under bands.") % {"name": name})
+        if points:
+            cuts[name] = points
+    margins = population.banded(cuts)
+    for name in rake:
+        if name not in margins:
+            raise Refusal(_("The population table has no counts for “%(name)s”.") % {"name": name})
+    return Frozen(attributes=list(dict.fromkeys(posted)), rake=rake, margins=margins, cuts=cuts)
 
 
 def profile_cuts(

@@ -5,7 +5,7 @@ import pandas as pd
 from analysis.exports.tables import exporting
 from analysis.report.document import Document
 from surveys import rehearsal
-from surveys.building import lifecycle
+from surveys.building import unblinding
 
 LENGTH = {"length": {"short": {"list_length": 2}, "long": {"list_length": 4}}}
 TASK = {"task": {"choose": {"choose": 1}, "look": {}}}
@@ -37,5 +37,5 @@ def rehearsed(studies, effects=None, invited=24, **content):
     study = studies.draft(**({"people": 0, "arms": 2} | content))
     planted = {target: {"": shift} for target, shift in (effects or {}).items()}
     copy = rehearsal.rehearse(study, planted, invited)
-    lifecycle.unblind(copy)
+    unblinding.unblind(copy)
     return copy

@@ -156,11 +156,11 @@ class StudyMaker:
         return out.getvalue()
 
     def unblind(self, study):
-        from surveys.building import lifecycle
+        from surveys.building import unblinding
         from surveys.taking import closing
 
         closing.close_study(study)
-        lifecycle.unblind(study)
+        unblinding.unblind(study)
 
     def reload(self, study, slug="again"):
         """Downloads the study with its tables, and loads that under another name."""

@@ -16,12 +16,14 @@ from surveys.building.checks import (
     lists,
     media,
     pages,
+    posted,
     questions,
     sample,
+    series,
 )
 from surveys.design import platforms
 from surveys.design.blueprint import Blueprint
-from surveys.models import Study
+from surveys.models import Algorithm, Study
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,9 @@ def problems(blueprint: Blueprint) -> list[Problem]:
         *in_section("questions", pages.page_problems(blueprint)),
         *in_section("sample", unknown_studies(blueprint.study)),
         *in_section("sample", sample.sample_problems(blueprint)),
+        *in_section("sample", posted.stray_rates(blueprint)),
+        *in_section("series", series.series_problems(blueprint)),
+        *in_section("product", embedding_problems(blueprint)),
         *in_section("recruitment", recruitment_problems(blueprint)),
         *in_section("appearance", media.media_problems(blueprint)),
         *in_section("plan", analysis_plan.plan_problems(blueprint)),
@@ -68,6 +73,11 @@ def unknown_studies(study: Study) -> Iterator[str]:
     known = related_studies(study).filter(slug__in=study.skip_studies)
     for slug in set(study.skip_studies) - set(known.values_list("slug", flat=True)):
         yield _("There is no study “%(slug)s”.") % {"slug": slug}
+
+
+def embedding_problems(blueprint: Blueprint) -> Iterator[str]:
+    if blueprint.study.embed_in and blueprint.with_source(Algorithm.Source.PAGE):
+        yield _("The way back from a page of your own needs a cookie, so it cannot be embedded.")
 
 
 def recruitment_problems(blueprint: Blueprint) -> Iterator[str]:

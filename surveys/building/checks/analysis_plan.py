@@ -75,7 +75,11 @@ def possible_subgroups(blueprint: Blueprint) -> list[str]:
     """Once a study is open, of the panel only the columns that it took along."""
     study = blueprint.study
     in_panel = study.frozen.attributes
-    if study.is_draft and study.panel:
+    if study.is_draft and study.is_later_session and study.previous:
+        in_panel = [*study.previous.frozen.attributes, *Blueprint(study.previous).profile]
+    elif study.is_draft and blueprint.posted:
+        in_panel = study.panel_columns
+    elif study.is_draft and study.panel:
         in_panel = study.panel.attributes
     names = dict.fromkeys([*in_panel, *blueprint.profile, *KNOWN_OF_EVERYONE])
     return [name for name in names if name != study.arm_column]

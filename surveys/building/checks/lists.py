@@ -13,13 +13,14 @@ from surveys.models import Algorithm, Design, Item, Study
 from surveys.models.schemas import CatalogueDetails, ListDetails
 from surveys.models.settings.design import MOST_ALGORITHMS
 
+NEEDING_NO_ITEMS = {Algorithm.Source.ENDPOINT, Algorithm.Source.API, Algorithm.Source.PAGE}
 CLASHES_READ = 9  # one more than a message names, so that it shows when there are more
 
 
 def needs_no_items(blueprint: Blueprint) -> bool:
-    """Live recommenders can describe their own, and a page of the researcher's shows no cards."""
+    """Live and posted lists can describe their own, and an outside page shows no cards."""
     sources = {algorithm.source for algorithm in blueprint.algorithms}
-    return bool(sources) and sources <= {Algorithm.Source.ENDPOINT, Algorithm.Source.PAGE}
+    return bool(sources) and sources <= NEEDING_NO_ITEMS
 
 
 def catalogue_problems(blueprint: Blueprint) -> Iterator[str]:

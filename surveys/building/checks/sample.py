@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from blindtaste.core.errors import some
 from blindtaste.core.tables.columns import plain
 from panels.bands import band_labels
+from surveys.building.checks.posted import posted_problems
 from surveys.design.blueprint import Blueprint
 from surveys.models import Study
 
@@ -15,6 +16,10 @@ MOST_CATEGORIES_NAMED = 20
 
 
 def sample_problems(blueprint: Blueprint) -> Iterator[str]:
+    if blueprint.study.is_later_session:  # it has the sample of the first
+        return iter([])
+    if blueprint.posted:
+        return posted_problems(blueprint)
     if blueprint.open_link:
         return open_link_problems(blueprint)
     return private_link_problems(blueprint)
