@@ -45,7 +45,14 @@ def lists_by_file(
 
 
 def list_in_round(blueprint: Blueprint, rounds: Rounds, round_number: int) -> Content:
-    """Where a file has one long list instead of rounds, each round takes its next part."""
+    """Where a file has one long list instead of rounds, each round takes its next part.
+
+    A later session goes on through the file's rounds, as long as it has more.
+    """
+    study = blueprint.study
+    over_all_sessions = (study.frozen.session - 1) * study.rounds + round_number
+    if over_all_sessions in rounds:
+        round_number = over_all_sessions
     if rounds.keys() == {1}:
         whole = rounds[1]
         start = (round_number - 1) * blueprint.list_length

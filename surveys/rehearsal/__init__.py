@@ -22,6 +22,7 @@ from surveys.rehearsal.lists import complete_list, shown_cards
 from surveys.rehearsal.respondent import Respondent, World
 from surveys.taking import closing, enrolment, flow, quality
 from surveys.taking.exposures import exposures_for
+from surveys.taking.plans import plans_for
 
 USUAL_PEOPLE = 200
 LARGEST_EFFECT = 3  # in standard deviations, either way
@@ -66,7 +67,7 @@ def rehearse(
 
 def size_of(blueprint: Blueprint) -> int:
     """As many as the study itself invites."""
-    if blueprint.open_link:
+    if not blueprint.draws_sample:
         return blueprint.open_link_size or USUAL_PEOPLE
     study = blueprint.study
     return study.sample_size or study.target or len(sampling_frame.eligible(blueprint).people)
@@ -75,15 +76,14 @@ def size_of(blueprint: Blueprint) -> int:
 def copy_for(blueprint: Blueprint, people: int) -> Study:
     """It contacts nobody, so it spares nobody for having taken other studies."""
     study = blueprint.study
+    changes: dict[str, object] = {"skip_studies": [], "rest_days": None}
+    if blueprint.posted:  # nothing is known of the people whom a product would post
+        changes |= {"strata": [], "rates": {}, "rake": [], "importance": "", "subgroups": []}
+    elif not blueprint.open_link:
+        changes["sample_size"] = min(people, MOST_PEOPLE)
+    slug = study.slug[:LONGEST_SLUG] + SLUG_SUFFIX
     return copying.copy(
-        study,
-        study.owner,
-        slug=study.slug[:LONGEST_SLUG] + SLUG_SUFFIX,
-        simulated=True,
-        rehearsal_of=study,
-        skip_studies=[],
-        rest_days=None,
-        sample_size=study.sample_size if blueprint.open_link else min(people, MOST_PEOPLE),
+        study, study.owner, slug=slug, simulated=True, rehearsal_of=study, **changes
     )
 
 
@@ -97,11 +97,11 @@ def simulate_participants(
     response_rate: float = 1,
     seed: int = 0,
 ) -> None:
-    """Fills an open, simulated study. `people` is for an open link, which has invited nobody."""
+    """Fills an open, simulated study. `people` is for one that has drawn no sample."""
     assert study.simulated
     blueprint = Blueprint(study)
     rng = random.Random(seed)
-    if blueprint.open_link:
+    if not blueprint.draws_sample:
         count = min(people or USUAL_PEOPLE, MOST_PEOPLE)
         strangers = (Participation(study=study, kind=Kind.SIMULATED) for _person in range(count))
         Participation.objects.bulk_create(strangers)
@@ -165,7 +165,7 @@ class Simulation:
             person.stratum_id = stratum.pk
             self.labels[stratum.pk] = stratum.label
         label = self.labels[person.stratum_id]
-        plans = enrolment.plans_for(blueprint, person, label, self.starts[person.stratum_id])
+        plans = plans_for(blueprint, person, label, self.starts[person.stratum_id])
         self.starts[person.stratum_id] += 1
         person.assigned = True
         person.holds_place = True

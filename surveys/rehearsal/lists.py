@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from django.utils.translation import gettext as _
-
 from surveys.arms.content import Content
 from surveys.arms.similar import similar_list
+from surveys.arms.stand_ins import stand_in
 from surveys.design.blueprint import Blueprint
 from surveys.design.shown_lists import Card
 from surveys.models import Algorithm, Exposure
-from surveys.models.answers import OwnItem
 from surveys.rehearsal.respondent import Respondent
 from surveys.taking import cards
 from surveys.taking.exposures import is_short
@@ -24,19 +22,8 @@ def complete_list(respondent: Respondent, exposure: Exposure) -> None:
         items = similar_list(blueprint, algorithm, respondent.favourites, exposure.round)
         Content(items, context=exposure.context).put_into(exposure, presentation)
     if is_short(blueprint, exposure) and not condition.algorithm.is_outside:
-        content = stand_in(respondent, presentation.list_length, exposure.context)
+        content = stand_in(blueprint, respondent.rng, presentation.list_length, exposure.context)
         content.put_into(exposure, presentation)
-
-
-def stand_in(respondent: Respondent, length: int, context: str) -> Content:
-    """Random items; with no catalogue, numbered ones of the recommender's own."""
-    if catalogue := respondent.blueprint.item_keys:
-        return Content(respondent.rng.choices(catalogue, k=length), context=context)
-    own_items = {
-        f"simulated-{rank}": OwnItem(title=_("Item %(number)s") % {"number": rank})
-        for rank in range(1, length + 1)
-    }
-    return Content(list(own_items), context=context, own_items=own_items)
 
 
 def shown_cards(

@@ -17,6 +17,7 @@ from surveys.taking import enrolment
 BY_DATE = "closes_at"
 BY_COUNT = "close_after"
 BY_VERDICT = "close_when_decided"
+BY_SCHEDULE = "repeat"
 
 
 def under_way(study: Study) -> int:

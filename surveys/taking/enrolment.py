@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from blindtaste.core import batches
 from panels.bands import band_of, stratum_label
+from surveys.arms import posted
 from surveys.arms.imported import imported_lists
-from surveys.design.assignment import Plan, plan_in_groups
 from surveys.design.blueprint import Blueprint
 from surveys.models import (
     Algorithm,
@@ -27,6 +27,7 @@ from surveys.models import (
 from surveys.models.locks import LockedPerson, LockedStudy
 from surveys.models.settings.values import Quota
 from surveys.taking.exposures import exposures_for, is_short
+from surveys.taking.plans import as_in_last_session, of_one_algorithm, plans_for
 
 MINUTES_FOR_A_FIRST_ANSWER = 5
 PREVIEW_STARTS = 1000  # a preview takes the plan of one of so many imagined starters
@@ -143,27 +144,18 @@ def set_place(person: LockedPerson, holds: bool) -> None:
 # Starting
 
 
-def plans_for(blueprint: Blueprint, person: Participation, label: str, start: int) -> list[Plan]:
-    """One for each round, for the `start`-th starter in the stratum with that label."""
-    study = blueprint.study
-    if study.arm_column in person.attributes:
-        names = [condition.algorithm.name for condition in blueprint.conditions_by_code]
-        production_arm = names.index(person.attributes[study.arm_column])
-        only_screen = (production_arm,)
-        return [(only_screen,)] * study.rounds
-    return plan_in_groups(
-        f"{study.seed}/{label}",
-        start,
-        groups=blueprint.groups,
-        screens=blueprint.screens_per_round,
-        paired=study.paired,
-        rounds=study.rounds,
-    )
-
-
 def assign(blueprint: Blueprint, person: LockedPerson, label: str, start: int) -> None:
-    imported = imported_lists(blueprint, [person.user_id])
-    plans = plans_for(blueprint, person, label, start)
+    study = blueprint.study
+    posted_lists = posted.take(blueprint, person)
+    imported = imported_lists(blueprint, [person.user_id]) | posted_lists
+    if study.is_later_session and person.kind == Kind.REAL:
+        plans = as_in_last_session(blueprint, person)
+    elif study.frozen.arms_posted and person.kind == Kind.REAL:
+        [(algorithm_id, _user_id)] = posted_lists
+        [name] = [each.name for each in blueprint.algorithms if each.pk == algorithm_id]
+        plans = of_one_algorithm(blueprint, name)
+    else:
+        plans = plans_for(blueprint, person, label, start)
     exposures = exposures_for(blueprint, person, plans, imported)
     Exposure.objects.bulk_create(exposures)
     person.assigned = True

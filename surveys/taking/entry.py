@@ -7,10 +7,13 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from surveys.design import platforms
 from surveys.design.blueprint import Blueprint
 from surveys.models import EntryCount, Participation, Study, locks
+from surveys.models.fieldwork import new_pseudonym
 from surveys.models.locks import LockedStudy
 from surveys.models.study import new_token
+from surveys.taking import series
 
 HOUR = timedelta(hours=1)
 
@@ -49,13 +52,22 @@ def enter(blueprint: Blueprint, token: str, outside_id: str, address: str) -> Pa
     The token comes from the consent form, so a double submit makes one participation.
     """
     study = blueprint.study
-    with locks.locked(study) as locked:
+    with locks.series_lock(study.in_series_id), locks.locked(study) as locked:
         if person := returning(study, token, outside_id):
             return person
         worth_guarding = study.limited or blueprint.rewarded
         if worth_guarding and not count_entry(locked, address):
             return None
-        return study.participations.create(outside_id=outside_id, token=token)
+        pseudonym = known_pseudonym(study, outside_id) or new_pseudonym()
+        return study.participations.create(outside_id=outside_id, token=token, pseudonym=pseudonym)
+
+
+def known_pseudonym(study: Study, outside_id: str) -> str | None:
+    """An id that can be guessed must not lead to somebody's earlier answers."""
+    preset = platforms.preset_of(study)
+    if study.in_series_id and preset and not preset.guessable:
+        return series.pseudonym_on_platform(study, outside_id)
+    return None
 
 
 def forget_old_entries() -> None:

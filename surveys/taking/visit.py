@@ -42,6 +42,7 @@ class Visit:
 
     def __post_init__(self) -> None:
         self.study = self.blueprint.study
+        vars(self.request)["embed_in"] = self.study.embed_in  # for `participant_view`
         self.language = self.chosen_language()
         overlay.activate(self.language, self.blueprint)
 
@@ -145,6 +146,7 @@ class Visit:
             "repeated": "repeated" in self.request.GET,
             "can_withdraw": self.can_withdraw,
             "preview": self.is_preview,
+            "embed_in": self.study.embed_in,
         }
         html = render_to_string(f"surveys/participant/{template}.html", context)
         return HttpResponse(html, status=status)

@@ -1,4 +1,4 @@
-"""Erasing one participation's answers."""
+"""Erasing one person's answers."""
 
 from django.db import transaction
 from django.db.models import F
@@ -6,10 +6,10 @@ from django.utils import timezone
 
 from blindtaste.core.models import User
 from blindtaste.core.storage.database import wipe_log
-from surveys.models import Event, Kind, Participation, Status, Tally, locks, sql
+from surveys.models import Event, Kind, Participation, PostedLists, Status, Tally, locks, sql
 from surveys.models.locks import LockedPerson
 from surveys.models.signals import answers_erased
-from surveys.taking import enrolment
+from surveys.taking import enrolment, series
 
 
 @transaction.atomic
@@ -26,6 +26,7 @@ def announce_erasure(study_id: int) -> None:
 def erase_answers(person: LockedPerson) -> None:
     person.pages.all().delete()
     person.exposures.all().delete()
+    PostedLists.objects.filter(participation=person).delete()
     enrolment.set_place(person, False)
     person.status = Status.WITHDRAWN
     person.attributes = {}
@@ -51,3 +52,11 @@ def withdraw(person: Participation, user: User | None = None) -> None:
         exclusions.update(detail=fresh.pseudonym)
         fresh.study.log(user, Event.Action.ERASED, fresh.pseudonym)
         announce_erasure(fresh.study_id)
+
+
+def withdraw_everywhere(person: Participation) -> None:
+    """From their study and, all or nothing, from the others of its series."""
+    study = person.study
+    with locks.series_lock(study.in_series_id):
+        for participation in [person, *series.elsewhere(study, person)]:
+            withdraw(participation)

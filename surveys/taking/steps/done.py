@@ -6,6 +6,7 @@ from django.http import HttpResponse
 
 from surveys.design import platforms
 from surveys.models import Participation, Status, Voucher
+from surveys.taking import series
 from surveys.taking.steps.base import StepView, pass_over
 from surveys.taking.visit import Visit
 
@@ -39,7 +40,9 @@ def outcome_page(
 ) -> HttpResponse:
     """`outside_id` is for someone who has no participation."""
     reward = reward_shown(visit)
-    is_debriefed = outcome in {Status.COMPLETE, Status.FAILED}
+    next_session = next_session_of(visit)
+    # The debrief may tell what people must not know before their last session.
+    is_debriefed = outcome in {Status.COMPLETE, Status.FAILED} and not next_session
     return visit.render(
         "outcome",
         outcome=outcome,
@@ -48,8 +51,17 @@ def outcome_page(
         debrief=visit.rich_text("debrief") if is_debriefed else "",
         exit=way_out(visit, outcome, outside_id),
         can_return=can_return,
+        next_session=next_session,
         **reward,
     )
+
+
+def next_session_of(visit: Visit) -> series.NextSession | None:
+    """An interviewer's link does not lead on to the person's own."""
+    person = visit.person
+    if person and visit.study.in_series_id and visit.token == person.token:
+        return series.next_session(visit.study, person)
+    return None
 
 
 def reward_shown(visit: Visit) -> RewardShown:

@@ -1,0 +1,82 @@
+"""One person across the studies of a series, in all of which they have one pseudonym."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.db.models import QuerySet
+
+from blindtaste.core import batches
+from surveys.models import UNFINISHED, Kind, Participation, Status, Study
+from surveys.models.settings.series import People
+
+CAN_TAKE_PART = {*UNFINISHED, Status.DECLINED}
+
+
+def people_in_other_studies(study: Study) -> QuerySet[Participation]:
+    others = study.others_in_series().filter(anonymised_at=None)
+    return Participation.objects.filter(study__in=others, kind=Kind.REAL)
+
+
+def pseudonyms_of(study: Study, user_ids: Iterable[str]) -> dict[str, str]:
+    """By user id, for those whom another study of the series knows."""
+    pseudonyms: dict[str, str] = {}
+    if not study.in_series_id:
+        return pseudonyms
+    # The condition on the id is the partial index's own, which lets that serve.
+    known = people_in_other_studies(study).filter(user_id__gt="")
+    for batch in batches.in_batches(user_ids):
+        pseudonyms.update(known.filter(user_id__in=batch).values_list("user_id", "pseudonym"))
+    return pseudonyms
+
+
+def pseudonym_on_platform(study: Study, outside_id: str) -> str | None:
+    known = people_in_other_studies(study).filter(study__platform=study.platform)
+    theirs = known.filter(outside_id=outside_id, outside_id__gt="")
+    return theirs.values_list("pseudonym", flat=True).first()
+
+
+def elsewhere(study: Study, person: Participation) -> list[Participation]:
+    """Their participations in the other studies."""
+    if not study.in_series_id or person.kind != Kind.REAL:
+        return []
+    return list(people_in_other_studies(study).filter(pseudonym=person.pseudonym))
+
+
+@dataclass(frozen=True)
+class NextSession:
+    path: str = ""  # once they are invited
+    due_at: datetime | None = None  # until then
+
+
+def next_session(study: Study, person: Participation) -> NextSession | None:
+    """The first that they have not completed. So any of their links leads to it."""
+    while person.status == Status.COMPLETE and person.kind == Kind.REAL:
+        following = Study.objects.filter(previous=study).first()
+        if following and not following.is_later_session:
+            return None
+        again = None
+        if following:
+            again = following.participations.filter(pseudonym=person.pseudonym).first()
+        if not following or not again or again.status == Status.WAITING:
+            return expected_session(study, following, person)
+        if again.status in CAN_TAKE_PART and following.takes_answers:
+            return NextSession(path=again.path)
+        study = following
+        person = again
+    return None
+
+
+def expected_session(
+    study: Study, following: Study | None, person: Participation
+) -> NextSession | None:
+    """For someone who has completed `study`, and has no invitation to the next session yet."""
+    days = None
+    is_scheduled = study.repeat_people == People.SAME
+    if following and (following.is_running or (following.is_draft and is_scheduled)):
+        days = following.wait_days
+    elif is_scheduled and not following:
+        days = study.repeat_days
+    if days is None or person.exclusion or not person.finished_at:
+        return None
+    return NextSession(due_at=person.finished_at + timedelta(days=days))
