@@ -64,6 +64,8 @@ def open_link(visit: Visit) -> HttpResponse:
         ticket = ""
     if person := recognised(visit, ticket, outside_id):
         return hand_over(visit, person, ticket)
+    if visit.study.is_later_session:
+        return outcome_page(visit, Status.SCREENED_OUT, outside_id)
     if request.method == "POST":
         return let_in(visit, ticket, outside_id)
     return greet(visit, outside_id)

@@ -64,7 +64,7 @@ def come_back(request: HttpRequest, ticket: str) -> HttpResponse:
 def withdraw(request: HttpRequest, token: str) -> HttpResponse:
     visit, person = visit_for(request, token)
     if request.method == "POST":
-        withdrawal.withdraw(person)
+        withdrawal.withdraw_everywhere(person)
     elif person.status != Status.WITHDRAWN:
-        return visit.render("withdraw")
+        return visit.render("withdraw", in_series=bool(visit.study.in_series_id))
     return HttpResponseRedirect(visit.path)
