@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from blindtaste.core.jobs import registry
 from blindtaste.core.models import User
+from surveys.fieldwork import schedule
 from surveys.fieldwork.mail import batch_jobs
 from surveys.models import JobName, Study
 from surveys.taking import closing, entry
@@ -11,6 +12,8 @@ from surveys.taking import closing, entry
 registry.sweep(closing.close_due_studies)
 registry.sweep(entry.forget_old_entries)
 registry.sweep(batch_jobs.queue_due_batches)
+registry.sweep(schedule.queue_due_repeats)
+registry.sweep(schedule.queue_due_invitations)
 
 
 @registry.job(JobName.READ_FILES)
@@ -32,6 +35,31 @@ def read_study_file(uploads: list[int], user_id: int) -> object:
     from surveys.importing.studyfile import uploaded
 
     return uploaded.stage(uploads, User.objects.get(pk=user_id)).model_dump()
+
+
+@registry.job(JobName.CREATE)
+def create_study(uploads: list[int], user_id: int) -> object:
+    from surveys.importing import adding
+
+    study, previews = adding.load_uploads(uploads, User.objects.get(pk=user_id))
+    return {"study": study.slug, "notes": adding.notes_on(previews)}
+
+
+@registry.job(JobName.ADD_FILES)
+def add_files(
+    study_id: int,
+    kind: str,
+    uploads: list[int],
+    settings: Mapping[str, object],
+    algorithm: str,
+    user_id: int,
+) -> object:
+    from surveys.importing import adding
+
+    study = Study.objects.get(pk=study_id)
+    user = User.objects.get(pk=user_id)
+    previews = adding.add_uploads(study, kind, uploads, settings, algorithm, user)
+    return {"notes": adding.notes_on(previews)}
 
 
 @registry.job(JobName.CHECK_DRAFT)
@@ -65,6 +93,31 @@ def draw_wave(study_id: int, counts: dict[str, int], wave: int, user_id: int) ->
     from surveys.fieldwork import top_ups
 
     top_ups.draw(Study.objects.get(pk=study_id), counts, wave, User.objects.get(pk=user_id))
+
+
+@registry.job(JobName.REPEAT)
+def repeat_study(study_id: int, wish: Mapping[str, object], user_id: int) -> object:
+    from surveys.fieldwork import repeating
+
+    study = Study.objects.get(pk=study_id)
+    user = User.objects.get(pk=user_id)
+    return {"study": repeating.repeat(study, repeating.Wish.model_validate(wish), user).slug}
+
+
+@registry.job(JobName.REPEAT_ON_SCHEDULE)
+def repeat_on_schedule(study_id: int) -> None:
+    from surveys.fieldwork import repeating
+
+    if study := Study.objects.filter(pk=study_id).first():
+        repeating.repeat_on_schedule(study)
+
+
+@registry.job(JobName.INVITE_AGAIN)
+def invite_again(study_id: int) -> None:
+    from surveys.fieldwork import later_sessions
+
+    if session := Study.objects.filter(pk=study_id).first():
+        later_sessions.invite_those_due(session)
 
 
 @registry.job(JobName.SEND_MAIL)

@@ -40,16 +40,18 @@ def links(study: Study) -> pd.DataFrame:
     return people[LINK_COLUMNS]
 
 
-def require_private_links(blueprint: Blueprint) -> None:
+def require_own_people(blueprint: Blueprint) -> None:
     if blueprint.open_link:
         text = _("“%(study)s” has an open link, and no panel to draw from.")
         raise Refusal(text % {"study": blueprint.study.slug})
+    if blueprint.posted:
+        raise Refusal(_("Your product posts this study's people, so it has no panel to draw from."))
 
 
 def ids_needing_lists(study: Study) -> pd.DataFrame:
     """For a draft, the first wave as opening will draw it; later, those who wait for lists."""
     blueprint = Blueprint(study)
-    require_private_links(blueprint)
+    require_own_people(blueprint)
     if study.is_draft:
         people = drawing.first_wave(blueprint).people
         return people[["user_id"]].sort_values("user_id")

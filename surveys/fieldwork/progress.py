@@ -44,6 +44,7 @@ class Counts:
     complete: int = 0  # and not excluded
     waiting: int = 0  # drawn, but with no lists yet
     left: int = 0  # in the frame, for later waves
+    population: int = 0
 
     @property
     def response_rate(self) -> float | None:
@@ -124,7 +125,12 @@ class Fieldwork:
     @cached_property
     def strata(self) -> list[Counts]:
         by_id = {
-            cell.pk: Counts(cell.label, cell.target, left=cell.population - cell.drawn)
+            cell.pk: Counts(
+                cell.label,
+                cell.target,
+                left=cell.population - cell.drawn,
+                population=cell.population,
+            )
             for cell in self.study.cells.all()
         }
         for group in self.groups:
@@ -143,7 +149,7 @@ class Fieldwork:
             waiting=sum(stratum.waiting for stratum in self.strata),
             left=sum(stratum.left for stratum in self.strata),
         )
-        if self.blueprint.open_link:  # its strata have no targets
+        if not self.blueprint.draws_sample:  # its strata have no targets
             total.target = self.study.capacity or self.study.target or 0
         return total
 

@@ -13,6 +13,10 @@ def require_reopenable(study: Study) -> None:
     if not study.is_running and not study.can_reopen:
         text = _("Only a closed study that is still blind, and not anonymised, can be reopened.")
         raise Refusal(text)
+    if not study.is_running and study.is_later_session and not study.previous_id:
+        raise Refusal(
+            _("The last session is deleted or anonymised, so its people cannot be invited.")
+        )
 
 
 def cost_of_reopening(study: Study) -> str:

@@ -155,7 +155,9 @@ class NextPeople(NamedTuple):
 def require_panel(study: Study) -> None:
     if not study.is_running or study.simulated:
         raise Refusal(_("“%(study)s” is not open.") % {"study": study.slug})
-    invitations.require_private_links(Blueprint(study))
+    invitations.require_own_people(Blueprint(study))
+    if study.is_later_session:
+        raise Refusal(_("A later session is only for the people of the first. Top that up."))
 
 
 def last_wave(study: Study) -> int:
@@ -178,7 +180,7 @@ def draw(study: Study, counts: Mapping[str, int], wave: int, user: User | None =
     lacking = gaps.people_lacking_lists(Blueprint(study), people)
     must_wait = people["user_id"].isin(list(lacking))
 
-    with locks.locked(study) as locked:
+    with locks.series_lock(study.in_series_id), locks.locked(study) as locked:
         if last_wave(study) >= wave:
             text = _(
                 "Wave %(number)s has been drawn already, so nobody was drawn now. Open Top-up "
@@ -221,13 +223,9 @@ def next_people(study: Study, stored_frame: Dataset, counts: Mapping[str, int]) 
 def release_waiting(study: LockedStudy) -> None:
     """Whoever now has all their lists gets their link."""
     waiting = study.participations.filter(status=Status.WAITING)
-    records = [
-        attributes | {"user_id": user_id}
-        for user_id, attributes in waiting.values_list("user_id", "attributes")
-    ]
-    if not records:
+    people = drawing.as_people(waiting)
+    if not len(people):
         return
-    people = pd.DataFrame(records)
     lacking = gaps.people_lacking_lists(Blueprint(study), people)
     ready = set(people["user_id"]) - lacking.keys()
     for batch in batches.in_batches(ready):

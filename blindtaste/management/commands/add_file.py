@@ -9,6 +9,7 @@ from blindtaste.core.tables.account import Account
 from blindtaste.management.file_flags import FileFlags, add_file_flags
 from blindtaste.management.study_command import StudyCommand
 from surveys.importing import keeping
+from surveys.importing.adding import require_known
 from surveys.importing.kinds import KINDS, lists
 from surveys.importing.kinds.base import Context, FileKind
 from surveys.importing.kinds.media import MediaFiles, name_of_all
@@ -54,7 +55,8 @@ class Command(StudyCommand):
                 datasets = self.stage_each(file_kind, files, context, flags)
             names = lists.algorithms_in(datasets)
             if not algorithm:
-                require_known(names, context.algorithm_names())
+                advice = "Say whose lists these are with --algorithm."
+                require_known(names, context.algorithm_names(), advice)
             if dry_run:
                 discard_unused(dataset.pk for dataset in datasets)
                 self.stdout.write("Nothing was kept.")
@@ -83,16 +85,6 @@ class Command(StudyCommand):
         datasets = kind.stage_entries(entries, account, context)
         self.print_accounts([account])
         return datasets
-
-
-def require_known(names: list[str], known_names: list[str]) -> None:
-    """A file's name must not add an algorithm by accident."""
-    if unknown := set(names) - set(known_names):
-        known = some(sorted(known_names), MOST_ALGORITHMS)
-        raise Refusal(
-            f"The study has no algorithm “{some(unknown)}”, but {known}. "
-            "Say whose lists these are with --algorithm."
-        )
 
 
 def losing_their_lists(study: Study, names: list[str]) -> list[Algorithm]:

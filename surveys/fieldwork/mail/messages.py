@@ -37,11 +37,35 @@ def draft(study: Study, purpose: str) -> Mailing:
                 "There is still time to take part in “{title}”. If you have begun, you can go on "
                 "where you stopped."
             )
+        elif study.is_later_session:
+            mailing.subject = _("Your next session: {title}")
+            opening = _("Thank you for taking part in “{title}”. Your next session is ready.")
         else:
             mailing.subject = _("Invitation: {title}")
             opening = _("We would like your opinion on a few suggestions, for our study “{title}”.")
         ending = _("This link is yours alone, so please do not pass it on.")
     mailing.body = "\n\n".join([opening, "{link}", ending])
+    return mailing
+
+
+def last_invitation(study: Study | None) -> Mailing | None:
+    invitations = Mailing.objects.filter(study=study, purpose=Mailing.Purpose.INVITATION)
+    return invitations.order_by("pk").last()
+
+
+def like(earlier: Mailing, study: Study) -> Mailing:
+    """An earlier study's invitation, for this one."""
+    mailing = for_session(earlier, study)
+    mailing.subject = earlier.subject
+    mailing.body = earlier.body
+    return mailing
+
+
+def for_session(earlier: Mailing, study: Study) -> Mailing:
+    """The standard text, sent as the earlier invitation was: a worker may not know the address."""
+    mailing = draft(study, Mailing.Purpose.INVITATION)
+    mailing.site_url = earlier.site_url
+    mailing.per_minute = earlier.per_minute
     return mailing
 
 

@@ -52,9 +52,16 @@ def read_algorithm(
         algorithm.source = Algorithm.Source.SIMILAR
     elif "builtin" in nodes:
         algorithm.source = nodes["builtin"].one_of(BUILT_IN)
+    elif "lists" in nodes and is_posted(nodes["lists"]):
+        algorithm.source = Algorithm.Source.API
+        del nodes["lists"]
     if "secret_env" in nodes:
         algorithm.secret = read_secret(nodes["secret_env"], environment)
     return ListedAlgorithm(algorithm, nodes.get("lists") or nodes.get("similar"))
+
+
+def is_posted(lists: Node) -> bool:
+    return lists.is_text and lists.text() == Algorithm.Source.API
 
 
 def read_secret(node: Node, environment: Environment) -> str:

@@ -13,6 +13,7 @@ SECTIONS = [
     "weighting",
     "quality",
     "fieldwork",
+    "repeat",
     "reward",
     "offline",
     "experiment",

@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from blindtaste.core.texts import Text, TextField, lines, lines_with_gaps
 from surveys.design import platforms
+from surveys.design.origins import MOST_ORIGINS, checked_origin
 from surveys.importing.studyfile import factors
 from surveys.importing.studyfile.labels import Labels
 from surveys.importing.studyfile.nodes import Node, Nodes
@@ -103,6 +104,21 @@ def read_shares(node: Node) -> dict[str, float]:
     return shares
 
 
+def read_rates(node: Node) -> dict[str, float]:
+    rates = {label: entry.number() for label, entry in node.mapping().items()}
+    if not all(0 < rate <= 1 for rate in rates.values()):
+        raise node.refusal(_("every rate must be above 0 and at most 1."))
+    return rates
+
+
+def read_origins(node: Node) -> list[str]:
+    addresses = node.texts()
+    if len(addresses) > MOST_ORIGINS:
+        raise node.refusal(_("name at most 20 sites."))
+    with node.blamed():
+        return list(dict.fromkeys(map(checked_origin, addresses)))
+
+
 def read_exits(node: Node) -> dict[str, str]:
     exits = {}
     for outcome, entry in node.mapping(platforms.OUTCOMES).items():
@@ -182,9 +198,11 @@ NOTATIONS: dict[ValueType[object], Notation] = {
     values.LIMITS: Notation(factors.read_limits, factors.write_limits),
     values.MODEL: Notation(read_model),
     values.NAMES: Notation(read_names),
+    values.ORIGINS: Notation(read_origins),
     values.PATTERNS: Notation(read_patterns),
     values.QUALITY_FLAGS: Notation(read_quality_flags),
     values.QUOTAS: Notation(read_quotas, write_quotas),
+    values.RATES: Notation(read_rates),
     values.SHARES: Notation(read_shares),
     values.WEIGHTS: Notation(read_weights),
 }

@@ -1,11 +1,14 @@
-"""A study file that comes through the admin, with its tables or in a zip.
+"""A study file that comes through the admin or the HTTP API, with its tables or in a zip.
 
-It always makes a new draft, and can reach nothing on the server that its uploader could not.
+It can reach nothing on the server that its uploader could not.
 """
 
 from functools import partial
 
-from blindtaste.core.access import Action, where_granted
+from django.utils.translation import gettext as _
+
+from blindtaste.core.access import Action, may, where_granted
+from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Dataset, User
 from blindtaste.core.storage.staged import Preview, StagedUploads, load_upload, used_up
 from blindtaste.core.tables import archives
@@ -51,3 +54,15 @@ def create(name: str, text: str, staged: list[Dataset], user: User) -> Study:
     if Study.objects.filter(slug=wanted.slug).exists():
         wanted.slug = editing.free_slug(wanted.slug)
     return study_file.build(staged, user)
+
+
+def create_or_replace(name: str, text: str, staged: list[Dataset], user: User) -> Study:
+    """Under the file's own slug, by which a pipeline goes on to name the study."""
+    study_file = parsed(name, text, user)
+    slug = study_file.wanted.slug
+    existing = Study.objects.filter(slug=slug).first()
+    if existing is None:
+        return study_file.build(staged, user)
+    if not may(user, Action.EDIT, existing):
+        raise Refusal(_("The slug “%(slug)s” is taken. Choose another.") % {"slug": slug})
+    return study_file.build(staged, owner=None, existing=existing)

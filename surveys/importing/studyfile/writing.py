@@ -173,6 +173,8 @@ def algorithm_entry(algorithm: Algorithm, files: Files) -> Entry:
         entry["endpoint"] = algorithm.endpoint
     elif algorithm.source == Algorithm.Source.PAGE:
         entry["page"] = algorithm.page
+    elif algorithm.source == Algorithm.Source.API:
+        entry["lists"] = algorithm.source
     elif algorithm.is_anchor:
         entry["builtin"] = algorithm.source
     elif algorithm in files:

@@ -1,0 +1,204 @@
+"""Making the next study of a series, by hand or on a schedule."""
+
+import math
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.utils import timezone
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+from pydantic import BaseModel, ConfigDict, Field
+
+from blindtaste.core.errors import Refusal
+from blindtaste.core.jobs import ledger
+from blindtaste.core.models import Job, User
+from surveys.building import copying, editing, joining, lifecycle, readiness
+from surveys.design.blueprint import Blueprint
+from surveys.fieldwork import later_sessions
+from surveys.fieldwork.mail import messages, sending
+from surveys.fieldwork.schedule import next_of
+from surveys.models import Event, JobName, Mailing, Study, StudyMember, locks
+from surveys.models.locks import LockedStudy
+from surveys.models.settings.sample import TEN_YEARS_IN_DAYS
+from surveys.models.settings.series import People
+from surveys.models.study import new_seed
+from surveys.taking import closing
+
+USUAL_REST_DAYS = 90
+LONGEST_STEM = 50  # of the next study's slug
+
+Changes = dict[str, object]  # settings, by name
+
+
+class Wish(BaseModel):
+    """How to repeat a study."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    people: People = People.FRESH
+    days: float | None = Field(
+        default=None,
+        ge=0,
+        le=TEN_YEARS_IN_DAYS,
+        description="A fresh sample: the rest. The same people: the wait after their last session.",
+    )
+    draft: bool = Field(default=False, description="Leave it unopened, to give it new lists first.")
+
+
+def usual_days(study: Study, people: People) -> float:
+    if people == People.SAME:
+        if study.repeat_people == People.SAME and study.repeat_days is not None:
+            return study.repeat_days
+        return study.wait_days or 0
+    if study.rest_days is not None:
+        return study.rest_days
+    # Where everyone was asked, a rest would leave nobody.
+    asked_only_some = study.sample_size or study.target or study.rate or study.rates
+    return USUAL_REST_DAYS if asked_only_some and not study.frozen.open_link else 0
+
+
+def require_repeatable(study: Study) -> None:
+    if study.is_draft or study.simulated or study.anonymised_at:
+        raise Refusal(
+            _("Only a real study that has been opened, and not anonymised, can be repeated.")
+        )
+
+
+def require_last(study: Study) -> None:
+    if following := next_of(study):
+        text = _("“%(study)s” has been repeated already, as “%(next)s”.")
+        raise Refusal(text % {"study": study.slug, "next": following.slug})
+
+
+def queue(study: Study, wish: Wish, user: User) -> Job:
+    return ledger.enqueue(
+        JobName.REPEAT,
+        study.scope,
+        user,
+        inline=readiness.is_small(Blueprint(study)),
+        study_id=study.pk,
+        wish=wish.model_dump(mode="json"),
+        user_id=user.pk,
+    )
+
+
+def repeat(study: Study, wish: Wish, user: User | None = None) -> Study:
+    """All or nothing: a next study that cannot open is not kept."""
+    following = draft_after(study, wish, user)
+    if not wish.draft:
+        try:
+            lifecycle.open_study(following, user)
+        except Refusal:
+            editing.remove(following)
+            raise
+    study.log(user, Event.Action.REPEATED, following.slug)
+    if not wish.draft:
+        invite_to(following, user)
+    return following
+
+
+def repeat_on_schedule(study: Study) -> None:
+    """A next study that cannot open stays a draft, so that it can be mended."""
+    if not study.repeat_people:
+        return  # stopped while the job waited
+    people = People(study.repeat_people)
+    following = next_of(study) or draft_after(study, Wish(people=people), user=None)
+    if following.is_draft:
+        lifecycle.open_study(following)
+        study.log(None, Event.Action.REPEATED, following.slug)
+        if not following.is_later_session:
+            closing.close_study(study, cause=closing.BY_SCHEDULE)
+        invite_to(following, user=None)
+
+
+def draft_after(study: Study, wish: Wish, user: User | None) -> Study:
+    with locks.changing(study) as locked:
+        require_repeatable(study)
+        require_last(study)
+        joining.require_rights(user, study.others_in_series())
+        start_series(locked)
+        days = usual_days(study, wish.people) if wish.days is None else wish.days
+        changes = in_the_series(locked) | next_schedule(study)
+        if wish.people == People.SAME:
+            changes |= for_the_same_people(study, days)
+        else:
+            changes |= for_a_fresh_sample(study, days)
+        following = copying.copy(study, study.owner, **changes)
+        StudyMember.objects.bulk_create(
+            StudyMember(team=following, user=member.user, role=member.role)
+            for member in study.members.all()
+        )
+    return following
+
+
+def start_series(study: LockedStudy) -> None:
+    """For an opened study that is in none, and is about to be repeated."""
+    if not study.in_series:
+        study.series = joining.free_name(study)
+        study.in_series = joining.found_or_started(study)
+        study.save()
+
+
+def in_the_series(study: LockedStudy) -> Changes:
+    stem = slugify(study.series)[:LONGEST_STEM] or "study"
+    number = study.others_in_series().count() + 2
+    return {
+        "slug": editing.free_slug(f"{stem}-{number}"),
+        "series": study.series,
+        "previous": study,
+    }
+
+
+def next_schedule(study: Study) -> Changes:
+    """The study's own, with one time fewer to go."""
+    times = study.repeat_times
+    is_last = times == 1 or (times is None and study.repeat_people == People.SAME)
+    if is_last or not study.repeat_people:
+        return {}
+    return {
+        "repeat_people": study.repeat_people,
+        "repeat_days": study.repeat_days,
+        "repeat_times": times - 1 if times else None,
+    }
+
+
+def for_the_same_people(study: Study, wait_days: float) -> Changes:
+    """It has no end of its own but the date, since all who completed the last session may come."""
+    return {
+        "wait_days": wait_days,
+        "closes_at": moved(study.closes_at, timedelta(days=wait_days)),
+        "capacity": None,
+        "quotas": [],
+        "close_after": None,
+        "close_when_decided": False,
+    }
+
+
+def for_a_fresh_sample(study: Study, rest_days: float) -> Changes:
+    """It runs for as long as this one was to."""
+    assert study.opened_at
+    since_start = timezone.now() - (study.opens_at or study.opened_at)
+    return {
+        "seed": new_seed(),
+        "rest_days": math.ceil(rest_days),
+        "closes_at": moved(study.closes_at, since_start),
+    }
+
+
+def moved(closes_at: datetime | None, later: timedelta) -> datetime | None:
+    """None in place of a moment that has passed."""
+    if closes_at and closes_at + later > timezone.now():
+        return closes_at + later
+    return None
+
+
+def invite_to(following: Study, user: User | None) -> None:
+    """By mail, if the last study's people were invited so."""
+    if following.is_later_session:
+        later_sessions.invite_those_due(following)
+        return
+    last = messages.last_invitation(following.previous)
+    if not (last and settings.MAIL_CONFIGURED):
+        return
+    if sending.recipients(following, Mailing.Purpose.INVITATION).exists():
+        sending.start(messages.like(last, following), user)
