@@ -5,7 +5,8 @@ from django.db.models.functions import Cast, Concat
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from blindtaste.core.errors import Refusal
+from blindtaste.core.access import Action, may
+from blindtaste.core.errors import Refusal, some
 from blindtaste.core.models import Dataset, User
 from blindtaste.core.storage import datasets
 from blindtaste.core.storage.database import wipe_log
@@ -13,13 +14,14 @@ from surveys.building import editing, readiness, sampling_frame
 from surveys.design.blueprint import Blueprint
 from surveys.design.item_columns import merged_details, source_datasets
 from surveys.fieldwork import rewards
-from surveys.models import VOID, Event, Item, Mail, Study, Tally, locks
+from surveys.models import VOID, Event, Item, Mail, PostedLists, SeenUser, Study, Tally, locks
 from surveys.models.locks import LockedStudy
 from surveys.models.schemas import ListDetails
 from surveys.models.signals import anonymising
+from surveys.privacy import unlinking
 from surveys.privacy.crowds import Crowds
 from surveys.privacy.personal_files import PERSONAL_KINDS
-from surveys.taking import closing
+from surveys.taking import closing, withdrawal
 
 ITEM_FIELDS = [
     field.name for field in Item._meta.concrete_fields if field.name not in {"id", "dataset"}
@@ -29,15 +31,23 @@ ITEM_FIELDS = [
 def require_closed(study: Study) -> None:
     if study.state != Study.State.CLOSED:
         raise Refusal(_("Close the study first."))
+    running = [session.slug for session in unlinking.sessions_with(study) if session.is_running]
+    if running:
+        text = _("A study's sessions are anonymised together. Close these first: %(studies)s.")
+        raise Refusal(text % {"studies": some(running)})
 
 
 def loose_ends(study: Study) -> str:
     """What anonymising now would cost people; empty if nothing."""
     sentences = []
-    if unpaid := rewards.outstanding(Blueprint(study)):
+    sessions = unlinking.sessions_with(study)
+    if len(sessions) > 1:
+        text = _("All its sessions are anonymised together: %(studies)s.")
+        sentences.append(text % {"studies": some(session.slug for session in sessions)})
+    if unpaid := sum(rewards.outstanding(Blueprint(session)) for session in sessions):
         text = _("People with a reward that is not recorded as paid or given: %(count)s.")
         sentences.append(text % {"count": unpaid})
-    under_way = closing.under_way(study) if study.finish_by else 0
+    under_way = sum(closing.under_way(session) for session in sessions if session.finish_by)
     if under_way:
         text = _("People who are under way and could still finish: %(count)s.")
         sentences.append(text % {"count": under_way})
@@ -47,10 +57,17 @@ def loose_ends(study: Study) -> str:
 def anonymise(study: Study, user: User | None = None) -> None:
     """Run again after an interruption, it does what is left."""
     require_closed(study)
-    if not study.results_final:
-        with datasets.discarding_on_error():
-            cut_loose(study, user)
-    datasets.discard_unused(study.frozen.files_before_anonymising)
+    sessions = unlinking.sessions_with(study)
+    if user and not all(may(user, Action.MANAGE, session) for session in sessions):
+        raise Refusal(_("Its sessions are anonymised together, and you do not own them all."))
+    if not any(session.results_final for session in sessions):
+        unlinking.unlink(sessions)
+    for session in sessions:
+        if not session.results_final:
+            with datasets.discarding_on_error():
+                cut_loose(session, user)
+        withdrawal.announce_erasure(session.pk)  # what was stored has exact attributes and weights
+        datasets.discard_unused(session.frozen.files_before_anonymising)
     wipe_log()
 
 
@@ -77,6 +94,9 @@ def cut_loose(study: Study, user: User | None) -> None:
         readiness.forget_findings(study)
         Mail.objects.filter(mailing__study=study).delete()
         study.vouchers.update(participation=None)
+        SeenUser.objects.filter(stratum__study=study).delete()
+        PostedLists.objects.filter(participation__study=study).delete()
+        editing.stop_schedule(locked)
         crowds.store(blueprint)
         forget_identities(locked)
         study.datasets.remove(*study.datasets.filter(kind__in=PERSONAL_KINDS))

@@ -1,13 +1,34 @@
-"""Erasing one person from one study."""
+"""Erasing one person from one study, and from the others of its series."""
 
-from django.db.models import Q
+from django.db.models import F, Q
 
 from blindtaste.core.models import User
 from surveys.building import editing, readiness
-from surveys.models import VOID, Event, Kind, Participation, Study, locks
+from surveys.models import VOID, Event, Kind, Participation, SeenUser, Stratum, Study, locks
 from surveys.models.locks import LockedPerson, LockedStudy
 from surveys.privacy.personal_files import erase_rows, personal_lists, personal_tables
-from surveys.taking import withdrawal
+from surveys.taking import series, withdrawal
+
+
+def erase_from_series(
+    study: Study, user_id: str, participation: Participation | None, user: User | None
+) -> None:
+    """All or nothing. A study in no series is one of its own."""
+    with locks.series_lock(study.in_series_id):
+        elsewhere = series.elsewhere(study, participation) if participation else []
+        by_study = {person.study_id: person for person in elsewhere}
+        erase_from_study(study, user_id, participation, user)
+        for other in with_drafts(study):
+            if user_id or other.pk in by_study:
+                erase_from_study(other, user_id, by_study.get(other.pk), user)
+
+
+def with_drafts(study: Study) -> list[Study]:
+    """The others of its series that can still hold a person, with those that Repeat has made."""
+    if not study.in_series_id:
+        return []
+    drafts = Study.objects.filter(previous__in_series=study.in_series_id, in_series=None)
+    return [*study.others_in_series().filter(anonymised_at=None), *drafts]
 
 
 def erase_from_study(
@@ -52,6 +73,9 @@ def erase_id(study: LockedStudy, user_id: str) -> None:
     for dataset in personal_tables(study):
         erase_rows(dataset, user_id)
     study.participations.filter(kind=Kind.PREVIEW, user_id=user_id).delete()
+    seen = SeenUser.objects.filter(pk=SeenUser.digest_of(study, user_id))
+    Stratum.objects.filter(pk__in=seen.values("stratum")).update(population=F("population") - 1)
+    seen.delete()
     # A copy of the study shares these lists, and must keep them while it has invited the person.
     sharing = Study.objects.filter(algorithms__datasets__algorithms__study=study)
     still_invited = Participation.objects.filter(user_id=user_id, study__in=sharing)

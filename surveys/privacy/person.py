@@ -10,7 +10,7 @@ from django.db.models import Q
 from blindtaste.core.models import User
 from blindtaste.core.storage.database import wipe_log
 from panels.models import Panel
-from surveys.models import Event, Kind, Participation, Study
+from surveys.models import Event, Kind, Participation, SeenUser, Study
 from surveys.privacy import erasure, personal_files, records
 from surveys.privacy.leftovers import discard_leftovers
 
@@ -60,7 +60,8 @@ def in_files(study: Study, query: str) -> list[Match]:
     addresses: dict[str, str] = {}  # by user id
     if study.panel and study.is_draft:  # an opened study has its own frame
         addresses = personal_files.people_named(study.panel.people, query)
-    if personal_files.personal_lists(study, query).exists():
+    was_posted = SeenUser.objects.filter(pk=SeenUser.digest_of(study, query)).exists()
+    if was_posted or personal_files.personal_lists(study, query).exists():
         addresses.setdefault(query, "")
     for dataset in personal_files.personal_tables(study):
         for user_id, email in personal_files.people_named(dataset, query).items():
@@ -87,7 +88,7 @@ def erase(matches: Sequence[Match], query: str, user: User | None = None) -> Non
             personal_files.erase_rows(match.holder.people, match.user_id)
     for match in matches:
         if isinstance(match.holder, Study):
-            erasure.erase_from_study(match.holder, match.user_id, match.participation, user)
+            erasure.erase_from_series(match.holder, match.user_id, match.participation, user)
     user_ids = [match.user_id for match in matches]
     names = {query.strip(), *user_ids} - {""}
     discard_leftovers(names, user)

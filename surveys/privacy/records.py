@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from panels.models import Panel
 from surveys.design.blueprint import Blueprint
 from surveys.design.withheld import Withheld
-from surveys.models import Participation, Study
+from surveys.models import Participation, PostedLists, SeenUser, Study
 from surveys.models.answers import CHOSEN_CODE
 from surveys.privacy.personal_files import personal_lists, personal_tables, rows_of
 from surveys.taking import cards
@@ -50,6 +50,10 @@ def of_study(study: Study, user_id: str, participation: Participation | None) ->
     if user_id:
         lists = personal_lists(study, user_id).values_list("items", flat=True)
         record["imported_lists"] = sorted(lists)  # the stored order would tell the algorithms
+    if seen := SeenUser.objects.filter(pk=SeenUser.digest_of(study, user_id)).first():
+        record["posted_in_stratum"] = seen.stratum.label
+    if posted := PostedLists.objects.filter(participation=participation).first():
+        record["posted_lists"] = sorted(content["items"] for content in posted.lists.values())
     return record
 
 
