@@ -50,9 +50,16 @@ def problems_of(request: Request, blueprint: Blueprint) -> list[checks.Problem] 
 
 def open_link_to_share(blueprint: Blueprint) -> Share | None:
     study = blueprint.study
-    if study.is_running and blueprint.open_link and not study.simulated:
+    if study.is_running and blueprint.takes_strangers and not study.simulated:
         return Share(settings.PUBLIC_URL + platforms.entry_path(study))
     return None
+
+
+def invitations_address(blueprint: Blueprint) -> str:
+    """Empty unless a product posts the study's people."""
+    if not blueprint.posted:
+        return ""
+    return f"{settings.PUBLIC_URL}/api/v1/studies/{blueprint.study.slug}/invitations"
 
 
 def home(request: Request, study: Study) -> HttpResponseBase:
@@ -72,7 +79,8 @@ def home(request: Request, study: Study) -> HttpResponseBase:
         checking=checking,
         next_stage=next((stage for stage in stages if stage.problems), None),
         panels=[stage for stage in further_stages if stage],
-        open_link=blueprint.open_link,
+        open_link=blueprint.takes_strangers,
+        invitations_address=invitations_address(blueprint),
         share=open_link_to_share(blueprint),
         counts=headcount(study),
         arms=blueprint.conditions if was_unblinded else [],

@@ -33,7 +33,7 @@ class NotesForm(forms.Form):
 
 def overview(request: Request, study: Study) -> HttpResponseBase:
     form = InterviewForm(**bound(request))
-    if Blueprint(study).open_link:
+    if Blueprint(study).takes_strangers:
         del form.fields["user_id"]
 
     def start() -> HttpResponseBase:

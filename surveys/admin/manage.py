@@ -25,6 +25,7 @@ WORDS_FOR_KEY = {
     looks.REOPENING: _("by reopening it"),
     looks.AUTOMATIC: _("through its own check for a winner"),
     closing.BY_COUNT: _("at its number of completions"),
+    closing.BY_SCHEDULE: _("when the next study of its series opened"),
     closing.BY_DATE: _("at its closing date"),
 }
 

@@ -117,7 +117,8 @@ def consequences_for_the_end(study: Study, changed: list[str]) -> Iterator[Label
             "Checks for a winner count as looks. With no end fixed first, the stricter rule for "
             "verdicts stays for good."
         )
-    if "close_after" in changed and 0 < study.eligible_people < (study.close_after or 0):
+    is_out_of_reach = 0 < study.eligible_people < (study.close_after or 0)
+    if "close_after" in changed and is_out_of_reach and not Blueprint(study).posted:
         text = _("The panel has only %(size)s eligible people, so the study cannot reach that end.")
         yield text % {"size": study.eligible_people}
     if closes_by_date(study, changed):

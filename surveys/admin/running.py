@@ -5,9 +5,16 @@ from django.http import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from blindtaste.core.admin.pages import Request, confirm_page, own_job, until_done
+from blindtaste.core.admin.pages import (
+    Request,
+    Unconfirmed,
+    ask_first,
+    confirm_page,
+    own_job,
+    until_done,
+)
 from blindtaste.core.jobs import ledger
-from surveys.building import editing, giveaways, lifecycle, readiness
+from surveys.building import editing, giveaways, joining, lifecycle, readiness, unblinding
 from surveys.design.blueprint import Blueprint
 from surveys.fieldwork import reopening
 from surveys.models import JobName, Study
@@ -23,6 +30,7 @@ def preview(request: Request, study: Study) -> HttpResponseBase:
 def open_(request: Request, study: Study) -> HttpResponseBase:
     editing.require_draft(study)
     blueprint = Blueprint(study)
+    joining.require_rights(request.user, joining.fellows(study))
     lifecycle.require_ready(blueprint)
 
     def act() -> HttpResponseBase:
@@ -90,8 +98,12 @@ def reopen(request: Request, study: Study) -> HttpResponseBase:
 
 
 def unblind(request: Request, study: Study) -> HttpResponseBase:
+    reach = unblinding.warning_of(unblinding.also_unblinded(study))
+
     def act() -> HttpResponseBase:
-        lifecycle.unblind(study, request.user)
+        if reach:  # the series may have grown since the page was loaded
+            ask_first(request, reach)
+        unblinding.unblind(study, request.user)
         return redirect(study)
 
     text = _(
@@ -106,4 +118,5 @@ def unblind(request: Request, study: Study) -> HttpResponseBase:
     if still_answering:
         late = _("People who are under way, and may still finish: %(count)s.")
         text += " " + late % {"count": still_answering}
-    return confirm_page(request, _("Unblind"), text, act)
+    question = Unconfirmed(reach) if reach else None
+    return confirm_page(request, _("Unblind"), text, act, question=question)

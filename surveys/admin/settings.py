@@ -18,6 +18,7 @@ from panels.models import Panel, PanelDetails
 from surveys.admin.forms import Folded, StudyPartForm, with_folded
 from surveys.admin.rewording import wording_page
 from surveys.building import checks, editing, sampling_frame
+from surveys.building.checks.posted import FOR_A_PANEL
 from surveys.design import references
 from surveys.design.blueprint import Blueprint
 from surveys.models import Study
@@ -101,11 +102,13 @@ class SampleForm(StudyPartForm):
         "only_with_lists",
         "planned_split",
     ]
+    not_for_posted_people = [*FOR_A_PANEL, "allocation", "planned_split"]
 
     class Meta:
         model = Study
         fields = with_folded(
-            ["panel", "strata", "sample_size", "target", "allocation"], FOLDED_SAMPLE
+            ["panel", "strata", "sample_size", "target", "allocation", "rate", "rates"],
+            FOLDED_SAMPLE,
         )
         field_classes = {"panel": PanelField}
 
@@ -113,8 +116,15 @@ class SampleForm(StudyPartForm):
         super().__init__(study, **options)
         blueprint = Blueprint(study)
         self.offer_panels(user)
-        self.offer_columns(blueprint)
         self.offer_earlier_studies(user)
+        if blueprint.posted:  # its attributes are typed, since no file has them
+            self.hide_unless_set(self.not_for_posted_people)
+            self.fields["strata"].help_text = _("Attributes that your product posts, one per line.")
+            if not study.panel_id:
+                del self.fields["panel"]
+            return
+        self.offer_columns(blueprint)
+        self.hide_unless_set(["rate", "rates"])
         if blueprint.open_link:
             self.hide_unless_set(self.not_for_open_link)
 
@@ -190,10 +200,12 @@ def design(request: Request, study: Study) -> HttpResponseBase:
 
 def sample(request: Request, study: Study) -> HttpResponseBase:
     editing.require_draft(study)
+    if study.is_later_session:
+        raise Refusal(_("A later session has the people and the weights of the first."))
     blueprint = Blueprint(study)
     plan = None
     plan_problem = ""
-    if request.method != "POST" and not blueprint.open_link:
+    if request.method != "POST" and blueprint.draws_sample:
         try:
             plan = sampling_frame.eligible(blueprint).describe()
         except Refusal as refusal:
@@ -209,4 +221,5 @@ def sample(request: Request, study: Study) -> HttpResponseBase:
         plan_problem=plan_problem,
         population=study.dataset("population"),
         open_link=blueprint.open_link,
+        posted=blueprint.posted,
     )

@@ -4,6 +4,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import some
+from blindtaste.core.jobs import ledger
+from blindtaste.core.models import Job
 from surveys.admin import summaries
 from surveys.admin.extensions import Stage, link
 from surveys.building.checks import Problem
@@ -11,11 +13,13 @@ from surveys.building.checks.conditions import factor_names
 from surveys.design import bank
 from surveys.design.blueprint import Blueprint
 from surveys.fieldwork import rewards
-from surveys.models import Design, Question, Study
+from surveys.models import Design, JobName, Question, Study
+from surveys.models.settings.series import People
 from surveys.taking import closing
 
 MOST_NAMES = 12
-ONLY_IF_SET = {"appearance", "conditions", "plan"}  # a simple study has no row for these
+# A simple study has no row for these.
+ONLY_IF_SET = {"appearance", "conditions", "plan", "product", "series"}
 
 
 def edit_or_view(study: Study) -> str:
@@ -82,7 +86,12 @@ def questions_stage(study: Study) -> Stage:
 
 def sample_stage(blueprint: Blueprint) -> Stage:
     study = blueprint.study
-    if blueprint.open_link:
+    if study.is_later_session:
+        text = _("Those who complete the last session, each %(days)s days later.")
+        return Stage(_("Panel and sample"), text % {"days": f"{study.wait_days:g}"})
+    if blueprint.posted:
+        summary = _("Private links for the users that your product posts.")
+    elif blueprint.open_link:
         summary = _("Anyone with the link can take part.")
     else:
         source = study.panel or _("the lists")
@@ -136,6 +145,31 @@ def plan_stage(study: Study) -> Stage:
     return Stage(_("Analysis plan"), " ".join(facts), [link(_("Edit"), "analysis_plan", study)])
 
 
+def product_stage(study: Study) -> Stage:
+    facts = []
+    if study.embed_in:
+        facts.append(_("Can be embedded in: %(sites)s.") % {"sites": some(study.embed_in)})
+    if study.export_user_ids:
+        facts.append(_("Editors may export user ids."))
+    return Stage(_("Embedding and user ids"), " ".join(facts), [link(_("Edit"), "product", study)])
+
+
+def series_stage(study: Study) -> Stage:
+    facts = []
+    if study.series:
+        facts.append(_("In the series “%(name)s”.") % {"name": study.series})
+    if study.repeat_people and study.repeat_days is not None:
+        text = _("Repeats with a fresh sample after %(days)s days.")
+        if study.repeat_people == People.SAME:
+            text = _("Asks the same people again after %(days)s days.")
+        facts.append(text % {"days": f"{study.repeat_days:g}"})
+    stage = Stage(_("Series and schedule"), " ".join(facts), [link(_("Edit"), "schedule", study)])
+    job = ledger.latest(JobName.REPEAT_ON_SCHEDULE, study.scope) if study.repeat_people else None
+    if job and job.state == Job.State.FAILED:
+        stage.summary += " " + _("The next study could not be opened. Its draft says why.")
+    return stage
+
+
 def building_stages(blueprint: Blueprint, problems: list[Problem]) -> list[Stage]:
     troubled_sections = {problem.section for problem in problems}
     stages = {
@@ -147,6 +181,8 @@ def building_stages(blueprint: Blueprint, problems: list[Problem]) -> list[Stage
         "sample": sample_stage(blueprint),
         "recruitment": recruitment_stage(blueprint),
         "plan": plan_stage(blueprint.study),
+        "product": product_stage(blueprint.study),
+        "series": series_stage(blueprint.study),
     }
     for section, stage in stages.items():
         stage.problems = [problem.text for problem in problems if problem.section == section]

@@ -9,6 +9,8 @@ shared_page = TeamPages(Study, page.prefix, "blindtaste.core.admin")
 
 urlpatterns = [
     route("people/", "surveys.admin.privacy.person", "person"),
+    route("tokens/", "surveys.admin.tokens.overview", "tokens"),
+    route("tokens/<int:token_id>/revoke/", "surveys.admin.tokens.revoke", "revoke_token"),
     route("studies/new/", "surveys.admin.start.upload", "new_study"),
     route("studies/new/empty/", "surveys.admin.start.create", "empty_study"),
     route("studies/new/template/", "surveys.admin.designs.choose", "designs"),
@@ -46,6 +48,8 @@ urlpatterns = [
     page("plan/", "analysis_plan.edit", "analysis_plan"),
     page("directions/", "directions.edit", "directions"),
     page("recruitment/", "recruitment.recruitment", "recruitment"),
+    page("product/", "product.edit", "product"),
+    page("schedule/", "series.edit", "schedule"),
     page("preview/", "running.preview", "preview", Action.SEE, repeatable=True),
     # Running it
     page("open/", "running.open_", "open"),
@@ -67,6 +71,9 @@ urlpatterns = [
     page("interviews/", "interviews.overview", "interviews", Action.INTERVIEW),
     page("interviews/<int:person_id>/", "interviews.interview", "interview", Action.INTERVIEW),
     # The study as a whole
+    page("repeat/", "series.repeat", "repeat"),
+    page("repeat/<int:job_id>/", "series.repeated", "repeated"),
+    page("user-ids/", "product.download_user_ids", "user_ids", repeatable=True),
     page("copy/", "manage.copy", "copy"),
     page("download/", "manage.download_file", "study_file"),
     page("log/", "manage.log", "log", Action.READ),
