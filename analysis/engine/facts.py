@@ -50,9 +50,13 @@ class DesignFacts(BaseModel):
 
 class SampleFacts(BaseModel):
     open_link: bool = False
+    posted: bool = False  # a product posted its users, and the lists that it had shown them
+    rates: list[tuple[str, float]] = []  # the share of those who were asked, by stratum
+    session: int = 1
+    wait_days: float | None = None  # since each person's last session
     strata: list[str] = []
     allocation: str = "proportional"
-    frame: int = 0  # eligible people in the panel
+    frame: int = 0  # eligible people in the panel, or all who were posted
     filters: dict[str, list[str]] = {}
     skip_studies: list[str] = []
     rest_days: int | None = None

@@ -135,14 +135,18 @@ def mean_cells(
     }
 
 
+def in_arm_columns(analysis: Analysis, measured: Measured) -> np.ndarray:
+    """Each person's value in the column of their arm, and NaN in the others."""
+    is_in_arm = np.equal.outer(np.asarray(analysis.arm), range(len(analysis.arm_names)))
+    return np.where(is_in_arm, measured.values[:, None], np.nan)
+
+
 def by_arm(
     analysis: Analysis, measured: Measured
 ) -> tuple[list[tabulate.Cells], list[tabulate.Cells]]:
     """The scores and their differences."""
     names = analysis.arm_names
-    is_in_arm = np.equal.outer(np.asarray(analysis.arm), range(len(names)))
-    table = np.where(is_in_arm, measured.values[:, None], np.nan)
-    scored = from_table(analysis.weights, table, measured.ends)
+    scored = from_table(analysis.weights, in_arm_columns(analysis, measured), measured.ends)
     differences = differences_of(scored, names, analysis.settings.watched_alpha)
     scores = list(map(tabulate.score_cells, scores_of(scored, names)))
     return scores, list(map(tabulate.difference_cells, differences))
