@@ -1,6 +1,6 @@
 """The results that are stored for a study: its latest, its offline ones and its final ones.
 
-Beside them are their charts, and the plan that was registered.
+Beside them are their charts, exports that wait to be fetched, and the plan that was registered.
 """
 
 from typing import Self
@@ -32,6 +32,8 @@ class Report(models.Model):
     )
     version = models.PositiveBigIntegerField()  # of the study's tally when the answers were read
     results = models.JSONField()
+    # In a series: each pseudonym's part in each score, as Parquet. See `engine.influence`.
+    influence = models.BinaryField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     objects = ReportQuerySet.as_manager()
@@ -81,6 +83,8 @@ class Drawing(models.Model):
     When charts are to look different, a migration must delete these.
     """
 
+    OF_SERIES = "series"  # that page's charts have the figures of other studies too
+
     study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="+")
     page = models.CharField(max_length=12)
     language = models.CharField(max_length=12)
@@ -95,6 +99,23 @@ class Drawing(models.Model):
                 fields=["study", "page", "language", "key"], name="one_drawing_per_plot"
             )
         ]
+
+
+class PreparedExport(models.Model):
+    study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="+")
+    # Both as they were when the answers were read: the tally's, and the study's.
+    version = models.PositiveBigIntegerField()
+    revision = models.CharField(max_length=32)
+    tables = models.JSONField(default=list)  # their names; empty until all are stored
+    created_at = models.DateTimeField(default=timezone.now)
+
+
+class PreparedPiece(models.Model):
+    """Some of one table's bytes, as Parquet. They are stored in their order."""
+
+    export = models.ForeignKey(PreparedExport, on_delete=models.CASCADE, related_name="+")
+    table = models.CharField(max_length=40)
+    content = models.BinaryField()
 
 
 class Preregistration(models.Model):

@@ -11,7 +11,7 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone, translation
 from pydantic import JsonValue
 
-from analysis.models import Drawing, FinalReport, Report
+from analysis.models import Drawing, FinalReport, PreparedExport, Report
 from blindtaste.core.jobs import ledger, registry
 from blindtaste.core.models import Job
 from surveys.fieldwork import looks
@@ -25,12 +25,14 @@ if TYPE_CHECKING:
 AGGREGATE = "aggregate"
 EVALUATE = "evaluate-offline"
 DRAW = "draw-charts"
+PREPARE_EXPORT = "prepare-export"
 # A running study's report rests for so many times as long as its last job took.
 REST = 4
 REST_WHILE_SEALED = 20
 LONGEST_REST = timedelta(minutes=5)
 REST_AFTER_FAILURE = timedelta(minutes=5)
 SECONDS_TO_KEEP_ENDED_JOBS = 600
+SECONDS_TO_KEEP_EXPORTS = 3600
 
 
 @registry.job(AGGREGATE)
@@ -38,6 +40,7 @@ def aggregate(study_id: int) -> None:
     from analysis.report.stored_charts import RESULTS, Gallery
     from analysis.study.collected import Collected
     from analysis.study.run import analyse_study, steady
+    from analysis.study.series import influence_to_store
     from analysis.study.watching import close_if_decided
 
     study = Study.objects.filter(pk=study_id).first()
@@ -45,12 +48,12 @@ def aggregate(study_id: int) -> None:
         return  # deleted while the job waited
     with steady(study):
         tally = Tally.objects.get(study=study)
-        _tables, results = analyse_study(Collected(study))
+        tables, results = analyse_study(Collected(study))
     stored = results.to_stored()
     charts = [] if looks.is_sealed(study) else ask_for_charts(study, stored)
     if charts and study.is_running:
         draw(study_id)  # first, or a busy study's page would never be seen with its charts
-    is_stored = store(tally, stored)
+    is_stored = store(tally, stored, influence_to_store(study, tables, results))
     close_if_decided(study, results)
     if charts and is_stored:
         Gallery(study_id, RESULTS).keep_only(charts)
@@ -95,7 +98,7 @@ def queue_drawing(study: Study) -> bool:
     return True
 
 
-def store(tally_when_read: Tally, results: JsonValue) -> bool:
+def store(tally_when_read: Tally, results: JsonValue, influence: bytes | None = None) -> bool:
     """Saves the report, unless it has answers that were erased since, or a newer one is there."""
     study_id = tally_when_read.study_id
     version = tally_when_read.version
@@ -105,7 +108,7 @@ def store(tally_when_read: Tally, results: JsonValue) -> bool:
             return False
         overtaken = Report.objects.filter(study=study_id, version__gt=version).exists()
         if not overtaken:
-            Report(study_id=study_id, version=version, results=results).save()
+            Report(study_id=study_id, version=version, results=results, influence=influence).save()
     return not overtaken
 
 
@@ -120,6 +123,21 @@ def evaluate(study_id: int) -> None:
         stored_charts.Gallery(study_id, stored_charts.OFFLINE).keep_only([])
 
 
+@registry.job(PREPARE_EXPORT)
+def prepare_export(study_id: int) -> None:
+    from analysis.exports import prepared
+
+    if study := Study.objects.filter(pk=study_id).first():
+        prepared.prepare(study)
+
+
+@registry.sweep
+def forget_old_exports() -> None:
+    old = PreparedExport.objects.filter(created_at__lt=ledger.after(-SECONDS_TO_KEEP_EXPORTS))
+    if old.exists():  # on SQLite, even a delete of nothing takes the write lock
+        old.delete()
+
+
 def keep_final_results(study: Study, crowds: "pd.Series | None", **kwargs: object) -> None:
     """Receives the signal `anonymising`."""
     from analysis.study import final
@@ -131,6 +149,8 @@ def delete_report(study_id: int, **kwargs: object) -> None:
     """Receives the signal `answers_erased`."""
     Report.objects.filter(study=study_id).delete()
     Drawing.objects.filter(study=study_id).delete()
+    Drawing.objects.filter(study__in_series__studies=study_id, page=Drawing.OF_SERIES).delete()
+    PreparedExport.objects.filter(study=study_id).delete()
     # An anonymising that was interrupted may have left one behind.
     FinalReport.objects.filter(study=study_id, study__results_final=False).delete()
 
@@ -143,6 +163,20 @@ def queue(study: Study, inline: bool = False) -> Job:
         if waiting := jobs.filter(state=Job.State.QUEUED, attempts=0).first():
             return waiting
     return ledger.enqueue(AGGREGATE, study.scope, inline=inline, study_id=study.pk)
+
+
+def await_report(study: Study) -> None:
+    """Runs jobs until one leaves a report that is true of the study.
+
+    A job that an erasure overtakes stores nothing, and one that finds a winner may close the study.
+    """
+    while True:
+        was_running = study.is_running
+        ledger.wait(queue(study))
+        study.refresh_from_db()
+        closed_meanwhile = was_running and not study.is_running
+        if Report.objects.filter(study=study).exists() and not closed_meanwhile:
+            return
 
 
 @registry.sweep

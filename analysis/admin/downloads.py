@@ -42,6 +42,10 @@ FORMATS = {
     ),
     "xlsx": Format(_("Excel workbook"), _("One sheet per table.")),
     "sav": Format(_("SPSS file"), _("A row per person and list, with labels.")),
+    "parquet": Format(
+        _("Parquet, for a warehouse"), _("Typed tables, with the study and the time in each row.")
+    ),
+    "stamped-csv": Format(_("CSV, for a warehouse"), _("With the study and the time in each row.")),
 }
 
 
@@ -118,11 +122,16 @@ def tables_download(study: Study, file_format: str) -> HttpResponseBase:
     if file_format == "sav":
         with exporting(study) as tables:
             return download(f"{study.slug}.sav", "application/x-spss-sav", [formats.spss(tables)])
-    chunks = zipped_tables(study, for_excel=file_format == "excel-csv")
+    chunks = zipped_tables(study, file_format)
     return download(f"{study.slug}-tables.zip", "application/zip", chunks)
 
 
-def zipped_tables(study: Study, for_excel: bool) -> Iterator[bytes]:
+def zipped_tables(study: Study, file_format: str) -> Iterator[bytes]:
     """The study is read as the response is sent, so the archive is never held whole."""
     with exporting(study) as tables:
-        yield from zip_chunks(formats.csv_files(tables, for_excel))
+        if file_format == "parquet":
+            files = formats.parquet_files(tables, stamp=True)
+        else:
+            for_excel = file_format == "excel-csv"
+            files = formats.csv_files(tables, for_excel, stamp=file_format == "stamped-csv")
+        yield from zip_chunks(files)

@@ -27,6 +27,8 @@ def results_stage(request: Request, study: Study) -> Stage | None:
     else:
         summary = _("Verdicts, charts and a methods paragraph.")
     links = [link(_("See the results"), "results", study), link(_("Export"), "export", study)]
+    if study.in_series_id:
+        links.append(link(_("Trend"), "series", study))
     if not study.blind and study.questions.filter(type=Question.Type.TEXT).exists():
         links.append(link(_("What people wrote"), "comments", study))
     if is_registered(study):

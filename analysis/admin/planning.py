@@ -158,7 +158,7 @@ def planning(request: Request, study: Study) -> HttpResponseBase:
 def recruitment_of(blueprint: Blueprint) -> Recruitment:
     """The design effect is the sample's size over its effective size, both as planned."""
     study = blueprint.study
-    if blueprint.open_link:
+    if not blueprint.draws_sample:
         return Recruitment(blueprint.open_link_size)
     if study.is_draft:
         sample = sampling_frame.eligible(blueprint).describe()

@@ -45,7 +45,7 @@ class Latest:
 
 def readable_report(study: Study) -> Report | None:
     """The stored one, stale or not, unless its verdicts follow a rule that no longer applies."""
-    report = Report.objects.filter(study=study).first()
+    report = Report.objects.filter(study=study).defer("influence").first()
     if report and report.watched_alpha == watching.alpha_of(study):
         return report
     return None

@@ -10,6 +10,8 @@ urlpatterns = [
     page("results/look/", "results.look", "look", Action.READ),
     page("results/end/", "results.fix_end", "fix_end"),
     page("results/download/", "downloads.report", "report_download", Action.READ),
+    page("series/", "series.overview", "series", Action.READ),
+    page("series/download/", "series.download_trend", "series_download", Action.READ),
     page("comments/", "comments.overview", "comments", Action.READ),
     page("preregistration/", "preregistration.show", "preregistration", Action.READ),
     page("preregistration/new/", "preregistration.register", "preregister"),

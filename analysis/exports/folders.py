@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from pathlib import Path
 
+import pandas as pd
+
 from analysis.engine.results import Results
 from blindtaste.core.tables import writing
 
@@ -13,6 +15,8 @@ Files = Iterable[tuple[str, Iterable[bytes]]]
 
 MAIN_RESULTS = ["scores", "differences", "effects", "paths", "decision"]  # others go in details/
 INPUTS = {"questions", "person_questions"}  # which the results carry only for the report
+DETAILS = "details/"
+PARQUET = "parquet/"  # apart, so that `analyze` finds each table once
 FORMER_TABLES = ["gap_parts"]  # old folders still have them
 OPTIONAL_FILES = [
     "actions.csv",
@@ -26,6 +30,7 @@ OPTIONAL_FILES = [
     "person_responses.csv",
     "person_scores.csv",
     "preferences.csv",
+    "user_ids.csv",
 ]
 # Every name that a report gives a chart. Keep one that falls out of use: old folders still have it.
 CHART_NAME = re.compile(
@@ -40,14 +45,20 @@ CHART_NAME = re.compile(
 )
 
 
-def result_files(results: Results, for_excel: bool = False) -> Files:
+def result_tables(results: Results) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Each with its path, without a suffix."""
     for name, table in results.tables().items():
         if name not in INPUTS:
-            yield path_of(name), writing.csv_chunks(table, for_excel)
+            yield path_of(name), table
+
+
+def result_files(results: Results) -> Files:
+    for path, table in result_tables(results):
+        yield f"{path}.csv", writing.csv_chunks(table)
 
 
 def path_of(table: str) -> str:
-    return f"{table}.csv" if table in MAIN_RESULTS else f"details/{table}.csv"
+    return table if table in MAIN_RESULTS else DETAILS + table
 
 
 def earlier_charts(folder: Path) -> Iterator[Path]:
@@ -67,9 +78,16 @@ def remove_earlier(folder: Path, optional_files: Iterable[str] = ()) -> None:
     """
     tables = [folder / name for name in optional_files]
     names = [*(field.name for field in fields(Results)), *FORMER_TABLES]
-    results = [folder / path_of(name) for name in names]
+    results = [folder / f"{path_of(name)}.csv" for name in names]
     for path in [*tables, *results, *earlier_charts(folder)]:
         path.unlink(missing_ok=True)
+
+
+def remove_parquet(folder: Path) -> None:
+    """Call before the CSV files are replaced: an earlier run's Parquet has one beside each."""
+    for path in list((folder / PARQUET).rglob("*.parquet")):
+        if (folder / path.relative_to(folder / PARQUET)).with_suffix(".csv").exists():
+            path.unlink()
 
 
 def write_files(folder: Path, files: Files) -> None:

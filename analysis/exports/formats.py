@@ -1,14 +1,15 @@
-"""An export as CSV files, as an Excel workbook, or as an SPSS file."""
+"""An export as CSV or Parquet files, as an Excel workbook, or as an SPSS file."""
 
 import tempfile
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 import pandas as pd
 from django.utils.translation import gettext as _
 
 from analysis.engine import lavaan
-from analysis.exports.folders import MAIN_RESULTS, Files, result_files
+from analysis.exports.folders import MAIN_RESULTS, Files, result_tables
 from analysis.exports.long_and_wide import identifier
 from analysis.exports.tables import Export
 from blindtaste.core.errors import Refusal
@@ -20,14 +21,27 @@ LONGEST_COLUMN_LABEL = 80
 LONGEST_VALUE_LABEL = 40
 
 
-def csv_files(export: Export, for_excel: bool = False) -> Files:
-    """The results and the tables, with the settings that `analyze` needs to score them again."""
+def named_tables(
+    export: Export, stamp: bool = False
+) -> Iterator[tuple[str, Iterable[pd.DataFrame]]]:
+    """The results and then the tables: each one's path without a suffix, and its parts."""
+    results = [(path, [table]) for path, table in result_tables(export.results)]
+    for path, parts in chain(results, export.tables()):
+        yield path, map(export.stamped, parts) if stamp else parts
+
+
+def csv_files(export: Export, for_excel: bool = False, stamp: bool = False) -> Files:
+    """With the settings that `analyze` needs to score them again."""
     yield "analysis.json", [export.settings().to_json().encode()]
-    yield from result_files(export.results, for_excel)
     if lavaan.can_be_written(export.results):
         yield lavaan.FILE_NAME, [lavaan.script(export.results)]
-    for name, parts in export.tables():
-        yield f"{name}.csv", as_one_csv(parts, for_excel)
+    for path, parts in named_tables(export, stamp):
+        yield f"{path}.csv", as_one_csv(parts, for_excel)
+
+
+def parquet_files(export: Export, stamp: bool = False) -> Files:
+    for path, parts in named_tables(export, stamp):
+        yield f"{path}.parquet", [writing.parquet(pd.concat(parts))]
 
 
 def as_one_csv(parts: Iterable[pd.DataFrame], for_excel: bool) -> Iterator[bytes]:

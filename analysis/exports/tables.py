@@ -9,10 +9,11 @@ from dataclasses import replace
 from functools import cached_property
 
 import pandas as pd
+from django.utils import timezone
 
 from analysis.engine import persons
 from analysis.engine.inputs import Settings
-from analysis.exports import records
+from analysis.exports import records, stamps
 from analysis.exports.long_and_wide import (
     beside,
     levels_by_person,
@@ -35,6 +36,7 @@ class Export:
 
     def __init__(self, study: Study) -> None:
         self.study = study
+        self.made_at = timezone.now()
         self.collected = Collected(study)
         self.inputs, self.results = analyse_study(self.collected)
 
@@ -65,6 +67,9 @@ class Export:
     @cached_property
     def ratings(self) -> pd.DataFrame:
         return with_choices(ratings_table(self.inputs, self.results.settings), self.collected)
+
+    def stamped(self, table: pd.DataFrame) -> pd.DataFrame:
+        return stamps.stamped(table, self.study, self.made_at)
 
     def long(self) -> pd.DataFrame:
         """A row per list that was rated by someone who counts."""

@@ -76,12 +76,7 @@ class Document:
         return charts_in(self.decision + self.verdicts + self.details)
 
     def html(self) -> bytes:
-        """One file that needs nothing else."""
-        for chart in self.charts():
-            chart.draw()
-        style = "".join(map(static_text, STYLE_SHEETS))
-        context = {"report": self, "style": style, "language": get_language()}
-        return render_to_string("analysis/report_file.html", context).encode()
+        return as_file("analysis/report.html", self, self.charts())
 
     def files(self) -> Iterator[tuple[str, list[bytes]]]:
         """The report and its charts: each file's path, and its content."""
@@ -89,6 +84,15 @@ class Document:
         for chart in self.charts():
             for suffix in CHART_TYPES if chart.svg else []:
                 yield f"charts/{chart.name}.{suffix}", [chart.file(suffix)]
+
+
+def as_file(template: str, report: object, charts: list[Chart]) -> bytes:
+    """One file that needs nothing else."""
+    for chart in charts:
+        chart.draw()
+    style = "".join(map(static_text, STYLE_SHEETS))
+    context = {"report": report, "body": template, "style": style, "language": get_language()}
+    return render_to_string("analysis/report_file.html", context).encode()
 
 
 def static_text(name: str) -> str:

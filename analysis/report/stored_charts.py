@@ -13,6 +13,7 @@ from analysis.report.charts.plots import PLOT
 
 RESULTS = "results"
 OFFLINE = "offline"
+SERIES = Drawing.OF_SERIES
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,11 @@ class Gallery:
 
     def keep_only(self, charts: Sequence[Chart]) -> None:
         self.drawings.exclude(key__in={chart.plot.key for chart in charts}).delete()
+
+    def keep_only_here(self, charts: Sequence[Chart]) -> None:
+        """Leaves those of the other languages, whose charts a page does not have."""
+        outdated = self.in_this_language.exclude(key__in={chart.plot.key for chart in charts})
+        outdated.filter(waiting=False).delete()
 
 
 def draw_waiting(study_id: int) -> None:

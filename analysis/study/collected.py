@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from analysis.study import fetching
 from analysis.study.people import consenting, participants_table
 from panels.bands import WITHHELD
+from surveys.building.sampling_frame import are_uneven
 from surveys.design.blueprint import Blueprint
 from surveys.design.questions.asked import Asked
 from surveys.design.withheld import Withheld
@@ -62,13 +63,24 @@ class Collected:
         """
         if not self.study.blind or self.study.simulated:
             return False
+        if all(condition.revealed for condition in self.blueprint.conditions):
+            return False
         counted = self.everyone.filter(COMPLETE_AND_KEPT)
         for condition in self.blueprint.conditions:
             their_lists = Exposure.objects.filter(participation=OuterRef("pk"), condition=condition)
             raters = counted.filter(Exists(their_lists))
             if raters[:FEWEST_PEOPLE_PER_ARM].count() < FEWEST_PEOPLE_PER_ARM:
                 return True
-        return False
+        return self.sizes_tell_arms
+
+    @cached_property
+    def sizes_tell_arms(self) -> bool:
+        """Whether the product has posted its arms so unevenly that each n would name one."""
+        if not (self.study.blind and self.study.frozen.arms_posted):
+            return False
+        lists = Exposure.objects.filter(participation__in=self.everyone, position=1).order_by()
+        sizes = dict(lists.values_list("condition").annotate(Count("pk")))
+        return are_uneven(pd.Series(sizes, dtype=float))
 
     @cached_property
     def arm_labels(self) -> dict[int, str]:

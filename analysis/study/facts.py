@@ -17,7 +17,7 @@ from analysis.engine.facts import (
     SampleFacts,
 )
 from analysis.models import Preregistration
-from analysis.study import preregistration
+from analysis.study import preregistration, targets
 from analysis.study.collected import Collected
 from analysis.study.exclusions import exclusion_facts
 from blindtaste.core.texts import pick
@@ -57,7 +57,7 @@ def design_facts(blueprint: Blueprint) -> DesignFacts:
         some_lists_fixed=bool(with_fixed_list),
         # The team knows which they are, so their codes would be the key.
         fixed_lists=[] if study.blind else with_fixed_list,
-        production_arms=bool(study.arm_column),
+        production_arms=bool(study.arm_column or study.frozen.arms_posted),
         list_length=blueprint.list_length,
         list_lengths=sorted({presentation.list_length for presentation in of_cards}),
         factors=factor_facts(blueprint),
@@ -102,7 +102,9 @@ def sample_facts(collected: Collected) -> SampleFacts:
     blueprint = collected.blueprint
     everyone = collected.everyone
 
-    invited = everyone.none() if blueprint.open_link else everyone.exclude(status=Status.WAITING)
+    invited = everyone.exclude(status=Status.WAITING)
+    if blueprint.takes_strangers:
+        invited = everyone.none()
     by_wave = invited.values_list("wave").annotate(Count("pk")).order_by("wave")
     wave_sizes = [size for _wave, size in by_wave]
     in_strata = invited.exclude(stratum=None)
@@ -117,8 +119,13 @@ def sample_facts(collected: Collected) -> SampleFacts:
         for asked in blueprint.questions.values()
         if asked.question.role == Question.Role.SCREENING
     ]
+    posted_strata = targets.stratum_sizes(study) if blueprint.posted else {}
     return SampleFacts(
         open_link=blueprint.open_link,
+        posted=blueprint.posted,
+        rates=[(label, study.rate_in(label)) for label in sorted(posted_strata)],
+        session=study.frozen.session,
+        wait_days=study.wait_days,
         strata=study.strata,
         allocation=study.allocation,
         frame=study.eligible_people,

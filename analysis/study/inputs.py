@@ -76,7 +76,7 @@ def labelled_groups(blueprint: Blueprint) -> list[list[str]]:
 
 
 def strata_column(study: Study) -> str | None:
-    if not (study.frozen.sizes and targets.strata_names(study)):
+    if not (targets.strata_names(study) and targets.stratum_sizes(study)):
         return None
     return people.ACROSS_ARMS if targets.strata_cross_arms(study) else people.STRATUM
 

@@ -119,7 +119,7 @@ def attributes_of(blueprint: Blueprint, people: pd.DataFrame) -> pd.DataFrame:
 
 def population_table(study: Study) -> pd.DataFrame:
     """A row per variable and category, with the number of people in it."""
-    margins: dict[str, Mapping[str, float]] = {STRATUM: study.frozen.sizes}
+    margins: dict[str, Mapping[str, float]] = {STRATUM: targets.stratum_sizes(study)}
     for attribute, margin in study.frozen.margins.items():
         margins[category_column(study, attribute)] = margin
     if targets.strata_cross_arms(study):

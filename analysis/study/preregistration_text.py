@@ -22,7 +22,7 @@ DESIGN = [
 ]
 SAMPLE = [
     *["strata", "bands", "sample_size", "target", "allocation", "spread", "quotas", "filters"],
-    *["skip_studies", "rest_days", "only_with_lists"],
+    *["skip_studies", "rest_days", "only_with_lists", "rate", "rates"],
 ]
 END = ["close_after", "closes_at", "capacity", "close_when_decided"]
 EXCLUSIONS = ["exclude_on", "seconds_per_question"]
@@ -175,7 +175,13 @@ def measures_part(plan: Plan) -> Iterator[str]:
 
 def sample_part(plan: Plan) -> Iterator[str]:
     study = plan.study
-    if plan.blueprint.open_link:
+    if study.is_later_session:
+        text = _("We will invite those who complete the last session, each %(days)s days after it.")
+        yield text % {"days": f"{study.wait_days:g}"}
+    elif plan.blueprint.posted:
+        yield _("The product will report its users, and we will invite a random sample of them.")
+        yield plan.listed(name for name in SAMPLE if name != "allocation")
+    elif plan.blueprint.open_link:
         yield _("Participants will come through an open link.")
         yield plan.listed(["strata", "bands", "target", "quotas"])
     else:

@@ -43,7 +43,7 @@ def analyse_study(collected: Collected) -> tuple[Tables, Results]:
         return tables, final_results(study)
     settings = settings_of(collected)
     if collected.arms_withheld:
-        return tables, without_decision(without_arms(tables, settings))
+        return tables, without_decision(without_arms(tables, settings, why_withheld(collected)))
     with progress.part(READING_SHARE, 1):
         results = analyse(tables, settings)
     results = replace(results, worst_items=derived.worst_items(collected))
@@ -69,7 +69,21 @@ def final_results(study: Study) -> Results:
     return replace(Results.from_stored(stored), weights=pd.Series(kept.weights, dtype=float))
 
 
-def without_arms(tables: Tables, settings: Settings) -> Results:
+def why_withheld(collected: Collected) -> Message:
+    if collected.sizes_tell_arms:
+        text = gettext_noop(
+            "The arms' sizes are so unequal that they would tell which is which, so nothing is "
+            "shown by algorithm until the study is unblinded."
+        )
+        return Message(text)
+    text = gettext_noop(
+        "While the study is blind, nothing is shown by algorithm until %(count)s people have "
+        "rated each."
+    )
+    return Message(text, {"count": FEWEST_PEOPLE_PER_ARM})
+
+
+def without_arms(tables: Tables, settings: Settings, reason: Message) -> Results:
     """The counts and the weights, and no figure by arm."""
     analysis = estimate.start(tables, settings)
     blank = estimate.blank_results(analysis, settings.algorithms)
@@ -79,14 +93,10 @@ def without_arms(tables: Tables, settings: Settings) -> Results:
             weights = pd.Series(analysis.weights.a, analysis.people["participant"])
     # With every arm under one label, the answers cannot tell what the design is.
     summary = blank.summary.model_copy(update={"design": settings.study.design})
-    text = gettext_noop(
-        "While the study is blind, nothing is shown by algorithm until %(count)s people have "
-        "rated each."
-    )
     return replace(
         blank,
         scores=blank.scores.assign(n=np.nan),
         summary=summary,
-        notes=[*blank.notes, Message(text, {"count": FEWEST_PEOPLE_PER_ARM})],
+        notes=[*blank.notes, reason],
         weights=weights,
     )

@@ -8,7 +8,7 @@ from collections import defaultdict
 import pandas as pd
 
 from panels.bands import without_part
-from surveys.models import Study
+from surveys.models import Algorithm, Study
 
 
 def strata_names(study: Study) -> list[str]:
@@ -17,6 +17,13 @@ def strata_names(study: Study) -> list[str]:
 
 def raking_names(study: Study) -> list[str]:
     return [name for name in study.frozen.rake if name != study.arm_column]
+
+
+def stratum_sizes(study: Study) -> dict[str, float]:
+    """By label: as at opening or, where a product posts its users, all that it has posted."""
+    if not study.algorithms.filter(source=Algorithm.Source.API).exists():
+        return study.frozen.sizes
+    return dict(study.cells.filter(population__gt=0).values_list("label", "population"))
 
 
 def strata_cross_arms(study: Study) -> bool:

@@ -48,6 +48,8 @@ class Lines(Titled):
     x_label: str
     series_label: str = ""  # what the lines differ in
     series: dict[str, list[Point]]
+    places: list[str] = []  # in their order, where the series do not all begin at the first
+    breaks: list[str] = []  # places to which no line leads
 
 
 class Diverging(Titled):

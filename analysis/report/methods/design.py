@@ -39,7 +39,7 @@ def of_one_algorithm(facts: Facts) -> Iterator[str]:
     if facts.simulated:
         yield _("All participants were simulated.")
     yield _("Participants rated the recommendations of one algorithm.")
-    if facts.list_lengths:
+    if facts.list_lengths and not facts.posted:
         yield _("Lists had %(length)s items.") % {"length": facts.list_length}
     if facts.are_of_a_study:
         yield from presentation(facts, arms=1)

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from analysis.engine.facts import Facts
 from analysis.engine.results import Results
+from blindtaste.core.errors import some
 from surveys.models import Status
 
 MOST_STRATA_LISTED = 12
@@ -15,8 +16,20 @@ def sentences(results: Results) -> Iterator[str]:
     facts = results.settings.study
     if not facts.are_of_a_study:
         return
-    if facts.open_link:
+    if facts.session > 1:
+        text = _(
+            "This was session %(session)s. We invited the %(invited)s people who had completed the "
+            "last, each %(days)s days after it and to the same conditions."
+        )
+        yield text % {
+            "session": facts.session,
+            "invited": facts.invited,
+            "days": f"{facts.wait_days:g}",
+        }
+    elif facts.open_link:
         yield _("Participants came through an open link.")
+    elif facts.posted:
+        yield from of_posted_users(facts)
     else:
         yield from eligibility(facts)
         yield from invitations(facts)
@@ -28,6 +41,21 @@ def sentences(results: Results) -> Iterator[str]:
         yield text % {"codes": ", ".join(facts.screening), "count": turned_away}
     text = _("%(consented)s consented and %(complete)s completed the study.")
     yield text % {"consented": facts.consented, "complete": results.summary.completed}
+
+
+def of_posted_users(facts: Facts) -> Iterator[str]:
+    if facts.simulated:
+        return
+    text = _(
+        "The product reported %(frame)s users with the lists that it had shown them, and we "
+        "invited %(invited)s to rate those, cut to at most %(length)s items."
+    )
+    yield text % {"frame": facts.frame, "invited": facts.invited, "length": facts.list_length}
+    if any(rate < 1 for _stratum, rate in facts.rates):
+        rates = [f"{stratum}: {rate:g}" for stratum, rate in facts.rates]
+        text = _("Users were sampled at random, at these rates: %(rates)s.")
+        yield text % {"rates": some(rates, MOST_STRATA_LISTED)}
+    yield from eligibility(facts)
 
 
 def eligibility(facts: Facts) -> Iterator[str]:

@@ -53,6 +53,12 @@ def csv_chunks(
         yield chunk.to_csv(index=False, header=with_header, lineterminator="\r\n").encode()
 
 
+def parquet(frame: pd.DataFrame) -> bytes:
+    """Categories and mixed values become text, so a column has one type in every export."""
+    mixed = frame.select_dtypes(["object", "category", "str"]).columns
+    return frame.astype(dict.fromkeys(mixed, "str")).to_parquet(index=False)
+
+
 class Pipe(io.RawIOBase):
     """Holds what ZipFile writes until the response takes it."""
 

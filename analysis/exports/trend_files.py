@@ -1,0 +1,12 @@
+"""A series' trend as files."""
+
+from analysis.exports.folders import Files
+from analysis.report.trend import TrendDocument
+from analysis.study.series import Trend
+from blindtaste.core.tables.writing import csv_chunks
+
+
+def files(trend: Trend, document: TrendDocument) -> Files:
+    for name, table in trend.tables().items():
+        yield f"{name}.csv", csv_chunks(table)
+    yield "report.html", [document.html()]
