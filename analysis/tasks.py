@@ -165,6 +165,12 @@ def queue(study: Study, inline: bool = False) -> Job:
     return ledger.enqueue(AGGREGATE, study.scope, inline=inline, study_id=study.pk)
 
 
+def queue_unless_under_way(study: Study) -> None:
+    last = ledger.latest(AGGREGATE, study.scope)
+    if not (last and last.pending):
+        queue(study)
+
+
 def await_report(study: Study) -> None:
     """Runs jobs until one leaves a report that is true of the study.
 

@@ -7,10 +7,10 @@ from django.http import Http404, HttpResponseBase
 from django.utils.translation import gettext_lazy as _
 
 from analysis import tasks
-from analysis.admin.results import readable_report
 from analysis.engine.results import Results
 from analysis.exports import formats
 from analysis.exports.tables import exporting
+from analysis.freshness import ANY_VERSION, readable_report
 from analysis.models import Report
 from analysis.report import stored_charts
 from analysis.report.blocks import CHART_TYPES, Chart
@@ -26,7 +26,6 @@ from surveys.building.editing import require_opened
 from surveys.fieldwork import looks
 from surveys.models import Event, Study, Tally
 
-ANY_VERSION = 0
 WORKBOOK_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 

@@ -1,7 +1,6 @@
 """The results page, sealed or open, and what a team can do from the sealed one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBase
@@ -10,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from analysis import tasks
 from analysis.engine.results import Results
-from analysis.models import Report
+from analysis.freshness import Latest, latest_of
 from analysis.report import stored_charts
 from analysis.report.blocks import Chart
 from analysis.report.document import Document
@@ -18,8 +17,6 @@ from analysis.report.sealed import sealed_sections
 from analysis.study import watching
 from blindtaste.core.admin.pages import Request, form_page, page
 from blindtaste.core.errors import Refusal
-from blindtaste.core.jobs import ledger
-from blindtaste.core.models import Job
 from surveys.admin.recruitment import EndForm, save_recruitment
 from surveys.admin.settings import scratch
 from surveys.building.editing import require_opened
@@ -28,34 +25,6 @@ from surveys.models import Study
 from surveys.taking import closing
 
 SECONDS_BETWEEN_RELOADS = 2
-
-
-@dataclass(frozen=True)
-class Latest:
-    """A study's stored report, and the last job that was to bring it up to date."""
-
-    report: Report | None
-    job: Job | None
-    stale: bool
-
-    @property
-    def failed(self) -> bool:
-        return self.stale and self.job is not None and self.job.state == Job.State.FAILED
-
-
-def readable_report(study: Study) -> Report | None:
-    """The stored one, stale or not, unless its verdicts follow a rule that no longer applies."""
-    report = Report.objects.filter(study=study).defer("influence").first()
-    if report and report.watched_alpha == watching.alpha_of(study):
-        return report
-    return None
-
-
-def latest_of(study: Study) -> Latest:
-    report = readable_report(study)
-    job = ledger.latest(tasks.AGGREGATE, study.scope)
-    stale = report is None or report.version != study.tally.version
-    return Latest(report, job, stale)
 
 
 def results(request: Request, study: Study) -> HttpResponseBase:

@@ -5,11 +5,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from analysis.admin.downloads import chart_download
-from analysis.admin.results import SECONDS_BETWEEN_RELOADS, awaits_drawings, latest_of
+from analysis.admin.results import SECONDS_BETWEEN_RELOADS, awaits_drawings
 from analysis.exports import trend_files
+from analysis.freshness import awaited_for, latest_of
 from analysis.report import stored_charts
-from analysis.report.trend import TrendDocument
-from analysis.study import series, watching
+from analysis.study import series
 from analysis.study.series import Trend
 from blindtaste.core.access import Action, may, where_granted
 from blindtaste.core.admin.pages import Request, page
@@ -26,23 +26,7 @@ def readable_trend(request: Request, study: Study) -> Trend:
         raise Refusal(_("This study is in no series yet. Repeat it, and it is."))
     readable = where_granted(request.user, Action.READ, Study)
     studies = list(readable.filter(in_series=study.in_series_id).order_by("opened_at"))
-    unsealed = [each for each in studies if not looks.is_sealed(each)]
-    for each in unsealed:
-        watching.before_showing(each, request.user, looks.PAGE)
-    return series.trend_of(studies, unsealed)
-
-
-def document_of(study: Study, trend: Trend) -> TrendDocument:
-    return TrendDocument(study.series, trend.waves, trend.table, trend.attrition)
-
-
-def is_awaited(study: Study, trend: Trend) -> bool:
-    """A running study's figures may lag, as on its results page."""
-    if looks.is_sealed(study):
-        return False
-    latest = latest_of(study)
-    is_missing = study.slug not in [wave.study for wave in trend.waves]
-    return not latest.failed and (is_missing or (latest.stale and not study.is_running))
+    return series.trend_of(studies, request.user, looks.PAGE)
 
 
 def note_on(study: Study) -> str:
@@ -59,8 +43,8 @@ def note_on(study: Study) -> str:
 
 def overview(request: Request, study: Study) -> HttpResponseBase:
     trend = readable_trend(request, study)
-    document = document_of(study, trend)
-    awaited = [each for each in trend.studies if is_awaited(each, trend)]
+    document = trend_files.document_of(trend)
+    awaited = awaited_for(trend)
     being_drawn = False
     if not awaited:
         stored_charts.Gallery(study.pk, stored_charts.SERIES).keep_only_here(document.charts())
@@ -86,11 +70,11 @@ def overview(request: Request, study: Study) -> HttpResponseBase:
 def download_trend(request: Request, study: Study) -> HttpResponseBase:
     """What the page shows: one of its charts, or its tables with the report."""
     trend = readable_trend(request, study)
-    document = document_of(study, trend)
+    document = trend_files.document_of(trend)
     stored_charts.Gallery(study.pk, stored_charts.SERIES).hand_to(document.charts())
     if "chart" in request.GET:
         return chart_download(study, document.charts(), request.GET["chart"])
-    if any(is_awaited(each, trend) for each in trend.studies):
+    if awaited_for(trend):
         raise Refusal(_("The results are being computed."))
     for each in trend.studies:
         each.log(request.user, Event.Action.EXPORTED, "trend")

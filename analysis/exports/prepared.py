@@ -3,6 +3,7 @@
 import io
 
 import pandas as pd
+from django.db.models import QuerySet
 
 from analysis.exports import formats
 from analysis.exports.folders import DETAILS
@@ -33,7 +34,9 @@ def prepare(study: Study) -> None:
                 prepared.delete()
                 return
     PreparedExport.objects.filter(pk=prepared.pk).update(tables=list(tables))
-    PreparedExport.objects.filter(study=study, pk__lt=prepared.pk).exclude(tables=[]).delete()
+    # The one before stays, since somebody may be halfway through its tables.
+    older = whole_exports(study).order_by("-pk").values_list("pk", flat=True)[2:]
+    PreparedExport.objects.filter(pk__in=list(older)).delete()
 
 
 def store(piece: PreparedPiece, tally_when_read: Tally) -> bool:
@@ -45,12 +48,14 @@ def store(piece: PreparedPiece, tally_when_read: Tally) -> bool:
     return True
 
 
+def whole_exports(study: Study) -> QuerySet[PreparedExport]:
+    return PreparedExport.objects.filter(study=study).exclude(tables=[])
+
+
 def latest(study: Study, oldest_version: int) -> PreparedExport | None:
     """None unless one is whole, and was made under the study's present settings and blind."""
-    usable = PreparedExport.objects.filter(
-        study=study, revision=study.revision, version__gte=oldest_version
-    )
-    return usable.exclude(tables=[]).order_by("version").last()
+    usable = whole_exports(study).filter(revision=study.revision, version__gte=oldest_version)
+    return usable.order_by("version").last()
 
 
 def table_of(prepared: PreparedExport, name: str) -> pd.DataFrame | None:

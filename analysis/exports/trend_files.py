@@ -6,6 +6,11 @@ from analysis.study.series import Trend
 from blindtaste.core.tables.writing import csv_chunks
 
 
+def document_of(trend: Trend) -> TrendDocument:
+    name = trend.studies[-1].series
+    return TrendDocument(name, trend.waves, trend.table, trend.attrition)
+
+
 def files(trend: Trend, document: TrendDocument) -> Files:
     for name, table in trend.tables().items():
         yield f"{name}.csv", csv_chunks(table)

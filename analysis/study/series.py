@@ -11,10 +11,13 @@ from analysis.engine import estimate, influence, trend
 from analysis.engine.inputs import Tables
 from analysis.engine.results import Results
 from analysis.models import Report
+from analysis.study import watching
+from blindtaste.core.models import User
 from surveys.design.blueprint import Blueprint
-from surveys.fieldwork import schedule
+from surveys.fieldwork import looks, schedule
 from surveys.models import COMPLETE_AND_KEPT, Kind, Status, Study
 
+TREND_TABLES = ["trend", "attrition"]
 ATTRITION_COLUMNS = [
     *["study", "opened_on", "invited", "started", "complete"],
     *["asked_again", "returned", "attrition"],
@@ -39,11 +42,14 @@ class Trend:
     attrition: pd.DataFrame
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        return {"trend": self.table, "attrition": self.attrition}
+        return dict(zip(TREND_TABLES, [self.table, self.attrition], strict=True))
 
 
-def trend_of(studies: Sequence[Study], unsealed: Sequence[Study]) -> Trend:
-    """Scores come only from the `unsealed` ones. Call `watching.before_showing` for those first."""
+def trend_of(studies: Sequence[Study], user: User | None, how: str) -> Trend:
+    """It has no scores of a sealed study, so to read it is no first look."""
+    unsealed = [study for study in studies if not looks.is_sealed(study)]
+    for study in unsealed:
+        watching.before_showing(study, user, how)
     waves = [wave for wave in map(wave_of, unsealed) if wave]
     return Trend(list(studies), waves, trend.table_of(waves), attrition_of(studies))
 

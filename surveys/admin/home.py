@@ -15,6 +15,7 @@ from surveys.admin.stages import building_stages
 from surveys.building import checks, readiness
 from surveys.design import platforms
 from surveys.design.blueprint import Blueprint
+from surveys.fieldwork.invitations import address_for_posting
 from surveys.models import COMPLETE_AND_KEPT, Kind, Status, Study
 
 
@@ -55,13 +56,6 @@ def open_link_to_share(blueprint: Blueprint) -> Share | None:
     return None
 
 
-def invitations_address(blueprint: Blueprint) -> str:
-    """Empty unless a product posts the study's people."""
-    if not blueprint.posted:
-        return ""
-    return f"{settings.PUBLIC_URL}/api/v1/studies/{blueprint.study.slug}/invitations"
-
-
 def home(request: Request, study: Study) -> HttpResponseBase:
     blueprint = Blueprint(study)
     problems = problems_of(request, blueprint)
@@ -80,7 +74,7 @@ def home(request: Request, study: Study) -> HttpResponseBase:
         next_stage=next((stage for stage in stages if stage.problems), None),
         panels=[stage for stage in further_stages if stage],
         open_link=blueprint.takes_strangers,
-        invitations_address=invitations_address(blueprint),
+        invitations_address=address_for_posting(blueprint),
         share=open_link_to_share(blueprint),
         counts=headcount(study),
         arms=blueprint.conditions if was_unblinded else [],

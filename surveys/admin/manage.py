@@ -22,6 +22,7 @@ EVENTS_PER_PAGE = 100
 KEYED_ACTIONS = {Event.Action.LOOKED, Event.Action.READ, Event.Action.CLOSED}
 WORDS_FOR_KEY = {
     looks.PAGE: _("on the results page"),
+    looks.API: _("through the HTTP API"),
     looks.REOPENING: _("by reopening it"),
     looks.AUTOMATIC: _("through its own check for a winner"),
     closing.BY_COUNT: _("at its number of completions"),

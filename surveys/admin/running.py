@@ -34,15 +34,7 @@ def open_(request: Request, study: Study) -> HttpResponseBase:
     lifecycle.require_ready(blueprint)
 
     def act() -> HttpResponseBase:
-        job = ledger.enqueue(
-            JobName.OPEN,
-            study.scope,
-            request.user,
-            inline=readiness.is_small(blueprint),
-            study_id=study.pk,
-            user_id=request.user.pk,
-        )
-        ledger.unless_failed(job)
+        job = ledger.unless_failed(readiness.queue_opening(blueprint, request.user))
         return redirect("opening", study.pk, job.pk)
 
     text = _(

@@ -92,7 +92,7 @@ def repeat(request: Request, study: Study) -> HttpResponseBase:
     repeating.require_repeatable(study)
     repeating.require_last(study)
     usual = {
-        "people": study.repeat_people or (People.SAME if study.is_later_session else People.FRESH),
+        "people": repeating.usual_people(study),
         "rest_days": repeating.usual_days(study, People.FRESH),
         "wait_days": f"{repeating.usual_days(study, People.SAME):g}",
     }

@@ -16,7 +16,6 @@ from blindtaste.core.admin.pages import (
     until_done,
 )
 from blindtaste.core.jobs import ledger
-from surveys.building.readiness import ROWS_READ_AT_ONCE
 from surveys.fieldwork import top_ups
 from surveys.fieldwork.progress import Fieldwork
 from surveys.models import UNFINISHED, JobName, Study
@@ -51,17 +50,7 @@ def plan(request: Request, study: Study) -> HttpResponseBase:
     def draw() -> HttpResponseBase:
         if cost:
             ask_first(request, cost)
-        panel_size = fieldwork.total.invited + fieldwork.total.left
-        job = ledger.enqueue(
-            JobName.DRAW_WAVE,
-            study.scope,
-            request.user,
-            inline=panel_size < ROWS_READ_AT_ONCE,
-            study_id=study.pk,
-            counts=form.counts(),
-            wave=form.cleaned_data["wave"],
-            user_id=request.user.pk,
-        )
+        job = top_ups.queue(fieldwork, form.counts(), form.cleaned_data["wave"], request.user)
         ledger.unless_failed(job)
         return redirect("drawing", study.pk, job.pk)
 

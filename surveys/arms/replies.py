@@ -110,5 +110,5 @@ def text_in(entry: Entry, name: str) -> str:
 def storable(text: str) -> str:
     """Encoding fails on half a surrogate pair, and PostgreSQL stores no NUL."""
     if b"\0" in text.encode():
-        raise ValueError("not storable")
+        raise ValueError("text must have no NUL in it")
     return text

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import ledger
-from blindtaste.core.models import Job
+from blindtaste.core.models import Job, User
 from surveys.building import (
     drawing,
     identical_levels,
@@ -43,6 +43,18 @@ def is_small(blueprint: Blueprint) -> bool:
     if study.panel:
         datasets.append(study.panel.people)
     return sum(dataset.rows for dataset in datasets) < ROWS_READ_AT_ONCE
+
+
+def queue_opening(blueprint: Blueprint, user: User) -> Job:
+    study = blueprint.study
+    return ledger.enqueue(
+        JobName.OPEN,
+        study.scope,
+        user,
+        inline=is_small(blueprint),
+        study_id=study.pk,
+        user_id=user.pk,
+    )
 
 
 def problems_in_files(blueprint: Blueprint) -> list[Problem]:

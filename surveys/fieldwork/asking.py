@@ -46,7 +46,7 @@ def ask(blueprint: Blueprint, posting: Posting) -> Participation | Passed:
     """A repeat gives the same participation, which keeps its first lists and attributes."""
     require_posting(blueprint)
     study = blueprint.study
-    user_id = str(posting.user_id)
+    user_id = posting.user_id
     attributes = postings.attributes_of(study, posting)
     lists = postings.lists_of(blueprint, posting)
     settle_who_assigns(blueprint, is_one_arm=len(lists) == 1)

@@ -13,6 +13,7 @@ from surveys.design.blueprint import Blueprint
 from surveys.models import UNFINISHED, Kind, Participation, Status, Study
 
 LINK_COLUMNS = ["user_id", "email", "link", "status"]
+EVERYONE = slice(None)
 
 
 def invited(study: Study) -> QuerySet[Participation]:
@@ -21,16 +22,16 @@ def invited(study: Study) -> QuerySet[Participation]:
     return drawn.exclude(status=Status.WAITING).order_by("user_id")
 
 
-def links(study: Study) -> pd.DataFrame:
+def links(study: Study, rows: slice = EVERYONE) -> pd.DataFrame:
     """A row per invited person or, for an open link, one row with nothing else."""
     if study.is_draft:
         raise Refusal(_("“%(study)s” has no links until it is opened.") % {"study": study.slug})
     if Blueprint(study).open_link:
         link = settings.PUBLIC_URL + platforms.entry_path(study)
-        return pd.DataFrame([("", "", link, "")], columns=LINK_COLUMNS)
+        return pd.DataFrame([("", "", link, "")], columns=LINK_COLUMNS)[rows]
 
     fields = ["user_id", "email", "token", "status"]
-    people = pd.DataFrame(invited(study).values_list(*fields), columns=fields, dtype="str")
+    people = pd.DataFrame(invited(study).values_list(*fields)[rows], columns=fields, dtype="str")
     if addresses := Unsubscribed.among(people["email"]):
         unsubscribed = people["email"].isin(addresses)
         unfinished = people["status"].isin(UNFINISHED)
@@ -38,6 +39,17 @@ def links(study: Study) -> pd.DataFrame:
         people.loc[unsubscribed, "email"] = ""  # so that no mail tool reaches them by oversight
     people["link"] = settings.PUBLIC_URL + "/p/" + people["token"] + "/"
     return people[LINK_COLUMNS]
+
+
+def count_of_links(study: Study) -> int:
+    return 1 if Blueprint(study).open_link else invited(study).count()
+
+
+def address_for_posting(blueprint: Blueprint) -> str:
+    """Empty unless a product posts the study's people."""
+    if not blueprint.posted:
+        return ""
+    return f"{settings.PUBLIC_URL}/api/v1/studies/{blueprint.study.slug}/invitations"
 
 
 def require_own_people(blueprint: Blueprint) -> None:

@@ -19,10 +19,14 @@ Watch = Study.Watch
 
 # How a look came about, as its line in the audit log has it. Other ways go by their command's name.
 PAGE = "page"
+API = "api"
+TREND = "trend"
 AUTOMATIC = closing.BY_VERDICT
 REOPENING = "reopened"
 
 WAVE = "wave"  # among changed settings, stands for drawing a wave
+# In these ways one reading takes several steps, so those of one sitting are logged as one look.
+IN_SITTINGS = {PAGE, API, TREND}
 ONE_SITTING = timedelta(minutes=15)
 
 
@@ -76,15 +80,15 @@ def record(study: Study, user: User | None, how: str) -> bool:
             )
             return False
         take_first(study)
-        same_sitting = how == PAGE and looked_lately(study, user)
+        same_sitting = how in IN_SITTINGS and looked_lately(study, user, how)
         if not same_sitting:
             study.log(user, Event.Action.LOOKED, how)
     return True
 
 
-def looked_lately(study: Study, user: User | None) -> bool:
+def looked_lately(study: Study, user: User | None, how: str) -> bool:
     since = timezone.now() - ONE_SITTING
-    return by_people(study).filter(user=user, detail=PAGE, at__gt=since).exists()
+    return by_people(study).filter(user=user, detail=how, at__gt=since).exists()
 
 
 def moves_the_end(study: Study, changed: Collection[str]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Annotated
 
 from django.utils.translation import gettext as _
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, StrictInt
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from blindtaste.core.errors import FieldRefusal, shortened, some
 from panels.bands import band_of, stratum_label
@@ -21,16 +21,30 @@ MOST_ITEMS = 1000
 
 Word = Annotated[str, Field(max_length=200), AfterValidator(storable), AfterValidator(str.strip)]
 Sentence = Annotated[str, Field(max_length=MAX_TEXT), AfterValidator(storable)]
-Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
 
 
-def as_id(value: str | int) -> str:
-    if value == "":
-        raise ValueError("must not be empty")
+def as_id(value: object) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int):
+        raise ValueError("an id is text or a whole number")
+    if not str(value).strip():
+        raise ValueError("an id must not be empty")
     return str(value)
 
 
-Id = Annotated[Word | StrictInt, AfterValidator(as_id)]
+def as_text(value: object) -> object:
+    """As a panel's file would have it."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int):
+        return str(value)
+    if isinstance(value, float):
+        return "" if math.isnan(value) else f"{value:.15g}"
+    return "" if value is None else value
+
+
+# Each is brought to one type first. A union would give an error for each of its members.
+Id = Annotated[Word, BeforeValidator(as_id, json_schema_input_type=str | int)]
+Value = Annotated[Word, BeforeValidator(as_text, json_schema_input_type=str | float | bool | None)]
 
 
 class PostedItem(BaseModel):
@@ -45,30 +59,30 @@ class PostedItem(BaseModel):
     explanation: Sentence = ""
 
 
+def as_item(entry: object) -> object:
+    return entry if isinstance(entry, dict) else {"item_id": entry}
+
+
+Entry = Annotated[
+    PostedItem, BeforeValidator(as_item, json_schema_input_type=str | int | PostedItem)
+]
+
+
 class Posting(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     user_id: Id
-    attributes: dict[Word, Word | StrictBool | StrictInt | Number | None] = Field(
+    attributes: dict[Word, Value] = Field(
         default={},
         max_length=MOST_ATTRIBUTES,
         description="Only those that the study names are kept.",
     )
-    lists: dict[Word, Annotated[list[Id | PostedItem], Field(max_length=MOST_ITEMS)]] = Field(
+    lists: dict[Word, Annotated[list[Entry], Field(max_length=MOST_ITEMS)]] = Field(
         max_length=MOST_ALGORITHMS, description="By algorithm: the items as shown, the first first."
     )
 
 
 # Attributes
-
-
-def as_text(value: str | float | None) -> str:
-    """As a panel's file would have it."""
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, float):
-        return f"{value:.15g}"
-    return "" if value is None else str(value)
 
 
 def number_in(attributes: Mapping[str, str], name: str) -> float:
@@ -94,7 +108,7 @@ def attributes_of(study: Study, posting: Posting) -> dict[str, str]:
         if name not in posting.attributes:
             text = _("The study stratifies on this. Send null for a person who has no value.")
             raise FieldRefusal(f"attributes.{name}", text)
-    attributes = {name: as_text(posting.attributes.get(name)) for name in frozen.attributes}
+    attributes = {name: posting.attributes.get(name, "") for name in frozen.attributes}
     for name in attributes:
         category = category_in(study, attributes, name)
         if category and name in frozen.rake and category not in frozen.margins[name]:
@@ -148,10 +162,9 @@ def fewest_items(blueprint: Blueprint) -> int:
     return max([1, *(each.least for each in limits)])
 
 
-def distinct_items(entries: list[str | int | PostedItem]) -> list[PostedItem]:
-    by_id: dict[str | int, PostedItem] = {}
-    for entry in entries:
-        item = entry if isinstance(entry, PostedItem) else PostedItem.model_construct(item_id=entry)
+def distinct_items(items: list[PostedItem]) -> list[PostedItem]:
+    by_id: dict[str, PostedItem] = {}
+    for item in items:
         by_id.setdefault(item.item_id, item)
     return list(by_id.values())
 
@@ -174,7 +187,7 @@ def lists_of(blueprint: Blueprint, posting: Posting) -> dict[str, Content]:
 
 
 def content_of(algorithm: str, items: list[PostedItem], catalogue: set[str]) -> Content:
-    content = Content([str(item.item_id) for item in items])
+    content = Content([item.item_id for item in items])
     if any(item.explanation for item in items):
         content.explanations = [item.explanation for item in items]
     for key, item in zip(content.items, items, strict=True):

@@ -14,12 +14,14 @@ from django.utils.translation import gettext as _
 
 from blindtaste.core import batches
 from blindtaste.core.errors import Refusal
-from blindtaste.core.models import Dataset, User
+from blindtaste.core.jobs import ledger
+from blindtaste.core.models import Dataset, Job, User
 from blindtaste.core.storage.stored_tables import load_table
 from panels import sampling
 from surveys.arms import gaps
 from surveys.building import draw_order, drawing, eligibility
 from surveys.building.draw_order import FRAME_KIND, STRATUM_COLUMN
+from surveys.building.readiness import ROWS_READ_AT_ONCE
 from surveys.design.blueprint import Blueprint
 from surveys.fieldwork import invitations, looks
 from surveys.fieldwork.mail.delivery import UNSUBSCRIBED
@@ -28,6 +30,7 @@ from surveys.models import (
     COMPLETE_AND_KEPT,
     UNFINISHED,
     Event,
+    JobName,
     Kind,
     Mail,
     Mailing,
@@ -40,6 +43,7 @@ from surveys.models import (
 from surveys.models.locks import LockedStudy
 
 HOURS_TO_ANSWER = 48
+HOURS_IN_A_YEAR = 24 * 365
 
 
 # How many to draw.
@@ -162,6 +166,21 @@ def require_panel(study: Study) -> None:
 
 def last_wave(study: Study) -> int:
     return study.participations.aggregate(last=Max("wave"))["last"] or 0
+
+
+def queue(fieldwork: Fieldwork, counts: Mapping[str, int], wave: int, user: User) -> Job:
+    study = fieldwork.study
+    panel_size = fieldwork.total.invited + fieldwork.total.left
+    return ledger.enqueue(
+        JobName.DRAW_WAVE,
+        study.scope,
+        user,
+        inline=panel_size < ROWS_READ_AT_ONCE,
+        study_id=study.pk,
+        counts=counts,
+        wave=wave,
+        user_id=user.pk,
+    )
 
 
 def draw(study: Study, counts: Mapping[str, int], wave: int, user: User | None = None) -> None:

@@ -1,0 +1,81 @@
+"""Whether a study's stored results will do, and the jobs that renew them."""
+
+from dataclasses import dataclass
+
+from analysis import tasks
+from analysis.exports import prepared
+from analysis.models import PreparedExport, Report
+from analysis.study import watching
+from analysis.study.series import Trend
+from blindtaste.core.errors import Refusal
+from blindtaste.core.jobs import ledger
+from blindtaste.core.models import Job, User
+from surveys.fieldwork import looks
+from surveys.models import Study, Tally
+
+ANY_VERSION = 0
+SECONDS_TO_COLLECT = 60
+
+
+@dataclass(frozen=True)
+class Latest:
+    """A study's stored report, and the last job that was to bring it up to date."""
+
+    report: Report | None
+    job: Job | None
+    stale: bool
+
+    @property
+    def failed(self) -> bool:
+        return self.stale and self.job is not None and self.job.state == Job.State.FAILED
+
+
+def readable_report(study: Study) -> Report | None:
+    """The stored one, stale or not, unless its verdicts follow a rule that no longer applies."""
+    report = Report.objects.filter(study=study).defer("influence").first()
+    if report and report.watched_alpha == watching.alpha_of(study):
+        return report
+    return None
+
+
+def latest_of(study: Study) -> Latest:
+    report = readable_report(study)
+    job = ledger.latest(tasks.AGGREGATE, study.scope)
+    stale = report is None or report.version != study.tally.version
+    return Latest(report, job, stale)
+
+
+def awaited_for(trend: Trend) -> list[Study]:
+    """The studies whose scores are on their way. A running one's may lag, as on its own page."""
+    with_scores = {wave.study for wave in trend.waves}
+    awaited = []
+    for study in trend.studies:
+        if looks.is_sealed(study):
+            continue
+        latest = latest_of(study)
+        is_outdated = latest.stale and not study.is_running
+        if not latest.failed and (study.slug not in with_scores or is_outdated):
+            awaited.append(study)
+    return awaited
+
+
+def export_for(study: Study, user: User) -> PreparedExport | Job:
+    """The export of the answers as they were when the user asked, or else the job that makes it.
+
+    In a busy study, every export is out of date before it is ready. So the job's row stands for the
+    user's request, until they have collected what it made.
+    """
+    their_jobs = Job.objects.filter(name=tasks.PREPARE_EXPORT, scope=study.scope, user=user)
+    job = their_jobs.order_by("pk").last()
+    if job and job.pending:
+        return job
+    oldest_version = Tally.objects.get(study=study).version
+    if job:
+        their_jobs.filter(pk__lte=job.pk).delete()
+        if job.state == Job.State.FAILED:
+            raise Refusal(job.error)
+        if job.due_at > ledger.after(-SECONDS_TO_COLLECT):
+            oldest_version = ANY_VERSION
+    if export := prepared.latest(study, oldest_version):
+        return export
+    return ledger.enqueue(tasks.PREPARE_EXPORT, study.scope, user, study_id=study.pk)
