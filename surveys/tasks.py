@@ -42,7 +42,7 @@ def create_study(uploads: list[int], user_id: int) -> object:
     from surveys.importing import adding
 
     study, previews = adding.load_uploads(uploads, User.objects.get(pk=user_id))
-    return {"study": study.slug, "notes": adding.notes_on(previews)}
+    return adding.news_of(study, previews)
 
 
 @registry.job(JobName.ADD_FILES)
@@ -59,7 +59,7 @@ def add_files(
     study = Study.objects.get(pk=study_id)
     user = User.objects.get(pk=user_id)
     previews = adding.add_uploads(study, kind, uploads, settings, algorithm, user)
-    return {"notes": adding.notes_on(previews)}
+    return adding.news_of(study, previews)
 
 
 @registry.job(JobName.CHECK_DRAFT)

@@ -35,7 +35,7 @@ class Wish(BaseModel):
 
     model_config = ConfigDict(extra="forbid")
 
-    people: People = People.FRESH
+    people: People | None = Field(default=None, description="Default: as last time, or else fresh.")
     days: float | None = Field(
         default=None,
         ge=0,
@@ -43,6 +43,12 @@ class Wish(BaseModel):
         description="A fresh sample: the rest. The same people: the wait after their last session.",
     )
     draft: bool = Field(default=False, description="Leave it unopened, to give it new lists first.")
+
+
+def usual_people(study: Study) -> People:
+    if study.repeat_people:
+        return People(study.repeat_people)
+    return People.SAME if study.is_later_session else People.FRESH
 
 
 def usual_days(study: Study, people: People) -> float:
@@ -101,8 +107,7 @@ def repeat_on_schedule(study: Study) -> None:
     """A next study that cannot open stays a draft, so that it can be mended."""
     if not study.repeat_people:
         return  # stopped while the job waited
-    people = People(study.repeat_people)
-    following = next_of(study) or draft_after(study, Wish(people=people), user=None)
+    following = next_of(study) or draft_after(study, Wish(), user=None)
     if following.is_draft:
         lifecycle.open_study(following)
         study.log(None, Event.Action.REPEATED, following.slug)
@@ -117,9 +122,10 @@ def draft_after(study: Study, wish: Wish, user: User | None) -> Study:
         require_last(study)
         joining.require_rights(user, study.others_in_series())
         start_series(locked)
-        days = usual_days(study, wish.people) if wish.days is None else wish.days
+        people = wish.people or usual_people(study)
+        days = usual_days(study, people) if wish.days is None else wish.days
         changes = in_the_series(locked) | next_schedule(study)
-        if wish.people == People.SAME:
+        if people == People.SAME:
             changes |= for_the_same_people(study, days)
         else:
             changes |= for_a_fresh_sample(study, days)

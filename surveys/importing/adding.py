@@ -4,15 +4,22 @@ from collections.abc import Mapping
 
 from django.utils.translation import gettext as _
 
-from blindtaste.core.errors import Refusal, some
+from blindtaste.core.errors import FieldRefusal, Refusal, some
 from blindtaste.core.models import Dataset, User
 from blindtaste.core.storage.datasets import discard_unused
 from blindtaste.core.storage.staged import Preview, StagedUploads
+from surveys.building import giveaways, readiness
+from surveys.design.blueprint import Blueprint
 from surveys.importing import keeping, staging
-from surveys.importing.kinds import lists
+from surveys.importing.kinds import KINDS, lists
 from surveys.importing.studyfile import uploaded
 from surveys.models import Study, locks
 from surveys.models.settings.design import MOST_ALGORITHMS
+
+
+def require_one_unless_several(kind: str, file_count: int) -> None:
+    if file_count > 1 and not KINDS[kind].several_at_once:
+        raise FieldRefusal("files", _("Only lists and media can come in several files."))
 
 
 def require_known(names: list[str], known_names: list[str], advice: str) -> None:
@@ -27,13 +34,18 @@ def datasets_of(staged: StagedUploads) -> list[Dataset]:
     return list(Dataset.objects.filter(pk__in=staged.datasets).order_by("pk"))
 
 
-def notes_on(previews: list[Preview]) -> list[str]:
-    """What the review page would have said of each file."""
-    return [
-        f"{preview.name}: {note}"
-        for preview in previews
-        for note in [preview.summary, *preview.facts, *preview.doubts]
-    ]
+def news_of(study: Study, previews: list[Preview]) -> dict[str, object]:
+    """What the review page would have said of each file, and the page that opens a draft."""
+    notes = []
+    warnings = []
+    for preview in previews:
+        notes += [f"{preview.name}: {note}" for note in [preview.summary, *preview.facts]]
+        warnings += preview.doubts
+    if study.is_draft:
+        blueprint = Blueprint(study)
+        warnings += readiness.warnings_in_files(blueprint)
+        warnings += giveaways.warnings(blueprint)
+    return {"study": study.slug, "notes": notes, "warnings": warnings}
 
 
 def add_uploads(

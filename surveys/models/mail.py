@@ -8,6 +8,9 @@ from surveys.models.fields import between
 from surveys.models.fieldwork import Participation
 from surveys.models.study import Study
 
+LONGEST_SUBJECT = 200
+FASTEST_RATE = 100_000
+
 
 class Mailing(models.Model):
     class Purpose(models.TextChoices):
@@ -16,12 +19,12 @@ class Mailing(models.Model):
 
     study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="mailings")
     purpose = models.CharField(max_length=10, choices=Purpose)
-    subject = models.CharField(_("subject"), max_length=200)
+    subject = models.CharField(_("subject"), max_length=LONGEST_SUBJECT)
     body = models.TextField(
         _("message"), help_text=_("{link} becomes the private link, {title} the study's title.")
     )
     per_minute = models.PositiveIntegerField(
-        _("messages per minute"), default=30, validators=between(1, 100_000)
+        _("messages per minute"), default=30, validators=between(1, FASTEST_RATE)
     )
     # As the researcher saw it, which a worker's own settings may not know.
     site_url = models.TextField()

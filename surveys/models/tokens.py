@@ -14,6 +14,7 @@ from surveys.models.study import Study, new_token
 
 PREFIX = "bt_"  # so that a scanner of secrets can know one
 SECRET_BYTES = 32
+LONGEST_NAME = 100
 READING = {Action.SEE, Action.READ}
 
 
@@ -26,7 +27,7 @@ class Token(models.Model):
     """It can do what its user can at that moment, within its own limits."""
 
     user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+")
-    name = models.CharField(_("name"), max_length=100, blank=True)
+    name = models.CharField(_("name"), max_length=LONGEST_NAME, blank=True)
     digest = models.CharField(max_length=64, unique=True)
     read_only = models.BooleanField(_("read-only"), default=False)
     study = models.ForeignKey(Study, models.CASCADE, null=True, blank=True, related_name="+")
@@ -43,6 +44,10 @@ class Token(models.Model):
         self.digest = digest_of(secret)
         self.save()
         return secret
+
+    @property
+    def may_create(self) -> bool:
+        return not (self.read_only or self.study_id)
 
     def reaches(self, study: Study) -> bool:
         if self.study_id in (None, study.pk):

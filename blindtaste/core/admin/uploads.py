@@ -1,6 +1,6 @@
 """Uploads: a job reads the files, and `reviews` shows what it read before that is kept."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, TypedDict
 
 from django import forms
@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from blindtaste.core.admin.pages import Request, bound, form_page, subject_of
 from blindtaste.core.jobs import ledger
-from blindtaste.core.models import Job
+from blindtaste.core.models import Job, User
 from blindtaste.core.storage.staged import size_of_uploads, store_upload
 from blindtaste.core.tables.sources import Source, check_size
 from blindtaste.core.texts import Label
@@ -43,7 +43,7 @@ class UploadPage(TypedDict, total=False):
     removable: str  # the address at which the present file is removed
 
 
-def store_uploads(files: list[UploadedFile]) -> list[int]:
+def store_uploads(files: Sequence[UploadedFile]) -> list[int]:
     for file in files:
         check_size(file.name or "", file.size or 0)
     return [store_upload(Source(file.name or "", file.read())).pk for file in files]
@@ -79,8 +79,12 @@ def upload_page(
 
 
 def start_reading(request: Request, job_name: str, arguments: Mapping[str, Any]) -> Job:
-    """Small files are read in the request, with no wait for a worker."""
-    is_small = size_of_uploads(arguments["uploads"]) < READ_AT_ONCE_BYTES
     subject = subject_of(request)
     scope = subject.scope if subject else ""
-    return ledger.enqueue(job_name, scope, request.user, inline=is_small, **arguments)
+    return queue_reading(job_name, scope, request.user, arguments)
+
+
+def queue_reading(job_name: str, scope: str, user: User, arguments: Mapping[str, Any]) -> Job:
+    """Small files are read in the request, with no wait for a worker."""
+    is_small = size_of_uploads(arguments["uploads"]) < READ_AT_ONCE_BYTES
+    return ledger.enqueue(job_name, scope, user, inline=is_small, **arguments)

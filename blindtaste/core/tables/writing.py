@@ -53,6 +53,11 @@ def csv_chunks(
         yield chunk.to_csv(index=False, header=with_header, lineterminator="\r\n").encode()
 
 
+def as_records(frame: pd.DataFrame) -> list[dict[str, object]]:
+    """For JSON, where an empty cell is null."""
+    return frame.astype(object).where(frame.notna(), None).to_dict("records")
+
+
 def parquet(frame: pd.DataFrame) -> bytes:
     """Categories and mixed values become text, so a column has one type in every export."""
     mixed = frame.select_dtypes(["object", "category", "str"]).columns
