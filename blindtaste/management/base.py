@@ -1,15 +1,19 @@
-"""What all commands share: a short refusal instead of a traceback, and a progress bar."""
+"""What all commands share: a short refusal instead of a traceback, a progress bar, and --json."""
 
+import io
 import sys
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from django.core.management import BaseCommand, CommandError
+from django.core.management.base import CommandParser, OutputWrapper
+from pydantic_core import to_json
 from rich.console import Console
 from rich.progress import Progress
 
 from blindtaste.core import progress
 from blindtaste.core.errors import Refusal
+from blindtaste.core.models import User
 
 if TYPE_CHECKING:  # it imports pandas, which `serve` does without
     from blindtaste.core.tables.account import Account
@@ -19,7 +23,41 @@ class Command(BaseCommand):
     requires_system_checks = ()
     shows_progress = False
 
-    def execute(self, *args: object, **options: object) -> str | None:
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.facts: dict[str, object] = {}  # what --json gives beside the messages
+        self.warnings: list[str] = []
+        self.messages: io.StringIO | None = None  # while stdout is kept back for --json
+
+    def create_parser(self, prog_name: str, subcommand: str, **options: Any) -> CommandParser:
+        parser = super().create_parser(prog_name, subcommand, **options)
+        parser.add_argument("--json", action="store_true", help="print one JSON object")
+        return parser
+
+    def execute(self, *args: object, **options: Any) -> str | None:
+        if options.get("json"):
+            self.real_stdout = OutputWrapper(options.get("stdout") or sys.stdout)
+            self.messages = io.StringIO()
+            options["stdout"] = self.messages
+        result = self.execute_with_progress(*args, **options)
+        self.finish_output()
+        return result
+
+    @property
+    def wants_json(self) -> bool:
+        return self.messages is not None
+
+    def finish_output(self) -> None:
+        """A command that goes on running calls this itself."""
+        if self.messages is not None:
+            said = {"messages": self.messages.getvalue().splitlines(), "warnings": self.warnings}
+            document = to_json(self.facts | said, inf_nan_mode="null", ensure_ascii=True)
+            self.messages = None
+            self.stdout = self.real_stdout
+            self.stdout.write(document.decode())
+        self.stdout.flush()
+
+    def execute_with_progress(self, *args: object, **options: object) -> str | None:
         visible = self.shows_progress and sys.stderr.isatty()
         bar = Progress(
             console=Console(stderr=True), transient=True, disable=not visible, redirect_stdout=False
@@ -35,6 +73,7 @@ class Command(BaseCommand):
 
     def warn(self, message: str) -> None:
         """Writes to stderr, so that it stays out of a table that is piped into a file."""
+        self.warnings.append(message)
         self.stderr.write(message, self.style.WARNING)
 
     def print_accounts(self, accounts: "Iterable[Account]", with_doubts: bool = True) -> None:
@@ -45,3 +84,10 @@ class Command(BaseCommand):
                 self.stdout.write(f"  {line}")
             for doubt in account.doubts if with_doubts else []:
                 self.warn(f"Note: {doubt}")
+
+
+def account_named(username: str) -> User:
+    user = User.objects.filter(username=username).first()
+    if user is None:
+        raise Refusal(f"There is no account “{username}”.")
+    return user

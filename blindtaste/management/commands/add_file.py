@@ -2,14 +2,14 @@ from argparse import ArgumentParser
 from itertools import chain
 from pathlib import Path
 
-from blindtaste.core.errors import Refusal, some
+from blindtaste.core.errors import some
 from blindtaste.core.models import Dataset
 from blindtaste.core.storage.datasets import discard_unused, discarding_on_error
 from blindtaste.core.tables.account import Account
 from blindtaste.management.file_flags import FileFlags, add_file_flags
 from blindtaste.management.study_command import StudyCommand
 from surveys.importing import keeping
-from surveys.importing.adding import require_known
+from surveys.importing.adding import require_known, require_one_unless_several
 from surveys.importing.kinds import KINDS, lists
 from surveys.importing.kinds.base import Context, FileKind
 from surveys.importing.kinds.media import MediaFiles, name_of_all
@@ -44,8 +44,7 @@ class Command(StudyCommand):
         **options: object,
     ) -> None:
         file_kind = KINDS[kind]
-        if len(files) > 1 and not file_kind.several_at_once:
-            raise Refusal("Only lists and media can come in several files.")
+        require_one_unless_several(kind, len(files))
         context = Context(study, algorithm)
         flags = FileFlags(options, files)
         with discarding_on_error(), flags.suggested():
@@ -57,6 +56,7 @@ class Command(StudyCommand):
             if not algorithm:
                 advice = "Say whose lists these are with --algorithm."
                 require_known(names, context.algorithm_names(), advice)
+            self.facts["kept"] = not dry_run
             if dry_run:
                 discard_unused(dataset.pk for dataset in datasets)
                 self.stdout.write("Nothing was kept.")

@@ -189,4 +189,5 @@ class Command(base.Command):
             if results.stop:
                 raise Refusal(str(results.stop))
             print_verdicts(self, document)
+        self.facts["out"] = out
         self.stdout.write(f"Wrote the tables and report.html to {out}.")

@@ -31,6 +31,7 @@ class Command(base.Command):
         if not (Study.objects.exists() or User.objects.exists()):
             raise Refusal(f"There is nothing to back up in {settings.HOME}.")
         write_copy(file)
+        self.facts["file"] = file
         key_file = settings.HOME / "secret-key"
         self.stdout.write(
             f"Wrote {file}. Keep the secret key with it: SECRET_KEY, or else {key_file}."

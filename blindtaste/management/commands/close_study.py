@@ -12,6 +12,7 @@ class Command(StudyCommand):
         cost = closing.cost_of_closing(study)
         closing.close_study(study)
         self.stdout.write(f"“{study.slug}” is closed.")
+        self.note_status(study)
         if cost:
             self.stdout.write(cost)
         if study.finish_by and (under_way := closing.under_way(study)):

@@ -16,10 +16,13 @@ class Command(serve.Command):
     def announce(self) -> None:
         self.stderr.write("Preparing the demo…", style_func=str)  # not in the colour of an error
         finished, running = create_studies()
-        password = prepare_admin() or "unchanged (the changepassword command sets a new one)"
+        new_password = prepare_admin()
+        password = new_password or "unchanged (the changepassword command sets a new one)"
         site = settings.PUBLIC_URL
         results = f"{site}{finished.get_absolute_url()}results/"
-        self.stdout.write(f"Take a study: {site}{platforms.entry_path(running)}")
+        link = site + platforms.entry_path(running)
+        self.facts |= {"link": link, "username": "admin", "password": new_password}
+        self.stdout.write(f"Take a study: {link}")
         self.stdout.write(f"Results:      {results}  (simulated participants)")
         self.stdout.write(f"Admin:        {site}/admin/")
         self.stdout.write("Username:     admin")

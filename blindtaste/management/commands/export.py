@@ -5,13 +5,22 @@ from django.conf import settings
 from django.utils import translation
 
 from analysis.exports import formats
-from analysis.exports.folders import OPTIONAL_FILES, remove_earlier, write_files
+from analysis.exports.folders import (
+    OPTIONAL_FILES,
+    PARQUET,
+    remove_earlier,
+    remove_parquet,
+    write_files,
+)
 from analysis.exports.tables import exporting
 from analysis.report.document import Document
-from blindtaste.management.printing import take_look
+from blindtaste.core.tables import writing
+from blindtaste.management.printing import note_results, take_look
 from blindtaste.management.study_command import StudyCommand
 from surveys.building.editing import require_opened
 from surveys.models import Event, Study
+from surveys.privacy.user_ids import export as user_ids_of
+from surveys.privacy.user_ids import require_exportable
 
 
 class Command(StudyCommand):
@@ -26,6 +35,13 @@ class Command(StudyCommand):
         )
         parser.add_argument("--xlsx", action="store_true", help="also write one Excel workbook")
         parser.add_argument("--spss", action="store_true", help="also write an SPSS file")
+        parser.add_argument("--parquet", action="store_true", help="also write parquet/")
+        parser.add_argument(
+            "--stamp", action="store_true", help="add the study and the time to every row"
+        )
+        parser.add_argument(
+            "--user-ids", action="store_true", help="also write user_ids.csv; this is logged"
+        )
         parser.add_argument(
             "--language", choices=dict(settings.LANGUAGES), default="en", help="of the report"
         )
@@ -38,10 +54,15 @@ class Command(StudyCommand):
         for_excel: bool,
         xlsx: bool,
         spss: bool,
+        parquet: bool,
+        stamp: bool,
+        user_ids: bool,
         language: str,
         **options: object,
     ) -> None:
         require_opened(study)
+        if user_ids:
+            require_exportable(study, user=None)
         take_look(self, study, "export")
         with exporting(study) as export:
             # These are made first, so that a refusal leaves the folder as it was.
@@ -51,16 +72,30 @@ class Command(StudyCommand):
                 whole_files.append((f"{study.slug}.xlsx", [formats.workbook(export)]))
             if spss:
                 whole_files.append((f"{study.slug}.sav", [formats.spss(export)]))
+            remove_parquet(out)
             remove_earlier(out, OPTIONAL_FILES)
-            write_files(out, formats.csv_files(export, for_excel))
+            write_files(out, formats.csv_files(export, for_excel, stamp))
+            if parquet:
+                write_files(out / PARQUET, formats.parquet_files(export, stamp))
         write_files(out, whole_files)
+        if user_ids:
+            write_user_ids(out, study, for_excel, parquet)
         study.log(None, Event.Action.EXPORTED, "csv")
 
         results = export.results
+        self.facts["out"] = out
+        note_results(self, results)
         people = results.summary.n
         self.stdout.write(f"Wrote the tables and report.html to {out}: {people} people analysed.")
         if results.stop:
-            self.stderr.write(f"The analysis stopped, so the scores are empty: {results.stop}")
+            self.warn(f"The analysis stopped, so the scores are empty: {results.stop}")
         if export.collected.arms_withheld:
             why_withheld = results.notes[-1]
             self.warn(f"Note: {why_withheld}")
+
+
+def write_user_ids(out: Path, study: Study, for_excel: bool, parquet: bool) -> None:
+    table = user_ids_of(study, user=None)
+    write_files(out, [("user_ids.csv", writing.csv_chunks(table, for_excel))])
+    if parquet:
+        write_files(out / PARQUET, [("user_ids.parquet", [writing.parquet(table)])])

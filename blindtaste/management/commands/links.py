@@ -1,5 +1,5 @@
 from blindtaste.management.study_command import StudyCommand
-from surveys.fieldwork import invitations
+from surveys.fieldwork import invitations, later_sessions
 from surveys.models import Event, Study
 
 
@@ -10,5 +10,6 @@ class Command(StudyCommand):
     )
 
     def run(self, study: Study, **options: object) -> None:
+        later_sessions.invite_those_due(study)  # with no server running, nothing else would
         self.write_csv(invitations.links(study))
         study.log(None, Event.Action.EXPORTED, "links")

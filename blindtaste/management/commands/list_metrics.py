@@ -7,7 +7,7 @@ import pandas as pd
 from analysis.exports.folders import write_files
 from analysis.metrics.coding import Options
 from analysis.metrics.reading import measure_lists
-from blindtaste.core.tables.writing import csv_chunks
+from blindtaste.core.tables.writing import as_records, csv_chunks
 from blindtaste.management import base
 from blindtaste.management.file_flags import FileFlags, add_file_flags
 
@@ -109,6 +109,7 @@ class Command(base.Command):
         write_csv(arguments["out"], metrics.values)
         if arguments["curves"]:
             write_csv(arguments["curves"], metrics.curves)
+        self.facts |= {"out": arguments["out"], "rows": as_records(metrics.values)}
         for note in metrics.notes:
             self.stdout.write(f"Note: {note}")
         self.stdout.write(f"Wrote {len(metrics.values)} figures to {arguments['out']}.")

@@ -2,8 +2,6 @@ from argparse import ArgumentParser
 from collections.abc import Iterator
 from pathlib import Path
 
-from blindtaste.core.errors import Refusal
-from blindtaste.core.models import User
 from blindtaste.management import base
 from surveys.building import checks, giveaways, readiness
 from surveys.design.blueprint import Blueprint
@@ -28,9 +26,7 @@ class Command(base.Command):
         )
 
     def handle(self, file: Path, owner: str | None, dry_run: bool, **options: object) -> None:
-        user = User.objects.filter(username=owner).first()
-        if owner and not user:
-            raise Refusal(f"There is no account “{owner}”.")
+        user = base.account_named(owner) if owner else None
         if dry_run:
             self.print_accounts(accounts_of(file))
             self.stdout.write("Nothing was kept.")
@@ -38,10 +34,13 @@ class Command(base.Command):
         study = load_study(file, user, tell=self.print_accounts)
         blueprint = Blueprint(study)
         arms = f"{len(blueprint.algorithms)} algorithms"
+        if len(blueprint.algorithms) == 1:
+            arms = "1 algorithm"
         if study.factors:
             arms = f"{len(blueprint.conditions)} conditions"
         counts = f"{arms}, {len(blueprint.questions)} questions"
         self.stdout.write(f"Loaded the draft “{study.slug}”: {counts}.")
+        self.facts["slug"] = study.slug
         for warning in warnings(blueprint):
             self.warn(warning)
 

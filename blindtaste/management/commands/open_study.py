@@ -1,7 +1,7 @@
+from blindtaste.management.printing import news_of_opening
 from blindtaste.management.study_command import StudyCommand
 from surveys.building import giveaways, lifecycle, readiness
 from surveys.design.blueprint import Blueprint
-from surveys.fieldwork import invitations
 from surveys.models import Study
 
 
@@ -18,8 +18,5 @@ class Command(StudyCommand):
             self.warn(f"Warning: {warning}")
         for warning in giveaways.warnings(blueprint):
             self.warn(f"This could break the blind: {warning}")
-        if blueprint.open_link:
-            links = "one open link"
-        else:
-            links = f"{invitations.invited(study).count()} private links"
-        self.stdout.write(f"“{study.slug}” is open, with {links}. The links command prints them.")
+        self.note_status(study)
+        self.stdout.write(news_of_opening(blueprint))

@@ -53,6 +53,7 @@ class Command(StudyCommand):
         names = payment_lists.names_in(Source.from_path(file), study)
         record = settling.record_bonus if bonus else settling.record_payment
         newly_paid = record(study, names)
+        self.facts["newly_paid"] = newly_paid
         self.stdout.write(f"Newly recorded as paid: {newly_paid}.")
         if unpaid := rewards.bonus_to_pay(study).count():
             self.stdout.write(f"Bonuses still to pay, and to record with --bonus --paid: {unpaid}.")
@@ -63,6 +64,7 @@ class Command(StudyCommand):
         names = waiting.values_list(rewards.NAME, flat=True)
         rewards_left = enrolment.rewards_left(study)
         released = settling.release(study, list(names[:rewards_left]))
+        self.facts["released"] = released
         self.stdout.write(f"Released: {released}.")
         if left_over := rewards.to_release(study).count():
             self.stdout.write(

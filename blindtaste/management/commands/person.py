@@ -1,3 +1,4 @@
+import json
 from argparse import ArgumentParser
 
 from blindtaste.core.errors import Refusal
@@ -32,12 +33,17 @@ class Command(base.Command):
             require_one_person(matches)
             person.erase(matches, query)
             self.stdout.write("Erased.")
+        self.facts |= {"places": len(matches), "erased": erase}
 
     def export(self, matches: list[person.Match]) -> None:
         if not matches:
             raise Refusal(NOBODY)
         require_one_person(matches)
-        self.stdout.write(person.export(matches))
+        exported = person.export(matches)
+        if self.wants_json:
+            self.facts["data"] = json.loads(exported)
+        else:
+            self.stdout.write(exported)
 
     def list_places(self, query: str, matches: list[person.Match]) -> None:
         leftovers = leftovers_naming({query.strip()}, None)

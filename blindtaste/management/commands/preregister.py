@@ -28,7 +28,7 @@ class Command(StudyCommand):
         earlier = Preregistration.objects.filter(study=study).first()
         blueprint = Blueprint(study)
         if earlier and not (replace or dry_run):
-            self.stdout.write(earlier.text)
+            self.print_plan(earlier.text)
             changed = [each.key for each in preregistration.departures(earlier, blueprint)]
             self.warn(f"That was registered on {earlier.created_at:%Y-%m-%d}.")
             self.warn(f"Changed since: {', '.join(changed) or 'nothing'}.")
@@ -37,6 +37,9 @@ class Command(StudyCommand):
             raise Refusal(f"“{study.slug}” has been opened, so it is too late to register a plan.")
         require_ready(blueprint)
         with translation.override(language):
-            self.stdout.write(
-                text_of(blueprint) if dry_run else preregistration.register(study).text
-            )
+            text = text_of(blueprint) if dry_run else preregistration.register(study).text
+        self.print_plan(text)
+
+    def print_plan(self, text: str) -> None:
+        self.facts["text"] = text
+        self.stdout.write(text)

@@ -9,4 +9,5 @@ class Command(StudyCommand):
     def run(self, study: Study, **options: object) -> None:
         cost = reopening.cost_of_reopening(study)
         reopening.reopen(study)
+        self.note_status(study)
         self.stdout.write(f"“{study.slug}” is open. {cost}".strip())

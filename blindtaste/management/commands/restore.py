@@ -48,7 +48,9 @@ class Command(base.Command):
             call_command("migrate", database=BACKUP, verbosity=0)
             copy_rows()
             connections[BACKUP].close()
-        self.stdout.write(f"Restored {Study.objects.count()} studies.")
+        count = Study.objects.count()
+        self.facts["studies"] = count
+        self.stdout.write(f"Restored {count} studies.")
 
 
 def copy_file(file: Path, copy: Path) -> None:

@@ -13,6 +13,7 @@ from blindtaste.core.jobs import ledger
 from blindtaste.core.tables.sources import Source
 from blindtaste.management.study_command import StudyCommand
 from surveys.building import lifecycle
+from surveys.fieldwork import later_sessions
 from surveys.fieldwork.mail import batch_jobs, messages, sending
 from surveys.models import Mail, Mailing, Study
 
@@ -67,6 +68,7 @@ class Command(StudyCommand):
         if test:
             self.send_test(study, draft, address=test)
         else:
+            later_sessions.invite_those_due(study)  # with no server running, nothing else would
             self.send(study, draft, resend)
 
     def send_test(self, study: Study, draft: Mailing, address: str) -> None:
@@ -91,13 +93,14 @@ class Command(StudyCommand):
             self.report(mailing, counts)
 
     def report(self, mailing: Mailing, counts: Mapping[str, int]) -> None:
+        self.facts |= counts
         totals = [
             f"{count} {Mail.State(state).label.lower()}" for state, count in counts.items() if count
         ]
         self.stdout.write(", ".join(totals) + ".")
         failed = mailing.mails.filter(state=Mail.State.FAILED)
         for address, error in failed.values_list("participation__email", "error"):
-            self.stderr.write(f"{address}: {error}")
+            self.warn(f"{address}: {error}")
 
 
 def require_valid(draft: Mailing) -> None:

@@ -53,8 +53,9 @@ class Command(base.Command):
             raise Refusal(
                 f"Cannot listen on {host}:{port} ({error}). Choose another --port or --host."
             ) from None
+        self.facts["url"] = settings.PUBLIC_URL
         self.announce()
-        self.stdout.flush()
+        self.finish_output()
         if not settings.CELERY_BROKER_URL:
             threading.Thread(target=supervise_jobs, daemon=True).start()
         signal.signal(signal.SIGTERM, lambda number, frame: sys.exit())

@@ -9,8 +9,6 @@ from surveys.fieldwork import top_ups
 from surveys.fieldwork.progress import Fieldwork
 from surveys.models import Study
 
-HOURS_IN_A_YEAR = 24 * 365
-
 
 class Command(StudyCommand):
     help = (
@@ -26,7 +24,7 @@ class Command(StudyCommand):
         parser.add_argument(
             "--wait-hours",
             type=int,
-            choices=range(HOURS_IN_A_YEAR),
+            choices=range(top_ups.HOURS_IN_A_YEAR),
             default=top_ups.HOURS_TO_ANSWER,
             metavar="HOURS",
             help=(
@@ -48,6 +46,7 @@ class Command(StudyCommand):
             raise Refusal(top_ups.why_nobody(study, wait_hours))
         wave = top_ups.last_wave(study) + 1
         top_ups.draw(study, to_invite, wave)
+        self.facts["wave"] = wave
         self.warn(top_ups.news_of(study, wave))
         after_drawing = Fieldwork(study)
         if waiting := after_drawing.total.waiting:
