@@ -38,6 +38,7 @@ SECONDS_PER_NOTE = 0.25
 PENTATONIC = [262, 294, 330, 392, 440, 523]  # in Hz
 BOOKS_WITH_TUNES = 20  # the most famous
 NEIGHBOURS = 12
+ARTICLES_PER_PHASE = 6
 
 Book = Mapping[str, str]
 Row = Mapping[str, object]
@@ -180,6 +181,20 @@ def list_rows(books: Sequence[Book], length: int, explanation: str = "") -> Iter
             yield row
 
 
+def phase_rows(books: Sequence[Book]) -> Iterable[Row]:
+    """A list for each of two sessions, with no book in both."""
+    for algorithm in ["bestsellers", "all-shelves"]:
+        ranking = rankings(books)[algorithm]
+        for place, book in enumerate(ranking[: 2 * ARTICLES_PER_PHASE]):
+            phase, rank = divmod(place, ARTICLES_PER_PHASE)
+            yield {
+                "algorithm": algorithm,
+                "round": phase + 1,
+                "rank": rank + 1,
+                "book_id": book["book_id"],
+            }
+
+
 def explanation_rows(books: Sequence[Book]) -> Iterable[Row]:
     """One list, explained in three ways."""
     for rank, book in enumerate(books[:6], 1):
@@ -233,6 +248,7 @@ def main() -> None:
     write("lists.csv", list_rows(books, 20))
     write("lists-with-ratings.csv", list_rows(books, 10, "Predicted for you: {stars} ★"))
     write("lists-in-portuguese.csv", list_rows(books, 6, "Nota prevista para você: {stars} ★"))
+    write("phases.csv", phase_rows(books))
     write("explanations.csv", explanation_rows(books))
     write("shelves.csv", shelf_rows(books))
     write("playlists.csv", playlist_rows(books))

@@ -1,5 +1,5 @@
-# One session of listening to personal lists, with an attitude asked before and after.
-# The shape follows the first session of Porcaro et al.
+# Twelve weekly sessions of listening to personal lists, with an attitude asked before and after each.
+# The shape follows Porcaro et al.
 slug: listening-sessions
 title: Tunes picked for you
 item_name: [tune, tunes]
@@ -11,6 +11,7 @@ algorithms:
   - {name: far, similar: data/far.csv, levels: {diversity: high}}
 preferences: {count: 2}
 list_length: 4
+repeat: {people: same, days: 7, times: 11}
 constructs:
   - satisfaction
   - name: openness

@@ -48,12 +48,12 @@ TEMPLATES = {
         _("People play each track of a playlist, and rate it."),
     ),
     "listening-sessions": Template(
-        _("Attitudes before and after"),
-        _("Personal playlists from a person's picks, between two askings of one scale."),
+        _("Twelve weeks of listening"),
+        _("Personal playlists each week, with an attitude asked before and after."),
     ),
     "open-and-read": Template(
         _("Open and read"),
-        _("People read articles, and choose those to keep."),
+        _("People read articles and choose those to keep, twice, 48 hours apart."),
     ),
     "steered-rounds": Template(
         _("Steered rounds"),
