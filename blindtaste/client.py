@@ -308,11 +308,11 @@ def _require_columns(name: str, frame: pd.DataFrame, columns: list[str]) -> None
 def _lists_by_user(lists: pd.DataFrame) -> dict[str | int, dict[str, list[Item]]]:
     lists = _with_index(lists)
     _require_columns("lists", lists, LIST_COLUMNS)
+    by_user: dict[str | int, dict[str, list[Item]]] = {user: {} for user in lists["user_id"]}
     if "rank" in lists.columns:
         lists = lists.sort_values("rank", kind="stable", key=pd.to_numeric)
-    by_user: dict[str | int, dict[str, list[Item]]] = {}
     for row in lists.filter([*LIST_COLUMNS, *ITEM_TEXTS]).to_dict("records"):
-        own_lists = by_user.setdefault(row["user_id"], {})
+        own_lists = by_user[row["user_id"]]
         item = {name: str(row[name]) for name in ITEM_TEXTS if pd.notna(row.get(name))}
         own_lists.setdefault(row["algorithm"], []).append(item | {"item_id": row["item_id"]})
     return by_user

@@ -4,6 +4,7 @@ import os
 import random
 import secrets
 import shutil
+from datetime import timedelta
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -15,6 +16,7 @@ from hypothesis import settings as hypothesis_settings
 
 from analysis.report.charts import drawing
 from tests.support import services
+from tests.support.api import client_with, token_of
 from tests.support.studies import StudyMaker
 
 hypothesis_settings.register_profile(
@@ -74,6 +76,12 @@ def seeded_studies(request, monkeypatch):
 
 
 @pytest.fixture(autouse=True)
+def reports_without_rest(monkeypatch):
+    """Otherwise whether a sweep renews a report would depend on the machine's speed."""
+    monkeypatch.setattr("analysis.tasks.LONGEST_REST", timedelta(0))
+
+
+@pytest.fixture(autouse=True)
 def sketched_charts(request, monkeypatch):
     """Drawing would take most of the suite's time. A sketch has all of its chart's words."""
 
@@ -129,6 +137,23 @@ def smtp():
     server = services.MailServer()
     yield server
     server.stop()
+
+
+@pytest.fixture
+def mail(smtp, settings):
+    """The mail server, with the product in this process set to use it."""
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.MAIL_CONFIGURED = True
+    settings.EMAIL_HOST = "127.0.0.1"
+    settings.EMAIL_PORT = smtp.port
+    return smtp
+
+
+@pytest.fixture
+def api(owner, monkeypatch):
+    """The owner's Python client."""
+    monkeypatch.setattr("blindtaste.client.SECONDS_BETWEEN_POLLS", 0)
+    return client_with(token_of(owner))
 
 
 @pytest.fixture

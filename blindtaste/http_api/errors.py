@@ -1,6 +1,6 @@
 """Every error is JSON, and names the field where one is at fault."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from http import HTTPStatus
 from typing import Any
 
@@ -26,13 +26,20 @@ def in_fields(*errors: FieldError) -> JsonResponse:
     return answer(HTTPStatus.UNPROCESSABLE_ENTITY, detail, *errors)
 
 
+def field_at(path: Iterable[object]) -> str:
+    return ".".join(shortened(str(part)) for part in path)
+
+
+def message_of(error: Mapping[str, Any]) -> str:
+    return error["msg"].removeprefix("Value error, ")
+
+
 def field_error(error: Mapping[str, Any]) -> FieldError:
     """Pydantic's place begins with the part of the request and, in JSON, the view's own name."""
     source, *path = error["loc"]
     if source == "body":
         path = path[1:]
-    field = ".".join(shortened(str(part)) for part in path) or source
-    return FieldError(field=field, message=error["msg"].removeprefix("Value error, "))
+    return FieldError(field=field_at(path or [source]), message=message_of(error))
 
 
 def invalid(request: HttpRequest, error: Any) -> JsonResponse:

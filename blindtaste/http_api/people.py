@@ -68,9 +68,7 @@ def list_links(request: Request, slug: str, paging: Query[Paging]) -> Page[Link]
 def plan_wave(
     request: Request,
     slug: str,
-    wait_hours: Query[Annotated[int, Field(ge=0, lt=top_ups.HOURS_IN_A_YEAR)]] = (
-        top_ups.HOURS_TO_ANSWER
-    ),
+    wait_hours: int = Query(top_ups.HOURS_TO_ANSWER, ge=0, lt=top_ups.HOURS_IN_A_YEAR),
 ) -> Wave:
     """The wave that should meet the targets. People get `wait_hours` to answer. It draws nobody."""
     study = request.study

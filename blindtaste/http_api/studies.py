@@ -4,7 +4,11 @@ from typing import Self
 
 from django.http import Http404, HttpResponse
 from ninja import File, Form, Query, Router, Status, UploadedFile
-from pydantic import BaseModel, ConfigDict, Field, Json, model_validator
+from pydantic import (
+    ConfigDict,
+    ValidationError,
+    model_validator,
+)
 
 from blindtaste.core.access import Action
 from blindtaste.core.admin.uploads import queue_reading, store_uploads
@@ -13,7 +17,7 @@ from blindtaste.core.file_settings import SINGLE_SETTINGS, FileSettings, checked
 from blindtaste.core.models import Job
 from blindtaste.http_api import jobs, limits
 from blindtaste.http_api.access import Bearer, Request
-from blindtaste.http_api.errors import DOCUMENTED
+from blindtaste.http_api.errors import DOCUMENTED, field_at, message_of
 from blindtaste.http_api.limits import Paging
 from blindtaste.http_api.schemas import JobStatus, Page
 from surveys.arms.replies import storable
@@ -25,7 +29,9 @@ from surveys.models import JobName
 from surveys.readers.recommendations import LONGEST_ALGORITHM_NAME
 from surveys.status_schemas import StudySummary
 
+WITHOUT_NUL = r"^[^\x00]*$"
 UPLOADER = Bearer(Action.EDIT, limits.UPLOADS)
+
 
 router = Router(tags=["studies"])
 
@@ -45,15 +51,12 @@ class Reading(FileSettings):
         return self
 
 
-class Upload(BaseModel):
-    algorithm: Word = Field(
-        default="",
-        max_length=LONGEST_ALGORITHM_NAME,
-        description="Whose lists these are. Default: the file's name, or its column.",
-    )
-    settings: Json[Reading] = Field(
-        default=Reading(), description="How to read the files, as in a study file."
-    )
+def reading_of(settings: str) -> Reading:
+    try:
+        return Reading.model_validate_json(settings)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise FieldRefusal(field_at(["settings", *first["loc"]]), message_of(first)) from None
 
 
 def answer(job: Job, response: HttpResponse) -> Status[JobStatus]:
@@ -87,19 +90,25 @@ def add_files(
     slug: str,
     kind: str,
     files: File[list[UploadedFile]],
-    upload: Form[Upload],
+    algorithm: str = Form("", max_length=LONGEST_ALGORITHM_NAME, pattern=WITHOUT_NUL),
+    settings: Form[str] = "{}",
 ) -> Status[JobStatus]:
-    """All or nothing. The kinds are those of the `add_file` command, such as lists or catalogue."""
+    """All or nothing. The kinds are those of the `add_file` command, such as lists or catalogue.
+
+    `algorithm` says whose lists these are, where the file's name or a column does not. `settings`
+    is a JSON object with the keys by which a study file says how to read a table.
+    """
     if kind not in KINDS:
         raise Http404
     adding.require_one_unless_several(kind, len(files))
+    reading = reading_of(settings)
     user = request.auth.user
     arguments = {
         "study_id": request.study.pk,
         "kind": kind,
         "uploads": store_uploads(files),
-        "settings": upload.settings.stated(),
-        "algorithm": upload.algorithm,
+        "settings": reading.stated(),
+        "algorithm": algorithm,
         "user_id": user.pk,
     }
     return answer(queue_reading(JobName.ADD_FILES, request.study.scope, user, arguments), response)

@@ -1,8 +1,11 @@
 """The addresses for a request under /api/."""
 
+from django.http import HttpRequest
 from django.urls import include, path
 from ninja import NinjaAPI
 from ninja.operation import Operation
+from ninja.renderers import BaseRenderer
+from pydantic_core import to_json
 
 from blindtaste.http_api import errors, jobs, people, running, studies, tables
 
@@ -13,10 +16,20 @@ class Api(NinjaAPI):
         return operation.view_func.__name__
 
 
+class Renderer(BaseRenderer):
+    """As the commands print it. Django's encoder would cut times to milliseconds."""
+
+    media_type = "application/json"
+
+    def render(self, request: HttpRequest, data: object, *, response_status: int) -> bytes:
+        return to_json(data)
+
+
 api = Api(
     title="blindtaste",
     version="1",
     description="Blind taste tests for recommender systems.",
+    renderer=Renderer(),
     urls_namespace="api",
     docs_url=None,  # ninja's page would load its scripts from another site
 )

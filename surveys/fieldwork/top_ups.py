@@ -168,6 +168,15 @@ def last_wave(study: Study) -> int:
     return study.participations.aggregate(last=Max("wave"))["last"] or 0
 
 
+def require_undrawn(study: Study, wave: int) -> None:
+    if last_wave(study) >= wave:
+        text = _(
+            "Wave %(number)s has been drawn already, so nobody was drawn now. Open Top-up "
+            "wave again for another."
+        )
+        raise Refusal(text % {"number": wave})
+
+
 def queue(fieldwork: Fieldwork, counts: Mapping[str, int], wave: int, user: User) -> Job:
     study = fieldwork.study
     panel_size = fieldwork.total.invited + fieldwork.total.left
@@ -190,6 +199,7 @@ def draw(study: Study, counts: Mapping[str, int], wave: int, user: User | None =
     if the wave has been drawn (from a stale form, say) or if one of them may have been erased.
     """
     require_panel(study)
+    require_undrawn(study, wave)
     if not any(counts.values()):
         raise Refusal(_("Nobody was drawn, because every number is 0."))
     stored_frame = study.dataset(FRAME_KIND)
@@ -200,12 +210,7 @@ def draw(study: Study, counts: Mapping[str, int], wave: int, user: User | None =
     must_wait = people["user_id"].isin(list(lacking))
 
     with locks.series_lock(study.in_series_id), locks.locked(study) as locked:
-        if last_wave(study) >= wave:
-            text = _(
-                "Wave %(number)s has been drawn already, so nobody was drawn now. Open Top-up "
-                "wave again for another."
-            )
-            raise Refusal(text % {"number": wave})
+        require_undrawn(study, wave)
         if Tally.objects.get(study=study).erasures != erasures_before:
             text = _(
                 "Somebody was erased or withdrew while the wave was being drawn. Draw it again."
