@@ -63,10 +63,11 @@ class Collected:
         """
         if not self.study.blind or self.study.simulated:
             return False
-        if all(condition.revealed for condition in self.blueprint.conditions):
+        conditions = self.blueprint.conditions
+        if len(conditions) == 1 or all(condition.revealed for condition in conditions):
             return False
         counted = self.everyone.filter(COMPLETE_AND_KEPT)
-        for condition in self.blueprint.conditions:
+        for condition in conditions:
             their_lists = Exposure.objects.filter(participation=OuterRef("pk"), condition=condition)
             raters = counted.filter(Exists(their_lists))
             if raters[:FEWEST_PEOPLE_PER_ARM].count() < FEWEST_PEOPLE_PER_ARM:

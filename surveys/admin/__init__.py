@@ -17,7 +17,7 @@ class StudyAdmin(OwnedAdmin):
     search_fields = ["slug", "title"]
     list_per_page = 30
     new_page = ("new_study", _("New study"))
-    introduction = _("Start with a file of recommendations from each of two algorithms.")
+    introduction = _("Start with a file of recommendations from each algorithm.")
 
     @admin.display(description=_("title"), ordering="slug")
     def link(self, study: Study) -> str:

@@ -28,7 +28,7 @@ EVERYDAY_LEVEL = re.compile(r"[0-9.]+|.|on|off|yes|no|none|with|without|true|fal
 
 def warnings(blueprint: Blueprint) -> list[str]:
     if len(blueprint.conditions) < 2:
-        return []
+        return list(in_series(blueprint))
     arms = list(appearances(blueprint))
     return [
         *in_own_text(blueprint),

@@ -15,7 +15,7 @@ from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job, User
 from panels.models import Panel
 from surveys import rehearsal
-from surveys.models import Participation, Study
+from surveys.models import Participation, Study, Token
 from surveys.taking import closing
 from tests.support.admin import Values
 from tests.support.files import zip_up
@@ -62,6 +62,11 @@ TEAM = {
         "wave",
         "drawing",
         "copy",
+        "product",
+        "schedule",
+        "repeat",
+        "repeated",
+        "user_ids",
         "directions",
         "analysis_plan",
         "preregister",
@@ -88,6 +93,8 @@ TEAM = {
         "comments",
         "rehearsal",
         "rehearsal_download",
+        "series",
+        "series_download",
     ],
     (*EDITORS, "interviewer"): ["interviews", "interview"],
     tuple(ROLES): ["study", "preview", "panel"],
@@ -120,6 +127,8 @@ SIGNED_IN = [
     "load_study",
     "review_study_file",
     "person",
+    "tokens",
+    "revoke_token",
     "new_panel",
     "review_new_panel",
     "surveys_study_changelist",
@@ -145,6 +154,7 @@ JOB_NAMES = {
     "drawing": "draw-wave",
     "anonymised": "anonymise",
     "rehearsing": "rehearse",
+    "repeated": "repeat-study",
 }
 FOR_DRAFTS = [
     "questionnaire",
@@ -167,6 +177,7 @@ FOR_DRAFTS = [
     "delete",
 ]
 FOR_CLOSED_STUDIES = ["reopen", "unblind", "anonymise"]
+FOR_A_SERIES = ["series", "series_download", "user_ids"]
 QUERIES = {"factor": "?name=length", "delete_factor": "?name=length"}
 # A permitted GET gives 200, except here.
 GET_STATUS = {
@@ -215,6 +226,10 @@ SENT_AS_SHOWN = [
     "interview",
     "rehearse",
     "delete_panel",
+    "product",
+    "schedule",
+    "repeat",
+    "revoke_token",
 ]
 POSTS = {name: {} for name in [*SENT_AS_SHOWN, *JOB_NAMES]} | {
     "team": {"username": "outsider", "role": "analyst"},
@@ -231,7 +246,10 @@ POSTS = {name: {} for name in [*SENT_AS_SHOWN, *JOB_NAMES]} | {
     "interviews": {"user_id": "u003"},
     "preview_condition": {"condition": "alpha-mf"},
     "delete": {"slug": "draft"},
+    "tokens": {"name": "pipeline"},
+    "user_ids": {},
 }
+SHOW_WHAT_THEY_MADE = ["tokens", "user_ids"]
 # These only lead to another page's form, search, or belong to Django.
 OTHER_FORMS = [
     "study",
@@ -272,6 +290,9 @@ def cast(studies, owner, django_user_model, settings):
     preregistration.register(draft)
     closed = studies.open(owner, slug="closed", **options)
     study = studies.open(owner, **options)
+    tracker = studies.open(
+        owner, slug="tracker", series="tracker", arms=1, export_user_ids=True, **options
+    )
     closing.close_study(closed)
     Visitor(study.participations.get(user_id="u000").link).finish()
     for analysed in (study, rehearsal.rehearse(study, {})):
@@ -284,16 +305,22 @@ def cast(studies, owner, django_user_model, settings):
         )[0]
         clients[name] = Client()
         clients[name].force_login(user)
-        for team in (study, draft, closed, unused_panel) * (name in ROLES[1:]):
+        for team in (study, draft, closed, tracker, unused_panel) * (name in ROLES[1:]):
             team.members.create(user=user, role=name)
     return study, clients
 
 
+def slug_for(name):
+    if name in FOR_DRAFTS:
+        return "draft"
+    if name in FOR_CLOSED_STUDIES:
+        return "closed"
+    return "tracker" if name in FOR_A_SERIES else "s"
+
+
 def address(name, pattern, who):
     """Of a study in the state that the page needs. A job or an interview is that person's own."""
-    study = Study.objects.get(
-        slug="draft" if name in FOR_DRAFTS else "closed" if name in FOR_CLOSED_STUDIES else "s"
-    )
+    study = Study.objects.get(slug=slug_for(name))
     subject = Panel.objects.get(name="Zebra panel") if "panels/" in pattern else study
     user = User.objects.filter(username=who).first()
     scope = subject.scope if "<int:pk>" in pattern else ""
@@ -317,6 +344,10 @@ def address(name, pattern, who):
         "person_id": people.get().pk,
         "purpose": "invitation",
     }
+    if name == "revoke_token":
+        token = Token(user=user)
+        token.issue()
+        values["token_id"] = token.pk
     return re.sub(
         r"\(\?P<url>.*|<(?:\w+:)?(\w+)>",
         lambda found: str(values.get(found[1], study.owner_id)),
@@ -400,7 +431,7 @@ def test_each_role_can_send_the_forms_that_it_may(cast, studies, who):
                 assert name in OTHER_FORMS or 'method="post"' not in page.partition("<main")[2], url
                 continue
             response = client.post(url, values)
-            assert response.status_code == 302, url
+            assert response.status_code == (200 if name in SHOW_WHAT_THEY_MADE else 302), url
             assert [
                 str(message)
                 for message in get_messages(response.wsgi_request)

@@ -1,6 +1,6 @@
 """A study's whole life, in any order, with every request liable to come twice.
 
-Add each new action here.
+Add each new action here or, if it reaches across studies, in series/test_life.py.
 """
 
 import re

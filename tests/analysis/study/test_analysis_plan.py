@@ -250,6 +250,9 @@ def test_a_new_setting_is_in_the_plan_or_known_not_to_be():
     running = "opens_at finish_minutes hold_minutes entries_per_address shared_devices platform"
     others = "id_parameter exits reward bonus release currency attributes seed colour patterns"
     of_files = "relevant_rating better_outcomes planned_split"
+    of_the_product = "embed_in export_user_ids series repeat_people repeat_days repeat_times"
     with_each_question = "scale"
-    outside = f"{wording} {running} {others} {of_files} {with_each_question}".split()
+    outside = (
+        f"{wording} {running} {others} {of_files} {of_the_product} {with_each_question}".split()
+    )
     assert sorted([*PLANNED, *outside]) == sorted(SETTINGS)

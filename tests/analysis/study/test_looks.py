@@ -352,7 +352,8 @@ def test_the_log_tells_looks_and_ends_in_words(run):
     assert "at its number of completions" in log
 
 
-def test_a_sealed_report_is_refreshed_less_often(run):
+def test_a_sealed_report_is_refreshed_less_often(run, monkeypatch):
+    monkeypatch.setattr(tasks, "LONGEST_REST", timedelta(minutes=5))
     run.open()
     run_jobs()
     last = ledger.latest(tasks.AGGREGATE, run.study.scope)

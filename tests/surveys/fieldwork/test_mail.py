@@ -20,15 +20,6 @@ from tests.support.admin import Form, submit
 from tests.support.visitor import Visitor
 
 
-@pytest.fixture
-def mail(smtp, settings):
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.MAIL_CONFIGURED = True
-    settings.EMAIL_HOST = "127.0.0.1"
-    settings.EMAIL_PORT = smtp.port
-    return smtp
-
-
 def work(seconds=5):
     """As if the sweep came after a pause of that length."""
     Mailing.objects.update(next_at=F("next_at") - timedelta(seconds=seconds))

@@ -11,7 +11,9 @@ from surveys.admin.analysis_plan import PlanForm
 from surveys.admin.appearance import AppearanceForm
 from surveys.admin.boxes import SettingField
 from surveys.admin.conditions import BetweenForm
+from surveys.admin.product import ProductForm
 from surveys.admin.recruitment import RecruitmentForm
+from surveys.admin.series import ScheduleForm
 from surveys.admin.settings import DesignForm, SampleForm, TextsForm
 from surveys.importing.studyfile import keys
 from surveys.importing.studyfile.nodes import Node
@@ -50,7 +52,8 @@ def test_every_setting_of_a_study_has_a_key_of_its_own():
 
 def test_every_setting_of_a_study_is_on_a_form():
     on_forms = {"better_outcomes", "factors", "labels"}  # which have pages of their own
-    on_forms.update(PlanForm.Meta.fields)
+    for form in [PlanForm, ProductForm, ScheduleForm]:
+        on_forms.update(form.Meta.fields)
     for form in [TextsForm, DesignForm, AppearanceForm, BetweenForm, SampleForm, RecruitmentForm]:
         on_forms.update(form.Meta.fields)
     assert on_forms >= set(Setting.all_of(Study))
