@@ -10,7 +10,7 @@ from itertools import product
 import pandas as pd
 
 from analysis.stats.comparisons import ALPHA
-from benchmarks.simulations import effects, estimates, looks, outcomes
+from benchmarks.simulations import changes, effects, estimates, looks, outcomes
 from benchmarks.simulations.answers import DESIGNS, SIZES
 
 UNWEIGHTED_AND_WEIGHTED = [False, True]
@@ -63,6 +63,12 @@ PARTS = {
         simulate=effects.error_rates,
         settings=product(effects.DESIGNS, UNWEIGHTED_AND_WEIGHTED, effects.SIZES),
         runs=2000,
+    ),
+    "changes": Part(
+        title="The change between two studies",
+        simulate=changes.coverage,
+        settings=product(changes.SAMPLES, UNWEIGHTED_AND_WEIGHTED, changes.SIZES),
+        runs=4000,
     ),
 }
 
