@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from datetime import timedelta
 from http import HTTPStatus
+from typing import NamedTuple
 
-from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -15,6 +15,7 @@ from ninja.security import HttpBearer
 from blindtaste.core.access import Action
 from blindtaste.core.errors import Refusal
 from blindtaste.http_api.limits import USUAL, Limits
+from surveys.design import revisions
 from surveys.models import Study, Token
 from surveys.models.tokens import digest_of
 
@@ -84,20 +85,40 @@ def study_named(slug: str, token: Token, action: Action) -> Study:
     raise Http404
 
 
+class Member(NamedTuple):
+    """A study of a series. Whole rows would make each invitation dearer as the series grows."""
+
+    pk: int
+    revision: str
+    in_series_id: int
+    owner_id: int | None
+    state: str
+
+
 def latest_in_series(name: str, token: Token, action: Action) -> Study:
-    """The last to open of those that take answers; if none does, the last of all."""
-    studies = of_one_series(token.studies(action).filter(in_series__name=name), token)
-    if not studies:
-        is_visible = token.studies(Action.SEE).filter(in_series__name=name).exists()
-        raise forbidden() if is_visible else Http404
-    return next((study for study in studies if study.takes_answers), studies[0])
+    """The last to open of those that take answers; if none does, the last of all.
+
+    The server's threads share that study, so it must not be changed.
+    """
+    members = members_of(name, token, action)
+    if not members:
+        raise forbidden() if members_of(name, token, Action.SEE) else Http404
+    running = (member for member in members if member.state == Study.State.OPEN)
+    answerable = (study for study in map(shared_study, running) if study.takes_answers)
+    return next(answerable, None) or shared_study(members[0])
 
 
-def of_one_series(namesakes: QuerySet[Study], token: Token) -> list[Study]:
+def shared_study(member: Member) -> Study:
+    return revisions.blueprint_at(member.pk, member.revision).study
+
+
+def members_of(name: str, token: Token, action: Action) -> list[Member]:
     """The latest first. Two owners may have a series of one name, and the user's own then wins."""
-    studies = list(namesakes.order_by("-opened_at"))
-    own = {study.in_series_id for study in studies if study.owner_id == token.user_id}
-    series_ids = own or {study.in_series_id for study in studies}
+    namesakes = token.studies(action).filter(series=name, in_series__isnull=False)
+    rows = namesakes.order_by("-opened_at").values_list(*Member._fields)
+    members = [Member(*row) for row in rows]
+    own = {member.in_series_id for member in members if member.owner_id == token.user_id}
+    series_ids = own or {member.in_series_id for member in members}
     if len(series_ids) > 1:
         raise Refusal(_("Several series have this name. Use a token that is limited to one."))
-    return [study for study in studies if study.in_series_id in series_ids]
+    return [member for member in members if member.in_series_id in series_ids]

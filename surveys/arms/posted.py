@@ -1,7 +1,6 @@
 """The lists that a product posted with a person's invitation."""
 
 import random
-from dataclasses import asdict
 
 from surveys.arms.content import Content
 from surveys.arms.imported import Imported
@@ -12,7 +11,7 @@ from surveys.models import Algorithm, Kind, Participation, PostedLists
 
 def keep(person: Participation, lists: dict[str, Content]) -> None:
     """`lists` is by the algorithm's name."""
-    stored = {name: asdict(content) for name, content in lists.items()}
+    stored = {name: vars(content) for name, content in lists.items()}
     PostedLists.objects.create(participation=person, lists=stored)
 
 

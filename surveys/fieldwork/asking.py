@@ -7,7 +7,7 @@ population that the answers are weighted to, so the weights allow for the rates 
 import hashlib
 from enum import StrEnum
 
-from django.db.models import F, Q
+from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -18,9 +18,10 @@ from surveys.building.sampling_frame import MOST_STRATA
 from surveys.design.blueprint import Blueprint
 from surveys.fieldwork import postings
 from surveys.fieldwork.postings import Posting
-from surveys.models import Kind, Participation, SeenUser, Status, Stratum, Study, locks
+from surveys.models import Participation, SeenUser, Status, Stratum, Study, locks
 from surveys.models.fieldwork import new_pseudonym
 from surveys.models.locks import LockedStudy
+from surveys.models.posted import Cell, Taking, stratum_when_first_seen, takings_of
 
 LOT_BYTES = 8
 
@@ -43,7 +44,7 @@ def require_posting(blueprint: Blueprint) -> None:
 
 
 def ask(blueprint: Blueprint, posting: Posting) -> Participation | Passed:
-    """A repeat gives the same participation, which keeps its first lists and attributes."""
+    """A repeat gives the same link. The person keeps their first lists and attributes."""
     require_posting(blueprint)
     study = blueprint.study
     user_id = posting.user_id
@@ -52,31 +53,43 @@ def ask(blueprint: Blueprint, posting: Posting) -> Participation | Passed:
     settle_who_assigns(blueprint, is_one_arm=len(lists) == 1)
     digest = SeenUser.digest_of(study, user_id)
 
-    with locks.series_lock(study.in_series_id), locks.holding_still(study.pk):
+    # Most users have been posted before, and their answer needs no lock.
+    stratum = stratum_when_first_seen(digest)
+    if stratum and (answer := settled(study, user_id, stratum, takings_of(study, user_id))):
+        return answer
+    with locks.series_lock(study.in_series_id), locks.locked(study) as locked:
         stratum = stratum_when_first_seen(digest)
         if stratum is None:
-            with locks.locked(study) as locked:
-                stratum = count_in(locked, digest, postings.stratum_of(study, attributes))
-        elif person := invited(study, user_id):
-            return person
-        if not is_sampled(study, user_id, stratum.label):
-            return Passed.NOT_SAMPLED
-        earlier = in_series(study, user_id)
-        if any(status == Status.WITHDRAWN for _pseudonym, status in earlier):
-            return Passed.WITHDREW
-        if is_resting(study, user_id):
-            return Passed.RESTING
+            stratum = count_in(locked, digest, postings.stratum_of(study, attributes))
+        takings = takings_of(study, user_id)
+        if answer := settled(study, user_id, stratum, takings):
+            return answer
+        earlier = in_series(study, takings)
         person = Participation.objects.create(
             study=study,
             user_id=user_id,
-            pseudonym=earlier[0][0] if earlier else new_pseudonym(),
-            stratum=stratum,
+            pseudonym=earlier[0].pseudonym if earlier else new_pseudonym(),
+            stratum_id=stratum.pk,
             wave=1,
             attributes=attributes,
             invited_at=timezone.now(),
         )
         posted.keep(person, lists)
         return person
+
+
+def settled(
+    study: Study, user_id: str, stratum: Cell, takings: list[Taking]
+) -> Participation | Passed | None:
+    """None for somebody who is to be invited now."""
+    for taking in takings:
+        if taking.study_id == study.pk:
+            return Participation(pk=taking.pk, token=taking.token, status=taking.status)
+    if not is_sampled(study, user_id, stratum.label):
+        return Passed.NOT_SAMPLED
+    if any(taking.status == Status.WITHDRAWN for taking in in_series(study, takings)):
+        return Passed.WITHDREW
+    return Passed.RESTING if is_resting(study, takings) else None
 
 
 def settle_who_assigns(blueprint: Blueprint, is_one_arm: bool) -> None:
@@ -95,29 +108,16 @@ def settle_who_assigns(blueprint: Blueprint, is_one_arm: bool) -> None:
         raise FieldRefusal("lists", _("Send every list, as in this study's first invitation."))
 
 
-def stratum_when_first_seen(digest: str) -> Stratum | None:
-    seen = SeenUser.objects.filter(pk=digest).select_related("stratum").first()
-    return seen.stratum if seen else None
-
-
-def count_in(study: LockedStudy, digest: str, label: str) -> Stratum:
-    stratum = study.cells.filter(label=label).first()
-    if stratum is None:
+def count_in(study: LockedStudy, digest: str, label: str) -> Cell:
+    labelled = Stratum.objects.filter(study=study.pk, label=label)
+    stratum_id = labelled.values_list("pk", flat=True).first()
+    if stratum_id is None:
         if study.cells.count() >= MOST_STRATA:
             raise FieldRefusal("attributes", _("These values would make more than 500 strata."))
-        stratum = study.cells.create(label=label)
-    Stratum.objects.filter(pk=stratum.pk).update(population=F("population") + 1)
-    SeenUser.objects.create(digest=digest, stratum=stratum)
-    return stratum
-
-
-def with_id(user_id: str) -> Q:
-    # The last two conditions are the partial index's own, which lets that serve.
-    return Q(user_id=user_id, kind=Kind.REAL, user_id__gt="")
-
-
-def invited(study: Study, user_id: str) -> Participation | None:
-    return Participation.objects.filter(with_id(user_id), study=study).first()
+        stratum_id = study.cells.create(label=label).pk
+    Stratum.objects.filter(pk=stratum_id).update(population=F("population") + 1)
+    SeenUser.objects.create(digest=digest, stratum_id=stratum_id)
+    return Cell(stratum_id, label)
 
 
 def is_sampled(study: Study, user_id: str, label: str) -> bool:
@@ -127,21 +127,14 @@ def is_sampled(study: Study, user_id: str, label: str) -> bool:
     return lot < study.rate_in(label)
 
 
-def in_series(study: Study, user_id: str) -> list[tuple[str, str]]:
-    """The user's pseudonym and status in each of its other studies."""
+def in_series(study: Study, takings: list[Taking]) -> list[Taking]:
     if not study.in_series_id:
         return []
-    theirs = Participation.objects.filter(with_id(user_id), study__in=study.others_in_series())
-    return list(theirs.values_list("pseudonym", "status"))
+    return [taking for taking in takings if taking.series_id == study.in_series_id]
 
 
-def is_resting(study: Study, user_id: str) -> bool:
-    if not (study.rest_days or study.skip_studies):
+def is_resting(study: Study, takings: list[Taking]) -> bool:
+    if not (takings and (study.rest_days or study.skip_studies)):
         return False
-    same_team = Q(owner=study.owner_id)
-    if study.in_series_id:
-        same_team |= Q(in_series=study.in_series_id)
-    theirs = Participation.objects.filter(
-        with_id(user_id), study__in=Study.objects.filter(same_team)
-    )
+    theirs = Participation.objects.filter(pk__in=[taking.pk for taking in takings])
     return theirs.filter(eligibility.to_leave_out(study)).exists()

@@ -2,13 +2,26 @@
 
 import hashlib
 import hmac
+from typing import NamedTuple
 
-from django.db import models
+from django.db import connection, models
 
 from surveys.models.fieldwork import Participation, Stratum
 from surveys.models.study import Study
 
 DIGEST_LENGTH = 32
+# Every invitation runs these two. Built by the ORM each time, they took a quarter of its CPU.
+FIRST_STRATUM = """
+    SELECT t.id, t.label FROM surveys_seenuser u JOIN surveys_stratum t ON t.id = u.stratum_id
+    WHERE u.digest = %s"""
+# The conditions on the kind and the id are the partial index's own, which lets that serve.
+TAKINGS = """
+    SELECT p.id, p.study_id, (SELECT in_series_id FROM surveys_study WHERE id = p.study_id),
+        p.pseudonym, p.token, p.status
+    FROM surveys_participation p
+    WHERE p.user_id = %s AND p.kind = 'real' AND p.user_id > '' AND p.study_id IN (
+        SELECT id FROM surveys_study WHERE COALESCE(owner_id, 0) = %s OR in_series_id = %s
+    )"""
 
 
 class SeenUser(models.Model):
@@ -32,3 +45,33 @@ class PostedLists(models.Model):
         Participation, models.CASCADE, primary_key=True, related_name="+"
     )
     lists = models.JSONField()  # by the algorithm's name: the fields of a `Content`
+
+
+class Cell(NamedTuple):
+    pk: int  # of a `Stratum`
+    label: str
+
+
+class Taking(NamedTuple):
+    """A participation, as an invitation reads it."""
+
+    pk: int
+    study_id: int
+    series_id: int | None
+    pseudonym: str
+    token: str
+    status: str
+
+
+def stratum_when_first_seen(digest: str) -> Cell | None:
+    with connection.cursor() as cursor:
+        cursor.execute(FIRST_STRATUM, [digest])
+        row = cursor.fetchone()
+    return Cell(*row) if row else None
+
+
+def takings_of(study: Study, user_id: str) -> list[Taking]:
+    """The user's, in the studies of this one's owner and of its series."""
+    with connection.cursor() as cursor:
+        cursor.execute(TAKINGS, [user_id, study.owner_id or 0, study.in_series_id])
+        return [Taking(*row) for row in cursor.fetchall()]
