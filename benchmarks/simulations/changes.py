@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from analysis.stats.calibration import Unrakable
 from analysis.stats.change import change_between, unit_influence
 from analysis.stats.figures import Figure
 from analysis.stats.scored import from_table
@@ -61,13 +62,21 @@ def coverage(sample: str, weighted: bool, n: int, runs: int) -> pd.Series:
     results = []
     for _run in range(runs):
         people = simulated_people(n + new, weighted, rng)
-        earlier, earlier_influence = estimated(people[:n], "earlier", weighted)
-        later, later_influence = estimated(people[n - returning :], "later", weighted)
+        try:
+            earlier, earlier_influence = estimated(people[:n], "earlier", weighted)
+            later, later_influence = estimated(people[n - returning :], "later", weighted)
+        except Unrakable:
+            results.append({"no interval": True})
+            continue
         ours = change_between(earlier, later, (earlier_influence * later_influence).sum())
         as_if_fresh = change_between(earlier, later, correlation=0)
+        if np.isnan(ours.se):
+            results.append({"no interval": True})
+            continue
         result = {
+            "no interval": False,
             "covered": ours.low <= truth <= ours.high,
             "width, of that for fresh samples": ours.se / as_if_fresh.se,
         }
         results.append(result)
-    return pd.DataFrame(results).mean().rename((sample, weighting_name(weighted), n))
+    return pd.DataFrame(results, dtype=float).mean().rename((sample, weighting_name(weighted), n))
