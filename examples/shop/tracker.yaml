@@ -6,6 +6,7 @@ item_kind: book
 catalogue: books.csv
 algorithms:
   - {name: live, lists: api}
+double_blind: false
 constructs: [satisfaction]
 sample:
   strata: [plan]

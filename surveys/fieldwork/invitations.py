@@ -1,5 +1,6 @@
 """Who has been invited, and their links."""
 
+from urllib.parse import quote
 import pandas as pd
 from django.conf import settings
 from django.db.models import QuerySet
@@ -49,7 +50,9 @@ def address_for_posting(blueprint: Blueprint) -> str:
     """Empty unless a product posts the study's people."""
     if not blueprint.posted:
         return ""
-    return f"{settings.PUBLIC_URL}/api/v1/studies/{blueprint.study.slug}/invitations"
+    study = blueprint.study
+    subject = f"series/{quote(study.series)}" if study.series else f"studies/{study.slug}"
+    return f"{settings.PUBLIC_URL}/api/v1/{subject}/invitations"
 
 
 def require_own_people(blueprint: Blueprint) -> None:

@@ -22,6 +22,12 @@ if (window.parent !== window) {
         link.target = "_blank";
       }
     }
+    // A frame shows no address, so the advice to keep it opens the page by itself.
+    for (const advice of document.querySelectorAll(".keep")) {
+      const link = Object.assign(document.createElement("a"), {href: location.href, target: "_blank"});
+      link.append(...advice.childNodes);
+      advice.append(link);
+    }
     tell({isNewPage: true, outcome: document.querySelector("main").dataset.outcome});
     new ResizeObserver(() => tell({})).observe(root);
   });

@@ -42,13 +42,16 @@ def outcome_page(
     reward = reward_shown(visit)
     next_session = next_session_of(visit)
     # The debrief may tell what people must not know before their last session.
-    is_debriefed = outcome in {Status.COMPLETE, Status.FAILED} and not next_session
+    is_finished = outcome in {Status.COMPLETE, Status.FAILED} and not next_session
+    # The standard one speaks of comparing.
+    has_debrief = visit.study.debrief or len(visit.blueprint.conditions) > 1
     return visit.render(
         "outcome",
         outcome=outcome,
         not_yet_open=visit.study.not_yet_open,
         opens_at=visit.study.opens_at,
-        debrief=visit.rich_text("debrief") if is_debriefed else "",
+        debrief=visit.rich_text("debrief") if is_finished and has_debrief else "",
+        is_finished=is_finished,
         exit=way_out(visit, outcome, outside_id),
         can_return=can_return,
         next_session=next_session,

@@ -35,5 +35,7 @@ def test_its_report_has_scores_subgroups_and_what_goes_with_satisfaction():
 def test_a_study_of_one_algorithm_is_taken_and_scored(studies):
     study = studies.open(arms=1, people=3)
     for link in studies.links(study):
-        assert Visitor(link).finish() == "complete"
+        visitor = Visitor(link)
+        assert visitor.finish() == "complete"
+    assert "compares" not in visitor.page.text
     assert studies.export(study)["scores"][["n", "estimate"]].to_numpy().tolist() == [[3, 3]]
