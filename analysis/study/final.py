@@ -73,6 +73,8 @@ def without_small_subgroups(results: Results, attributes: Collection[str]) -> Re
         return results
 
     def without_them(table: pd.DataFrame) -> pd.DataFrame:
+        if table.empty:  # one arm has no differences
+            return table
         subgroups = pd.MultiIndex.from_frame(table[["attribute", "group"]])
         return table[~subgroups.isin(telling)]
 

@@ -121,3 +121,12 @@ def test_user_ids_wait_for_the_unblinding_and_leave_with_the_next_export(studies
     studies.command("analyze", out, "--out", studies.folder / "again")
     studies.command("export", "s", "--out", out)
     assert [*out.rglob("user_ids.*"), *out.rglob("*.parquet")] == []
+
+
+def test_one_arm_with_a_small_subgroup_can_be_anonymised(studies, owner):
+    study = studies.open(owner, arms=1, sample={"strata": ["gender"]})
+    for number in range(6):
+        complete(study, f"u{number:03}", [1 + number % 5])
+    closing.close_study(study)
+    anonymising.anonymise(study)
+    assert studies.export(study)["scores"]["n"].tolist() == [6]
