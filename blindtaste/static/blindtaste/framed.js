@@ -28,6 +28,10 @@ if (window.parent !== window) {
       link.append(...advice.childNodes);
       advice.append(link);
     }
+    // A frame does not scroll, so a scale's labels cannot stay in view. Each question gets them.
+    for (const radios of document.querySelectorAll(".matrix > .points ~ .question .radios")) {
+      radios.before(radios.closest(".matrix").querySelector(".points").cloneNode(true));
+    }
     tell({isNewPage: true, outcome: document.querySelector("main").dataset.outcome});
     new ResizeObserver(() => tell({})).observe(root);
   });

@@ -107,6 +107,7 @@ async function readOverList(link) {
     stopClock(link);
     dialog.remove();
   });
+  dialog.style.setProperty("--pressed-at", `${link.getBoundingClientRect().top}px`);
   document.body.append(dialog);
   dialog.showModal();
   startClock(link);
