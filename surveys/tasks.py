@@ -73,10 +73,13 @@ def check_draft(study_id: int, inputs: str) -> object:
 @registry.job(JobName.OPEN)
 def open_study(study_id: int, user_id: int) -> None:
     from surveys.building import lifecycle
+    from surveys.fieldwork import repeating
 
     study = Study.objects.get(pk=study_id)
+    user = User.objects.get(pk=user_id)
     if study.is_draft:  # else an earlier attempt got through just before its worker died
-        lifecycle.open_study(study, User.objects.get(pk=user_id))
+        lifecycle.open_study(study, user)
+    repeating.take_over(study, user)
 
 
 @registry.job(JobName.REHEARSE)

@@ -35,7 +35,7 @@ def note_on(study: Study) -> str:
         notes.append(_("Its scores are sealed until you look at its results, or close it."))
     elif latest_of(study).failed:
         notes.append(_("Its results could not be brought up to date."))
-    if not schedule.next_of(study) and (moment := schedule.repeats_at(study)):
+    if not study.next_study() and (moment := schedule.repeats_at(study)):
         time = f"{timezone.localtime(moment):%Y-%m-%d %H:%M %Z}"
         notes.append(_("The next study opens at %(time)s.") % {"time": time})
     return " ".join(notes)
@@ -60,7 +60,7 @@ def overview(request: Request, study: Study) -> HttpResponseBase:
         computing=bool(awaited),
         being_drawn=being_drawn or bool(awaited),
         chart_url=f"{request.path}download/",
-        repeatable=last if can_repeat and not schedule.next_of(last) else None,
+        repeatable=last if can_repeat and not last.next_study() else None,
     )
     if awaited or being_drawn:
         response["Refresh"] = str(SECONDS_BETWEEN_RELOADS)

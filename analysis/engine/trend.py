@@ -23,7 +23,7 @@ MEANING = ["text", "reversed", "min", "max", "labels"]
 
 
 @dataclass
-class Wave:
+class Snapshot:
     """One study of the series."""
 
     study: str
@@ -84,36 +84,36 @@ def wording_of(questions: pd.DataFrame) -> Hashable:
 class Reading:
     """One score in one study."""
 
-    wave: Wave
+    snapshot: Snapshot
     construct: str
-    algorithm: str  # as in the wave's results
+    algorithm: str  # as in the snapshot's results
     n: float
     figure: Figure
 
     @property
     def label(self) -> str:
-        return self.wave.labels.get(self.algorithm, self.algorithm)
+        return self.snapshot.labels.get(self.algorithm, self.algorithm)
 
     def correlation_with(self, other: "Reading") -> float:
         """It comes from the people who are in both."""
         return float((self.influence() * other.influence()).sum())
 
     def influence(self) -> pd.Series:
-        return self.wave.influence[influence.column_of(self.construct, self.algorithm)]
+        return self.snapshot.influence[influence.column_of(self.construct, self.algorithm)]
 
 
-def readings_of(wave: Wave) -> Iterator[Reading]:
-    for score in wave.scores().itertuples():
+def readings_of(snapshot: Snapshot) -> Iterator[Reading]:
+    for score in snapshot.scores().itertuples():
         figure = Figure(score.estimate, score.se, score.df, score.low, score.high)
-        yield Reading(wave, score.construct, score.algorithm, score.n, figure)
+        yield Reading(snapshot, score.construct, score.algorithm, score.n, figure)
 
 
-def table_of(waves: Sequence[Wave]) -> pd.DataFrame:
-    """`waves` are in the order of time. The last time is the latest study that has that score."""
+def table_of(snapshots: Sequence[Snapshot]) -> pd.DataFrame:
+    """They are in the order of time. The last time is the latest study that has that score."""
     latest: dict[tuple[str, str], Reading] = {}
     rows = []
-    for wave in waves:
-        for reading in readings_of(wave):
+    for snapshot in snapshots:
+        for reading in readings_of(snapshot):
             key = (reading.construct, reading.label)
             has_score = not np.isnan(reading.figure.estimate)
             rows.append(row_of(reading, latest.get(key) if has_score else None))
@@ -128,13 +128,13 @@ def row_of(reading: Reading, last: Reading | None) -> list[object]:
     is_break = False
     if last:
         construct = reading.construct
-        is_break = reading.wave.meaning_of(construct) != last.wave.meaning_of(construct)
+        is_break = reading.snapshot.meaning_of(construct) != last.snapshot.meaning_of(construct)
     if last and not is_break:
         change = change_between(last.figure, reading.figure, reading.correlation_with(last))
     score = reading.figure
     return [
-        *[reading.wave.study, reading.construct, reading.label],
+        *[reading.snapshot.study, reading.construct, reading.label],
         *[score.estimate, score.se, score.low, score.high],
         *[change.estimate, change.se, change.low, change.high],
-        *[reading.n, last.wave.study if last else "", is_break],
+        *[reading.n, last.snapshot.study if last else "", is_break],
     ]

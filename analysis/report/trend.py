@@ -8,7 +8,7 @@ import pandas as pd
 from django.utils.translation import gettext as _
 
 from analysis.engine import persons
-from analysis.engine.trend import Wave
+from analysis.engine.trend import Snapshot
 from analysis.report.blocks import Block, Chart, Charts, Grid, Section, Text, charts_in
 from analysis.report.charts.plots import Lines
 from analysis.report.construct_names import name_of
@@ -42,10 +42,14 @@ class TrendRow(Estimate):
 
 class TrendDocument:
     def __init__(
-        self, title: str, waves: Sequence[Wave], table: pd.DataFrame, attrition: pd.DataFrame
+        self,
+        title: str,
+        snapshots: Sequence[Snapshot],
+        table: pd.DataFrame,
+        attrition: pd.DataFrame,
     ) -> None:
         self.title = title
-        self.waves = waves
+        self.snapshots = snapshots
         self.attrition = attrition
         scored = table[table["estimate"].notna()].rename(columns={"break": "is_break"})
         self.rows = rows_of(scored, TrendRow)
@@ -72,8 +76,8 @@ class TrendDocument:
 
     def title_of(self, construct: str) -> str:
         places = {persons.BEFORE: _("before the lists"), persons.END: _("at the end")}
-        for wave in self.waves:
-            asked = wave.results.person_questions
+        for snapshot in self.snapshots:
+            asked = snapshot.results.person_questions
             for name, place in zip(asked.get("construct", []), asked.get("place", []), strict=True):
                 if persons.score_column(name, place) == construct:
                     return f"{name_of(name)} ({places[place]})"
@@ -100,8 +104,8 @@ class TrendDocument:
         for row in rows:
             study = f"{self.numbers[row.study]}. {row.study}"
             names = [study, row.arm] if has_arms else [study]
-            cells.append([*names, change_cell(row), with_interval(row), number(row.n, 0)])
-        headers = [*labels, _("Change"), _("Score"), "n"]
+            cells.append([*names, with_interval(row), change_cell(row), number(row.n, 0)])
+        headers = [*labels, _("Score"), _("Change"), "n"]
         strong = [row.has_changed for row in rows]
         return Grid(_("With intervals (95%)"), headers, cells, len(labels), strong)
 
@@ -134,7 +138,7 @@ class TrendDocument:
 
     @property
     def cautions(self) -> list[str]:
-        return list(cautions_on(self.waves))
+        return list(cautions_on(self.snapshots))
 
     def charts(self) -> list[Chart]:
         return charts_in(self.constructs)
@@ -173,20 +177,20 @@ def sentence_on(row: TrendRow) -> str:
     }
 
 
-def cautions_on(waves: Sequence[Wave]) -> Iterator[str]:
-    for wave in waves:
-        results = wave.results
+def cautions_on(snapshots: Sequence[Snapshot]) -> Iterator[str]:
+    for snapshot in snapshots:
+        results = snapshot.results
         if results.stop:
-            yield f"{wave.study}: {results.stop}"
+            yield f"{snapshot.study}: {results.stop}"
         elif not results.summary.estimated:
-            yield f"{wave.study}: {' '.join(map(str, results.notes))}"
+            yield f"{snapshot.study}: {' '.join(map(str, results.notes))}"
         elif results.settings.study.interim:
             text = _("“%(study)s” is still running, and its intervals do not allow for looks.")
-            yield text % {"study": wave.study}
-    settings = [wave.results.settings for wave in waves]
+            yield text % {"study": snapshot.study}
+    settings = [snapshot.results.settings for snapshot in snapshots]
     if len({(str(each.study.strata), str(each.rake), each.importance) for each in settings}) > 1:
         yield _("The studies are not all weighted in the same way, which can show as a change.")
     if any(each.study.open_link and each.study.session == 1 for each in settings[1:]):
         yield _("With an open link, a change can also come from who chose to take part.")
-    if sum(wave.results.summary.estimated for wave in waves) > 1:
+    if sum(snapshot.results.summary.estimated for snapshot in snapshots) > 1:
         yield _("Each interval stands alone, so about one in twenty shows a change by chance.")

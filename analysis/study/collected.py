@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
+from analysis.stats.dependence import go_together
 from analysis.study import fetching
 from analysis.study.people import consenting, participants_table
+from panels import sampling
 from panels.bands import WITHHELD
 from surveys.building.sampling_frame import are_uneven
 from surveys.design.blueprint import Blueprint
@@ -64,7 +66,7 @@ class Collected:
         if not self.study.blind or self.study.simulated:
             return False
         conditions = self.blueprint.conditions
-        if len(conditions) == 1 or all(condition.revealed for condition in conditions):
+        if len(conditions) == 1 or not self.blueprint.hidden_arms:
             return False
         counted = self.everyone.filter(COMPLETE_AND_KEPT)
         for condition in conditions:
@@ -72,16 +74,34 @@ class Collected:
             raters = counted.filter(Exists(their_lists))
             if raters[:FEWEST_PEOPLE_PER_ARM].count() < FEWEST_PEOPLE_PER_ARM:
                 return True
-        return self.sizes_tell_arms
+        return self.sizes_tell_arms or self.attribute_telling_arms is not None
 
     @cached_property
+    def posted_arms(self) -> pd.Series:
+        """Each person's condition, by their id, in a blind study whose product assigns them."""
+        lists = Exposure.objects.filter(participation__in=self.everyone, position=1)
+        if not (self.study.blind and self.study.frozen.arms_posted):
+            lists = lists.none()
+        return pd.Series(dict(lists.values_list("participation", "condition")), dtype=int)
+
+    @property
     def sizes_tell_arms(self) -> bool:
         """Whether the product has posted its arms so unevenly that each n would name one."""
-        if not (self.study.blind and self.study.frozen.arms_posted):
-            return False
-        lists = Exposure.objects.filter(participation__in=self.everyone, position=1).order_by()
-        sizes = dict(lists.values_list("condition").annotate(Count("pk")))
-        return are_uneven(pd.Series(sizes, dtype=float))
+        return len(self.posted_arms) > 0 and are_uneven(self.posted_arms.value_counts())
+
+    @cached_property
+    def attribute_telling_arms(self) -> str | None:
+        """A posted attribute that follows the arm, such as the bucket of the product's own test."""
+        arms = self.posted_arms.reindex(self.people.index).dropna()
+        stored = self.people["attributes"][arms.index]
+        for name in self.study.frozen.attributes if len(arms) else []:
+            values = pd.Series([person.get(name, "") for person in stored], arms.index)
+            cuts = self.study.frozen.cuts.get(name)
+            if cuts and not self.study.results_final:
+                values = sampling.banded(pd.to_numeric(values, errors="coerce"), cuts)
+            if go_together(values, arms):
+                return name
+        return None
 
     @cached_property
     def arm_labels(self) -> dict[int, str]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from pydantic import JsonValue
 
 from analysis.engine import estimate
 from analysis.engine.analyse import analyse
@@ -19,6 +20,7 @@ from analysis.study.inputs import settings_of, tables_of
 from blindtaste.core import progress
 from blindtaste.core.i18n.translation import Message, gettext_noop
 from blindtaste.core.storage.database import snapshot
+from surveys.design.blueprint import Blueprint
 from surveys.models import Study
 
 READING_SHARE = 0.5  # of the progress bar; the analysis has the rest
@@ -65,8 +67,20 @@ def without_decision(results: Results) -> Results:
 def final_results(study: Study) -> Results:
     """Those that were kept when the study was anonymised, under codes while it is blind."""
     kept = FinalReport.objects.get(study=study)
-    stored = kept.blind if study.blind and kept.blind else kept.named
+    stored = kept.named
+    if study.blind and kept.blind:
+        blueprint = Blueprint(study)
+        labels = {arm.code: blueprint.arm_label(arm) for arm in blueprint.conditions}
+        stored = relabelled(kept.blind, labels)  # its series may have named some arms since
     return replace(Results.from_stored(stored), weights=pd.Series(kept.weights, dtype=float))
+
+
+def relabelled(stored: JsonValue, labels: dict[str, str]) -> JsonValue:
+    if isinstance(stored, dict):
+        return {labels.get(key, key): relabelled(value, labels) for key, value in stored.items()}
+    if isinstance(stored, list):
+        return [relabelled(value, labels) for value in stored]
+    return labels.get(stored, stored) if isinstance(stored, str) else stored
 
 
 def why_withheld(collected: Collected) -> Message:
@@ -76,6 +90,12 @@ def why_withheld(collected: Collected) -> Message:
             "shown by algorithm until the study is unblinded."
         )
         return Message(text)
+    if name := collected.attribute_telling_arms:
+        text = gettext_noop(
+            "“%(name)s” goes with the arm and would tell which is which, so nothing is shown by "
+            "algorithm until the study is unblinded."
+        )
+        return Message(text, {"name": name})
     text = gettext_noop(
         "While the study is blind, nothing is shown by algorithm until %(count)s people have "
         "rated each."

@@ -14,8 +14,9 @@ from analysis.models import Report
 from analysis.study import watching
 from blindtaste.core.models import User
 from surveys.design.blueprint import Blueprint
-from surveys.fieldwork import looks, schedule
+from surveys.fieldwork import looks
 from surveys.models import COMPLETE_AND_KEPT, Kind, Status, Study
+from surveys.taking.series import completers_of
 
 TREND_TABLES = ["trend", "attrition"]
 ATTRITION_COLUMNS = [
@@ -37,7 +38,7 @@ def influence_to_store(study: Study, tables: Tables, results: Results) -> bytes 
 @dataclass
 class Trend:
     studies: list[Study]  # in the order of opening
-    waves: list[trend.Wave]  # of those whose results were read
+    snapshots: list[trend.Snapshot]  # of those whose results were read
     table: pd.DataFrame
     attrition: pd.DataFrame
 
@@ -50,11 +51,11 @@ def trend_of(studies: Sequence[Study], user: User | None, how: str) -> Trend:
     unsealed = [study for study in studies if not looks.is_sealed(study)]
     for study in unsealed:
         watching.before_showing(study, user, how)
-    waves = [wave for wave in map(wave_of, unsealed) if wave]
-    return Trend(list(studies), waves, trend.table_of(waves), attrition_of(studies))
+    snapshots = [snapshot for snapshot in map(snapshot_of, unsealed) if snapshot]
+    return Trend(list(studies), snapshots, trend.table_of(snapshots), attrition_of(studies))
 
 
-def wave_of(study: Study) -> trend.Wave | None:
+def snapshot_of(study: Study) -> trend.Snapshot | None:
     """None until a job has stored its report."""
     stored = Report.objects.filter(study=study).values_list("results", "influence").first()
     if stored is None:
@@ -66,15 +67,18 @@ def wave_of(study: Study) -> trend.Wave | None:
     table = pd.read_parquet(io.BytesIO(parquet)) if parquet else pd.DataFrame()
     blueprint = Blueprint(study)
     labels = {condition.code: blueprint.arm_label(condition) for condition in blueprint.conditions}
-    return trend.Wave(study.slug, results, table, labels)
+    return trend.Snapshot(study.slug, results, table, labels)
 
 
 def attrition_of(studies: Sequence[Study]) -> pd.DataFrame:
-    """Of those who completed the study before and were asked again, the share who were lost."""
+    """Of those who completed the study before and were asked again, the share who were lost.
+
+    While a study runs, they may still come.
+    """
     rows = []
     for last, study in zip([None, *studies], studies, strict=False):
         people = study.participations.filter(kind=Kind.REAL).exclude(status=Status.WAITING)
-        completed_last = schedule.completers(last.pk if last else None)
+        completed_last = completers_of(last.pk if last else None)
         again = people.filter(Exists(completed_last.filter(pseudonym=OuterRef("pseudonym"))))
         asked_again = again.count()
         returned = again.filter(COMPLETE_AND_KEPT).count()
@@ -87,7 +91,7 @@ def attrition_of(studies: Sequence[Study]) -> pd.DataFrame:
             people.filter(COMPLETE_AND_KEPT).count(),
             asked_again,
             returned,
-            1 - returned / asked_again if asked_again else None,
+            1 - returned / asked_again if asked_again and not study.is_running else None,
         )
         rows.append(row)
     return pd.DataFrame(rows, columns=ATTRITION_COLUMNS).astype({"attrition": float})

@@ -1,5 +1,6 @@
 """The box that a setting gets in a form, by its type of value."""
 
+import re
 from collections.abc import Callable
 from datetime import date, datetime
 
@@ -15,6 +16,9 @@ from surveys.importing.studyfile.notations import end_of_day, inline, read_value
 from surveys.models.settings import values
 from surveys.models.settings.definition import Setting
 from surveys.models.settings.values import ValueType
+
+# As a Chinese keyboard types it, in a line that has no other.
+FULL_WIDTH_COLON = re.compile(r"^([^:：\n]+)：(?=[^:\n]*$)", re.MULTILINE)
 
 SPECIAL_BOXES: dict[ValueType[object] | None, Callable[[Setting], forms.Field]] = {
     values.COLOUR: ColourField,
@@ -66,7 +70,7 @@ class SettingField(forms.CharField):
             text = text.replace(",", "\n")
         if self.is_plain_list:
             return Node.of_lines(label, lines(text))
-        return Node.parse(label, text)
+        return Node.parse(label, FULL_WIDTH_COLON.sub(r"\1: ", text))
 
     def has_changed(self, initial: object, data: str | None) -> bool:
         return lines(self.prepare_value(initial)) != lines(data or "")

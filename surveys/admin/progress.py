@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from blindtaste.core.admin.pages import Request, page
 from surveys.admin.extensions import extensions
 from surveys.building.editing import require_opened
+from surveys.fieldwork import asking
 from surveys.fieldwork.progress import Fieldwork
 from surveys.models import Study
 
@@ -21,6 +22,7 @@ def fieldwork(request: Request, study: Study) -> HttpResponseBase:
         state=state,
         open_link=state.blueprint.takes_strangers,
         draws_sample=state.blueprint.draws_sample,
+        idle_rates=asking.idle_rates(study),
         posted=state.blueprint.posted,
         running=study.is_running and not study.simulated,
         n_eff=extensions.effective_n(study),

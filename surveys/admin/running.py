@@ -16,7 +16,7 @@ from blindtaste.core.admin.pages import (
 from blindtaste.core.jobs import ledger
 from surveys.building import editing, giveaways, joining, lifecycle, readiness, unblinding
 from surveys.design.blueprint import Blueprint
-from surveys.fieldwork import reopening
+from surveys.fieldwork import reopening, repeating
 from surveys.models import JobName, Study
 from surveys.taking import closing
 
@@ -44,7 +44,7 @@ def open_(request: Request, study: Study) -> HttpResponseBase:
     warnings = giveaways.warnings(blueprint)
     # A press of the button must not queue a check ahead of the opening.
     about_lists = readiness.known_warnings(blueprint) if request.method == "GET" else []
-    caution = " ".join(about_lists)
+    caution = " ".join([*about_lists, repeating.effects_of_opening(study)]).strip()
     return confirm_page(request, _("Open the study"), text, act, warnings=warnings, caution=caution)
 
 

@@ -16,13 +16,18 @@ from surveys.admin.settings import scratch
 from surveys.building import editing
 from surveys.building.checks.series import schedule_problems
 from surveys.design.blueprint import Blueprint
-from surveys.fieldwork import repeating, schedule
+from surveys.fieldwork import repeating
 from surveys.fieldwork.mail.messages import last_invitation
 from surveys.models import JobName, Study, locks
 from surveys.models.settings.sample import TEN_YEARS_IN_DAYS
 from surveys.models.settings.series import People
 
 TITLE = _("Repeat the study")
+
+
+def people_for(study: Study) -> dict[str, Any]:
+    kinds = [People.FRESH] if Blueprint(study).posted else list(People)
+    return {kind.value: kind.label for kind in kinds}
 
 
 class ScheduleForm(StudyPartForm):
@@ -32,8 +37,8 @@ class ScheduleForm(StudyPartForm):
 
     def __init__(self, study: Study, **options: Any) -> None:
         super().__init__(study, **options)
-        self.offer("repeat_people", dict(People.choices), blank=_("Do not repeat by itself"))
-        if not study.is_draft:
+        self.offer("repeat_people", people_for(study), blank=_("Do not repeat by itself"))
+        if study.previous_id or not study.is_draft:
             del self.fields["series"]
             del self.stored["series"]
 
@@ -57,7 +62,7 @@ def edit(request: Request, study: Study) -> HttpResponseBase:
         messages.success(request, _("Saved."))
         return redirect(study)
 
-    following = schedule.next_of(study)
+    following = study.next_study()
     if following and not following.is_draft:
         text = _("This study has been repeated, so the schedule now stands in “%(next)s”.")
         raise Refusal(text % {"next": following.slug})
@@ -65,9 +70,7 @@ def edit(request: Request, study: Study) -> HttpResponseBase:
 
 
 class RepeatForm(forms.Form):
-    people = forms.ChoiceField(
-        label=_("Whom to ask"), choices=People.choices, widget=forms.RadioSelect
-    )
+    people = forms.ChoiceField(label=_("Whom to ask"), widget=forms.RadioSelect)
     rest_days = forms.IntegerField(
         label=_("Leave out people who were asked in the last days"),
         min_value=0,
@@ -81,6 +84,12 @@ class RepeatForm(forms.Form):
     draft = forms.BooleanField(
         label=_("Keep it as a draft, to give it new lists or questions first"), required=False
     )
+
+    def __init__(self, study: Study, **options: Any) -> None:
+        super().__init__(**options)
+        people = self.fields["people"]
+        assert isinstance(people, forms.ChoiceField)
+        people.choices = people_for(study)
 
     def wish(self) -> repeating.Wish:
         people = self.cleaned_data["people"]
@@ -96,7 +105,7 @@ def repeat(request: Request, study: Study) -> HttpResponseBase:
         "rest_days": repeating.usual_days(study, People.FRESH),
         "wait_days": f"{repeating.usual_days(study, People.SAME):g}",
     }
-    form = RepeatForm(initial=usual, **bound(request))
+    form = RepeatForm(study, initial=usual, **bound(request))
 
     def act() -> HttpResponseBase:
         job = ledger.unless_failed(repeating.queue(study, form.wish(), request.user))

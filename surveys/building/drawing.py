@@ -14,7 +14,7 @@ from surveys.building import draw_order, sampling_frame
 from surveys.building.draw_order import STRATUM_COLUMN
 from surveys.building.sampling_frame import Frame
 from surveys.design.blueprint import Blueprint
-from surveys.models import COMPLETE_AND_KEPT, Kind, Participation, Status, Stratum, Study
+from surveys.models import Kind, Participation, Status, Stratum, Study
 from surveys.models.fieldwork import new_pseudonym
 from surveys.models.locks import LockedStudy
 from surveys.models.study import new_token
@@ -30,7 +30,7 @@ def first_wave(blueprint: Blueprint) -> FirstWave:
     """Where no sample is drawn there is no frame. One person with no id then stands for all."""
     study = blueprint.study
     if study.is_later_session and not blueprint.open_link:
-        return FirstWave(None, completers_of_last_session(study))
+        return FirstWave(None, as_people(series.completers_of(study.previous_id)))
     if not blueprint.draws_sample:
         return FirstWave(None, pd.DataFrame({"user_id": [""]}))
     frame = sampling_frame.eligible(blueprint)
@@ -38,11 +38,6 @@ def first_wave(blueprint: Blueprint) -> FirstWave:
     ordered = frame.in_draw_order().frame
     people = draw_order.first_of_each_stratum(ordered, frame.first_wave.to_dict())
     return FirstWave(frame, people)
-
-
-def completers_of_last_session(study: Study) -> pd.DataFrame:
-    completers = Participation.objects.filter(COMPLETE_AND_KEPT, study=study.previous_id)
-    return as_people(completers.filter(kind=Kind.REAL))
 
 
 def as_people(participations: QuerySet[Participation]) -> pd.DataFrame:

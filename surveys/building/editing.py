@@ -13,8 +13,8 @@ from blindtaste.core.models import Dataset
 from blindtaste.core.storage.datasets import discard_unused
 from surveys.building import bank_languages
 from surveys.design import bank
-from surveys.models import Construct, Design, Kind, Question, Study, Tally
-from surveys.models.locks import LockedStudy, changing
+from surveys.models import Construct, Design, Kind, Question, Study, Tally, Token
+from surveys.models.locks import LockedStudy, changing, series_lock
 
 MOST_QUESTIONS = 300
 LONGEST_SLUG_STEM = 60  # leaves room for a number
@@ -137,14 +137,16 @@ def datasets_of(study: Study) -> list[Dataset]:
 
 
 def delete(study: Study) -> None:
-    following = Study.objects.filter(previous=study).first()
+    following = study.next_study()
     if following and following.is_later_session and following.state != Study.State.CLOSED:
         text = _("The next session, “%(study)s”, needs this one. Close or delete that first.")
         raise Refusal(text % {"study": following.slug})
-    with transaction.atomic():
+    with series_lock((study.previous or study).in_series_id), transaction.atomic():
         if study.previous:
             with changing(study.previous) as previous:
                 stop_schedule(previous)  # or it would make this study again
+        if heir := study.others_in_series().last():  # a series' token outlives its first study
+            Token.objects.filter(study=study, with_series=True).update(study=heir)
         remove(study)
 
 

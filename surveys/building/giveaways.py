@@ -28,7 +28,7 @@ EVERYDAY_LEVEL = re.compile(r"[0-9.]+|.|on|off|yes|no|none|with|without|true|fal
 
 def warnings(blueprint: Blueprint) -> list[str]:
     if len(blueprint.conditions) < 2:
-        return list(in_series(blueprint))
+        return list(in_shared_codes(blueprint))
     arms = list(appearances(blueprint))
     return [
         *in_own_text(blueprint),
@@ -39,7 +39,7 @@ def warnings(blueprint: Blueprint) -> list[str]:
         *in_contexts(arms),
         *in_rows(blueprint),
         *in_outside_pages(blueprint),
-        *in_series(blueprint),
+        *in_shared_codes(blueprint),
     ]
 
 
@@ -244,19 +244,23 @@ def in_outside_pages(blueprint: Blueprint) -> Iterator[str]:
         yield text % {"names": some(named)}
 
 
-def in_series(blueprint: Blueprint) -> Iterator[str]:
+def in_shared_codes(blueprint: Blueprint) -> Iterator[str]:
     """An arm that stays keeps its code, so a code that comes or goes is one of the others."""
     if not (blueprint.study.double_blind and (fellows := list(joining.fellows(blueprint.study)))):
         return
     earlier = joining.conditions_in(fellows)
     names = {condition.name for condition in blueprint.conditions}
-    named = sorted(name for name in names & earlier.keys() if joining.is_named(earlier[name]))
+    named = sorted(name for name in names & earlier.keys() if not earlier[name].is_hidden)
     if named:
         text = _("These are unblinded in the series, so results will name them: %(names)s.")
         yield text % {"names": some(named, MOST_ALGORITHMS)}
-    last = joining.conditions_in(fellows[-1:]).keys()
-    if names != last and (names & last) - set(named):
-        yield _(
-            "The last study of the series had other arms. Those that stay keep their codes, which "
-            "can tell which is which."
-        )
+    hidden = names - set(named)
+    for other in reversed(fellows):
+        theirs = {arm.name for arm in Blueprint(other).hidden_arms}
+        if hidden & theirs and hidden != theirs:
+            text = _(
+                "“%(study)s”, in the same series, had other arms. Those that stay keep their "
+                "codes, which can tell which is which."
+            )
+            yield text % {"study": other.slug}
+            return

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from blindtaste.core.access import Action, may
@@ -10,7 +10,7 @@ from blindtaste.core.errors import Refusal
 from blindtaste.core.models import User
 from surveys.building import editing
 from surveys.design.blueprint import Blueprint
-from surveys.models import Condition, Series, Study
+from surveys.models import Condition, Series, Study, Tally
 from surveys.models.lists import new_arm_code
 from surveys.models.locks import LockedStudy
 
@@ -44,11 +44,17 @@ def free_name(study: Study) -> str:
 
 
 def fellows(study: Study) -> QuerySet[Study]:
-    """The other opened studies of that series, in the order of opening."""
+    """Like `Study.others_in_series`, but a draft gets those that it would join."""
     series = series_for(study)
     if series is None:
         return Study.objects.none()
     return series.studies.exclude(pk=study.pk).order_by("opened_at")
+
+
+def erasures_around(study: Study) -> int:
+    """It grows whenever somebody is erased or withdraws, here or elsewhere in the series."""
+    tallies = Tally.objects.filter(Q(study=study) | Q(study__in=fellows(study)))
+    return sum(tallies.values_list("erasures", flat=True))
 
 
 def require_rights(user: User | None, studies: Iterable[Study]) -> None:
@@ -60,12 +66,8 @@ def require_rights(user: User | None, studies: Iterable[Study]) -> None:
 def conditions_in(studies: Iterable[Study]) -> dict[str, Condition]:
     """By name. Those that are known by name anywhere have the last word."""
     conditions = [each for study in studies for each in Blueprint(study).conditions]
-    conditions.sort(key=is_named)
+    conditions.sort(key=lambda condition: not condition.is_hidden)
     return {condition.name: condition for condition in conditions}
-
-
-def is_named(condition: Condition) -> bool:
-    return condition.revealed or not condition.study.blind
 
 
 def share_codes(study: LockedStudy) -> None:
@@ -82,5 +84,5 @@ def share_codes(study: LockedStudy) -> None:
     for condition in own:
         if namesake := earlier.get(condition.name):
             condition.code = namesake.code
-            condition.revealed = is_named(namesake)
+            condition.revealed = not namesake.is_hidden
             condition.save()

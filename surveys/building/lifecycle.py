@@ -1,6 +1,5 @@
 """Previewing and opening a study. Closing is in `surveys.taking.closing`."""
 
-from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -25,7 +24,7 @@ from surveys.building.popular import rankings_of
 from surveys.building.similar_tables import require_known_items
 from surveys.design import bank, references
 from surveys.design.blueprint import Blueprint
-from surveys.models import Event, Participation, Status, Stratum, Study, Tally, locks
+from surveys.models import Event, Participation, Status, Stratum, Study, locks
 from surveys.models.locks import LockedStudy
 from surveys.models.schemas import Frozen
 
@@ -56,9 +55,7 @@ def start_preview(study: Study) -> Participation:
 
 def inputs_of(study: Study) -> str:
     """A stamp that changes with what opening reads: the settings, the panel, or an erasure."""
-    fellows = joining.fellows(study)
-    tallies = Tally.objects.filter(Q(study=study) | Q(study__in=fellows))
-    erasures = sum(tallies.values_list("erasures", flat=True))
+    erasures = joining.erasures_around(study)
     panel_files = Dataset.objects.filter(panels=study.panel_id or 0)
     panel = panel_files.values_list("pk", "rows").first()
     return f"{study.revision}/{erasures}/{panel}"

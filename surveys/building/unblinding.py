@@ -8,6 +8,7 @@ from blindtaste.core.models import User
 from surveys.building import joining
 from surveys.design.blueprint import Blueprint
 from surveys.models import Condition, Event, Study, locks
+from surveys.taking import closing
 
 MOST_STUDIES_NAMED = 20
 
@@ -15,8 +16,7 @@ MOST_STUDIES_NAMED = 20
 def hidden_namesakes(study: Study, other: Study) -> list[Condition]:
     """The other's arms that are still under the code that they share with this study."""
     names = {condition.name for condition in Blueprint(study).conditions}
-    arms = Blueprint(other).conditions
-    return [arm for arm in arms if arm.name in names and not joining.is_named(arm)]
+    return [arm for arm in Blueprint(other).hidden_arms if arm.name in names]
 
 
 def also_unblinded(study: Study) -> list[Study]:
@@ -57,11 +57,9 @@ def unblind(study: Study, user: User | None = None) -> None:
 
 
 def reveal_in(other: Study, unblinded: Study, user: User | None) -> None:
-    """A closed study that has no hidden arm left is unblinded too."""
-    with locks.changing(other):
+    with locks.changing(other) as locked:
         arms = hidden_namesakes(unblinded, other)
         other.conditions.filter(pk__in=[arm.pk for arm in arms]).update(revealed=True)
-        if not other.is_running and not other.conditions.filter(revealed=False).exists():
-            other.unblinded_at = timezone.now()
+        closing.unblind_if_all_named(locked)
         names = ", ".join(arm.name for arm in arms)
         other.log(user, Event.Action.UNBLINDED, f"{unblinded.slug}: {names}")

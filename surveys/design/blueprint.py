@@ -49,6 +49,7 @@ class Blueprint:
         conditions = list(Condition.objects.filter(algorithm__in=list(algorithms)))
         for condition in conditions:
             condition.algorithm = algorithms[condition.algorithm_id]  # it has its datasets loaded
+            condition.study = self.study
         return sorted(conditions, key=lambda condition: condition.name)
 
     @cached_property
@@ -75,9 +76,11 @@ class Blueprint:
         return list(groups.values())
 
     def arm_label(self, condition: Condition) -> str:
-        """The one place that decides whether researchers see an arm's code or its name."""
-        is_hidden = self.study.blind and not condition.revealed
-        return condition.code if is_hidden else condition.name
+        return condition.code if condition.is_hidden else condition.name
+
+    @property
+    def hidden_arms(self) -> list[Condition]:
+        return [condition for condition in self.conditions if condition.is_hidden]
 
     def with_source(self, source: str) -> list[Algorithm]:
         return [algorithm for algorithm in self.algorithms if algorithm.source == source]
@@ -95,6 +98,10 @@ class Blueprint:
     def posted(self) -> bool:
         """Whether a product posts each person, with the lists that it showed them."""
         return bool(self.with_source(Algorithm.Source.API))
+
+    @property
+    def all_posted(self) -> bool:
+        return self.with_source(Algorithm.Source.API) == self.algorithms
 
     # Lists and items
 

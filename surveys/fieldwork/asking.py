@@ -6,12 +6,13 @@ population that the answers are weighted to, so the weights allow for the rates 
 
 import hashlib
 from enum import StrEnum
+from typing import NamedTuple
 
 from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from blindtaste.core.errors import FieldRefusal, Refusal
+from blindtaste.core.errors import FieldRefusal, Refusal, some
 from surveys.arms import posted
 from surveys.building import eligibility
 from surveys.building.sampling_frame import MOST_STRATA
@@ -19,11 +20,21 @@ from surveys.design.blueprint import Blueprint
 from surveys.fieldwork import postings
 from surveys.fieldwork.postings import Posting
 from surveys.models import Participation, SeenUser, Status, Stratum, Study, locks
-from surveys.models.fieldwork import new_pseudonym
+from surveys.models.fieldwork import link_of, new_pseudonym
 from surveys.models.locks import LockedStudy
-from surveys.models.posted import Cell, Taking, stratum_when_first_seen, takings_of
+from surveys.models.posted import (
+    ParticipationRow,
+    StratumRow,
+    participations_of,
+    stratum_when_first_seen,
+)
 
 LOT_BYTES = 8
+
+
+class Asked(NamedTuple):
+    link: str
+    status: str
 
 
 class Passed(StrEnum):
@@ -43,7 +54,7 @@ def require_posting(blueprint: Blueprint) -> None:
         raise Refusal(_("“%(study)s” is not open.") % {"study": study.slug})
 
 
-def ask(blueprint: Blueprint, posting: Posting) -> Participation | Passed:
+def ask(blueprint: Blueprint, posting: Posting) -> Asked | Passed:
     """A repeat gives the same link. The person keeps their first lists and attributes."""
     require_posting(blueprint)
     study = blueprint.study
@@ -55,16 +66,18 @@ def ask(blueprint: Blueprint, posting: Posting) -> Participation | Passed:
 
     # Most users have been posted before, and their answer needs no lock.
     stratum = stratum_when_first_seen(digest)
-    if stratum and (answer := settled(study, user_id, stratum, takings_of(study, user_id))):
+    if stratum and (
+        answer := known_answer(study, user_id, stratum, participations_of(study, user_id))
+    ):
         return answer
     with locks.series_lock(study.in_series_id), locks.locked(study) as locked:
         stratum = stratum_when_first_seen(digest)
         if stratum is None:
             stratum = count_in(locked, digest, postings.stratum_of(study, attributes))
-        takings = takings_of(study, user_id)
-        if answer := settled(study, user_id, stratum, takings):
+        participations = participations_of(study, user_id)
+        if answer := known_answer(study, user_id, stratum, participations):
             return answer
-        earlier = in_series(study, takings)
+        earlier = of_its_series(study, participations)
         person = Participation.objects.create(
             study=study,
             user_id=user_id,
@@ -75,21 +88,21 @@ def ask(blueprint: Blueprint, posting: Posting) -> Participation | Passed:
             invited_at=timezone.now(),
         )
         posted.keep(person, lists)
-        return person
+        return Asked(person.link, person.status)
 
 
-def settled(
-    study: Study, user_id: str, stratum: Cell, takings: list[Taking]
-) -> Participation | Passed | None:
+def known_answer(
+    study: Study, user_id: str, stratum: StratumRow, participations: list[ParticipationRow]
+) -> Asked | Passed | None:
     """None for somebody who is to be invited now."""
-    for taking in takings:
-        if taking.study_id == study.pk:
-            return Participation(pk=taking.pk, token=taking.token, status=taking.status)
+    for row in participations:
+        if row.study_id == study.pk:
+            return Asked(link_of(row.token), row.status)
     if not is_sampled(study, user_id, stratum.label):
         return Passed.NOT_SAMPLED
-    if any(taking.status == Status.WITHDRAWN for taking in in_series(study, takings)):
+    if any(row.status == Status.WITHDRAWN for row in of_its_series(study, participations)):
         return Passed.WITHDREW
-    return Passed.RESTING if is_resting(study, takings) else None
+    return Passed.RESTING if is_resting(study, participations) else None
 
 
 def settle_who_assigns(blueprint: Blueprint, is_one_arm: bool) -> None:
@@ -108,7 +121,7 @@ def settle_who_assigns(blueprint: Blueprint, is_one_arm: bool) -> None:
         raise FieldRefusal("lists", _("Send every list, as in this study's first invitation."))
 
 
-def count_in(study: LockedStudy, digest: str, label: str) -> Cell:
+def count_in(study: LockedStudy, digest: str, label: str) -> StratumRow:
     labelled = Stratum.objects.filter(study=study.pk, label=label)
     stratum_id = labelled.values_list("pk", flat=True).first()
     if stratum_id is None:
@@ -117,7 +130,7 @@ def count_in(study: LockedStudy, digest: str, label: str) -> Cell:
         stratum_id = study.cells.create(label=label).pk
     Stratum.objects.filter(pk=stratum_id).update(population=F("population") + 1)
     SeenUser.objects.create(digest=digest, stratum_id=stratum_id)
-    return Cell(stratum_id, label)
+    return StratumRow(stratum_id, label)
 
 
 def is_sampled(study: Study, user_id: str, label: str) -> bool:
@@ -127,14 +140,24 @@ def is_sampled(study: Study, user_id: str, label: str) -> bool:
     return lot < study.rate_in(label)
 
 
-def in_series(study: Study, takings: list[Taking]) -> list[Taking]:
+def of_its_series(study: Study, participations: list[ParticipationRow]) -> list[ParticipationRow]:
     if not study.in_series_id:
         return []
-    return [taking for taking in takings if taking.series_id == study.in_series_id]
+    return [row for row in participations if row.series_id == study.in_series_id]
 
 
-def is_resting(study: Study, takings: list[Taking]) -> bool:
-    if not (takings and (study.rest_days or study.skip_studies)):
+def is_resting(study: Study, participations: list[ParticipationRow]) -> bool:
+    if not (participations and (study.rest_days or study.skip_studies)):
         return False
-    theirs = Participation.objects.filter(pk__in=[taking.pk for taking in takings])
+    theirs = Participation.objects.filter(pk__in=[row.pk for row in participations])
     return theirs.filter(eligibility.to_leave_out(study)).exists()
+
+
+def idle_rates(study: Study) -> list[str]:
+    """Warnings of rates that nobody has fallen under so far, since they may be mistyped."""
+    labels = {label.casefold() for label in study.cells.values_list("label", flat=True)}
+    idle = [label for label in study.rates if label.casefold() not in labels]
+    if not (labels and idle):
+        return []
+    text = _("These have a rate, but no user has been posted in them: %(labels)s.")
+    return [text % {"labels": some(idle)}]

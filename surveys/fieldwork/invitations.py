@@ -1,6 +1,7 @@
 """Who has been invited, and their links."""
 
 from urllib.parse import quote
+
 import pandas as pd
 from django.conf import settings
 from django.db.models import QuerySet
@@ -27,7 +28,7 @@ def links(study: Study, rows: slice = EVERYONE) -> pd.DataFrame:
     """A row per invited person or, for an open link, one row with nothing else."""
     if study.is_draft:
         raise Refusal(_("“%(study)s” has no links until it is opened.") % {"study": study.slug})
-    if Blueprint(study).open_link:
+    if Blueprint(study).takes_strangers:
         link = settings.PUBLIC_URL + platforms.entry_path(study)
         return pd.DataFrame([("", "", link, "")], columns=LINK_COLUMNS)[rows]
 
@@ -43,7 +44,7 @@ def links(study: Study, rows: slice = EVERYONE) -> pd.DataFrame:
 
 
 def count_of_links(study: Study) -> int:
-    return 1 if Blueprint(study).open_link else invited(study).count()
+    return 1 if Blueprint(study).takes_strangers else invited(study).count()
 
 
 def address_for_posting(blueprint: Blueprint) -> str:

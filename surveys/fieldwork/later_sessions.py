@@ -26,12 +26,11 @@ def invite_those_due(session: Study) -> None:
     for batch in batches.in_batches(due_ids):
         # The series' lock keeps out a withdrawal, so whoever is read here is still to be invited.
         with locks.series_lock(session.in_series_id), locks.locked(session) as locked:
-            invite(locked, blueprint, batch)
-            mail_newcomers(locked)
+            mail_newcomers(locked, among=invite(locked, blueprint, batch))
 
 
-def invite(session: LockedStudy, blueprint: Blueprint, earlier_ids: Iterable[int]) -> None:
-    """Whoever lacks lists waits for them, as in a top-up wave."""
+def invite(session: LockedStudy, blueprint: Blueprint, earlier_ids: Iterable[int]) -> list[int]:
+    """Gives the new participations' ids. Whoever lacks lists waits for them, as in a wave."""
     still_due = schedule.due_for(session).filter(pk__in=earlier_ids)
     lacking = gaps.people_lacking_lists(blueprint, drawing.as_people(still_due))
     strata = {stratum.label: stratum for stratum in session.cells.all()}
@@ -40,7 +39,7 @@ def invite(session: LockedStudy, blueprint: Blueprint, earlier_ids: Iterable[int
         stratum = earlier.stratum
         assert stratum  # everyone who completes has one
         if stratum.label not in strata:
-            strata[stratum.label] = like(stratum, session)
+            strata[stratum.label] = copy_into_session(stratum, session)
         must_wait = earlier.user_id in lacking
         person = Participation(
             study=session,
@@ -56,10 +55,10 @@ def invite(session: LockedStudy, blueprint: Blueprint, earlier_ids: Iterable[int
             invited_at=None if must_wait else timezone.now(),
         )
         invited.append(person)
-    Participation.objects.bulk_create(invited)
+    return [person.pk for person in Participation.objects.bulk_create(invited)]
 
 
-def like(stratum: Stratum, session: Study) -> Stratum:
+def copy_into_session(stratum: Stratum, session: Study) -> Stratum:
     """Nobody is left in it to be drawn."""
     size = stratum.population
     return session.cells.create(
@@ -67,7 +66,7 @@ def like(stratum: Stratum, session: Study) -> Stratum:
     )
 
 
-def mail_newcomers(session: LockedStudy) -> None:
+def mail_newcomers(session: LockedStudy, among: list[int] | None = None) -> None:
     """Once this session or the last has sent invitations, each person gets one as they fall due."""
     if not (session.is_later_session and settings.MAIL_CONFIGURED):
         return
@@ -77,6 +76,8 @@ def mail_newcomers(session: LockedStudy) -> None:
         return
     mailed = Exists(Mail.objects.filter(participation=OuterRef("pk")))
     invited = session.participations.filter(kind=Kind.REAL, status=Status.INVITED)
+    if among is not None:
+        invited = invited.filter(pk__in=among)
     ids = list(invited.exclude(email="").exclude(mailed).values_list("pk"))
     if not ids:
         return

@@ -130,9 +130,8 @@ def stratum_of(study: Study, attributes: Mapping[str, str]) -> str:
 def may_post_one_arm(blueprint: Blueprint) -> bool:
     """Between people, the product may have assigned them itself, as in an A/B test."""
     study = blueprint.study
-    all_posted = all(each.source == Algorithm.Source.API for each in blueprint.algorithms)
     has_choice = len(blueprint.algorithms) > 1 and not study.factors
-    return study.design == Design.BETWEEN and all_posted and has_choice
+    return study.design == Design.BETWEEN and blueprint.all_posted and has_choice
 
 
 def require_algorithms(blueprint: Blueprint, posting: Posting) -> None:
@@ -151,8 +150,7 @@ def takes_shorter_lists(blueprint: Blueprint) -> bool:
     """Where no length is set, and all the lists of one person can be cut to the same."""
     study = blueprint.study
     sets_length = any("list_length" in level["settings"] for level in blueprint.all_levels)
-    all_posted = all(each.source == Algorithm.Source.API for each in blueprint.algorithms)
-    return all_posted and study.rounds == 1 and not (study.list_length or sets_length)
+    return blueprint.all_posted and study.rounds == 1 and not (study.list_length or sets_length)
 
 
 def fewest_items(blueprint: Blueprint) -> int:

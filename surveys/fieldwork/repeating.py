@@ -12,12 +12,11 @@ from pydantic import BaseModel, ConfigDict, Field
 from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job, User
-from surveys.building import copying, editing, joining, lifecycle, readiness
+from surveys.building import copying, editing, joining, lifecycle, readiness, rewording
 from surveys.design.blueprint import Blueprint
 from surveys.fieldwork import later_sessions
 from surveys.fieldwork.mail import messages, sending
-from surveys.fieldwork.schedule import next_of
-from surveys.models import Event, JobName, Mailing, Study, StudyMember, locks
+from surveys.models import Event, JobName, Mailing, Series, Study, StudyMember, locks
 from surveys.models.locks import LockedStudy
 from surveys.models.settings.sample import TEN_YEARS_IN_DAYS
 from surveys.models.settings.series import People
@@ -25,6 +24,7 @@ from surveys.models.study import new_seed
 from surveys.taking import closing
 
 USUAL_REST_DAYS = 90
+DAYS_TO_RETURN = 7  # for those who finished the last session just before it closed
 LONGEST_STEM = 50  # of the next study's slug
 
 Changes = dict[str, object]  # settings, by name
@@ -71,7 +71,7 @@ def require_repeatable(study: Study) -> None:
 
 
 def require_last(study: Study) -> None:
-    if following := next_of(study):
+    if following := study.next_study():
         text = _("“%(study)s” has been repeated already, as “%(next)s”.")
         raise Refusal(text % {"study": study.slug, "next": following.slug})
 
@@ -91,15 +91,17 @@ def queue(study: Study, wish: Wish, user: User) -> Job:
 def repeat(study: Study, wish: Wish, user: User | None = None) -> Study:
     """All or nothing: a next study that cannot open is not kept."""
     following = draft_after(study, wish, user)
-    if not wish.draft:
-        try:
-            lifecycle.open_study(following, user)
-        except Refusal:
-            editing.remove(following)
-            raise
-    study.log(user, Event.Action.REPEATED, following.slug)
-    if not wish.draft:
-        invite_to(following, user)
+    if wish.draft:
+        return following
+    try:
+        lifecycle.open_study(following, user)
+    except Refusal:
+        with locks.holding_still(following.pk):
+            # A teammate may have opened it meanwhile.
+            for draft in Study.objects.filter(pk=following.pk, state=Study.State.DRAFT):
+                editing.remove(draft)
+        raise
+    take_over(following, user)
     return following
 
 
@@ -107,13 +109,34 @@ def repeat_on_schedule(study: Study) -> None:
     """A next study that cannot open stays a draft, so that it can be mended."""
     if not study.repeat_people:
         return  # stopped while the job waited
-    following = next_of(study) or draft_after(study, Wish(), user=None)
+    following = study.next_study() or draft_after(study, Wish(), user=None)
     if following.is_draft:
         lifecycle.open_study(following)
-        study.log(None, Event.Action.REPEATED, following.slug)
-        if not following.is_later_session:
-            closing.close_study(study, cause=closing.BY_SCHEDULE)
-        invite_to(following, user=None)
+    take_over(following, user=None)
+
+
+def take_over(study: Study, user: User | None) -> None:
+    """Call after opening any study. For one that repeats another, it does what is left to do."""
+    last = study.previous
+    if last is None:
+        return
+    last.events.get_or_create(
+        action=Event.Action.REPEATED, detail=study.slug, defaults={"user": user}
+    )
+    if last.repeat_people and not study.is_later_session:
+        closing.close_study(last, user, cause=closing.BY_SCHEDULE)
+    invite_to(study, user)
+
+
+def effects_of_opening(study: Study) -> str:
+    """What `take_over` will do, for whoever is about to open a draft."""
+    last = study.previous
+    sentences = []
+    if last and last.is_running and last.repeat_people and not study.is_later_session:
+        sentences.append(_("This closes “%(study)s”.") % {"study": last.slug})
+    if last and messages.last_invitation(last):
+        sentences.append(_("Its people will be mailed, as the last study's were."))
+    return " ".join(sentences)
 
 
 def draft_after(study: Study, wish: Wish, user: User | None) -> Study:
@@ -124,7 +147,7 @@ def draft_after(study: Study, wish: Wish, user: User | None) -> Study:
         start_series(locked)
         people = wish.people or usual_people(study)
         days = usual_days(study, people) if wish.days is None else wish.days
-        changes = in_the_series(locked) | next_schedule(study)
+        changes = place_in_series(locked) | next_schedule(study)
         if people == People.SAME:
             changes |= for_the_same_people(study, days)
         else:
@@ -142,10 +165,13 @@ def start_series(study: LockedStudy) -> None:
     if not study.in_series:
         study.series = joining.free_name(study)
         study.in_series = joining.found_or_started(study)
+        rewording.record_consent(study)  # the standard text now tells of the shared pseudonyms
         study.save()
+        if study.events.filter(action=Event.Action.USER_IDS).exists():
+            Series.objects.filter(studies=study).update(user_ids_exported=True)
 
 
-def in_the_series(study: LockedStudy) -> Changes:
+def place_in_series(study: LockedStudy) -> Changes:
     stem = slugify(study.series)[:LONGEST_STEM] or "study"
     number = study.others_in_series().count() + 2
     return {
@@ -172,7 +198,7 @@ def for_the_same_people(study: Study, wait_days: float) -> Changes:
     """It has no end of its own but the date, since all who completed the last session may come."""
     return {
         "wait_days": wait_days,
-        "closes_at": moved(study.closes_at, timedelta(days=wait_days)),
+        "closes_at": postponed(study.closes_at, timedelta(days=wait_days + DAYS_TO_RETURN)),
         "capacity": None,
         "quotas": [],
         "close_after": None,
@@ -187,11 +213,11 @@ def for_a_fresh_sample(study: Study, rest_days: float) -> Changes:
     return {
         "seed": new_seed(),
         "rest_days": math.ceil(rest_days),
-        "closes_at": moved(study.closes_at, since_start),
+        "closes_at": postponed(study.closes_at, since_start),
     }
 
 
-def moved(closes_at: datetime | None, later: timedelta) -> datetime | None:
+def postponed(closes_at: datetime | None, later: timedelta) -> datetime | None:
     """None in place of a moment that has passed."""
     if closes_at and closes_at + later > timezone.now():
         return closes_at + later
@@ -207,4 +233,4 @@ def invite_to(following: Study, user: User | None) -> None:
     if not (last and settings.MAIL_CONFIGURED):
         return
     if sending.recipients(following, Mailing.Purpose.INVITATION).exists():
-        sending.start(messages.like(last, following), user)
+        sending.start(messages.carried_over(last, following), user)

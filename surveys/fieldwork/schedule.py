@@ -7,18 +7,11 @@ from django.utils import timezone
 
 from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job
-from surveys.models import COMPLETE_AND_KEPT, JobName, Kind, Participation, Study
+from surveys.models import JobName, Participation, Study
 from surveys.models.settings.series import People
+from surveys.taking.series import completers_of
 
 SECONDS_AFTER_FAILURE = 600
-
-
-def next_of(study: Study) -> Study | None:
-    return Study.objects.filter(previous=study).first()
-
-
-def completers(study_id: int | None) -> QuerySet[Participation]:
-    return Participation.objects.filter(COMPLETE_AND_KEPT, study=study_id, kind=Kind.REAL)
 
 
 def repeats_at(study: Study) -> datetime | None:
@@ -27,7 +20,7 @@ def repeats_at(study: Study) -> datetime | None:
         return None
     start = study.opens_at or study.opened_at
     if study.repeat_people == People.SAME:
-        start = completers(study.pk).aggregate(first=Min("finished_at"))["first"]
+        start = completers_of(study.pk).aggregate(first=Min("finished_at"))["first"]
     return start + timedelta(days=study.repeat_days) if start else None
 
 
@@ -35,7 +28,8 @@ def due_for(session: Study) -> QuerySet[Participation]:
     """Those of the last session whose time has come, and who are not in this one yet."""
     cutoff = timezone.now() - timedelta(days=session.wait_days or 0)
     invited = Participation.objects.filter(study=session, pseudonym=OuterRef("pseudonym"))
-    return completers(session.previous_id).filter(finished_at__lte=cutoff).exclude(Exists(invited))
+    earlier = completers_of(session.previous_id)
+    return earlier.filter(finished_at__lte=cutoff).exclude(Exists(invited))
 
 
 def queue_once(name: JobName, study: Study) -> None:

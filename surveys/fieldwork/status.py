@@ -1,7 +1,7 @@
 """A study's state and counts, for programs. It names no person, and has no figure by arm."""
 
 from surveys.building import checks, unblinding
-from surveys.fieldwork import looks, schedule
+from surveys.fieldwork import asking, looks
 from surveys.fieldwork.progress import Counts, Fieldwork
 from surveys.models import Study
 from surveys.status_schemas import State, StratumStatus, StudyStatus, StudySummary
@@ -39,7 +39,7 @@ def status_of(study: Study) -> StudyStatus:
         for counts in fieldwork.strata
     ]
     problems = checks.problems(fieldwork.blueprint) if study.is_draft else []
-    following = schedule.next_of(study)
+    following = study.next_study()
     return StudyStatus(
         **dict(summary_of(study)),
         invited=everyone.invited,
@@ -50,7 +50,7 @@ def status_of(study: Study) -> StudyStatus:
         target=everyone.target,
         strata=strata,
         sealed=looks.is_sealed(study),
-        problems=[problem.text for problem in problems],
+        problems=[*(problem.text for problem in problems), *asking.idle_rates(study)],
         next=following.slug if following else None,
         also_unblinds=[other.slug for other in unblinding.also_unblinded(study)],
     )

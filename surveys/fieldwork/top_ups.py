@@ -19,7 +19,7 @@ from blindtaste.core.models import Dataset, Job, User
 from blindtaste.core.storage.stored_tables import load_table
 from panels import sampling
 from surveys.arms import gaps
-from surveys.building import draw_order, drawing, eligibility
+from surveys.building import draw_order, drawing, eligibility, joining
 from surveys.building.draw_order import FRAME_KIND, STRATUM_COLUMN
 from surveys.building.readiness import ROWS_READ_AT_ONCE
 from surveys.design.blueprint import Blueprint
@@ -37,7 +37,6 @@ from surveys.models import (
     Participation,
     Status,
     Study,
-    Tally,
     locks,
 )
 from surveys.models.locks import LockedStudy
@@ -204,14 +203,14 @@ def draw(study: Study, counts: Mapping[str, int], wave: int, user: User | None =
         raise Refusal(_("Nobody was drawn, because every number is 0."))
     stored_frame = study.dataset(FRAME_KIND)
     assert stored_frame
-    erasures_before = Tally.objects.get(study=study).erasures  # before the frame's rows are read
+    erasures_before = joining.erasures_around(study)  # before the frame's rows are read
     people, reached = next_people(study, stored_frame, counts)
     lacking = gaps.people_lacking_lists(Blueprint(study), people)
     must_wait = people["user_id"].isin(list(lacking))
 
     with locks.series_lock(study.in_series_id), locks.locked(study) as locked:
         require_undrawn(study, wave)
-        if Tally.objects.get(study=study).erasures != erasures_before:
+        if joining.erasures_around(study) != erasures_before:
             text = _(
                 "Somebody was erased or withdrew while the wave was being drawn. Draw it again."
             )

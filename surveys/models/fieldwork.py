@@ -15,6 +15,14 @@ from surveys.models.study import Study, new_token
 VOID = "void-"  # starts the token of someone who is erased or anonymised: no address matches it
 
 
+def path_of(token: str) -> str:
+    return f"/p/{token}/"
+
+
+def link_of(token: str) -> str:
+    return settings.PUBLIC_URL + path_of(token)
+
+
 def new_pseudonym() -> str:
     return "p" + secrets.token_hex(6)
 
@@ -172,11 +180,11 @@ class Participation(models.Model):
 
     @property
     def path(self) -> str:
-        return f"/p/{self.token}/"
+        return path_of(self.token)
 
     @property
     def link(self) -> str:
-        return settings.PUBLIC_URL + self.path
+        return link_of(self.token)
 
 
 class EntryCount(models.Model):

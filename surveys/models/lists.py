@@ -135,6 +135,11 @@ class Condition(models.Model):
         """Such as `als`, or with factors `als/short`."""
         return "/".join([self.algorithm.name, *self.levels])
 
+    @property
+    def is_hidden(self) -> bool:
+        """The one place that decides whether researchers see its code or its name."""
+        return self.study.blind and not self.revealed
+
 
 class RankedList(models.Model):
     """One algorithm's list for one person; with no user id, for everyone."""

@@ -15,7 +15,7 @@ FIRST_STRATUM = """
     SELECT t.id, t.label FROM surveys_seenuser u JOIN surveys_stratum t ON t.id = u.stratum_id
     WHERE u.digest = %s"""
 # The conditions on the kind and the id are the partial index's own, which lets that serve.
-TAKINGS = """
+PARTICIPATIONS = """
     SELECT p.id, p.study_id, (SELECT in_series_id FROM surveys_study WHERE id = p.study_id),
         p.pseudonym, p.token, p.status
     FROM surveys_participation p
@@ -47,12 +47,12 @@ class PostedLists(models.Model):
     lists = models.JSONField()  # by the algorithm's name: the fields of a `Content`
 
 
-class Cell(NamedTuple):
+class StratumRow(NamedTuple):
     pk: int  # of a `Stratum`
     label: str
 
 
-class Taking(NamedTuple):
+class ParticipationRow(NamedTuple):
     """A participation, as an invitation reads it."""
 
     pk: int
@@ -63,15 +63,15 @@ class Taking(NamedTuple):
     status: str
 
 
-def stratum_when_first_seen(digest: str) -> Cell | None:
+def stratum_when_first_seen(digest: str) -> StratumRow | None:
     with connection.cursor() as cursor:
         cursor.execute(FIRST_STRATUM, [digest])
         row = cursor.fetchone()
-    return Cell(*row) if row else None
+    return StratumRow(*row) if row else None
 
 
-def takings_of(study: Study, user_id: str) -> list[Taking]:
+def participations_of(study: Study, user_id: str) -> list[ParticipationRow]:
     """The user's, in the studies of this one's owner and of its series."""
     with connection.cursor() as cursor:
-        cursor.execute(TAKINGS, [user_id, study.owner_id or 0, study.in_series_id])
-        return [Taking(*row) for row in cursor.fetchall()]
+        cursor.execute(PARTICIPATIONS, [user_id, study.owner_id or 0, study.in_series_id])
+        return [ParticipationRow(*row) for row in cursor.fetchall()]

@@ -12,6 +12,8 @@ class Series(models.Model):
 
     owner = models.ForeignKey(User, null=True, on_delete=models.PROTECT, related_name="+")
     name = models.CharField(max_length=LONGEST_SERIES_NAME)
+    # Somebody then holds the key to its pseudonyms, even if that study is deleted.
+    user_ids_exported = models.BooleanField(default=False)
 
     class Meta:
         constraints = [

@@ -221,6 +221,10 @@ class Study(
         """In the panel at opening, or posted so far. 0 for a draft or an open link."""
         return sum(self.cells.values_list("population", flat=True))
 
+    def next_study(self) -> "Study | None":
+        """The one that repeats this one. It may be a draft."""
+        return Study.objects.filter(previous=self).first()
+
     def others_in_series(self) -> models.QuerySet["Study"]:
         """In the order of opening. A draft has none: see `building.joining`."""
         if not self.in_series_id:

@@ -1,7 +1,6 @@
 """What anonymising must do in a series, where a pseudonym leads to the other studies' user ids."""
 
 from blindtaste.core import batches
-from surveys.fieldwork import schedule
 from surveys.models import Event, Participation, Study, locks
 from surveys.models.fieldwork import new_pseudonym
 from surveys.taking import withdrawal
@@ -15,7 +14,7 @@ def sessions_with(study: Study) -> list[Study]:
     sessions = [study]
     while sessions[0].is_later_session and sessions[0].previous:
         sessions.insert(0, sessions[0].previous)
-    while (following := schedule.next_of(sessions[-1])) and following.is_later_session:
+    while (following := sessions[-1].next_study()) and following.is_later_session:
         sessions.append(following)
     return [session for session in sessions if not session.is_draft]
 

@@ -8,7 +8,7 @@ from blindtaste.core.models import User
 from surveys.building import joining
 from surveys.building.editing import require_opened
 from surveys.design.blueprint import Blueprint
-from surveys.models import Event, Kind, Status, Study
+from surveys.models import Event, Kind, Series, Status, Study, locks
 
 COLUMNS = ["participant", "user_id"]
 
@@ -28,13 +28,15 @@ def require_exportable(study: Study, user: User | None) -> None:
 
 def has_hidden_arms(study: Study) -> bool:
     """With one arm there is nothing to tell apart."""
-    arms = Blueprint(study).conditions
-    return len(arms) > 1 and not all(map(joining.is_named, arms))
+    blueprint = Blueprint(study)
+    return len(blueprint.conditions) > 1 and bool(blueprint.hidden_arms)
 
 
 def export(study: Study, user: User | None) -> pd.DataFrame:
     """A row for each person of the export who has an id: the panel's, or else a platform's."""
-    require_exportable(study, user)
+    with locks.series_lock(study.in_series_id):  # so that no blind study joins meanwhile
+        require_exportable(study, user)
+        Series.objects.filter(pk=study.in_series_id or 0).update(user_ids_exported=True)
     people = study.participations.filter(kind=Kind.REAL).exclude(status=Status.WITHDRAWN)
     consented = people.exclude(consented_at=None).order_by("pseudonym")
     rows = [

@@ -57,7 +57,7 @@ def cost_of_closing(study: Study) -> str:
 
 def close_study(study: Study, user: User | None = None, cause: str = "") -> None:
     """`cause` is empty if it is closed by hand. Closing twice changes nothing."""
-    with locks.changing(study):
+    with locks.changing(study) as locked:
         if study.is_draft:
             text = _("“%(study)s” is not open.")
             raise Refusal(text % {"study": study.slug})
@@ -68,6 +68,13 @@ def close_study(study: Study, user: User | None = None, cause: str = "") -> None
         study.state = Study.State.CLOSED
         study.closed_at = study.closes_at if study.past_closing_date else timezone.now()
         study.log(user, Event.Action.CLOSED, cause)
+        unblind_if_all_named(locked)
+
+
+def unblind_if_all_named(study: locks.LockedStudy) -> None:
+    """A closed study whose series has revealed all its arms has no blind left."""
+    if study.blind and not study.is_running and not Blueprint(study).hidden_arms:
+        study.unblinded_at = timezone.now()
 
 
 def due_because(study: Study) -> str | None:

@@ -7,10 +7,15 @@ from datetime import datetime, timedelta
 from django.db.models import QuerySet
 
 from blindtaste.core import batches
-from surveys.models import UNFINISHED, Kind, Participation, Status, Study
+from surveys.models import COMPLETE_AND_KEPT, UNFINISHED, Kind, Participation, Status, Study
 from surveys.models.settings.series import People
 
 CAN_TAKE_PART = {*UNFINISHED, Status.DECLINED}
+
+
+def completers_of(study_id: int | None) -> QuerySet[Participation]:
+    """Those who go on to a next session."""
+    return Participation.objects.filter(COMPLETE_AND_KEPT, study=study_id, kind=Kind.REAL)
 
 
 def people_in_other_studies(study: Study) -> QuerySet[Participation]:
@@ -51,20 +56,19 @@ class NextSession:
 
 def next_session(study: Study, person: Participation) -> NextSession | None:
     """The first that they have not completed. So any of their links leads to it."""
-    while person.status == Status.COMPLETE and person.kind == Kind.REAL:
-        following = Study.objects.filter(previous=study).first()
-        if following and not following.is_later_session:
-            return None
-        again = None
-        if following:
-            again = following.participations.filter(pseudonym=person.pseudonym).first()
-        if not following or not again or again.status == Status.WAITING:
-            return expected_session(study, following, person)
-        if again.status in CAN_TAKE_PART and following.takes_answers:
-            return NextSession(path=again.path)
-        study = following
-        person = again
-    return None
+    if person.status != Status.COMPLETE or person.kind != Kind.REAL:
+        return None
+    following = study.next_study()
+    if following is None:
+        return expected_session(study, None, person)
+    if not following.is_later_session:
+        return None
+    again = following.participations.filter(pseudonym=person.pseudonym).first()
+    if again is None or again.status == Status.WAITING:
+        return expected_session(study, following, person)
+    if again.status in CAN_TAKE_PART and following.takes_answers:
+        return NextSession(path=again.path)
+    return next_session(following, again)
 
 
 def expected_session(

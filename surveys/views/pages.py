@@ -66,5 +66,7 @@ def withdraw(request: HttpRequest, token: str) -> HttpResponse:
     if request.method == "POST":
         withdrawal.withdraw_everywhere(person)
     elif person.status != Status.WITHDRAWN:
-        return visit.render("withdraw", in_series=bool(visit.study.in_series_id))
+        return visit.render(
+            "withdraw", is_withdrawing=True, in_series=bool(visit.study.in_series_id)
+        )
     return HttpResponseRedirect(visit.path)

@@ -2,6 +2,7 @@ from blindtaste.management.printing import news_of_opening
 from blindtaste.management.study_command import StudyCommand
 from surveys.building import giveaways, lifecycle, readiness
 from surveys.design.blueprint import Blueprint
+from surveys.fieldwork import repeating
 from surveys.models import Study
 
 
@@ -11,6 +12,7 @@ class Command(StudyCommand):
 
     def run(self, study: Study, **options: object) -> None:
         notes = lifecycle.open_study(study)
+        repeating.take_over(study, user=None)
         for note in notes:
             self.warn(f"Note: {note}")
         blueprint = Blueprint(study)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import some
+from panels.bands import SEPARATOR
 from surveys.design.blueprint import Blueprint
 from surveys.models.schemas import ListDetails
 from surveys.models.settings.definition import Setting
@@ -28,6 +29,10 @@ def posted_problems(blueprint: Blueprint) -> Iterator[str]:
         yield _("Lists that your product posts cannot be mixed with personal lists from a file.")
     if study.rates and not study.strata:
         yield _("Rates by stratum need something to stratify on.")
+    for label in study.rates if len(study.strata) > 1 else []:
+        if len(label.split(SEPARATOR)) != len(study.strata):
+            text = _("The rate for “%(label)s” needs a value of each attribute, as in %(form)s.")
+            yield text % {"label": label, "form": SEPARATOR.join(study.strata)}
     if study.rake and not study.dataset("population"):
         yield _("Raking needs a population table, since there is no panel.")
     for name in {*study.strata, study.importance, *study.attributes} & blueprint.profile.keys():

@@ -13,7 +13,7 @@ from surveys.models.settings.series import People
 
 # A later session gives people the plans that they had, and weights them as before.
 AS_IN_THE_LAST_SESSION = [
-    *["series", "design", "rounds", "between", "algorithms_per_person", "pairs_per_person"],
+    *["design", "rounds", "between", "algorithms_per_person", "pairs_per_person"],
     *["strata", "bands", "rake", "importance", "arm_column"],
 ]
 FEWEST_DAYS_BETWEEN_SAMPLES = 1
@@ -32,10 +32,25 @@ def series_problems(blueprint: Blueprint) -> Iterator[str]:
             "A series shares its pseudonyms, so user ids can be exported from all its studies or "
             "from none."
         )
-    hidden = [arm for arm in joining.conditions_in(fellows).values() if not joining.is_named(arm)]
-    shared = {arm.name for arm in hidden} & {arm.name for arm in blueprint.conditions}
-    if shared and not study.double_blind:
+    if study.previous and study.series != study.previous.series:
+        text = _("A study that repeats another stays in its series, “%(name)s”.")
+        yield text % {"name": study.previous.series}
+    yield from blind_problems(blueprint, fellows)
+
+
+def blind_problems(blueprint: Blueprint, fellows: list[Study]) -> Iterator[str]:
+    study = blueprint.study
+    earlier = joining.conditions_in(fellows)
+    names = set(condition_names(blueprint))
+    revealed = {name for name, arm in earlier.items() if not arm.is_hidden}
+    if (names & earlier.keys()) - revealed and not study.double_blind:
         yield _("The series is still blind. Keep this study double blind, or unblind the others.")
+    series = joining.series_for(study)
+    if series and series.user_ids_exported and study.double_blind and len(names - revealed) > 1:
+        yield _(
+            "The user ids of this series have been exported, and could tell which code is which "
+            "arm. Run this comparison outside the series, or without the double blind."
+        )
 
 
 def schedule_problems(blueprint: Blueprint) -> Iterator[str]:

@@ -53,7 +53,7 @@ def last_invitation(study: Study | None) -> Mailing | None:
     return invitations.order_by("pk").last()
 
 
-def like(earlier: Mailing, study: Study) -> Mailing:
+def carried_over(earlier: Mailing, study: Study) -> Mailing:
     """An earlier study's invitation, for this one."""
     mailing = for_session(earlier, study)
     mailing.subject = earlier.subject

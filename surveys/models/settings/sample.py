@@ -73,7 +73,9 @@ class SampleSettings(models.Model):
         "sample.rates",
         values.RATES,
         _("other shares, by stratum"),
-        help_text=_("One line each, such as premium: 0.5"),
+        help_text=_(
+            "One line each, such as premium: 0.5 or, with two attributes, premium / DE: 0.5"
+        ),
     )
 
     # Who is eligible.
@@ -128,7 +130,9 @@ class SampleSettings(models.Model):
         abstract = True
 
     def rate_in(self, stratum_label: str) -> float:
-        return self.rates.get(stratum_label, self.rate or 1)
+        """Capitals do not count."""
+        rates = {label.casefold(): rate for label, rate in self.rates.items()}
+        return rates.get(stratum_label.casefold(), self.rate or 1)
 
     @property
     def panel_columns(self) -> list[str]:

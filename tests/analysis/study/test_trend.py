@@ -71,6 +71,7 @@ def test_with_fresh_samples_the_errors_add(studies, owner):
 
 def test_attrition_is_among_those_who_were_asked_again(studies, owner):
     two_studies(studies, owner, Wish(people="same"), later=LATER[:4])
+    studies.command("close_study", "x-2")
     trend(studies)
     second = pd.read_csv(studies.folder / "trend/attrition.csv").iloc[1]
     assert second[["asked_again", "returned"]].tolist() == [6, 4]

@@ -7,6 +7,7 @@ from django.test import Client
 
 from blindtaste.core.errors import Refusal
 from surveys.building import editing, lifecycle
+from surveys.design import platforms
 from surveys.fieldwork import repeating
 from surveys.fieldwork.repeating import Wish
 from surveys.importing.studyfile import designs
@@ -93,7 +94,8 @@ def test_the_first_link_leads_through_every_session_and_strangers_stay_out(studi
     assert not next_link(visitor.page.link)
     last = Study.objects.last()
     assert (last.frozen.session, last.participations.count()) == (3, 1)
-    assert Visitor(studies.links(last)[0], Client()).page.outcome == "screened-out"
+    assert studies.links(last) == []
+    assert Visitor(platforms.entry_path(last), Client()).page.outcome == "screened-out"
 
 
 def test_a_later_session_is_weighted_as_the_first(studies, owner):
