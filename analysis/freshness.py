@@ -47,7 +47,7 @@ def latest_of(study: Study) -> Latest:
 
 def awaited_for(trend: Trend) -> list[Study]:
     """The studies whose scores are on their way. A running one's may lag, as on its own page."""
-    with_scores = {wave.study for wave in trend.waves}
+    with_scores = {snapshot.study for snapshot in trend.snapshots}
     awaited = []
     for study in trend.studies:
         if looks.is_sealed(study):
@@ -59,7 +59,31 @@ def awaited_for(trend: Trend) -> list[Study]:
     return awaited
 
 
-def export_for(study: Study, user: User) -> PreparedExport | Job:
+def renew_reports(studies: list[Study], user: User) -> bool:
+    """Tells whether they hold all answers from before the user asked. If not, it queues jobs.
+
+    In a busy study, every report is out of date before it is ready. So a job in the user's name
+    stands for their request, until they have had their answer.
+    """
+    scopes = [study.scope for study in studies]
+    their_jobs = Job.objects.filter(name=tasks.AGGREGATE, scope__in=scopes, user=user)
+    if their_jobs.filter(state__in=ledger.PENDING).exists():
+        return False
+    just_ended = their_jobs.filter(due_at__gt=ledger.after(-SECONDS_TO_COLLECT))
+    renewed = set(just_ended.values_list("scope", flat=True))
+    outdated = [
+        study
+        for study in studies
+        if study.scope not in renewed and not looks.is_sealed(study) and latest_of(study).stale
+    ]
+    for study in outdated:
+        ledger.enqueue(tasks.AGGREGATE, study.scope, user, study_id=study.pk)
+    if not outdated:
+        their_jobs.update(user=None)
+    return not outdated
+
+
+def claim_export(study: Study, user: User) -> PreparedExport | Job:
     """The export of the answers as they were when the user asked, or else the job that makes it.
 
     In a busy study, every export is out of date before it is ready. So the job's row stands for the

@@ -106,6 +106,7 @@ class PreparedExport(models.Model):
     # Both as they were when the answers were read: the tally's, and the study's.
     version = models.PositiveBigIntegerField()
     revision = models.CharField(max_length=32)
+    watched_alpha = models.FloatField(null=True)  # as in `Report`
     tables = models.JSONField(default=list)  # their names; empty until all are stored
     created_at = models.DateTimeField(default=timezone.now)
 

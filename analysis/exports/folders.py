@@ -88,6 +88,7 @@ def remove_parquet(folder: Path) -> None:
     for path in list((folder / PARQUET).rglob("*.parquet")):
         if (folder / path.relative_to(folder / PARQUET)).with_suffix(".csv").exists():
             path.unlink()
+            (folder / PARQUET / "analysis.json").unlink(missing_ok=True)
 
 
 def write_files(folder: Path, files: Files) -> None:

@@ -30,9 +30,13 @@ def named_tables(
         yield path, map(export.stamped, parts) if stamp else parts
 
 
+def settings_file(export: Export) -> tuple[str, list[bytes]]:
+    """What `analyze` needs to score the tables again."""
+    return "analysis.json", [export.settings().to_json().encode()]
+
+
 def csv_files(export: Export, for_excel: bool = False, stamp: bool = False) -> Files:
-    """With the settings that `analyze` needs to score them again."""
-    yield "analysis.json", [export.settings().to_json().encode()]
+    yield settings_file(export)
     if lavaan.can_be_written(export.results):
         yield lavaan.FILE_NAME, [lavaan.script(export.results)]
     for path, parts in named_tables(export, stamp):
@@ -40,6 +44,7 @@ def csv_files(export: Export, for_excel: bool = False, stamp: bool = False) -> F
 
 
 def parquet_files(export: Export, stamp: bool = False) -> Files:
+    yield settings_file(export)
     for path, parts in named_tables(export, stamp):
         yield f"{path}.parquet", [writing.parquet(pd.concat(parts))]
 

@@ -9,6 +9,7 @@ from analysis.exports import formats
 from analysis.exports.folders import DETAILS
 from analysis.exports.tables import exporting
 from analysis.models import PreparedExport, PreparedPiece
+from analysis.study import watching
 from blindtaste.core.storage.datasets import PIECE_BYTES
 from blindtaste.core.tables import writing
 from surveys.models import Study, Tally, locks
@@ -23,7 +24,10 @@ def prepare(study: Study) -> None:
             for path, parts in formats.named_tables(export)
         }
     prepared = PreparedExport.objects.create(
-        study=study, version=tally.version, revision=study.revision
+        study=study,
+        version=tally.version,
+        revision=study.revision,
+        watched_alpha=watching.alpha_of(study),
     )
     for name, content in tables.items():
         for start in range(0, len(content), PIECE_BYTES):
@@ -49,7 +53,9 @@ def store(piece: PreparedPiece, tally_when_read: Tally) -> bool:
 
 
 def whole_exports(study: Study) -> QuerySet[PreparedExport]:
-    return PreparedExport.objects.filter(study=study).exclude(tables=[])
+    """Without those whose verdicts follow a rule that no longer applies."""
+    exports = PreparedExport.objects.filter(study=study, watched_alpha=watching.alpha_of(study))
+    return exports.exclude(tables=[])
 
 
 def latest(study: Study, oldest_version: int) -> PreparedExport | None:

@@ -8,7 +8,7 @@ from blindtaste.core.tables.writing import csv_chunks
 
 def document_of(trend: Trend) -> TrendDocument:
     name = trend.studies[-1].series
-    return TrendDocument(name, trend.waves, trend.table, trend.attrition)
+    return TrendDocument(name, trend.snapshots, trend.table, trend.attrition)
 
 
 def files(trend: Trend, document: TrendDocument) -> Files:

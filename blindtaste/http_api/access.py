@@ -102,7 +102,11 @@ def latest_in_series(name: str, token: Token, action: Action) -> Study:
     """
     members = members_of(name, token, action)
     if not members:
-        raise forbidden() if members_of(name, token, Action.SEE) else Http404
+        if members_of(name, token, Action.SEE):
+            raise forbidden()
+        if token.studies(action).filter(series=name).exists():
+            raise Refusal(_("No study of this series has been opened yet."))
+        raise Http404
     running = (member for member in members if member.state == Study.State.OPEN)
     answerable = (study for study in map(shared_study, running) if study.takes_answers)
     return next(answerable, None) or shared_study(members[0])

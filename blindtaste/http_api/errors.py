@@ -69,6 +69,13 @@ def not_found(request: HttpRequest, exception: object) -> JsonResponse:
     return answer(HTTPStatus.NOT_FOUND, _("There is nothing here that this token can reach."))
 
 
+def wrong_method(allowed: str) -> JsonResponse:
+    text = _("This address takes only: %(methods)s.")
+    response = answer(HTTPStatus.METHOD_NOT_ALLOWED, text % {"methods": allowed})
+    response["Allow"] = allowed
+    return response
+
+
 def bad_request(request: HttpRequest, exception: Exception) -> JsonResponse:
     return answer(HTTPStatus.BAD_REQUEST, shortened(str(exception), 200))
 

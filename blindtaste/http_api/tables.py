@@ -14,9 +14,10 @@ from analysis.exports import prepared, stamps
 from analysis.exports.folders import DETAILS
 from analysis.models import PreparedExport
 from analysis.study import watching
-from analysis.study.series import TREND_TABLES, trend_of
+from analysis.study.series import TREND_TABLES, attrition_of, trend_of
 from blindtaste.core.access import Action
 from blindtaste.core.errors import Refusal
+from blindtaste.core.models import User
 from blindtaste.core.tables import writing
 from blindtaste.core.web import download
 from blindtaste.http_api import jobs
@@ -25,7 +26,7 @@ from blindtaste.http_api.errors import DOCUMENTED
 from blindtaste.http_api.schemas import TableList, Waiting
 from surveys.building.editing import require_opened
 from surveys.fieldwork import invitations, looks
-from surveys.models import Event
+from surveys.models import Event, Study
 from surveys.privacy import user_ids
 from surveys.taking import closing
 
@@ -58,7 +59,7 @@ def current_export(request: Request) -> PreparedExport | None:
     require_opened(study)
     closing.close_if_due(study)
     study.refresh_from_db()
-    export = freshness.export_for(study, request.auth.user)
+    export = freshness.claim_export(study, request.auth.user)
     return export if isinstance(export, PreparedExport) else None
 
 
@@ -150,14 +151,22 @@ def get_trend(
     user = request.auth.user
     readable = request.auth.studies(Action.READ).filter(in_series=request.study.in_series_id)
     studies = list(readable.order_by("opened_at"))
-    for study in studies if look else []:
-        watching.before_showing(study, user, looks.API)
-    trend = trend_of(studies, user, looks.API)
-    awaited = freshness.awaited_for(trend)
-    for study in awaited:
-        tasks.queue_unless_under_way(study)
-    if awaited:
+    table = attrition_of(studies) if name == "attrition" else current_trend(studies, user, look)
+    if table is None:
         return jobs.ask_again(response)
     for study in studies:
         study.log(user, Event.Action.EXPORTED, f"{name}.{suffix}")
-    return as_file(trend.tables()[name], name, suffix)
+    return as_file(table, name, suffix)
+
+
+def current_trend(studies: list[Study], user: User, look: bool) -> pd.DataFrame | None:
+    """None while jobs bring its reports up to date."""
+    for study in studies if look else []:
+        watching.before_showing(study, user, looks.API)
+    if not freshness.renew_reports(studies, user):
+        return None
+    trend = trend_of(studies, user, looks.API)
+    awaited = freshness.awaited_for(trend)  # an erasure may have discarded a report
+    for study in awaited:
+        tasks.queue_unless_under_way(study)
+    return None if awaited else trend.table

@@ -39,7 +39,12 @@ class Command(BaseCommand):
             self.real_stdout = OutputWrapper(options.get("stdout") or sys.stdout)
             self.messages = io.StringIO()
             options["stdout"] = self.messages
-        result = self.execute_with_progress(*args, **options)
+        try:
+            result = self.execute_with_progress(*args, **options)
+        except CommandError as error:
+            self.facts["error"] = str(error)
+            self.finish_output()
+            raise
         self.finish_output()
         return result
 

@@ -202,3 +202,27 @@ def test_a_posted_study_is_previewed_rehearsed_and_downloaded(studies, owner):
 def test_settings_that_cannot_work_keep_it_from_opening(studies, content, cause):
     with pytest.raises(Refusal, match=cause):
         studies.open(**content)
+
+
+def test_a_rate_that_fits_no_stratum_is_pointed_out(studies, owner, api):
+    sample = BY_PLAN | {"rate": 0.000001, "rates": {"Premium": 1, "fre": 1}}
+    studies.open(owner, **posted(sample=sample))
+    assert api.invite("s", 1, lists(), {"plan": "premium"}).status == "invited"
+    (warning,) = api.status("s").problems
+    assert warning.endswith("posted in them: fre.")
+
+    sample = {"strata": ["plan", "country"], "rates": {"premium": 1}}
+    with pytest.raises(Refusal, match="as in plan / country"):
+        studies.open(owner, slug="two", **posted(sample=sample))
+
+
+def test_a_series_of_drafts_says_that_it_is_not_open(studies, owner, api):
+    studies.draft(owner, series="x", **posted())
+    with pytest.raises(ApiError, match="has been opened yet"):
+        api.invite("x", 1, lists(), series=True)
+
+
+def test_a_wrong_method_gets_the_usual_error(client):
+    response = client.get("/api/v1/studies/s/invitations")
+    assert response.status_code == 405
+    assert response.json()["detail"] == "This address takes only: POST."

@@ -136,3 +136,12 @@ def test_parquet_keeps_text_and_types_and_a_stamp_tells_study_and_time(study, st
 def test_a_draft_has_no_tables(studies, owner, http):
     studies.draft(owner)
     assert "has not been opened" in http.get(f"{TABLES}/scores.csv").json()["detail"]
+
+
+def test_an_export_from_before_a_reopening_is_not_served(studies, owner, api):
+    study = studies.open(owner, arms=2)
+    studies.command("close_study", study.slug)
+    export = api._send("GET", "/studies/s/tables").json()["export"]
+    studies.command("reopen_study", study.slug)
+    with pytest.raises(ApiError, match="has been replaced"):
+        api._table("/studies/s/tables/differences", export=export)
