@@ -35,7 +35,7 @@ SECONDS_TO_KEEP_ENDED_JOBS = 600
 SECONDS_TO_KEEP_EXPORTS = 3600
 
 
-@registry.job(AGGREGATE)
+@registry.job(AGGREGATE, in_background=True)
 def aggregate(study_id: int) -> None:
     from analysis.report.stored_charts import RESULTS, Gallery
     from analysis.study.collected import Collected
@@ -80,7 +80,7 @@ def ask_for_charts(study: Study, results: JsonValue) -> list["Chart"]:
     return charts
 
 
-@registry.job(DRAW)
+@registry.job(DRAW, in_background=True)
 def draw(study_id: int) -> None:
     from analysis.report import stored_charts
 

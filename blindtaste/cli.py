@@ -1,5 +1,7 @@
 """The program behind `manage.py` and the installed `blindtaste` command."""
 
+import argparse
+import io
 import os
 import sys
 import textwrap
@@ -12,7 +14,9 @@ from django.core.management import call_command, execute_from_command_line, get_
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
-WITHOUT_DATABASE = {
+from blindtaste import home
+
+NEVER_MIGRATING = {
     "analyze",
     "check",
     "collectstatic",
@@ -21,9 +25,10 @@ WITHOUT_DATABASE = {
     "makemessages",
     "makemigrations",
     "migrate",
+    "poll_jobs",  # its server has done so
     "showmigrations",
 }
-MAY_MIGRATE_A_SHARED_DATABASE = {"serve", "demo"}
+SERVERS = {"serve", "demo"}
 LISTED_FROM_DJANGO = {"createsuperuser", "changepassword", "migrate", "check"}
 UNLISTED = {"poll_jobs"}
 HELP_FLAGS = {"-h", "--help"}
@@ -34,7 +39,9 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "blindtaste.settings"
     # pyarrow's own allocator keeps what it has freed: half a gigabyte more on the largest files.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    write_utf8()
     try:
+        settle_address(sys.argv[1:])
         django.setup()
         run(sys.argv[1:] or ["help"])
     except OperationalError as error:
@@ -47,13 +54,31 @@ def main() -> None:
         sys.exit(INTERRUPTED)
 
 
+def write_utf8() -> None:
+    """Into a file or a pipe, Windows would use a code page that lacks most characters."""
+    for stream in [sys.stdout, sys.stderr]:
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
+
+
+def settle_address(arguments: Sequence[str]) -> None:
+    """The settings follow from it, so this comes before any command has read its options."""
+    if arguments and arguments[0] in SERVERS:
+        parser = argparse.ArgumentParser(add_help=False)
+        parser.add_argument("--public")
+        if public := parser.parse_known_args(arguments)[0].public:
+            os.environ["BLINDTASTE_URL"] = public
+    elif not os.environ.get("BLINDTASTE_URL"):
+        os.environ["BLINDTASTE_URL"] = home.running_server()  # so that links lead to it
+
+
 def run(arguments: Sequence[str]) -> None:
     command, *options = arguments
     if command in {"help", *HELP_FLAGS} and not options:
         print_commands()
         return
-    uses_database = command in get_commands() and command not in WITHOUT_DATABASE
-    if uses_database and HELP_FLAGS.isdisjoint(options):
+    may_migrate = command in get_commands() and command not in NEVER_MIGRATING
+    if may_migrate and HELP_FLAGS.isdisjoint(options):
         prepare_database(command)
     execute_from_command_line(["blindtaste", *arguments])
 
@@ -73,6 +98,6 @@ def prepare_database(command: str) -> None:
     if not unapplied:
         return
     # A shared database is migrated on purpose, not by whichever command happens to run first.
-    if connection.vendor != "sqlite" and command not in MAY_MIGRATE_A_SHARED_DATABASE:
+    if connection.vendor != "sqlite" and command not in SERVERS:
         sys.exit("The database is not up to date. Run `blindtaste migrate` first.")
     call_command("migrate", verbosity=0)

@@ -1,58 +1,37 @@
 """Settings. Operators set environment variables only; docs/deployment.md lists them."""
 
-import secrets
-import tempfile
-from contextlib import suppress
 from pathlib import Path
-from urllib.parse import urlsplit
 
-import environ
-import platformdirs
-from django.core.exceptions import ImproperlyConfigured
+from blindtaste import environment as env
+from blindtaste import home
 
-env = environ.Env()
 PACKAGE = Path(__file__).resolve().parent
-HOME = Path(env.str("BLINDTASTE_HOME", "") or platformdirs.user_data_path("blindtaste")).resolve()
-
-
-def stored_secret() -> str:
-    """The key in the home folder, which the first start makes."""
-    path = HOME / "secret-key"
-    if not path.exists():
-        HOME.mkdir(parents=True, exist_ok=True, mode=0o700)
-        # Linked into place whole, so two processes that start together read the same key.
-        with tempfile.NamedTemporaryFile("w", dir=HOME) as draft, suppress(FileExistsError):
-            draft.write(secrets.token_urlsafe(50))
-            draft.flush()
-            path.hardlink_to(draft.name)
-    return path.read_text().strip()
-
-
-SECRET_KEY = env.str("SECRET_KEY", "") or stored_secret()
+HOME = home.HOME
+SECRET_KEY = env.text("SECRET_KEY") or home.stored_secret()
 DEBUG = False
 
 # The address, and whether it is behind TLS
 
-PUBLIC_URL = (env.str("BLINDTASTE_URL", "") or "http://127.0.0.1:8000").rstrip("/")
-public = urlsplit(PUBLIC_URL)
-if public.scheme not in {"http", "https"} or not public.hostname or public.path:
-    raise ImproperlyConfigured(
-        "BLINDTASTE_URL must look like https://surveys.example.org, with no path."
-    )
-ALLOWED_HOSTS = [public.hostname, "127.0.0.1", "localhost", "[::1]"]
+public = env.public_address(env.text("BLINDTASTE_URL") or "http://127.0.0.1:8000")
+PUBLIC_URL = public.geturl()
+LOCAL_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+ALLOWED_HOSTS = [public.netloc.removesuffix(f":{public.port}"), *LOCAL_HOSTS]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 https = public.scheme == "https"
 SESSION_COOKIE_SECURE = https
 CSRF_COOKIE_SECURE = https
 SECURE_SSL_REDIRECT = https
-# blindtaste does not speak TLS itself, so an https address means a proxy in front.
-PROXIES = env.int("BLINDTASTE_PROXIES", 1 if https else 0)
+PLAIN_HTTP_FROM_HERE = False  # `serve --public` turns it on
+PROXIES = int(env.number("BLINDTASTE_PROXIES", env.usual_proxies(public)))
 if https:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    SECURE_REDIRECT_EXEMPT = ["^health$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
-    SECURE_HSTS_PRELOAD = True
+SILENCED_SYSTEM_CHECKS = [
+    "security.W001",  # it does not know our subclass of the security middleware
+    # HSTS speaks for this host alone: its subdomains, and the browsers' preload list, are not ours.
+    "security.W005",
+    "security.W021",
+]
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -71,8 +50,8 @@ CONTENT_SECURITY_POLICY = {
 
 # The database
 
-if env.str("DATABASE_URL", ""):
-    database = env.db_url("DATABASE_URL")
+if env.text("DATABASE_URL"):
+    database = env.database(env.text("DATABASE_URL"))
 else:
     database = {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "blindtaste.sqlite3"}
 database["CONN_MAX_AGE"] = 600
@@ -96,25 +75,16 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Jobs, mail and live recommenders
 
-CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "")
-JOB_LEASE_SECONDS = env.int("BLINDTASTE_JOB_LEASE", 60)
+CELERY_BROKER_URL = env.broker(env.text("CELERY_BROKER_URL"))
+JOB_LEASE_SECONDS = env.number("BLINDTASTE_JOB_LEASE", 60)
 
-MAIL_CONFIGURED = bool(env.str("EMAIL_URL", ""))
+MAIL_CONFIGURED = bool(env.text("EMAIL_URL"))
 if MAIL_CONFIGURED:
-    # The console and dummy backends would report mail as sent that nobody gets.
-    if urlsplit(env.str("EMAIL_URL")).scheme not in {"smtp", "smtp+tls", "smtp+ssl"}:
-        raise ImproperlyConfigured("EMAIL_URL must start with smtp://, smtp+tls:// or smtp+ssl://.")
-    mail = env.email_url("EMAIL_URL")
-    login = mail["EMAIL_HOST_USER"] or ""
-    usual_sender = login if "@" in login else f"blindtaste@{public.hostname}"
-    mail_options = mail.pop("OPTIONS", {})
-    DEFAULT_FROM_EMAIL = mail_options.get("FROM") or usual_sender
-    globals().update(mail)  # EMAIL_HOST, EMAIL_PORT and so on, under Django's names for them
+    globals().update(env.mail(env.text("EMAIL_URL"), str(public.hostname)))
 EMAIL_TIMEOUT = 20
 
-endpoints = env.list("BLINDTASTE_ENDPOINTS", default=[])
-ALLOWED_ENDPOINTS = [address.strip().lower() for address in endpoints]
-ENDPOINT_TIMEOUT = env.float("BLINDTASTE_ENDPOINT_TIMEOUT", 10)
+ALLOWED_ENDPOINTS = env.text("BLINDTASTE_ENDPOINTS").lower().replace(",", " ").split()
+ENDPOINT_TIMEOUT = env.number("BLINDTASTE_ENDPOINT_TIMEOUT", 10)
 
 # Apps and pages
 
@@ -135,7 +105,8 @@ INSTALLED_APPS = [
     "axes",
 ]
 MIDDLEWARE = [
-    "django.middleware.security.SecurityMiddleware",
+    "blindtaste.core.middleware.health_first",
+    "blindtaste.core.middleware.Security",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -209,7 +180,7 @@ LANGUAGE_CODE = "en"
 # Those of the admin and the report. Participants have more: see surveys/design/languages.py.
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文"), ("zh-hant", "繁體中文")]
 LOCALE_PATHS = [PACKAGE / "locale"]
-TIME_ZONE = env.str("BLINDTASTE_TIME_ZONE", "UTC")
+TIME_ZONE = env.text("BLINDTASTE_TIME_ZONE") or "UTC"
 
 LOGGING = {
     "version": 1,
@@ -222,5 +193,9 @@ LOGGING = {
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"level": "WARNING"}, "waitress.queue": {"level": "ERROR"}},
+    "loggers": {
+        "django": {"level": "WARNING"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},  # the page says what to set
+        "waitress": {"level": "ERROR"},  # it warns whenever it is busy
+    },
 }

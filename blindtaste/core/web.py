@@ -1,12 +1,15 @@
 """Small things that every web page needs."""
 
+import re
 from collections.abc import Iterable
 from http import HTTPStatus
+from ipaddress import ip_address
 
 from django.conf import settings
-from django.core.exceptions import TooManyFilesSent
+from django.core.exceptions import DisallowedHost, TooManyFilesSent
 from django.db import Error as DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
+from django.http.request import split_domain_port
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
 from django.views import defaults
@@ -15,6 +18,7 @@ from django.views.decorators.cache import never_cache
 from blindtaste.core.jobs import ledger
 
 LATE_AFTER_SECONDS = 60
+WITH_PORT = re.compile(r"\[(.*)\](?::\d+)?|([\d.]+):\d+")
 
 
 def client_address(request: HttpRequest) -> str:
@@ -24,9 +28,20 @@ def client_address(request: HttpRequest) -> str:
     """
     forwarded = request.headers.get("X-Forwarded-For", "").split(",")
     hops = [hop.strip() for hop in forwarded if hop.strip()]
-    hops.append(request.META.get("REMOTE_ADDR", ""))
+    peer = request.META.get("REMOTE_ADDR", "")
+    hops.append(peer)
     nearest = len(hops) - 1
-    return hops[max(nearest - settings.PROXIES, 0)]
+    return bare_address(hops[max(nearest - settings.PROXIES, 0)]) or peer
+
+
+def bare_address(hop: str) -> str:
+    """Without a port, brackets or a zone. Empty if it is no IP address, such as `unknown`."""
+    with_port = WITH_PORT.fullmatch(hop)
+    address = (with_port[1] or with_port[2]) if with_port else hop
+    try:
+        return str(ip_address(address.partition("%")[0]))
+    except ValueError:
+        return ""
 
 
 def download(name: str, content_type: str, chunks: Iterable[bytes | str]) -> StreamingHttpResponse:
@@ -35,12 +50,28 @@ def download(name: str, content_type: str, chunks: Iterable[bytes | str]) -> Str
     return StreamingHttpResponse(chunks, content_type=content_type, headers=headers)
 
 
+def address_asked_for(request: HttpRequest) -> str:
+    """As the operator would set it. The header is the visitor's text, so it must be a host."""
+    host = request.headers.get("Host", "")
+    domain, _port = split_domain_port(host)
+    is_https = request.headers.get("X-Forwarded-Proto") == "https"
+    return (
+        f"{'https' if is_https else 'http'}://{host}" if domain else "https://surveys.example.org"
+    )
+
+
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    """Django refuses an upload of too many files before any view can say why."""
-    if not isinstance(exception, TooManyFilesSent):
+    """Django refuses a wrong host, or too many files, before any view can say why."""
+    context: dict[str, object]
+    if isinstance(exception, DisallowedHost):
+        template = "wrong_host.html"
+        context = {"address": address_asked_for(request)}
+    elif isinstance(exception, TooManyFilesSent):
+        template = "too_many_files.html"
+        context = {"limit": settings.DATA_UPLOAD_MAX_NUMBER_FILES}
+    else:
         return defaults.bad_request(request, exception)
-    context = {"limit": settings.DATA_UPLOAD_MAX_NUMBER_FILES}
-    return render(request, "too_many_files.html", context, status=HTTPStatus.BAD_REQUEST)
+    return render(request, template, context, status=HTTPStatus.BAD_REQUEST)
 
 
 @never_cache
@@ -50,7 +81,7 @@ def health(request: HttpRequest) -> JsonResponse:
     Late jobs are reported, but must not take a server out of rotation.
     """
     try:
-        late_jobs = ledger.due().filter(due_at__lt=ledger.after(-LATE_AFTER_SECONDS)).count()
+        late_jobs = ledger.overdue(LATE_AFTER_SECONDS).count()
     except DatabaseError:
         return JsonResponse({"database": False}, status=HTTPStatus.SERVICE_UNAVAILABLE)
     return JsonResponse({"database": True, "late_jobs": late_jobs})

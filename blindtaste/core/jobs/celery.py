@@ -16,8 +16,11 @@ from blindtaste.core.jobs import ledger
 SWEEP_EXPIRES_SECONDS = 30  # so that sweeps do not pile up while every worker is busy
 
 logger = logging.getLogger(__name__)
-app = Celery("blindtaste", broker=settings.CELERY_BROKER_URL)
+app = Celery("blindtaste")
 app.conf.update(
+    # In place of a plain `broker_url`, Celery would take the variable as it was typed.
+    broker_read_url=settings.CELERY_BROKER_URL,
+    broker_write_url=settings.CELERY_BROKER_URL,
     task_default_queue="blindtaste",
     task_ignore_result=True,  # the ledger holds it
     task_publish_retry=False,  # no page waits for a broker that is down
@@ -48,7 +51,7 @@ def sweep() -> None:
     """Also sends every due job again. That covers lost messages, retries and dead workers."""
     close_old_connections()
     ledger.sweep()
-    for job_id in ledger.due().values_list("pk", flat=True):
+    for job_id in ledger.due_in_turn():
         send(job_id)
 
 

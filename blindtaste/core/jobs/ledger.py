@@ -12,7 +12,7 @@ import logging
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from django.conf import settings
@@ -30,12 +30,9 @@ from blindtaste.core.models import Job, User
 PENDING = [Job.State.QUEUED, Job.State.RUNNING]
 ENDED = [Job.State.DONE, Job.State.FAILED]
 MAX_ATTEMPTS = 3
-JOBS_PER_POLL = 5  # few, so that a long queue does not hold up the sweep
 
 HEARTBEAT_SECONDS = 1
 SWEEP_SECONDS = 3
-POLL_SECONDS = 0.3
-RECONNECT_SECONDS = 2
 WAIT_SECONDS = 0.1
 KEEP_ENDED_SECONDS = 24 * 3600
 
@@ -133,6 +130,16 @@ def due() -> QuerySet[Job]:
     return Job.objects.filter(state__in=PENDING, due_at__lte=timezone.now()).order_by("pk")
 
 
+def overdue(seconds: float) -> QuerySet[Job]:
+    return Job.objects.filter(state__in=PENDING, due_at__lt=after(-seconds))
+
+
+def due_in_turn() -> list[int]:
+    """Their ids: the oldest first, but those that can wait after all the others."""
+    jobs = sorted(due().values_list("pk", "name"), key=lambda job: job[1] in registry.can_wait)
+    return [job_id for job_id, _name in jobs]
+
+
 def run(job_id: int) -> None:
     """Runs the job, if it is due and no other worker claims it first."""
     job = due().filter(pk=job_id).first()
@@ -226,21 +233,3 @@ def sweep() -> None:
     old_jobs = Job.objects.filter(state__in=ENDED, due_at__lt=after(-KEEP_ENDED_SECONDS))
     if old_jobs.exists():  # on SQLite, even a delete of nothing takes the write lock
         old_jobs.delete()
-
-
-def poll() -> None:
-    """Stands in for broker and worker: sweeps, and runs what is due."""
-    last_sweep = float("-inf")
-    while True:
-        time.sleep(POLL_SECONDS)
-        try:
-            if time.monotonic() - last_sweep > SWEEP_SECONDS:
-                sweep()
-                last_sweep = time.monotonic()
-            for job_id in due().values_list("pk", flat=True)[:JOBS_PER_POLL]:
-                run(job_id)
-        except DatabaseError as error:
-            logger.warning("Jobs wait for the database: %s", error)
-            with suppress(DatabaseError):
-                connection.close()
-            time.sleep(RECONNECT_SECONDS)

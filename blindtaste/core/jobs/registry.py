@@ -11,11 +11,17 @@ Handler = TypeVar("Handler", bound=Callable[..., object])
 Sweep = Callable[[], None]
 
 handlers: dict[str, Callable[..., object]] = {}
+can_wait: set[str] = set()
 sweeps: list[Sweep] = []
 
 
-def job(name: str) -> Callable[[Handler], Handler]:
-    """Marks the function that runs the jobs of this name. Its arguments and result are JSON."""
+def job(name: str, in_background: bool = False) -> Callable[[Handler], Handler]:
+    """Marks the function that runs the jobs of this name. Its arguments and result are JSON.
+
+    Jobs `in_background` come by the dozen with nobody asking, so the others go first.
+    """
+    if in_background:
+        can_wait.add(name)
 
     def register(handler: Handler) -> Handler:
         if name in handlers:

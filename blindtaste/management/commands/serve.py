@@ -1,28 +1,23 @@
 import os
 import signal
-import subprocess
 import sys
 import threading
 import time
 from argparse import ArgumentParser
 
 import ifaddr
-import waitress
 from django.conf import settings
-from django.core.wsgi import get_wsgi_application
 
+from blindtaste import home
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import User
-from blindtaste.core.tables.sources import MAX_BYTES, MEGABYTE
-from blindtaste.management import base
+from blindtaste.management import base, job_processes
+from blindtaste.management.web_server import WebServer
 
 EVERY_INTERFACE = {"0.0.0.0", "::"}
 LOOPBACK_AND_LINK_LOCAL = ("127.", "169.254.")
 CONTAINER_BRIDGES = "172."  # most addresses that begin so are, and others cannot reach those
-THREADS = 8
-MOST_CONNECTIONS = 900
-LARGEST_REQUEST = MAX_BYTES + MEGABYTE  # the largest file, and the form around it
-RESTART_SECONDS = 2
+NOTE_SECONDS = 3
 
 
 class Command(base.Command):
@@ -32,34 +27,37 @@ class Command(base.Command):
         parser.add_argument(
             "--host", default="127.0.0.1", help="0.0.0.0 lets others on your network in"
         )
-        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument(
+            "--port",
+            type=int,
+            default=os.environ.get("PORT") or 8000,
+            help="default: PORT, or 8000",
+        )
+        # `cli.settle_address` has acted on it before the settings were read.
+        parser.add_argument("--public", metavar="URL", help="the address of a tunnel or proxy")
 
-    def handle(self, host: str, port: int, **options: object) -> None:
+    def handle(self, host: str, port: int, public: str | None, **options: object) -> None:
         self.check()
         if not os.environ.get("BLINDTASTE_URL"):
             use_own_address(host, port)
+        settings.PLAIN_HTTP_FROM_HERE = bool(public)
         try:
-            server = waitress.create_server(
-                get_wsgi_application(),
-                host=host,
-                port=port,
-                threads=THREADS,
-                connection_limit=MOST_CONNECTIONS,
-                max_request_body_size=LARGEST_REQUEST,
-                # BLINDTASTE_PROXIES says how far they are believed.
-                clear_untrusted_proxy_headers=False,
-            )
+            server = WebServer(host, port)
         except (OSError, ValueError, OverflowError) as error:
             raise Refusal(
                 f"Cannot listen on {host}:{port} ({error}). Choose another --port or --host."
             ) from None
+        threading.Thread(target=keep_noting_address, daemon=True).start()
         self.facts["url"] = settings.PUBLIC_URL
         self.announce()
+        if public:
+            self.stdout.write(f"Point the tunnel or proxy at http://{host_names(host)[-1]}:{port}")
         self.finish_output()
         if not settings.CELERY_BROKER_URL:
-            threading.Thread(target=supervise_jobs, daemon=True).start()
+            threading.Thread(target=job_processes.supervise, daemon=True).start()
         signal.signal(signal.SIGTERM, lambda number, frame: sys.exit())
         server.run()
+        home.forget_server()
 
     def announce(self) -> None:
         """Says where to go, once the port is ours."""
@@ -94,14 +92,7 @@ def network_addresses() -> list[str]:
     return sorted(usable, key=lambda address: address.startswith(CONTAINER_BRIDGES))
 
 
-def supervise_jobs() -> None:
-    """Keeps a process running for the jobs: an aggregation on a thread would stall participants.
-
-    That process ends when its stdin closes, so it cannot outlive this one.
-    """
-    # -P: a researcher's own analysis.py in this folder must not replace our app.
-    command = [sys.executable, "-P", "-m", "blindtaste", "poll_jobs"]
+def keep_noting_address() -> None:
     while True:
-        with subprocess.Popen(command, stdin=subprocess.PIPE) as child:
-            child.wait()
-        time.sleep(RESTART_SECONDS)
+        home.note_server(settings.PUBLIC_URL)
+        time.sleep(NOTE_SECONDS)

@@ -1,3 +1,4 @@
+import sys
 from argparse import ArgumentParser
 
 from django.conf import settings
@@ -17,6 +18,11 @@ class Command(base.Command):
         parser.add_argument("--concurrency", type=int, default=2, help="jobs at a time")
 
     def handle(self, concurrency: int, **options: object) -> None:
+        if sys.platform == "win32":
+            raise Refusal(
+                "Celery's worker does not run on Windows. Leave CELERY_BROKER_URL unset, and serve "
+                "runs the jobs itself; or run the worker in WSL or a container."
+            )
         if not settings.CELERY_BROKER_URL:
             raise Refusal(
                 "CELERY_BROKER_URL is not set. Without a broker, serve runs the jobs itself."

@@ -1,0 +1,45 @@
+"""What comes before the checks of the host and of TLS."""
+
+from collections.abc import Callable
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponsePermanentRedirect
+from django.http.request import split_domain_port
+from django.middleware.security import SecurityMiddleware
+
+from blindtaste.core.web import health
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
+
+LOOPBACK = {"127.0.0.1", "::1"}
+
+
+def health_first(get_response: Handler) -> Handler:
+    """A platform's check comes over plain HTTP, and names the machine in its own way."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        return health(request) if request.path_info == "/health" else get_response(request)
+
+    return middleware
+
+
+class Security(SecurityMiddleware):
+    """Behind a tunnel, the researcher's own browser need not go through it."""
+
+    def process_request(self, request: HttpRequest) -> HttpResponsePermanentRedirect | None:
+        return None if is_from_here(request) else super().process_request(request)
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        if is_from_here(request):
+            for cookie in response.cookies.values():
+                cookie["secure"] = False  # Safari would drop it
+        return super().process_response(request, response)
+
+
+def is_from_here(request: HttpRequest) -> bool:
+    if not settings.PLAIN_HTTP_FROM_HERE:
+        return False
+    host, _port = split_domain_port(request.headers.get("Host", ""))
+    is_forwarded = any(name.startswith("HTTP_X_FORWARDED") for name in request.META)
+    is_local = host in settings.LOCAL_HOSTS and request.META.get("REMOTE_ADDR") in LOOPBACK
+    return is_local and not is_forwarded
