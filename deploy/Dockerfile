@@ -3,6 +3,8 @@ FROM python:3.12-slim
 RUN apt-get update && apt-get install -y --no-install-recommends fonts-liberation fonts-noto-cjk && rm -rf /var/lib/apt/lists/*
 WORKDIR /app
 COPY . .
-RUN pip install --no-cache-dir -r requirements.txt "gunicorn>=23" && useradd --create-home blindtaste
+RUN pip install --no-cache-dir -r requirements.txt "gunicorn>=23" && useradd --create-home blindtaste && install -d -o blindtaste /data
 USER blindtaste
-CMD ["gunicorn", "blindtaste.wsgi", "--bind", "0.0.0.0:8000", "--workers", "3", "--threads", "4"]
+# The database and the secret key. Mount a volume here, or they go with the container.
+ENV BLINDTASTE_HOME=/data
+CMD ["blindtaste", "serve", "--host", "0.0.0.0"]

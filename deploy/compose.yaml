@@ -18,8 +18,10 @@ services:
     restart: "no"
     depends_on:
       postgres: {condition: service_healthy}
-  web-1: *app
-  web-2: *app
+  web-1: &web
+    <<: *app
+    command: [gunicorn, blindtaste.wsgi, --bind, "0.0.0.0:8000", --workers, "3", --threads, "4"]
+  web-2: *web
   worker:
     <<: *app
     command: [blindtaste, worker]
