@@ -6,11 +6,14 @@ from urllib.parse import urlsplit
 import pandas as pd
 import segno
 from django.http import HttpResponseBase
+from django.utils.translation import gettext as _
 
-from blindtaste.core.admin.pages import Request
+from blindtaste.core.admin.pages import Request, page
 from blindtaste.core.tables.writing import csv_chunks
 from blindtaste.core.web import download
 from surveys.models import Event, Study
+
+USUAL_PORT = "8000"
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,13 @@ class Share:
     def only_here(self) -> bool:
         """Whether the link works on this computer alone."""
         return urlsplit(self.link).hostname in {"127.0.0.1", "localhost", "::1"}
+
+
+def online(request: Request) -> HttpResponseBase:
+    port = request.META["SERVER_PORT"]
+    serve = "serve" if port == USUAL_PORT else f"serve --port {port}"
+    title = _("Put the study online")
+    return page(request, "surveys/admin/online.html", title, port=port, serve=serve)
 
 
 def csv_download(

@@ -9,6 +9,7 @@ shared_page = TeamPages(Study, page.prefix, "blindtaste.core.admin")
 
 urlpatterns = [
     route("people/", "surveys.admin.privacy.person", "person"),
+    route("online/", "surveys.admin.sharing.online", "online"),
     route("tokens/", "surveys.admin.tokens.overview", "tokens"),
     route("tokens/<int:token_id>/revoke/", "surveys.admin.tokens.revoke", "revoke_token"),
     route("studies/new/", "surveys.admin.start.upload", "new_study"),
