@@ -1,12 +1,12 @@
 import os
 import resource
-import subprocess
 
 import pytest
 
 from tests.support.browser import log_in, new_page
 from tests.support.crowd import Crowd
-from tests.support.services import ROOT, eventually, free_port, program
+from tests.support.proxies import shipped_configuration, start_nginx
+from tests.support.services import eventually, free_port
 from tests.support.studies import write_study
 
 pytestmark = pytest.mark.processes
@@ -16,42 +16,6 @@ def open_to_a_crowd(site):
     return [
         row["link"] for row in site.open_study(write_study(site.folder, people=999, personal=False))
     ]
-
-
-def start_nginx(site, web_ports):
-    """The shipped configuration, on loopback."""
-    folder = site.folder
-    certificate = [
-        "-keyout",
-        "privkey.pem",
-        "-out",
-        "fullchain.pem",
-        "-subj",
-        "/CN=127.0.0.1",
-        "-nodes",
-    ]
-    subprocess.run(
-        [program("openssl"), "req", "-x509", "-newkey", "rsa:2048", *certificate],
-        cwd=folder,
-        check=True,
-        capture_output=True,
-    )
-    shipped = (ROOT / "deploy/nginx.conf").read_text().replace("/etc/nginx/tls", str(folder))
-    shipped = shipped.replace("listen 443", f"listen 127.0.0.1:{site.port}")
-    for number, port in enumerate(web_ports, 1):
-        shipped = shipped.replace(f"web-{number}:8000", f"127.0.0.1:{port}")
-    scratch = "".join(
-        f"{kind}_temp_path {folder}/{kind};"
-        for kind in ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
-    )
-    frame = (
-        f"daemon off; master_process off; pid {folder}/nginx.pid; events {{}} http "
-        f"{{ {scratch} {shipped} }}"
-    )
-    (folder / "nginx.conf").write_text(frame)
-    site.processes.start(
-        program("nginx"), "-e", "stderr", "-c", folder / "nginx.conf", port=site.port
-    )
 
 
 def test_in_the_production_layout_each_part_is_killed_while_people_answer(
@@ -73,7 +37,7 @@ def test_in_the_production_layout_each_part_is_killed_while_people_answer(
     kill = site.processes.kill
     webs = [site.gunicorn(port, workers=1) for port in ports]
     workers = [site.start("worker", "--concurrency", 1) for _ in range(2)]
-    start_nginx(site, ports)
+    start_nginx(site.processes, site.port, shipped_configuration(ports))
     crowd = Crowd(site, links)
     client = site.client()
     crowd.answers_more()

@@ -127,6 +127,7 @@ SIGNED_IN = [
     "load_study",
     "review_study_file",
     "person",
+    "online",
     "tokens",
     "revoke_token",
     "new_panel",

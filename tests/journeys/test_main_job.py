@@ -48,7 +48,7 @@ def test_a_study_is_built_in_the_admin_taken_on_a_phone_and_read(site, browser):
     press(admin, "Open the study")
     link = admin.locator(".share").inner_text()
     assert admin.get_by_alt_text("QR code").is_visible()
-    assert admin.get_by_text("--host 0.0.0.0").is_visible()
+    assert admin.get_by_role("link", name="Put the study online").is_visible()
 
     def likes_gems(titles, question):
         return 4 * (

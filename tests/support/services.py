@@ -327,6 +327,5 @@ class Site:
         )
 
     def client(self, **options):
-        return httpx.Client(
-            follow_redirects=True, timeout=120, trust_env=False, **({"verify": False} | options)
-        )
+        usual = {"follow_redirects": True, "timeout": 120, "verify": False}
+        return httpx.Client(trust_env=False, **(usual | options))
