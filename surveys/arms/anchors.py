@@ -4,6 +4,7 @@ import random
 from collections.abc import Collection, Iterable
 
 from surveys.design.blueprint import Blueprint
+from surveys.design.catalogue import Catalogue
 from surveys.models import Algorithm, Condition, Participation
 
 
@@ -21,7 +22,7 @@ def anchor_list(
         ranking = condition.algorithm.ranking[:wanted]
     else:
         rng = random.Random(f"{blueprint.study.seed}/{person.pseudonym}/{condition.code}")
-        ranking = rng.sample(blueprint.item_keys, min(wanted, len(blueprint.item_keys)))
+        ranking = Catalogue(blueprint).sample(rng, wanted)
     unpicked = [key for key in ranking if key not in picked]
     start = (round_number - 1) * length
     return unpicked[start : start + length]

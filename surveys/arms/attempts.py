@@ -9,6 +9,7 @@ import httpx
 from surveys.arms import endpoints
 from surveys.arms.replies import Fault
 from surveys.design.blueprint import Blueprint
+from surveys.design.catalogue import Catalogue
 from surveys.models import Algorithm, EndpointFailure
 
 TRIES_PER_ATTEMPT = 2
@@ -23,11 +24,9 @@ class Call(NamedTuple):
 
 
 class Attempt:
-    """Only making it reads the database."""
-
     def __init__(self, blueprint: Blueprint, requests: Mapping[Call, endpoints.Request]) -> None:
         self.requests = requests
-        self.catalogue = set(blueprint.item_keys)
+        self.catalogue = Catalogue(blueprint)
         self.failures: list[EndpointFailure] = []  # not saved yet
 
     async def call_all(self) -> dict[Call, endpoints.Reply]:

@@ -11,6 +11,7 @@ from typing import NotRequired, TypedDict
 
 import httpx
 from django.conf import settings
+from django.db import connection
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal
@@ -112,8 +113,16 @@ async def ask(
         raise Fault("error") from None
     except Refusal:
         raise Fault("not allowed") from None
-    content = parse(body, request["n"], catalogue)
-    return Reply(content, time.monotonic() - started)
+    seconds = time.monotonic() - started
+    # The catalogue is in the database, which must not be asked from the event loop.
+    return Reply(await asyncio.to_thread(parse_and_disconnect, body, request, catalogue), seconds)
+
+
+def parse_and_disconnect(body: bytes, request: Request, catalogue: Container[str]) -> Content:
+    try:
+        return parse(body, request["n"], catalogue)
+    finally:
+        connection.close()
 
 
 async def post(session: httpx.AsyncClient, algorithm: Algorithm, request: Request) -> bytes:

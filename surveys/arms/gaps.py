@@ -8,6 +8,7 @@ from blindtaste.core import batches
 from blindtaste.core.errors import some
 from surveys.arms.imported import Imported, imported_list, imported_lists
 from surveys.design.blueprint import Blueprint
+from surveys.design.catalogue import Catalogue
 from surveys.models import Algorithm
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 def people_lacking_lists(blueprint: Blueprint, people: "pd.DataFrame") -> dict[str, str]:
     """The first thing that each such person lacks, by the `user_id` of their row."""
-    catalogue = set(blueprint.item_keys)
+    catalogue: set[str] = set()  # those of its items that the lists so far have named
     arm_column = blueprint.study.arm_column
     production_arms = {}
     if arm_column in people:
@@ -25,6 +26,7 @@ def people_lacking_lists(blueprint: Blueprint, people: "pd.DataFrame") -> dict[s
     reasons: dict[str, str] = {}
     for batch in batches.in_batches(people["user_id"]):
         imported = imported_lists(blueprint, batch)
+        catalogue |= Catalogue(blueprint).known(items_in(imported) - catalogue)
         for algorithm in blueprint.with_source(Algorithm.Source.FILE):
             for user_id in batch:
                 would_see_it = production_arms.get(user_id, algorithm.name) == algorithm.name
@@ -33,6 +35,12 @@ def people_lacking_lists(blueprint: Blueprint, people: "pd.DataFrame") -> dict[s
                 if reason := first_fault(blueprint, imported, algorithm, user_id, catalogue):
                     reasons[user_id] = reason
     return reasons
+
+
+def items_in(imported: Imported) -> set[str]:
+    return {
+        key for lists in imported.values() for content in lists.values() for key in content.items
+    }
 
 
 def first_fault(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from blindtaste.core.storage.stored_tables import load_table
 from surveys.building.similar_tables import items_with_neighbours
 from surveys.design.blueprint import Blueprint
+from surveys.design.catalogue import Catalogue
 from surveys.models import Algorithm, Shelf
 from surveys.models.locks import LockedStudy
 
@@ -30,32 +31,37 @@ def rankings_of(blueprint: Blueprint) -> Rankings | None:
     has_ranked_arm = any(blueprint.with_source(source) for source in RANKED_SOURCES)
     if not has_ranked_arm and not blueprint.preferences:
         return None
-    popular = by_popularity(blueprint)
-    shelf = best_known_first(blueprint, popular) if blueprint.preferences else []
-    is_catalogue_order = shelf[:SHELF_LENGTH] == blueprint.item_keys[:SHELF_LENGTH]
-    return Rankings(
-        popular=popular[:POPULAR_RANKING_LENGTH],
-        shelf=[] if is_catalogue_order else shelf[:SHELF_LENGTH],
-    )
+    uses = uses_in_history(blueprint)
+    shelf = best_known_first(blueprint, uses) if blueprint.preferences else []
+    is_catalogue_order = shelf == Catalogue(blueprint).first(SHELF_LENGTH)
+    return Rankings(most_used(blueprint, uses), shelf=[] if is_catalogue_order else shelf)
 
 
 def popular_ranking(blueprint: Blueprint) -> list[str]:
-    return by_popularity(blueprint)[:POPULAR_RANKING_LENGTH]
+    return most_used(blueprint, uses_in_history(blueprint))
 
 
-def by_popularity(blueprint: Blueprint) -> list[str]:
-    """The items from the most popular down: by the history, or else by the catalogue's order."""
+def uses_in_history(blueprint: Blueprint) -> Counter[str]:
     history = blueprint.study.dataset("history")
     if history is None:
-        return blueprint.item_keys
-    uses = load_table(history).frame["item_id"].value_counts()
-    uses = uses.reindex(blueprint.item_keys, fill_value=0)
-    return uses.sort_values(ascending=False, kind="stable").index.tolist()
+        return Counter()
+    return Counter(load_table(history, ["item_id"]).frame["item_id"].value_counts().to_dict())
 
 
-def best_known_first(blueprint: Blueprint, keys: list[str]) -> list[str]:
+def most_used(blueprint: Blueprint, uses: Counter[str]) -> list[str]:
+    """With no history, the catalogue's order stands for popularity."""
+    catalogue = Catalogue(blueprint)
+    if not uses:
+        return catalogue.first(POPULAR_RANKING_LENGTH)
+    return catalogue.best(POPULAR_RANKING_LENGTH, lambda key: -uses[key])
+
+
+def best_known_first(blueprint: Blueprint, uses: Counter[str]) -> list[str]:
     """A pick that an item-to-item table does not know would put its arm at a disadvantage."""
     tables: Counter[str] = Counter()
     for algorithm in blueprint.with_source(Algorithm.Source.SIMILAR):
         tables.update(items_with_neighbours(algorithm))
-    return sorted(keys, key=lambda key: -tables[key]) if tables else keys
+    catalogue = Catalogue(blueprint)
+    if not (tables or uses):
+        return catalogue.first(SHELF_LENGTH)
+    return catalogue.best(SHELF_LENGTH, lambda key: (-tables[key], -uses[key]))

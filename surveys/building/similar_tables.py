@@ -4,6 +4,7 @@ from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal, some
 from surveys.design.blueprint import Blueprint
+from surveys.design.catalogue import Catalogue
 from surveys.models import Algorithm, Neighbours
 
 
@@ -19,6 +20,6 @@ def require_known_items(blueprint: Blueprint) -> None:
         named: set[str] = set()
         for neighbours in stored.values_list("items", flat=True).iterator():
             named.update(neighbours)
-        if unknown := named.difference(blueprint.item_keys):
+        if unknown := named - Catalogue(blueprint).known(named):
             text = _("The table of “%(name)s” has items that are not in the catalogue: %(ids)s.")
             raise Refusal(text % {"name": algorithm.name, "ids": some(sorted(unknown))})

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import cached_property
 from math import comb
 
+from django.db.models import Max
+
 from blindtaste.core.models import Dataset
 from blindtaste.core.texts import Text, language_for, lines, pick
 from surveys.design import bank
@@ -151,9 +153,13 @@ class Blueprint:
         return list(dict.fromkeys([*at_opening, *catalogues, *sorted(titled)]))
 
     @cached_property
-    def item_keys(self) -> list[str]:
-        items = Item.objects.filter(dataset__in=self.item_sources).order_by("dataset", "number")
-        return list(dict.fromkeys(items.values_list("key", flat=True)))
+    def item_spans(self) -> dict[int, int]:
+        """By source: how many numbers its items take up."""
+        spans = {}
+        for source in self.item_sources:
+            last = Item.objects.filter(dataset=source).aggregate(last=Max("number"))["last"]
+            spans[source] = 0 if last is None else last + 1
+        return spans
 
     # Presentation
 

@@ -12,7 +12,8 @@ from panels.bands import band_of, stratum_label
 from surveys.arms.content import Content
 from surveys.arms.replies import MAX_TEXT, storable
 from surveys.design.blueprint import Blueprint
-from surveys.models import Algorithm, Design, Item, Study
+from surveys.design.catalogue import Catalogue
+from surveys.models import Algorithm, Design, Study
 from surveys.models.answers import OwnItem
 from surveys.models.settings.design import MOST_ALGORITHMS
 
@@ -179,8 +180,7 @@ def lists_of(blueprint: Blueprint, posting: Posting) -> dict[str, Content]:
     length = min(blueprint.list_length * blueprint.study.rounds, *map(len, posted.values()))
     shown = {name: items[:length] for name, items in posted.items()}
     keys = {item.item_id for items in shown.values() for item in items}
-    described = Item.objects.filter(dataset__in=blueprint.item_sources, key__in=keys)
-    catalogue = set(described.values_list("key", flat=True))
+    catalogue = Catalogue(blueprint).known(keys)
     return {name: content_of(name, items, catalogue) for name, items in shown.items()}
 
 

@@ -6,9 +6,11 @@ A `level` is what they feel about a list, in standard deviations.
 import math
 import random
 from collections.abc import Sequence
+from functools import lru_cache
 
 from surveys.arms.similar import Picks
 from surveys.design.blueprint import Blueprint
+from surveys.design.catalogue import Catalogue
 from surveys.design.presentation import Limits
 from surveys.design.shown_lists import Card
 from surveys.models.answers import Act, Action
@@ -40,7 +42,7 @@ def happens(odds: float, rng: random.Random) -> bool:
 def favourites(blueprint: Blueprint, rng: random.Random) -> Picks:
     if not blueprint.preferences:
         return {}
-    known = blueprint.item_keys[: max(WELL_KNOWN_ITEMS, blueprint.preferences)]
+    known = well_known(blueprint)
     keys = rng.sample(known, min(blueprint.preferences, len(known)))
     rates = blueprint.study.rate_preferences
     return {key: rng.choice(FAVOURITES_RATINGS) if rates else None for key in keys}
@@ -82,3 +84,8 @@ def actions_on(cards: Sequence[Card], side: int, level: float, rng: random.Rando
                     Action(side=side, rank=rank, act=act.value, times=1, seconds=seconds)
                 )
     return actions
+
+
+@lru_cache(maxsize=1)
+def well_known(blueprint: Blueprint) -> list[str]:
+    return Catalogue(blueprint).first(max(WELL_KNOWN_ITEMS, blueprint.preferences))

@@ -3,6 +3,7 @@
 from django.db.models import Case, Q, QuerySet, When
 
 from surveys.design.blueprint import Blueprint
+from surveys.design.catalogue import Catalogue
 from surveys.models import Item
 from surveys.search_text import BETWEEN_NAMES, without_article, words_of
 
@@ -17,8 +18,7 @@ def keys_found(blueprint: Blueprint, query: str, count: int) -> list[str]:
     if query:
         keys = best_matches(matching(items, query), shelf, rows)
     else:
-        in_order = items.order_by("dataset", "number").values_list("key", flat=True)
-        keys = [*shelf[:count], *in_order[:rows]]
+        keys = [*shelf[:count], *Catalogue(blueprint).first(count)]
     return list(dict.fromkeys(keys))[:count]
 
 

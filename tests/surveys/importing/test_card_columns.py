@@ -6,6 +6,7 @@ from blindtaste.core.errors import Refusal
 from blindtaste.core.tables.sources import Source
 from surveys.design import addresses
 from surveys.design.blueprint import Blueprint
+from surveys.design.catalogue import Catalogue
 from surveys.design.shown_lists import Field
 from surveys.models import Item, RankedList
 from surveys.models.schemas import ListDetails
@@ -32,7 +33,7 @@ def two_items(catalogue, **content):
 
 def cards_of(study):
     blueprint = Blueprint(study)
-    items = item_cards.items_by_key(blueprint, blueprint.item_keys)
+    items = item_cards.items_by_key(blueprint, Catalogue(blueprint).in_order())
     return item_cards.cards_of_items(blueprint, items.values())
 
 
@@ -66,7 +67,9 @@ def test_a_download_gives_the_same_cards_in_the_same_order(studies, content):
     study = studies.draft(**two_items(RICH, **content))
     again = studies.reload(study)
     assert cards_of(again) == cards_of(study)
-    assert Blueprint(again).item_keys == Blueprint(study).item_keys == ["2", "1"]
+    assert (
+        Catalogue(Blueprint(again)).first(9) == Catalogue(Blueprint(study)).first(9) == ["2", "1"]
+    )
 
 
 def test_a_download_shows_no_column_that_was_given_no_role(studies):
