@@ -1,15 +1,12 @@
 """The blueprints that a server keeps between requests: one revision of each recent study."""
 
-import threading
-from collections import OrderedDict
-
 from surveys.design.blueprint import Blueprint
+from surveys.design.caches import RecentlyUsed
 from surveys.models import Study
 
-MOST_STUDIES = 32
+MOST_STUDIES = 500
 
-_kept: OrderedDict[int, Blueprint] = OrderedDict()  # by study's id, the least recently used first
-_lock = threading.Lock()
+_kept: RecentlyUsed[int, Blueprint] = RecentlyUsed(MOST_STUDIES)  # by study's id
 
 
 def blueprint_at(study_id: int, revision: str) -> Blueprint:
@@ -17,17 +14,9 @@ def blueprint_at(study_id: int, revision: str) -> Blueprint:
 
     Every thread gets the same blueprint, so never change it or its study.
     """
-    with _lock:
-        blueprint = _kept.get(study_id)
-        if blueprint and blueprint.study.revision == revision:
-            _kept.move_to_end(study_id)
-            return blueprint
-    # Read outside the lock, so that no other study's pages wait. Should a slow thread put an older
-    # revision over a newer one, the next request sees that and reads the study again.
-    blueprint = Blueprint(Study.objects.get(pk=study_id))
-    with _lock:
-        _kept[study_id] = blueprint
-        _kept.move_to_end(study_id)
-        if len(_kept) > MOST_STUDIES:
-            _kept.popitem(last=False)
+    blueprint = _kept.get(study_id)
+    if blueprint is None or blueprint.study.revision != revision:
+        # Should a slow thread put an older revision over a newer one, the next request sees that.
+        blueprint = Blueprint(Study.objects.get(pk=study_id))
+        _kept.keep(study_id, blueprint)
     return blueprint

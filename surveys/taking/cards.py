@@ -7,6 +7,7 @@ from typing import Any
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from surveys.design import caches
 from surveys.design.blueprint import Blueprint
 from surveys.design.shown_lists import Card, ShownList
 from surveys.models import sql
@@ -46,16 +47,16 @@ def cards_by_key(
     blueprint: Blueprint, keys: Collection[str], show: tuple[str, ...] = ()
 ) -> dict[str, Card]:
     """In the active language."""
-    cache = blueprint.caches.cards
+    owner = blueprint.caches.owner_of_cards
     language = str(get_language())
     cards = {}
     for key in keys:
-        if kept := cache.get((key, language, show)):
+        if kept := caches.cards.get((owner, key, language, show)):
             cards[key] = kept
     items = item_cards.items_by_key(blueprint, set(keys) - cards.keys())
     for key, card in item_cards.cards_of_items(blueprint, items.values()).items():
         cards[key] = trimmed(blueprint, replace(card, key=key), show)
-        cache.keep((key, language, show), cards[key])
+        caches.cards.keep((owner, key, language, show), cards[key])
     return cards
 
 

@@ -1,9 +1,8 @@
 import gc
 import weakref
-from collections import OrderedDict
 
 from surveys.design import revisions
-from surveys.design.caches import Cache
+from surveys.design.caches import Cache, RecentlyUsed
 from surveys.design.revisions import blueprint_at
 
 
@@ -34,8 +33,7 @@ def test_a_new_revision_takes_the_old_ones_place(studies):
 
 
 def test_the_study_that_was_used_longest_ago_is_forgotten(studies, monkeypatch):
-    monkeypatch.setattr(revisions, "MOST_STUDIES", 2)
-    monkeypatch.setattr(revisions, "_kept", OrderedDict())
+    monkeypatch.setattr(revisions, "_kept", RecentlyUsed(most=2))
     busy, quiet, new = (studies.draft(slug=slug) for slug in ["busy", "quiet", "new"])
 
     def served(study):
