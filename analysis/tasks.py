@@ -7,7 +7,7 @@ from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone, translation
 from pydantic import JsonValue
 
@@ -189,10 +189,27 @@ def await_report(study: Study) -> None:
 def queue_stale_reports() -> None:
     fresh_report = Report.objects.filter(study=OuterRef("pk"), version=OuterRef("tally__version"))
     stale = Study.objects.exclude(state=Study.State.DRAFT).exclude(Exists(fresh_report))
-    for study in stale:
-        last = ledger.latest(AGGREGATE, study.scope)
-        if last and (last.pending or resting(study, last)):
-            continue
+    for study in stale.exclude(unread_and_recent()):
+        queue_when_rested(study)
+
+
+def unread_and_recent() -> Q:
+    """Sealed studies that can wait. Their pages ask for a report when somebody comes to them."""
+    since = timezone.now() - LONGEST_REST
+    was_looked_at = Exists(looks.all_by_people().filter(study=OuterRef("pk")))
+    has_recent_report = Exists(Report.objects.filter(study=OuterRef("pk"), created_at__gt=since))
+    is_unread = Q(~was_looked_at, state=Study.State.OPEN, close_when_decided=False)
+    return is_unread & (Q(opened_at__gt=since) | Q(has_recent_report))
+
+
+def renew_if_stale(study: Study) -> None:
+    if not Report.objects.filter(study=study, version=F("study__tally__version")).exists():
+        queue_when_rested(study)
+
+
+def queue_when_rested(study: Study) -> None:
+    last = ledger.latest(AGGREGATE, study.scope)
+    if not (last and (last.pending or resting(study, last))):
         delete_old_jobs(study)
         queue(study)
 

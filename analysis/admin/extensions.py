@@ -2,6 +2,7 @@
 
 from django.utils.translation import gettext as _
 
+from analysis import tasks
 from analysis.models import Preregistration, Report
 from blindtaste.core.access import Action, may
 from blindtaste.core.admin.pages import Request
@@ -54,7 +55,12 @@ def offline_stage(request: Request, study: Study) -> Stage:
     return Stage(_("Offline measures"), summary, links, optional=True)
 
 
+def effective_n(study: Study) -> float | None:
+    tasks.renew_if_stale(study)
+    return Report.objects.effective_n(study)
+
+
 def install() -> None:
     extensions.stages += [results_stage, planning_stage, offline_stage]
     extensions.user_files_page = "offline"
-    extensions.effective_n = Report.objects.effective_n
+    extensions.effective_n = effective_n

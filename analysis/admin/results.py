@@ -39,6 +39,7 @@ def results(request: Request, study: Study) -> HttpResponseBase:
 
 def sealed_page(request: Request, study: Study) -> HttpResponse:
     """It has no figure by arm, so to read it is no look."""
+    tasks.renew_if_stale(study)
     latest = latest_of(study)
     sections = []
     stop = None

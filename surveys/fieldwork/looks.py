@@ -45,9 +45,13 @@ def standing(study: Study) -> str:
     return after_a_look(study) if study.is_running else study.watch
 
 
-def by_people(study: Study) -> QuerySet[Event]:
+def all_by_people() -> QuerySet[Event]:
     """The logged looks, without those of the rule that closes a study when it is decided."""
-    return study.events.filter(action=Event.Action.LOOKED).exclude(detail=AUTOMATIC)
+    return Event.objects.filter(action=Event.Action.LOOKED).exclude(detail=AUTOMATIC)
+
+
+def by_people(study: Study) -> QuerySet[Event]:
+    return all_by_people().filter(study=study)
 
 
 def is_sealed(study: Study) -> bool:

@@ -92,3 +92,18 @@ def test_a_worker_that_lost_its_lease_cannot_write(start):
 def test_a_name_cannot_be_taken_twice():
     with pytest.raises(ValueError, match="aggregate"):
         registry.job("aggregate")(work)
+
+
+def test_a_sealed_studys_report_waits_until_somebody_comes(studies, owner, as_owner, monkeypatch):
+    monkeypatch.setattr("analysis.tasks.LONGEST_REST", timedelta(minutes=5))
+    study = studies.open(owner)
+    aggregations = Job.objects.filter(name="aggregate")
+    ledger.sweep()
+    assert not aggregations.exists()
+    as_owner.get(study.get_absolute_url() + "fieldwork/")
+    assert aggregations.count() == 1
+
+
+def test_jobs_that_nobody_asked_for_go_last(db):
+    jobs = [ledger.enqueue(name, "study:1") for name in ["aggregate", "send-mail", "open-study"]]
+    assert ledger.due_in_turn() == [jobs[1].pk, jobs[2].pk, jobs[0].pk]
