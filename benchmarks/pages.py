@@ -1,12 +1,15 @@
 """Participants' pages beside oTree's, in one run.
 
-python -m benchmarks.pages OTREE_PROGRAM OTREE_PROJECT
+python -m benchmarks.pages MOVIELENS [OTREE_PROGRAM OTREE_PROJECT] [--crowd]
+
+MOVIELENS has movies.csv, panel.csv, and in lists/ a file of personal lists for each algorithm.
 """
 
 import argparse
 import re
 import shutil
 import sqlite3
+import statistics
 import subprocess
 import time
 from collections.abc import Callable
@@ -17,17 +20,23 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import numpy as np
+import pandas as pd
 import psycopg
+import yaml
 
-from benchmarks.common import ANSWERS, Browser, cpu_seconds, scratch_site, write_study
+from benchmarks.common import ANSWERS, LIST_LENGTH, Browser, cpu_seconds, scratch_site
 from tests.support.services import Site
 
 LISTS = 3  # that each person answers
 # Numbers of people.
-WARM_UP = 20
-ONE_BY_ONE = 150
+ONE_BY_ONE = 100
 CROWD = 384
 AT_ONCE = 64
+ALGORITHMS = ["popular", "item-knn", "implicit-mf"]
+LAYOUTS = ["list", "grid", "rows"]
+RUNS = 3
+SECONDS_TO_START = 4  # for both servers to load their second process
 ASSET = re.compile(r'<(?:link|script|img)[^>]*(?:href|src)="(/[^"]+)"')
 
 
@@ -37,17 +46,33 @@ class Server:
     first_paths: list[str]  # one for each person
 
 
-@dataclass(frozen=True)
-class Speed:
-    cpu_milliseconds: float  # for one answer page
-    pages_a_second: float
-
-
 Start = Callable[[Site, int], Server]  # starts a study for so many people
 
 
-def start_blindtaste(site: Site, people: int, layout: str = "list") -> Server:
-    invitations = site.open_study(write_study(site.folder, people, arms=LISTS, layout=layout))
+def write_study(folder: Path, movielens: Path, people: int, layout: str) -> Path:
+    for name in ["movies.csv", "panel.csv"]:
+        shutil.copy(movielens / name, folder)
+    for name in ALGORITHMS:
+        lists = pd.read_csv(movielens / f"lists/{name}.csv")
+        if layout == "rows":
+            in_first_row = lists.groupby("user_id").cumcount() < LIST_LENGTH / 2
+            lists["row"] = np.where(in_first_row, "For tonight", "For the weekend")
+        lists.to_csv(folder / f"{name}.csv", index=False)
+    study = {
+        "slug": "s",
+        "catalogue": "movies.csv",
+        "panel": "panel.csv",
+        "algorithms": [{"name": name, "lists": f"{name}.csv"} for name in ALGORITHMS],
+        "sample": {"size": people},
+        "layout": layout,
+    }
+    study_file = folder / "study.yaml"
+    study_file.write_text(yaml.safe_dump(study))
+    return study_file
+
+
+def start_blindtaste(movielens: Path, layout: str, site: Site, people: int) -> Server:
+    invitations = site.open_study(write_study(site.folder, movielens, people, layout))
     paths = [urlsplit(invitation["link"]).path for invitation in invitations]
     on_postgresql = "DATABASE_URL" in site.env
     process = site.gunicorn(workers=3, threads=4) if on_postgresql else site.serve()
@@ -111,12 +136,11 @@ def page_kilobytes(site: Site, html: str) -> float:
 
 
 def measure_one_by_one(start: Start) -> tuple[float, float]:
-    """On SQLite: the milliseconds of CPU for an answer page, and the first list page's size."""
+    """On a new server: the milliseconds of CPU for an answer page, and the first one's size."""
     with scratch_site() as site:
-        server = start(site, ONE_BY_ONE + WARM_UP)
-        for path in server.first_paths[ONE_BY_ONE:]:
-            answer_lists(consented(site, path))
-        browsers = [consented(site, path) for path in server.first_paths[:ONE_BY_ONE]]
+        server = start(site, ONE_BY_ONE)
+        time.sleep(SECONDS_TO_START)
+        browsers = [consented(site, path) for path in server.first_paths]
         kilobytes = page_kilobytes(site, browsers[0].html)
         cpu_before = cpu_seconds(server.pid)
         for browser in browsers:
@@ -137,34 +161,31 @@ def measure_crowd(start: Start) -> float:
     return LISTS * CROWD / seconds
 
 
-def measure(name: str, start: Start) -> Speed:
-    cpu_milliseconds, kilobytes = measure_one_by_one(start)
-    pages_a_second = measure_crowd(start)
-    print(
-        f"{name}: {cpu_milliseconds:.2f} ms CPU per answer page; "
-        f"{pages_a_second:.0f} pages a second with {AT_ONCE} at once; "
-        f"first list page {kilobytes:.1f} KB"
-    )
-    return Speed(cpu_milliseconds, pages_a_second)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "otree", type=Path, nargs="*", help="without these two, only blindtaste is measured"
-    )
-    otree = [path.absolute() for path in parser.parse_args().otree]
-    ours = measure("blindtaste", start_blindtaste)
-    for layout in ["grid", "rows"]:
-        milliseconds, kilobytes = measure_one_by_one(partial(start_blindtaste, layout=layout))
-        print(f"  as {layout}: {milliseconds:.2f} ms CPU; first list page {kilobytes:.1f} KB")
-    if not otree:
+    parser.add_argument("movielens", type=Path)
+    parser.add_argument("otree", type=Path, nargs="*", help="without these, only blindtaste")
+    parser.add_argument("--crowd", action="store_true", help="many at once, on PostgreSQL")
+    options = parser.parse_args()
+    starts = {layout: partial(start_blindtaste, options.movielens, layout) for layout in LAYOUTS}
+    if options.otree:
+        starts["oTree"] = partial(start_otree, *(path.absolute() for path in options.otree))
+    if options.crowd:
+        for name in starts.keys() & {"list", "oTree"}:
+            print(f"{name}: {measure_crowd(starts[name]):.0f} pages a second, {AT_ONCE} at once")
         return
-    program, project = otree
-    theirs = measure("oTree", partial(start_otree, program, project))
-    cpu_ratio = ours.cpu_milliseconds / theirs.cpu_milliseconds
-    speed_ratio = ours.pages_a_second / theirs.pages_a_second
-    print(f"CPU: {cpu_ratio:.2f} of oTree's. Pages a second: {speed_ratio:.1f} times oTree's.")
+
+    # In turn, so that a slow minute of the machine falls on all alike.
+    runs = [
+        {name: measure_one_by_one(start) for name, start in starts.items()} for _ in range(RUNS)
+    ]
+    cpu = {name: statistics.median(run[name][0] for run in runs) for name in starts}
+    for name, milliseconds in cpu.items():
+        ratio = (
+            f"; oTree costs {cpu['oTree'] / milliseconds:.1f} times that" if options.otree else ""
+        )
+        size = f"first list page {runs[0][name][1]:.0f} KB"
+        print(f"{name}: {milliseconds:.2f} ms of CPU per answer page{ratio}; {size}")
 
 
 if __name__ == "__main__":

@@ -27,26 +27,13 @@ if https:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
 SILENCED_SYSTEM_CHECKS = [
-    "security.W001",  # it does not know our subclass of the security middleware
+    # These two look for Django's own classes. Ours are in core/middleware.py.
+    "security.W001",
+    "security.W002",
     # HSTS speaks for this host alone: its subdomains, and the browsers' preload list, are not ours.
     "security.W005",
     "security.W021",
 ]
-
-CONTENT_SECURITY_POLICY = {
-    "DIRECTIVES": {
-        "default-src": ["'none'"],
-        "script-src": ["'self'"],
-        "style-src": ["'self'"],
-        "connect-src": ["'self'"],
-        # Items' media live wherever the researcher keeps them.
-        "img-src": ["'self'", "data:", "https:", "http:"],
-        "media-src": ["'self'", "https:", "http:"],
-        "form-action": ["'self'"],
-        "base-uri": ["'none'"],
-        "frame-ancestors": ["'none'"],
-    }
-}
 
 # The database
 
@@ -108,16 +95,15 @@ MIDDLEWARE = [
     "blindtaste.core.middleware.health_first",
     "blindtaste.core.middleware.Security",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "blindtaste.core.middleware.content_policy",
+    "django.middleware.common.CommonMiddleware",
+    "surveys.views.middleware.participants_pages",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
-    "surveys.views.middleware.participants_language",
     "blindtaste.http_api.middleware.api_addresses",
-    "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "blindtaste.urls"

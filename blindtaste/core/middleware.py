@@ -1,4 +1,4 @@
-"""What comes before the checks of the host and of TLS."""
+"""What every request meets: the health check, TLS, and the content security policy."""
 
 from collections.abc import Callable
 
@@ -12,6 +12,19 @@ from blindtaste.core.web import health
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
 LOOPBACK = {"127.0.0.1", "::1"}
+POLICY = "; ".join(
+    [
+        "default-src 'none'",
+        "script-src 'self'",
+        "style-src 'self'",
+        "connect-src 'self'",
+        # Items' media live wherever the researcher keeps them.
+        "img-src 'self' data: https: http:",
+        "media-src 'self' https: http:",
+        "form-action 'self'",
+        "base-uri 'none'",
+    ]
+)
 
 
 def health_first(get_response: Handler) -> Handler:
@@ -43,3 +56,18 @@ def is_from_here(request: HttpRequest) -> bool:
     is_forwarded = any(name.startswith("HTTP_X_FORWARDED") for name in request.META)
     is_local = host in settings.LOCAL_HOSTS and request.META.get("REMOTE_ADDR") in LOOPBACK
     return is_local and not is_forwarded
+
+
+def content_policy(get_response: Handler) -> Handler:
+    """No site may frame a page, unless the request names some in `embed_in`."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        origins = getattr(request, "embed_in", None)
+        framers = " ".join(origins) if origins else "'none'"
+        response["Content-Security-Policy"] = f"{POLICY}; frame-ancestors {framers}"
+        if not origins:
+            response["X-Frame-Options"] = "DENY"
+        return response
+
+    return middleware

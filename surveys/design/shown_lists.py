@@ -108,6 +108,13 @@ class Row(NamedTuple):
     label: str
     entries: list[Ranked]
 
+    @property
+    def plain_html(self) -> SafeString:
+        """Where nothing is ticked or marked. A template's loop would cost a tenth of the page."""
+        return mark_safe(
+            "".join(f'<li class="card">{card.html}</li>' for _rank, card in self.entries)
+        )
+
 
 @dataclass(frozen=True)
 class ShownList:

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NewType
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F
 
 from surveys.models import Kind, Participation, Series, Study, Tally
@@ -19,10 +19,14 @@ from surveys.models import Kind, Participation, Series, Study, Tally
 LockedStudy = NewType("LockedStudy", Study)
 LockedPerson = NewType("LockedPerson", Participation)
 
+# By hand, like the statements in `sql`.
+TAKE = "UPDATE surveys_tally SET version = version + 1 WHERE study_id = %s"
+
 
 def take(study_id: int) -> None:
     """One UPDATE both takes the lock and marks the study's reports as stale."""
-    Tally.objects.filter(study=study_id).update(version=F("version") + 1)
+    with connection.cursor() as cursor:
+        cursor.execute(TAKE, [study_id])
 
 
 @contextmanager

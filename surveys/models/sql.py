@@ -4,21 +4,39 @@ Built by the ORM each time, they took a third of its CPU.
 """
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
-from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from django.db import connection
-from django.db.models.expressions import Col
 
-from surveys.models import Participation, Status
+from surveys.models import Item, Page, Participation, Status
 from surveys.models.answers import OwnItem
+from surveys.models.columns import Columns, marks
 from surveys.models.locks import LockedPerson
 
-FIELDS = Participation._meta.concrete_fields
-FIELD_NAMES = [field.attname for field in FIELDS]
-COLUMNS = ", ".join(f'p."{field.column}"' for field in FIELDS)
+OF_PERSON = Columns(Participation)
+# What moving on can change. Every other column with an index would cost a write.
+OF_PROGRESS = Columns(
+    Participation,
+    without=[
+        "id",
+        "study",
+        "kind",
+        "token",
+        "pseudonym",
+        "user_id",
+        "email",
+        "outside_id",
+        "interviewer",
+        "interview_token",
+    ],
+)
+OF_PAGE = Columns(Page)
+OF_NEW_PAGE = Columns(Page, without=["id"])
+OF_CARD = Columns(Item, without=["text", "search_text"])
+
+COLUMNS = ", ".join(f"p.{column}" for column in OF_PERSON.quoted)
 PERSON = f"""
     SELECT {COLUMNS}, s.revision
     FROM surveys_participation p JOIN surveys_study s ON s.id = p.study_id
@@ -27,6 +45,15 @@ PERSON_NOW = f"SELECT {COLUMNS} FROM surveys_participation p WHERE p.id = %s"
 MOVE_ON = """
     UPDATE surveys_participation SET step = %s, seen_at = %s, language = %s, unsaved = ''
     WHERE id = %s AND step = %s AND status = %s"""
+SAVE_PROGRESS = f"""
+    UPDATE surveys_participation SET {" = %s, ".join(OF_PROGRESS.quoted)} = %s WHERE id = %s"""
+ADD_PAGE = f"""
+    INSERT INTO surveys_page ({", ".join(OF_NEW_PAGE.quoted)})
+    VALUES ({marks(OF_NEW_PAGE.quoted)})"""
+PAGES = f"SELECT {', '.join(OF_PAGE.quoted)} FROM surveys_page WHERE participation_id = %s"
+ITEMS = f"""
+    SELECT {", ".join(OF_CARD.quoted)} FROM surveys_item
+    WHERE dataset_id IN ({{}}) AND "key" IN ({{}})"""
 LISTS = """
     SELECT position, side, condition_id, round, context, items, explanations, "rows", own_items
     FROM surveys_exposure
@@ -39,14 +66,6 @@ GIVE_VOUCHER = """
     WHERE id = (
         SELECT id FROM surveys_voucher WHERE study_id = %s AND given = FALSE ORDER BY id LIMIT 1
     )"""
-
-
-class Converter(NamedTuple):
-    """Turns one of the database's values into Python's."""
-
-    position: int  # in the row
-    column: Col
-    convert: Callable[[object, Col, object], object]
 
 
 class StoredList(NamedTuple):
@@ -63,25 +82,6 @@ class StoredList(NamedTuple):
     own_items: dict[str, OwnItem]
 
 
-@cache
-def converters() -> list[Converter]:
-    """For a participation's row. The ORM works them out anew for every query."""
-    in_order = []
-    for position, field in enumerate(FIELDS):
-        column = field.get_col(Participation._meta.db_table)
-        of_database = connection.ops.get_db_converters(column)
-        of_field = column.get_db_converters(connection)
-        in_order += [Converter(position, column, convert) for convert in of_database + of_field]
-    return in_order
-
-
-def converted(row: Sequence[object]) -> list[object]:
-    values = list(row)
-    for position, column, convert in converters():
-        values[position] = convert(values[position], column, connection)
-    return values
-
-
 def person_with_revision(token: str) -> tuple[Participation, str] | None:
     """The participation, and the revision at which its study is."""
     with connection.cursor() as cursor:
@@ -90,7 +90,7 @@ def person_with_revision(token: str) -> tuple[Participation, str] | None:
     if row is None:
         return None
     *values, revision = row
-    return Participation.from_db(connection.alias, FIELD_NAMES, converted(values)), revision
+    return OF_PERSON.instance(values), revision
 
 
 def reread(person: LockedPerson) -> LockedPerson | None:
@@ -101,7 +101,7 @@ def reread(person: LockedPerson) -> LockedPerson | None:
         row = cursor.fetchone()
     if row is None:
         return None
-    return person.from_db(connection.alias, FIELD_NAMES, converted(row))
+    return cast(LockedPerson, OF_PERSON.instance(row))
 
 
 def move_on(person: Participation, step: str, following: str, now: datetime, language: str) -> bool:
@@ -111,6 +111,29 @@ def move_on(person: Participation, step: str, following: str, now: datetime, lan
     with connection.cursor() as cursor:
         cursor.execute(MOVE_ON, parameters)
         return bool(cursor.rowcount)
+
+
+def save_progress(person: LockedPerson) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(SAVE_PROGRESS, [*OF_PROGRESS.values(person), person.pk])
+
+
+def add_page(page: Page) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(ADD_PAGE, OF_NEW_PAGE.values(page))
+
+
+def pages_of(person: Participation) -> list[Page]:
+    with connection.cursor() as cursor:
+        cursor.execute(PAGES, [person.pk])
+        return list(map(OF_PAGE.instance, cursor.fetchall()))
+
+
+def items_among(sources: Sequence[int], keys: Sequence[str]) -> list[Item]:
+    """Their full texts are read only when asked for."""
+    with connection.cursor() as cursor:
+        cursor.execute(ITEMS.format(marks(sources), marks(keys)), [*sources, *keys])
+        return list(map(OF_CARD.instance, cursor.fetchall()))
 
 
 def lists_at(person: Participation, position: int) -> list[StoredList]:

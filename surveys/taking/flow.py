@@ -86,7 +86,7 @@ def arrive(blueprint: Blueprint, person: LockedPerson) -> None:
 
 
 def complete(blueprint: Blueprint, person: LockedPerson, has_place: bool) -> None:
-    quality.apply_rules(blueprint, person, list(person.pages.all()))
+    quality.apply_rules(blueprint, person, sql.pages_of(person))
     if not has_place:  # it lapsed and was taken, but they have answered everything
         reasons = [person.exclusion, OVER_CAPACITY]
         person.exclusion = ", ".join(reason for reason in reasons if reason)
@@ -109,7 +109,7 @@ def consent(blueprint: Blueprint, person: Participation, terms: Terms) -> Partic
         fresh.promised = terms.reward
         fresh.step = Route(blueprint, fresh).step_after(CONSENT).key
         arrive(blueprint, fresh)
-        fresh.save()
+        sql.save_progress(fresh)
         return fresh
 
 
@@ -160,7 +160,7 @@ def save_page(route: Route, page: Page, language: str) -> Participation | None:
         with transaction.atomic():
             if not sql.move_on(person, step.key, following.key, now, language):
                 return None
-            page.save()
+            sql.add_page(page)
         person.step = following.key
         return person
 
@@ -168,7 +168,7 @@ def save_page(route: Route, page: Page, language: str) -> Participation | None:
         fresh = current(locked, step.key, Status.STARTED)
         if fresh is None:
             return None
-        page.save()
+        sql.add_page(page)
         fresh.step = following.key
         fresh.seen_at = now
         fresh.language = language
@@ -187,6 +187,6 @@ def act_on_answers(
         arrive(blueprint, person)
     else:
         enrolment.finish(blueprint, person, Status.SCREENED_OUT)
-    person.save()
+    sql.save_progress(person)
     if person.status == Status.COMPLETE and person.kind == Kind.REAL:
         closing.close_if_due(blueprint.study)

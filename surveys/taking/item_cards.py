@@ -8,7 +8,7 @@ from surveys.design.blueprint import Blueprint
 from surveys.design.item_columns import ItemColumns, item_columns
 from surveys.design.media_files import FileFinder, media_datasets, parts_by_id, target_of
 from surveys.design.shown_lists import Card, Field
-from surveys.models import Item, MediaFile
+from surveys.models import Item, MediaFile, sql
 from surveys.models.media import LOGO_KIND
 from surveys.models.schemas import ItemDetails
 
@@ -17,8 +17,8 @@ def items_by_key(blueprint: Blueprint, keys: Iterable[str]) -> dict[str, Item]:
     """Where several datasets describe an item, the first of the study's sources wins."""
     sources = blueprint.item_sources
     items: list[Item] = []
-    for batch in in_batches(set(keys)):
-        items += Item.objects.filter(dataset__in=sources, key__in=batch).defer("text")
+    for batch in in_batches(set(keys)) if sources else []:
+        items += sql.items_among(sources, batch)
     items.sort(key=lambda item: sources.index(item.dataset_id), reverse=True)
     return {item.key: item for item in items}
 

@@ -42,7 +42,7 @@ class Visit:
 
     def __post_init__(self) -> None:
         self.study = self.blueprint.study
-        vars(self.request)["embed_in"] = self.study.embed_in  # for `participant_view`
+        vars(self.request)["embed_in"] = self.study.embed_in  # for the content security policy
         self.language = self.chosen_language()
         overlay.activate(self.language, self.blueprint)
 

@@ -110,7 +110,6 @@ PUBLIC = [
     "enter",
     "unsubscribe",
     "root",
-    "health",
     "set_language",
     "login",
 ]

@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import sys
@@ -56,6 +57,7 @@ class Command(base.Command):
         if not settings.CELERY_BROKER_URL:
             threading.Thread(target=job_processes.supervise, daemon=True).start()
         signal.signal(signal.SIGTERM, lambda number, frame: sys.exit())
+        gc.freeze()  # or every full collection walks all the imported modules again
         server.run()
         home.forget_server()
 
