@@ -22,7 +22,7 @@ from analysis.study import evaluation
 from blindtaste.core.admin.pages import Request, page
 from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Dataset, Job
-from blindtaste.core.tables.writing import csv_chunks
+from blindtaste.core.tables.csv_text import csv_chunks
 from blindtaste.core.texts import Label
 from blindtaste.core.web import download
 from surveys.building import editing

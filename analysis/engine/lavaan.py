@@ -9,7 +9,7 @@ import pandas as pd
 
 from analysis.engine.inputs import Tables
 from analysis.engine.results import Results
-from blindtaste.core.tables.writing import csv_chunks
+from blindtaste.core.tables.csv_text import csv_chunks
 from surveys.path_model import Model, constructs_in, routes_to
 
 FILE_NAME = "lavaan.R"

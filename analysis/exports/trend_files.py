@@ -3,7 +3,7 @@
 from analysis.exports.folders import Files
 from analysis.report.trend import TrendDocument
 from analysis.study.series import Trend
-from blindtaste.core.tables.writing import csv_chunks
+from blindtaste.core.tables.csv_text import csv_chunks
 
 
 def document_of(trend: Trend) -> TrendDocument:

@@ -11,11 +11,11 @@ from blindtaste.core.errors import Refusal
 from blindtaste.core.file_settings import Decimals
 from blindtaste.core.i18n.translation import gettext as _
 from blindtaste.core.tables.account import Account
+from blindtaste.core.tables.csv_text import unescaped
 from blindtaste.core.tables.layout import Layout
 from blindtaste.core.tables.reading import from_frame, read_table
 from blindtaste.core.tables.sources import Source
 from blindtaste.core.tables.table import Table
-from blindtaste.core.tables.writing import unescaped
 
 # In order of preference.
 SUFFIXES = [".csv", ".tsv", ".txt", ".xlsx", ".xls", ".parquet", ".jsonl", ".json"]

@@ -19,6 +19,7 @@ from blindtaste.core.access import Action
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import User
 from blindtaste.core.tables import writing
+from blindtaste.core.tables.csv_text import csv_chunks
 from blindtaste.core.web import download
 from blindtaste.http_api import jobs
 from blindtaste.http_api.access import Bearer, Request, require_reach
@@ -50,7 +51,7 @@ class Suffix(StrEnum):
 def as_file(table: pd.DataFrame, name: str, suffix: Suffix) -> HttpResponseBase:
     if suffix == Suffix.PARQUET:
         return download(f"{name}.{suffix}", PARQUET_TYPE, [writing.parquet(table)])
-    return download(f"{name}.{suffix}", f"{CSV_TYPE}; charset=utf-8", writing.csv_chunks(table))
+    return download(f"{name}.{suffix}", f"{CSV_TYPE}; charset=utf-8", csv_chunks(table))
 
 
 def current_export(request: Request) -> PreparedExport | None:

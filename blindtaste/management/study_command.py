@@ -6,7 +6,8 @@ from typing import Any
 import pandas as pd
 
 from blindtaste.core.errors import Refusal, some
-from blindtaste.core.tables.writing import as_records, csv_chunks
+from blindtaste.core.tables.csv_text import csv_chunks
+from blindtaste.core.tables.writing import as_records
 from blindtaste.management.base import Command
 from surveys.fieldwork.status import status_of
 from surveys.models import Study

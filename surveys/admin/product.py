@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from blindtaste.core.admin.pages import Request, confirm_page, form_page
 from blindtaste.core.errors import Refusal
-from blindtaste.core.tables.writing import csv_chunks
+from blindtaste.core.tables.csv_text import csv_chunks
 from blindtaste.core.web import download
 from surveys.admin.forms import StudyPartForm
 from surveys.admin.settings import scratch

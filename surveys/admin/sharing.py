@@ -9,7 +9,7 @@ from django.http import HttpResponseBase
 from django.utils.translation import gettext as _
 
 from blindtaste.core.admin.pages import Request, page
-from blindtaste.core.tables.writing import csv_chunks
+from blindtaste.core.tables.csv_text import csv_chunks
 from blindtaste.core.web import download
 from surveys.models import Event, Study
 

@@ -40,6 +40,14 @@ class Catalogue:
     def known(self, keys: Iterable[str]) -> set[str]:
         return known_among(self.sources, keys)
 
+    def titles(self, keys: Iterable[str]) -> dict[str, str]:
+        titles: dict[str, str] = {}
+        for batch in in_batches(keys):
+            for source in reversed(self.sources):  # so that the first has the last word
+                described = Item.objects.filter(dataset=source, key__in=batch)
+                titles.update(described.values_list("key", "title"))
+        return titles
+
     def in_order(self) -> "QuerySet[Item, str]":
         """An item that several sources describe comes again."""
         items = Item.objects.filter(dataset__in=self.sources).order_by("dataset", "number")

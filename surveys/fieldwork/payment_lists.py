@@ -8,8 +8,8 @@ import pandas as pd
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal, shortened
+from blindtaste.core.tables.csv_text import unescaped
 from blindtaste.core.tables.sources import Source
-from blindtaste.core.tables.writing import unescaped
 from surveys.fieldwork.rewards import (
     NAME,
     People,

@@ -1,56 +1,20 @@
-"""Writes tables so that text stays text and numbers keep every digit."""
+"""Tables as JSON, Parquet or a workbook, and files as a zip. Text stays text in each."""
 
 import io
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import xlsxwriter
 from xlsxwriter.format import Format
 from xlsxwriter.worksheet import Worksheet
 
 from blindtaste.core.errors import Refusal
 from blindtaste.core.i18n.translation import gettext as _
-from blindtaste.core.tables.numerals import UNSIGNED_NUMBER
 
-# What a spreadsheet would run as a formula. Apostrophes already in front are counted in, so that
-# reading an export takes off exactly the one that was added.
-FORMULA = r"'*[=+\-@\t\r]"
-NEGATIVE_NUMBER = "-" + UNSIGNED_NUMBER
-CHUNK_ROWS = 100_000
 SHEET_ROWS = 1_048_575  # Excel's limit, less the header
-BYTE_ORDER_MARK = b"\xef\xbb\xbf"  # Excel needs it to read UTF-8; other readers trip over it
-
-
-def escaped(values: pd.Series) -> pd.Series:
-    """With an apostrophe before any text that a spreadsheet would run as a formula."""
-    if isinstance(values.dtype, pd.CategoricalDtype):
-        categories = escaped(pd.Series(values.cat.categories))
-        return values.cat.rename_categories(list(categories))
-    if pd.api.types.is_numeric_dtype(values):
-        return values
-    text = values.astype("str")
-    is_formula = text.str.match(FORMULA) & ~text.str.fullmatch(NEGATIVE_NUMBER)
-    return text.mask(is_formula, "'" + text)
-
-
-def unescaped(text: pd.Series) -> pd.Series:
-    return text.mask(text.str.match("'" + FORMULA), text.str[1:])
-
-
-def csv_chunks(
-    frame: pd.DataFrame, for_excel: bool = False, header: bool = True
-) -> Iterator[bytes]:
-    safe = frame.apply(escaped) if len(frame) else frame
-    safe_headers = escaped(pd.Series(frame.columns, dtype="str"))
-    safe = safe.set_axis(safe_headers, axis=1)
-    if for_excel:
-        yield BYTE_ORDER_MARK
-    # A table with no rows still has a chunk, for its header.
-    for start in range(0, max(len(safe), 1), CHUNK_ROWS):
-        chunk = safe.iloc[start : start + CHUNK_ROWS]
-        with_header = header and start == 0
-        yield chunk.to_csv(index=False, header=with_header, lineterminator="\r\n").encode()
 
 
 def as_records(frame: pd.DataFrame) -> list[dict[str, object]]:
@@ -58,10 +22,18 @@ def as_records(frame: pd.DataFrame) -> list[dict[str, object]]:
     return frame.astype(object).where(frame.notna(), None).to_dict("records")
 
 
-def parquet(frame: pd.DataFrame) -> bytes:
+def parquet(*parts: pd.DataFrame) -> bytes:
+    """One table, from parts with the same columns."""
+    table = pa.concat_tables(map(typed, parts), promote_options="permissive")
+    output = io.BytesIO()
+    pq.write_table(table, output)
+    return output.getvalue()
+
+
+def typed(frame: pd.DataFrame) -> pa.Table:
     """Categories and mixed values become text, so a column has one type in every export."""
     mixed = frame.select_dtypes(["object", "category", "str"]).columns
-    return frame.astype(dict.fromkeys(mixed, "str")).to_parquet(index=False)
+    return pa.Table.from_pandas(frame.astype(dict.fromkeys(mixed, "str")), preserve_index=False)
 
 
 class Pipe(io.RawIOBase):

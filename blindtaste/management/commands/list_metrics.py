@@ -7,7 +7,8 @@ import pandas as pd
 from analysis.exports.folders import write_files
 from analysis.metrics.coding import Options
 from analysis.metrics.reading import measure_lists
-from blindtaste.core.tables.writing import as_records, csv_chunks
+from blindtaste.core.tables.csv_text import csv_chunks
+from blindtaste.core.tables.writing import as_records
 from blindtaste.management import base
 from blindtaste.management.file_flags import FileFlags, add_file_flags
 

@@ -69,14 +69,14 @@ class Contents(TypedDict):
 @cache
 def contents() -> Contents:
     path = Path(__file__).with_name("bank.yaml")
-    return yaml.safe_load(path.read_text(encoding="utf-8"))
+    return yaml.load(path.read_text(encoding="utf-8"), yaml.CSafeLoader)
 
 
 @cache
 def translations(language: str) -> dict[str, str]:
     """By the English text."""
     path = Path(__file__).with_name(f"{language}.yaml")
-    return yaml.safe_load(path.read_text(encoding="utf-8"))
+    return yaml.load(path.read_text(encoding="utf-8"), yaml.CSafeLoader)
 
 
 def further_languages(study: Study) -> list[str]:

@@ -31,7 +31,7 @@ def translations(language: str) -> dict[str, str]:
     if not code:
         return {}
     path = Path(__file__).with_name(f"{code}.yaml")
-    return yaml.safe_load(path.read_text(encoding="utf-8"))
+    return yaml.load(path.read_text(encoding="utf-8"), yaml.CSafeLoader)
 
 
 def catalogue(language: str) -> trans_real.DjangoTranslation:

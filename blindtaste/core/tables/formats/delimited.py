@@ -6,8 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-import clevercsv
-
 from blindtaste.core.file_settings import (
     LAST_HEADER_ROW,
     NONE,
@@ -138,6 +136,8 @@ def sniffed(lines: Sequence[str], separators: str) -> Dialect:
     for line in lines:
         if len(sample) < SAMPLE_LENGTH:
             sample += line[:SAMPLE_LENGTH].replace("\0", "")
+    import clevercsv  # slow to load, and most commands read no file
+
     found = clevercsv.Detector().detect(sample, delimiters=list(separators))
     if not found:
         return Dialect(separators[0], '"')
