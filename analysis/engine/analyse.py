@@ -5,8 +5,8 @@ This module puts them together as `Results`.
 """
 
 from collections.abc import Callable
-from itertools import count
-from typing import TypeVar
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -38,7 +38,7 @@ from blindtaste.core import progress
 from blindtaste.core.errors import some
 from blindtaste.core.i18n.translation import Message, gettext_noop
 
-STEPS = 10  # of the progress bar: the calls of `step` in `with_figures`
+THREADS = 2
 
 PartTables = TypeVar("PartTables")
 
@@ -86,34 +86,37 @@ def without_figures(analysis: Analysis, stop: Message | None) -> Results:
 
 
 def with_figures(analysis: Analysis, weights: Weights) -> Results:
-    steps_done = count(1)
-
-    def step(tables_of: Callable[[Analysis], PartTables]) -> PartTables:
-        tables = tables_of(analysis)
-        progress.report(next(steps_done) / STEPS)
-        return tables
-
     main = scores.tables_of(analysis)
     leaving = dropout.tables_of(analysis)
     deciding = decision.tables_of(analysis)
     people = persons.tables_of(analysis)
-    by_pair = step(pairs.tables_of)
-    balanced = step(balance.tables_of)
-    variants = step(sensitivity.tables_of)
-    by_group = step(subgroups.tables_of)
-    questions = step(measurement.tables_of)
-    terms = step(effects.tables_of)
-    model = step(paths.tables_of)
-    moderated = step(moderators.tables_of)
-    order_effects = step(order.table_of)
-    measured = step(measures.tables_of)
+    # These only read the analysis, and spend their time in numpy, which lets other threads run.
+    with ThreadPoolExecutor(THREADS) as pool:
+        steps: list[Future[Any]] = []
+
+        def step(tables_of: Callable[[Analysis], PartTables]) -> Future[PartTables]:
+            steps.append(pool.submit(tables_of, analysis))
+            return steps[-1]
+
+        by_group = step(subgroups.tables_of)
+        order_effects = step(order.table_of)
+        model = step(paths.tables_of)
+        measured = step(measures.tables_of)
+        questions = step(measurement.tables_of)
+        variants = step(sensitivity.tables_of)
+        by_pair = step(pairs.tables_of)
+        balanced = step(balance.tables_of)
+        terms = step(effects.tables_of)
+        moderated = step(moderators.tables_of)
+        for done, _step in enumerate(as_completed(steps), 1):
+            progress.report(done / len(steps))
 
     summary = summary_of(analysis, analysis.algorithms)
     summary.n_eff = weights.n_eff
     summary.design_effect = weights.design_effect
-    summary.variants = variants.people
-    summary.correlation = questions.between_algorithms
-    summary.outcome = model.outcome
+    summary.variants = variants.result().people
+    summary.correlation = questions.result().between_algorithms
+    summary.outcome = model.result().outcome
     summary.decided = deciding.is_reached
     summary.dropout_p = leaving.p
     return Results(
@@ -125,44 +128,44 @@ def with_figures(analysis: Analysis, weights: Weights) -> Results:
             *analysis.tables.notes,
             *main.notes,
             *leaving.notes,
-            *questions.notes,
-            *by_group.notes,
+            *questions.result().notes,
+            *by_group.result().notes,
         ],
         weights=pd.Series(weights.a, analysis.people["participant"]),
         questions=analysis.tables.questions,
         person_questions=analysis.tables.person_questions,
-        omnibus=terms.omnibus,
-        effects=terms.effects,
-        marginal_means=terms.marginal_means,
-        marginal_differences=terms.marginal_differences,
+        omnibus=terms.result().omnibus,
+        effects=terms.result().effects,
+        marginal_means=terms.result().marginal_means,
+        marginal_differences=terms.result().marginal_differences,
         decision=deciding.decisions,
         decision_gaps=deciding.gaps,
         comments=deciding.comments,
-        position_bias=by_pair.position_bias,
-        head_to_head=by_pair.head_to_head,
-        ranking_fit=by_pair.ranking_fit,
-        win_shares=by_pair.win_shares,
-        balance=balanced.overall,
-        arm_balance=balanced.by_arm,
-        empty_cells=balanced.empty_cells,
-        sensitivity=variants.differences,
-        subgroup_scores=by_group.scores,
-        subgroup_differences=by_group.differences,
-        subgroup_tests=by_group.tests,
-        reliability=questions.reliability,
-        item_rest=pd.concat([questions.item_rest, people.questions], ignore_index=True),
-        correlations=questions.correlations,
-        distributions=questions.distributions,
-        regression=model.regression,
-        paths=model.paths,
+        position_bias=by_pair.result().position_bias,
+        head_to_head=by_pair.result().head_to_head,
+        ranking_fit=by_pair.result().ranking_fit,
+        win_shares=by_pair.result().win_shares,
+        balance=balanced.result().overall,
+        arm_balance=balanced.result().by_arm,
+        empty_cells=balanced.result().empty_cells,
+        sensitivity=variants.result().differences,
+        subgroup_scores=by_group.result().scores,
+        subgroup_differences=by_group.result().differences,
+        subgroup_tests=by_group.result().tests,
+        reliability=questions.result().reliability,
+        item_rest=pd.concat([questions.result().item_rest, people.questions], ignore_index=True),
+        correlations=questions.result().correlations,
+        distributions=questions.result().distributions,
+        regression=model.result().regression,
+        paths=model.result().paths,
         person_constructs=people.scales,
         person_arm_scores=people.arm_scores,
         person_arm_differences=people.arm_differences,
-        moderation=moderated.tests,
-        moderated_scores=moderated.scores,
-        order_effects=order_effects,
+        moderation=moderated.result().tests,
+        moderated_scores=moderated.result().scores,
+        order_effects=order_effects.result(),
         dropout=leaving.rates,
-        measure_scores=measured.scores,
-        measure_differences=measured.differences,
-        associations=measured.associations,
+        measure_scores=measured.result().scores,
+        measure_differences=measured.result().differences,
+        associations=measured.result().associations,
     )

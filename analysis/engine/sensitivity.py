@@ -88,7 +88,10 @@ def without_flagged(analysis: Analysis) -> Iterator[Variant]:
     participants = analysis.tables.participants
     if "flags" not in participants:
         return
-    flagged = participants["flags"].str.get_dummies("|").filter(flags.NAMES).astype(bool)
+    which, combinations = pd.factorize(participants["flags"], use_na_sentinel=False)
+    flagged = (
+        pd.Series(combinations).str.get_dummies("|").filter(flags.NAMES).astype(bool).take(which)
+    )
     flagged[ANY_FLAG] = flagged.any(axis=1)
     tried = [analysis.included]
     for flag, has_flag in flagged.items():

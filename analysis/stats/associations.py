@@ -67,16 +67,17 @@ def associate(
     `skewed`, a slope's n_eff counts only the people who inform it.
     """
     fixed = fixed_effects(ratings, hold_position)
-    table = np.column_stack([fixed, x, y])
+    table = np.vstack([fixed, x.T, y]).T  # stored a column at a time
     usable = ~np.isnan(table).any(axis=1) & (weights.a[ratings.person] > 0)
-    table = table[usable]
+    if not usable.all():
+        table = table.T.compress(usable, axis=1).T
     person = ratings.person[usable]
     if ratings.within and not ratings.paired:
         table, person = centred_within_person(table, person)
 
     slopes = Fit.empty(ratings.people, x.shape[1])
     kept = independent_columns(table[:, :-1])
-    first_of_x = fixed.shape[1]
+    first_of_x = len(fixed)
     estimable = [column - first_of_x for column in kept if column >= first_of_x]
     if not estimable:
         return slopes
@@ -94,17 +95,17 @@ def associate(
 
 
 def fixed_effects(ratings: Ratings, hold_position: bool) -> np.ndarray:
-    """A constant, then columns for the algorithms and the positions. Some may be redundant."""
+    """A row for a constant, then for the algorithms and the positions. Some may be redundant."""
     arms = len(ratings.algorithms)
-    columns = [np.ones((len(ratings.arm), 1))]
+    effects = [np.ones((1, len(ratings.arm)), bool)]
     if ratings.left is None:
-        columns.append(np.eye(arms)[ratings.arm])
+        effects.append(np.arange(arms)[:, None] == ratings.arm)
     else:
         contrasts = sum_to_zero(arms)
-        columns.append(contrasts[ratings.arm] - contrasts[ratings.left])
+        effects.append((contrasts[ratings.arm] - contrasts[ratings.left]).T)
     if hold_position:
-        columns.append(ratings.position[:, None] == ratings.later_positions)
-    return np.hstack(columns)
+        effects.append(ratings.later_positions[:, None] == ratings.position)
+    return np.vstack(effects)
 
 
 def centred_within_person(table: np.ndarray, person: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -114,10 +115,12 @@ def centred_within_person(table: np.ndarray, person: np.ndarray) -> tuple[np.nda
     """
     if not len(person):
         return table, person
-    _people, first_rows, row_counts = np.unique(person, return_index=True, return_counts=True)
-    own_means = np.add.reduceat(table, first_rows) / row_counts[:, None]
-    centred = table - np.repeat(own_means, row_counts, axis=0)
-    has_several = np.repeat(row_counts > 1, row_counts)
+    row_counts = np.bincount(person)[person]
+    own_totals = np.array([np.bincount(person, column)[person] for column in table.T]).T
+    centred = table - own_totals / row_counts[:, None]
+    has_several = row_counts > 1
+    if has_several.all():
+        return centred, person
     return centred[has_several], person[has_several]
 
 

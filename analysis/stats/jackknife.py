@@ -14,15 +14,17 @@ such total. That gives delta.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
+from scipy import sparse
 
 from analysis.stats.descriptives import kish
 from analysis.stats.figures import Figure, t_interval
 from analysis.stats.thresholds import ROUNDING
 from analysis.stats.weighting import Weights
 
-BLOCK_CELLS = 4_000_000  # about the most numbers that a regression holds in one array
+BLOCK_CELLS = 200_000  # about the most numbers in one array, so that it fits the processor's cache
 # An eigenvalue's square is at most the sum of the matrix's squares. Below this, none is near 1.
 SAFE_SUM_OF_SQUARES = 0.9
 
@@ -130,7 +132,7 @@ def regress(weights: Weights, person: np.ndarray, z: np.ndarray, y: np.ndarray) 
     theta = np.linalg.solve(information, weighted_z.T @ y)
     residual = y - z @ theta
     delta = regression_delta(weights, person, z, residual, information)
-    with_rows = np.unique(person)
+    with_rows = np.flatnonzero(np.bincount(person))
     n = np.full(terms, len(with_rows))
     n_eff = np.full(terms, kish(weights.a[with_rows]))
     return Fit(theta, delta, n, n_eff)
@@ -153,16 +155,13 @@ def regression_delta(
     In the second form, A^-1 drop(A)_i is the share of the information that goes with i, whatever
     the units of z.
 
-    Everyone's A_i at once could fill the memory, so `Weights.drop` is done here in two passes
-    over blocks of people: one for its regression on the margins, and one for the residuals.
+    Everyone's A_i at once could fill the memory, so `Weights.drop` is done here in two passes:
+    one over the cells for its regression on the margins, and one over blocks of people.
     """
     people = len(weights.w)
     terms = z.shape[1]
-    cell_totals = sum(
-        weights.totals_by_cell[:, block] @ own
-        for block, own in contributions(weights, person, z, residual)
-    )
-    fitted = weights.fitted(np.asarray(cell_totals))
+    cell_totals = totals_of_contributions(weights, person, z, residual)
+    fitted = weights.fitted(cell_totals)
 
     inverse = np.linalg.inv(information)
     delta = np.empty((people, terms))
@@ -175,6 +174,22 @@ def regression_delta(
             return np.full((people, terms), np.nan)
         delta[block] = np.linalg.solve(np.eye(terms) - share_lost, first_order)[:, :, 0]
     return delta
+
+
+def totals_of_contributions(
+    weights: Weights, person: np.ndarray, z: np.ndarray, residual: np.ndarray
+) -> np.ndarray:
+    """A row for each cell: its people's sum of w [A_i | u_i], flattened."""
+    terms = z.shape[1]
+    cell = weights.cell[person]
+    order = np.argsort(cell, kind="stable")
+    z_and_residual = np.column_stack([z, residual])[order]
+    weighted_z = z_and_residual[:, :-1] * weights.a[person[order], None]
+    totals = np.zeros((weights.cell.max() + 1, terms * (terms + 1)))
+    ends = np.cumsum(np.bincount(cell))
+    for number, (start, end) in enumerate(pairwise([0, *ends])):
+        totals[number] = (weighted_z[start:end].T @ z_and_residual[start:end]).ravel()
+    return totals
 
 
 def contributions(
@@ -191,11 +206,10 @@ def contributions(
         rows = slice(*np.searchsorted(person, [start, stop]))
         z_and_residual = np.column_stack([z[rows], residual[rows]])
         outer_products = z[rows, :, None] * z_and_residual[:, None, :]
-        sums = np.zeros((stop - start, width))
-        present, first_rows = np.unique(person[rows], return_index=True)
-        if len(present):
-            sums[present - start] = np.add.reduceat(outer_products.reshape(-1, width), first_rows)
-        sums *= weights.m[start:stop, None]
+        owners = person[rows] - start
+        entries = (weights.m[person[rows]], owners, np.arange(len(owners) + 1))
+        by_person = sparse.csc_array(entries, shape=(stop - start, len(owners)))
+        sums = by_person @ outer_products.reshape(-1, width)
         yield slice(start, stop), sums
 
 

@@ -60,14 +60,20 @@ def covariance_of(
     if complete.sum() < FEWEST_ROWS:
         size = columns.shape[1]
         return np.full((size, size), np.nan)
-    columns = columns[complete]
-    weights = weights[complete]
-    if condition is not None:
-        group, _conditions = pd.factorize(condition[complete])
-        totals = np.column_stack([np.bincount(group, weights * column) for column in columns.T])
-        group_means = totals / np.bincount(group, weights)[:, None]
-        columns = columns - group_means[group]
-    return np.atleast_2d(np.cov(columns, rowvar=False, aweights=weights, ddof=0))
+    # Each variable is a row here, less its first value, so that a constant is exactly 0.
+    variables = columns.T - columns[complete.argmax(), :, None]
+    if not complete.all():
+        variables[:, ~complete] = 0
+        weights = np.where(complete, weights, 0)
+    weighted = variables * weights
+    if condition is None:
+        totals = weighted.sum(axis=1, keepdims=True)
+        sizes = weights.sum(keepdims=True)
+    else:
+        totals = np.array([np.bincount(condition, variable) for variable in weighted])
+        sizes = np.bincount(condition, weights)
+    means = totals / np.where(sizes > 0, sizes, 1)
+    return (weighted @ variables.T - means @ totals.T) / sizes.sum()
 
 
 def ratio(numerator: float, denominator: float) -> float:
@@ -87,7 +93,7 @@ def cronbach_alpha(items: np.ndarray, weights: np.ndarray, condition: np.ndarray
 
 def correlation(x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> float:
     """Pearson's r = S_xy / sqrt(S_xx S_yy), weighted."""
-    covariance = covariance_of(np.column_stack([x, y]), weights)
+    covariance = covariance_of(np.array([x, y]).T, weights)
     return ratio(covariance[0, 1], np.sqrt(covariance[0, 0] * covariance[1, 1]))
 
 
@@ -110,7 +116,9 @@ def reliabilities(ratings: Ratings, weights: Weights) -> list[Reliability]:
         results.append(scale)
         for k, algorithm in enumerate([] if ratings.paired else ratings.algorithms):
             results.append(
-                reliability_in(ratings.arm == k, ratings, weights, scale.construct, algorithm)
+                reliability_in(
+                    np.flatnonzero(ratings.arm == k), ratings, weights, scale.construct, algorithm
+                )
             )
     return results
 
@@ -120,16 +128,16 @@ def pooled(ratings: Ratings, weights: Weights) -> list[Reliability]:
     results = []
     for construct in ratings.constructs:
         factor = validity.one_factor(covariance_of(ratings.items(construct), a, ratings.condition))
-        scale = reliability_in(a >= 0, ratings, weights, construct, POOLED)
+        scale = reliability_in(slice(None), ratings, weights, construct, POOLED)
         results.append(replace(scale, omega=factor.omega, ave=factor.ave))
     return results
 
 
 def reliability_in(
-    rows: np.ndarray, ratings: Ratings, weights: Weights, construct: str, algorithm: str
+    rows: np.ndarray | slice, ratings: Ratings, weights: Weights, construct: str, algorithm: str
 ) -> Reliability:
     a = weights.a[ratings.person[rows]]
-    items = ratings.items(construct)[rows]
+    items = ratings.items(construct).T[:, rows].T
     scores = ratings.scores[construct][rows]
     low, high = ratings.scale(construct)
     total = a[~np.isnan(scores)].sum()
@@ -146,7 +154,7 @@ def reliability_in(
 def item_rests(ratings: Ratings, weights: Weights) -> list[ItemRest]:
     """How each question agrees with the others of its construct."""
     a = weights.a[ratings.person]
-    people = len(np.unique(ratings.person))
+    people = int(np.count_nonzero(np.bincount(ratings.person)))
     # Around 0, a correlation has a standard error of about 1 / sqrt(n).
     clearly_negative = -SUSPECT_BELOW / np.sqrt(max(people, 1))
     results = []

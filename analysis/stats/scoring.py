@@ -68,11 +68,13 @@ class Ratings:
             position=self.position[kept],
             arm=self.arm[kept],
             left=None if self.left is None else self.left[kept],
-            values=self.values[kept],
+            values=self.values.T.compress(kept, axis=1).T,  # still a column at a time
         )
 
     def of_people(self, kept: np.ndarray) -> Self:
         """Only these people, numbered anew."""
+        if kept.all():
+            return self
         theirs = self.of_rows(kept[self.person])
         new_number = np.cumsum(kept) - 1
         return replace(theirs, people=int(kept.sum()), person=new_number[theirs.person])
@@ -86,11 +88,20 @@ class Ratings:
 
     def items(self, construct: str) -> np.ndarray:
         """A construct's answers, keyed so that more is more of it: reversed, min + max - value."""
-        is_item = (self.questions["construct"] == construct).to_numpy()
-        questions = self.questions[is_item]
-        values = self.values[:, is_item]
-        min_plus_max = (questions["min"] + questions["max"]).to_numpy()
-        return np.where(questions["reversed"], min_plus_max - values, values)
+        return self.keyed_items[construct]
+
+    @cached_property
+    def keyed_items(self) -> dict[str, np.ndarray]:
+        by_construct = {}
+        for construct in self.constructs:
+            is_item = (self.questions["construct"] == construct).to_numpy()
+            questions = self.questions[is_item]
+            values = np.asfortranarray(self.values[:, is_item])
+            min_plus_max = (questions["min"] + questions["max"]).to_numpy()
+            for column in np.flatnonzero(questions["reversed"]):
+                values[:, column] = min_plus_max[column] - values[:, column]
+            by_construct[construct] = values
+        return by_construct
 
     def scale(self, construct: str) -> tuple[float, float]:
         """The range of a score. Side by side it is centred: above 0 favours the right list."""
@@ -158,9 +169,18 @@ def person_means(
 def codes(values: pd.Series, categories: Sequence[str] | pd.Series) -> np.ndarray:
     """Each value's index among the categories, or -1 if it is not one of them."""
     # There can be millions of values, so each distinct one is looked up only once.
-    which_distinct, distinct = pd.factorize(values)
-    indices = pd.Index(categories).get_indexer(pd.Index(distinct, dtype="str"))
-    return indices[which_distinct]
+    coded = values.astype("category").cat
+    indices = pd.Index(categories).get_indexer(pd.Index(coded.categories, dtype="str"))
+    return indices.astype(np.int32)[coded.codes.to_numpy()]
+
+
+def starts_of_runs(table: pd.DataFrame) -> np.ndarray:
+    """A flag on each row that differs from the one before."""
+    starts = np.zeros(len(table), bool)
+    starts[:1] = True
+    for _name, column in table.items():
+        starts[1:] |= np.asarray(column.array[1:] != column.array[:-1], dtype=bool)
+    return starts
 
 
 def ratings_from(
@@ -173,20 +193,24 @@ def ratings_from(
 ) -> Ratings:
     """Turn a row per answer into a row per person and list, with a column per question."""
     paired = "left" in responses
-    position = responses["position"].to_numpy(np.int64)
-    arm = codes(responses["right" if paired else "algorithm"], algorithms)
-    left = codes(responses["left"], algorithms) if paired else 0
+    # A list's answers mostly stand together, so only the first of each run of them is looked up.
+    starts_run = starts_of_runs(responses.drop(columns=["question", "value"]))
+    runs = responses[starts_run]
+    position = runs["position"].to_numpy(np.int64)
+    arm = codes(runs["right" if paired else "algorithm"], algorithms)
+    left = codes(runs["left"], algorithms) if paired else 0
 
     # Person, position, arm and left become the digits of one number, which is quick to sort.
     arms = max(len(algorithms), 1)
     positions = position.max(initial=0) + 1
-    key = codes(responses["participant"], participants) * positions + position
+    key = codes(runs["participant"], participants).astype(np.int64) * positions + position
     key = (key * arms + arm) * arms + left
-    row, keys = pd.factorize(key, sort=True)
+    keys, row_of_run = np.unique(key, return_inverse=True)
+    row = np.repeat(row_of_run, np.diff(np.flatnonzero(starts_run), append=len(responses)))
 
     column = codes(responses["question"], questions["question"])
     values = np.full((len(keys), len(questions)), np.nan, order="F")
-    values[row, column] = responses["value"].to_numpy(float)
+    values[row, column] = responses["value"].to_numpy()
     return Ratings(
         algorithms=algorithms,
         questions=questions,
