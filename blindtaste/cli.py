@@ -1,6 +1,7 @@
 """The program behind `manage.py` and the installed `blindtaste` command."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -32,6 +33,8 @@ SERVERS = {"serve", "demo"}
 LISTED_FROM_DJANGO = {"createsuperuser", "changepassword", "migrate", "check"}
 UNLISTED = {"poll_jobs"}
 HELP_FLAGS = {"-h", "--help"}
+# Between collections. At the usual 700, they take a third of the time to read many rows.
+YOUNG_OBJECTS = 50_000
 INTERRUPTED = 130  # the status that shells expect after Ctrl-C
 
 
@@ -39,6 +42,9 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "blindtaste.settings"
     # pyarrow's own allocator keeps what it has freed: half a gigabyte more on the largest files.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    # The matrices are narrow, so its idle threads would only spin on the others' cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(YOUNG_OBJECTS)
     write_utf8()
     try:
         settle_address(sys.argv[1:])

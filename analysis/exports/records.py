@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.readers.comments import INTERVIEW_NOTES
-from analysis.study import behaviour, fetching, items
+from analysis.study import behaviour, items
 from analysis.study.answers import NO_POSITION, single_answers, stored_answers
 from analysis.study.collected import LEFT, RIGHT, Collected
 from surveys.design.blueprint import Blueprint
@@ -72,8 +72,8 @@ def free_text(collected: Collected) -> pd.DataFrame:
 
 def interview_notes(collected: Collected) -> pd.DataFrame:
     """As if they were answers to one more question."""
-    notes = fetching.whole(collected.everyone.exclude(notes=""), ["pk", "notes"])
-    notes = notes.rename(columns={"pk": "participation", "notes": "value"})
+    notes = collected.people.loc[collected.people["notes"] != "", "notes"]
+    notes = pd.DataFrame({"participation": notes.index, "value": notes.to_numpy()})
     notes = collected.under_pseudonyms(notes)
     notes = notes.assign(algorithm="", position=NO_POSITION, rank=np.nan, question=INTERVIEW_NOTES)
     return notes[ANSWER_COLUMNS]
@@ -107,10 +107,12 @@ def page_times(collected: Collected) -> pd.DataFrame:
     steps = collected.blueprint.steps.values()
     keys = [step.key for step in steps if not (step.is_text or collected.withheld.time_on(step))]
     pages = collected.pages[collected.pages["step"].isin(keys)]
-    orders = [order or {} for order in pages["order"]]
+    shuffled = pages.loc[pages["order"].astype(bool), "order"]
+    questions = shuffled.map(lambda order: "|".join(order.get("questions", [])))
+    choices = shuffled.map(lambda order: choice_order(order.get("choices", {})))
     return pages[["participant", "step", "position", "seconds"]].assign(
-        question_order=["|".join(order.get("questions", [])) for order in orders],
-        choice_order=[choice_order(order.get("choices", {})) for order in orders],
+        question_order=questions.astype("str").reindex(pages.index, fill_value=""),
+        choice_order=choices.astype("str").reindex(pages.index, fill_value=""),
     )
 
 
@@ -121,8 +123,9 @@ def choice_order(choices_by_code: Mapping[str, Sequence[str]]) -> str:
 def items_shown(collected: Collected) -> Iterator[pd.DataFrame]:
     """A row per item of every list, in chunks. Not for a blind study."""
     for lists in collected.exposures_with_items():
-        shown = with_side_names(items.items_in(lists, collected.blueprint), collected)
-        yield shown.astype({"shared": int})[ITEM_COLUMNS]
+        lists = with_side_names(lists, collected).astype({"side": "category", "shared": int})
+        lists["participant"] = lists["participant"].cat.remove_unused_categories()
+        yield items.items_in(lists, collected.blueprint)[ITEM_COLUMNS]
 
 
 def with_side_names(table: pd.DataFrame, collected: Collected) -> pd.DataFrame:

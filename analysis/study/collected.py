@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from django.db.models import Exists, OuterRef, QuerySet
 
 from analysis.stats.dependence import go_together
@@ -18,13 +19,16 @@ from surveys.design.blueprint import Blueprint
 from surveys.design.questions.asked import Asked
 from surveys.design.withheld import Withheld
 from surveys.models import COMPLETE_AND_KEPT, Exposure, Kind, Page, Participation, Study
+from surveys.models.answers import CHOSEN_CODE, PREFERENCES_CODE
 
 FEWEST_PEOPLE_PER_ARM = 5
+LISTS_PER_CHUNK = 100_000
 LEFT = 0  # also the side of a list that is shown alone
 RIGHT = 1
 # Together these columns name one list that one person was given.
 EXPOSURE_KEYS = ["participant", "position", "side"]
-PAGE_FIELDS = ["participation", "step", "position", "seconds", "order", "actions", "answers"]
+CONTENT_FIELDS = ["items", "explanations", "context", "rows", "own_items", "shared"]
+PAGE_FIELDS = ["pk", "participation", "step", "position", "seconds", "order", "actions", "answers"]
 
 
 class AnsweredPages(NamedTuple):
@@ -34,19 +38,34 @@ class AnsweredPages(NamedTuple):
     answers: pd.DataFrame  # a column per question's code, with the values as they are stored
 
 
+def in_chunks(lists: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    """Always at least one. With a row per item, all the lists would fill the memory."""
+    for start in range(0, max(len(lists), 1), LISTS_PER_CHUNK):
+        yield lists.iloc[start : start + LISTS_PER_CHUNK]
+
+
+def is_plain_number(asked: Asked) -> bool:
+    return bool(asked.construct or asked.person_construct) and not asked.question.dont_know
+
+
 class Collected:
     """What a study has collected, under pseudonyms and the arms' labels. Previews never get in.
 
     It reads as it is asked, so use it inside `run.steady`.
     """
 
-    def __init__(self, study: Study, only_steps: Sequence[str] | None = None) -> None:
+    def __init__(
+        self, study: Study, only_steps: Sequence[str] | None = None, for_export: bool = False
+    ) -> None:
+        self.for_export = for_export  # which needs the lists twice, and so reads them whole
         self.study = study
         self.only_steps = only_steps  # whose pages are read
         self.blueprint = Blueprint(study)
         self.withheld = Withheld(self.blueprint)
         self.kind = Kind.counted_in(study)
         self.everyone: QuerySet[Participation] = study.participations.filter(kind=self.kind)
+        # An index has these by itself. `under_pseudonyms` drops the previews among them.
+        self.ids_in_study = study.participations.values("pk")
         self.people = consenting(self.everyone)
 
     @property
@@ -122,63 +141,82 @@ class Collected:
         participants = participants_table(self.blueprint, self.people)
         return participants.assign(seconds=np.nan) if self.withheld.times else participants
 
+    @cached_property
+    def pseudonyms(self) -> pd.CategoricalDtype:
+        return pd.CategoricalDtype(self.people["pseudonym"].astype("str"))
+
     def under_pseudonyms(self, table: pd.DataFrame) -> pd.DataFrame:
         """Puts pseudonyms in place of ids, and drops the rows of anyone not among the people.
 
         It changes `table`, to save a copy. A pseudonym's category code is its row in `people`.
         """
         person = self.people.index.get_indexer(table.pop("participation"))
-        pseudonyms = pd.Categorical.from_codes(person, self.people["pseudonym"].astype("str"))
+        pseudonyms = pd.Categorical.from_codes(person, dtype=self.pseudonyms)
         table.insert(0, "participant", pseudonyms)
-        return table[person >= 0]
+        return table if (person >= 0).all() else table[person >= 0]
 
-    def exposure_chunks(self, *extra_fields: str) -> Iterator[pd.DataFrame]:
+    def lists(self, *extra_fields: str) -> pd.DataFrame:
         """A row per list that a person was given, in the order of pseudonym, position and side.
 
-        In chunks: with their items, all of a large study's lists would fill the memory.
+        JSON stays text: as objects, all of a large study's items would fill the memory.
         """
-        exposures = Exposure.objects.filter(
-            participation__study=self.study, participation__kind=self.kind
-        )
-        in_order = exposures.order_by("participation__pseudonym", "position", "side")
+        blueprint = self.blueprint
+        exposures = Exposure.objects.filter(participation__in=self.ids_in_study).order_by()
         fields = ["participation", "position", "side", "condition", *extra_fields]
-        outside = [arm.pk for arm in self.blueprint.conditions if arm.algorithm.is_outside]
-        for chunk in fetching.chunks(in_order, fields):
-            chunk = chunk.rename(columns={"condition": "algorithm"})  # its name in every table
-            lists = self.under_pseudonyms(chunk).astype({"position": int, "side": int})
-            # Every chunk has all the categories, so they stay categories when they are joined.
-            categories = sorted(set(self.arm_labels.values()))
-            arms = pd.Categorical(lists["algorithm"].map(self.arm_labels), categories)
-            yield lists.assign(algorithm=arms, outside=lists["algorithm"].isin(outside))
+        lists = self.under_pseudonyms(fetching.whole(exposures, fields, as_text=extra_fields))
+        lists = lists.astype({"position": int, "side": int})
+        order = np.lexsort([lists["side"], lists["position"], lists["participant"].cat.codes])
+        lists = lists.take(order).reset_index(drop=True)
+        lists = lists.rename(columns={"condition": "algorithm"})  # its name in every table
+        outside = [arm.pk for arm in blueprint.conditions if arm.algorithm.is_outside]
+        labels = sorted(set(self.arm_labels.values()))
+        codes = {pk: labels.index(label) for pk, label in self.arm_labels.items()}
+        arms = pd.Categorical.from_codes(lists["algorithm"].map(codes).astype(int), labels)
+        return lists.assign(algorithm=arms, outside=lists["algorithm"].isin(outside))
+
+    @cached_property
+    def whole_lists(self) -> pd.DataFrame:
+        """Never while the study is blind: the items would tell the arms apart."""
+        assert not self.study.blind
+        return self.lists("round", "latency", *CONTENT_FIELDS)
 
     @cached_property
     def exposures(self) -> pd.DataFrame:
         """All the lists, without their items."""
-        return pd.concat(self.exposure_chunks("round", "latency"), ignore_index=True)
+        if self.for_export and not self.study.blind:
+            return self.whole_lists.drop(columns=CONTENT_FIELDS)
+        return self.lists("round", "latency")
 
     def exposures_with_items(self) -> Iterator[pd.DataFrame]:
-        """Never while the study is blind: the items would tell the arms apart."""
-        assert not self.study.blind
-        content = ["items", "explanations", "context", "rows", "own_items"]
-        return self.exposure_chunks("round", *content, "shared")
+        return in_chunks(self.whole_lists.drop(columns="latency"))
 
     @cached_property
     def answered(self) -> AnsweredPages:
-        stored = Page.objects.filter(participation__study=self.study, participation__kind=self.kind)
+        stored = Page.objects.filter(participation__in=self.ids_in_study)
         if self.only_steps is not None:
             stored = stored.filter(step__in=self.only_steps)
-        page_chunks = []
-        answer_chunks = []
-        for chunk in fetching.chunks(stored, PAGE_FIELDS):
-            answer_chunks.append(pd.DataFrame(chunk.pop("answers").tolist(), chunk.index))
-            # Most pages are not shuffled, and None takes less memory than an empty dict each.
-            orders = [order or None for order in chunk["order"]]
-            page_chunks.append(chunk.assign(order=orders))
-        pages = self.under_pseudonyms(pd.concat(page_chunks, ignore_index=True))
+        pages = self.under_pseudonyms(fetching.whole(stored, PAGE_FIELDS, as_text=["answers"]))
         pages = pages.astype({"position": int})
-        pages = pages.sort_values(["participant", "position"], kind="stable")
-        answers = pd.concat(answer_chunks, ignore_index=True).loc[pages.index]
-        return AnsweredPages(pages, answers)
+        pages = pages.take(
+            np.lexsort([pages["pk"], pages["position"], pages["participant"].cat.codes])
+        )
+        return AnsweredPages(
+            pages.drop(columns=["pk", "answers"]), self.as_columns(pages["answers"])
+        )
+
+    def as_columns(self, answers: pd.Series) -> pd.DataFrame:
+        """Most answers are points on a scale, which pyarrow reads ten times as fast as Python."""
+        blueprint = self.blueprint
+        plain = [code for code, asked in blueprint.questions.items() if is_plain_number(asked)]
+        numbers = fetching.parsed(answers, pa.struct(dict.fromkeys(plain, pa.float64())))
+        columns = {code: numbers.field(code).to_numpy(zero_copy_only=False) for code in plain}
+        others = [code for code in blueprint.questions if code not in columns]
+        others += [CHOSEN_CODE] if blueprint.has_choosing else []
+        others += [PREFERENCES_CODE] if blueprint.preferences else []
+        pages = fetching.decoded(answers).tolist() if others else []
+        for code in others:
+            columns[code] = np.fromiter((page.get(code) for page in pages), object, len(pages))
+        return pd.DataFrame(columns, answers.index)
 
     @property
     def pages(self) -> pd.DataFrame:

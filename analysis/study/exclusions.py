@@ -35,9 +35,8 @@ def people_by_cause(collected: Collected) -> dict[str, int]:
     excluding_flags = set(collected.study.exclude_on)
     known_by_pseudonym = last_changes_by_hand(collected.study)
     counts: Counter[str] = Counter()
-    for pseudonym, reason, flags in zip(
-        completers["participant"], completers["exclusion"], completers["flags"], strict=True
-    ):
+    columns = [completers[name].tolist() for name in ["participant", "exclusion", "flags"]]
+    for pseudonym, reason, flags in zip(*columns, strict=True):
         breaks_a_rule = not excluding_flags.isdisjoint(flags.split("|"))
         known = known_by_pseudonym.get(pseudonym)
         if known is None:

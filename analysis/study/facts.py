@@ -6,7 +6,7 @@ The facts travel in analysis.json, so they name no arm that is still blind.
 from datetime import datetime
 
 import pandas as pd
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
 from analysis.engine.facts import (
     CourseFacts,
@@ -26,7 +26,7 @@ from surveys.building import sampling_frame
 from surveys.design import bank
 from surveys.design.blueprint import Blueprint
 from surveys.fieldwork import looks
-from surveys.models import Event, Question, Status, Study
+from surveys.models import Event, Participation, Question, Status, Study
 from surveys.taking import closing
 
 NAMING_ARMS = {"algorithms", "baseline", "factors"}
@@ -102,14 +102,13 @@ def sample_facts(collected: Collected) -> SampleFacts:
     blueprint = collected.blueprint
     everyone = collected.everyone
 
-    invited = everyone.exclude(status=Status.WAITING)
+    counts = head_counts(everyone)
+    invited = counts[counts["status"] != Status.WAITING]
     if blueprint.takes_strangers:
-        invited = everyone.none()
-    by_wave = invited.values_list("wave").annotate(Count("pk")).order_by("wave")
-    wave_sizes = [size for _wave, size in by_wave]
-    in_strata = invited.exclude(stratum=None)
-    by_stratum = in_strata.values_list("stratum__label").annotate(Count("pk")).order_by("stratum")
-    by_status = everyone.values_list("status").annotate(Count("pk"))
+        invited = invited.iloc[:0]
+    wave_sizes = invited.groupby("wave")["people"].sum().tolist()
+    labels = dict(study.cells.values_list("pk", "label"))
+    by_stratum = invited.groupby("stratum")["people"].sum().rename(labels)
 
     # A filter on the production arm would name algorithms.
     filters = sampling_frame.impersonal_filters(study)
@@ -137,18 +136,24 @@ def sample_facts(collected: Collected) -> SampleFacts:
         quotas=bool(study.quotas),
         invited=sum(wave_sizes),
         waves=wave_sizes,
-        invited_by_stratum=list(by_stratum),
+        invited_by_stratum=list(by_stratum.to_dict().items()),
         asked_for=study.frozen.asked_for,
-        consented=everyone.exclude(consented_at=None).count(),
-        statuses=dict(by_status),
+        consented=int(counts["consented"].sum()),
+        statuses=counts.groupby("status")["people"].sum().to_dict(),
         flags=completers_by_flag(collected.participants),
     )
 
 
+def head_counts(everyone: QuerySet[Participation]) -> pd.DataFrame:
+    """In one pass over the people."""
+    keys = ["wave", "stratum", "status"]
+    rows = everyone.values_list(*keys).annotate(Count("pk"), Count("consented_at"))
+    return pd.DataFrame(rows, columns=[*keys, "people", "consented"])
+
+
 def completers_by_flag(participants: pd.DataFrame) -> dict[str, int]:
-    flags_by_completer = participants.loc[participants["status"] == Status.COMPLETE, "flags"]
-    flags = flags_by_completer.str.split("|").explode()
-    return flags.value_counts().drop("", errors="ignore").to_dict()
+    flags = participants.loc[participants["status"] == Status.COMPLETE, "flags"]
+    return flags[flags != ""].str.split("|").explode().value_counts().to_dict()
 
 
 def course_facts(blueprint: Blueprint) -> CourseFacts:

@@ -169,18 +169,22 @@ def graded_answers(
     """A row per answer to these questions, with the columns that `pages` has for its page."""
     codes = [asked.code for asked in questions]
     values = as_numbers(collected.answered.answers, codes)
-    page, question = np.nonzero(~np.isnan(values))
-    responses = pages.take(page).reset_index(drop=True)
+    is_answered = ~np.isnan(values)
+    counts = is_answered.sum(axis=1)
+    responses = pd.DataFrame({name: column.array.repeat(counts) for name, column in pages.items()})
+    question = np.broadcast_to(np.arange(len(codes), dtype=np.int16), values.shape)[is_answered]
     return responses.assign(
         question=pd.Categorical.from_codes(question, pd.Index(codes, dtype="str")),
-        value=values[page, question].astype(np.int8),
+        value=values[is_answered].astype(np.int8),
     )
 
 
 def as_numbers(answers: pd.DataFrame, codes: list[str]) -> np.ndarray:
     """A row per page and a column per code, with NaN for no answer and for "don't know"."""
-    numbers = answers.reindex(columns=codes).apply(pd.to_numeric, errors="coerce")
-    return numbers.to_numpy(float)
+    numbers = np.empty((len(answers), len(codes)), np.float32)
+    for column, code in enumerate(codes):
+        numbers[:, column] = pd.to_numeric(answers[code], errors="coerce")
+    return numbers
 
 
 def pages_with_arms(collected: Collected) -> pd.DataFrame:

@@ -2,42 +2,93 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pandas.api.extensions import ExtensionArray
 
+from analysis.study import fetching
 from analysis.study.collected import EXPOSURE_KEYS, Collected
 from surveys.design.blueprint import Blueprint
-from surveys.taking import item_cards
+from surveys.design.catalogue import Catalogue
 
 ITEM_DETAILS = ["item_id", "title", "row", "row_number", "place_in_row"]
+PLACE_TYPES = {"row": "category", "row_number": "Int16", "place_in_row": "Int16"}
+TEXTS = pa.list_(pa.string())
 
 
 def items_in(lists: pd.DataFrame, blueprint: Blueprint) -> pd.DataFrame:
-    """From a chunk of `exposures_with_items` to a row per item."""
-    lists = lists[lists["items"].map(len) > 0]
-    explanations: list[str] = []
-    own_titles: list[str | None] = []
-    places: list[tuple[str, int | None, int | None]] = []
-    for keys, texts, labels, own_items in zip(
-        lists["items"], lists["explanations"], lists["rows"], lists["own_items"], strict=True
-    ):
-        explanations += texts or [""] * len(keys)
-        own_titles += [own_items[key]["title"] if key in own_items else None for key in keys]
-        places += places_in_rows(labels) or [("", None, None)] * len(keys)
+    """From a chunk of `exposures_with_items` to a row per item. Its texts are categories."""
+    keys = fetching.parsed(lists["items"], TEXTS)
+    lengths = keys.value_lengths().to_numpy()
+    of_list = np.repeat(np.arange(len(lists)), lengths)
+    starts = np.cumsum(lengths) - lengths
 
-    items = lists.drop(columns=["explanations", "rows", "own_items"]).explode("items")
-    items = items.rename(columns={"items": "item_id"})
-    items["rank"] = items.groupby(level=0).cumcount() + 1  # an item still has its list's index
-    items = items.reset_index(drop=True)
-    catalogue = item_cards.items_by_key(blueprint, items["item_id"].unique())
-    titles = items["item_id"].map({key: item.title for key, item in catalogue.items()})
-    own_title = pd.Series(own_titles, dtype="str")
-    in_rows = pd.DataFrame(places, columns=["row", "row_number", "place_in_row"])
-    return items.join(in_rows.astype({"row_number": "Int64", "place_in_row": "Int64"})).assign(
-        title=own_title.fillna(titles.astype("str")),
-        explanation=explanations,
-        own_item=own_title.notna().astype(int),
+    of_lists = lists.drop(columns=["items", "explanations", "rows", "own_items"])
+    items = of_lists.astype({"context": "category"}).take(of_list).reset_index(drop=True)
+    item_ids = as_categories(keys.flatten())
+    own_titles = own_titles_of(lists["own_items"], keys)
+    is_own = np.zeros(len(items), np.int8)
+    is_own[list(own_titles)] = 1
+    return items.assign(
+        rank=np.arange(len(items)) - starts[of_list] + 1,
+        item_id=item_ids,
+        title=titles_of(item_ids, own_titles, blueprint),
+        own_item=is_own,
+        explanation=explanations_of(lists["explanations"], lengths),
+        **places_of(lists["rows"], lengths),
     )
+
+
+def as_categories(texts: pa.Array) -> pd.Categorical:
+    return texts.dictionary_encode().to_pandas().array
+
+
+def own_titles_of(own_items: pd.Series, keys: pa.ListArray) -> dict[int, str]:
+    """Of the items that a recommender described itself, by their place among all items."""
+    titles = {}
+    described = fetching.decoded(own_items).to_numpy()
+    starts = keys.offsets.to_numpy()
+    for number in np.flatnonzero(described.astype(bool)):
+        for place, key in enumerate(keys[number].as_py(), starts[number]):
+            if key in described[number]:
+                titles[place] = described[number][key]["title"]
+    return titles
+
+
+def titles_of(
+    item_ids: pd.Categorical, own_titles: dict[int, str], blueprint: Blueprint
+) -> pd.Categorical:
+    in_catalogue = Catalogue(blueprint).titles(item_ids.categories.tolist())
+    titles = pd.Categorical([*map(in_catalogue.get, item_ids.categories), *own_titles.values()])
+    places = item_ids.codes.astype(np.int64)
+    places[list(own_titles)] = len(item_ids.categories) + np.arange(len(own_titles))
+    return titles.take(places)
+
+
+def explanations_of(explanations: pd.Series, lengths: np.ndarray) -> pd.Categorical:
+    """A list has one for each of its items, or none at all."""
+    texts = fetching.parsed(explanations, TEXTS)
+    words = as_categories(pa.concat_arrays([pa.array([""]), texts.flatten()]))
+    is_explained = np.repeat(texts.value_lengths().to_numpy() > 0, lengths)
+    return words.take(np.cumsum(is_explained) * is_explained)
+
+
+def places_of(rows: pd.Series, lengths: np.ndarray) -> dict[str, ExtensionArray]:
+    """Each different set of labels is worked out once. A list has a label per item, or none."""
+    pattern_of_list, patterns = pd.factorize(rows)
+    by_pattern = [places_in_rows(labels) for labels in fetching.decoded(pd.Series(patterns))]
+    table = pd.DataFrame(chain([("", None, None)], *by_pattern), columns=list(PLACE_TYPES))
+    sizes = np.array([len(places) for places in by_pattern], dtype=int)
+    first_of_pattern = (np.cumsum(sizes) - sizes + 1)[pattern_of_list]
+    first_of_list = np.cumsum(lengths) - lengths
+    in_table = np.arange(lengths.sum()) + np.repeat(first_of_pattern - first_of_list, lengths)
+    in_table *= np.repeat(sizes[pattern_of_list] > 0, lengths)
+    return {
+        name: table[name].astype(kind).array.take(in_table) for name, kind in PLACE_TYPES.items()
+    }
 
 
 def places_in_rows(labels: Sequence[str]) -> list[tuple[str, int, int]]:
@@ -60,5 +111,6 @@ def with_details(collected: Collected, ranked: pd.DataFrame) -> pd.DataFrame:
     for lists in collected.exposures_with_items():
         named = lists.merge(wanted[EXPOSURE_KEYS].drop_duplicates())
         items = items_in(named, collected.blueprint).astype({"rank": "Int64"})
-        found.append(items[[*keys, *ITEM_DETAILS]].merge(wanted))
+        details = items[[*keys, *ITEM_DETAILS]].merge(wanted)
+        found.append(details.astype(dict.fromkeys(["item_id", "title", "row"], "str")))
     return ranked.merge(pd.concat(found), how="left")

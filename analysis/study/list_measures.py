@@ -10,7 +10,7 @@ from analysis.metrics.coding import EVERYONE, Audience, Data, Options
 from analysis.metrics.evaluation import Evaluator, ListMetrics, evaluate
 from analysis.metrics.titles import with_one_id_per_item
 from analysis.study import fetching
-from analysis.study.collected import EXPOSURE_KEYS, Collected
+from analysis.study.collected import EXPOSURE_KEYS, Collected, in_chunks
 from blindtaste.core.i18n.translation import Message, gettext_noop
 from surveys.building import popular
 from surveys.design.blueprint import Blueprint
@@ -90,7 +90,10 @@ def of_one_length(collected: Collected, length: int, condition_ids: list[int]) -
     item_chunks = []
     lists_so_far = 0
     fields = ["condition_id", "items", "own_items", "participation__user_id"]
-    for chunk in collected.exposure_chunks(*fields):
+    for chunk in in_chunks(collected.lists(*fields)):
+        chunk = chunk.assign(
+            **{name: fetching.decoded(chunk[name]) for name in ["items", "own_items"]}
+        )
         is_known = (chunk["items"].map(len) > 0) & (chunk["own_items"].map(len) == 0)
         lists = chunk[is_known & chunk["condition_id"].isin(condition_ids)]
         key_chunks.append(lists[EXPOSURE_KEYS])

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast, Left
 
 from analysis.engine.inputs import BOOKKEEPING
 from analysis.study import fetching, targets
@@ -38,8 +39,9 @@ PERSON_FIELDS = [
     "mode",
     "language",
     "consent_version",
-    "consented_at",
+    "consented_on",
     "seconds",
+    "notes",
 ]
 
 
@@ -62,6 +64,9 @@ def category_column(study: Study, attribute: str) -> str:
 def consenting(everyone: QuerySet[Participation]) -> pd.DataFrame:
     """A row per person who consented and has not withdrawn, indexed by id, in pseudonyms' order."""
     consented = everyone.exclude(consented_at=None).exclude(status=Status.WITHDRAWN)
+    # Only the day is read: a time of day could be matched with a platform's log.
+    day = Left(Cast("consented_at", TextField()), len("2000-01-31"))
+    consented = consented.annotate(consented_on=day)
     return fetching.whole(consented, PERSON_FIELDS).sort_values("pseudonym").set_index("pk")
 
 
@@ -78,8 +83,6 @@ def participants_table(blueprint: Blueprint, people: pd.DataFrame) -> pd.DataFra
     if targets.strata_cross_arms(study):
         participants[ACROSS_ARMS] = targets.strata_across_arms(study, strata)
 
-    # Only the day is given: a time of day could be matched with a platform's log.
-    consented_on = pd.to_datetime(people["consented_at"], utc=True).dt.strftime("%Y-%m-%d")
     return participants.assign(
         included=(people["status"] == Status.COMPLETE) & (people["exclusion"] == ""),
         stratum=strata,
@@ -90,7 +93,7 @@ def participants_table(blueprint: Blueprint, people: pd.DataFrame) -> pd.DataFra
         flags=people["flags"].map("|".join).astype("str"),
         exclusion=people["exclusion"].astype("str"),
         consent_version=people["consent_version"].astype("Int64"),
-        consented_on=consented_on,
+        consented_on=people["consented_on"].astype("str"),
         seconds=people["seconds"].astype(float),
     )
 

@@ -6,15 +6,16 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from django.db.models import F
 from pydantic import JsonValue
 
 from analysis.engine import estimate
 from analysis.engine.analyse import analyse
 from analysis.engine.inputs import Settings, Tables
 from analysis.engine.results import Results
-from analysis.models import FinalReport
+from analysis.models import FinalReport, Report
 from analysis.stats.margins import Stop
-from analysis.study import derived, evaluation
+from analysis.study import derived, evaluation, watching
 from analysis.study.collected import FEWEST_PEOPLE_PER_ARM, Collected
 from analysis.study.inputs import settings_of, tables_of
 from blindtaste.core import progress
@@ -37,7 +38,8 @@ def steady(study: Study) -> Iterator[None]:
         yield
 
 
-def analyse_study(collected: Collected) -> tuple[Tables, Results]:
+def analyse_study(collected: Collected, fresh: Results | None = None) -> tuple[Tables, Results]:
+    """`fresh` are stored results of the very same answers, which spare it the estimates."""
     study = collected.study
     with progress.part(0, READING_SHARE):
         tables = tables_of(collected)
@@ -46,12 +48,24 @@ def analyse_study(collected: Collected) -> tuple[Tables, Results]:
     settings = settings_of(collected)
     if collected.arms_withheld:
         return tables, without_decision(without_arms(tables, settings, why_withheld(collected)))
-    with progress.part(READING_SHARE, 1):
-        results = analyse(tables, settings)
-    results = replace(results, worst_items=derived.worst_items(collected))
-    if collected.hides_roles:
-        results = without_decision(results)
-    return tables, evaluation.with_evaluation(results, study)
+    if fresh and fresh.summary.estimated:
+        analysis = estimate.start(tables, settings)
+        weights = pd.Series(analysis.weights.a, analysis.people["participant"])
+        results = replace(fresh, settings=settings, weights=weights)
+    else:
+        with progress.part(READING_SHARE, 1):
+            results = analyse(tables, settings)
+        results = replace(results, worst_items=derived.worst_items(collected))
+        results = evaluation.with_evaluation(results, study)
+    return tables, without_decision(results) if collected.hides_roles else results
+
+
+def fresh_results(study: Study) -> Results | None:
+    """The stored ones, if nothing has changed since."""
+    report = Report.objects.filter(study=study, version=F("study__tally__version")).first()
+    if report and report.watched_alpha == watching.alpha_of(study) and report.blind == study.blind:
+        return Results.from_stored(report.whole_results)
+    return None
 
 
 def without_decision(results: Results) -> Results:

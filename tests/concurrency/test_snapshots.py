@@ -37,6 +37,6 @@ def test_withdrawals_during_an_export_change_none_of_its_tables(studies, monkeyp
 
     monkeypatch.setattr(fetching, "chunks", after_a_withdrawal)
     during = studies.export(study)
-    assert study.participations.filter(status="withdrawn").count() >= 4
+    assert study.participations.filter(status="withdrawn").count() == 3  # people, pages and lists
     for name, table in before.items():
         pd.testing.assert_frame_equal(during[name], table)
