@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
+
 from analysis import tasks
 from analysis.exports import prepared
 from analysis.models import PreparedExport, Report
@@ -10,11 +12,15 @@ from analysis.study.series import Trend
 from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job, User
+from surveys.design.blueprint import Blueprint
 from surveys.fieldwork import looks
-from surveys.models import Study, Tally
+from surveys.models import Status, Study, Tally
 
 ANY_VERSION = 0
 SECONDS_TO_COLLECT = 60
+# Up to these, a study is analysed in about a second.
+QUICK_PEOPLE = 500
+QUICK_SCORES = 50
 
 
 @dataclass(frozen=True)
@@ -30,9 +36,17 @@ class Latest:
         return self.stale and self.job is not None and self.job.state == Job.State.FAILED
 
 
+def is_quick(study: Study) -> bool:
+    """Whether a page can wait for its analysis."""
+    blueprint = Blueprint(study)
+    scores = len(blueprint.conditions) * len(blueprint.constructs)
+    started = study.participations.filter(status__in=[Status.STARTED, Status.COMPLETE])
+    return scores <= QUICK_SCORES and not started[QUICK_PEOPLE:].exists()
+
+
 def readable_report(study: Study) -> Report | None:
     """The stored one, stale or not, unless its verdicts follow a rule that no longer applies."""
-    report = Report.objects.filter(study=study).defer("influence").first()
+    report = Report.objects.filter(study=study).defer("influence", "subgroups").first()
     if report and report.watched_alpha == watching.alpha_of(study):
         return report
     return None
@@ -89,7 +103,7 @@ def claim_export(study: Study, user: User) -> PreparedExport | Job:
     In a busy study, every export is out of date before it is ready. So the job's row stands for the
     user's request, until they have collected what it made.
     """
-    their_jobs = Job.objects.filter(name=tasks.PREPARE_EXPORT, scope=study.scope, user=user)
+    their_jobs = export_jobs(study, user, prepared.FOR_THE_API)
     job = their_jobs.order_by("pk").last()
     if job and job.pending:
         return job
@@ -102,4 +116,14 @@ def claim_export(study: Study, user: User) -> PreparedExport | Job:
             oldest_version = ANY_VERSION
     if export := prepared.latest(study, oldest_version):
         return export
-    return ledger.enqueue(tasks.PREPARE_EXPORT, study.scope, user, study_id=study.pk)
+    return queue_export(study, user, prepared.FOR_THE_API)
+
+
+def export_jobs(study: Study, user: User, file_format: str) -> QuerySet[Job]:
+    jobs = Job.objects.filter(name=tasks.PREPARE_EXPORT, scope=study.scope, user=user)
+    return jobs.filter(arguments__file_format=file_format)
+
+
+def queue_export(study: Study, user: User, file_format: str, inline: bool = False) -> Job:
+    arguments = {"study_id": study.pk, "file_format": file_format}
+    return ledger.enqueue(tasks.PREPARE_EXPORT, study.scope, user, inline=inline, **arguments)

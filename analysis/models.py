@@ -3,12 +3,15 @@
 Beside them are their charts, exports that wait to be fetched, and the plan that was registered.
 """
 
-from typing import Self
+from typing import Any, Self
 
 from django.db import models
 from django.utils import timezone
+from pydantic import JsonValue
 
 from surveys.models import Study
+
+BY_SUBGROUP = ["subgroup_scores", "subgroup_differences"]
 
 
 class ReportQuerySet(models.QuerySet["Report"]):
@@ -32,11 +35,23 @@ class Report(models.Model):
     )
     version = models.PositiveBigIntegerField()  # of the study's tally when the answers were read
     results = models.JSONField()
+    # The tables by subgroup, which can be most of the results. Few readers need them.
+    subgroups = models.JSONField(default=dict)
     # In a series: each pseudonym's part in each score, as Parquet. See `engine.influence`.
     influence = models.BinaryField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     objects = ReportQuerySet.as_manager()
+
+    @classmethod
+    def of(cls, results: Any, **fields: object) -> Self:
+        tables = dict(results["tables"])
+        subgroups = {name: tables.pop(name) for name in BY_SUBGROUP if name in tables}
+        return cls(results=results | {"tables": tables}, subgroups=subgroups, **fields)
+
+    @property
+    def whole_results(self) -> JsonValue:
+        return self.results | {"tables": self.results["tables"] | self.subgroups}
 
     @property
     def watched_alpha(self) -> float | None:
@@ -101,18 +116,33 @@ class Drawing(models.Model):
         ]
 
 
+class PreparedExportQuerySet(models.QuerySet["PreparedExport"]):
+    def discard(self) -> None:
+        """A piece at a time, so that SQLite's write lock is never held for long."""
+        for export in list(self):
+            PreparedExport.objects.filter(pk=export.pk).update(tables=[])
+            pieces = PreparedPiece.objects.filter(export=export)
+            for piece_id in list(pieces.values_list("pk", flat=True)):
+                pieces.filter(pk=piece_id).delete()
+            export.delete()
+
+
 class PreparedExport(models.Model):
     study = models.ForeignKey(Study, on_delete=models.CASCADE, related_name="+")
     # Both as they were when the answers were read: the tally's, and the study's.
     version = models.PositiveBigIntegerField()
     revision = models.CharField(max_length=32)
     watched_alpha = models.FloatField(null=True)  # as in `Report`
-    tables = models.JSONField(default=list)  # their names; empty until all are stored
+    # Empty for the API's, which has each table as Parquet. The admin's has one file instead.
+    file_format = models.CharField(max_length=20, blank=True)
+    tables = models.JSONField(default=list)  # their names; empty unless all are stored
     created_at = models.DateTimeField(default=timezone.now)
+
+    objects = PreparedExportQuerySet.as_manager()
 
 
 class PreparedPiece(models.Model):
-    """Some of one table's bytes, as Parquet. They are stored in their order."""
+    """Some of one table's bytes. They are stored in their order."""
 
     export = models.ForeignKey(PreparedExport, on_delete=models.CASCADE, related_name="+")
     table = models.CharField(max_length=40)

@@ -7,6 +7,7 @@ from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from django.conf import settings
+from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone, translation
 from pydantic import JsonValue
@@ -108,7 +109,7 @@ def store(tally_when_read: Tally, results: JsonValue, influence: bytes | None = 
             return False
         overtaken = Report.objects.filter(study=study_id, version__gt=version).exists()
         if not overtaken:
-            Report(study_id=study_id, version=version, results=results, influence=influence).save()
+            Report.of(results, study_id=study_id, version=version, influence=influence).save()
     return not overtaken
 
 
@@ -124,18 +125,16 @@ def evaluate(study_id: int) -> None:
 
 
 @registry.job(PREPARE_EXPORT)
-def prepare_export(study_id: int) -> None:
+def prepare_export(study_id: int, file_format: str = "") -> None:
     from analysis.exports import prepared
 
     if study := Study.objects.filter(pk=study_id).first():
-        prepared.prepare(study)
+        prepared.prepare(study, file_format)
 
 
 @registry.sweep
 def forget_old_exports() -> None:
-    old = PreparedExport.objects.filter(created_at__lt=ledger.after(-SECONDS_TO_KEEP_EXPORTS))
-    if old.exists():  # on SQLite, even a delete of nothing takes the write lock
-        old.delete()
+    PreparedExport.objects.filter(created_at__lt=ledger.after(-SECONDS_TO_KEEP_EXPORTS)).discard()
 
 
 def keep_final_results(study: Study, crowds: "pd.Series | None", **kwargs: object) -> None:
@@ -150,7 +149,10 @@ def delete_report(study_id: int, **kwargs: object) -> None:
     Report.objects.filter(study=study_id).delete()
     Drawing.objects.filter(study=study_id).delete()
     Drawing.objects.filter(study__in_series__studies=study_id, page=Drawing.OF_SERIES).delete()
-    PreparedExport.objects.filter(study=study_id).delete()
+    exports = PreparedExport.objects.filter(study=study_id)
+    withdrawn = exports.filter(pk__in=list(exports.values_list("pk", flat=True)))
+    withdrawn.update(tables=[])
+    transaction.on_commit(withdrawn.discard)
     # An anonymising that was interrupted may have left one behind.
     FinalReport.objects.filter(study=study_id, study__results_final=False).delete()
 

@@ -65,7 +65,7 @@ def open_page(request: Request, study: Study) -> HttpResponse:
     being_drawn = False
     if latest.report:
         watching.before_showing(study, request.user, looks.PAGE)
-        document = Document(Results.from_stored(latest.report.results))
+        document = Document(Results.from_stored(latest.report.whole_results))
         being_drawn = awaits_drawings(study, stored_charts.RESULTS, document.charts())
     response = results_page(
         request, "analysis/results.html", study, latest, report=document, being_drawn=being_drawn

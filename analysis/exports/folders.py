@@ -1,14 +1,17 @@
 """Writes results into a folder, and clears away what an earlier run left there."""
 
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from dataclasses import fields
 from pathlib import Path
+from typing import IO
 
 import pandas as pd
 
 from analysis.engine.results import Results
-from blindtaste.core.tables import writing
+from blindtaste.core.tables.csv_text import csv_chunks
 
 # Each file's path within the folder, and its content in chunks.
 Files = Iterable[tuple[str, Iterable[bytes]]]
@@ -17,6 +20,7 @@ MAIN_RESULTS = ["scores", "differences", "effects", "paths", "decision"]  # othe
 INPUTS = {"questions", "person_questions"}  # which the results carry only for the report
 DETAILS = "details/"
 PARQUET = "parquet/"  # apart, so that `analyze` finds each table once
+CHUNKS_AHEAD = 32
 FORMER_TABLES = ["gap_parts"]  # old folders still have them
 OPTIONAL_FILES = [
     "actions.csv",
@@ -54,7 +58,7 @@ def result_tables(results: Results) -> Iterator[tuple[str, pd.DataFrame]]:
 
 def result_files(results: Results) -> Files:
     for path, table in result_tables(results):
-        yield f"{path}.csv", writing.csv_chunks(table)
+        yield f"{path}.csv", csv_chunks(table)
 
 
 def path_of(table: str) -> str:
@@ -92,8 +96,22 @@ def remove_parquet(folder: Path) -> None:
 
 
 def write_files(folder: Path, files: Files) -> None:
-    for name, chunks in files:
-        path = folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("wb") as file:
-            file.writelines(chunks)
+    with ThreadPoolExecutor(1) as disk:
+        for name, chunks in files:
+            path = folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("wb") as file:
+                write_while_making(file, chunks, disk)
+
+
+def write_while_making(file: IO[bytes], chunks: Iterable[bytes], disk: Executor) -> None:
+    """The next chunks are made while the last are being written."""
+    under_way: deque[Future[int]] = deque()
+    try:
+        for chunk in chunks:
+            under_way.append(disk.submit(file.write, chunk))
+            if len(under_way) > CHUNKS_AHEAD:
+                under_way.popleft().result()
+    finally:
+        for writing in under_way:
+            writing.result()

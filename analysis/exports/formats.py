@@ -12,13 +12,16 @@ from analysis.engine import lavaan
 from analysis.exports.folders import MAIN_RESULTS, Files, result_tables
 from analysis.exports.long_and_wide import identifier
 from analysis.exports.tables import Export
+from blindtaste.core import progress
 from blindtaste.core.errors import Refusal
 from blindtaste.core.tables import writing
+from blindtaste.core.tables.csv_text import csv_chunks
 from surveys.design.questions.asked import Asked
 
 # SPSS counts bytes, 256 and 120 of them, and a Chinese character takes three.
 LONGEST_COLUMN_LABEL = 80
 LONGEST_VALUE_LABEL = 40
+USUAL_TABLES = 16  # beside the results; for the progress bar
 
 
 def named_tables(
@@ -26,8 +29,21 @@ def named_tables(
 ) -> Iterator[tuple[str, Iterable[pd.DataFrame]]]:
     """The results and then the tables: each one's path without a suffix, and its parts."""
     results = [(path, [table]) for path, table in result_tables(export.results)]
-    for path, parts in chain(results, export.tables()):
+    for number, (path, parts) in enumerate(chain(results, export.tables())):
+        progress.report(min(max(number - len(results), 0) / USUAL_TABLES, 1))
         yield path, map(export.stamped, parts) if stamp else parts
+
+
+def one_file(export: Export, file_format: str) -> Iterable[bytes]:
+    """For a download from the admin."""
+    if file_format == "xlsx":
+        return [workbook(export)]
+    if file_format == "sav":
+        return [spss(export)]
+    if file_format == "parquet":
+        return writing.zip_chunks(parquet_files(export, stamp=True))
+    files = csv_files(export, file_format == "excel-csv", stamp=file_format == "stamped-csv")
+    return writing.zip_chunks(files)
 
 
 def settings_file(export: Export) -> tuple[str, list[bytes]]:
@@ -46,13 +62,13 @@ def csv_files(export: Export, for_excel: bool = False, stamp: bool = False) -> F
 def parquet_files(export: Export, stamp: bool = False) -> Files:
     yield settings_file(export)
     for path, parts in named_tables(export, stamp):
-        yield f"{path}.parquet", [writing.parquet(pd.concat(parts))]
+        yield f"{path}.parquet", [writing.parquet(*parts)]
 
 
 def as_one_csv(parts: Iterable[pd.DataFrame], for_excel: bool) -> Iterator[bytes]:
     for number, part in enumerate(parts):
         is_first = number == 0
-        yield from writing.csv_chunks(part, for_excel and is_first, header=is_first)
+        yield from csv_chunks(part, for_excel and is_first, header=is_first)
 
 
 def workbook(export: Export) -> bytes:

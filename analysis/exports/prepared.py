@@ -1,71 +1,117 @@
-"""An export that a job has stored, so that a program can fetch its tables one by one."""
+"""An export that a job has stored: a file for the admin, or each table for a program."""
 
 import io
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from typing import IO
 
 import pandas as pd
-from django.db.models import QuerySet
+from django.db.models.functions import Length
 
 from analysis.exports import formats
 from analysis.exports.folders import DETAILS
-from analysis.exports.tables import exporting
-from analysis.models import PreparedExport, PreparedPiece
+from analysis.exports.tables import Export, exporting
+from analysis.models import PreparedExport, PreparedExportQuerySet, PreparedPiece
 from analysis.study import watching
+from blindtaste.core import progress
 from blindtaste.core.storage.datasets import PIECE_BYTES
 from blindtaste.core.tables import writing
 from surveys.models import Study, Tally, locks
 
+FOR_THE_API = ""  # in place of a file's format
+# Of the progress bar.
+READ_AT = 0.45
+WRITTEN_AT = 0.9
 
-def prepare(study: Study) -> None:
+
+def contents(export: Export, file_format: str) -> Iterator[tuple[str, Iterable[bytes]]]:
+    if file_format != FOR_THE_API:
+        yield file_format, formats.one_file(export, file_format)
+        return
+    for path, parts in formats.named_tables(export):
+        yield path.removeprefix(DETAILS), [writing.parquet(*parts)]
+
+
+def prepare(study: Study, file_format: str) -> None:
     """It stores nothing if somebody is erased meanwhile."""
-    with exporting(study) as export:
-        tally = Tally.objects.get(study=study)
-        tables = {
-            path.removeprefix(DETAILS): writing.parquet(pd.concat(parts))
-            for path, parts in formats.named_tables(export)
-        }
-    prepared = PreparedExport.objects.create(
-        study=study,
-        version=tally.version,
-        revision=study.revision,
-        watched_alpha=watching.alpha_of(study),
-    )
-    for name, content in tables.items():
-        for start in range(0, len(content), PIECE_BYTES):
-            piece = PreparedPiece(
-                export=prepared, table=name, content=content[start : start + PIECE_BYTES]
-            )
-            if not store(piece, tally):
-                prepared.delete()
-                return
-    PreparedExport.objects.filter(pk=prepared.pk).update(tables=list(tables))
-    # The one before stays, since somebody may be halfway through its tables.
-    older = whole_exports(study).order_by("-pk").values_list("pk", flat=True)[2:]
-    PreparedExport.objects.filter(pk__in=list(older)).delete()
+    sizes = {}
+    # Nothing can be stored while the study is being read, and it may be too large to hold.
+    with tempfile.TemporaryFile() as spool:
+        with ExitStack() as reading:
+            with progress.part(0, READ_AT):
+                export = reading.enter_context(exporting(study))
+            tally = Tally.objects.get(study=study)
+            with progress.part(READ_AT, WRITTEN_AT):
+                for name, chunks in contents(export, file_format):
+                    sizes[name] = sum(map(spool.write, chunks))
+        prepared = PreparedExport.objects.create(
+            study=study,
+            version=tally.version,
+            revision=study.revision,
+            watched_alpha=watching.alpha_of(study),
+            file_format=file_format,
+        )
+        spool.seek(0)
+        is_whole = all(store(piece, tally) for piece in pieces_in(spool, sizes, prepared))
+    own_row = PreparedExport.objects.filter(pk=prepared.pk)
+    with locks.holding_still(study.pk) as now:
+        is_whole = is_whole and is_unerased(now, tally)
+        if is_whole:
+            own_row.update(tables=list(sizes))
+    if not is_whole:
+        own_row.discard()
+    # The one before stays, since somebody may be halfway through it.
+    older = whole_exports(study, file_format).order_by("-pk").values_list("pk", flat=True)[2:]
+    PreparedExport.objects.filter(pk__in=list(older)).discard()
+
+
+def pieces_in(
+    spool: IO[bytes], sizes: dict[str, int], export: PreparedExport
+) -> Iterator[PreparedPiece]:
+    for name, size in sizes.items():
+        for start in range(0, size, PIECE_BYTES):
+            content = spool.read(min(PIECE_BYTES, size - start))
+            yield PreparedPiece(export=export, table=name, content=content)
+
+
+def is_unerased(now: Tally | None, when_read: Tally) -> bool:
+    return now is not None and now.erasures == when_read.erasures
 
 
 def store(piece: PreparedPiece, tally_when_read: Tally) -> bool:
     """Each under the lock that erasing takes, and for a short time."""
     with locks.holding_still(tally_when_read.study_id) as tally:
-        if tally is None or tally.erasures != tally_when_read.erasures:
+        if not is_unerased(tally, tally_when_read):
             return False
         piece.save()
     return True
 
 
-def whole_exports(study: Study) -> QuerySet[PreparedExport]:
+def whole_exports(study: Study, file_format: str = FOR_THE_API) -> PreparedExportQuerySet:
     """Without those whose verdicts follow a rule that no longer applies."""
-    exports = PreparedExport.objects.filter(study=study, watched_alpha=watching.alpha_of(study))
-    return exports.exclude(tables=[])
+    exports = PreparedExport.objects.filter(study=study, file_format=file_format)
+    return exports.filter(watched_alpha=watching.alpha_of(study)).exclude(tables=[])
 
 
-def latest(study: Study, oldest_version: int) -> PreparedExport | None:
+def latest(
+    study: Study, oldest_version: int, file_format: str = FOR_THE_API
+) -> PreparedExport | None:
     """None unless one is whole, and was made under the study's present settings and blind."""
-    usable = whole_exports(study).filter(revision=study.revision, version__gte=oldest_version)
-    return usable.order_by("version").last()
+    usable = whole_exports(study, file_format).filter(revision=study.revision)
+    return usable.filter(version__gte=oldest_version).order_by("version", "pk").last()
 
 
 def table_of(prepared: PreparedExport, name: str) -> pd.DataFrame | None:
     """None if the export has just been discarded. One statement reads all the pieces."""
-    pieces = PreparedPiece.objects.filter(export=prepared, table=name).order_by("pk")
-    content = b"".join(pieces.values_list("content", flat=True))
+    pieces = PreparedPiece.objects.filter(export=prepared, table=name).exclude(export__tables=[])
+    content = b"".join(pieces.order_by("pk").values_list("content", flat=True))
     return pd.read_parquet(io.BytesIO(content)) if content else None
+
+
+def file_of(prepared: PreparedExport) -> tuple[int, Iterator[bytes]]:
+    """Its size and its pieces. Those end in an error if it is discarded while they are read."""
+    pieces = PreparedPiece.objects.filter(export=prepared).exclude(export__tables=[])
+    sizes = dict(pieces.order_by("pk").values_list("pk", Length("content")))
+    contents = PreparedPiece.objects.values_list("content", flat=True)
+    return sum(sizes.values()), (bytes(contents.get(pk=piece_id)) for piece_id in sizes)

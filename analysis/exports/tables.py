@@ -25,7 +25,7 @@ from analysis.exports.long_and_wide import (
 )
 from analysis.study import behaviour
 from analysis.study.collected import Collected
-from analysis.study.run import analyse_study, steady
+from analysis.study.run import analyse_study, fresh_results, steady
 from panels.bands import WITHHELD
 from surveys.building.editing import require_opened
 from surveys.models import Study
@@ -37,8 +37,8 @@ class Export:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.made_at = timezone.now()
-        self.collected = Collected(study)
-        self.inputs, self.results = analyse_study(self.collected)
+        self.collected = Collected(study, for_export=True)
+        self.inputs, self.results = analyse_study(self.collected, fresh_results(study))
 
     @cached_property
     def person_scores(self) -> pd.DataFrame:

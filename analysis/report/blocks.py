@@ -1,9 +1,12 @@
 """The pieces that a report is made of. A block's `kind` tells the templates how to show it."""
 
 import base64
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from html import escape
+from multiprocessing import get_context
 from typing import Literal
 
 from django.utils.safestring import SafeString
@@ -137,3 +140,14 @@ def charts_in(parts: Iterable[Section | Block]) -> list[Chart]:
         elif isinstance(part, Section | Fold):
             charts += charts_in(part.blocks)
     return charts
+
+
+@contextmanager
+def drawn_meanwhile(charts: Iterable[Chart]) -> Iterator[None]:
+    """Draws them in a process of their own: the renderer lets no other thread run."""
+    undrawn = [chart for chart in charts if not chart.svg]
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        drawings = pool.map(drawing.svg_of, [chart.plot for chart in undrawn])
+        yield
+        for chart, svg in zip(undrawn, drawings, strict=True):
+            chart.svg = svg

@@ -37,7 +37,8 @@ class Gallery:
 
     def hand_to(self, charts: Sequence[Chart]) -> list[Chart]:
         """Gives the charts their drawings. Returns those that no job has come to yet."""
-        done = dict(self.in_this_language.filter(waiting=False).values_list("key", "svg"))
+        wanted = self.in_this_language.filter(key__in={chart.plot.key for chart in charts})
+        done = dict(wanted.filter(waiting=False).values_list("key", "svg"))
         for chart in charts:
             chart.svg = done.get(chart.plot.key, "")
         return [chart for chart in charts if chart.plot.key not in done]

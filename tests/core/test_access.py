@@ -87,6 +87,7 @@ TEAM = {
         "look",
         "report_download",
         "export",
+        "preparing_export",
         "offline",
         "planning",
         "preregistration",
@@ -154,6 +155,7 @@ JOB_NAMES = {
     "drawing": "draw-wave",
     "anonymised": "anonymise",
     "rehearsing": "rehearse",
+    "preparing_export": "prepare-export",
     "repeated": "repeat-study",
 }
 FOR_DRAFTS = [

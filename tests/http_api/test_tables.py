@@ -117,7 +117,7 @@ def test_a_withdrawal_takes_prepared_tables_with_it(study, http):
 def test_an_export_of_another_study_cannot_be_named(study, studies, http, api):
     other = studies.open(slug="other")
     complete(other, "u000")
-    prepared.prepare(other)
+    prepared.prepare(other, prepared.FOR_THE_API)
     export = PreparedExport.objects.get().pk
     assert http.get(f"{TABLES}/scores.csv?export={export}").status_code == 409
 

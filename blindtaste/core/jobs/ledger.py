@@ -104,8 +104,9 @@ def wait(job: Job, patience: float = 60) -> Job:
     while job.pending:
         if not settings.CELERY_BROKER_URL:
             run(job.pk)
-        time.sleep(WAIT_SECONDS)
         job.refresh_from_db()
+        if job.pending:
+            time.sleep(WAIT_SECONDS)
         progress.report(job.progress)
         if any_worker_is_busy():
             last_sign_of_life = time.monotonic()

@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from contextlib import nullcontext
 from pathlib import Path
 
 from django.conf import settings
@@ -13,14 +14,19 @@ from analysis.exports.folders import (
     write_files,
 )
 from analysis.exports.tables import exporting
+from analysis.report.blocks import drawn_meanwhile
 from analysis.report.document import Document
+from analysis.report.stored_charts import RESULTS, Gallery
 from blindtaste.core.tables import writing
+from blindtaste.core.tables.csv_text import csv_chunks
 from blindtaste.management.printing import note_results, take_look
 from blindtaste.management.study_command import StudyCommand
 from surveys.building.editing import require_opened
 from surveys.models import Event, Study
 from surveys.privacy.user_ids import export as user_ids_of
 from surveys.privacy.user_ids import require_exportable
+
+MANY_PEOPLE = 20_000  # their tables take as long to write as the charts to draw
 
 
 class Command(StudyCommand):
@@ -66,18 +72,24 @@ class Command(StudyCommand):
         take_look(self, study, "export")
         with exporting(study) as export:
             # These are made first, so that a refusal leaves the folder as it was.
-            with translation.override(language):
-                whole_files = [("report.html", [Document(export.results).html()])]
+            whole_files = []
             if xlsx:
                 whole_files.append((f"{study.slug}.xlsx", [formats.workbook(export)]))
             if spss:
                 whole_files.append((f"{study.slug}.sav", [formats.spss(export)]))
-            remove_parquet(out)
-            remove_earlier(out, OPTIONAL_FILES)
-            write_files(out, formats.csv_files(export, for_excel, stamp))
-            if parquet:
-                write_files(out / PARQUET, formats.parquet_files(export, stamp))
-        write_files(out, whole_files)
+            with translation.override(language):
+                document = Document(export.results)
+                charts = document.charts()
+                Gallery(study.pk, RESULTS).hand_to(charts)
+            is_large = export.results.summary.n >= MANY_PEOPLE
+            with drawn_meanwhile(charts) if is_large else nullcontext():
+                remove_parquet(out)
+                remove_earlier(out, OPTIONAL_FILES)
+                write_files(out, formats.csv_files(export, for_excel, stamp))
+                if parquet:
+                    write_files(out / PARQUET, formats.parquet_files(export, stamp))
+        with translation.override(language):
+            write_files(out, [*whole_files, ("report.html", [document.html()])])
         if user_ids:
             write_user_ids(out, study, for_excel, parquet)
         study.log(None, Event.Action.EXPORTED, "csv")
@@ -96,6 +108,6 @@ class Command(StudyCommand):
 
 def write_user_ids(out: Path, study: Study, for_excel: bool, parquet: bool) -> None:
     table = user_ids_of(study, user=None)
-    write_files(out, [("user_ids.csv", writing.csv_chunks(table, for_excel))])
+    write_files(out, [("user_ids.csv", csv_chunks(table, for_excel))])
     if parquet:
         write_files(out / PARQUET, [("user_ids.parquet", [writing.parquet(table)])])

@@ -12,7 +12,6 @@ from analysis import tasks
 from analysis.report.document import Document
 from analysis.stats.boundary import critical_t
 from blindtaste.api import analyze
-from blindtaste.core.jobs import ledger
 from surveys.models import Study
 from surveys.taking import closing
 from tests.support.admin import Form, submit
@@ -355,8 +354,7 @@ def test_the_log_tells_looks_and_ends_in_words(run):
 def test_a_sealed_report_is_refreshed_less_often(run, monkeypatch):
     monkeypatch.setattr(tasks, "LONGEST_REST", timedelta(minutes=5))
     run.open()
-    run_jobs()
-    last = ledger.latest(tasks.AGGREGATE, run.study.scope)
+    last = tasks.queue(run.study, inline=True)
     last.due_at = timezone.now() - timedelta(seconds=60)
     last.created_at = last.due_at - timedelta(seconds=10)
     assert tasks.resting(run.study, last)
