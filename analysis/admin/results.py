@@ -10,9 +10,11 @@ from django.utils.translation import gettext as _
 from analysis import tasks
 from analysis.engine.results import Results
 from analysis.freshness import Latest, latest_of
+from analysis.models import Report
 from analysis.report import stored_charts
 from analysis.report.blocks import Chart
 from analysis.report.document import Document
+from analysis.report.in_parts import InParts, is_wide
 from analysis.report.sealed import sealed_sections
 from analysis.study import watching
 from blindtaste.core.admin.pages import Request, form_page, page
@@ -31,7 +33,7 @@ def results(request: Request, study: Study) -> HttpResponseBase:
     require_opened(study)
     if request.method == "POST":
         tasks.queue(study)
-        return redirect(request.path)
+        return redirect(request.get_full_path())
     if looks.is_sealed(study):
         return sealed_page(request, study)
     return open_page(request, study)
@@ -65,7 +67,7 @@ def open_page(request: Request, study: Study) -> HttpResponse:
     being_drawn = False
     if latest.report:
         watching.before_showing(study, request.user, looks.PAGE)
-        document = Document(Results.from_stored(latest.report.whole_results))
+        document = document_of(latest.report, request.GET.get("part", ""))
         being_drawn = awaits_drawings(study, stored_charts.RESULTS, document.charts())
     response = results_page(
         request, "analysis/results.html", study, latest, report=document, being_drawn=being_drawn
@@ -73,6 +75,15 @@ def open_page(request: Request, study: Study) -> HttpResponse:
     if being_drawn:
         response["Refresh"] = str(SECONDS_BETWEEN_RELOADS)
     return response
+
+
+def document_of(report: Report, part: str) -> Document:
+    results = Results.from_stored(report.results)
+    if not is_wide(results):
+        return Document(Results.from_stored(report.whole_results))
+    if part == "subgroups":
+        results = Results.from_stored(report.whole_results)
+    return InParts(results, part)
 
 
 def awaits_drawings(study: Study, page_name: str, charts: Sequence[Chart]) -> bool:

@@ -4,10 +4,12 @@ import base64
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from html import escape
+from itertools import islice
 from multiprocessing import get_context
-from typing import Literal
+from typing import Any, Literal
 
 from django.utils.safestring import SafeString
 
@@ -116,13 +118,34 @@ class Fold:
 Block = Text | Quote | Code | Grid | Charts | Fold
 
 
+class Lazily(Sequence[Block]):
+    """Blocks that are made when they are read. Only the first is needed to know there are any."""
+
+    def __init__(self, blocks: Iterator[Block]) -> None:
+        self.first = list(islice(blocks, 1))
+        self.rest = blocks
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        return [*self.first, *self.rest]
+
+    def __bool__(self) -> bool:
+        return bool(self.first)
+
+    def __len__(self) -> int:
+        return len(self.blocks)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.blocks[index]
+
+
 @dataclass
 class Section:
     """One that has no blocks has nothing to say, and is left out."""
 
     name: str  # its anchor in the page
     title: str
-    blocks: list[Block] = field(default_factory=list)
+    blocks: Sequence[Block] = ()
     badge: str = ""
     unfolded: bool = False
     headline: str = ""  # its answer in plain words

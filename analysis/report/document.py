@@ -21,6 +21,8 @@ STYLE_SHEETS = ["blindtaste/tokens.css", "blindtaste/report.css"]
 class Document:
     """Results in words, tables and charts, in the language that is active when it is read."""
 
+    link_prefix = "#"  # before a section's name
+
     def __init__(self, results: Results) -> None:
         self.results = results
         self.study = results.settings.study

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from analysis.engine.facts import Departure
 from analysis.engine.results import Results
 from analysis.report import apa, appendix, latex, methods
-from analysis.report.blocks import Block, Code, Grid, Section, Text
+from analysis.report.blocks import Block, Code, Grid, Lazily, Section, Text
 from analysis.report.construct_names import arm_header, name_of
 from analysis.report.estimates import size_cells, size_headers, worth_showing
 from analysis.report.factor_effects import FactorEffects
@@ -18,7 +18,7 @@ from analysis.report.sections import flow, measurement, moderators, paths
 
 
 def section(results: Results) -> Section:
-    return Section("paper", _("For the paper"), list(blocks(results)))
+    return Section("paper", _("For the paper"), Lazily(blocks(results)))
 
 
 def blocks(results: Results) -> Iterator[Block]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from analysis.engine.results import Results
-from analysis.report.blocks import Block, Grid, Section, Text
+from analysis.report.blocks import Block, Grid, Lazily, Section, Text
 from analysis.report.construct_names import name_of
 from analysis.report.estimates import effective_n
 from analysis.report.numbers import number, p_value, with_interval
@@ -34,7 +34,7 @@ class GroupScore(Score):
 
 
 def section(results: Results) -> Section:
-    parts = list(blocks(results))
+    parts = Lazily(blocks(results))
     return Section("subgroups", _("Subgroups"), parts, unfolded=results.summary.one_arm)
 
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from analysis.engine.results import Results
 from analysis.engine.sensitivity import FIRST_LIST
-from analysis.report.blocks import Block, Cell, Grid, Section, Text
+from analysis.report.blocks import Block, Cell, Grid, Lazily, Section, Text
 from analysis.report.construct_names import arm_header, name_of
 from analysis.report.estimates import effect_cells, effect_headers
 from analysis.report.numbers import absent, p_value, percent
@@ -32,7 +32,7 @@ class Dropout(Row):
 
 
 def section(results: Results) -> Section:
-    return Section("threats", _("Threats to the verdict"), list(blocks(results)))
+    return Section("threats", _("Threats to the verdict"), Lazily(blocks(results)))
 
 
 def blocks(results: Results) -> Iterator[Block]:

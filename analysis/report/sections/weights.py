@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from analysis.engine.results import Results
 from analysis.report import balance
-from analysis.report.blocks import Block, Grid, Section, Text
+from analysis.report.blocks import Block, Grid, Lazily, Section, Text
 from analysis.report.numbers import number
 from analysis.report.rows import Row, rows_of
 from analysis.report.variants import variant_grid
@@ -20,7 +20,7 @@ class EmptyCell(Row):
 
 
 def section(results: Results) -> Section:
-    return Section("weights", _("Weights"), list(blocks(results)))
+    return Section("weights", _("Weights"), Lazily(blocks(results)))
 
 
 def blocks(results: Results) -> Iterator[Block]:

@@ -1,6 +1,7 @@
 """Answers go in through the real pages, and come out of the export and the results page."""
 
 import random
+import re
 
 import numpy as np
 import pandas as pd
@@ -177,3 +178,22 @@ def test_a_failed_aggregation_shows_its_error_and_can_be_retried(studies, owner,
     as_owner.post(url)
     run_jobs()
     assert "Analysed" in as_owner.get(url).text
+
+
+def test_a_wide_report_has_a_page_for_each_part(studies, owner, as_owner, monkeypatch):
+    monkeypatch.setattr("analysis.report.in_parts.MOST_CONSTRUCTS", 1)
+    study = studies.open(owner, constructs=["trust", "novelty"], sample={"strata": ["gender"]})
+    for link in studies.links(study):
+        Visitor(link).finish()
+    studies.unblind(study)
+    run_jobs()
+    address = study.get_absolute_url() + "results/"
+    front = as_owner.get(address).text
+    whole = as_owner.get(address + "download/").getvalue().decode()
+    parts = list(dict.fromkeys(re.findall(r'href="\?part=([\w-]+)"', front)))
+    assert parts == re.findall(r'<(?:section|details class="part") id="([\w-]+)"', whole)
+    assert re.findall(r'<section id="([\w-]+)"', front) == ["construct-1"]
+    for part in parts:
+        assert f'<section id="{part}"' in as_owner.get(address, {"part": part}).text
+    assert "Scores by gender" in as_owner.get(address, {"part": "subgroups"}).text
+    assert as_owner.get(address, {"part": "gone"}).text.count("<section") == front.count("<section")
