@@ -9,6 +9,7 @@ from django.db import models
 from django.utils import timezone
 from pydantic import JsonValue
 
+from blindtaste.core.storage.pacing import delete_in_steps
 from surveys.models import Study
 
 BY_SUBGROUP = ["subgroup_scores", "subgroup_differences"]
@@ -118,12 +119,9 @@ class Drawing(models.Model):
 
 class PreparedExportQuerySet(models.QuerySet["PreparedExport"]):
     def discard(self) -> None:
-        """A piece at a time, so that SQLite's write lock is never held for long."""
         for export in list(self):
             PreparedExport.objects.filter(pk=export.pk).update(tables=[])
-            pieces = PreparedPiece.objects.filter(export=export)
-            for piece_id in list(pieces.values_list("pk", flat=True)):
-                pieces.filter(pk=piece_id).delete()
+            delete_in_steps(PreparedPiece.objects.filter(export=export), first_size=1)
             export.delete()
 
 

@@ -47,6 +47,7 @@ if "sqlite" in database["ENGINE"]:
         "PRAGMA journal_mode=WAL",  # readers and the writer do not wait for each other
         "PRAGMA synchronous=FULL",  # each commit reaches the disk
         "PRAGMA secure_delete=ON",  # erased answers are wiped
+        "PRAGMA cache_size=-16384",  # in KB; with less, a step of a long write spills to the disk
     ]
     database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",  # writers queue instead of failing

@@ -16,6 +16,7 @@ from analysis.models import PreparedExport, PreparedExportQuerySet, PreparedPiec
 from analysis.study import watching
 from blindtaste.core import progress
 from blindtaste.core.storage.datasets import PIECE_BYTES
+from blindtaste.core.storage.pacing import short_steps
 from blindtaste.core.tables import writing
 from surveys.models import Study, Tally, locks
 
@@ -53,7 +54,8 @@ def prepare(study: Study, file_format: str) -> None:
             file_format=file_format,
         )
         spool.seek(0)
-        is_whole = all(store(piece, tally) for piece in pieces_in(spool, sizes, prepared))
+        steps = short_steps(pieces_in(spool, sizes, prepared), first_size=1)
+        is_whole = all(store(step, tally) for step in steps)
     own_row = PreparedExport.objects.filter(pk=prepared.pk)
     with locks.holding_still(study.pk) as now:
         is_whole = is_whole and is_unerased(now, tally)
@@ -79,12 +81,13 @@ def is_unerased(now: Tally | None, when_read: Tally) -> bool:
     return now is not None and now.erasures == when_read.erasures
 
 
-def store(piece: PreparedPiece, tally_when_read: Tally) -> bool:
-    """Each under the lock that erasing takes, and for a short time."""
+def store(pieces: list[PreparedPiece], tally_when_read: Tally) -> bool:
+    """Under the lock that erasing takes."""
     with locks.holding_still(tally_when_read.study_id) as tally:
         if not is_unerased(tally, tally_when_read):
             return False
-        piece.save()
+        for piece in pieces:
+            piece.save()
     return True
 
 

@@ -127,6 +127,8 @@ class Dataset(models.Model):
     name = models.CharField(max_length=255)
     rows = models.PositiveIntegerField(default=0)
     details = models.JSONField(default=dict)  # read them with their kind's `Details.of`
+    # Which pieces are its content. An erasure writes new ones, marked with the time, beside them.
+    edition = models.PositiveBigIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
 
 
@@ -152,12 +154,15 @@ class Piece(models.Model):
     """Some of a dataset's bytes. PostgreSQL would refuse a large file as one value."""
 
     dataset = models.ForeignKey(Dataset, on_delete=models.CASCADE, db_index=False)
+    edition = models.PositiveBigIntegerField(default=0)
     position = models.PositiveIntegerField()
     content = models.BinaryField()
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["dataset", "position"], name="one_piece_per_position")
+            models.UniqueConstraint(
+                fields=["dataset", "position", "edition"], name="one_piece_per_place"
+            )
         ]
 
 

@@ -53,6 +53,7 @@ def wipe_log() -> None:
     if connection.vendor != "sqlite" or connection.in_atomic_block:
         return
     with connection.cursor() as cursor:
+        cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")  # most of the work, with nobody waiting
         (usual_patience,) = cursor.execute("PRAGMA busy_timeout").fetchone()
         cursor.execute(f"PRAGMA busy_timeout={WIPE_PATIENCE_MILLISECONDS}")
         try:

@@ -2,17 +2,19 @@
 
 import io
 import json
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import timedelta
-from itertools import islice
 from typing import Any
 
 from django.db import connection, models, transaction
+from django.db.models import F, Q
 from django.utils import timezone
 
 from blindtaste.core.models import Dataset, Details, Piece
+from blindtaste.core.storage.pacing import delete_in_steps, short_steps
 
 BATCH_ROWS = 5000
 PIECE_BYTES = 2 * 1024 * 1024
@@ -29,10 +31,9 @@ _created_ids: ContextVar[list[int] | None] = ContextVar("created", default=None)
 
 
 def insert_rows(template: models.Model, names: Sequence[str], rows: Iterable[Row]) -> None:
-    """Inserts copies of `template` that differ in the named fields.
+    """Inserts copies of `template` that differ in the named fields, in short steps.
 
-    It is several times faster than `bulk_create`. Each batch is its own transaction, so that
-    SQLite's write lock is never held for long.
+    It is several times faster than `bulk_create`.
     """
     meta = template._meta
     fields = {field.attname: field for field in meta.concrete_fields if not field.primary_key}
@@ -48,8 +49,7 @@ def insert_rows(template: models.Model, names: Sequence[str], rows: Iterable[Row
         pairs = zip(row, is_json, strict=True)
         return [json.dumps(value) if as_json else value for value, as_json in pairs] + fixed_cells
 
-    whole_rows = map(whole_row, rows)
-    while batch := list(islice(whole_rows, BATCH_ROWS)):
+    for batch in short_steps(map(whole_row, rows)):
         insert_batch(meta.db_table, columns, batch)
 
 
@@ -109,24 +109,36 @@ def store(
     return dataset
 
 
-def write_pieces(dataset: Dataset, content: bytes) -> None:
-    """Each piece is its own transaction, so that SQLite's write lock is never held for long."""
+def write_pieces(dataset: Dataset, content: bytes, edition: int = 0) -> None:
     starts = range(0, len(content), PIECE_BYTES) or [0]  # an empty file has one empty piece
-    for position, start in enumerate(starts):
-        part = content[start : start + PIECE_BYTES]
-        with transaction.atomic():
-            Piece.objects.create(dataset=dataset, position=position, content=part)
+    for step in short_steps(enumerate(starts), first_size=1):
+        for position, start in step:
+            part = content[start : start + PIECE_BYTES]
+            with transaction.atomic():
+                Piece.objects.create(
+                    dataset=dataset, edition=edition, position=position, content=part
+                )
 
 
-def replace_content(dataset: Dataset, content: bytes) -> None:
-    with transaction.atomic():
-        Piece.objects.filter(dataset=dataset).delete()
-        write_pieces(dataset, content)
+def replace_content(dataset: Dataset, content: bytes, rows: int) -> bool:
+    """False, with nothing changed, if it has been replaced since `dataset` was read."""
+    edition = max(time.time_ns(), dataset.edition + 1)
+    pieces = Piece.objects.filter(dataset=dataset)
+    is_replaced = False
+    try:
+        write_pieces(dataset, content, edition)
+        unchanged = Dataset.objects.filter(pk=dataset.pk, edition=dataset.edition)
+        is_replaced = bool(unchanged.update(edition=edition, rows=rows))
+    finally:
+        unread = dataset.edition if is_replaced else edition
+        delete_in_steps(pieces.filter(edition=unread), first_size=1)
+    return is_replaced
 
 
 def content_of(dataset: Dataset) -> bytes:
     """One statement reads all the pieces, so they are of one moment, whatever is written since."""
-    pieces = Piece.objects.filter(dataset=dataset).exclude(dataset__kind=PARTIAL)
+    pieces = Piece.objects.filter(dataset=dataset, edition=F("dataset__edition"))
+    pieces = pieces.exclude(dataset__kind=PARTIAL)
     parts = pieces.order_by("position").values_list("content", flat=True)
     content = io.BytesIO()
     sizes = [content.write(part) for part in parts.iterator(chunk_size=1)]
@@ -143,28 +155,27 @@ def unused() -> models.QuerySet[Dataset]:
 
 
 def discard_unused(candidates: Iterable[int]) -> None:
-    """Deletes a batch of rows at a time, so that SQLite's write lock is never held for long."""
     pointers = [relation.field for relation in Dataset._meta.related_objects]
     parts = [field.model._default_manager for field in pointers if field.name == PART_OF_DATASET]
     for dataset in list(unused().filter(pk__in=list(candidates))):
         discard_pieces(dataset)
         for part in parts:
-            row_ids = part.filter(dataset=dataset).values_list("pk", flat=True)
-            while batch := list(row_ids[:BATCH_ROWS]):
-                part.filter(pk__in=batch).delete()
+            delete_in_steps(part.filter(dataset=dataset))
         dataset.delete()
 
 
 def discard_pieces(dataset: Dataset) -> None:
-    """One at a time, since a piece is as large as a batch of other rows."""
-    piece_ids = list(Piece.objects.filter(dataset=dataset).values_list("pk", flat=True))
-    if piece_ids:
+    pieces = Piece.objects.filter(dataset=dataset)
+    if pieces.exists():
         Dataset.objects.filter(pk=dataset.pk).update(kind=PARTIAL)
-    for piece_id in piece_ids:
-        Piece.objects.filter(pk=piece_id).delete()
+        delete_in_steps(pieces, first_size=1)
 
 
 def discard_abandoned() -> None:
-    """Uploads that nobody confirmed, and what a crashed import left."""
+    """Uploads that nobody confirmed, and what a crashed import or erasure left."""
     old = Dataset.objects.filter(created_at__lt=timezone.now() - ABANDONED_AFTER)
     discard_unused(old.values_list("pk", flat=True))
+    replaced = Q(edition__lt=F("dataset__edition"))
+    long_ago = time.time_ns() - int(ABANDONED_AFTER.total_seconds() * 10**9)
+    never_finished = Q(edition__gt=F("dataset__edition"), edition__lt=long_ago)
+    delete_in_steps(Piece.objects.filter(replaced | never_finished), first_size=1)

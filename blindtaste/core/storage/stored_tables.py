@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
-from django.db import transaction
 
 from blindtaste.core.models import Dataset, TableDetails
 from blindtaste.core.storage import datasets
@@ -43,8 +42,8 @@ def load_table(dataset: Dataset, columns: Sequence[str] | None = None) -> Table:
 
 def rewrite_table(dataset: Dataset, change: Callable[[pd.DataFrame], pd.DataFrame]) -> None:
     """Changes a table for every study that shares it. Only erasing a person does this."""
-    with transaction.atomic():
-        locked = Dataset.objects.select_for_update().get(pk=dataset.pk)
-        frame = change(load_table(locked).frame)
-        datasets.replace_content(locked, as_parquet(frame))
-        Dataset.objects.filter(pk=locked.pk).update(rows=len(frame))
+    while True:  # again if another erasure has come between
+        current = Dataset.objects.get(pk=dataset.pk)
+        frame = change(load_table(current).frame)
+        if datasets.replace_content(current, as_parquet(frame), len(frame)):
+            return
