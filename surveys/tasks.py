@@ -12,6 +12,7 @@ from surveys.taking import closing, entry
 registry.sweep(closing.close_due_studies)
 registry.sweep(entry.forget_old_entries)
 registry.sweep(batch_jobs.queue_due_batches)
+registry.sweep(schedule.queue_unfinished)
 registry.sweep(schedule.queue_due_repeats)
 registry.sweep(schedule.queue_due_invitations)
 
@@ -72,13 +73,14 @@ def check_draft(study_id: int, inputs: str) -> object:
 
 @registry.job(JobName.OPEN)
 def open_study(study_id: int, user_id: int) -> None:
-    from surveys.building import lifecycle
+    from surveys.building import inviting, lifecycle
     from surveys.fieldwork import repeating
 
     study = Study.objects.get(pk=study_id)
     user = User.objects.get(pk=user_id)
     if study.is_draft:  # else an earlier attempt got through just before its worker died
         lifecycle.open_study(study, user)
+    inviting.invite_rest(study)
     repeating.take_over(study, user)
 
 
@@ -133,3 +135,14 @@ def anonymise(study_id: int, user_id: int) -> None:
     from surveys.privacy import anonymising
 
     anonymising.anonymise(Study.objects.get(pk=study_id), User.objects.get(pk=user_id))
+
+
+@registry.job(JobName.FINISH)
+def finish_writing(study_id: int) -> None:
+    from surveys.building import deleting, inviting
+    from surveys.privacy import anonymising
+
+    if study := Study.objects.filter(pk=study_id).first():
+        inviting.invite_rest(study)
+        anonymising.finish(study)
+    deleting.purge(study_id)

@@ -29,6 +29,7 @@ from analysis.study.run import analyse_study, fresh_results, steady
 from panels.bands import WITHHELD
 from surveys.building.editing import require_opened
 from surveys.models import Study
+from surveys.models.pending_kinds import require_all_written
 
 
 class Export:
@@ -145,4 +146,5 @@ class Export:
 def exporting(study: Study) -> Iterator[Export]:
     require_opened(study)
     with steady(study):
+        require_all_written(study)
         yield Export(study)

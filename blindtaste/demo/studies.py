@@ -11,7 +11,7 @@ import yaml
 from analysis import tasks
 from blindtaste.demo.readers import BOOKS, simulated_tables
 from surveys import rehearsal
-from surveys.building import editing, lifecycle, unblinding
+from surveys.building import deleting, editing, lifecycle, unblinding
 from surveys.design import bank
 from surveys.importing.studyfile.loading import load_study
 from surveys.models import Study
@@ -36,7 +36,7 @@ def create_studies() -> tuple[Study, Study]:
     """The finished study and the open one. What an earlier run completed is kept."""
     interrupted = Study.objects.filter(slug=FINISHED, simulated=True, unblinded_at=None)
     for study in interrupted:
-        editing.delete(study)
+        deleting.delete(study)
     opened = Study.objects.exclude(state=Study.State.DRAFT)
     finished = opened.filter(slug=FINISHED).first()
     running = opened.filter(slug=RUNNING).first()

@@ -10,7 +10,7 @@ from blindtaste.core.errors import Refusal
 from blindtaste.core.tables.writing import zip_chunks
 from blindtaste.core.texts import Label
 from blindtaste.core.web import download
-from surveys.building import copying, editing
+from surveys.building import copying, deleting
 from surveys.building.panel_rights import copy_keeps_panel, may_use_panel
 from surveys.fieldwork import looks
 from surveys.importing.studyfile import writing
@@ -64,7 +64,7 @@ def delete(request: Request, study: Study) -> HttpResponseBase:
             raise Refusal(_("That is not the study's short name."))
         if study.is_running:
             raise Refusal(_("Close the study first."))
-        editing.delete(study)
+        deleting.delete(study, wait=False)
         return redirect("admin:index")
 
     title = _("Delete the study")

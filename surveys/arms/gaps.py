@@ -28,6 +28,9 @@ def people_lacking_lists(blueprint: Blueprint, people: "pd.DataFrame") -> dict[s
         imported = imported_lists(blueprint, batch)
         catalogue |= Catalogue(blueprint).known(items_in(imported) - catalogue)
         for algorithm in blueprint.with_source(Algorithm.Source.FILE):
+            is_for_everyone = algorithm in blueprint.with_fixed_list
+            if is_for_everyone and not first_fault(blueprint, imported, algorithm, "", catalogue):
+                continue
             for user_id in batch:
                 would_see_it = production_arms.get(user_id, algorithm.name) == algorithm.name
                 if not would_see_it or user_id in reasons:

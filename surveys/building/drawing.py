@@ -1,23 +1,17 @@
-"""Drawing the first wave, and giving the people of any wave their participations."""
+"""Drawing the first wave."""
 
 from typing import NamedTuple
 
 import pandas as pd
 from django.db.models import QuerySet
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal, some
-from blindtaste.core.storage.datasets import insert_rows
 from surveys.arms import gaps
 from surveys.building import draw_order, sampling_frame
-from surveys.building.draw_order import STRATUM_COLUMN
 from surveys.building.sampling_frame import Frame
 from surveys.design.blueprint import Blueprint
-from surveys.models import Kind, Participation, Status, Stratum, Study
-from surveys.models.fieldwork import new_pseudonym
-from surveys.models.locks import LockedStudy
-from surveys.models.study import new_token
+from surveys.models import Participation, Stratum, Study
 from surveys.taking import series
 
 
@@ -72,28 +66,3 @@ def strata_of(study: Study, frame: Frame) -> list[Stratum]:
         )
         for label, drawn in frame.first_wave.items()
     ]
-
-
-def invite(study: LockedStudy, people: pd.DataFrame, wave: int, status: Status) -> None:
-    """Makes a participation for each of these rows of the frame. It sends no mail."""
-    stratum_ids = dict(study.cells.values_list("label", "pk"))
-    attributes = people.drop(columns=["user_id", "email", STRATUM_COLUMN], errors="ignore")
-    count = len(people)
-    known = series.pseudonyms_of(study, people["user_id"])
-    columns = {
-        "user_id": people["user_id"].tolist(),
-        "email": people["email"].tolist() if "email" in people else [""] * count,
-        "stratum_id": people[STRATUM_COLUMN].map(stratum_ids).tolist(),
-        # pandas gives no records at all for a table with no columns.
-        "attributes": attributes.to_dict("records") or [{}] * count,
-        "token": (new_token() for _person in range(count)),
-        "pseudonym": (known.get(user_id) or new_pseudonym() for user_id in people["user_id"]),
-    }
-    template = Participation(
-        study=study,
-        kind=Kind.counted_in(study),
-        wave=wave,
-        status=status,
-        invited_at=timezone.now() if status == Status.INVITED else None,
-    )
-    insert_rows(template, list(columns), zip(*columns.values(), strict=True))

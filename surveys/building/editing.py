@@ -1,4 +1,4 @@
-"""Making, changing and deleting a draft."""
+"""Making and changing a draft."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,8 +13,8 @@ from blindtaste.core.models import Dataset
 from blindtaste.core.storage.datasets import discard_unused
 from surveys.building import bank_languages
 from surveys.design import bank
-from surveys.models import Construct, Design, Kind, Question, Study, Tally, Token
-from surveys.models.locks import LockedStudy, changing, series_lock
+from surveys.models import Construct, Design, Kind, Question, Study, Tally
+from surveys.models.locks import LockedStudy, changing
 
 MOST_QUESTIONS = 300
 LONGEST_SLUG_STEM = 60  # leaves room for a number
@@ -136,36 +136,10 @@ def datasets_of(study: Study) -> list[Dataset]:
     return [*study.datasets.all(), *of_algorithms]
 
 
-def delete(study: Study) -> None:
-    following = study.next_study()
-    if following and following.is_later_session and following.state != Study.State.CLOSED:
-        text = _("The next session, “%(study)s”, needs this one. Close or delete that first.")
-        raise Refusal(text % {"study": following.slug})
-    with series_lock((study.previous or study).in_series_id), transaction.atomic():
-        if study.previous:
-            with changing(study.previous) as previous:
-                stop_schedule(previous)  # or it would make this study again
-        if heir := study.others_in_series().last():  # a series' token outlives its first study
-            Token.objects.filter(study=study, with_series=True).update(study=heir)
-        remove(study)
-
-
-def remove(study: Study) -> None:
-    with transaction.atomic():
-        discard_later(datasets_of(study))
-        drop_rehearsal(study)
-        study.delete()
-
-
 def stop_schedule(study: LockedStudy) -> None:
     study.repeat_people = ""
     study.repeat_days = None
     study.repeat_times = None
-
-
-def drop_rehearsal(study: Study) -> None:
-    for rehearsal in Study.objects.filter(rehearsal_of=study):
-        delete(rehearsal)
 
 
 def settings_of(instance: models.Model) -> dict[str, object]:

@@ -47,12 +47,16 @@ def to_leave_out(study: Study) -> Q:
     return to_skip
 
 
+def withdrawn_ids(study: Study) -> set[str]:
+    """Of those who withdrew from another study of its series."""
+    in_series = Participation.objects.filter(study__in=joining.fellows(study), kind=Kind.REAL)
+    return set(in_series.filter(status=Status.WITHDRAWN).values_list("user_id", flat=True))
+
+
 def without_recent(study: Study, people: Table) -> Table:
     """Leaves out those too who withdrew from the series. Only the same team's studies count."""
     fellows = joining.fellows(study)
-    in_series = Participation.objects.filter(study__in=fellows, kind=Kind.REAL)
-    withdrawn = in_series.filter(status=Status.WITHDRAWN).values_list("user_id", flat=True)
-    people = people.only(~people.frame["user_id"].isin(set(withdrawn)))
+    people = people.only(~people.frame["user_id"].isin(withdrawn_ids(study)))
     if not (study.skip_studies or study.rest_days):
         return people
     of_the_team = Q(study__in=checks.related_studies(study)) | Q(study__in=fellows)

@@ -12,6 +12,7 @@ from surveys.building import (
     checks,
     drawing,
     editing,
+    inviting,
     joining,
     missing_media,
     previews,
@@ -24,7 +25,7 @@ from surveys.building.popular import rankings_of
 from surveys.building.similar_tables import require_known_items
 from surveys.design import bank, references
 from surveys.design.blueprint import Blueprint
-from surveys.models import Event, Participation, Status, Stratum, Study, locks
+from surveys.models import Event, Participation, Stratum, Study, locks
 from surveys.models.locks import LockedStudy
 from surveys.models.schemas import Frozen
 
@@ -94,6 +95,7 @@ def open_study(study: Study, user: User | None = None) -> list[str]:
 
     with discarding_on_error():
         stored_frame = store_table(FRAME_KIND, frame.in_draw_order()) if frame else None
+        wave = inviting.Wave(people, number=1) if frame else None
         with locks.series_lock(series.pk if series else None), editing.editing(study) as locked:
             if inputs_of(study) != checked_inputs:
                 raise Refusal(_("The study was changed while it was being opened. Open it again."))
@@ -104,11 +106,13 @@ def open_study(study: Study, user: User | None = None) -> list[str]:
             freeze(locked, blueprint, frozen)
             if rankings:
                 rankings.store(locked)
-            if stored_frame:
+            if stored_frame and wave:
                 study.datasets.add(stored_frame)
                 Stratum.objects.bulk_create(strata)
-                drawing.invite(locked, people, wave=1, status=Status.INVITED)
+                wave.begin(locked)
             study.log(user, Event.Action.OPENED)
+    with progress.part(0.6, 1):
+        inviting.invite_rest(study)
     return frame.attributes.notes if frame else []
 
 

@@ -13,6 +13,7 @@ from surveys.building import drawing
 from surveys.design import platforms
 from surveys.design.blueprint import Blueprint
 from surveys.models import UNFINISHED, Kind, Participation, Status, Study
+from surveys.models.pending_kinds import require_all_written
 
 LINK_COLUMNS = ["user_id", "email", "link", "status"]
 EVERYONE = slice(None)
@@ -28,6 +29,7 @@ def links(study: Study, rows: slice = EVERYONE) -> pd.DataFrame:
     """A row per invited person or, for an open link, one row with nothing else."""
     if study.is_draft:
         raise Refusal(_("“%(study)s” has no links until it is opened.") % {"study": study.slug})
+    require_all_written(study)
     if Blueprint(study).takes_strangers:
         link = settings.PUBLIC_URL + platforms.entry_path(study)
         return pd.DataFrame([("", "", link, "")], columns=LINK_COLUMNS)[rows]

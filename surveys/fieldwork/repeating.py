@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job, User
-from surveys.building import copying, editing, joining, lifecycle, readiness, rewording
+from surveys.building import copying, deleting, editing, joining, lifecycle, readiness, rewording
 from surveys.design.blueprint import Blueprint
 from surveys.fieldwork import later_sessions
 from surveys.fieldwork.mail import messages, sending
@@ -99,7 +99,7 @@ def repeat(study: Study, wish: Wish, user: User | None = None) -> Study:
         with locks.holding_still(following.pk):
             # A teammate may have opened it meanwhile.
             for draft in Study.objects.filter(pk=following.pk, state=Study.State.DRAFT):
-                editing.remove(draft)
+                deleting.remove(draft)
         raise
     take_over(following, user)
     return following

@@ -1,4 +1,7 @@
-"""When a series goes on by itself. The sweep comes here, so it needs no pandas."""
+"""When a series goes on, or a study's writing is finished, by itself.
+
+The sweep comes here, so it needs no pandas.
+"""
 
 from datetime import datetime, timedelta
 
@@ -8,10 +11,12 @@ from django.utils import timezone
 from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job
 from surveys.models import JobName, Participation, Study
+from surveys.models.pending_kinds import PENDING_KINDS
 from surveys.models.settings.series import People
 from surveys.taking.series import completers_of
 
 SECONDS_AFTER_FAILURE = 600
+SECONDS_WITHOUT_PROGRESS = 60
 
 
 def repeats_at(study: Study) -> datetime | None:
@@ -57,3 +62,13 @@ def queue_due_invitations() -> None:
     for session in Study.objects.filter(state=Study.State.OPEN).exclude(wait_days=None):
         if session.takes_answers and due_for(session).exists():
             queue_once(JobName.INVITE_AGAIN, session)
+
+
+def queue_unfinished() -> None:
+    """See `building.pending` and `building.deleting`."""
+    long_ago = ledger.after(-SECONDS_WITHOUT_PROGRESS)
+    stalled = Study.objects.filter(
+        datasets__kind__in=PENDING_KINDS, datasets__created_at__lt=long_ago
+    )
+    for study in [*stalled, *Study.with_deleted.filter(deleted=True)]:
+        queue_once(JobName.FINISH, study)

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from blindtaste.core import batches
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import User
+from blindtaste.core.storage.pacing import short_steps
 from surveys.design.blueprint import Blueprint
 from surveys.fieldwork import exclusions
 from surveys.fieldwork.rewards import (
@@ -74,37 +75,45 @@ def undo_refusal(study: Study, names: Collection[str], user: User | None = None)
 
 
 def record_payment(study: Study, names: Collection[str], user: User | None = None) -> int:
-    with locks.locked(study):
-        people = among(to_pay(study), names)
-        update(people, paid_at=timezone.now())
-        log(study, user, "paid", people)
-    return len(people)
+    return record(study, to_pay(study), names, user, "paid", paid_at=timezone.now())
 
 
 def undo_payment(study: Study, names: Collection[str], user: User | None = None) -> int:
-    with locks.locked(study):
-        people = among(paid(study), names)
-        update(people, paid_at=None)
-        log(study, user, "payment undone", people)
-    return len(people)
+    return record(study, paid(study), names, user, "payment undone", paid_at=None)
 
 
 def record_bonus(study: Study, names: Collection[str], user: User | None = None) -> int:
     """Records the amount, because the study's bonus can change afterwards."""
     require_bonus(study)
-    with locks.locked(study):
-        people = among(bonus_to_pay(study), names)
-        update(people, bonus_paid=study.bonus)
-        log(study, user, "bonus paid", people)
-    return len(people)
+    return record(study, bonus_to_pay(study), names, user, "bonus paid", bonus_paid=study.bonus)
 
 
 def undo_bonus(study: Study, names: Collection[str], user: User | None = None) -> int:
-    with locks.locked(study):
-        people = among(bonus_paid(study), names)
-        update(people, bonus_paid=None)
-        log(study, user, "bonus undone", people)
-    return len(people)
+    return record(study, bonus_paid(study), names, user, "bonus undone", bonus_paid=None)
+
+
+def record(
+    study: Study,
+    people: People,
+    names: Collection[str],
+    user: User | None,
+    what: str,
+    **values: object,
+) -> int:
+    """In short steps, each of which passes over whoever has been settled meanwhile."""
+    count = 0
+    for step in short_steps(ids_among(people, names)):
+        with locks.locked(study):
+            for batch in batches.in_batches(step):
+                count += people.filter(pk__in=batch).update(**values)
+    if count:
+        study.log(user, Event.Action.REWARDS, f"{what}: {count}")
+    return count
+
+
+def ids_among(people: People, names: Collection[str]) -> list[int]:
+    wanted = set(names)
+    return [pk for pk, name in people.values_list("pk", NAME) if name in wanted]
 
 
 def among(people: People, names: Collection[str]) -> list[Participation]:
@@ -113,10 +122,8 @@ def among(people: People, names: Collection[str]) -> list[Participation]:
     Read under the lock, it leaves out whoever was settled after the names were chosen, so a stale
     page or a second press pays nobody twice.
     """
-    wanted = set(names)
-    ids = [pk for pk, name in people.values_list("pk", NAME) if name in wanted]
     chosen: list[Participation] = []
-    for batch in batches.in_batches(ids):
+    for batch in batches.in_batches(ids_among(people, names)):
         chosen.extend(Participation.objects.filter(pk__in=batch))
     return chosen
 

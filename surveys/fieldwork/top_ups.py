@@ -16,10 +16,11 @@ from blindtaste.core import batches
 from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Dataset, Job, User
+from blindtaste.core.storage.datasets import discarding_on_error
 from blindtaste.core.storage.stored_tables import load_table
 from panels import sampling
 from surveys.arms import gaps
-from surveys.building import draw_order, drawing, eligibility, joining
+from surveys.building import draw_order, drawing, eligibility, inviting, joining
 from surveys.building.draw_order import FRAME_KIND, STRATUM_COLUMN
 from surveys.building.readiness import ROWS_READ_AT_ONCE
 from surveys.design.blueprint import Blueprint
@@ -40,6 +41,7 @@ from surveys.models import (
     locks,
 )
 from surveys.models.locks import LockedStudy
+from surveys.models.pending_kinds import require_all_written
 
 HOURS_TO_ANSWER = 48
 HOURS_IN_A_YEAR = 24 * 365
@@ -167,13 +169,21 @@ def last_wave(study: Study) -> int:
     return study.participations.aggregate(last=Max("wave"))["last"] or 0
 
 
+def drawn_by_stratum(study: Study) -> dict[str, int]:
+    return dict(study.cells.values_list("label", "drawn"))
+
+
+def drawn_already(wave: int) -> Refusal:
+    text = _(
+        "Wave %(number)s has been drawn already, so nobody was drawn now. Open Top-up "
+        "wave again for another."
+    )
+    return Refusal(text % {"number": wave})
+
+
 def require_undrawn(study: Study, wave: int) -> None:
     if last_wave(study) >= wave:
-        text = _(
-            "Wave %(number)s has been drawn already, so nobody was drawn now. Open Top-up "
-            "wave again for another."
-        )
-        raise Refusal(text % {"number": wave})
+        raise drawn_already(wave)
 
 
 def queue(fieldwork: Fieldwork, counts: Mapping[str, int], wave: int, user: User) -> Job:
@@ -198,6 +208,8 @@ def draw(study: Study, counts: Mapping[str, int], wave: int, user: User | None =
     if the wave has been drawn (from a stale form, say) or if one of them may have been erased.
     """
     require_panel(study)
+    require_all_written(study)
+    drawn_before = drawn_by_stratum(study)
     require_undrawn(study, wave)
     if not any(counts.values()):
         raise Refusal(_("Nobody was drawn, because every number is 0."))
@@ -206,31 +218,31 @@ def draw(study: Study, counts: Mapping[str, int], wave: int, user: User | None =
     erasures_before = joining.erasures_around(study)  # before the frame's rows are read
     people, reached = next_people(study, stored_frame, counts)
     lacking = gaps.people_lacking_lists(Blueprint(study), people)
-    must_wait = people["user_id"].isin(list(lacking))
-
-    with locks.series_lock(study.in_series_id), locks.locked(study) as locked:
-        require_undrawn(study, wave)
-        if joining.erasures_around(study) != erasures_before:
-            text = _(
-                "Somebody was erased or withdrew while the wave was being drawn. Draw it again."
-            )
-            raise Refusal(text)
-        drawing.invite(locked, people[~must_wait], wave, Status.INVITED)
-        drawing.invite(locked, people[must_wait], wave, Status.WAITING)
-        for label, drawn in reached.items():
-            study.cells.filter(label=label).update(drawn=drawn)
-        study.refresh_from_db()  # somebody may have looked at the results meanwhile
-        if looks.moves_the_end(study, [looks.WAVE]):
-            study.watch = Study.Watch.OFF_PLAN
-            study.save()
-        study.log(user, Event.Action.WAVE, f"{wave}: {len(people)}")
+    with discarding_on_error():
+        invitations_of_wave = inviting.Wave(people, wave, waiting=lacking)
+        with locks.series_lock(study.in_series_id), locks.locked(study) as locked:
+            if drawn_by_stratum(study) != drawn_before:  # quicker than asking all the people
+                raise drawn_already(wave)
+            if joining.erasures_around(study) != erasures_before:
+                text = _(
+                    "Somebody was erased or withdrew while the wave was being drawn. Draw it again."
+                )
+                raise Refusal(text)
+            invitations_of_wave.begin(locked)
+            for label, drawn in reached.items():
+                study.cells.filter(label=label).update(drawn=drawn)
+            study.refresh_from_db()  # somebody may have looked at the results meanwhile
+            if looks.moves_the_end(study, [looks.WAVE]):
+                study.watch = Study.Watch.OFF_PLAN
+                study.save()
+            study.log(user, Event.Action.WAVE, f"{wave}: {len(people)}")
+    inviting.invite_rest(study)
 
 
 def next_people(study: Study, stored_frame: Dataset, counts: Mapping[str, int]) -> NextPeople:
     everyone = load_table(stored_frame)
-    drawn_by_stratum = dict(study.cells.values_list("label", "drawn"))
     place = draw_order.places(everyone.frame)
-    not_reached = place >= everyone.frame[STRATUM_COLUMN].map(drawn_by_stratum)
+    not_reached = place >= everyone.frame[STRATUM_COLUMN].map(drawn_by_stratum(study))
     not_erased = everyone.frame["user_id"] != ""
     remaining = everyone.only(not_reached & not_erased)
     people = eligibility.without_recent(study, remaining).frame

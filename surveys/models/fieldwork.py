@@ -159,6 +159,7 @@ class Participation(models.Model):
         indexes = [
             models.Index(fields=["study", "status"]),
             models.Index(fields=["study", "pseudonym"]),
+            models.Index(fields=["study"], condition=Q(kind="preview"), name="previews"),
             models.Index(
                 fields=["study"],
                 condition=Q(payable=True, holds_place=False),

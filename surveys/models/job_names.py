@@ -17,3 +17,4 @@ class JobName(StrEnum):
     REPEAT = "repeat-study"
     REPEAT_ON_SCHEDULE = "repeat-on-schedule"
     INVITE_AGAIN = "invite-again"
+    FINISH = "finish-writing"

@@ -40,7 +40,7 @@ COLUMNS = ", ".join(f"p.{column}" for column in OF_PERSON.quoted)
 PERSON = f"""
     SELECT {COLUMNS}, s.revision
     FROM surveys_participation p JOIN surveys_study s ON s.id = p.study_id
-    WHERE p.token = %s"""
+    WHERE p.token = %s AND NOT s.deleted"""
 PERSON_NOW = f"SELECT {COLUMNS} FROM surveys_participation p WHERE p.id = %s"
 MOVE_ON = """
     UPDATE surveys_participation SET step = %s, seen_at = %s, language = %s, unsaved = ''

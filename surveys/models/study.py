@@ -54,6 +54,9 @@ def built_in_languages() -> list[str]:
 
 
 class StudyManager(OwnedManager):
+    def get_queryset(self) -> models.QuerySet["Study"]:
+        return super().get_queryset().filter(deleted=False)
+
     def visible_to(
         self, user: User, roles: Collection[str] = tuple(Role)
     ) -> models.QuerySet["Study"]:
@@ -125,6 +128,8 @@ class Study(
     # be computed again.
     results_final = models.BooleanField(default=False, editable=False)
     simulated = models.BooleanField(default=False, editable=False)
+    # Nothing shows such a study, while its rows are being removed.
+    deleted = models.BooleanField(default=False, editable=False)
     rehearsal_of = models.OneToOneField(
         "self", models.CASCADE, null=True, editable=False, related_name="rehearsal"
     )
@@ -144,6 +149,7 @@ class Study(
     )
 
     objects: ClassVar[StudyManager] = StudyManager()
+    with_deleted: ClassVar[models.Manager["Study"]] = models.Manager()
 
     class Meta:
         verbose_name = _("study")

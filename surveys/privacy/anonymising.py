@@ -1,5 +1,9 @@
 """Cutting a closed study's answers loose from the people who gave them."""
 
+import json
+from collections import defaultdict
+from contextlib import suppress
+
 from django.db.models import CharField, Value
 from django.db.models.functions import Cast, Concat
 from django.utils import timezone
@@ -10,12 +14,28 @@ from blindtaste.core.errors import Refusal, some
 from blindtaste.core.models import Dataset, User
 from blindtaste.core.storage import datasets
 from blindtaste.core.storage.database import wipe_log
-from surveys.building import editing, readiness, sampling_frame
+from blindtaste.core.storage.pacing import Rows, change_in_steps, delete_in_steps
+from blindtaste.core.storage.stored_tables import load_table
+from panels.bands import WITHHELD
+from surveys.building import deleting, editing, pending, readiness, sampling_frame
 from surveys.design.blueprint import Blueprint
 from surveys.design.item_columns import merged_details, source_datasets
 from surveys.fieldwork import rewards
-from surveys.models import VOID, Event, Item, Mail, PostedLists, SeenUser, Study, Tally, locks
-from surveys.models.locks import LockedStudy
+from surveys.models import (
+    VOID,
+    Event,
+    Item,
+    Mail,
+    Participation,
+    PostedLists,
+    SeenUser,
+    Status,
+    Study,
+    Tally,
+    Voucher,
+    locks,
+)
+from surveys.models.pending_kinds import TO_ANONYMISE, require_all_written
 from surveys.models.schemas import ListDetails
 from surveys.models.signals import anonymising
 from surveys.privacy import unlinking
@@ -58,6 +78,8 @@ def anonymise(study: Study, user: User | None = None) -> None:
     """Run again after an interruption, it does what is left."""
     require_closed(study)
     sessions = unlinking.sessions_with(study)
+    if not study.results_final:
+        require_all_written(study)
     if user and not all(may(user, Action.MANAGE, session) for session in sessions):
         raise Refusal(_("Its sessions are anonymised together, and you do not own them all."))
     if not any(session.results_final for session in sessions):
@@ -66,15 +88,27 @@ def anonymise(study: Study, user: User | None = None) -> None:
         if not session.results_final:
             with datasets.discarding_on_error():
                 cut_loose(session, user)
-        withdrawal.announce_erasure(session.pk)  # what was stored has exact attributes and weights
-        datasets.discard_unused(session.frozen.files_before_anonymising)
+        finish(session)
+
+
+def finish(study: Study) -> None:
+    """Does what `cut_loose` has left to do, if anything."""
+    if not study.results_final:
+        return
+    for table in list(pending.tables_of(study, TO_ANONYMISE)):
+        with suppress(pending.Overtaken):
+            forget_people(study, table)
+            pending.finish(study, table)
+    with locks.locked(study):
+        withdrawal.announce_erasure(study.pk)  # what was stored has exact attributes and weights
+    datasets.discard_unused(study.frozen.files_before_anonymising)
     wipe_log()
 
 
 def cut_loose(study: Study, user: User | None) -> None:
     """Does the slow work first, and then changes the study in one transaction.
 
-    The files that are to go are too large to delete inside it, so it only notes them.
+    The people and the files are too many to change inside it, so it only notes them.
     """
     version_before = Tally.objects.get(study=study).version
     blueprint = Blueprint(study)
@@ -83,22 +117,18 @@ def cut_loose(study: Study, user: User | None) -> None:
     personal_lists = [file for file in blueprint.list_datasets if ListDetails.of(file).personal]
     loses_titles = any(ListDetails.of(file).titled for file in personal_lists)
     catalogue = one_catalogue(blueprint) if loses_titles else None
+    changes = pending.stage(TO_ANONYMISE, crowds.changes(blueprint))
 
     with locks.changing(study) as locked:
         # Taking the lock added one. Any more, and the crowds or the last results may be stale.
         if Tally.objects.get(study=study).version != version_before + 1:
             raise Refusal(_("The study changed while it was being anonymised. Anonymise it again."))
         files_before = file_ids(study)
-        editing.drop_rehearsal(study)
+        deleting.drop_rehearsal(study)
         editing.drop_previews(study)
         readiness.forget_findings(study)
-        Mail.objects.filter(mailing__study=study).delete()
-        study.vouchers.update(participation=None)
-        SeenUser.objects.filter(stratum__study=study).delete()
-        PostedLists.objects.filter(participation__study=study).delete()
         editing.stop_schedule(locked)
-        crowds.store(blueprint)
-        forget_identities(locked)
+        study.datasets.add(changes)
         study.datasets.remove(*study.datasets.filter(kind__in=PERSONAL_KINDS))
         for algorithm in blueprint.algorithms:
             algorithm.datasets.remove(*personal_lists)
@@ -133,9 +163,33 @@ def file_ids(study: Study) -> list[int]:
     return [dataset.pk for holder in studies for dataset in editing.datasets_of(holder)]
 
 
-def forget_identities(study: LockedStudy) -> None:
+def forget_people(study: Study, changes: Dataset) -> None:
+    attributes_by_person = load_table(changes).frame["attributes"].to_dict()
+
+    def forget(people: Rows) -> None:
+        pending.note_progress(changes)
+        Mail.objects.filter(participation__in=people).delete()
+        PostedLists.objects.filter(participation__in=people).delete()
+        Voucher.objects.filter(participation__in=people).update(participation=None)
+        ids_by_attributes = defaultdict(list)  # so that people who are alike take one UPDATE
+        for pk, status in people.values_list("pk", "status"):
+            is_exported = pk in attributes_by_person and status != Status.WITHDRAWN
+            ids_by_attributes[attributes_by_person[pk] if is_exported else "{}"].append(pk)
+        for attributes, ids in ids_by_attributes.items():
+            Participation.objects.filter(pk__in=ids).update(
+                **anonymous(study, json.loads(attributes))
+            )
+
+    change_in_steps(study.participations.all(), forget)
+    delete_in_steps(SeenUser.objects.filter(stratum__study=study))
+
+
+def anonymous(study: Study, attributes: dict[str, str]) -> dict[str, object]:
     """The tokens go too, since a list of links would lead back to the people."""
-    void_token = Concat(Value(VOID), Cast("pk", CharField()))
-    study.participations.update(
-        user_id="", email="", outside_id="", unsaved="", token=void_token, interview_token=None
-    )
+    values: dict[str, object] = dict.fromkeys(["user_id", "email", "outside_id", "unsaved"], "")
+    values["token"] = Concat(Value(VOID), Cast("pk", CharField()))
+    values["interview_token"] = None
+    values["attributes"] = attributes
+    if any(attributes.get(name) == WITHHELD for name in study.strata):
+        values["stratum"] = None  # its label would give the value back
+    return values

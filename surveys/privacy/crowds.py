@@ -1,14 +1,12 @@
 """Coarsening a study's panel attributes until at least five of its exported people share each."""
 
-from collections import defaultdict
+import json
 from dataclasses import dataclass
 from typing import Self
 
 import pandas as pd
 
-from blindtaste.core import batches
 from panels import sampling
-from panels.bands import WITHHELD
 from panels.crowds import hide_in_crowds
 from surveys.design.blueprint import Blueprint
 from surveys.models import Kind, Status, Study
@@ -36,24 +34,16 @@ class Crowds:
             return None
         return self.people.set_index("pseudonym")["crowd"]
 
-    def store(self, blueprint: Blueprint) -> None:
-        """Answers to profile questions stay. People who are not exported keep no attributes."""
-        study = blueprint.study
-        ids_by_attributes = defaultdict(list)  # so that people who are alike take one UPDATE
-        each_person = zip(self.people["attributes"].items(), self.hidden.to_numpy(), strict=True)
-        for (pk, stored), coarsened in each_person:
+    def changes(self, blueprint: Blueprint) -> pd.DataFrame:
+        """By participation id, the attributes to keep, as JSON. Profile answers stay."""
+        texts = []
+        for stored, coarsened in zip(
+            self.people["attributes"], self.hidden.to_numpy(), strict=True
+        ):
             kept = {name: value for name, value in stored.items() if name in blueprint.profile}
             kept.update(zip(self.hidden.columns, coarsened, strict=True))
-            ids_by_attributes[tuple(kept.items())].append(pk)
-
-        study.participations.update(attributes={})
-        for pairs, ids in ids_by_attributes.items():
-            attributes = dict(pairs)
-            changes: dict[str, object] = {"attributes": attributes}
-            if any(attributes.get(name) == WITHHELD for name in study.strata):
-                changes["stratum"] = None  # its label would give the value back
-            for batch in batches.in_batches(ids):
-                study.participations.filter(pk__in=batch).update(**changes)
+            texts.append(json.dumps(kept))
+        return pd.DataFrame({"attributes": texts}, self.people.index, dtype="str")
 
 
 def exported_people(study: Study) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 from django.db.models import F, Q
 
 from blindtaste.core.models import User
-from surveys.building import editing, readiness
+from surveys.building import deleting, readiness
 from surveys.models import VOID, Event, Kind, Participation, SeenUser, Stratum, Study, locks
 from surveys.models.locks import LockedPerson, LockedStudy
 from surveys.privacy.personal_files import erase_rows, personal_lists, personal_tables
@@ -13,14 +13,27 @@ from surveys.taking import series, withdrawal
 def erase_from_series(
     study: Study, user_id: str, participation: Participation | None, user: User | None
 ) -> None:
-    """All or nothing. A study in no series is one of its own."""
+    """A study in no series is one of its own.
+
+    Its tables are too slow to rewrite under the lock, so they go first. The rest is all or nothing.
+    """
+    cleared: set[int] = set()
+    for holder in [study, *with_drafts(study)] if user_id else []:
+        clear_tables(holder, user_id, cleared)
     with locks.series_lock(study.in_series_id):
         elsewhere = series.elsewhere(study, participation) if participation else []
         by_study = {person.study_id: person for person in elsewhere}
-        erase_from_study(study, user_id, participation, user)
+        erase_from_study(study, user_id, participation, user, cleared)
         for other in with_drafts(study):
             if user_id or other.pk in by_study:
-                erase_from_study(other, user_id, by_study.get(other.pk), user)
+                erase_from_study(other, user_id, by_study.get(other.pk), user, cleared)
+
+
+def clear_tables(study: Study, user_id: str, cleared: set[int]) -> None:
+    """Those whose ids are not in `cleared` yet, to which it adds them."""
+    for dataset in personal_tables(study).exclude(pk__in=cleared):
+        erase_rows(dataset, user_id)
+        cleared.add(dataset.pk)
 
 
 def with_drafts(study: Study) -> list[Study]:
@@ -32,17 +45,23 @@ def with_drafts(study: Study) -> list[Study]:
 
 
 def erase_from_study(
-    study: Study, user_id: str, participation: Participation | None, user: User | None
+    study: Study,
+    user_id: str,
+    participation: Participation | None,
+    user: User | None,
+    cleared: set[int],
 ) -> None:
     """All or nothing. Somebody who came by an open link has no id, only a participation."""
     participation_id = participation.pk if participation else None
-    theirs = Q(user_id=user_id) if user_id else Q(pk=participation_id)
+    # The second condition is the partial index's own, which lets that serve.
+    theirs = Q(user_id=user_id, user_id__gt="") if user_id else Q(pk=participation_id)
     with locks.locked(study) as locked:
         # Looked up again: the study may have been opened since the person was found.
         person = study.participations.filter(theirs, kind=Kind.REAL).first()
         if person:
             forget(locks.member(locked, person), user)
         if user_id:
+            clear_tables(study, user_id, cleared)  # any that have come meanwhile
             erase_id(locked, user_id)
         logged_by_withdrawal = person and person.consented_at
         if not logged_by_withdrawal:
@@ -67,17 +86,17 @@ def forget(person: LockedPerson, user: User | None) -> None:
 
 
 def erase_id(study: LockedStudy, user_id: str) -> None:
-    """From the study's files, and from all that was made of them."""
-    editing.drop_rehearsal(study)
+    """From the study's lists, and from all that was made of its files."""
+    deleting.drop_rehearsal(study)
     readiness.forget_findings(study)
-    for dataset in personal_tables(study):
-        erase_rows(dataset, user_id)
     study.participations.filter(kind=Kind.PREVIEW, user_id=user_id).delete()
     seen = SeenUser.objects.filter(pk=SeenUser.digest_of(study, user_id))
     Stratum.objects.filter(pk__in=seen.values("stratum")).update(population=F("population") - 1)
     seen.delete()
     # A copy of the study shares these lists, and must keep them while it has invited the person.
     sharing = Study.objects.filter(algorithms__datasets__algorithms__study=study)
-    still_invited = Participation.objects.filter(user_id=user_id, study__in=sharing)
+    still_invited = Participation.objects.filter(
+        kind=Kind.REAL, user_id=user_id, user_id__gt="", study__in=sharing
+    )
     lists = personal_lists(study, user_id)
     lists.exclude(dataset__algorithms__study__in=still_invited.values("study")).delete()

@@ -12,8 +12,9 @@ from blindtaste.core.storage.stored_tables import load_table, rewrite_table
 from surveys.building.draw_order import FRAME_KIND, STRATUM_COLUMN
 from surveys.importing.kinds import PER_USER
 from surveys.models import RankedList, Study
+from surveys.models.pending_kinds import TO_INVITE
 
-PERSONAL_KINDS = [FRAME_KIND, *PER_USER]  # of a study's tables that have rows by user id
+PERSONAL_KINDS = [FRAME_KIND, TO_INVITE, *PER_USER]  # of a study's tables with rows by user id
 
 
 def personal_tables(study: Study) -> QuerySet[Dataset]:
@@ -63,4 +64,5 @@ def erase_rows(dataset: Dataset, user_id: str) -> None:
         frame.loc[theirs, frame.columns != STRATUM_COLUMN] = ""
         return frame
 
-    rewrite_table(dataset, without_them)
+    if (load_table(dataset, ["user_id"]).frame["user_id"] == user_id).any():
+        rewrite_table(dataset, without_them)

@@ -1,6 +1,9 @@
 """What anonymising must do in a series, where a pseudonym leads to the other studies' user ids."""
 
+from collections import defaultdict
+
 from blindtaste.core import batches
+from blindtaste.core.storage.pacing import short_steps
 from surveys.models import Event, Participation, Study, locks
 from surveys.models.fieldwork import new_pseudonym
 from surveys.taking import withdrawal
@@ -28,11 +31,21 @@ def unlink(sessions: list[Study]) -> None:
     knowing = knowing.exclude(pk__in=[session.pk for session in sessions])
     known_elsewhere = Participation.objects.filter(study__in=knowing).values("pseudonym")
     linked = Participation.objects.filter(study__in=sessions, pseudonym__in=known_elsewhere)
-    with locks.series_lock(first.in_series_id):
-        renamed = {old: new_pseudonym() for old in linked.values_list("pseudonym", flat=True)}
-        for session in sessions if renamed else []:
-            with locks.locked(session) as locked:
-                rename(locked, renamed)
+    pseudonyms = set(linked.values_list("pseudonym", flat=True))
+    lines_by_pseudonym = defaultdict(list)
+    for event in Event.objects.filter(study__in=sessions).exclude(detail=""):
+        lines_by_pseudonym[event.detail.partition(":")[0]].append(event)  # if it is about a person
+    # Each person changes in all the sessions at once, so a crash parts nobody's answers.
+    for step in short_steps(pseudonyms, first_size=100):
+        renamed = {old: new_pseudonym() for old in step}
+        with locks.series_lock(first.in_series_id):
+            for session in sessions:
+                with locks.locked(session) as locked:
+                    rename(locked, renamed)
+            for old, new in renamed.items():
+                for event in lines_by_pseudonym.get(old, []):
+                    event.detail = new + event.detail.removeprefix(old)
+                    event.save(update_fields=["detail"])
 
 
 def rename(study: locks.LockedStudy, renamed: dict[str, str]) -> None:
@@ -41,9 +54,4 @@ def rename(study: locks.LockedStudy, renamed: dict[str, str]) -> None:
         for person in people:
             person.pseudonym = renamed[person.pseudonym]
         Participation.objects.bulk_update(people, ["pseudonym"])
-    # A line about a person begins with their pseudonym.
-    for event in study.events.exclude(detail=""):
-        start, colon, rest = event.detail.partition(":")
-        if start in renamed:
-            Event.objects.filter(pk=event.pk).update(detail=renamed[start] + colon + rest)
     withdrawal.announce_erasure(study.pk)  # stored figures have the old pseudonyms

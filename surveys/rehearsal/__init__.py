@@ -5,18 +5,18 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
 
-from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from blindtaste.core import batches, progress
 from blindtaste.core.errors import Refusal
 from blindtaste.core.storage.datasets import insert_rows
+from blindtaste.core.storage.pacing import short_steps
 from surveys.arms.imported import Imported, imported_lists
-from surveys.building import copying, editing, lifecycle, sampling_frame
+from surveys.building import copying, deleting, lifecycle, sampling_frame
 from surveys.design.blueprint import Blueprint
 from surveys.design.page_plan import DONE
-from surveys.models import Exposure, Kind, Page, Participation, Status, Study, locks
+from surveys.models import Exposure, Kind, Page, Participation, Status, Study, locks, sql
 from surveys.rehearsal.effects import Effects, by_condition, check_effects, true_effects
 from surveys.rehearsal.lists import complete_list, shown_cards
 from surveys.rehearsal.respondent import Respondent, World
@@ -48,7 +48,7 @@ def rehearse(
     check_effects(blueprint, effects)
     if study.simulated:
         raise Refusal(_("This study is simulated already. Make a copy to rehearse it."))
-    editing.drop_rehearsal(study)
+    deleting.drop_rehearsal(study)
     people = people or size_of(blueprint)
     rehearsal = copy_for(blueprint, people)
     try:
@@ -57,7 +57,7 @@ def rehearse(
         with progress.part(OPENING_SHARE, 1):
             simulate_participants(rehearsal, effects, people, response_rate, seed)
     except Refusal:
-        editing.delete(rehearsal)
+        deleting.delete(rehearsal)
         raise
     with locks.changing(rehearsal):
         rehearsal.frozen.asked_for = people
@@ -104,7 +104,8 @@ def simulate_participants(
     if not blueprint.draws_sample:
         count = min(people or USUAL_PEOPLE, MOST_PEOPLE)
         strangers = (Participation(study=study, kind=Kind.SIMULATED) for _person in range(count))
-        Participation.objects.bulk_create(strangers)
+        for step in short_steps(strangers):
+            Participation.objects.bulk_create(step)
     invited = study.participations.filter(kind=Kind.SIMULATED, status=Status.INVITED).order_by("pk")
     answering = [pk for pk in invited.values_list("pk", flat=True) if rng.random() < response_rate]
 
@@ -149,11 +150,11 @@ class Simulation:
         for respondent in respondents:
             for exposure in respondent.exposures:
                 respondent.act_on(exposure, cards_of(exposure))
-        with transaction.atomic():
+        with locks.locked(blueprint.study) as locked:
             insert_all(Page(seconds=0, answers={}), pages)
             insert_all(Exposure(), exposures)
             for person in people:
-                person.save()
+                sql.save_progress(locks.member(locked, person))
 
     def assign(self, respondent: Respondent, imported: Imported) -> None:
         blueprint = self.blueprint

@@ -33,7 +33,7 @@ from analysis.models import Preregistration
 from analysis.study import watching
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import User
-from surveys.building import editing, giveaways
+from surveys.building import deleting, giveaways
 from surveys.design import references
 from surveys.design.blueprint import Blueprint
 from surveys.fieldwork import looks
@@ -599,7 +599,7 @@ class StudyLife(RuleBasedStateMachine):
             ]
             assert settings_[0] == settings_[1]
             assert files[0] == files[1]
-            editing.delete(again)
+            deleting.delete(again)
 
 
 @pytest.mark.long

@@ -5,10 +5,12 @@ from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from blindtaste.core.batches import in_batches
 from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import ledger
 from blindtaste.core.models import User
 from blindtaste.core.storage.datasets import insert_rows
+from blindtaste.core.storage.pacing import Rows, change_in_steps, short_steps
 from surveys.fieldwork.mail import delivery, messages
 from surveys.fieldwork.mail.smtp import mail_server
 from surveys.models import (
@@ -22,6 +24,9 @@ from surveys.models import (
     locks,
 )
 from surveys.models.locks import LockedStudy
+from surveys.models.pending_kinds import require_all_written
+
+STOPPED = "stopped"
 
 # How a study's mail stands.
 
@@ -85,20 +90,40 @@ def start(mailing: Mailing, user: User | None = None) -> None:
     """Saves the mailing and queues a mail for each of its recipients."""
     study = mailing.study
     messages.check(mailing)
+    require_all_written(study)
+    mailings_before = study.mailings.count()
+    ids = list(recipients(study, mailing.purpose).order_by("pk").values_list("pk", flat=True))
+    steps = short_steps(ids)
     with locks.locked(study) as locked:
         require_idle(locked)
-        people = recipients(study, mailing.purpose).order_by("pk")
-        ids = list(people.values_list("pk"))
-        if not ids:
+        if not ids or study.mailings.count() != mailings_before:
             raise Refusal(_("There is nobody to send this to."))
         mailing.next_at = timezone.now()
         mailing.save()
-        insert_rows(Mail(mailing=mailing), ["participation_id"], ids)
+        queue_mails(locked, mailing, next(steps))
         study.log(user, Event.Action.MAILED, f"{mailing.purpose}: {len(ids)}")
+    for step in steps:
+        with locks.locked(study) as locked:
+            if Mail.objects.filter(
+                mailing=mailing, state=Mail.State.SKIPPED, error=STOPPED
+            ).exists():
+                return
+            queue_mails(locked, mailing, step)
+
+
+def queue_mails(study: LockedStudy, mailing: Mailing, person_ids: list[int]) -> None:
+    """Somebody may have been erased since these were chosen."""
+    for batch in in_batches(person_ids):
+        people = Participation.objects.filter(pk__in=batch).order_by("pk")
+        insert_rows(Mail(mailing=mailing), ["participation_id"], people.values_list("pk"))
 
 
 def stop(study: Study) -> None:
-    queued(study).update(state=Mail.State.SKIPPED, error="stopped")
+    def skip(mails: Rows) -> None:
+        mails.filter(state=Mail.State.QUEUED).update(state=Mail.State.SKIPPED, error=STOPPED)
+
+    while queued(study).exists():  # a large mailing may still be being queued
+        change_in_steps(queued(study), skip)
 
 
 def try_now(study: Study) -> None:

@@ -5,7 +5,7 @@ import pytest
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Dataset
 from surveys.arms.similar import similar_list
-from surveys.building import copying, editing, lifecycle
+from surveys.building import copying, deleting, lifecycle
 from surveys.design.blueprint import Blueprint
 from surveys.models import Exposure, Item, Neighbours, Participation
 from tests.support.visitor import Visitor
@@ -119,7 +119,7 @@ def test_a_table_with_items_that_a_later_catalogue_lacks_stops_the_opening(studi
 def test_the_table_travels_with_the_study(studies, way):
     study = studies.draft(**options())
     other = studies.reload(study) if way == "download" else copying.copy(study, None)
-    editing.delete(study)
+    deleting.delete(study)
     lifecycle.open_study(other)
     assert list_of(other, {"100": None, "101": None}) == SUMMED
 
@@ -130,7 +130,7 @@ def test_a_replaced_or_deleted_table_leaves_nothing(studies, django_capture_on_c
         study = studies.draft(**options({"near.csv": "item,other\n105,106\n"}))
     assert list(Neighbours.objects.values_list("key", "items")) == [("105", ["106"])]
     with django_capture_on_commit_callbacks(execute=True):
-        editing.delete(study)
+        deleting.delete(study)
     assert not Dataset.objects.exists()
 
 

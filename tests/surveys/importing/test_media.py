@@ -15,7 +15,7 @@ from blindtaste.core.storage.staged import store_upload
 from blindtaste.core.tables import limits
 from blindtaste.core.tables.account import Account
 from blindtaste.core.tables.sources import Source
-from surveys.building import copying, editing, readiness
+from surveys.building import copying, deleting, readiness
 from surveys.design.blueprint import Blueprint
 from surveys.importing import staging
 from surveys.importing.studyfile import uploaded
@@ -134,10 +134,10 @@ def test_copies_share_the_media_and_the_last_study_takes_them_along(
     copy = copying.copy(study, None)
     address = card_of(study).image
     with django_capture_on_commit_callbacks(execute=True):
-        editing.delete(study)
+        deleting.delete(study)
     assert card_of(copy).image == address
     with django_capture_on_commit_callbacks(execute=True):
-        editing.delete(copy)
+        deleting.delete(copy)
     assert not MediaFile.objects.exists()
     assert not Piece.objects.exists()
 

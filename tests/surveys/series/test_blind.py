@@ -3,7 +3,7 @@
 import pytest
 
 from blindtaste.core.errors import Refusal
-from surveys.building import editing, giveaways, lifecycle
+from surveys.building import deleting, editing, giveaways, lifecycle
 from surveys.design.blueprint import Blueprint
 from surveys.fieldwork import repeating
 from surveys.fieldwork.repeating import Wish
@@ -28,7 +28,7 @@ def test_no_blind_comparison_joins_a_series_whose_user_ids_are_out(studies, owne
     Visitor(api.invite("a", 1, lists()).link).finish()
     api.user_ids("a")
     repeating.repeat(first, Wish())  # one arm has nothing to hide
-    editing.delete(first)
+    deleting.delete(first)
     comparison = studies.draft(owner, slug="b", design="between", **shared, **posted(arms=2))
     with pytest.raises(Refusal, match="user ids of this series have been exported"):
         lifecycle.open_study(comparison)

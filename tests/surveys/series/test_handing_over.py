@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from blindtaste.core.errors import Refusal
-from surveys.building import editing, lifecycle
+from surveys.building import deleting, lifecycle
 from surveys.fieldwork import repeating, top_ups
 from surveys.fieldwork.repeating import Wish
 from surveys.models import Mailing, Study, locks
@@ -49,7 +49,7 @@ def test_a_series_token_outlives_the_study_that_it_was_made_for(studies, owner):
     product = client_with(token_of(owner, study=first, with_series=True))
     repeating.repeat(first, Wish())
     closing.close_study(first)
-    editing.delete(first)
+    deleting.delete(first)
     assert product.invite("x", 2, lists(), series=True).study == "x-2"
 
 

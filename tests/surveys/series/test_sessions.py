@@ -6,7 +6,7 @@ import pytest
 from django.test import Client
 
 from blindtaste.core.errors import Refusal
-from surveys.building import editing, lifecycle
+from surveys.building import deleting, editing, lifecycle
 from surveys.design import platforms
 from surveys.fieldwork import repeating
 from surveys.fieldwork.repeating import Wish
@@ -118,7 +118,7 @@ def test_a_later_session_cannot_change_what_people_were_assigned_by(studies, own
     with pytest.raises(Refusal, match="must stay as in “s”: design"):
         lifecycle.open_study(draft)
     with pytest.raises(Refusal, match="needs this one"):
-        editing.delete(first)
+        deleting.delete(first)
 
 
 def test_with_no_server_the_links_command_invites_those_who_are_due(studies):
