@@ -101,15 +101,23 @@ def flattened(root: Node) -> Nodes:
     known = [*keys.SETTINGS, *keys.FILES, *keys.PARTS]
     outer_keys = {key.partition(".")[0] for key in known}
     nodes = {}
-    for outer_key, node in root.mapping(outer_keys, required=["slug", "algorithms"]).items():
+    elsewhere = spellings(known)
+    outer_nodes = root.mapping(outer_keys, required=["slug", "algorithms"], elsewhere=elsewhere)
+    for outer_key, node in outer_nodes.items():
         if outer_key in known:
             nodes[outer_key] = node
             continue
         prefix = f"{outer_key}."
         inner_keys = [key.removeprefix(prefix) for key in known if key.startswith(prefix)]
-        for inner_key, inner_node in node.mapping(inner_keys).items():
+        for inner_key, inner_node in node.mapping(inner_keys, elsewhere=elsewhere).items():
             nodes[prefix + inner_key] = inner_node
     return nodes
+
+
+def spellings(whole_keys: list[str]) -> dict[str, str]:
+    """How each key of a section is written, by its last part: `size` as `sample: {size: …}`."""
+    parts = [key.split(".") for key in whole_keys if "." in key]
+    return {name: f"{section}: {{{name}: …}}" for section, name in parts}
 
 
 def read_settings(nodes: Nodes) -> Study:

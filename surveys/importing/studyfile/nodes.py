@@ -6,7 +6,7 @@ So `No` stays a word, `007` stays an id, and every error says where it is.
 import difflib
 import math
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Self
@@ -23,8 +23,9 @@ MAX_ALIASES = 100
 MAX_DEPTH = 20
 
 MOST_VALUES_NAMED = 30
-MOST_KEYS_NAMED = 50
+MOST_KEYS_NAMED = 3
 LONGEST_KEY_COMPARED = 100
+CLOSE = 0.75  # difflib's ratio; beside a key this near, those further off are not named
 
 TRUE_WORDS = {"true", "yes", "on", "1"}
 FALSE_WORDS = {"false", "no", "off", "0"}
@@ -43,6 +44,17 @@ class Located(Refusal):
 def at_line(file: str, line: int, cause: object) -> Located:
     text = _("%(file)s, line %(line)s: %(cause)s")
     return Located(text % {"file": file, "line": line, "cause": cause})
+
+
+def unknown_key(key: str, allowed: Collection[str], elsewhere: Mapping[str, str]) -> str:
+    spellings = {**elsewhere, **{name: name for name in allowed}}
+    compared = key[:LONGEST_KEY_COMPARED].lower()
+    nearest = difflib.get_close_matches(compared, spellings, MOST_KEYS_NAMED, cutoff=CLOSE)
+    if not nearest:
+        nearest = difflib.get_close_matches(compared, spellings, MOST_KEYS_NAMED, cutoff=0)
+    suggestions = some(spellings[name] for name in nearest)
+    cause = _("unknown key “%(key)s”. Did you mean: %(keys)s?")
+    return cause % {"key": shortened(key), "keys": suggestions}
 
 
 def check_limits(file: str, text: str) -> None:
@@ -192,14 +204,23 @@ class Node:
         allowed: Collection[str] | None = None,
         required: Collection[str] = (),
         keep_empty: bool = False,
+        elsewhere: Mapping[str, str] = {},
     ) -> dict[str, Self]:
-        """A key with an empty value counts as not given, unless `keep_empty`."""
+        """A key with an empty value counts as not given, unless `keep_empty`.
+
+        `elsewhere` says how to write the keys that belong in another place, to suggest them.
+        """
         if not self.is_mapping:
             raise self.refusal(_("expected lines of the form key: value."))
         self.check_length()
         children: dict[str, Self] = {}
         for key_node, value_node in self.node.value:
-            key = replace(self, node=key_node).as_key(allowed, taken=children)
+            key_itself = replace(self, node=key_node)
+            key = key_itself.text()
+            if key in children:
+                raise key_itself.refusal(_("“%(key)s” is given twice.") % {"key": shortened(key)})
+            if allowed is not None and key not in allowed:
+                raise key_itself.refusal(unknown_key(key, allowed, elsewhere))
             path = f"{self.key}.{key}" if self.key else key
             children[key] = replace(self, key=path, node=value_node)
             if key in KEYS_WITH_HASH:
@@ -209,17 +230,6 @@ class Node:
             if key not in filled:
                 raise self.refusal(_("“%(key)s” is missing.") % {"key": key})
         return children if keep_empty else filled
-
-    def as_key(self, allowed: Collection[str] | None, taken: Collection[str]) -> str:
-        key = self.text()
-        if key in taken:
-            raise self.refusal(_("“%(key)s” is given twice.") % {"key": shortened(key)})
-        if allowed is not None and key not in allowed:
-            closest = difflib.get_close_matches(key[:LONGEST_KEY_COMPARED], allowed, n=1)
-            suggestions = some(closest or sorted(allowed), MOST_KEYS_NAMED)
-            cause = _("unknown key “%(key)s”. Did you mean: %(keys)s?")
-            raise self.refusal(cause % {"key": shortened(key), "keys": suggestions})
-        return key
 
     def check_not_a_comment(self) -> None:
         end = self.node.end_mark

@@ -78,6 +78,8 @@ def test_a_broken_table_names_file_row_and_cause_and_imports_nothing(
     ("text", "message"),
     [
         ("desing: within", "line 3: unknown key “desing”. Did you mean: design?"),
+        ("strata: [age]", "unknown key “strata”. Did you mean: sample: {strata: …}?"),
+        ("sample: {rake: [age]}", "Did you mean: weighting: {rake: …}, rate?"),
         ("design: both", "line 3: design: “both” is not one of: within, between, side-by-side"),
         ("sample:\n  size: many", "line 4: sample.size: “many” value must be an integer"),
         ("sample: {sise: 3}", "line 3: sample: unknown key “sise”"),
@@ -289,3 +291,12 @@ def test_an_arm_that_draws_a_code_in_use_gets_another(studies):
     first = study.conditions.first()
     study.conditions.create(algorithm=first.algorithm, code=first.code)
     assert len(set(study.conditions.values_list("code", flat=True))) == 4
+
+
+def test_a_key_that_is_like_no_other_gets_three_names(db, tmp_path):
+    path = write_study(tmp_path)
+    path.write_text("slug: s\nalgorithms: [a.csv]\nmy_own_idea: 1\n", encoding="utf-8")
+    with pytest.raises(CommandError) as error:
+        call_command("load_study", path)
+    suggested = str(error.value).partition("Did you mean: ")[2]
+    assert len(suggested.split(", ")) == 3
