@@ -1,7 +1,6 @@
 import io
 import json
 
-import pandas as pd
 import pyreadstat
 import pytest
 from django.core.management import call_command
@@ -83,6 +82,11 @@ def test_no_export_holds_an_address_an_id_or_a_link(study, studies):
         assert "@example" not in everything
 
 
+def sheet_rows(book, name):
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(book))
+    return workbook.get_sheet_by_name(name, load_merged_cells=False).to_python()
+
+
 def test_the_forms_for_excel_and_spss(study, as_owner, tmp_path):
     def download(format_):
         return as_owner.get(f"{study.get_absolute_url()}export/?format={format_}").streaming_content
@@ -90,11 +94,10 @@ def test_the_forms_for_excel_and_spss(study, as_owner, tmp_path):
     assert unzipped(download("csv"))["free_text.csv"].startswith(b"participant")
     assert unzipped(download("excel-csv"))["free_text.csv"].startswith(b"\xef\xbb\xbfparticipant")
     book = b"".join(download("xlsx"))
-    sheet = CalamineWorkbook.from_filelike(io.BytesIO(book)).get_sheet_by_name("free_text")
-    assert sheet.to_python()[1][-1] == TEXT
+    assert sheet_rows(book, "free_text")[1][-1] == TEXT
     assert not any(b"<f>" in part or b"<f " in part for part in unzipped([book]).values())
-    scores = pd.read_excel(io.BytesIO(book), "scores", engine="calamine")
-    assert scores["estimate"].tolist() == [-1, 2]
+    header, *scores = sheet_rows(book, "scores")
+    assert [row[header.index("estimate")] for row in scores] == [-1, 2]
     (tmp_path / "s.sav").write_bytes(b"".join(download("sav")))
     frame, labels = pyreadstat.read_sav(tmp_path / "s.sav")
     assert len(frame) == 12
