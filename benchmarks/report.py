@@ -1,11 +1,14 @@
-"""The report of a usual study and of a wide one, through the commands and the admin.
+"""The report of a usual study and of wide ones, through the commands and the admin.
 
 python -m benchmarks.report
 """
 
 import time
+from pathlib import Path
 
 import httpx
+import numpy as np
+import pandas as pd
 
 from benchmarks.common import logged_in, scratch_site, timed, write_study
 
@@ -19,6 +22,11 @@ LIST_CONSTRUCTS = [
 ]
 LENGTHS = {"length": {"short": {"list_length": 5}, "long": {}}}
 DECISION = {"baseline": "method-0", "margin": 0.25, "guardrails": ["trust"]}
+OWN_CONSTRUCTS = [
+    {"name": name, "questions": [{"code": f"{name}_{n}", "text": f"Claim {n}."} for n in range(3)]}
+    for name in ["calm", "fun"]
+]
+ATTRIBUTES = [f"attribute_{number}" for number in range(50)]
 STUDIES: dict[str, dict[str, object]] = {
     "3 algorithms, 4 constructs, a decision": {"arms": 3, "decision": DECISION},
     "6 by 2 conditions, 10 constructs": {
@@ -26,6 +34,12 @@ STUDIES: dict[str, dict[str, object]] = {
         "factors": LENGTHS,
         "algorithms_per_person": 4,
         "constructs": LIST_CONSTRUCTS,
+    },
+    "12 algorithms, 12 constructs, 50 attributes": {
+        "arms": 12,
+        "constructs": LIST_CONSTRUCTS + OWN_CONSTRUCTS,
+        "attributes": ATTRIBUTES,
+        "subgroups": ATTRIBUTES[:10],
     },
 }
 FILL = """
@@ -37,10 +51,20 @@ simulate_participants(Study.objects.get(), {"method-1": {"": 0.3}})
 """
 
 
+def add_attributes(panel_file: Path) -> None:
+    panel = pd.read_csv(panel_file)
+    rng = np.random.default_rng(0)
+    attributes = {name: rng.choice(list("abcd"), len(panel)) for name in ATTRIBUTES}
+    panel.assign(**attributes).to_csv(panel_file, index=False)
+
+
 def measure(name: str, content: dict[str, object]) -> None:
     with scratch_site() as site:
         site.create_admin()
-        site.open_study(write_study(site.folder, PEOPLE, sample=SAMPLE, **content))
+        study_file = write_study(site.folder, PEOPLE, sample=SAMPLE, **content)
+        if "attributes" in content:
+            add_attributes(site.folder / "panel.csv")
+        site.open_study(study_file)
         site.shell(FILL)
         site.run("close_study", "s")
         site.run("unblind", "s")
