@@ -130,6 +130,8 @@ class Dataset(models.Model):
     # Which pieces are its content. An erasure writes new ones, marked with the time, beside them.
     edition = models.PositiveBigIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
+    # For one that is being written out as rows: when its last step was.
+    worked_at = models.DateTimeField(default=timezone.now)
 
 
 class Details(BaseModel):

@@ -17,8 +17,9 @@ from surveys.building.draw_order import FRAME_KIND
 from surveys.building.editing import settings_of
 from surveys.design import references
 from surveys.models import Question, Study
+from surveys.models.pending_kinds import PENDING_KINDS
 
-KINDS_NOT_COPIED = [FRAME_KIND, "outcomes"]  # they belong to one run of the study
+KINDS_NOT_COPIED = [FRAME_KIND, "outcomes", *PENDING_KINDS]  # they belong to one run of the study
 ON_ITS_OWN = {"series": "", "repeat_people": "", "repeat_days": None, "repeat_times": None}
 
 

@@ -1,20 +1,19 @@
 """Deleting a study. A large one is hidden at once, and its rows are removed in short steps."""
 
 from django.db import transaction
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal
+from blindtaste.core.storage.database import wipe_log
 from blindtaste.core.storage.datasets import discard_unused
 from blindtaste.core.storage.pacing import Rows, delete_in_steps
 from surveys.building.editing import datasets_of, discard_later, stop_schedule
 from surveys.models import Event, Participation, SeenUser, Study, Token, Voucher
 from surveys.models.locks import changing, series_lock
-from surveys.models.pending_kinds import PENDING_KINDS
 from surveys.models.study import new_token
 from surveys.taking.withdrawal import announce_erasure
 
-AT_ONCE = 1000  # rows of each large kind that one transaction may delete
+ROWS_IN_ONE_GO = 1000  # of each large kind; a study with more is hidden first
 
 
 def large_parts(study_id: int) -> list[Rows]:
@@ -27,7 +26,7 @@ def large_parts(study_id: int) -> list[Rows]:
 
 
 def delete(study: Study, wait: bool = True) -> None:
-    """Without `wait`, a large study's rows are left to a job."""
+    """As a user asks for it. Without `wait`, a large study's rows are left to a job."""
     following = study.next_study()
     if following and following.is_later_session and following.state != Study.State.CLOSED:
         text = _("The next session, “%(study)s”, needs this one. Close or delete that first.")
@@ -42,11 +41,12 @@ def delete(study: Study, wait: bool = True) -> None:
 
 
 def remove(study: Study, wait: bool = True) -> None:
+    """With no regard for its series, as for a rehearsal or a draft that failed."""
     study_id = study.pk
     with transaction.atomic():
         drop_rehearsal(study, wait)
         announce_erasure(study_id)
-        if not any(rows[AT_ONCE:].exists() for rows in large_parts(study_id)):
+        if not any(rows[ROWS_IN_ONE_GO:].exists() for rows in large_parts(study_id)):
             discard_later(datasets_of(study))
             study.delete()
             return
@@ -62,9 +62,6 @@ def drop_rehearsal(study: Study, wait: bool = True) -> None:
 
 def hide(study: Study) -> None:
     """It also frees whatever only one study can have."""
-    study.datasets.filter(kind__in=PENDING_KINDS).update(
-        created_at=timezone.now()
-    )  # stops a writer
     Token.objects.filter(study=study).delete()
     Study.objects.filter(previous=study).update(previous=None)
     Study.objects.filter(pk=study.pk).update(
@@ -88,3 +85,4 @@ def purge(study_id: int) -> None:
         delete_in_steps(rows)
     study.delete()
     discard_unused(files)
+    wipe_log()

@@ -1,7 +1,6 @@
 """Giving the people of a wave their participations. It sends no mail."""
 
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 
 import pandas as pd
 from django.utils import timezone
@@ -20,7 +19,7 @@ from surveys.models.pending_kinds import TO_INVITE
 from surveys.models.study import new_token
 from surveys.taking import series
 
-AT_ONCE = 2000  # people who are invited in the transaction that draws them
+INVITED_WITH_THE_DRAW = 2000  # in its transaction; the rest follow in steps
 ERASED = ""  # the user id that is left of somebody in a table
 WAVE_COLUMN = "_wave"
 STATUS_COLUMN = "_status"
@@ -36,8 +35,8 @@ class Wave:
         statuses = must_wait.map({True: Status.WAITING.value, False: Status.INVITED.value})
         # As text, like the frame's own columns.
         people = people.assign(**{WAVE_COLUMN: str(number), STATUS_COLUMN: statuses})
-        self.first = people.iloc[:AT_ONCE]
-        rest = people.iloc[AT_ONCE:]
+        self.first = people.iloc[:INVITED_WITH_THE_DRAW]
+        rest = people.iloc[INVITED_WITH_THE_DRAW:]
         self.rest = pending.stage(TO_INVITE, rest) if len(rest) else None
 
     def begin(self, study: LockedStudy) -> None:
@@ -77,12 +76,13 @@ def invite(study: LockedStudy, people: pd.DataFrame, tokens: Iterator[str]) -> N
 
 
 def invite_rest(study: Study) -> None:
-    """It goes on where a crash has stopped it. Of two processes that do so, one gives way."""
-    for table in list(pending.tables_of(study, TO_INVITE)):
-        with suppress(pending.Overtaken):
-            while not invite_from(study, table):
-                continue
-            pending.finish(study, table)
+    """It also goes on where a crash has stopped it."""
+    pending.write_out(study, TO_INVITE, invite_all_from)
+
+
+def invite_all_from(study: Study, table: Dataset) -> None:
+    while not invite_from(study, table):
+        continue
 
 
 def invite_from(study: Study, table: Dataset) -> bool:
@@ -97,7 +97,7 @@ def invite_from(study: Study, table: Dataset) -> bool:
 
     for places in short_steps(range(len(people))):
         with locks.series_lock(study.in_series_id), locks.locked(study) as locked:
-            pending.note_progress(table)
+            pending.note_progress(study, table)
             if joining.erasures_around(study) != erasures:
                 return False
             invite(locked, people.iloc[places[0] : places[-1] + 1], tokens)

@@ -4,6 +4,9 @@ The transaction that decides one attaches a table of what is to be written. Whoe
 writes it in short steps, and a sweep finishes what a crash has left.
 """
 
+import time
+from collections.abc import Callable
+
 import pandas as pd
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -12,6 +15,9 @@ from blindtaste.core.models import Dataset, TableDetails
 from blindtaste.core.storage import datasets
 from blindtaste.core.storage.stored_tables import as_parquet
 from surveys.models import Study
+from surveys.models.pending_kinds import stalled_if_before
+
+SECONDS_BETWEEN_CHECKS = 0.5
 
 
 class Overtaken(Exception):
@@ -23,18 +29,36 @@ def stage(kind: str, table: pd.DataFrame) -> Dataset:
     return datasets.store(kind, kind, as_parquet(table), len(table), details)
 
 
-def tables_of(study: Study, kind: str) -> QuerySet[Dataset]:
-    return study.datasets.filter(kind=kind).order_by("pk")
+def tables_of(study: Study) -> QuerySet[Dataset]:
+    """None for a study that has been deleted meanwhile."""
+    return Dataset.objects.filter(studies=study, studies__deleted=False).order_by("pk")
 
 
-def note_progress(table: Dataset) -> None:
+def write_out(study: Study, kind: str, write: Callable[[Study, Dataset], None]) -> None:
+    """Returns when all is written, by this process or by another.
+
+    `write` must go on from wherever the last one stopped, and call `note_progress` in each step.
+    """
+    while table := tables_of(study).filter(kind=kind).first():
+        try:
+            write(study, table)
+        except Overtaken:
+            wait_while_written(study, table)
+        else:
+            study.datasets.remove(table)
+            datasets.discard_unused([table.pk])
+
+
+def note_progress(study: Study, table: Dataset) -> None:
     """Call in each step's transaction. It keeps the sweep away, and lets only one process go on."""
     now = timezone.now()
-    if not Dataset.objects.filter(pk=table.pk, created_at=table.created_at).update(created_at=now):
+    as_last_seen = tables_of(study).filter(pk=table.pk, worked_at=table.worked_at)
+    if not as_last_seen.update(worked_at=now):
         raise Overtaken
-    table.created_at = now
+    table.worked_at = now
 
 
-def finish(study: Study, table: Dataset) -> None:
-    study.datasets.remove(table)
-    datasets.discard_unused([table.pk])
+def wait_while_written(study: Study, table: Dataset) -> None:
+    own_row = tables_of(study).filter(pk=table.pk)
+    while own_row.filter(worked_at__gt=stalled_if_before()).exists():
+        time.sleep(SECONDS_BETWEEN_CHECKS)

@@ -73,5 +73,6 @@ def ids_needing_lists(study: Study) -> pd.DataFrame:
     if study.is_draft:
         people = drawing.first_wave(blueprint).people
         return people[["user_id"]].sort_values("user_id")
+    require_all_written(study)
     waiting = study.participations.filter(status=Status.WAITING).order_by("user_id")
     return pd.DataFrame(waiting.values_list("user_id"), columns=["user_id"], dtype="str")

@@ -12,12 +12,22 @@ from pydantic import BaseModel, ConfigDict, Field
 from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job, User
-from surveys.building import copying, deleting, editing, joining, lifecycle, readiness, rewording
+from surveys.building import (
+    copying,
+    deleting,
+    editing,
+    inviting,
+    joining,
+    lifecycle,
+    readiness,
+    rewording,
+)
 from surveys.design.blueprint import Blueprint
 from surveys.fieldwork import later_sessions
 from surveys.fieldwork.mail import messages, sending
 from surveys.models import Event, JobName, Mailing, Series, Study, StudyMember, locks
 from surveys.models.locks import LockedStudy
+from surveys.models.pending_kinds import require_all_written
 from surveys.models.settings.sample import TEN_YEARS_IN_DAYS
 from surveys.models.settings.series import People
 from surveys.models.study import new_seed
@@ -112,6 +122,7 @@ def repeat_on_schedule(study: Study) -> None:
     following = study.next_study() or draft_after(study, Wish(), user=None)
     if following.is_draft:
         lifecycle.open_study(following)
+    inviting.invite_rest(following)  # an earlier attempt may have died halfway
     take_over(following, user=None)
 
 
@@ -142,6 +153,7 @@ def effects_of_opening(study: Study) -> str:
 def draft_after(study: Study, wish: Wish, user: User | None) -> Study:
     with locks.changing(study) as locked:
         require_repeatable(study)
+        require_all_written(study)
         require_last(study)
         joining.require_rights(user, study.others_in_series())
         start_series(locked)

@@ -11,12 +11,11 @@ from django.utils import timezone
 from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job
 from surveys.models import JobName, Participation, Study
-from surveys.models.pending_kinds import PENDING_KINDS
+from surveys.models.pending_kinds import PENDING_KINDS, stalled_if_before
 from surveys.models.settings.series import People
 from surveys.taking.series import completers_of
 
 SECONDS_AFTER_FAILURE = 600
-SECONDS_WITHOUT_PROGRESS = 60
 
 
 def repeats_at(study: Study) -> datetime | None:
@@ -66,9 +65,8 @@ def queue_due_invitations() -> None:
 
 def queue_unfinished() -> None:
     """See `building.pending` and `building.deleting`."""
-    long_ago = ledger.after(-SECONDS_WITHOUT_PROGRESS)
     stalled = Study.objects.filter(
-        datasets__kind__in=PENDING_KINDS, datasets__created_at__lt=long_ago
+        datasets__kind__in=PENDING_KINDS, datasets__worked_at__lt=stalled_if_before()
     )
     for study in [*stalled, *Study.with_deleted.filter(deleted=True)]:
         queue_once(JobName.FINISH, study)

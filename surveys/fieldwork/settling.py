@@ -102,12 +102,14 @@ def record(
 ) -> int:
     """In short steps, each of which passes over whoever has been settled meanwhile."""
     count = 0
+    line = Event(study=study, user=user, action=Event.Action.REWARDS)
     for step in short_steps(ids_among(people, names)):
         with locks.locked(study):
             for batch in batches.in_batches(step):
                 count += people.filter(pk__in=batch).update(**values)
-    if count:
-        study.log(user, Event.Action.REWARDS, f"{what}: {count}")
+            if count:
+                line.detail = f"{what}: {count}"
+                line.save()
     return count
 
 

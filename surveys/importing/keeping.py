@@ -9,6 +9,7 @@ from surveys.fieldwork import later_sessions, top_ups
 from surveys.importing.kinds import KINDS, lists
 from surveys.models import Event
 from surveys.models.locks import LockedStudy
+from surveys.models.pending_kinds import require_all_written
 
 
 def keep(study: LockedStudy, dataset: Dataset) -> None:
@@ -20,6 +21,7 @@ def keep(study: LockedStudy, dataset: Dataset) -> None:
 
 def keep_all(study: LockedStudy, staged: list[Dataset], user: User | None = None) -> None:
     """Keeps all that one upload has staged."""
+    require_all_written(study)
     algorithms = lists.algorithms_in(staged)
     repeated = {name for name in algorithms if algorithms.count(name) > 1}
     if repeated:

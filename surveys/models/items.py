@@ -8,7 +8,7 @@ from blindtaste.core.models import Dataset
 class Item(models.Model):
     dataset = models.ForeignKey(Dataset, on_delete=models.CASCADE, db_index=False)
     key = models.TextField()
-    # The order for browsing: most popular first, else the file's.
+    # The order for browsing: most popular first, else the file's. No two of a dataset share one.
     number = models.PositiveIntegerField()
     title = models.TextField()
     subtitle = models.TextField(blank=True)  # it ends in the year, if there is one

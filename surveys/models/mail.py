@@ -34,6 +34,8 @@ class Mailing(models.Model):
     next_at = models.DateTimeField(default=timezone.now)
     setbacks = models.PositiveIntegerField(default=0)  # tries in a row that the mail server put off
     trouble = models.TextField(blank=True)  # why it last did
+    # While a large one is being queued: the id of the last participation that has its mail.
+    queued_up_to = models.BigIntegerField(null=True, editable=False)
 
 
 class Mail(models.Model):

@@ -114,6 +114,7 @@ def move_on(person: Participation, step: str, following: str, now: datetime, lan
 
 
 def save_progress(person: LockedPerson) -> None:
+    """Only the columns of `OF_PROGRESS`. To change who the person is, use `save`."""
     with connection.cursor() as cursor:
         cursor.execute(SAVE_PROGRESS, [*OF_PROGRESS.values(person), person.pk])
 

@@ -3,20 +3,22 @@
 Each is interrupted here between two steps, by a crash or by somebody else.
 """
 
+from contextlib import suppress
 from datetime import timedelta
 
 import pytest
-from django.db.models import F
+from django.core.management import CommandError
+from django.db.models import F, QuerySet
 from django.test import Client
 
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Dataset, Piece
 from blindtaste.core.storage import datasets, pacing
-from surveys.building import deleting, inviting, lifecycle
-from surveys.fieldwork import top_ups
+from surveys.building import copying, deleting, inviting, lifecycle, pending
+from surveys.fieldwork import invitations, repeating, settling, top_ups
 from surveys.fieldwork.mail import messages, sending
-from surveys.models import Mail, Participation, Study
-from surveys.privacy import anonymising
+from surveys.models import Mail, Participation, RankedList, Study
+from surveys.privacy import anonymising, erasure
 from surveys.taking import closing
 from tests.support.admin import submit
 from tests.support.jobs import run_jobs
@@ -36,8 +38,9 @@ def crash():
 
 @pytest.fixture(autouse=True)
 def twelve_people_are_many(monkeypatch):
-    monkeypatch.setattr(inviting, "AT_ONCE", 2)
-    monkeypatch.setattr(deleting, "AT_ONCE", 2)
+    monkeypatch.setattr(inviting, "INVITED_WITH_THE_DRAW", 2)
+    monkeypatch.setattr(deleting, "ROWS_IN_ONE_GO", 2)
+    monkeypatch.setattr(sending, "QUEUED_AT_THE_START", 2)
     monkeypatch.setattr(pacing, "FIRST_SIZE", 3)
     monkeypatch.setattr(pacing, "LARGEST_SIZE", 3)
 
@@ -61,7 +64,7 @@ def after_one_step(monkeypatch):
 
 
 def sweep_a_while_later():
-    Dataset.objects.update(created_at=F("created_at") - timedelta(minutes=2))
+    Dataset.objects.update(worked_at=F("worked_at") - timedelta(minutes=2))
     run_jobs()
 
 
@@ -73,7 +76,7 @@ def test_steps_invite_the_same_people_as_one_transaction(studies, monkeypatch):
         return list(people.values_list("user_id", "email", "wave", "stratum__label", "attributes"))
 
     in_steps = drawn("a")
-    monkeypatch.setattr(inviting, "AT_ONCE", 100)
+    monkeypatch.setattr(inviting, "INVITED_WITH_THE_DRAW", 100)
     assert len(in_steps) == 11
     assert drawn("b") == in_steps
     assert not Dataset.objects.filter(kind="to-invite").exists()
@@ -113,6 +116,61 @@ def test_of_two_that_write_the_invitations_one_gives_way(studies, after_one_step
     assert study.participations.count() == 12
 
 
+def test_whoever_gives_way_goes_on_if_the_other_dies(studies, after_one_step, monkeypatch):
+    def another_begins():
+        pending.note_progress(study, Dataset.objects.get(kind="to-invite"))
+
+    def a_while_passes(_seconds):
+        Dataset.objects.update(worked_at=F("worked_at") - timedelta(minutes=2))
+
+    study = studies.draft()
+    monkeypatch.setattr(pending.time, "sleep", a_while_passes)
+    after_one_step(inviting, another_begins)
+    lifecycle.open_study(study)
+    assert len(studies.links(study)) == 12
+
+
+def test_a_study_that_is_deleted_during_its_opening_gets_no_more_people(studies, after_one_step):
+    study = studies.draft()
+    after_one_step(inviting, lambda: deleting.delete(Study.objects.get(), wait=False))
+    lifecycle.open_study(study)
+    assert Participation.objects.count() == 5
+
+
+def test_a_copy_made_during_the_opening_draws_its_own_people(studies, owner, after_one_step):
+    study = studies.draft(owner, sample={"size": 8, "seed": 1})
+    after_one_step(inviting, lambda: copying.copy(Study.objects.get(), owner, slug="copy", seed=5))
+    lifecycle.open_study(study)
+    copy = Study.objects.get(slug="copy")
+    lifecycle.open_study(copy)
+    assert copy.participations.count() == study.participations.count() == 8
+
+
+def test_what_needs_everyone_waits_for_a_wave_that_is_half_written(studies, after_one_step):
+    study = studies.open(sample={"size": 2, "seed": 1})
+    after_one_step(inviting, crash)
+    with pytest.raises(Crash):
+        top_ups.draw(study, {study.cells.get().label: 10}, 2)
+    with pytest.raises(Refusal, match="still being written"):
+        invitations.ids_needing_lists(study)
+    with pytest.raises(Refusal, match="still being written"):
+        repeating.repeat(study, repeating.Wish())
+    vouchers = studies.folder / "vouchers.csv"
+    vouchers.write_text("code\nA1\n")
+    with pytest.raises(Exception, match="still being written"):
+        studies.command("add_file", "s", "vouchers", vouchers)
+
+
+def test_a_scheduled_repeat_that_crashes_still_mails_everyone(studies, owner, mail, after_one_step):
+    study = studies.open(owner, repeat={"people": "fresh", "days": 1})
+    sending.start(messages.draft(study, "invitation"))
+    after_one_step(inviting, crash)
+    with pytest.raises(Crash):
+        repeating.repeat_on_schedule(study)
+    repeating.repeat_on_schedule(Study.objects.get(pk=study.pk))
+    assert Mail.objects.filter(mailing__study__previous=study).count() == 12
+
+
 def test_a_deleted_study_is_gone_at_once_and_its_rows_soon_after(studies, owner, as_owner):
     study = studies.open(owner)
     link = complete(study, "u000").page.link
@@ -147,7 +205,68 @@ def test_stopping_a_mailing_that_is_still_being_queued_stops_it_all(studies, mai
     study = studies.open()
     after_one_step(sending, lambda: sending.stop(study))
     sending.start(messages.draft(study, "invitation"))
-    assert list(Mail.objects.values_list("state", flat=True)) == ["skipped"] * 3
+    assert list(Mail.objects.values_list("state", flat=True)) == ["skipped"] * 5
+    assert not sending.is_busy(study)
+
+
+def test_a_mailing_whose_queueing_crashes_reaches_everyone_once(studies, mail, after_one_step):
+    study = studies.open()
+    after_one_step(sending, crash)
+    with pytest.raises(Crash):
+        sending.start(messages.draft(study, "invitation"))
+    Mail.objects.update(state=Mail.State.SENT)
+    with pytest.raises(Refusal, match="still being sent"):
+        sending.start(messages.draft(study, "reminder"))
+    run_jobs()
+    assert sorted(Mail.objects.values_list("participation__user_id", flat=True)) == sorted(EVERYONE)
+    assert study.mailings.get().queued_up_to is None
+
+
+def test_payments_that_were_recorded_before_a_crash_are_in_the_log(studies, after_one_step):
+    study = studies.open(reward={"amount": 1, "currency": "USD"})
+    names = sorted(EVERYONE)[:6]
+    for user_id in names:
+        complete(study, user_id)
+    after_one_step(settling, crash)
+    with pytest.raises(Crash):
+        settling.record_payment(study, names)
+    assert study.events.get(action="rewards").detail == "paid: 3"
+
+
+@pytest.mark.parametrize("was_invited", [True, False])
+@pytest.mark.parametrize(
+    ("module", "step"), [(erasure, "erase_from_study"), (datasets, "delete_in_steps")]
+)
+def test_an_erasure_that_crashes_leaves_nothing_once_it_is_repeated(
+    studies, monkeypatch, module, step, was_invited
+):
+    study = studies.open(sample={"size": 3, "seed": 1})
+    user_id = min(invited_ids(study) if was_invited else EVERYONE - invited_ids(study))
+    address = f"{user_id}@example.org"
+    with monkeypatch.context() as patch:
+        patch.setattr(module, step, lambda *arguments, **options: crash())
+        with pytest.raises(Crash):
+            studies.command("person", address, "--erase")
+    with suppress(CommandError):  # it may find that nothing is left
+        studies.command("person", address, "--erase")
+    assert not RankedList.objects.filter(user_id=user_id).exists()
+    assert user_id not in database_text()
+
+
+def test_ctrl_c_just_as_a_table_is_replaced_leaves_it_whole(db, monkeypatch):
+    update = QuerySet.update
+
+    def update_and_crash(self, **values):
+        update(self, **values)
+        crash()
+
+    dataset = datasets.store("panel", "file", b"abc")
+    with monkeypatch.context() as patch:
+        patch.setattr(QuerySet, "update", update_and_crash)
+        with pytest.raises(Crash):
+            datasets.replace_content(dataset, b"ab", rows=2)
+    assert datasets.content_of(dataset) == b"ab"
+    assert Piece.objects.count() == 1
 
 
 def test_of_two_erasures_from_one_table_the_later_starts_again(db):

@@ -10,7 +10,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import connection, models, transaction
-from django.db.models import F, Q
+from django.db.models import F
 from django.utils import timezone
 
 from blindtaste.core.models import Dataset, Details, Piece
@@ -123,16 +123,14 @@ def write_pieces(dataset: Dataset, content: bytes, edition: int = 0) -> None:
 def replace_content(dataset: Dataset, content: bytes, rows: int) -> bool:
     """False, with nothing changed, if it has been replaced since `dataset` was read."""
     edition = max(time.time_ns(), dataset.edition + 1)
-    pieces = Piece.objects.filter(dataset=dataset)
-    is_replaced = False
     try:
         write_pieces(dataset, content, edition)
         unchanged = Dataset.objects.filter(pk=dataset.pk, edition=dataset.edition)
-        is_replaced = bool(unchanged.update(edition=edition, rows=rows))
+        return bool(unchanged.update(edition=edition, rows=rows))
     finally:
-        unread = dataset.edition if is_replaced else edition
-        delete_in_steps(pieces.filter(edition=unread), first_size=1)
-    return is_replaced
+        # After an interruption, only the database knows which of the two is in use.
+        both = Piece.objects.filter(dataset=dataset, edition__in=[dataset.edition, edition])
+        delete_in_steps(both.exclude(edition=F("dataset__edition")), first_size=1)
 
 
 def content_of(dataset: Dataset) -> bytes:
@@ -175,7 +173,11 @@ def discard_abandoned() -> None:
     """Uploads that nobody confirmed, and what a crashed import or erasure left."""
     old = Dataset.objects.filter(created_at__lt=timezone.now() - ABANDONED_AFTER)
     discard_unused(old.values_list("pk", flat=True))
-    replaced = Q(edition__lt=F("dataset__edition"))
+    discard_replaced()
     long_ago = time.time_ns() - int(ABANDONED_AFTER.total_seconds() * 10**9)
-    never_finished = Q(edition__gt=F("dataset__edition"), edition__lt=long_ago)
-    delete_in_steps(Piece.objects.filter(replaced | never_finished), first_size=1)
+    never_finished = Piece.objects.filter(edition__gt=F("dataset__edition"), edition__lt=long_ago)
+    delete_in_steps(never_finished, first_size=1)
+
+
+def discard_replaced() -> None:
+    delete_in_steps(Piece.objects.filter(edition__lt=F("dataset__edition")), first_size=1)

@@ -21,7 +21,10 @@ Rows = QuerySet[Any]
 
 
 def short_steps(values: Iterable[Value], first_size: int | None = None) -> Iterator[list[Value]]:
-    """Write each batch in a transaction of its own. Their size follows the time that takes."""
+    """Batches, each of which the caller writes in a transaction of its own.
+
+    Their size follows the time that takes. Inside an outer transaction they get no pauses.
+    """
     remaining = iter(values)
     size = first_size or FIRST_SIZE
     ended = float("-inf")

@@ -1,12 +1,12 @@
 """A mailing goes out as a series of short jobs, each filed by the sweep when it is due."""
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job
 from surveys.fieldwork.mail import delivery, messages
-from surveys.fieldwork.mail.sending import stop
+from surveys.fieldwork.mail.sending import resume_queueing, stop
 from surveys.models import (
     JobName,
     Mail,
@@ -28,6 +28,7 @@ def send_batch(mailing_id: int) -> None:
         stop(mailing.study)
         return
     messages.check(mailing)  # the worker's settings may not be the web server's
+    resume_queueing(mailing)
     delivery.send_due(mailing)
 
 
@@ -42,7 +43,8 @@ def queue_batch(mailing: Mailing) -> Job:
 
 def queue_due_batches() -> None:
     has_queue = Exists(Mail.objects.filter(mailing=OuterRef("pk"), state=Mail.State.QUEUED))
-    due = Mailing.objects.filter(has_queue, next_at__lte=timezone.now())
+    has_work = has_queue | Q(queued_up_to__isnull=False)
+    due = Mailing.objects.filter(has_work, next_at__lte=timezone.now())
     for mailing in due.select_related("study"):
         if is_ready_for_a_batch(mailing.study):
             queue_batch(mailing)

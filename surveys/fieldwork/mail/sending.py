@@ -27,6 +27,7 @@ from surveys.models.locks import LockedStudy
 from surveys.models.pending_kinds import require_all_written
 
 STOPPED = "stopped"
+QUEUED_AT_THE_START = 500  # the rest follow in steps
 
 # How a study's mail stands.
 
@@ -50,7 +51,8 @@ def queued(study: Study) -> QuerySet[Mail]:
 
 def is_busy(study: Study) -> bool:
     """Mail that has been tried and put off may wait for days, so it holds up no other mailing."""
-    return queued(study).filter(setbacks=0).exists()
+    being_queued = study.mailings.exclude(queued_up_to=None)
+    return being_queued.exists() or queued(study).filter(setbacks=0).exists()
 
 
 def counts(mailing: Mailing) -> dict[str, int]:
@@ -83,7 +85,11 @@ def require_idle(study: LockedStudy) -> None:
     if not Study.objects.filter(pk=study.pk, state=Study.State.OPEN).exists():
         raise Refusal(_("“%(study)s” is not open.") % {"study": study.slug})
     if is_busy(study):
-        raise Refusal(_("Mail is still being sent. Wait for it, or stop it."))
+        raise still_sending()
+
+
+def still_sending() -> Refusal:
+    return Refusal(_("Mail is still being sent. Wait for it, or stop it."))
 
 
 def start(mailing: Mailing, user: User | None = None) -> None:
@@ -92,23 +98,45 @@ def start(mailing: Mailing, user: User | None = None) -> None:
     messages.check(mailing)
     require_all_written(study)
     mailings_before = study.mailings.count()
-    ids = list(recipients(study, mailing.purpose).order_by("pk").values_list("pk", flat=True))
-    steps = short_steps(ids)
+    ids = ids_to_queue(mailing, after=0)
+    first, rest = ids[:QUEUED_AT_THE_START], ids[QUEUED_AT_THE_START:]
     with locks.locked(study) as locked:
         require_idle(locked)
-        if not ids or study.mailings.count() != mailings_before:
+        if study.mailings.count() != mailings_before:
+            raise still_sending()
+        if not ids:
             raise Refusal(_("There is nobody to send this to."))
         mailing.next_at = timezone.now()
+        mailing.queued_up_to = first[-1] if rest else None
         mailing.save()
-        queue_mails(locked, mailing, next(steps))
+        queue_mails(locked, mailing, first)
         study.log(user, Event.Action.MAILED, f"{mailing.purpose}: {len(ids)}")
-    for step in steps:
-        with locks.locked(study) as locked:
-            if Mail.objects.filter(
-                mailing=mailing, state=Mail.State.SKIPPED, error=STOPPED
-            ).exists():
+    if rest:
+        queue_rest(mailing, rest)
+
+
+def ids_to_queue(mailing: Mailing, after: int) -> list[int]:
+    people = recipients(mailing.study, mailing.purpose).filter(pk__gt=after)
+    return list(people.order_by("pk").values_list("pk", flat=True))
+
+
+def queue_rest(mailing: Mailing, person_ids: list[int]) -> None:
+    """It gives up if the mailing is stopped, or if another process goes on with it."""
+    own_row = Mailing.objects.filter(pk=mailing.pk)
+    reached = mailing.queued_up_to
+    for step in short_steps(person_ids):
+        with locks.locked(mailing.study) as locked:
+            if not own_row.filter(queued_up_to=reached).update(queued_up_to=step[-1]):
                 return
             queue_mails(locked, mailing, step)
+        reached = step[-1]
+    own_row.filter(queued_up_to=reached).update(queued_up_to=None)
+
+
+def resume_queueing(mailing: Mailing) -> None:
+    """When all that was queued has gone and more should be there, a crash has stopped `start`."""
+    if mailing.queued_up_to and not queued(mailing.study).filter(setbacks=0).exists():
+        queue_rest(mailing, ids_to_queue(mailing, after=mailing.queued_up_to))
 
 
 def queue_mails(study: LockedStudy, mailing: Mailing, person_ids: list[int]) -> None:
@@ -122,8 +150,9 @@ def stop(study: Study) -> None:
     def skip(mails: Rows) -> None:
         mails.filter(state=Mail.State.QUEUED).update(state=Mail.State.SKIPPED, error=STOPPED)
 
-    while queued(study).exists():  # a large mailing may still be being queued
-        change_in_steps(queued(study), skip)
+    with locks.holding_still(study.pk):
+        study.mailings.update(queued_up_to=None)
+    change_in_steps(queued(study), skip)
 
 
 def try_now(study: Study) -> None:
