@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from contextlib import suppress
+from operator import itemgetter
 
 from django.db.models import CharField, Value
 from django.db.models.functions import Cast, Concat
@@ -95,10 +95,7 @@ def finish(study: Study) -> None:
     """Does what `cut_loose` has left to do, if anything."""
     if not study.results_final:
         return
-    for table in list(pending.tables_of(study, TO_ANONYMISE)):
-        with suppress(pending.Overtaken):
-            forget_people(study, table)
-            pending.finish(study, table)
+    pending.write_out(study, TO_ANONYMISE, forget_people)
     with locks.locked(study):
         withdrawal.announce_erasure(study.pk)  # what was stored has exact attributes and weights
     datasets.discard_unused(study.frozen.files_before_anonymising)
@@ -148,12 +145,14 @@ def one_catalogue(blueprint: Blueprint) -> Dataset:
     """Stores the items of all sources as one, because lists that carry titles are about to go."""
     items_by_key = {}
     for source in reversed(blueprint.item_sources):  # so that the first source has the last word
-        for item in Item.objects.filter(dataset=source).values_list(*ITEM_FIELDS):
-            key = item[ITEM_FIELDS.index("key")]
-            items_by_key[key] = item
+        for item in Item.objects.filter(dataset=source).values(*ITEM_FIELDS):
+            items_by_key[item["key"]] = item
+    in_order = sorted(items_by_key.values(), key=itemgetter("number"))
+    renumbered = (item | {"number": number} for number, item in enumerate(in_order))
     details = merged_details(source_datasets(blueprint))
-    catalogue = datasets.create("catalogue", "catalogue.csv", len(items_by_key), details)
-    datasets.insert_rows(Item(dataset=catalogue), ITEM_FIELDS, items_by_key.values())
+    catalogue = datasets.create("catalogue", "catalogue.csv", len(in_order), details)
+    rows = map(itemgetter(*ITEM_FIELDS), renumbered)
+    datasets.insert_rows(Item(dataset=catalogue), ITEM_FIELDS, rows)
     return catalogue
 
 
@@ -167,7 +166,8 @@ def forget_people(study: Study, changes: Dataset) -> None:
     attributes_by_person = load_table(changes).frame["attributes"].to_dict()
 
     def forget(people: Rows) -> None:
-        pending.note_progress(changes)
+        locks.take(study.pk)  # or a withdrawal could write back the row as it was
+        pending.note_progress(study, changes)
         Mail.objects.filter(participation__in=people).delete()
         PostedLists.objects.filter(participation__in=people).delete()
         Voucher.objects.filter(participation__in=people).update(participation=None)

@@ -29,6 +29,14 @@ def erase_from_series(
                 erase_from_study(other, user_id, by_study.get(other.pk), user, cleared)
 
 
+def erase_what_only_the_id_finds(study: Study, user_id: str) -> None:
+    """For somebody with no participation, whose address leads to their id only through tables."""
+    with locks.series_lock(study.in_series_id):
+        for holder in [study, *with_drafts(study)]:
+            with locks.locked(holder) as locked:
+                erase_id(locked, user_id)
+
+
 def clear_tables(study: Study, user_id: str, cleared: set[int]) -> None:
     """Those whose ids are not in `cleared` yet, to which it adds them."""
     for dataset in personal_tables(study).exclude(pk__in=cleared):

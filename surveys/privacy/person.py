@@ -9,6 +9,7 @@ from django.db.models import Q
 
 from blindtaste.core.models import User
 from blindtaste.core.storage.database import wipe_log
+from blindtaste.core.storage.datasets import discard_replaced
 from panels.models import Panel
 from surveys.models import Event, Kind, Participation, SeenUser, Study
 from surveys.privacy import erasure, personal_files, records
@@ -82,7 +83,13 @@ def export(matches: Iterable[Match], user: User | None = None) -> str:
 
 
 def erase(matches: Sequence[Match], query: str, user: User | None = None) -> None:
-    """Panels go first, so that no study that opens meanwhile can draw the person from one."""
+    """Run again after an interruption, it finds the person in whatever is left.
+
+    Panels go before studies, so that none that opens meanwhile can draw the person from one.
+    """
+    for match in matches:
+        if isinstance(match.holder, Study) and match.participation is None:
+            erasure.erase_what_only_the_id_finds(match.holder, match.user_id)
     for match in matches:
         if isinstance(match.holder, Panel):
             personal_files.erase_rows(match.holder.people, match.user_id)
@@ -92,4 +99,5 @@ def erase(matches: Sequence[Match], query: str, user: User | None = None) -> Non
     user_ids = [match.user_id for match in matches]
     names = {query.strip(), *user_ids} - {""}
     discard_leftovers(names, user)
+    discard_replaced()
     wipe_log()

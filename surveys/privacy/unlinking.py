@@ -2,6 +2,9 @@
 
 from collections import defaultdict
 
+from django.db.models import Value
+from django.db.models.functions import Replace
+
 from blindtaste.core import batches
 from blindtaste.core.storage.pacing import short_steps
 from surveys.models import Event, Participation, Study, locks
@@ -33,8 +36,9 @@ def unlink(sessions: list[Study]) -> None:
     linked = Participation.objects.filter(study__in=sessions, pseudonym__in=known_elsewhere)
     pseudonyms = set(linked.values_list("pseudonym", flat=True))
     lines_by_pseudonym = defaultdict(list)
-    for event in Event.objects.filter(study__in=sessions).exclude(detail=""):
-        lines_by_pseudonym[event.detail.partition(":")[0]].append(event)  # if it is about a person
+    log = Event.objects.filter(study__in=sessions).exclude(detail="")
+    for line_id, detail in log.values_list("pk", "detail"):
+        lines_by_pseudonym[detail.partition(":")[0]].append(line_id)  # if it is about a person
     # Each person changes in all the sessions at once, so a crash parts nobody's answers.
     for step in short_steps(pseudonyms, first_size=100):
         renamed = {old: new_pseudonym() for old in step}
@@ -42,10 +46,9 @@ def unlink(sessions: list[Study]) -> None:
             for session in sessions:
                 with locks.locked(session) as locked:
                     rename(locked, renamed)
-            for old, new in renamed.items():
-                for event in lines_by_pseudonym.get(old, []):
-                    event.detail = new + event.detail.removeprefix(old)
-                    event.save(update_fields=["detail"])
+            for old in renamed.keys() & lines_by_pseudonym.keys():
+                lines = Event.objects.filter(pk__in=lines_by_pseudonym[old])
+                lines.update(detail=Replace("detail", Value(old), Value(renamed[old])))
 
 
 def rename(study: locks.LockedStudy, renamed: dict[str, str]) -> None:
