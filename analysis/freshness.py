@@ -9,14 +9,12 @@ from analysis.exports import prepared
 from analysis.models import PreparedExport, Report
 from analysis.study import watching
 from analysis.study.series import Trend
-from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Job, User
 from surveys.design.blueprint import Blueprint
 from surveys.fieldwork import looks
-from surveys.models import Status, Study, Tally
+from surveys.models import Status, Study
 
-ANY_VERSION = 0
 SECONDS_TO_COLLECT = 60
 # Up to these, a study is analysed in about a second.
 QUICK_PEOPLE = 500
@@ -45,7 +43,10 @@ def is_quick(study: Study) -> bool:
 
 
 def readable_report(study: Study) -> Report | None:
-    """The stored one, stale or not, unless its verdicts follow a rule that no longer applies."""
+    """The stored one, stale or not, unless its verdicts follow a rule that no longer applies.
+
+    Its `whole_results` take a second query, so ask for both in one snapshot.
+    """
     report = Report.objects.filter(study=study).defer("influence", "subgroups").first()
     if report and report.watched_alpha == watching.alpha_of(study):
         return report
@@ -107,16 +108,13 @@ def claim_export(study: Study, user: User) -> PreparedExport | Job:
     job = their_jobs.order_by("pk").last()
     if job and job.pending:
         return job
-    oldest_version = Tally.objects.get(study=study).version
     if job:
         their_jobs.filter(pk__lte=job.pk).delete()
-        if job.state == Job.State.FAILED:
-            raise Refusal(job.error)
-        if job.due_at > ledger.after(-SECONDS_TO_COLLECT):
-            oldest_version = ANY_VERSION
-    if export := prepared.latest(study, oldest_version):
-        return export
-    return queue_export(study, user, prepared.FOR_THE_API)
+        ledger.unless_failed(job)
+        has_just_ended = job.due_at > ledger.after(-SECONDS_TO_COLLECT)
+        if has_just_ended and (export := prepared.made_by(job, study)):
+            return export
+    return prepared.up_to_date(study) or queue_export(study, user, prepared.FOR_THE_API)
 
 
 def export_jobs(study: Study, user: User, file_format: str) -> QuerySet[Job]:

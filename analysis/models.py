@@ -40,7 +40,7 @@ class Report(models.Model):
     subgroups = models.JSONField(default=dict)
     # In a series: each pseudonym's part in each score, as Parquet. See `engine.influence`.
     influence = models.BinaryField(null=True)
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(default=timezone.now)  # when the answers were read
 
     objects = ReportQuerySet.as_manager()
 
@@ -133,8 +133,9 @@ class PreparedExport(models.Model):
     watched_alpha = models.FloatField(null=True)  # as in `Report`
     # Empty for the API's, which has each table as Parquet. The admin's has one file instead.
     file_format = models.CharField(max_length=20, blank=True)
-    tables = models.JSONField(default=list)  # their names; empty unless all are stored
-    created_at = models.DateTimeField(default=timezone.now)
+    # Their names, or that of the format. Empty while it is being stored or discarded.
+    tables = models.JSONField(default=list)
+    created_at = models.DateTimeField(default=timezone.now)  # when the answers were read
 
     objects = PreparedExportQuerySet.as_manager()
 

@@ -3,7 +3,7 @@
 Web servers import this, so pandas is loaded only inside the jobs.
 """
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
 from django.conf import settings
@@ -47,6 +47,7 @@ def aggregate(study_id: int) -> None:
     study = Study.objects.filter(pk=study_id).first()
     if study is None:
         return  # deleted while the job waited
+    read_at = timezone.now()
     with steady(study):
         tally = Tally.objects.get(study=study)
         tables, results = analyse_study(Collected(study))
@@ -54,7 +55,7 @@ def aggregate(study_id: int) -> None:
     charts = [] if looks.is_sealed(study) else ask_for_charts(study, stored)
     if charts and study.is_running:
         draw(study_id)  # first, or a busy study's page would never be seen with its charts
-    is_stored = store(tally, stored, influence_to_store(study, tables, results))
+    is_stored = store(tally, stored, influence_to_store(study, tables, results), read_at)
     close_if_decided(study, results)
     if charts and is_stored:
         Gallery(study_id, RESULTS).keep_only(charts)
@@ -99,7 +100,12 @@ def queue_drawing(study: Study) -> bool:
     return True
 
 
-def store(tally_when_read: Tally, results: JsonValue, influence: bytes | None = None) -> bool:
+def store(
+    tally_when_read: Tally,
+    results: JsonValue,
+    influence: bytes | None = None,
+    read_at: datetime | None = None,
+) -> bool:
     """Saves the report, unless it has answers that were erased since, or a newer one is there."""
     study_id = tally_when_read.study_id
     version = tally_when_read.version
@@ -109,7 +115,9 @@ def store(tally_when_read: Tally, results: JsonValue, influence: bytes | None = 
             return False
         overtaken = Report.objects.filter(study=study_id, version__gt=version).exists()
         if not overtaken:
-            Report.of(results, study_id=study_id, version=version, influence=influence).save()
+            report = Report.of(results, study_id=study_id, version=version, influence=influence)
+            report.created_at = read_at or timezone.now()
+            report.save()
     return not overtaken
 
 
@@ -125,11 +133,11 @@ def evaluate(study_id: int) -> None:
 
 
 @registry.job(PREPARE_EXPORT)
-def prepare_export(study_id: int, file_format: str = "") -> None:
+def prepare_export(study_id: int, file_format: str = "") -> object:
     from analysis.exports import prepared
 
-    if study := Study.objects.filter(pk=study_id).first():
-        prepared.prepare(study, file_format)
+    study = Study.objects.filter(pk=study_id).first()
+    return {"export": prepared.prepare(study, file_format) if study else None}
 
 
 @registry.sweep

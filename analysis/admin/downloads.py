@@ -7,8 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from analysis import tasks
 from analysis.engine.results import Results
-from analysis.freshness import ANY_VERSION, is_quick, readable_report
-from analysis.models import Report
+from analysis.freshness import is_quick, readable_report
 from analysis.report import stored_charts
 from analysis.report.blocks import CHART_TYPES, Chart
 from analysis.report.document import Document
@@ -16,10 +15,13 @@ from analysis.study import watching
 from blindtaste.core.admin.pages import Request
 from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import ledger
+from blindtaste.core.storage.database import snapshot
 from blindtaste.core.web import download
 from surveys.building.editing import require_opened
 from surveys.fieldwork import looks
 from surveys.models import Event, Study, Tally
+
+ANY_VERSION = 0
 
 
 def report(request: Request, study: Study) -> HttpResponseBase:
@@ -38,24 +40,25 @@ def report(request: Request, study: Study) -> HttpResponseBase:
 
 def document_of(study: Study, oldest_version: int) -> Document:
     """From the stored report, which is computed first if there is none that will do."""
-    stored = usable_report(study, oldest_version)
-    if stored is None:
+    results = usable_results(study, oldest_version)
+    if results is None:
         ledger.unless_failed(tasks.queue(study, inline=is_quick(study)))
-        stored = usable_report(study, oldest_version)
-    if stored is None:
+        results = usable_results(study, oldest_version)
+    if results is None:
         raise Refusal(_("The results are being computed. Download them when they are there."))
-    document = Document(Results.from_stored(stored.whole_results))
+    document = Document(results)
     stored_charts.Gallery(study.pk, stored_charts.RESULTS).hand_to(document.charts())
     return document
 
 
-def usable_report(study: Study, oldest_version: int) -> Report | None:
-    stored = readable_report(study)
-    if stored is None or stored.version < oldest_version:
-        return None
-    if stored.blind != study.blind:
-        return None  # it still has codes where the study has names
-    return stored
+def usable_results(study: Study, oldest_version: int) -> Results | None:
+    with snapshot():
+        stored = readable_report(study)
+        if stored is None or stored.version < oldest_version:
+            return None
+        if stored.blind != study.blind:
+            return None  # it still has codes where the study has names
+        return Results.from_stored(stored.whole_results)
 
 
 def chart_download(study: Study, charts: Iterable[Chart], file_name: str) -> HttpResponseBase:

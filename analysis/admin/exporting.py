@@ -13,6 +13,7 @@ from analysis.study import watching
 from blindtaste.core.admin.pages import Request, own_job, page, until_done
 from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import ledger
+from blindtaste.core.models import Job
 from blindtaste.core.texts import Label
 from blindtaste.core.web import download
 from surveys.building.editing import require_opened
@@ -59,15 +60,13 @@ def export(request: Request, study: Study) -> HttpResponseBase:
     require_opened(study)
     watching.before_showing(study, request.user, "export")  # first, since the file tells of it
     study.refresh_from_db()
-    if ready := prepared.latest(study, study.tally.version, file_format):
-        return hand_out(request, study, ready)
     jobs = freshness.export_jobs(study, request.user, file_format)
     job = jobs.filter(state__in=ledger.PENDING).first()
     if job is None:
         job = freshness.queue_export(study, request.user, file_format, freshness.is_quick(study))
     if ledger.unless_failed(job).pending:
         return redirect("preparing_export", study.pk, job.pk)
-    return hand_out(request, study, newest(study, file_format))
+    return hand_out(request, study, export_of(job, study))
 
 
 def preparing(request: Request, study: Study, job_id: int) -> HttpResponseBase:
@@ -77,7 +76,7 @@ def preparing(request: Request, study: Study, job_id: int) -> HttpResponseBase:
     file_format = job.arguments["file_format"]
     if file_format not in FORMATS:
         raise Http404
-    ready = newest(study, file_format)
+    ready = export_of(job, study)
     if "download" in request.GET:
         return hand_out(request, study, ready)
     response = page(request, "analysis/exported.html", TITLE, name=FORMATS[file_format].name)
@@ -85,9 +84,9 @@ def preparing(request: Request, study: Study, job_id: int) -> HttpResponseBase:
     return response
 
 
-def newest(study: Study, file_format: str) -> PreparedExport:
-    """What the job has just made. In a busy study, later answers are not in it."""
-    ready = prepared.latest(study, freshness.ANY_VERSION, file_format)
+def export_of(job: Job, study: Study) -> PreparedExport:
+    """Never a later one, which would be another look."""
+    ready = prepared.made_by(job, study)
     if ready is None:
         raise Refusal(_("That export is no longer there, or the study has changed. Export again."))
     return ready

@@ -19,6 +19,7 @@ from analysis.report.sealed import sealed_sections
 from analysis.study import watching
 from blindtaste.core.admin.pages import Request, form_page, page
 from blindtaste.core.errors import Refusal
+from blindtaste.core.storage.database import snapshot
 from surveys.admin.recruitment import EndForm, save_recruitment
 from surveys.admin.settings import scratch
 from surveys.building.editing import require_opened
@@ -62,12 +63,13 @@ def sealed_page(request: Request, study: Study) -> HttpResponse:
 
 
 def open_page(request: Request, study: Study) -> HttpResponse:
-    latest = latest_of(study)
-    document = None
+    part = request.GET.get("part", "")
+    with snapshot():
+        latest = latest_of(study)
+        document = document_of(latest.report, part) if latest.report else None
     being_drawn = False
-    if latest.report:
+    if document:
         watching.before_showing(study, request.user, looks.PAGE)
-        document = document_of(latest.report, request.GET.get("part", ""))
         being_drawn = awaits_drawings(study, stored_charts.RESULTS, document.charts())
     response = results_page(
         request, "analysis/results.html", study, latest, report=document, being_drawn=being_drawn

@@ -7,14 +7,18 @@ from contextlib import ExitStack
 from typing import IO
 
 import pandas as pd
+from django.db.models import F
 from django.db.models.functions import Length
+from django.utils import timezone
 
 from analysis.exports import formats
 from analysis.exports.folders import DETAILS
 from analysis.exports.tables import Export, exporting
 from analysis.models import PreparedExport, PreparedExportQuerySet, PreparedPiece
 from analysis.study import watching
+from analysis.study.run import has_pages_since
 from blindtaste.core import progress
+from blindtaste.core.models import Job
 from blindtaste.core.storage.datasets import PIECE_BYTES
 from blindtaste.core.storage.pacing import short_steps
 from blindtaste.core.tables import writing
@@ -34,8 +38,9 @@ def contents(export: Export, file_format: str) -> Iterator[tuple[str, Iterable[b
         yield path.removeprefix(DETAILS), [writing.parquet(*parts)]
 
 
-def prepare(study: Study, file_format: str) -> None:
-    """It stores nothing if somebody is erased meanwhile."""
+def prepare(study: Study, file_format: str = FOR_THE_API) -> int:
+    """Gives its id. It stores nothing if somebody is erased meanwhile."""
+    read_at = timezone.now()
     sizes = {}
     # Nothing can be stored while the study is being read, and it may be too large to hold.
     with tempfile.TemporaryFile() as spool:
@@ -52,6 +57,7 @@ def prepare(study: Study, file_format: str) -> None:
             revision=study.revision,
             watched_alpha=watching.alpha_of(study),
             file_format=file_format,
+            created_at=read_at,
         )
         spool.seek(0)
         steps = short_steps(pieces_in(spool, sizes, prepared), first_size=1)
@@ -66,6 +72,7 @@ def prepare(study: Study, file_format: str) -> None:
     # The one before stays, since somebody may be halfway through it.
     older = whole_exports(study, file_format).order_by("-pk").values_list("pk", flat=True)[2:]
     PreparedExport.objects.filter(pk__in=list(older)).discard()
+    return prepared.pk
 
 
 def pieces_in(
@@ -97,12 +104,19 @@ def whole_exports(study: Study, file_format: str = FOR_THE_API) -> PreparedExpor
     return exports.filter(watched_alpha=watching.alpha_of(study)).exclude(tables=[])
 
 
-def latest(
-    study: Study, oldest_version: int, file_format: str = FOR_THE_API
-) -> PreparedExport | None:
-    """None unless one is whole, and was made under the study's present settings and blind."""
-    usable = whole_exports(study, file_format).filter(revision=study.revision)
-    return usable.filter(version__gte=oldest_version).order_by("version", "pk").last()
+def made_by(job: Job, study: Study) -> PreparedExport | None:
+    """None unless it is whole, and was made under the study's present settings and blind."""
+    usable = whole_exports(study, job.arguments["file_format"]).filter(revision=study.revision)
+    return usable.filter(pk=job.result["export"]).first()
+
+
+def up_to_date(study: Study) -> PreparedExport | None:
+    """One for the API, if nothing has been answered or changed since."""
+    unchanged = whole_exports(study).filter(
+        revision=study.revision, version=F("study__tally__version")
+    )
+    export = unchanged.order_by("created_at").last()
+    return None if export is None or has_pages_since(study, export.created_at) else export
 
 
 def table_of(prepared: PreparedExport, name: str) -> pd.DataFrame | None:

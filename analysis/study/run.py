@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from datetime import datetime
 
 import numpy as np
 import pandas as pd
@@ -22,7 +23,7 @@ from blindtaste.core import progress
 from blindtaste.core.i18n.translation import Message, gettext_noop
 from blindtaste.core.storage.database import snapshot
 from surveys.design.blueprint import Blueprint
-from surveys.models import Study
+from surveys.models import Status, Study
 
 READING_SHARE = 0.5  # of the progress bar; the analysis has the rest
 
@@ -63,9 +64,16 @@ def analyse_study(collected: Collected, fresh: Results | None = None) -> tuple[T
 def fresh_results(study: Study) -> Results | None:
     """The stored ones, if nothing has changed since."""
     report = Report.objects.filter(study=study, version=F("study__tally__version")).first()
-    if report and report.watched_alpha == watching.alpha_of(study) and report.blind == study.blind:
-        return Results.from_stored(report.whole_results)
-    return None
+    if report is None or has_pages_since(study, report.created_at):
+        return None
+    if report.watched_alpha != watching.alpha_of(study) or report.blind != study.blind:
+        return None
+    return Results.from_stored(report.whole_results)
+
+
+def has_pages_since(study: Study, moment: datetime) -> bool:
+    """A page in the middle takes no lock, so the tally's version does not tell of it."""
+    return study.participations.filter(status=Status.STARTED, seen_at__gt=moment).exists()
 
 
 def without_decision(results: Results) -> Results:

@@ -7,9 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from analysis.exports import prepared
 from analysis.models import PreparedPiece
 from blindtaste.core.models import Job
 from blindtaste.core.tables.csv_text import csv_chunks
+from surveys.models import Study
 from tests.support.jobs import run_jobs
 from tests.support.series import complete
 from tests.support.studies import unzipped
@@ -42,7 +44,7 @@ def test_a_large_export_shows_its_progress_and_is_made_once(answered, as_owner):
     content = download.getvalue()
     assert int(download["Content-Length"]) == len(content)
     assert len(pd.read_csv(io.BytesIO(unzipped([content])["participants.csv"]))) == 12
-    assert ask(as_owner, answered).getvalue() == content
+    assert as_owner.get(address + "?download").getvalue() == content
     assert Job.objects.filter(name="prepare-export").count() == 1
     assert answered.events.filter(action="exported").count() == 2
 
@@ -56,10 +58,52 @@ def test_a_withdrawal_takes_a_finished_export_with_it(
         Visitor(answered.participations.first().link + "withdraw/").submit()
     assert not PreparedPiece.objects.exists()
     assert "Export again" in as_owner.get(address + "?download", follow=True).text
-    ask(as_owner, answered)
+    address = ask(as_owner, answered).request["PATH_INFO"]
     run_jobs()
-    files = unzipped(ask(as_owner, answered).streaming_content)
+    files = unzipped(as_owner.get(address + "?download").streaming_content)
     assert len(pd.read_csv(io.BytesIO(files["participants.csv"]))) == 11
+
+
+@pytest.fixture
+def halfway(studies, owner):
+    """Somebody at their first list, in a study that eight have completed."""
+    study = studies.open(owner)
+    for number in range(8):
+        complete(study, f"u{number:03}", [1 + number % 5, 1 + number % 3, 2 + number % 4])
+    visitor = Visitor(study.participations.get(user_id="u011").link)
+    while not visitor.page.step.startswith("list"):
+        visitor.answer()
+    return study, visitor
+
+
+def test_a_report_from_before_somebodys_middle_pages_is_not_reused(halfway, studies):
+    study, visitor = halfway
+    for _look in range(2):  # the first changes the rule for verdicts
+        studies.command("aggregate", "s")
+    visitor.answer()
+    visitor.answer()
+    tables = studies.export(study)
+    dropout = pd.read_csv(studies.out / "details/dropout.csv")
+    assert dropout["reached"].sum() == tables["assignments"]["reached"].sum() == 27
+
+
+def test_nor_is_an_export(halfway):
+    study, visitor = halfway
+    made = prepared.prepare(study)
+    assert prepared.up_to_date(study).pk == made
+    visitor.answer()
+    assert prepared.up_to_date(study) is None
+
+
+def test_an_old_download_link_gives_no_newer_answers(halfway, as_owner, monkeypatch):
+    study, visitor = halfway
+    monkeypatch.setattr("analysis.freshness.QUICK_PEOPLE", 2)
+    address = ask(as_owner, study).request["PATH_INFO"] + "?download"
+    run_jobs()
+    content = as_owner.get(address).getvalue()
+    visitor.finish()
+    prepared.prepare(Study.objects.get(), "csv")  # for a teammate
+    assert as_owner.get(address).getvalue() == content
 
 
 def test_a_fresh_report_gives_the_very_same_files(answered, studies, monkeypatch):
