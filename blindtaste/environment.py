@@ -89,6 +89,10 @@ def mail(url: str, own_host: str) -> dict[str, object]:
         raise ImproperlyConfigured(
             "EMAIL_URL must look like smtp+tls://user:password@host; also smtp+ssl:// or smtp://."
         )
+    if set(re.findall(r"(?:^|&)(\w+)=", address.query.lower())) - {"from"}:
+        raise ImproperlyConfigured(
+            "EMAIL_URL takes no option but from=. For encryption, start it with smtp+tls://."
+        )
     login = unquote(address.username or "")
     usual_sender = login if "@" in login else f"blindtaste@{own_host}"
     return {

@@ -127,3 +127,8 @@ def test_redis_over_tls_needs_a_certificate_that_is_trusted(site):
 
     assert "CERTIFICATE_VERIFY_FAILED" in complaint("")
     assert complaint(f"?ssl_ca_certs={site.folder}/fullchain.pem") == ""
+
+
+def test_an_option_that_would_be_passed_over_is_refused():
+    with pytest.raises(ImproperlyConfigured, match="no option but from"):
+        environment.mail("smtp://me:secret@host?from=a@b.org&EMAIL_USE_TLS=1", "own.org")
