@@ -7,6 +7,7 @@ import json
 import sqlite3
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
@@ -20,7 +21,6 @@ from benchmarks.common import (
     LIST_LENGTH,
     cpu_seconds,
     scratch_site,
-    simulated_panel,
     write_study,
 )
 from benchmarks.pages import LISTS, consented
@@ -127,11 +127,11 @@ def catalogue_memory(items: int) -> None:
     )
 
 
-def job_states(site: Site) -> list[str]:
-    """Of the jobs that a user asked for, oldest first."""
+def job_state(site: Site, name: str) -> str:
+    """Of the job that has this name; empty before there is one."""
     with closing(sqlite3.connect(site.folder / "home/blindtaste.sqlite3")) as database:
-        rows = database.execute("SELECT state FROM core_job WHERE user_id IS NOT NULL ORDER BY id")
-        return [state for (state,) in rows]
+        row = database.execute("SELECT state FROM core_job WHERE name = ?", [name]).fetchone()
+    return row[0] if row else ""
 
 
 def upload_beside_a_long_job() -> None:
@@ -144,21 +144,18 @@ def upload_beside_a_long_job() -> None:
         lists = pd.DataFrame({"item_id": range(LIST_LENGTH)})
         draft = {"slug": "draft", "algorithms": [{"name": "a", "lists": "a.csv"}]}
         client.create(draft, {"a.csv": lists})
-
-        def upload_seconds() -> float:
+        with ThreadPoolExecutor() as pool:
+            exporting = pool.submit(client.table, "s", "scores")
+            eventually(lambda: job_state(site, "prepare-export") == "running")
+            uploading = pool.submit(client.upload, "draft", "panel", site.folder / "panel.csv")
+            eventually(lambda: job_state(site, "add-files"))
             began = time.perf_counter()
-            client.upload("draft", "panel", simulated_panel(100))
-            return time.perf_counter() - began
-
-        alone = upload_seconds()
-        exporting = threading.Thread(target=client.table, args=["s", "scores"])
-        exporting.start()
-        eventually(lambda: job_states(site)[-1] == "running")
-        beside = upload_seconds()
-        if not exporting.is_alive():
-            raise RuntimeError("the long job ended first")
-        exporting.join()
-    print(f"an upload is done after {alone:.1f} s; beside a long job, after {beside:.1f} s")
+            eventually(lambda: job_state(site, "add-files") != "queued")
+            waited = time.perf_counter() - began
+            if exporting.done():
+                raise RuntimeError("the long job ended first")
+            uploading.result()
+    print(f"beside a long export, an upload's job starts after {waited:.1f} s")
 
 
 def main() -> None:
