@@ -137,7 +137,7 @@ def prepare_export(study_id: int, file_format: str = "") -> object:
     from analysis.exports import prepared
 
     study = Study.objects.filter(pk=study_id).first()
-    return {"export": prepared.prepare(study, file_format) if study else None}
+    return {"export": prepared.prepare(study, file_format)} if study else None
 
 
 @registry.sweep

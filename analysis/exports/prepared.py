@@ -107,7 +107,7 @@ def whole_exports(study: Study, file_format: str = FOR_THE_API) -> PreparedExpor
 def made_by(job: Job, study: Study) -> PreparedExport | None:
     """None unless it is whole, and was made under the study's present settings and blind."""
     usable = whole_exports(study, job.arguments["file_format"]).filter(revision=study.revision)
-    return usable.filter(pk=job.result["export"]).first()
+    return usable.filter(pk=job.result["export"]).first() if job.result else None
 
 
 def up_to_date(study: Study) -> PreparedExport | None:

@@ -214,7 +214,7 @@ class FactorForm(FactorPartForm):
             raise forms.ValidationError(_("Give this level a name."))
         node = Node.of_typed(name)
         with as_invalid():
-            return factors.checked_name(node, node.as_key(allowed=None, taken=taken))
+            return factors.checked_name(node, node.as_key(taken))
 
     def kept_levels(self) -> list[int]:
         """The numbers of those that were there or have been filled in, unless they are to go."""

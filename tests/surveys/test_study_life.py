@@ -40,7 +40,7 @@ from surveys.fieldwork import looks
 from surveys.importing.studyfile.writing import study_folder, study_yaml
 from surveys.models import Participation, Study
 from tests.support.admin import Values
-from tests.support.studies import ALGORITHMS, StudyMaker, maker_of
+from tests.support.studies import ALGORITHMS, StudyMaker, maker_of, unzipped
 from tests.support.visitor import Visitor
 
 DRINKS = [
@@ -119,7 +119,7 @@ ACTIONS += [
     "names",
 ]
 ACTIONS += ["results look", "results end", "directions", "download the report", "sealed"]
-ACTIONS += ["files catalogue", "plan", "preregistration new"]
+ACTIONS += ["files catalogue", "plan", "preregistration new", "export"]
 ACTIONS_WITH_A_FACTOR = ["appearance", "conditions factor", "labels", "preview", "choices", "names"]
 # Design, open link, how many have finished (with None it is still a draft), and further settings.
 STARTS = [
@@ -292,6 +292,17 @@ class StudyLife(RuleBasedStateMachine):
         assert not (study.blind and "arm-" in report and any(name in report for name in ALGORITHMS))
         assert not looks.is_sealed(study)
         self.reached["download the report"] += not study.is_draft
+
+    @rule()
+    def export_in_the_admin(self):
+        study = self.study
+        if study.is_draft:
+            return
+        download = self.admin.get(f"{study.get_absolute_url()}export/?format=csv")
+        everything = b"".join(unzipped(download.streaming_content).values()).decode()
+        assert not (study.blind and any(name in everything for name in ALGORITHMS))
+        assert not looks.is_sealed(study)
+        self.reached["export"] += 1
 
     @rule()
     def set_the_end(self):
@@ -639,7 +650,7 @@ def test_every_action_takes_effect_and_keeps_the_invariants(db):
         *[life.edit_or_fix_the_wording] * 2,
     ]
     fixing_the_end = partial(life.press, "results/end/", confirm=True, close_after="30")
-    watching_it = [fixing_the_end, life.look, life.download_the_report]
+    watching_it = [fixing_the_end, life.look, life.download_the_report, life.export_in_the_admin]
     ending = [partial(life.press, page) for page in ["close/", "reopen/", "close/", "unblind/"]]
     steps = [
         life.edit_or_fix_the_wording,

@@ -216,9 +216,7 @@ class Node:
         children: dict[str, Self] = {}
         for key_node, value_node in self.node.value:
             key_itself = replace(self, node=key_node)
-            key = key_itself.text()
-            if key in children:
-                raise key_itself.refusal(_("“%(key)s” is given twice.") % {"key": shortened(key)})
+            key = key_itself.as_key(taken=children)
             if allowed is not None and key not in allowed:
                 raise key_itself.refusal(unknown_key(key, allowed, elsewhere))
             path = f"{self.key}.{key}" if self.key else key
@@ -230,6 +228,12 @@ class Node:
             if key not in filled:
                 raise self.refusal(_("“%(key)s” is missing.") % {"key": key})
         return children if keep_empty else filled
+
+    def as_key(self, taken: Collection[str]) -> str:
+        key = self.text()
+        if key in taken:
+            raise self.refusal(_("“%(key)s” is given twice.") % {"key": shortened(key)})
+        return key
 
     def check_not_a_comment(self) -> None:
         end = self.node.end_mark
