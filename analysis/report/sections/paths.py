@@ -75,8 +75,13 @@ def blocks(results: Results, outcome: str, slopes: list[Slope]) -> Iterator[Bloc
         yield Text(_("The intervals here do not allow for the looks at the results."), "caution")
     if pair := widest_pair(results, outcome):
         paths = paths_of(results, pair)
+        if caution := chosen_afterwards(results, pair):
+            yield Text(caution, "caution")
         yield Charts([diagram(results, pair, slopes, paths)])
         yield path_grid(_("The parts of the gap %(pair)s") % {"pair": pair.label}, paths)
+    elif not results.paths.empty:
+        text = _("There is no clear gap in %(outcome)s to split into parts.")
+        yield Text(text % {"outcome": name_of(outcome)})
     yield slope_grid(slopes)
     if len(results.paths) > MOST_ROWS:
         yield Text(_("The export's paths.csv has every pair."), "made")
@@ -95,10 +100,26 @@ def for_the_paper(results: Results) -> Iterator[str]:
         if path.via != DIRECT and not absent(path.low):
             names = {"pair": pair.label, "outcome": name_of(path.outcome), "via": path.steps}
             yield text % (names | {"figures": estimate_text(path, "b")})
+    if caution := chosen_afterwards(results, pair):
+        yield caution
+
+
+def chosen_afterwards(results: Results, pair: Difference) -> str:
+    if pair.clear or len(results.summary.algorithms) <= 2:
+        return ""
+    text = _(
+        "%(pair)s is the widest of several gaps, none of them clear. The intervals of its parts "
+        "do not allow for that choice."
+    )
+    return text % {"pair": pair.label}
 
 
 def widest_pair(results: Results, outcome: str) -> Difference | None:
-    """Of those that have paths, and with a decision, of the baseline's. The higher comes first."""
+    """Of those that have paths, and with a decision, of the baseline's. The higher comes first.
+
+    The widest of several gaps in noise would seem to have parts. So it takes one that is not clear
+    only for a model that the researcher gave.
+    """
     if results.paths.empty:
         return None
     with_paths = set(zip(results.paths["a"], results.paths["b"], strict=True))
@@ -106,6 +127,9 @@ def widest_pair(results: Results, outcome: str) -> Difference | None:
     pairs = [pair for pair in pairs if (pair.a, pair.b) in with_paths and not absent(pair.estimate)]
     if decision := results.settings.decision:
         pairs = [pair for pair in pairs if decision.baseline in (pair.a, pair.b)]
+    clear_pairs = [pair for pair in pairs if pair.clear]
+    if clear_pairs or (len(pairs) > 1 and not results.settings.model):
+        pairs = clear_pairs
     return max(
         (pair.higher_first() for pair in pairs), key=lambda pair: pair.estimate, default=None
     )

@@ -39,4 +39,5 @@ def test_a_factorial_study_gets_effects_means_paths_and_moderators():
     mean = results.marginal_means.iloc[0]
     assert f"als (M = {mean.estimate:.2f}, 95% CI [{mean.low:.2f}, {mean.high:.2f}])" in report
     assert re.search(r"indirect effect on Satisfaction through [\w ]+ was b = 0\.", report)
+    assert "widest of several gaps, none of them clear" in report
     assert "Satisfaction showed the interaction algorithm × " in report
