@@ -43,12 +43,12 @@ def is_quick(study: Study) -> bool:
 
 
 def readable_report(study: Study) -> Report | None:
-    """The stored one, stale or not, unless its verdicts follow a rule that no longer applies.
+    """The stored one, stale or not, unless it was made under another rule or blind.
 
     Its `whole_results` take a second query, so ask for both in one snapshot.
     """
     report = Report.objects.filter(study=study).defer("influence", "subgroups").first()
-    if report and report.watched_alpha == watching.alpha_of(study):
+    if report and report.watched_alpha == watching.alpha_of(study) and report.blind == study.blind:
         return report
     return None
 

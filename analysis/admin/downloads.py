@@ -56,8 +56,6 @@ def usable_results(study: Study, oldest_version: int) -> Results | None:
         stored = readable_report(study)
         if stored is None or stored.version < oldest_version:
             return None
-        if stored.blind != study.blind:
-            return None  # it still has codes where the study has names
         return Results.from_stored(stored.whole_results)
 
 

@@ -7,7 +7,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from analysis import freshness, tasks
-from analysis.exports import prepared
+from analysis.exports import formats, prepared
 from analysis.models import PreparedExport
 from analysis.study import watching
 from blindtaste.core.admin.pages import Request, own_job, page, until_done
@@ -34,7 +34,9 @@ class Format(NamedTuple):
 FORMATS = {
     "csv": Format(_("CSV tables"), _("Plain UTF-8, for R, Python and analyze.")),
     "excel-csv": Format(
-        _("CSV for Excel"), _("The same tables, marked so that Excel reads them as UTF-8.")
+        _("CSV for Excel"),
+        _("The same tables, marked so that Excel reads them as UTF-8."),
+        "-tables-excel.zip",
     ),
     "xlsx": Format(_("Excel workbook"), _("One sheet per table."), ".xlsx", WORKBOOK_TYPE),
     "sav": Format(
@@ -44,9 +46,15 @@ FORMATS = {
         "application/x-spss-sav",
     ),
     "parquet": Format(
-        _("Parquet, for a warehouse"), _("Typed tables, with the study and the time in each row.")
+        _("Parquet, for a warehouse"),
+        _("Typed tables, with the study and the time in each row."),
+        "-tables-parquet.zip",
     ),
-    "stamped-csv": Format(_("CSV, for a warehouse"), _("With the study and the time in each row.")),
+    "stamped-csv": Format(
+        _("CSV, for a warehouse"),
+        _("With the study and the time in each row."),
+        "-tables-stamped.zip",
+    ),
 }
 
 
@@ -56,7 +64,15 @@ def export(request: Request, study: Study) -> HttpResponseBase:
     if file_format not in FORMATS:
         sealed = looks.is_sealed(study)
         template = "analysis/export.html"
-        return page(request, template, TITLE, study=study, formats=FORMATS, sealed=sealed)
+        return page(
+            request,
+            template,
+            TITLE,
+            study=study,
+            formats=FORMATS,
+            sealed=sealed,
+            spss_obstacle=formats.spss_obstacle(),
+        )
     require_opened(study)
     watching.before_showing(study, request.user, "export")  # first, since the file tells of it
     study.refresh_from_db()
@@ -71,15 +87,15 @@ def export(request: Request, study: Study) -> HttpResponseBase:
 
 def preparing(request: Request, study: Study, job_id: int) -> HttpResponseBase:
     job = own_job(request, job_id, tasks.PREPARE_EXPORT)
-    if waiting := until_done(request, job, TITLE):
-        return waiting
-    file_format = job.arguments["file_format"]
-    if file_format not in FORMATS:
+    kind = FORMATS.get(job.arguments["file_format"])
+    if kind is None:
         raise Http404
+    if waiting := until_done(request, job, f"{TITLE}: {kind.name}"):
+        return waiting
     ready = export_of(job, study)
     if "download" in request.GET:
         return hand_out(request, study, ready)
-    response = page(request, "analysis/exported.html", TITLE, name=FORMATS[file_format].name)
+    response = page(request, "analysis/exported.html", TITLE, name=kind.name)
     response["Refresh"] = "0; url=?download"
     return response
 

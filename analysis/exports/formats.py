@@ -1,7 +1,9 @@
 """An export as CSV or Parquet files, as an Excel workbook, or as an SPSS file."""
 
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator
+from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
 
@@ -80,12 +82,19 @@ def workbook(export: Export) -> bytes:
     return writing.workbook(sheets)
 
 
+def spss_obstacle() -> str:
+    """Empty if SPSS files can be made."""
+    if find_spec("pyreadstat"):
+        return ""
+    text = _("SPSS files need an extra package: %(command)s")
+    return text % {"command": f"{sys.executable} -m pip install pyreadstat"}
+
+
 def spss(export: Export) -> bytes:
     """The long table, labelled with the questions' wording in the study's main language."""
-    try:
-        import pyreadstat
-    except ImportError:
-        raise Refusal(_("SPSS files need an extra package: pip install pyreadstat")) from None
+    if obstacle := spss_obstacle():
+        raise Refusal(obstacle)
+    import pyreadstat
 
     long = export.long()
     language = export.study.language

@@ -13,6 +13,8 @@ from analysis.report.estimates import MOST_PAIRS_SHOWN, worth_showing
 from analysis.report.numbers import MISSING, with_interval
 from analysis.report.rows import Difference, rows_of
 
+MOST_ROWS_SHOWN = 60
+
 
 @dataclass(frozen=True, kw_only=True)
 class Reported(Difference):
@@ -92,5 +94,5 @@ def variant_grid(results: Results, caption: str, wanted: Iterable[str]) -> list[
     headers = [_("Construct"), _("Pair"), _("As reported")]
     headers += [labels[variant] for variant in variants]
     key = _("(* clear; highlighted where the verdict changes)")
-    is_long = len(rows) > MOST_PAIRS_SHOWN * len(results.summary.constructs)
+    is_long = len(rows) > min(MOST_PAIRS_SHOWN * len(results.summary.constructs), MOST_ROWS_SHOWN)
     return [Grid(f"{caption} {key}", headers, rows, labels=2, strong=changed, folded=is_long)]

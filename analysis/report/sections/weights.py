@@ -30,7 +30,7 @@ def blocks(results: Results) -> Iterator[Block]:
         return
     text = _("%(n)s people, effective n %(n_eff)s, design effect %(effect)s.")
     sizes = {
-        "n": summary.n,
+        "n": number(summary.n, 0),
         "n_eff": number(summary.n_eff, 1),
         "effect": number(summary.design_effect),
     }

@@ -142,3 +142,10 @@ def test_our_csv_is_the_one_that_pandas_writes(rows, width):
     table = table.assign(x=table["x"] + 0.0).iloc[:, :width]  # -0.0 and 0.0 are one value
     expected = table.to_csv(index=False, lineterminator="\r\n")
     assert b"".join(csv_chunks(table)).decode() == expected
+
+
+def test_spss_is_not_offered_without_its_package(answered, as_owner, monkeypatch):
+    monkeypatch.setattr("analysis.exports.formats.find_spec", lambda name: None)
+    page = as_owner.get(answered.get_absolute_url() + "export/").text
+    assert "-m pip install pyreadstat" in page
+    assert "?format=sav" not in page

@@ -69,6 +69,28 @@ def test_the_decision_and_the_comments_wait_for_the_unblinding(studies, owner, a
         assert (again / name).read_text() == (studies.out / name).read_text()
 
 
+@pytest.mark.parametrize(("effect", "is_split"), [(0, False), (1.5, True)])
+def test_of_several_gaps_only_a_clear_one_is_split_into_parts(studies, effect, is_split):
+    study = studies.draft(people=0, constructs=["satisfaction", "trust"], sample={"seed": 1})
+    out = studies.folder / "rehearsal"
+    effects = ["--effect", f"alpha-mf={effect}"]
+    studies.command("simulate", study.slug, "--people", 60, *effects, "--out", out)
+    report = (out / "report.html").read_text()
+    assert ("The parts of the gap" in report) == is_split
+    assert ("no clear gap in Satisfaction to split" in report) != is_split
+
+
+def test_unblinding_takes_the_report_with_the_codes_off_the_page(studies, owner, as_owner):
+    study = opened(studies, owner)
+    answer(studies, study, [1, 2, 1, 0] * 2)
+    submit(as_owner, f"{study.get_absolute_url()}close/")
+    assert "arm-" in results_page(as_owner, study)
+    submit(as_owner, f"{study.get_absolute_url()}unblind/")
+    waiting = as_owner.get(f"{study.get_absolute_url()}results/")
+    assert "arm-" not in waiting.text
+    assert "Refresh" in waiting
+
+
 def test_comments_are_searched_by_condition(studies, owner, as_owner):
     study = opened(studies, owner, questions=[WHY])
     answer(studies, study, [1, 0, 1])
