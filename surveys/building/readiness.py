@@ -22,6 +22,7 @@ from surveys.building import (
 )
 from surveys.building.checks import Problem
 from surveys.building.similar_tables import require_known_items
+from surveys.design import languages
 from surveys.design.blueprint import Blueprint
 from surveys.models import JobName, Study
 
@@ -81,7 +82,18 @@ def warnings_in_files(blueprint: Blueprint) -> list[str]:
         *identical_lists.warnings(blueprint),
         *identical_levels.warnings(blueprint),
         *missing_media.warnings(blueprint),
+        *language_warnings(blueprint.study),
     ]
+
+
+def language_warnings(study: Study) -> list[str]:
+    if languages.closest(study.language) or study.labels:
+        return []
+    text = _(
+        "There are no buttons or standard texts in “%(language)s”, so they will be in English. "
+        "They exist in: %(known)s."
+    )
+    return [text % {"language": study.language, "known": ", ".join(languages.KNOWN)}]
 
 
 def findings(study_id: int) -> Findings:

@@ -19,7 +19,7 @@ class Command(base.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help="a study file, or a zip with one in it")
         parser.add_argument(
-            "--dry-run", action="store_true", help="only say how its tables are read"
+            "--dry-run", action="store_true", help="only check it, and say how its tables are read"
         )
         parser.add_argument(
             "--owner", help="an account's name; with none, superusers see the study"

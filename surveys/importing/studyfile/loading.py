@@ -49,10 +49,15 @@ def load_study(path: Path, owner: User | None = None, tell: Teller = ignore) -> 
 
 
 def accounts_of(path: Path) -> list[Account]:
-    """Reads the tables that a study file names, and keeps nothing."""
+    """Loads a study file as a new draft, and keeps nothing."""
     folder = folder_at(path)
+    study_file = StudyFile.of_operator(folder)
+    study_file.wanted.slug = editing.free_slug(study_file.wanted.slug)
     with discarding_on_error() as created_ids:
-        tables = StudyFile.of_operator(folder).stage(folder)
+        tables = study_file.stage(folder)
+        with transaction.atomic():
+            study_file.build(tables.staged, owner=None)
+            transaction.set_rollback(True)
     discard_unused(created_ids)
     return tables.accounts
 

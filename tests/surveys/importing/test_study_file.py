@@ -300,3 +300,15 @@ def test_a_key_that_is_like_no_other_gets_three_names(db, tmp_path):
         call_command("load_study", path)
     suggested = str(error.value).partition("Did you mean: ")[2]
     assert len(suggested.split(", ")) == 3
+
+
+def test_a_dry_run_refuses_what_loading_would(db, tmp_path):
+    with pytest.raises(CommandError, match="is not in the bank"):
+        call_command("load_study", write_study(tmp_path, constructs=["joy"]), dry_run=True)
+    call_command("load_study", write_study(tmp_path), dry_run=True)
+    assert nothing_imported()
+
+
+def test_a_language_with_no_standard_texts_is_warned_of(db, tmp_path, capsys):
+    call_command("load_study", write_study(tmp_path, language="cn"))
+    assert "no buttons or standard texts in “cn”" in capsys.readouterr().err
