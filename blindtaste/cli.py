@@ -4,14 +4,21 @@ import argparse
 import gc
 import io
 import os
+import re
 import sys
 import textwrap
 from collections.abc import Sequence
+from importlib.metadata import version
 
 import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import call_command, execute_from_command_line, get_commands
+from django.core.management import (
+    call_command,
+    execute_from_command_line,
+    get_commands,
+    load_command_class,
+)
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
@@ -33,6 +40,7 @@ SERVERS = {"serve", "demo"}
 LISTED_FROM_DJANGO = {"createsuperuser", "changepassword", "migrate", "check"}
 UNLISTED = {"poll_jobs"}
 HELP_FLAGS = {"-h", "--help"}
+WIDTH = 100
 # Between collections. At the usual 700, they take a third of the time to read many rows.
 YOUNG_OBJECTS = 50_000
 INTERRUPTED = 130  # the status that shells expect after Ctrl-C
@@ -83,6 +91,9 @@ def run(arguments: Sequence[str]) -> None:
     if command in {"help", *HELP_FLAGS} and not options:
         print_commands()
         return
+    if command in {"version", "--version"}:
+        print(version("blindtaste"))
+        return
     may_migrate = command in get_commands() and command not in NEVER_MIGRATING
     if may_migrate and HELP_FLAGS.isdisjoint(options):
         prepare_database(command)
@@ -94,7 +105,13 @@ def print_commands() -> None:
     ours = {name for name, app in get_commands().items() if app == "blindtaste"}
     names = sorted((ours - UNLISTED) | LISTED_FROM_DJANGO)
     print("Usage: blindtaste COMMAND [--help]\n")
-    print(textwrap.fill(" ".join(names), initial_indent="  ", subsequent_indent="  "))
+    for name in names:
+        explained = load_command_class(get_commands()[name], name).help
+        summary = re.split(r"[.:](?: |$)", explained)[0]
+        label = f"  {name:16}"
+        print(
+            textwrap.fill(summary, WIDTH, initial_indent=label, subsequent_indent=" " * len(label))
+        )
 
 
 def prepare_database(command: str) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import zoneinfo
 from typing import Any
 from urllib.parse import SplitResult, quote, unquote, urlsplit
 
@@ -10,6 +11,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
 USUAL_PORTS = {"http": 80, "https": 443}
+HOST = re.compile(r"([a-z0-9.-]+|\[[0-9a-f:.]+\])(:\d+)?")
 # The login ends at the last @ before the options, which may hold an address themselves.
 SERVICE_URL = re.compile(
     r"(?P<scheme>[\w+]+://)(?P<user>(?:(?!\?\w+=)[^:])*):(?P<password>(?:(?!\?\w+=).)*)@(?P<rest>.*)"
@@ -36,7 +38,7 @@ def public_address(typed: str) -> SplitResult:
         address = urlsplit("")
         port = None
     has_more = address.path or address.query or address.fragment or address.username
-    if address.scheme not in USUAL_PORTS or not address.hostname or has_more:
+    if address.scheme not in USUAL_PORTS or not HOST.fullmatch(address.netloc) or has_more:
         raise ImproperlyConfigured(
             "The public address, in --public or BLINDTASTE_URL, must look like "
             "https://surveys.example.org, with no path."
@@ -64,7 +66,22 @@ def with_safe_login(url: str) -> str:
 
 
 def database(url: str) -> dict[str, Any]:
+    if "://" not in url:
+        raise ImproperlyConfigured(
+            "DATABASE_URL must look like postgres://user:password@host/name."
+        )
     return environ.Env.db_url_config(with_safe_login(url))
+
+
+def time_zone(typed: str) -> str:
+    if not typed:
+        return "UTC"
+    names = {name.lower(): name for name in zoneinfo.available_timezones()}
+    if typed.lower() not in names:
+        raise ImproperlyConfigured(
+            "BLINDTASTE_TIME_ZONE must be a name such as Asia/Shanghai or Europe/Berlin."
+        )
+    return names[typed.lower()]
 
 
 def broker(url: str) -> str:

@@ -9,9 +9,8 @@ from pathlib import Path
 
 import platformdirs
 
-HOME = Path(
-    os.environ.get("BLINDTASTE_HOME") or platformdirs.user_data_path("blindtaste")
-).resolve()
+CHOSEN = os.environ.get("BLINDTASTE_HOME")
+HOME = Path(CHOSEN or platformdirs.user_data_path("blindtaste")).expanduser().resolve()
 SERVER_NOTE = HOME / "serving"
 NOTE_HOLDS_SECONDS = 10
 
@@ -38,14 +37,21 @@ def note_server(address: str) -> None:
             SERVER_NOTE.write_text(address, "utf-8")
 
 
-def forget_server() -> None:
+def note_server_stopped() -> None:
     with suppress(OSError):
-        SERVER_NOTE.unlink()
+        os.utime(SERVER_NOTE, (0, 0))
+
+
+def last_server() -> str:
+    """The public address of the last `serve`, running or not."""
+    with suppress(OSError):
+        return SERVER_NOTE.read_text("utf-8")
+    return ""
 
 
 def running_server() -> str:
     """The public address of a `serve` that is using this folder; empty if none is."""
     with suppress(OSError):
         if time.time() - SERVER_NOTE.stat().st_mtime < NOTE_HOLDS_SECONDS:
-            return SERVER_NOTE.read_text("utf-8")
+            return last_server()
     return ""

@@ -3,7 +3,7 @@
 import logging
 import re
 
-PRIVATE_LINK = r"(/[pu]/)[\w-]+"  # /p/TOKEN and /u/TOKEN
+PRIVATE_LINK = r"(/(?:p|u|back)/)[\w-]+"  # each is followed by a token
 ENTRY_QUERY = r"(/s/[\w.-]+/?\?)\S+"  # what follows the ? in a signed or platform link
 # Each alternative captures the part before the secret.
 SECRET_PART = re.compile(f"{PRIVATE_LINK}|{ENTRY_QUERY}")

@@ -167,7 +167,7 @@ LANGUAGE_CODE = "en"
 # Those of the admin and the report. Participants have more: see surveys/design/languages.py.
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文"), ("zh-hant", "繁體中文")]
 LOCALE_PATHS = [PACKAGE / "locale"]
-TIME_ZONE = env.text("BLINDTASTE_TIME_ZONE") or "UTC"
+TIME_ZONE = env.time_zone(env.text("BLINDTASTE_TIME_ZONE"))
 
 LOGGING = {
     "version": 1,
@@ -182,7 +182,7 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"level": "WARNING"},
-        "django.security.DisallowedHost": {"level": "CRITICAL"},  # the page says what to set
+        "django.security.DisallowedHost": {"level": "CRITICAL"},  # `bad_request` says what to set
         "waitress": {"level": "ERROR"},  # it warns whenever it is busy
     },
 }

@@ -5,6 +5,7 @@ They are a private link (p), a study's shared one (s), the way back from a resea
 """
 
 from django.urls import re_path
+from django.views.generic import RedirectView
 
 from surveys.views import colours, doors, media, pages, unsubscribe
 
@@ -12,6 +13,12 @@ TOKEN = r"(?P<token>[0-9a-f]{32})"
 STEP = r"(?P<key>[a-z0-9.-]{1,20})"
 
 urlpatterns = [
+    # A chat app may take the bracket or full stop after a link as part of it.
+    re_path(
+        rf"^(?P<door>[ps])/{TOKEN}/?[^\w/]+$",
+        RedirectView.as_view(url="/%(door)s/%(token)s/"),
+        name="tidy_link",
+    ),
     re_path(rf"^p/{TOKEN}/$", pages.participate, name="participate"),
     re_path(rf"^p/{TOKEN}/withdraw/$", pages.withdraw, name="withdraw"),
     re_path(rf"^p/{TOKEN}/{STEP}/$", pages.participate, name="participate"),

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpRespons
 from django.http.request import split_domain_port
 from django.middleware.security import SecurityMiddleware
 
-from blindtaste.core.web import health
+from blindtaste.core.web import health, tell_operator_once
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
@@ -40,13 +40,26 @@ class Security(SecurityMiddleware):
     """Behind a tunnel, the researcher's own browser need not go through it."""
 
     def process_request(self, request: HttpRequest) -> HttpResponsePermanentRedirect | None:
-        return None if is_from_here(request) else super().process_request(request)
+        if is_from_here(request):
+            return None
+        if advice := advice_on_scheme(request.META.get("HTTP_X_FORWARDED_PROTO")):
+            tell_operator_once(advice)
+        return super().process_request(request)
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         if is_from_here(request):
             for cookie in response.cookies.values():
                 cookie["secure"] = False  # Safari would drop it
         return super().process_response(request, response)
+
+
+def advice_on_scheme(forwarded: str | None) -> str:
+    """Either mistake leaves only a browser's puzzling error."""
+    if settings.SECURE_SSL_REDIRECT and forwarded is None:
+        return "A request had no X-Forwarded-Proto. A proxy must send it, or redirects never end."
+    if not settings.SECURE_SSL_REDIRECT and forwarded == "https":
+        return "A request came over https. Give the public address with https://, or logins fail."
+    return ""
 
 
 def is_from_here(request: HttpRequest) -> bool:

@@ -1,7 +1,9 @@
 """Small things that every web page needs."""
 
+import logging
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from http import HTTPStatus
 from ipaddress import ip_address
 
@@ -11,6 +13,7 @@ from django.db import Error as DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
 from django.http.request import split_domain_port
 from django.shortcuts import render
+from django.utils import translation
 from django.utils.http import content_disposition_header
 from django.views import defaults
 from django.views.decorators.cache import never_cache
@@ -60,18 +63,26 @@ def address_asked_for(request: HttpRequest) -> str:
     )
 
 
+@lru_cache(maxsize=100)
+def tell_operator_once(advice: str) -> None:
+    logging.getLogger("blindtaste").warning(advice)
+
+
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     """Django refuses a wrong host, or too many files, before any view can say why."""
     context: dict[str, object]
     if isinstance(exception, DisallowedHost):
         template = "wrong_host.html"
-        context = {"address": address_asked_for(request)}
+        address = address_asked_for(request)
+        context = {"address": address}
+        tell_operator_once(f"Refused a visit to {address}. If that is yours, give it as --public.")
     elif isinstance(exception, TooManyFilesSent):
         template = "too_many_files.html"
         context = {"limit": settings.DATA_UPLOAD_MAX_NUMBER_FILES}
     else:
         return defaults.bad_request(request, exception)
-    return render(request, template, context, status=HTTPStatus.BAD_REQUEST)
+    with translation.override(translation.get_language_from_request(request)):
+        return render(request, template, context, status=HTTPStatus.BAD_REQUEST)
 
 
 @never_cache

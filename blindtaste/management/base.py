@@ -5,12 +5,14 @@ import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.core.management.base import CommandParser, OutputWrapper
 from pydantic_core import to_json
 from rich.console import Console
 from rich.progress import Progress
 
+from blindtaste import home
 from blindtaste.core import progress
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import User
@@ -80,6 +82,14 @@ class Command(BaseCommand):
         """Writes to stderr, so that it stays out of a table that is piped into a file."""
         self.warnings.append(message)
         self.stderr.write(message, self.style.WARNING)
+
+    def warn_of_lost_address(self) -> None:
+        last = home.last_server()
+        if last.startswith("https://") and not settings.PUBLIC_URL.startswith("https://"):
+            self.warn(
+                f"The server was last public at {last}, but links now lead to "
+                f"{settings.PUBLIC_URL}. To go on there, run serve --public {last}"
+            )
 
     def print_accounts(self, accounts: "Iterable[Account]", with_doubts: bool = True) -> None:
         """A command whose results have the doubts among their notes leaves them out here."""

@@ -1,6 +1,7 @@
 """Copying, downloading and deleting a study, and its audit log."""
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
@@ -65,10 +66,13 @@ def delete(request: Request, study: Study) -> HttpResponseBase:
         if study.is_running:
             raise Refusal(_("Close the study first."))
         deleting.delete(study, wait=False)
+        messages.success(request, _("The study has been deleted."))
         return redirect("admin:index")
 
     title = _("Delete the study")
-    lead = _("All its answers are deleted with it. This cannot be undone.")
+    text = _("All its answers are deleted with it. This cannot be undone.")
+    caveat = _("Its panel stays, until you delete that too.")
+    lead = f"{text} {caveat}" if study.panel_id else text
     return form_page(request, title, form, act, button=title, lead=lead, danger=True)
 
 

@@ -109,6 +109,7 @@ PUBLIC = [
     "colour",
     "media",
     "enter",
+    "tidy_link",
     "unsubscribe",
     "root",
     "set_language",
@@ -328,7 +329,7 @@ def address(name, pattern, who):
     scope = subject.scope if "<int:pk>" in pattern else ""
     failed_job = Job.objects.create(
         name=JOB_NAMES.get(name, ""),
-        arguments={"kind": "lists"},
+        arguments={"kind": "lists", "file_format": "csv"},
         scope=scope,
         user=user,
         state="failed",

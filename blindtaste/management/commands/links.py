@@ -11,5 +11,6 @@ class Command(StudyCommand):
 
     def run(self, study: Study, **options: object) -> None:
         later_sessions.invite_those_due(study)  # with no server running, nothing else would
+        self.warn_of_lost_address()
         self.write_csv(invitations.links(study))
         study.log(None, Event.Action.EXPORTED, "links")

@@ -19,6 +19,7 @@ EVERY_INTERFACE = {"0.0.0.0", "::"}
 LOOPBACK_AND_LINK_LOCAL = ("127.", "169.254.")
 CONTAINER_BRIDGES = "172."  # most addresses that begin so are, and others cannot reach those
 NOTE_SECONDS = 3
+PORTS = range(1, 2**16)
 
 
 class Command(base.Command):
@@ -39,6 +40,8 @@ class Command(base.Command):
 
     def handle(self, host: str, port: int, public: str | None, **options: object) -> None:
         self.check()
+        if port not in PORTS:
+            raise Refusal("The port, in --port or PORT, must be from 1 to 65535.")
         if not os.environ.get("BLINDTASTE_URL"):
             use_own_address(host, port)
         settings.PLAIN_HTTP_FROM_HERE = bool(public)
@@ -46,8 +49,10 @@ class Command(base.Command):
             server = WebServer(host, port)
         except (OSError, ValueError, OverflowError) as error:
             raise Refusal(
-                f"Cannot listen on {host}:{port} ({error}). Choose another --port or --host."
+                f"Cannot listen on {host}:{port} ({error}). If a server is running there, stop "
+                "it first. Or choose another --port or --host."
             ) from None
+        self.warn_of_lost_address()
         threading.Thread(target=keep_noting_address, daemon=True).start()
         self.facts["url"] = settings.PUBLIC_URL
         self.announce()
@@ -59,7 +64,7 @@ class Command(base.Command):
         signal.signal(signal.SIGTERM, lambda number, frame: sys.exit())
         gc.freeze()  # or every full collection walks all the imported modules again
         server.run()
-        home.forget_server()
+        home.note_server_stopped()
 
     def announce(self) -> None:
         """Says where to go, once the port is ours."""
