@@ -18,7 +18,7 @@ from tests.support.services import Site
 
 SIZES = [1_000, 10_000]  # people in each month
 NOTEBOOK_TABLES = ["responses", "questions", "participants", "population"]
-ADMIN_PAGES = ["", "results/", "fieldwork/", "quality/", "links/", "trend/", "log/"]
+ADMIN_PAGES = ["", "results/", "fieldwork/", "quality/", "links/", "series/", "log/"]
 FILL = """
 from surveys.models import Study
 from surveys.rehearsal import simulate_participants
