@@ -3,13 +3,13 @@
 No list puts an id beside a pseudonym.
 """
 
-from django.db.models import Q, QuerySet, TextField, Value
+from django.db.models import Exists, OuterRef, Q, QuerySet, TextField, Value
 from django.db.models.functions import Coalesce, NullIf
 from django.utils.translation import gettext as _
 
 from blindtaste.core.errors import Refusal
 from surveys.design.blueprint import Blueprint
-from surveys.models import VOID, Kind, Participation, Study
+from surveys.models import VOID, Kind, Participation, Study, Voucher
 from surveys.taking.flow import OVER_CAPACITY
 
 Decision = Participation.Decision
@@ -34,13 +34,12 @@ def paid_in_vouchers(study: Study) -> bool:
     return not study.platform and study.vouchers.exists()
 
 
-def without_voucher(study: Study, people: People) -> People:
-    holders = study.vouchers.exclude(participation=None).values("participation")
-    return people.exclude(pk__in=holders)
+def without_voucher(people: People) -> People:
+    return people.exclude(Exists(Voucher.objects.filter(participation=OuterRef("pk"))))
 
 
 def owed_a_voucher(study: Study) -> People:
-    people = without_voucher(study, named(study)).filter(payable=True)
+    people = without_voucher(named(study)).filter(payable=True)
     people = people.exclude(token__startswith=VOID)  # they have no page left on which to see it
     # Money takes the place of a voucher, except on a platform, where people get both.
     return people if study.platform else people.filter(paid_at=None)

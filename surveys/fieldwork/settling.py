@@ -13,7 +13,7 @@ from blindtaste.core.errors import Refusal
 from blindtaste.core.models import User
 from blindtaste.core.storage.pacing import short_steps
 from surveys.design.blueprint import Blueprint
-from surveys.fieldwork import exclusions
+from surveys.fieldwork import exclusions, vouchers
 from surveys.fieldwork.rewards import (
     NAME,
     Decision,
@@ -28,7 +28,6 @@ from surveys.fieldwork.rewards import (
     to_release,
     without_voucher,
 )
-from surveys.fieldwork.vouchers import hand_out_vouchers
 from surveys.models import Event, Participation, Status, Study, locks
 from surveys.taking import enrolment
 
@@ -36,13 +35,21 @@ REFUSED = "reward refused"  # as the reason for an exclusion
 
 
 def release(study: Study, names: Collection[str], user: User | None = None) -> int:
-    with locks.locked(study) as locked:
-        people = among(to_release(study), names)
-        require_room(people, enrolment.rewards_left(study))
-        update(people, decision=Decision.RELEASED)
-        hand_out_vouchers(locked)
-        log(study, user, "released", people)
-    return len(people)
+    """In short steps, the earliest to finish first, in case the pool runs out."""
+    undecided = to_release(study).order_by("finished_at")
+    ids = ids_among(undecided, names)
+    require_room(len(ids), enrolment.rewards_left(study))
+    count = 0
+    line = new_line(study, user)
+    for step in short_steps(ids):
+        with locks.locked(study) as locked:
+            people = still_among(undecided, step)
+            require_room(len(people), enrolment.rewards_left(study))  # others may release too
+            update(people, decision=Decision.RELEASED)
+            vouchers.hand_out(locked, people)
+            count += len(people)
+            log(line, "released", count)
+    return count
 
 
 def refuse(study: Study, names: Collection[str], user: User | None = None) -> int:
@@ -50,27 +57,29 @@ def refuse(study: Study, names: Collection[str], user: User | None = None) -> in
 
     It passes over whoever has had money or a voucher: what was given stays given.
     """
+    unpaid = without_voucher(named(study).filter(payable=True, paid_at=None, bonus_paid=None))
+    ids = ids_among(unpaid, names)
     with locks.locked(study):
-        unpaid = named(study).filter(payable=True, paid_at=None, bonus_paid=None)
-        people = among(without_voucher(study, unpaid), names)
+        people = still_among(unpaid, ids)
         for person in people:
             if person.status == Status.COMPLETE and not person.exclusion:
                 exclusions.set_exclusion(person, REFUSED, user)
         update(people, payable=False, decision=Decision.REFUSED)
-        log(study, user, "refused", people)
+        log(new_line(study, user), "refused", len(people))
     return len(people)
 
 
 def undo_refusal(study: Study, names: Collection[str], user: User | None = None) -> int:
+    ids = ids_among(refused(study), names)
     with locks.locked(study):
-        people = among(refused(study), names)
+        people = still_among(refused(study), ids)
         # The refusal freed their places, which may have gone to others.
-        require_room(people, enrolment.places_left(Blueprint(study)))
+        require_room(len(people), enrolment.places_left(Blueprint(study)))
         for person in people:
             if person.exclusion == REFUSED:  # an exclusion for another reason stays
                 exclusions.set_exclusion(person, "", user)
         update(people, payable=True, decision="")
-        log(study, user, "refusal undone", people)
+        log(new_line(study, user), "refusal undone", len(people))
     return len(people)
 
 
@@ -102,45 +111,40 @@ def record(
 ) -> int:
     """In short steps, each of which passes over whoever has been settled meanwhile."""
     count = 0
-    line = Event(study=study, user=user, action=Event.Action.REWARDS)
+    line = new_line(study, user)
     for step in short_steps(ids_among(people, names)):
         with locks.locked(study):
             for batch in batches.in_batches(step):
                 count += people.filter(pk__in=batch).update(**values)
-            if count:
-                line.detail = f"{what}: {count}"
-                line.save()
+            log(line, what, count)
     return count
 
 
 def ids_among(people: People, names: Collection[str]) -> list[int]:
+    """It reads all the study's people, so call it before taking the lock."""
     wanted = set(names)
     return [pk for pk, name in people.values_list("pk", NAME) if name in wanted]
 
 
-def among(people: People, names: Collection[str]) -> list[Participation]:
-    """Those of `people` who have one of these names.
-
-    Read under the lock, it leaves out whoever was settled after the names were chosen, so a stale
-    page or a second press pays nobody twice.
-    """
+def still_among(people: People, ids: Iterable[int]) -> list[Participation]:
+    """Call under the lock, so that a stale page or a second press pays nobody twice."""
     chosen: list[Participation] = []
-    for batch in batches.in_batches(ids_among(people, names)):
-        chosen.extend(Participation.objects.filter(pk__in=batch))
+    for batch in batches.in_batches(ids):
+        chosen.extend(people.filter(pk__in=batch))
     return chosen
 
 
-def require_room(people: Collection[Participation], left: int | None) -> None:
+def require_room(count: int, left: int | None) -> None:
     """`left` is None for a study with no capacity, and below 0 for one that is over it."""
     if left is None:
         return
     room = max(left, 0)
-    if len(people) > room:
+    if count > room:
         text = _(
             "The capacity leaves %(left)s more rewards, not %(count)s. Choose fewer, or raise the "
             "capacity."
         )
-        raise Refusal(text % {"left": room, "count": len(people)})
+        raise Refusal(text % {"left": room, "count": count})
 
 
 def update(people: Iterable[Participation], **values: object) -> None:
@@ -148,6 +152,12 @@ def update(people: Iterable[Participation], **values: object) -> None:
         Participation.objects.filter(pk__in=batch).update(**values)
 
 
-def log(study: Study, user: User | None, what: str, people: Collection[Participation]) -> None:
-    if people:
-        study.log(user, Event.Action.REWARDS, f"{what}: {len(people)}")
+def new_line(study: Study, user: User | None) -> Event:
+    return Event(study=study, user=user, action=Event.Action.REWARDS)
+
+
+def log(line: Event, what: str, count: int) -> None:
+    """An act has one line in the log, which each of its steps brings up to date."""
+    if count:
+        line.detail = f"{what}: {count}"
+        line.save()

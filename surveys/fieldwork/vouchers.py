@@ -3,27 +3,27 @@
 from collections.abc import Iterable
 
 from blindtaste.core.file_settings import FileSettings
-from surveys.fieldwork.rewards import (
-    out_of_vouchers,
-)
-from surveys.models import Study, Voucher, locks, sql
+from blindtaste.core.storage.datasets import insert_rows
+from surveys.fieldwork.rewards import out_of_vouchers
+from surveys.models import Participation, Study, Voucher, locks, sql
 from surveys.models.locks import LockedStudy
 
 
 def add_vouchers(
     study: LockedStudy, codes: Iterable[str], file: str, settings: FileSettings
 ) -> None:
-    """A code that the pool has had before is not added again."""
-    vouchers = [Voucher(study=study, code=code, file=file, settings=settings) for code in codes]
-    Voucher.objects.bulk_create(vouchers, ignore_conflicts=True)
-    hand_out_vouchers(study)
-
-
-def hand_out_vouchers(study: LockedStudy) -> None:
-    """To those whose reward is released and who have none, the earliest first."""
+    """A code that the pool has had before is not added again. Whoever waited gets theirs."""
+    known = set(study.vouchers.values_list("code", flat=True))
+    new_codes = [[code] for code in dict.fromkeys(codes) if code not in known]
+    insert_rows(Voucher(study=study, file=file, settings=settings), ["code"], new_codes)
     vouchers_left = study.vouchers.filter(given=False).count()
-    waiting = out_of_vouchers(study).order_by("finished_at")
-    for person in waiting[:vouchers_left]:
+    earliest_first = out_of_vouchers(study).order_by("finished_at").only("study")
+    hand_out(study, earliest_first[:vouchers_left])
+
+
+def hand_out(study: LockedStudy, people: Iterable[Participation]) -> None:
+    """One each, for as long as the pool lasts."""
+    for person in people:
         sql.give_voucher(locks.member(study, person))
 
 

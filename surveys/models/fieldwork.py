@@ -165,6 +165,7 @@ class Participation(models.Model):
                 condition=Q(payable=True, holds_place=False),
                 name="paid_without_place",
             ),
+            models.Index(fields=["study"], condition=Q(decision="released"), name="released"),
         ]
         constraints = [
             models.UniqueConstraint(
