@@ -140,9 +140,11 @@ def anonymise(study_id: int, user_id: int) -> None:
 @registry.job(JobName.FINISH)
 def finish_writing(study_id: int) -> None:
     from surveys.building import deleting, inviting
+    from surveys.fieldwork import waiting
     from surveys.privacy import anonymising
 
     if study := Study.objects.filter(pk=study_id).first():
         inviting.invite_rest(study)
+        waiting.finish(study)
         anonymising.finish(study)
     deleting.purge(study_id)

@@ -15,6 +15,7 @@ from blindtaste.core.models import Dataset, TableDetails
 from blindtaste.core.storage import datasets
 from blindtaste.core.storage.stored_tables import as_parquet
 from surveys.models import Study
+from surveys.models.locks import LockedStudy
 from surveys.models.pending_kinds import stalled_if_before
 
 SECONDS_BETWEEN_CHECKS = 0.5
@@ -27,6 +28,11 @@ class Overtaken(Exception):
 def stage(kind: str, table: pd.DataFrame) -> Dataset:
     details = TableDetails(headers={"email": "email"} if "email" in table else {})
     return datasets.store(kind, kind, as_parquet(table), len(table), details)
+
+
+def mark(study: LockedStudy, kind: str) -> None:
+    """Attaches a table with no rows, for a change that can tell by itself what is left to do."""
+    study.datasets.add(datasets.create(kind, kind))
 
 
 def tables_of(study: Study) -> QuerySet[Dataset]:

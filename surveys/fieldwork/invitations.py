@@ -12,6 +12,7 @@ from panels.models import Unsubscribed
 from surveys.building import drawing
 from surveys.design import platforms
 from surveys.design.blueprint import Blueprint
+from surveys.fieldwork import waiting
 from surveys.models import UNFINISHED, Kind, Participation, Status, Study
 from surveys.models.pending_kinds import require_all_written
 
@@ -74,5 +75,5 @@ def ids_needing_lists(study: Study) -> pd.DataFrame:
         people = drawing.first_wave(blueprint).people
         return people[["user_id"]].sort_values("user_id")
     require_all_written(study)
-    waiting = study.participations.filter(status=Status.WAITING).order_by("user_id")
-    return pd.DataFrame(waiting.values_list("user_id"), columns=["user_id"], dtype="str")
+    ids = waiting.people_of(study).order_by("user_id").values_list("user_id")
+    return pd.DataFrame(ids, columns=["user_id"], dtype="str")

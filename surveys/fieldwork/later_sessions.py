@@ -26,7 +26,7 @@ def invite_those_due(session: Study) -> None:
     for batch in batches.in_batches(due_ids):
         # The series' lock keeps out a withdrawal, so whoever is read here is still to be invited.
         with locks.series_lock(session.in_series_id), locks.locked(session) as locked:
-            mail_newcomers(locked, among=invite(locked, blueprint, batch))
+            mail_newcomers(locked, invite(locked, blueprint, batch))
 
 
 def invite(session: LockedStudy, blueprint: Blueprint, earlier_ids: Iterable[int]) -> list[int]:
@@ -66,7 +66,7 @@ def copy_into_session(stratum: Stratum, session: Study) -> Stratum:
     )
 
 
-def mail_newcomers(session: LockedStudy, among: list[int] | None = None) -> None:
+def mail_newcomers(session: LockedStudy, person_ids: list[int]) -> None:
     """Once this session or the last has sent invitations, each person gets one as they fall due."""
     if not (session.is_later_session and settings.MAIL_CONFIGURED):
         return
@@ -75,9 +75,7 @@ def mail_newcomers(session: LockedStudy, among: list[int] | None = None) -> None
     if mailing is None:
         return
     mailed = Exists(Mail.objects.filter(participation=OuterRef("pk")))
-    invited = session.participations.filter(kind=Kind.REAL, status=Status.INVITED)
-    if among is not None:
-        invited = invited.filter(pk__in=among)
+    invited = Participation.objects.filter(pk__in=person_ids, kind=Kind.REAL, status=Status.INVITED)
     ids = list(invited.exclude(email="").exclude(mailed).values_list("pk"))
     if not ids:
         return

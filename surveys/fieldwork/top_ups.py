@@ -12,7 +12,6 @@ from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from blindtaste.core import batches
 from blindtaste.core.errors import Refusal
 from blindtaste.core.jobs import ledger
 from blindtaste.core.models import Dataset, Job, User
@@ -20,7 +19,7 @@ from blindtaste.core.storage.datasets import discarding_on_error
 from blindtaste.core.storage.stored_tables import load_table
 from panels import sampling
 from surveys.arms import gaps
-from surveys.building import draw_order, drawing, eligibility, inviting, joining
+from surveys.building import draw_order, eligibility, inviting, joining
 from surveys.building.draw_order import FRAME_KIND, STRATUM_COLUMN
 from surveys.building.readiness import ROWS_READ_AT_ONCE
 from surveys.design.blueprint import Blueprint
@@ -40,7 +39,6 @@ from surveys.models import (
     Study,
     locks,
 )
-from surveys.models.locks import LockedStudy
 from surveys.models.pending_kinds import require_all_written
 
 HOURS_TO_ANSWER = 48
@@ -253,15 +251,3 @@ def next_people(study: Study, stored_frame: Dataset, counts: Mapping[str, int]) 
     # Whoever was passed over on the way is not come back to.
     last_place = place[people.index].groupby(people[STRATUM_COLUMN]).max()
     return NextPeople(people, reached=last_place + 1)
-
-
-def release_waiting(study: LockedStudy) -> None:
-    """Whoever now has all their lists gets their link."""
-    waiting = study.participations.filter(status=Status.WAITING)
-    people = drawing.as_people(waiting)
-    if not len(people):
-        return
-    lacking = gaps.people_lacking_lists(Blueprint(study), people)
-    ready = set(people["user_id"]) - lacking.keys()
-    for batch in batches.in_batches(ready):
-        waiting.filter(user_id__in=batch).update(status=Status.INVITED, invited_at=timezone.now())

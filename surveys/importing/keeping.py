@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from blindtaste.core.errors import Refusal, some
 from blindtaste.core.models import Dataset, User
 from surveys.building import editing
-from surveys.fieldwork import later_sessions, top_ups
+from surveys.fieldwork import waiting
 from surveys.importing.kinds import KINDS, lists
 from surveys.models import Event
 from surveys.models.locks import LockedStudy
@@ -33,5 +33,4 @@ def keep_all(study: LockedStudy, staged: list[Dataset], user: User | None = None
         editing.drop_previews(study)
     else:
         study.log(user, Event.Action.IMPORTED, some(dataset.name for dataset in staged))
-        top_ups.release_waiting(study)
-        later_sessions.mail_newcomers(study)
+        waiting.release_those_ready(study)

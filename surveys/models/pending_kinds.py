@@ -9,8 +9,9 @@ from blindtaste.core.errors import Refusal
 from surveys.models.study import Study
 
 TO_INVITE = "to-invite"
+TO_RELEASE = "to-release"
 TO_ANONYMISE = "to-anonymise"
-PENDING_KINDS = [TO_INVITE, TO_ANONYMISE]
+PENDING_KINDS = [TO_INVITE, TO_RELEASE, TO_ANONYMISE]
 LONGEST_PAUSE = timedelta(minutes=1)
 
 

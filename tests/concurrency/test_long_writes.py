@@ -15,15 +15,15 @@ from blindtaste.core.errors import Refusal
 from blindtaste.core.models import Dataset, Piece
 from blindtaste.core.storage import datasets, pacing
 from surveys.building import copying, deleting, inviting, lifecycle, pending
-from surveys.fieldwork import invitations, repeating, settling, top_ups
+from surveys.fieldwork import invitations, repeating, settling, top_ups, waiting
 from surveys.fieldwork.mail import messages, sending
-from surveys.models import Mail, Participation, RankedList, Study
+from surveys.models import Mail, Participation, RankedList, Study, Voucher
 from surveys.privacy import anonymising, erasure
 from surveys.taking import closing
 from tests.support.admin import submit
 from tests.support.jobs import run_jobs
 from tests.support.series import complete, invited_ids
-from tests.support.studies import database_text
+from tests.support.studies import database_text, write_csv
 
 EVERYONE = {f"u{number:03}" for number in range(12)}
 
@@ -41,6 +41,7 @@ def twelve_people_are_many(monkeypatch):
     monkeypatch.setattr(inviting, "INVITED_WITH_THE_DRAW", 2)
     monkeypatch.setattr(deleting, "ROWS_IN_ONE_GO", 2)
     monkeypatch.setattr(sending, "QUEUED_AT_THE_START", 2)
+    monkeypatch.setattr(waiting, "RELEASED_WITH_THE_FILE", 2)
     monkeypatch.setattr(pacing, "FIRST_SIZE", 3)
     monkeypatch.setattr(pacing, "LARGEST_SIZE", 3)
 
@@ -161,6 +162,61 @@ def test_what_needs_everyone_waits_for_a_wave_that_is_half_written(studies, afte
         studies.command("add_file", "s", "vouchers", vouchers)
 
 
+def add_lists(studies, user_ids):
+    for arm, name in enumerate("ab", 1):
+        rows = [(user_id, 100 * arm) for user_id in user_ids]
+        write_csv(studies.folder / f"{name}.csv", [("user_id", "item_id"), *rows])
+    studies.command("add_file", "s", "lists", studies.folder / "a.csv", studies.folder / "b.csv")
+
+
+def waiting_ids(study):
+    return set(waiting.people_of(study).values_list("user_id", flat=True))
+
+
+@pytest.fixture
+def ten_wait_for_lists(transactional_db, studies):
+    study = studies.draft(algorithms=[{"name": "a"}, {"name": "b"}], sample={"size": 2})
+    add_lists(studies, studies.command("sampled_ids", "s").split()[1:])
+    studies.command("open_study", "s")
+    study.refresh_from_db()
+    top_ups.draw(study, {study.cells.get().label: 10}, 2)
+    assert len(waiting_ids(study)) == 10
+    return study
+
+
+def test_lists_for_a_large_wave_release_only_those_who_have_them(studies, ten_wait_for_lists):
+    left_out, *others = sorted(waiting_ids(ten_wait_for_lists))
+    add_lists(studies, others)
+    assert waiting_ids(ten_wait_for_lists) == {left_out}
+    assert len(studies.links(ten_wait_for_lists)) == 11
+
+
+def test_a_wave_whose_release_crashes_is_released_by_the_sweep(
+    studies, ten_wait_for_lists, after_one_step
+):
+    study = ten_wait_for_lists
+    after_one_step(waiting, crash)
+    with pytest.raises(Crash):
+        add_lists(studies, waiting_ids(study))
+    assert len(waiting_ids(study)) == 7
+    with pytest.raises(Refusal, match="still being written"):
+        studies.links(study)
+    sweep_a_while_later()
+    assert len(studies.links(study)) == 12
+    assert not Dataset.objects.filter(kind="to-release").exists()
+
+
+def test_somebody_erased_during_a_waves_release_gets_no_link(
+    studies, ten_wait_for_lists, after_one_step
+):
+    study = ten_wait_for_lists
+    last = waiting.people_of(study).latest("pk").user_id
+    after_one_step(waiting, lambda: studies.command("person", last, "--erase"))
+    add_lists(studies, waiting_ids(study))
+    assert set(invitations.links(study)["user_id"]) == EVERYONE - {last}
+    assert last not in database_text()
+
+
 def test_a_scheduled_repeat_that_crashes_still_mails_everyone(studies, owner, mail, after_one_step):
     study = studies.open(owner, repeat={"people": "fresh", "days": 1})
     sending.start(messages.draft(study, "invitation"))
@@ -231,6 +287,50 @@ def test_payments_that_were_recorded_before_a_crash_are_in_the_log(studies, afte
     with pytest.raises(Crash):
         settling.record_payment(study, names)
     assert study.events.get(action="rewards").detail == "paid: 3"
+
+
+def waiting_for_vouchers(studies, names, codes):
+    """A study that these people have completed, in this order."""
+    study = studies.open(
+        reward={"vouchers": "codes.csv", "release": "by-researcher"},
+        files={"codes.csv": "\n".join(["code", *codes])},
+    )
+    for user_id in names:
+        complete(study, user_id)
+    return study
+
+
+def vouchers_by_holder():
+    return dict(Voucher.objects.filter(given=True).values_list("participation__user_id", "code"))
+
+
+def test_a_release_in_steps_serves_the_earliest_first(studies):
+    in_order = ["u007", "u002", "u009", "u001", "u005"]
+    study = waiting_for_vouchers(studies, in_order, ["D", "C", "B", "A"])
+    assert settling.release(study, EVERYONE) == 5
+    assert vouchers_by_holder() == {"u007": "D", "u002": "C", "u009": "B", "u001": "A"}
+    assert study.events.get(action="rewards").detail == "released: 5"
+
+
+def test_a_release_passes_over_whoever_is_settled_meanwhile(studies, after_one_step):
+    def settle_two():
+        settling.refuse(study, ["u003"])
+        settling.release(study, ["u004"])
+
+    study = waiting_for_vouchers(studies, sorted(EVERYONE)[:6], "ABCDEF")
+    after_one_step(settling, settle_two)
+    assert settling.release(study, EVERYONE) == 4
+    assert set(vouchers_by_holder()) == {"u000", "u001", "u002", "u004", "u005"}
+
+
+def test_a_release_stops_at_a_capacity_that_another_has_used_up(studies, after_one_step):
+    names = sorted(EVERYONE)[:6]
+    study = waiting_for_vouchers(studies, names, "ABCDEF")
+    study.capacity = 5
+    after_one_step(settling, lambda: settling.release(study, names[5:]))
+    with pytest.raises(Refusal, match="leaves 1 more rewards, not 2"):
+        settling.release(study, names[:5])
+    assert set(vouchers_by_holder()) == {"u000", "u001", "u002", "u005"}
 
 
 @pytest.mark.parametrize("was_invited", [True, False])
