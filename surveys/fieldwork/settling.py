@@ -5,6 +5,7 @@ Each takes people by name, passes over those to whom it no longer applies, and c
 
 from collections.abc import Collection, Iterable
 
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -39,12 +40,14 @@ def release(study: Study, names: Collection[str], user: User | None = None) -> i
     undecided = to_release(study).order_by("finished_at")
     ids = ids_among(undecided, names)
     require_room(len(ids), enrolment.rewards_left(study))
+    with locks.locked(study) as locked:
+        vouchers.serve_those_waiting(locked)  # somebody's payment may have been undone
     count = 0
     line = new_line(study, user)
     for step in short_steps(ids):
         with locks.locked(study) as locked:
-            people = still_among(undecided, step)
-            require_room(len(people), enrolment.rewards_left(study))  # others may release too
+            room = enrolment.rewards_left(study)  # somebody else may be releasing too
+            people = still_among(undecided, step)[:room]
             update(people, decision=Decision.RELEASED)
             vouchers.hand_out(locked, people)
             count += len(people)
@@ -115,7 +118,7 @@ def record(
     for step in short_steps(ids_among(people, names)):
         with locks.locked(study):
             for batch in batches.in_batches(step):
-                count += people.filter(pk__in=batch).update(**values)
+                count += by_keys(people, batch).update(**values)
             log(line, what, count)
     return count
 
@@ -126,12 +129,17 @@ def ids_among(people: People, names: Collection[str]) -> list[int]:
     return [pk for pk, name in people.values_list("pk", NAME) if name in wanted]
 
 
-def still_among(people: People, ids: Iterable[int]) -> list[Participation]:
-    """Call under the lock, so that a stale page or a second press pays nobody twice."""
-    chosen: list[Participation] = []
+def still_among(people: People, ids: list[int]) -> list[Participation]:
+    """In the order of `ids`. Under the lock, a stale page or a second press pays nobody twice."""
+    found: dict[int, Participation] = {}
     for batch in batches.in_batches(ids):
-        chosen.extend(people.filter(pk__in=batch))
-    return chosen
+        found |= by_keys(people, batch).in_bulk()
+    return [found[pk] for pk in ids if pk in found]
+
+
+def by_keys(people: People, ids: list[int]) -> QuerySet[Participation]:
+    """Given `people.filter(pk__in=ids)`, SQLite would go through all the study's people."""
+    return Participation.objects.filter(Exists(people.filter(pk=OuterRef("pk"))), pk__in=ids)
 
 
 def require_room(count: int, left: int | None) -> None:

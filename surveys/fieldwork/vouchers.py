@@ -12,12 +12,17 @@ from surveys.models.locks import LockedStudy
 def add_vouchers(
     study: LockedStudy, codes: Iterable[str], file: str, settings: FileSettings
 ) -> None:
-    """A code that the pool has had before is not added again. Whoever waited gets theirs."""
+    """A code that the pool has had before is not added again."""
     known = set(study.vouchers.values_list("code", flat=True))
     new_codes = [[code] for code in dict.fromkeys(codes) if code not in known]
     insert_rows(Voucher(study=study, file=file, settings=settings), ["code"], new_codes)
+    serve_those_waiting(study)
+
+
+def serve_those_waiting(study: LockedStudy) -> None:
+    """Those whose reward is released and who have no voucher, the earliest first."""
     vouchers_left = study.vouchers.filter(given=False).count()
-    earliest_first = out_of_vouchers(study).order_by("finished_at").only("study")
+    earliest_first = out_of_vouchers(study).order_by("finished_at")
     hand_out(study, earliest_first[:vouchers_left])
 
 
