@@ -145,6 +145,6 @@ def finish_writing(study_id: int) -> None:
 
     if study := Study.objects.filter(pk=study_id).first():
         inviting.invite_rest(study)
-        waiting.finish(study)
+        waiting.invite_if_marked(study)
         anonymising.finish(study)
     deleting.purge(study_id)

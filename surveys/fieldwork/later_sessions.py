@@ -75,6 +75,7 @@ def mail_newcomers(session: LockedStudy, person_ids: list[int]) -> None:
     if mailing is None:
         return
     mailed = Exists(Mail.objects.filter(participation=OuterRef("pk")))
+    # By their keys alone, or SQLite would go through all the session's people.
     invited = Participation.objects.filter(pk__in=person_ids, kind=Kind.REAL, status=Status.INVITED)
     ids = list(invited.exclude(email="").exclude(mailed).values_list("pk"))
     if not ids:

@@ -13,40 +13,40 @@ from surveys.design.blueprint import Blueprint
 from surveys.fieldwork import later_sessions
 from surveys.models import Participation, Status, Study, locks
 from surveys.models.locks import LockedStudy
-from surveys.models.pending_kinds import TO_RELEASE
+from surveys.models.pending_kinds import LISTS_HAVE_COME
 
-RELEASED_WITH_THE_FILE = 500  # in the transaction that keeps it; more are released in steps
+MOST_IN_ONE_GO = 500  # if more wait, all are invited in steps, after the file has been kept
 
 
 def people_of(study: Study) -> QuerySet[Participation]:
     return study.participations.filter(status=Status.WAITING)
 
 
-def release_those_ready(study: LockedStudy) -> None:
+def invite_those_ready(study: LockedStudy) -> None:
     """Call when the study has got further lists or items."""
-    ids = list(people_of(study).values_list("pk", flat=True)[: RELEASED_WITH_THE_FILE + 1])
-    if len(ids) <= RELEASED_WITH_THE_FILE:
-        release(study, Blueprint(study), ids)
+    ids = list(people_of(study).values_list("pk", flat=True)[: MOST_IN_ONE_GO + 1])
+    if len(ids) <= MOST_IN_ONE_GO:
+        invite_among(study, Blueprint(study), ids)
         return
-    pending.mark(study, TO_RELEASE)
-    transaction.on_commit(lambda: finish(study))
+    pending.mark(study, LISTS_HAVE_COME)
+    transaction.on_commit(lambda: invite_if_marked(study))
 
 
-def finish(study: Study) -> None:
+def invite_if_marked(study: Study) -> None:
     """It also goes on where a crash has stopped it."""
-    pending.write_out(study, TO_RELEASE, release_in_steps)
+    pending.write_out(study, LISTS_HAVE_COME, invite_in_steps)
 
 
-def release_in_steps(study: Study, mark: Dataset) -> None:
+def invite_in_steps(study: Study, mark: Dataset) -> None:
     blueprint = Blueprint(study)
     ids = list(people_of(study).order_by("pk").values_list("pk", flat=True))
     for step in short_steps(ids):
         with locks.locked(study) as locked:
             pending.note_progress(study, mark)
-            release(locked, blueprint, step)
+            invite_among(locked, blueprint, step)
 
 
-def release(study: LockedStudy, blueprint: Blueprint, person_ids: list[int]) -> None:
+def invite_among(study: LockedStudy, blueprint: Blueprint, person_ids: list[int]) -> None:
     """Those of them who still wait, and now have all their lists."""
     for batch in in_batches(person_ids):
         # By their keys alone, or the database would go through all who wait for each batch.

@@ -9,9 +9,9 @@ from blindtaste.core.errors import Refusal
 from surveys.models.study import Study
 
 TO_INVITE = "to-invite"
-TO_RELEASE = "to-release"
+LISTS_HAVE_COME = "lists-have-come"
 TO_ANONYMISE = "to-anonymise"
-PENDING_KINDS = [TO_INVITE, TO_RELEASE, TO_ANONYMISE]
+PENDING_KINDS = [TO_INVITE, LISTS_HAVE_COME, TO_ANONYMISE]
 LONGEST_PAUSE = timedelta(minutes=1)
 
 

@@ -41,7 +41,7 @@ def twelve_people_are_many(monkeypatch):
     monkeypatch.setattr(inviting, "INVITED_WITH_THE_DRAW", 2)
     monkeypatch.setattr(deleting, "ROWS_IN_ONE_GO", 2)
     monkeypatch.setattr(sending, "QUEUED_AT_THE_START", 2)
-    monkeypatch.setattr(waiting, "RELEASED_WITH_THE_FILE", 2)
+    monkeypatch.setattr(waiting, "MOST_IN_ONE_GO", 2)
     monkeypatch.setattr(pacing, "FIRST_SIZE", 3)
     monkeypatch.setattr(pacing, "LARGEST_SIZE", 3)
 
@@ -184,14 +184,14 @@ def ten_wait_for_lists(transactional_db, studies):
     return study
 
 
-def test_lists_for_a_large_wave_release_only_those_who_have_them(studies, ten_wait_for_lists):
+def test_lists_for_a_large_wave_invite_only_those_who_have_them(studies, ten_wait_for_lists):
     left_out, *others = sorted(waiting_ids(ten_wait_for_lists))
     add_lists(studies, others)
     assert waiting_ids(ten_wait_for_lists) == {left_out}
     assert len(studies.links(ten_wait_for_lists)) == 11
 
 
-def test_a_wave_whose_release_crashes_is_released_by_the_sweep(
+def test_after_a_crash_the_sweep_invites_those_whose_lists_have_come(
     studies, ten_wait_for_lists, after_one_step
 ):
     study = ten_wait_for_lists
@@ -203,10 +203,10 @@ def test_a_wave_whose_release_crashes_is_released_by_the_sweep(
         studies.links(study)
     sweep_a_while_later()
     assert len(studies.links(study)) == 12
-    assert not Dataset.objects.filter(kind="to-release").exists()
+    assert not Dataset.objects.filter(kind="lists-have-come").exists()
 
 
-def test_somebody_erased_during_a_waves_release_gets_no_link(
+def test_somebody_erased_as_their_lists_come_gets_no_link(
     studies, ten_wait_for_lists, after_one_step
 ):
     study = ten_wait_for_lists
@@ -328,9 +328,19 @@ def test_a_release_stops_at_a_capacity_that_another_has_used_up(studies, after_o
     study = waiting_for_vouchers(studies, names, "ABCDEF")
     study.capacity = 5
     after_one_step(settling, lambda: settling.release(study, names[5:]))
-    with pytest.raises(Refusal, match="leaves 1 more rewards, not 2"):
-        settling.release(study, names[:5])
-    assert set(vouchers_by_holder()) == {"u000", "u001", "u002", "u005"}
+    assert settling.release(study, names[:5]) == 4
+    assert set(vouchers_by_holder()) == {"u000", "u001", "u002", "u003", "u005"}
+
+
+def test_a_release_also_serves_somebody_whose_payment_was_undone(studies):
+    study = studies.open(reward={"amount": 1, "currency": "USD"})
+    complete(study, "u002")
+    settling.record_payment(study, ["u002"])
+    write_csv(studies.folder / "codes.csv", [["code"], ["B"], ["C"]])
+    studies.command("add_file", "s", "vouchers", studies.folder / "codes.csv")
+    settling.undo_payment(study, ["u002"])
+    studies.command("payments", "s", "--release")
+    assert vouchers_by_holder() == {"u002": "B"}
 
 
 @pytest.mark.parametrize("was_invited", [True, False])
