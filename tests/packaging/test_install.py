@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import zipfile
 from pathlib import Path
 
 import pandas as pd
@@ -15,6 +16,8 @@ from tests.support.visitor import Visitor
 
 pytestmark = pytest.mark.processes
 
+PIP = [sys.executable, "-m", "pip"]
+
 
 def run(*command, **options):
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
@@ -24,9 +27,23 @@ def run(*command, **options):
     return done.stdout
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_the_installed_command_runs_the_main_job(source, processes, tmp_path):
-    git = program("git")
+def commit_all(repository):
+    author = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+    for command in (["init"], ["add", "."], [*author, "commit", "-m", "all"]):
+        run(program("git"), *command, cwd=repository)
+
+
+def build_wheel(source, folder):
+    run(*PIP, "wheel", "--no-deps", "--wheel-dir", folder, source)
+    return next(folder.glob("blindtaste-*.whl"))
+
+
+def files_in(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        return {file.filename: file.file_size for file in archive.infolist()}
+
+
+def test_a_checkout_and_a_git_url_install_the_same_working_command(processes, tmp_path):
     repository = tmp_path / "repository"
     environment = tmp_path / "environment"
     shutil.copytree(
@@ -34,20 +51,12 @@ def test_the_installed_command_runs_the_main_job(source, processes, tmp_path):
         repository,
         ignore=shutil.ignore_patterns(".venv", ".git", ".*_cache", "__pycache__", "*.mo"),
     )
-    pip = [sys.executable, "-m", "pip"]
-    if source == "wheel":
-        run(*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, repository)
-        target = next(tmp_path.glob("blindtaste-*.whl"))
-    else:
-        for command in (
-            ["init"],
-            ["add", "."],
-            ["-c", "user.name=test", "-c", "user.email=test@example.org", "commit", "-m", "all"],
-        ):
-            run(git, *command, cwd=repository)
-        target = f"git+{repository.as_uri()}"
+    commit_all(repository)
+    wheel = build_wheel(repository, tmp_path / "from-folder")
+    from_git = build_wheel(f"git+{repository.as_uri()}", tmp_path / "from-git")
+    assert files_in(from_git) == files_in(wheel)
     run(sys.executable, "-m", "venv", "--without-pip", environment)
-    run(*pip, "--python", environment / "bin/python", "install", "--no-deps", target)
+    run(*PIP, "--python", environment / "bin/python", "install", "--no-deps", wheel)
     shutil.rmtree(repository)
     # The dependencies are borrowed. A path in a .pth file is not searched for further .pth files,
     # so the checkout stays out.
