@@ -6,7 +6,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
-from tests.support.browser import PHONE, new_page
+from tests.support.browser import PHONE, forward, new_page, settled_card
 
 HOST_PAGE = """<!DOCTYPE html><meta name="viewport" content="width=device-width">
 <div data-blindtaste="{link}"></div><script src="{site}/static/blindtaste/embed.js"></script>"""
@@ -29,9 +29,8 @@ def test_labels_and_full_texts_come_where_the_person_is(served, studies, browser
     (studies.folder / "index.html").write_text(HOST_PAGE.format(link=link, site=served.url))
     page = new_page(browser, [], **PHONE)
     page.goto(host)
-    card = page.frame_locator("iframe")
-    card.locator("main form [type=submit]").first.click()
-    card.locator("#answers").wait_for()
+    forward(settled_card(page))
+    card = settled_card(page)
     assert card.locator(".question .points:visible").count() == 2
 
     first = card.locator("[data-act=opened]").first

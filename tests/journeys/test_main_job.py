@@ -77,7 +77,8 @@ def test_a_study_is_built_in_the_admin_taken_on_a_phone_and_read(site, browser):
     press(admin, "Look now")
     shows(admin, "<strong>8</strong> people analysed")
     assert "hidden-gems" not in admin.content()
-    admin.locator(".back").click()
+    with admin.expect_navigation():
+        admin.locator(".back").click()
     for step in ["Close the study", "Close the study", "Unblind", "Unblind", "See the results"]:
         press(admin, step)
     shows(admin, "The list from hidden-gems scores highest.")

@@ -19,7 +19,8 @@ def test_a_researcher_says_how_a_file_is_read_and_can_go_back(served, browser, t
     log_in(page, served.url)
     page.goto(f"{served.url}/admin/studies/new/")
     page.set_input_files("[type=file]", polish)
-    page.get_by_role("button", name="Read the files").click()
+    with page.expect_navigation():
+        page.get_by_role("button", name="Read the files").click()
     assert "has no column" in page.get_by_role("alert").inner_text()
     assert fits(page)
     assert Axe().run(page, context=".reviewed").response["violations"] == []

@@ -137,7 +137,8 @@ def test_every_participant_page_passes_axe_and_works_by_keyboard(site, browser):
         by_keyboard(page)
     assert outcome(page) == "complete"
     check()
-    page.get_by_role("link", name="Withdraw").click()
+    with page.expect_navigation():
+        page.get_by_role("link", name="Withdraw").click()
     check()
     by_keyboard(page)
     check()

@@ -15,16 +15,15 @@ from surveys.design.blueprint import Blueprint
 from surveys.models import Study
 from tests.support.accessibility import assert_accessible
 from tests.support.api import token_of
-from tests.support.browser import PHONE, new_page
+from tests.support.browser import PHONE, forward, new_page, settled_card
 from tests.support.jobs import run_jobs
-from tests.support.services import ROOT, eventually
+from tests.support.services import ROOT
 from tests.support.visitor import Visitor
 
 pytestmark = pytest.mark.processes
 EXAMPLE = ROOT / "examples/shop"
 PEOPLE_PER_MONTH = 12
 LEVELS = [4, 4, 2]  # of each month's satisfaction, around which people vary by a point
-HEIGHT = "document.documentElement.getBoundingClientRect().height"
 
 
 @pytest.fixture
@@ -54,17 +53,13 @@ def shop(served, secret):
 
 def take_in_card(page, answers):
     """Gives the titles that the card showed."""
-    card = page.frame_locator("#card iframe")
-    card.locator("main form [type=submit]").first.click()
-    card.locator("#answers").wait_for()
-    frame = page.frames[1]
-    outer = page.locator("#card iframe")
-    eventually(lambda: abs(outer.bounding_box()["height"] - frame.evaluate(HEIGHT)) <= 1)
-    assert_accessible(frame)
+    forward(settled_card(page))
+    card = settled_card(page)
+    assert_accessible(card)
     titles = card.locator(".lists .title").all_inner_texts()
     for name, value in answers.items():
         card.locator(f"[name='{name}'][value='{value}']").check()
-    card.locator("main form [type=submit]").first.click()
+    forward(card)
     page.get_by_text("The shop has heard").wait_for()
     return titles
 

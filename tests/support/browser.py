@@ -1,8 +1,9 @@
 """Steps that several browser journeys share."""
 
-from tests.support.services import PASSWORD
+from tests.support.services import PASSWORD, eventually
 
 PHONE = {"viewport": {"width": 360, "height": 740}}
+HEIGHT = "document.documentElement.getBoundingClientRect().height"
 
 
 def new_page(browser, problems, **options):
@@ -19,12 +20,23 @@ def log_in(page, url, password=PASSWORD):
     page.goto(f"{url}/admin/")
     page.fill("#id_username", "admin")
     page.fill("#id_password", password)
-    page.click("[type=submit]")
+    with page.expect_navigation():
+        page.click("[type=submit]")
 
 
 def forward(page):
     with page.expect_navigation():
         page.locator("main form [type=submit]").first.click()
+
+
+def settled_card(page):
+    """The embedded frame, once it has loaded and its host has made room for it."""
+    outer = page.wait_for_selector("iframe")
+    frame = outer.content_frame()
+    frame.wait_for_selector("main")
+    frame.wait_for_load_state()
+    eventually(lambda: abs(outer.bounding_box()["height"] - frame.evaluate(HEIGHT)) <= 1)
+    return frame
 
 
 def outcome(page):
