@@ -15,6 +15,7 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from analysis.report.charts import drawing
+from blindtaste.cli import YOUNG_OBJECTS
 from tests.support import services
 from tests.support.api import client_with, token_of
 from tests.support.studies import StudyMaker
@@ -54,6 +55,7 @@ def pytest_collection_modifyitems(items):
 
 def pytest_collection_finish():
     gc.freeze()  # or every full collection walks all the imported modules again
+    gc.set_threshold(YOUNG_OBJECTS)
 
 
 @pytest.fixture(autouse=True)
