@@ -5,13 +5,13 @@ Each takes people by name, passes over those to whom it no longer applies, and c
 
 from collections.abc import Collection, Iterable
 
-from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from blindtaste.core import batches
 from blindtaste.core.errors import Refusal
 from blindtaste.core.models import User
+from blindtaste.core.storage.keys import by_keys
 from blindtaste.core.storage.pacing import short_steps
 from surveys.design.blueprint import Blueprint
 from surveys.fieldwork import exclusions, vouchers
@@ -135,11 +135,6 @@ def still_among(people: People, ids: list[int]) -> list[Participation]:
     for batch in batches.in_batches(ids):
         found |= by_keys(people, batch).in_bulk()
     return [found[pk] for pk in ids if pk in found]
-
-
-def by_keys(people: People, ids: list[int]) -> QuerySet[Participation]:
-    """Given `people.filter(pk__in=ids)`, SQLite would go through all the study's people."""
-    return Participation.objects.filter(Exists(people.filter(pk=OuterRef("pk"))), pk__in=ids)
 
 
 def require_room(count: int, left: int | None) -> None:

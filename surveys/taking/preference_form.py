@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 
 from django.http import QueryDict
 
+from blindtaste.core.storage.keys import by_keys
 from surveys.design.blueprint import Blueprint
 from surveys.design.page_plan import PREFERENCES
 from surveys.design.shown_lists import Card
@@ -85,7 +86,7 @@ class PreferenceForm:
         """By item's key. What is not in the study's catalogue is dropped."""
         values = {int(name.removeprefix("item-")): value for name, value in picks.items()}
         items = Item.objects.filter(dataset__in=self.blueprint.item_sources)
-        chosen = items.filter(pk__in=list(values)[:MOST_PICKS]).order_by("number", "pk")
+        chosen = by_keys(items, list(values)[:MOST_PICKS]).order_by("number", "pk")
         return {key: Pick(f"item-{pk}", values[pk]) for pk, key in chosen.values_list("pk", "key")}
 
     @property
