@@ -147,8 +147,11 @@ def queue_mails(study: LockedStudy, mailing: Mailing, person_ids: list[int]) -> 
 
 
 def stop(study: Study) -> None:
+    # Asked for the queued ones, SQLite would go through the whole queue for each batch.
+    past_the_queue = [state for state in Mail.State if state != Mail.State.QUEUED]
+
     def skip(mails: Rows) -> None:
-        mails.filter(state=Mail.State.QUEUED).update(state=Mail.State.SKIPPED, error=STOPPED)
+        mails.exclude(state__in=past_the_queue).update(state=Mail.State.SKIPPED, error=STOPPED)
 
     with locks.holding_still(study.pk):
         study.mailings.update(queued_up_to=None)
