@@ -54,7 +54,7 @@ def invite(study: LockedStudy, people: pd.DataFrame, tokens: Iterator[str]) -> N
     stratum_ids = dict(study.cells.values_list("label", "pk"))
     for (wave, status), alike in people.groupby([WAVE_COLUMN, STATUS_COLUMN]):
         user_ids = alike["user_id"].tolist()
-        known = series.pseudonyms_of(study, user_ids)
+        their_tokens = [next(tokens) for _person in user_ids]
         attributes = alike.drop(columns=NO_ATTRIBUTES, errors="ignore")
         columns = {
             "user_id": user_ids,
@@ -62,8 +62,8 @@ def invite(study: LockedStudy, people: pd.DataFrame, tokens: Iterator[str]) -> N
             "stratum_id": alike[STRATUM_COLUMN].map(stratum_ids).tolist(),
             # pandas gives no records at all for a table with no columns.
             "attributes": attributes.to_dict("records") or [{}] * len(alike),
-            "token": [next(tokens) for _person in user_ids],
-            "pseudonym": [known.get(user_id) or new_pseudonym() for user_id in user_ids],
+            "token": their_tokens,
+            "pseudonym": [new_pseudonym() for _person in user_ids],
         }
         template = Participation(
             study=study,
@@ -73,6 +73,7 @@ def invite(study: LockedStudy, people: pd.DataFrame, tokens: Iterator[str]) -> N
             invited_at=timezone.now() if status == Status.INVITED else None,
         )
         insert_rows(template, list(columns), zip(*columns.values(), strict=True))
+        series.carry_pseudonyms_over(study, their_tokens)
 
 
 def invite_rest(study: Study) -> None:

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
 from blindtaste.core import batches
 from surveys.models import COMPLETE_AND_KEPT, UNFINISHED, Kind, Participation, Status, Study
@@ -23,16 +24,17 @@ def people_in_other_studies(study: Study) -> QuerySet[Participation]:
     return Participation.objects.filter(study__in=others, kind=Kind.REAL)
 
 
-def pseudonyms_of(study: Study, user_ids: Iterable[str]) -> dict[str, str]:
-    """By user id, for those whom another study of the series knows."""
-    pseudonyms: dict[str, str] = {}
+def carry_pseudonyms_over(study: Study, tokens: Iterable[str]) -> None:
+    """Gives these new people the pseudonyms that they have in other studies of the series."""
     if not study.in_series_id:
-        return pseudonyms
-    # The condition on the id is the partial index's own, which lets that serve.
-    known = people_in_other_studies(study).filter(user_id__gt="")
-    for batch in batches.in_batches(user_ids):
-        pseudonyms.update(known.filter(user_id__in=batch).values_list("user_id", "pseudonym"))
-    return pseudonyms
+        return
+    # Person by person: given a list of ids, SQLite would go through all the studies' people.
+    # The last condition is the partial index's own, which lets that serve.
+    theirs = people_in_other_studies(study).filter(user_id=OuterRef("user_id"), user_id__gt="")
+    pseudonym = Subquery(theirs.values("pseudonym")[:1])
+    for batch in batches.in_batches(tokens):
+        newcomers = Participation.objects.filter(token__in=batch)
+        newcomers.update(pseudonym=Coalesce(pseudonym, "pseudonym"))
 
 
 def pseudonym_on_platform(study: Study, outside_id: str) -> str | None:
