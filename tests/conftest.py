@@ -4,11 +4,13 @@ import os
 import random
 import secrets
 import shutil
+from contextlib import nullcontext
 from datetime import timedelta
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from django.db import connection
 from django.test import Client
 from django.utils import translation
 from hypothesis import HealthCheck
@@ -18,6 +20,7 @@ from analysis.report.charts import drawing
 from blindtaste.cli import YOUNG_OBJECTS
 from tests.support import services
 from tests.support.api import client_with, token_of
+from tests.support.query_plans import PlanWatcher
 from tests.support.studies import StudyMaker
 
 hypothesis_settings.register_profile(
@@ -92,6 +95,15 @@ def sketched_charts(request, monkeypatch):
 
     if not request.node.get_closest_marker("drawn"):
         monkeypatch.setattr(drawing, "svg_of", sketch)
+
+
+@pytest.fixture(autouse=True)
+def batches_are_found_by_their_keys():
+    watcher = PlanWatcher()
+    is_sqlite = connection.vendor == "sqlite"
+    with connection.execute_wrapper(watcher) if is_sqlite else nullcontext():
+        yield
+    assert not watcher.wasteful, "\n".join(watcher.wasteful)
 
 
 @pytest.fixture

@@ -36,7 +36,7 @@ def list_of(study, picks, round_number=1):
 
 
 def pick(visitor, values):
-    items = Item.objects.filter(key__in=values)
+    items = [item for item in Item.objects.all() if item.key in values]
     return visitor.submit({f"item-{item.pk}": values[item.key] for item in items})
 
 

@@ -166,8 +166,8 @@ class SeriesLife(RuleBasedStateMachine):
     def exactly_the_kept_answers_are_stored_and_nobody_who_withdrew_is_asked(self):
         complete = Participation.objects.filter(status="complete")
         assert set(complete.values_list("study", "user_id")) == self.completed.keys()
-        theirs = Participation.objects.filter(user_id__in=self.withdrawn)
-        assert not theirs.exclude(status="withdrawn").exists()
+        staying = Participation.objects.exclude(status="withdrawn")
+        assert set(staying.values_list("user_id", flat=True)).isdisjoint(self.withdrawn)
 
     @invariant()
     def a_person_has_one_pseudonym_and_in_sessions_one_condition(self):
