@@ -148,6 +148,7 @@ def queue_mails(study: LockedStudy, mailing: Mailing, person_ids: list[int]) -> 
 
 def stop(study: Study) -> None:
     # Asked for the queued ones, SQLite would go through the whole queue for each batch.
+    # `by_keys` won't do: PostgreSQL must check the row's own state again if a sender has it locked.
     past_the_queue = [state for state in Mail.State if state != Mail.State.QUEUED]
 
     def skip(mails: Rows) -> None:
